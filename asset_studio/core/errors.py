@@ -1,0 +1,32 @@
+"""The two shapes of a finding: an error when there is no value, advice when there is one."""
+
+from dataclasses import dataclass
+
+
+class AssetError(Exception):
+    """A file could not be loaded or written: which, why, and what to do.
+
+    `code` is stable; the wording is not.
+    """
+
+    def __init__(self, code: str, cause: str, remedy: str = "", path: str = "") -> None:
+        super().__init__(code, cause, remedy, path)
+        self.code = code
+        self.cause = cause
+        self.remedy = remedy
+        self.path = path
+
+    def __str__(self) -> str:
+        text = f"{self.path}: {self.cause}" if self.path else self.cause
+        return f"{text}. {self.remedy}" if self.remedy else text
+
+    def __reduce__(self) -> tuple[type["AssetError"], tuple[str, str, str, str]]:
+        return type(self), (self.code, self.cause, self.remedy, self.path)
+
+
+@dataclass(frozen=True, slots=True)
+class Advice:
+    """Something that the engine never says. `message` ends with what to do."""
+
+    code: str
+    message: str

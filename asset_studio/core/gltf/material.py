@@ -1,0 +1,102 @@
+"""Metallic-roughness materials, whose pictures decode on first use."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+
+from asset_studio.core.errors import AssetError
+from asset_studio.core.images import Image, decode_image
+
+REPEAT, CLAMP, MIRROR = 10497, 33071, 33648
+NEAREST, LINEAR, LINEAR_MIPMAP_LINEAR = 9728, 9729, 9987
+
+
+class Slot(StrEnum):
+    BASE_COLOR = "base_color"
+    METALLIC_ROUGHNESS = "metallic_roughness"
+    NORMAL = "normal"
+    OCCLUSION = "occlusion"
+    EMISSIVE = "emissive"
+
+    @property
+    def srgb(self) -> bool:
+        return self in (Slot.BASE_COLOR, Slot.EMISSIVE)
+
+
+class AlphaMode(StrEnum):
+    OPAQUE = "OPAQUE"
+    MASK = "MASK"
+    BLEND = "BLEND"
+
+
+class Picture:
+    """An image of a model: its encoded bytes, or the error that kept them from being read."""
+
+    def __init__(self, name: str, data: bytes | memoryview | AssetError) -> None:
+        self.name = name
+        self.data = data
+
+    @property
+    def image(self) -> Image | None:
+        return self._outcome if isinstance(self._outcome, Image) else None
+
+    @property
+    def error(self) -> AssetError | None:
+        return self._outcome if isinstance(self._outcome, AssetError) else None
+
+    @cached_property
+    def _outcome(self) -> Image | AssetError:
+        try:
+            return self._decode()
+        except AssetError as error:
+            return error
+
+    def _decode(self) -> Image:
+        if isinstance(self.data, AssetError):
+            raise self.data
+        return decode_image(self.data)
+
+
+@dataclass(frozen=True, slots=True)
+class Sampler:
+    """OpenGL's enum values, as glTF stores them."""
+
+    mag_filter: int = LINEAR
+    min_filter: int = LINEAR_MIPMAP_LINEAR
+    wrap_s: int = REPEAT
+    wrap_t: int = REPEAT
+
+
+@dataclass(frozen=True, slots=True)
+class TextureMap:
+    picture: Picture
+    sampler: Sampler = Sampler()
+    uv_set: int = 0
+    uv_transform: tuple[tuple[float, float, float], tuple[float, float, float]] = ((1, 0, 0), (0, 1, 0))
+    """Two rows that multiply (u, v, 1)."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Material:
+    """The defaults are glTF's default material. Colours are linear."""
+
+    name: str = ""
+    base_color: tuple[float, float, float, float] = (1.0, 1.0, 1.0, 1.0)
+    metallic: float = 1.0
+    roughness: float = 1.0
+    emissive: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    """Already multiplied by the emissive strength."""
+    normal_scale: float = 1.0
+    occlusion_strength: float = 1.0
+    alpha_mode: AlphaMode = AlphaMode.OPAQUE
+    alpha_cutoff: float = 0.5
+    double_sided: bool = False
+    unlit: bool = False
+    declared_maps: Mapping[Slot, TextureMap] = field(default_factory=dict)
+    """Every map that the file names, whether or not it decodes."""
+
+    def map(self, slot: Slot) -> TextureMap | None:
+        """The map in `slot`, or None if there is none or its picture does not decode."""
+        declared = self.declared_maps.get(slot)
+        return declared if declared and declared.picture.image else None

@@ -1,0 +1,165 @@
+"""A decoded glTF file: a read-only template that any number of instances share."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+
+from asset_studio.core.arrays import Floats, Ints, frozen
+from asset_studio.core.errors import Advice
+from asset_studio.core.gltf.clip import Clip
+from asset_studio.core.gltf.material import Material, Picture
+
+
+class Mode(IntEnum):
+    """Strips, loops and fans are unrolled into these. The values are OpenGL's."""
+
+    POINTS = 0
+    LINES = 1
+    TRIANGLES = 4
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class MorphTarget:
+    """Offsets, each (n, 3) float32."""
+
+    positions: Floats | None = None
+    normals: Floats | None = None
+    tangents: Floats | None = None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Primitive:
+    """Arrays are contiguous and of one length n. Every index and joint is in range."""
+
+    positions: Floats  # (n, 3) float32
+    indices: Ints  # flat uint32; present even if the file has none
+    material: Material
+    mode: Mode = Mode.TRIANGLES
+    normals: Floats | None = None  # (n, 3) float32; None shades flat
+    tangents: Floats | None = None  # (n, 4) float32
+    uvs: tuple[Floats, ...] = ()  # each (n, 2) float32
+    colors: Floats | None = None  # (n, 4) float32, linear
+    joints: Ints | None = None  # (n, 4 * sets) uint16, into the node's skin
+    weights: Floats | None = None  # (n, 4 * sets) float32; each row sums to 1
+    morphs: tuple[MorphTarget, ...] = ()
+
+    @property
+    def triangles(self) -> int:
+        return len(self.indices) // 3 if self.mode is Mode.TRIANGLES else 0
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Mesh:
+    name: str
+    primitives: tuple[Primitive, ...]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Skin:
+    joints: tuple[int, ...]  # node indices
+    inverse_binds: Floats  # (joints, 4, 4), to multiply column vectors
+    name: str = ""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Node:
+    index: int
+    name: str = ""
+    children: tuple["Node", ...] = field(default=(), repr=False)
+    mesh: Mesh | None = None
+    skin: Skin | None = None
+    translation: tuple[float, ...] = (0.0, 0.0, 0.0)
+    rotation: tuple[float, ...] = (0.0, 0.0, 0.0, 1.0)
+    scale: tuple[float, ...] = (1.0, 1.0, 1.0)
+    matrix: Floats | None = None
+    """The file's own 4x4, which may shear. It holds until a clip or a caller moves the node."""
+    morph_weights: tuple[float, ...] = ()
+    extras: object = None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Scene:
+    name: str
+    children: tuple[Node, ...]
+
+    def walk(self) -> Iterator[Node]:
+        """Depth first, a parent before its children."""
+        stack = list(reversed(self.children))
+        while stack:
+            node = stack.pop()
+            yield node
+            stack.extend(reversed(node.children))
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    scene: Scene
+    all_nodes: tuple[Node, ...] = field(repr=False)
+    """By glTF index, with those outside the scene."""
+    animations: tuple[Clip, ...] = ()
+    advice: tuple[Advice, ...] = ()
+    """What loading found. `full_advice` adds what decoding the clips and pictures finds."""
+    credits: Mapping[str, str] = field(default_factory=dict)
+    """Those of copyright, author, license, source, title and generator that the file has."""
+    side_files: tuple[str, ...] = ()
+    """Paths under the root that the file names, found or not."""
+    stored_bind_pose: bool = False
+    """With no clip playing, skinned vertices draw exactly as stored, as rocco draws them."""
+
+    @cached_property
+    def nodes(self) -> tuple[str, ...]:
+        """The scene's name, then each node's in traversal order. Unnamed ones are left out."""
+        names = (self.scene.name, *(node.name for node in self.scene.walk()))
+        return tuple(name for name in names if name)
+
+    @cached_property
+    def parts(self) -> tuple[tuple[Node, Primitive], ...]:
+        """What the scene draws: each primitive, once for each node that uses it."""
+        return tuple((node, part) for node in self.scene.walk() if node.mesh for part in node.mesh.primitives)
+
+    @cached_property
+    def materials(self) -> tuple[Material, ...]:
+        return tuple(dict.fromkeys(part.material for _, part in self.parts))
+
+    @cached_property
+    def pictures(self) -> tuple[Picture, ...]:
+        maps = (each for material in self.materials for each in material.declared_maps.values())
+        return tuple(dict.fromkeys(each.picture for each in maps))
+
+    @cached_property
+    def skins(self) -> tuple[Skin, ...]:
+        return tuple(dict.fromkeys(node.skin for node, _ in self.parts if node.skin))
+
+    @cached_property
+    def joints(self) -> frozenset[int]:
+        """The indices of the nodes that are joints of a drawn skin."""
+        return frozenset(joint for skin in self.skins for joint in skin.joints)
+
+    @cached_property
+    def parents(self) -> Ints:
+        """Each node's parent by index, or -1."""
+        parents = np.full(len(self.all_nodes), -1, np.intp)
+        for node in self.all_nodes:
+            for child in node.children:
+                parents[child.index] = node.index
+        return frozen(parents)
+
+    @property
+    def vertices(self) -> int:
+        return sum(len(part.positions) for _, part in self.parts)
+
+    @property
+    def triangles(self) -> int:
+        return sum(part.triangles for _, part in self.parts)
+
+    def full_advice(self) -> tuple[Advice, ...]:
+        """Decodes every picture and clip, so that later use is free, and lists all that was found."""
+        unset = (
+            Advice(error.code, f'The texture "{picture.name}" is left unset: {error}')
+            for picture in self.pictures
+            if (error := picture.error)
+        )
+        return (*self.advice, *unset, *(each for clip in self.animations for each in clip.advice))

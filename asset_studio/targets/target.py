@@ -1,0 +1,50 @@
+"""What every engine answers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from asset_studio.core.assets import Assets
+from asset_studio.core.gltf.model import Model
+from asset_studio.core.look import Look
+from asset_studio.targets.verdict import Asset, Kind, Scan, Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class EngineView:
+    """A mesh as the engine will draw it. Its nodes and clips keep the file's indices."""
+
+    model: Model | None
+    """The fallback if the file is refused, or None where the engine has no fallback."""
+    reason: str | None = None
+    skipped_channels: frozenset[tuple[int, int]] = frozenset()
+    """(clip index, `Channel.index`) of each channel that the engine does not play."""
+    node_names: Mapping[int, str] = field(default_factory=dict)
+    """By node index, the name that the game must use, where the engine rewrites it."""
+
+
+class Target(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def look(self) -> Look: ...
+
+    @property
+    def has_ids(self) -> bool:
+        """Whether packs name assets and get ids (rocco), or name paths and get URLs (web)."""
+
+    def scan(self, assets: Assets) -> Scan:
+        """Lists the root. It reads no file."""
+
+    def judge(self, assets: Assets, asset: Asset) -> Verdict:
+        """Never raises for a bad or missing file: that is a verdict."""
+
+    def judge_bytes(self, data: bytes, kind: Kind, path: str) -> Verdict:
+        """The verdict on a mesh, sound or image that is not on disk yet, and has no side files."""
+
+    def engine_view(self, assets: Assets, asset: Asset) -> EngineView:
+        """For a mesh. Never raises for a bad file."""
+
+    def builtin_meshes(self) -> Mapping[str, Model]:
+        """The meshes that the engine makes itself, by name, in id order. The first is the fallback."""

@@ -1,0 +1,74 @@
+"""What a target says about one file. Plain values: they cross processes and are cached as JSON."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from asset_studio.core.errors import Advice
+
+
+class Kind(StrEnum):
+    MESH = "mesh"
+    SKY = "sky"
+    SOUND = "sound"
+    IMAGE = "image"
+    SHADER = "shader"
+    FILE = "file"
+
+
+@dataclass(frozen=True, slots=True)
+class Asset:
+    name: str
+    """What a pack calls it. For a file that the engine ignores, its path."""
+    kind: Kind
+    path: str
+    """Under the assets root, with forward slashes. A sky's is its folder."""
+    ignored: Advice | None = None
+    """Why the engine does not list this file."""
+
+
+@dataclass(frozen=True, slots=True)
+class Scan:
+    assets: tuple[Asset, ...]
+    """In the order of `Config.assets`."""
+    ignored: tuple[Asset, ...] = ()
+    log: tuple[str, ...] = ()
+    """The engine's own lines at startup."""
+    advice: tuple[Advice, ...] = ()
+    """About the folder as a whole."""
+
+
+@dataclass(frozen=True, slots=True)
+class ClipInfo:
+    name: str
+    duration: float
+
+
+@dataclass(frozen=True, slots=True)
+class Box:
+    min: tuple[float, float, float]
+    max: tuple[float, float, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    reason: str | None = None
+    """The engine's REASON; None if the file loads."""
+    notes: tuple[str, ...] = ()
+    advice: tuple[Advice, ...] = ()
+    vertices: int = 0
+    triangles: int = 0
+    joints: int = 0
+    clips: tuple[ClipInfo, ...] = ()
+    box: Box | None = None
+    duration: float = 0.0
+    """A sound's seconds."""
+    size: tuple[int, int] = (0, 0)
+    """An image's pixels, or those of a sky's face."""
+    memory: int = 0
+    """An estimate of the bytes that the engine holds while it is loaded."""
+    side_files: tuple[str, ...] = ()
+    """Other paths under the root that this verdict rests on, found or not."""
+
+    @property
+    def loads(self) -> bool:
+        return self.reason is None
