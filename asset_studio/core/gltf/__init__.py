@@ -1,0 +1,1 @@
+"""glTF 2.0: bytes to Document to Model, and posing."""

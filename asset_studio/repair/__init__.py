@@ -1,0 +1,1 @@
+"""Repairs and conversions: bytes in, bytes out."""

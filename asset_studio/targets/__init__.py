@@ -1,0 +1,1 @@
+"""What each engine does with a folder of assets."""
