@@ -1,0 +1,1 @@
+"""The packs of a game, and packs.toml."""

@@ -1,0 +1,158 @@
+"""Reads packs.toml."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from asset_studio.core.errors import Advice, AssetError
+from asset_studio.core.files import decode_text
+from asset_studio.core.moments import Moment
+from asset_studio.project.packs.state import Pack, PackSet, Scenario
+from asset_studio.project.packs.steps import Step, parse_step
+from asset_studio.targets.registry import DEFAULT_TARGET, TARGET_NAMES
+
+FORMAT = 1
+CAPACITY_KEYS = ("meshes", "skies", "sounds", "images")
+
+_TOP_KEYS = ("format", "target", "capacity", "packs", "scenarios")
+_PACK_KEYS = ("assets", "moment")
+_PLACE = re.compile(r"(?P<what>.*) \(at (?:line (?P<line>\d+), column \d+|end of document)\)", re.DOTALL)
+
+Table = Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class PacksFile:
+    """One version of the file. The default is no file at all."""
+
+    data: bytes | None = None
+    state: PackSet = field(default_factory=PackSet)
+    advice: tuple[Advice, ...] = ()
+
+
+def read_packs(data: bytes, path: str = "packs.toml") -> PacksFile:
+    try:
+        table = _parse(decode_text(data))
+        return PacksFile(data, _state(table), tuple(_stray_keys(table)))
+    except AssetError as error:
+        raise AssetError(error.code, error.cause, error.remedy, path) from error
+
+
+def _parse(text: str) -> Table:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        lines = text.rstrip().split("\n")
+        place = _PLACE.fullmatch(str(error))
+        what = place["what"] if place else str(error)
+        number = min(int(place["line"]), len(lines)) if place and place["line"] else len(lines)
+        shown = lines[number - 1].strip()[:80]
+        cause = f"line {number} is not valid TOML ({what[:1].lower()}{what[1:]}): {shown}"
+        raise AssetError("packs-syntax", cause, "Correct it in a text editor.") from error
+    except (RecursionError, ValueError) as error:
+        cause = "a value is too long or too deeply nested to read"
+        raise AssetError("packs-syntax", cause, "Correct it in a text editor.") from error
+
+
+def _state(table: Table) -> PackSet:
+    version = table.get("format", FORMAT)
+    if type(version) is not int or version < 1:
+        raise _invalid("format", version, "a whole number from 1", f"format = {FORMAT}")
+    if version > FORMAT:
+        cause = f"it has format {version}, and this version reads up to {FORMAT}"
+        raise AssetError("packs-format", cause, "Update Asset Studio.")
+    target = table.get("target", DEFAULT_TARGET)
+    if target not in TARGET_NAMES:
+        raise _invalid("target", target, f"one of {', '.join(TARGET_NAMES)}", f'target = "{DEFAULT_TARGET}"')
+    capacity = _section(table, "capacity", "[capacity], then meshes = 128")
+    packs = _section(table, "packs", "[packs.NAME] above each pack")
+    scenarios = _section(table, "scenarios", "[scenarios.NAME] above each scenario")
+    return PackSet(
+        target,
+        {key: _slots(key, value) for key, value in capacity.items() if key in CAPACITY_KEYS},
+        tuple(_pack(name, value) for name, value in packs.items()),
+        tuple(_scenario(name, value) for name, value in scenarios.items()),
+    )
+
+
+def _section(table: Table, key: str, example: str) -> Table:
+    section = table.get(key, {})
+    if not isinstance(section, dict):
+        raise _invalid(key, section, "a table", example)
+    return section
+
+
+def _slots(key: str, value: object) -> int:
+    if type(value) is not int:
+        raise _invalid(f"capacity.{key}", value, "a whole number", f"{key} = 128")
+    return value
+
+
+def _pack(name: str, table: object) -> Pack:
+    example = 'assets = ["tree", "sky/day"]'
+    if not isinstance(table, dict):
+        raise _invalid(f"packs.{name}", table, "a table", f"[packs.{name}], then {example}")
+    assets = table.get("assets", [])
+    if not isinstance(assets, list):
+        raise _invalid(f"packs.{name}.assets", assets, "a list of names", example)
+    for asset in assets:
+        if not isinstance(asset, str):
+            raise _invalid(f"an item of packs.{name}.assets", asset, "a name in quotes", example)
+    moment = table.get("moment", Moment.LEVEL.value)
+    moments = [each.value for each in Moment]
+    if moment not in moments:
+        raise _invalid(f"packs.{name}.moment", moment, f"one of {', '.join(moments)}", 'moment = "level"')
+    return Pack(name, tuple(assets), Moment(moment))
+
+
+def _scenario(name: str, table: object) -> Scenario:
+    example = 'steps = [["load forest"], ["load cave", "unload forest"]]'
+    if not isinstance(table, dict):
+        raise _invalid(f"scenarios.{name}", table, "a table", f"[scenarios.{name}], then {example}")
+    steps = table.get("steps", [])
+    if not isinstance(steps, list):
+        raise _invalid(f"scenarios.{name}.steps", steps, "a list of steps", example)
+    return Scenario(name, tuple(_step(name, step, example) for step in steps))
+
+
+def _step(scenario: str, step: object, example: str) -> Step:
+    texts = [step] if isinstance(step, str) else step
+    if not isinstance(texts, list) or not all(isinstance(text, str) for text in texts):
+        raise _invalid(f"a step of scenarios.{scenario}", step, "a list of commands in quotes", example)
+    try:
+        return tuple(command for text in texts for command in parse_step(text))
+    except AssetError as error:
+        raise AssetError("packs-invalid", f"in scenarios.{scenario}, {error.cause}", error.remedy) from error
+
+
+def _invalid(where: str, value: object, expected: str, example: str) -> AssetError:
+    found = {dict: "a table", list: "a list"}.get(type(value)) or repr(value)[:60]
+    return AssetError("packs-invalid", f"{where} is {found}, but must be {expected}", f"Write {example}.")
+
+
+def _stray_keys(table: Table) -> Iterator[Advice]:
+    """Unknown keys are allowed, but one that looks like a slip could leave a pack silently empty."""
+    yield from _slips(table, "", _TOP_KEYS)
+    yield from _slips(table.get("capacity", {}), "capacity.", CAPACITY_KEYS)
+    for name, scenario in table.get("scenarios", {}).items():
+        yield from _slips(scenario, f"scenarios.{name}.", ("steps",))
+    for name, pack in table.get("packs", {}).items():
+        yield from _slips(pack, f"packs.{name}.", _PACK_KEYS)
+        for key, value in pack.items():
+            if isinstance(value, dict) and "assets" in value:
+                fix = f'A name with a dot needs quotes: [packs."{name}.{key}"].'
+                yield Advice("packs-unknown-key", f"packs.{name}.{key} is not read as a pack. {fix}")
+
+
+def _slips(table: Table, prefix: str, known: tuple[str, ...]) -> Iterator[Advice]:
+    for key in table:
+        if key in known:
+            continue
+        from difflib import get_close_matches
+
+        if near := get_close_matches(key.lower(), known, 1, 0.75):
+            yield Advice("packs-unknown-key", f"{prefix}{key} is not read. Rename it to {prefix}{near[0]}.")
+        elif prefix and key in _TOP_KEYS:
+            yield Advice("packs-unknown-key", f"{prefix}{key} is not read. Move it above the first table.")

@@ -1,0 +1,120 @@
+"""Plays steps of Load and Unload on a fresh host. It works on known verdicts, and reads no file."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from asset_studio.core.errors import AssetError
+from asset_studio.project.catalogue import Catalogue
+from asset_studio.project.packs.state import Pack, PackSet
+from asset_studio.project.packs.steps import Command, Step, Verb
+from asset_studio.targets import steps as engine
+from asset_studio.targets.hosting import BaseHost
+from asset_studio.targets.rocco.capacity import Capacity
+from asset_studio.targets.rocco.host import Host
+from asset_studio.targets.rocco.ids import IdTable
+from asset_studio.targets.steps import Entry, LogLine
+from asset_studio.targets.target import Target
+from asset_studio.targets.verdict import Asset, Kind
+
+
+@dataclass(frozen=True, slots=True)
+class Played:
+    """One step. `memory` and `slots` are the most that was held at any point in it."""
+
+    commands: Step
+    result: engine.Step
+    memory: int
+    slots: Mapping[Kind, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    host: BaseHost
+    """As the last step left it."""
+    steps: Sequence[Played]
+    startup: Sequence[LogLine]
+    """What the engine logs before the first step."""
+    error: AssetError | None = None
+    """Why the engine would not start. No step is played then."""
+
+    @property
+    def log(self) -> list[LogLine]:
+        return [*self.startup, *self.host.log]
+
+    @property
+    def tables(self) -> Mapping[Kind, IdTable]:
+        return _tables(self.host)
+
+    @property
+    def failures(self) -> list[tuple[str, Entry]]:
+        """Each name that a Load did not get, with its pack."""
+        manifests = (manifest for step in self.steps for manifest in step.result.manifests)
+        return [(each.pack, entry) for each in manifests for entry in each.entries if entry.failure]
+
+
+class Stage:
+    """A game's files as one target lists them: what every run starts from."""
+
+    def __init__(self, catalogue: Catalogue, target: Target, root: str) -> None:
+        self.catalogue = catalogue
+        self.target = target
+        self.root = root
+        self.listed: Mapping[str, Asset] = {asset.name: asset for asset in catalogue.assets}
+
+    def play(self, state: PackSet, steps: Iterable[Step]) -> Run:
+        """A Load of a pack that `state` lacks is left out, since there is no list to send with it."""
+        startup = [LogLine(line, "scan") for line in self.catalogue.scan.log]
+        gauge = _Gauge()
+        try:
+            host = self._host(Capacity(**state.capacity), gauge)
+        except AssetError as error:
+            return Run(self._host(Capacity(), gauge), (), (*startup, LogLine(error.cause, error.code)), error)
+        played = []
+        for step in steps:
+            gauge.reset(host)
+            result = host.step(*filter(None, (_engine_command(state, command) for command in step)))
+            gauge.read()
+            played.append(Played(step, result, gauge.memory, gauge.slots))
+        return Run(host, played, startup)
+
+    def play_alone(self, state: PackSet, pack: Pack) -> Run:
+        return self.play(state, [(Command(Verb.LOAD, pack.name),)])
+
+    def _host(self, capacity: Capacity, gauge: "_Gauge") -> BaseHost:
+        if not self.target.has_ids:
+            from asset_studio.targets.web.host import WebHost
+
+            return WebHost(self.listed, self.catalogue.verdict, root=self.root)
+        return Host(
+            self.listed,
+            self.catalogue.verdict,
+            target=self.target.name,
+            root=self.root,
+            capacity=capacity,
+            loaded=lambda *_: gauge.read(),
+        )
+
+
+class _Gauge:
+    """Keeps the highest readings of one step: a Load and then an Unload peak between the two."""
+
+    def reset(self, host: BaseHost) -> None:
+        self._host = host
+        self.memory = 0
+        self.slots: dict[Kind, int] = {}
+
+    def read(self) -> None:
+        self.memory = max(self.memory, self._host.memory)
+        for kind, table in _tables(self._host).items():
+            self.slots[kind] = max(self.slots.get(kind, 0), table.used)
+
+
+def _tables(host: BaseHost) -> Mapping[Kind, IdTable]:
+    return host.tables if isinstance(host, Host) else {}
+
+
+def _engine_command(state: PackSet, command: Command) -> engine.Command | None:
+    if command.verb is Verb.UNLOAD:
+        return engine.Unload(command.pack)
+    pack = state.pack(command.pack)
+    return engine.Load(pack.name, pack.assets, pack.moment) if pack else None
