@@ -1,5 +1,7 @@
 """The two shapes of a finding: an error when there is no value, advice when there is one."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 
@@ -30,3 +32,17 @@ class Advice:
 
     code: str
     message: str
+
+
+@contextmanager
+def naming(path: str) -> Iterator[None]:
+    """Puts `path` on an error that has none yet, and turns running out of memory into one."""
+    try:
+        yield
+    except AssetError as error:
+        error.path = error.path or path
+        raise
+    except MemoryError as error:
+        raise AssetError(
+            "too-large", "there is not enough memory to decode it", "Export it smaller.", path
+        ) from error

@@ -1,0 +1,98 @@
+"""Reading and writing whole files, with errors that say what to do."""
+
+import codecs
+import contextlib
+import errno
+import os
+import stat
+from pathlib import Path
+
+from asset_studio.core.errors import AssetError, naming
+from asset_studio.core.limits import require_file_size
+
+_WRITE_REMEDIES = {
+    errno.ENOSPC: "Free some disk space and try again.",
+    errno.EDQUOT: "Free some disk space and try again.",
+    errno.EROFS: "Work on a copy in a folder that you can write to.",
+}
+
+
+def missing(path: str) -> AssetError:
+    return AssetError("missing", "it does not exist", "Check the name and its letter case.", path)
+
+
+def read_error(error: OSError | ValueError, path: str) -> AssetError:
+    # A ValueError is a name that the system cannot spell, so no such file exists.
+    if isinstance(error, FileNotFoundError | NotADirectoryError | ValueError):
+        return missing(path)
+    if error.errno == errno.ELOOP:
+        return AssetError("unreadable", "its links form a loop", "Remove the link.", path)
+    cause = (error.strerror or str(error)).lower()
+    return AssetError("unreadable", f"it cannot be read: {cause}", "Check its permissions.", path)
+
+
+def write_error(error: OSError, path: str) -> AssetError:
+    cause = (error.strerror or str(error)).lower()
+    remedy = _WRITE_REMEDIES.get(
+        error.errno or 0, "Check that the folder exists and that you may write to it."
+    )
+    return AssetError("unwritable", f"it cannot be written: {cause}", remedy, path)
+
+
+def read_file(path: Path, shown_as: str = "") -> bytes:
+    shown_as = shown_as or str(path)
+    try:
+        status = path.stat()
+        # Opening a pipe or a device could block for ever.
+        if not stat.S_ISREG(status.st_mode):
+            what = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe or device"
+            raise AssetError("unreadable", f"it is {what}, not a file", "Name a file.", shown_as)
+        with naming(shown_as):
+            require_file_size(status.st_size)
+            return path.read_bytes()
+    except (OSError, ValueError) as error:
+        raise read_error(error, shown_as) from error
+
+
+def write_atomic(path: Path, data: bytes) -> None:
+    """Leaves the old file or the new one, whatever happens. It follows a link, and keeps the mode."""
+    destination = Path(os.path.realpath(path))
+    temporary = destination.with_name(f".{os.urandom(6).hex()}.tmp")
+    try:
+        destination.parent.mkdir(parents=True, exist_ok=True)
+        if destination.exists() and not destination.is_file() and not destination.is_dir():
+            destination.write_bytes(data)  # a device, such as /dev/null, must not be replaced
+            return
+        with temporary.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        with contextlib.suppress(OSError):
+            temporary.chmod(stat.S_IMODE(destination.stat().st_mode))
+        temporary.replace(destination)
+    except OSError as error:
+        raise write_error(error, str(path)) from error
+    finally:
+        with contextlib.suppress(OSError):
+            temporary.unlink()
+
+
+def decode_text(data: bytes) -> str:
+    """UTF-8, -16 or -32, with or without a byte-order mark. Every line ending becomes a newline."""
+    try:
+        text = data.decode(_encoding(data))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise AssetError("bad-text", f"line {line} is not UTF-8 text", "Save the file as UTF-8.") from error
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _encoding(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    # With no mark, the zero half of a first ASCII character gives UTF-16 away.
+    if len(data) >= 2 and (data[0] == 0) != (data[1] == 0):
+        return "utf-16-be" if data[0] == 0 else "utf-16-le"
+    return "utf-8"

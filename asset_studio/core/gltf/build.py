@@ -1,0 +1,205 @@
+"""Document to Model: the node tree, with its meshes and skins."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from asset_studio.core.arrays import frozen
+from asset_studio.core.errors import Advice, AssetError
+from asset_studio.core.gltf import schema
+from asset_studio.core.gltf.accessors import read_floats
+from asset_studio.core.gltf.build_clips import build_clips
+from asset_studio.core.gltf.build_materials import Materials
+from asset_studio.core.gltf.document import Document
+from asset_studio.core.gltf.extensions import check_extensions
+from asset_studio.core.gltf.model import Mesh, Model, Node, Scene, Skin
+from asset_studio.core.gltf.primitives import build_primitive
+from asset_studio.core.gltf.schema import invalid, pick
+from asset_studio.core.gltf.transforms import decompose
+from asset_studio.core.limits import MAX_DRAWN_VERTICES, MAX_NODES, MAX_PARTS, require_at_most
+from asset_studio.core.sources import Source
+
+_SPLIT = "Split it into several models."
+_UNWEIGHTED = Advice(
+    "skin-without-weights",
+    "A skinned mesh has a part with no joints or weights, which is drawn rigid. "
+    "Give it vertex groups in Blender.",
+)
+
+
+def decode_model(data: bytes, path: str = "", source: Source | None = None) -> Model:
+    return build_model(Document.parse(data, path, source))
+
+
+def build_model(document: Document) -> Model:
+    gltf = document.gltf
+    builder = _Builder(document)
+    for advice in check_extensions(gltf):
+        builder.advise(advice)
+    require_at_most(len(gltf.nodes), MAX_NODES, "nodes", _SPLIT)
+    if not gltf.scenes:
+        raise AssetError("no-scene", "it has no scene", "Export it again with its objects in a scene.")
+    scene = pick(gltf.scenes, gltf.scene, "scene")
+    document.read_buffers()
+    nodes, roots = builder.nodes(scene)
+    clips = build_clips(document)
+    ambiguous = (
+        *_repeated((node.name for node in nodes), "node"),
+        *_repeated((clip.name for clip in clips), "clip"),
+    )
+    model = Model(
+        scene=Scene(scene.name, roots),
+        all_nodes=nodes,
+        animations=clips,
+        advice=(*builder.advice, *ambiguous),
+        credits=_credits(gltf.asset),
+        side_files=document.side_files,
+    )
+    require_at_most(model.vertices, MAX_DRAWN_VERTICES, "vertices", _SPLIT)
+    return model
+
+
+class _Builder:
+    def __init__(self, document: Document) -> None:
+        self.advice: dict[Advice, None] = {}
+        self._document = document
+        self._materials = Materials(document)
+        self._meshes: dict[int, Mesh] = {}
+        self._skins: dict[int, Skin] = {}
+        self._parts = 0
+
+    def advise(self, advice: Advice) -> None:
+        self.advice[advice] = None
+
+    def nodes(self, scene: schema.Scene) -> tuple[tuple[Node, ...], tuple[Node, ...]]:
+        """Every node by index, and the scene's roots. Only those in the scene get their mesh."""
+        stored = self._document.gltf.nodes
+        order, parents = _parents_first(stored)
+        roots = dict.fromkeys(scene.nodes)
+        drawn: set[int] = set()
+        for index in roots:
+            pick(stored, index, "node")
+        for index in order:
+            if parents.get(index) in drawn:
+                roots.pop(index, None)  # listed again below its own ancestor
+                drawn.add(index)
+            elif index in roots:
+                drawn.add(index)
+        built: dict[int, Node] = {}
+        for index in reversed(order):
+            children = tuple(built[child] for child in stored[index].children)
+            built[index] = self._node(index, children, index in drawn)
+        return tuple(built[index] for index in range(len(stored))), tuple(built[index] for index in roots)
+
+    def _node(self, index: int, children: tuple[Node, ...], drawn: bool) -> Node:
+        gltf = self._document.gltf
+        stored = gltf.nodes[index]
+        translation: tuple[float, ...] = stored.translation
+        rotation: tuple[float, ...] = stored.rotation
+        scale: tuple[float, ...] = stored.scale
+        if not math.isfinite(sum(stored.matrix or (*translation, *rotation, *scale))):
+            raise invalid(f"the transform of node {index} is NaN or infinite")
+        matrix = None
+        if stored.matrix:
+            matrix = frozen(np.array(stored.matrix).reshape(4, 4).T)
+            with np.errstate(all="ignore"):
+                translation, rotation, scale = (tuple(part.tolist()) for part in decompose(matrix))
+        mesh = skin = None
+        weights: tuple[float, ...] = ()
+        if stored.mesh is not None:
+            defaults = pick(gltf.meshes, stored.mesh, "mesh").weights
+            if drawn:
+                mesh = self._mesh(stored.mesh)
+                skin = None if stored.skin is None else self._skin_for(stored.skin, mesh)
+                targets = max((len(part.morphs) for part in mesh.primitives), default=0)
+                weights = (*(stored.weights or defaults), *[0.0] * targets)[:targets]
+        return Node(
+            index,
+            stored.name,
+            children,
+            mesh,
+            skin,
+            translation,
+            rotation,
+            scale,
+            matrix,
+            weights,
+            stored.extras,
+        )
+
+    def _mesh(self, index: int) -> Mesh:
+        stored = self._document.gltf.meshes[index]
+        self._parts += len(stored.primitives)
+        require_at_most(self._parts, MAX_PARTS, "mesh parts", _SPLIT)
+        if index not in self._meshes:
+            parts = (
+                build_primitive(self._document, index, at, self._materials.get(each.material), self.advise)
+                for at, each in enumerate(stored.primitives)
+            )
+            self._meshes[index] = Mesh(stored.name, tuple(part for part in parts if part))
+        return self._meshes[index]
+
+    def _skin_for(self, index: int, mesh: Mesh) -> Skin:
+        if index not in self._skins:
+            self._skins[index] = self._skin(index)
+        skin = self._skins[index]
+        for part in mesh.primitives:
+            if part.joints is None:
+                self.advise(_UNWEIGHTED)
+            elif (largest := part.joints.max(initial=0)) >= len(skin.joints):
+                raise invalid(f"a vertex names joint {largest}, but skin {index} has {len(skin.joints)}")
+        return skin
+
+    def _skin(self, index: int) -> Skin:
+        stored = pick(self._document.gltf.skins, index, "skin")
+        count = len(stored.joints)
+        if not count:
+            raise invalid(f"skin {index} has no joints")
+        pick(self._document.gltf.nodes, max(stored.joints), "node")
+        if stored.inverse_bind_matrices is None:
+            return Skin(
+                stored.joints, np.broadcast_to(np.eye(4, dtype=np.float32), (count, 4, 4)), stored.name
+            )
+        binds = read_floats(self._document, stored.inverse_bind_matrices)[:count]
+        if binds.shape != (count, 16) or not np.isfinite(binds).all():
+            raise invalid(f"skin {index} lacks a valid inverse bind matrix for each joint")
+        return Skin(stored.joints, frozen(binds.reshape(-1, 4, 4).transpose(0, 2, 1).copy()), stored.name)
+
+
+def _parents_first(nodes: tuple[schema.Node, ...]) -> tuple[list[int], dict[int, int]]:
+    parents: dict[int, int] = {}
+    for index, node in enumerate(nodes):
+        for child in node.children:
+            pick(nodes, child, "node")
+            if child in parents:
+                raise invalid(f"node {child} has two parents, or the nodes form a cycle")
+            parents[child] = index
+    order = [index for index in range(len(nodes)) if index not in parents]
+    for index in order:  # grows as it is walked
+        order.extend(nodes[index].children)
+    if len(order) < len(nodes):
+        raise invalid("its nodes form a cycle")
+    return order, parents
+
+
+def _repeated(names: Iterable[str], what: str) -> Iterator[Advice]:
+    repeated = [f'"{name}"' for name, count in Counter(names).items() if name and count > 1]
+    if repeated:
+        listed = ", ".join(repeated[:3]) + (f" and {len(repeated) - 3} more" if len(repeated) > 3 else "")
+        yield Advice(
+            f"ambiguous-{what}-name",
+            f"Several {what}s share a name ({listed}), so a lookup by name finds only the first. "
+            "Give each its own name.",
+        )
+
+
+def _credits(asset: schema.Asset) -> dict[str, str]:
+    extras = asset.extras if isinstance(asset.extras, dict) else {}
+    found = {
+        "copyright": asset.copyright,
+        **{key: extras.get(key) for key in ("author", "license", "source", "title")},
+        "generator": asset.generator,
+    }
+    return {key: value for key, value in found.items() if value and isinstance(value, str)}

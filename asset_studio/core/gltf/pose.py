@@ -1,0 +1,124 @@
+"""Where a model's nodes and vertices are at one instant."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from asset_studio.core.arrays import Floats
+from asset_studio.core.gltf.clip import Clip
+from asset_studio.core.gltf.model import Model, Node, Primitive, Skin
+from asset_studio.core.gltf.transforms import compose, to_world
+
+_SKINNED_AT_ONCE = 2**16
+
+
+class _Rest:
+    """A model's nodes as arrays, gathered once so that posing has no loop over nodes."""
+
+    def __init__(self, model: Model) -> None:
+        nodes = model.all_nodes
+        self.parts = {
+            "translation": np.array([node.translation for node in nodes], np.float64).reshape(-1, 3),
+            "rotation": np.array([node.rotation for node in nodes], np.float64).reshape(-1, 4),
+            "scale": np.array([node.scale for node in nodes], np.float64).reshape(-1, 3),
+        }
+        self.with_matrix = np.array([node.index for node in nodes if node.matrix is not None], np.intp)
+        self.matrices = np.array([node.matrix for node in nodes if node.matrix is not None]).reshape(-1, 4, 4)
+        # A scene's root stands in the world, even if some node outside the scene claims it as a child.
+        self.parents = model.parents.copy()
+        self.parents[[node.index for node in model.scene.children]] = -1
+
+
+_rests: WeakKeyDictionary[Model, _Rest] = WeakKeyDictionary()
+
+
+class Pose:
+    """Starts as the file leaves its nodes. Move it with `place` and `apply` before reading `world`."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self._rest = _rests.get(model) or _rests.setdefault(model, _Rest(model))
+        self.local = {path: values.copy() for path, values in self._rest.parts.items()}
+        """Each node's translation, rotation and scale, under those keys."""
+        self._moved = np.zeros(len(model.all_nodes), bool)
+        self._weights: dict[int, Floats] = {}
+        self._as_stored = model.stored_bind_pose
+
+    def place(self, node: int, path: str, value: tuple[float, ...]) -> None:
+        self.local[path][node] = value
+        self._moved[node] = True
+        self._as_stored = False
+
+    def apply(self, clip: Clip, time: float) -> None:
+        """Each channel holds its first and last key outside them."""
+        self._as_stored = False
+        for group in clip.groups:
+            values = group.sample(time)
+            if group.path == "weights":
+                self._weights.update(zip(group.nodes.tolist(), values, strict=True))
+            else:
+                self.local[group.path][group.nodes] = values
+                self._moved[group.nodes] = True
+
+    @cached_property
+    def world(self) -> Floats:
+        """(nodes, 4, 4), to multiply column vectors."""
+        with np.errstate(all="ignore"):
+            local = compose(**self.local)
+            still = ~self._moved[self._rest.with_matrix]
+            local[self._rest.with_matrix[still]] = self._rest.matrices[still]
+            return to_world(local, self._rest.parents)
+
+    def morph_weights(self, node: Node) -> Floats:
+        weights = self._weights.get(node.index)
+        return np.array(node.morph_weights) if weights is None else weights
+
+    def skin_matrices(self, skin: Skin) -> Floats:
+        """(joints, 4, 4), from stored vertices straight to the world: the mesh's own node does not count."""
+        if self._as_stored:
+            return np.tile(np.eye(4), (len(skin.joints), 1, 1))
+        with np.errstate(all="ignore"):
+            return self.world[list(skin.joints)] @ skin.inverse_binds
+
+    def positions(self, node: Node, primitive: Primitive) -> Floats:
+        """(n, 3) in the world: morphed, then skinned or moved with the node."""
+        positions = primitive.positions
+        with np.errstate(all="ignore"):
+            for weight, morph in zip(self.morph_weights(node), primitive.morphs, strict=False):
+                if weight and morph.positions is not None:
+                    positions = positions + weight * morph.positions
+            if node.skin is None or primitive.joints is None or primitive.weights is None:
+                matrix = self.world[node.index]
+                moved: Floats = positions @ matrix[:3, :3].T + matrix[:3, 3]
+                return moved
+            rows = self.skin_matrices(node.skin)[:, :3].reshape(-1, 12)
+            skinned = np.empty(positions.shape)
+            for start in range(0, len(positions), _SKINNED_AT_ONCE):
+                run = slice(start, start + _SKINNED_AT_ONCE)
+                blend = (primitive.weights[run, None] @ rows[primitive.joints[run]]).reshape(-1, 3, 4)
+                skinned[run] = np.einsum("nij,nj->ni", blend[..., :3], positions[run]) + blend[..., 3]
+            return skinned
+
+    def vertices(self) -> Floats:
+        """(n, 3): every position of every part, once for each node that uses it."""
+        return np.concatenate([np.empty((0, 3)), *self._each_part()])
+
+    def bounds(self) -> tuple[Floats, Floats] | None:
+        """The least and greatest corner, or None if there is no vertex at a finite place."""
+        # Reducing along a contiguous axis is many times faster.
+        columns = (np.ascontiguousarray(part.T) for part in self._each_part() if len(part))
+        corners = np.array([(each.min(axis=1), each.max(axis=1)) for each in columns]).reshape(-1, 3)
+        corners = corners[np.isfinite(corners).all(axis=1)]
+        return (corners.min(axis=0), corners.max(axis=0)) if len(corners) else None
+
+    def _each_part(self) -> Iterator[Floats]:
+        return (self.positions(node, primitive) for node, primitive in self.model.parts)
+
+
+def pose_at(model: Model, clip: Clip | None = None, time: float = 0.0) -> Pose:
+    pose = Pose(model)
+    if clip:
+        pose.apply(clip, time)
+    return pose

@@ -1,0 +1,99 @@
+"""An asset root on a web server."""
+
+import http.client
+import time
+import urllib.error
+import urllib.request
+from collections.abc import Iterator
+from typing import IO
+from urllib.parse import quote, unquote, urlsplit
+
+from asset_studio import __version__
+from asset_studio.core.errors import AssetError, naming
+from asset_studio.core.limits import MAX_FILE_BYTES, require_file_size
+from asset_studio.core.sources import Entry, Stamp
+
+# As a browser does: `%`, `#` and `?` keep their meaning in a URL.
+_UNQUOTED = "%/:=&?~#+!$,;'@()*[]"
+_REMEDY = "Check that the server is up and serves this file."
+
+
+class HttpSource:
+    """`timeout` is the longest silence, and `deadline` the longest whole transfer, in seconds."""
+
+    def __init__(
+        self, url: str, *, timeout: float = 15.0, deadline: float = 300.0, max_bytes: int = MAX_FILE_BYTES
+    ) -> None:
+        self.root = url if url.endswith("/") else url + "/"
+        self._timeout = timeout
+        self._deadline = deadline
+        self._max_bytes = max_bytes
+
+    def read(self, path: str) -> bytes:
+        with naming(path):
+            try:
+                return self._fetch(quote(self.root + path, _UNQUOTED))
+            except urllib.error.HTTPError as error:
+                error.close()
+                code = "missing" if error.code in (404, 410) else "unreadable"
+                raise AssetError(code, f"the server answered {error.code} {error.reason}", _REMEDY) from error
+            except (OSError, http.client.HTTPException, ValueError) as error:
+                reason = getattr(error, "reason", error)
+                cause = (
+                    "the server timed out"
+                    if isinstance(reason, TimeoutError)
+                    else f"the request failed: {reason}"
+                )
+                raise AssetError("unreadable", cause, _REMEDY) from error
+
+    def entries(self, folder: str) -> list[Entry]:
+        raise self._unlistable()
+
+    def walk(self) -> Iterator[str]:
+        raise self._unlistable()
+
+    def stamp(self, path: str) -> Stamp | None:
+        return None
+
+    def _unlistable(self) -> AssetError:
+        return AssetError("unlistable", "a URL cannot be listed", "Name its files in packs.", self.root)
+
+    def _fetch(self, url: str) -> bytes:
+        request = urllib.request.Request(url, headers={"User-Agent": f"asset-studio/{__version__}"})
+        opener = urllib.request.build_opener(_RedirectsUnder(self.root))
+        give_up = time.monotonic() + self._deadline
+        with opener.open(request, timeout=self._timeout) as response:
+            declared = response.length
+            require_file_size(declared or 0, self._max_bytes)
+            body = bytearray()
+            while block := response.read1(2**20):
+                body += block
+                require_file_size(len(body), self._max_bytes)
+                if time.monotonic() > give_up:
+                    raise TimeoutError
+        if declared is not None and len(body) < declared:
+            raise AssetError("unreadable", f"the server sent {len(body):,} of {declared:,} bytes", _REMEDY)
+        return bytes(body)
+
+
+class _RedirectsUnder(urllib.request.HTTPRedirectHandler):
+    def __init__(self, root: str) -> None:
+        self._root = urlsplit(root)
+
+    def redirect_request(
+        self,
+        req: urllib.request.Request,
+        fp: IO[bytes],
+        code: int,
+        msg: str,
+        headers: http.client.HTTPMessage,
+        newurl: str,
+    ) -> urllib.request.Request | None:
+        there = urlsplit(newurl)
+        path = unquote(there.path).replace("\\", "/")
+        same_server = (there.scheme, there.netloc.lower()) == (self._root.scheme, self._root.netloc.lower())
+        if not same_server or not path.startswith(unquote(self._root.path)) or ".." in path.split("/"):
+            fp.close()
+            cause = f'the server redirects it to "{newurl}", outside the asset root'
+            raise AssetError("unreadable", cause, "Use the address that the server redirects to as the root.")
+        return super().redirect_request(req, fp, code, msg, headers, newurl)

@@ -1,0 +1,54 @@
+"""Files that are not what their name says, and what to do about each."""
+
+import posixpath
+
+from asset_studio.core.errors import Advice, AssetError
+
+LFS_SIGNATURE = b"version https://git-lfs"
+
+_APPLE_DOUBLE = (
+    "macos-companion",
+    "it is a macOS metadata companion, not an asset",
+    "Delete it; `dot_clean` removes all of them.",
+)
+_EMPTY = ("empty-file", "it is empty", "Export or download it again.")
+_BY_SIGNATURE = {
+    LFS_SIGNATURE: (
+        "lfs-pointer",
+        "it is a Git LFS pointer, not the file itself",
+        "Run `git lfs install` and `git lfs pull` to fetch the real file.",
+    ),
+    b"\x00\x05\x16\x07": _APPLE_DOUBLE,
+    **dict.fromkeys(
+        (b"Kaydara FBX", b"; FBX "),
+        ("fbx", "it is an FBX file", "Open it in Blender and export it as glTF Binary (.glb)."),
+    ),
+    b"BLENDER": ("blend", "it is a Blender file", "Export it from Blender as glTF Binary (.glb)."),
+    **dict.fromkeys(
+        (b"<!DOCTYPE html", b"<!doctype html", b"<html"),
+        ("web-page", "it is a web page", "Download the file itself, or check that the server has it."),
+    ),
+}
+
+
+def _oddity(data: bytes | memoryview, path: str) -> tuple[str, str, str] | None:
+    head = bytes(data[:64]).lstrip(b" \r\n\t")
+    for signature, oddity in _BY_SIGNATURE.items():
+        if head.startswith(signature):
+            return oddity
+    if posixpath.basename(path).startswith("._"):
+        return _APPLE_DOUBLE
+    return None if len(data) else _EMPTY
+
+
+def explain_oddity(data: bytes | memoryview, path: str = "") -> Advice | None:
+    """For a file that failed to load."""
+    if (oddity := _oddity(data, path)) is None:
+        return None
+    code, cause, remedy = oddity
+    return Advice(code, f"{cause[0].upper()}{cause[1:]}. {remedy}")
+
+
+def refuse_oddity(data: bytes | memoryview) -> None:
+    if oddity := _oddity(data, ""):
+        raise AssetError(*oddity)

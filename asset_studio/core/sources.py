@@ -1,0 +1,234 @@
+"""Where bytes come from. Paths use forward slashes and have passed the root rule."""
+
+import os
+import posixpath
+import threading
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from asset_studio.core.errors import AssetError, naming
+from asset_studio.core.files import missing, read_error, read_file
+from asset_studio.core.limits import MAX_ZIP_BYTES, MAX_ZIP_ENTRIES, require_at_most, require_file_size
+
+if TYPE_CHECKING:
+    import zipfile
+
+Stamp = tuple[int, int]
+"""A token that changes when the file does, and its size."""
+
+_NEVER_ASSETS = (".asset-studio", ".git")
+
+
+class Entry(NamedTuple):
+    name: str
+    is_dir: bool
+    """True for a link to a folder too."""
+    is_link: bool = False
+
+
+class Source(Protocol):
+    @property
+    def root(self) -> str: ...
+
+    def read(self, path: str) -> bytes: ...
+
+    def entries(self, folder: str) -> list[Entry]:
+        """What lies directly in `folder`, by name. The root is ""."""
+
+    def walk(self) -> Iterator[str]:
+        """Every file. Folders that cannot be listed are passed over."""
+
+    def stamp(self, path: str) -> Stamp | None:
+        """None if there is no such file, or no way to tell that it changed."""
+
+
+class FolderSource:
+    def __init__(self, folder: str | Path) -> None:
+        self.root = os.fspath(folder)
+        self.folder = Path(folder)
+
+    def read(self, path: str) -> bytes:
+        return read_file(self.folder / path, path)
+
+    def entries(self, folder: str) -> list[Entry]:
+        try:
+            with os.scandir(self.folder / folder) as listing:
+                return sorted(Entry(each.name, _is_dir(each), each.is_symlink()) for each in listing)
+        except (OSError, ValueError) as error:
+            raise read_error(error, folder or self.root) from error
+
+    def walk(self) -> Iterator[str]:
+        pending: list[tuple[str, frozenset[str]]] = [("", frozenset())]
+        while pending:
+            folder, above = pending.pop()
+            real = os.path.realpath(self.folder / folder)
+            if real in above or posixpath.basename(folder[:-1]) in _NEVER_ASSETS:
+                continue  # a link back up, or a tool's own files
+            try:
+                entries = self.entries(folder)
+            except AssetError:
+                continue
+            yield from (folder + each.name for each in entries if not each.is_dir)
+            pending += [
+                (f"{folder}{each.name}/", above | {real}) for each in reversed(entries) if each.is_dir
+            ]
+
+    def stamp(self, path: str) -> Stamp | None:
+        try:
+            status = os.stat(os.path.join(self.root, path))  # noqa: PTH116, PTH118 (pathlib triples the cost)
+        except (OSError, ValueError):
+            return None
+        # The change time catches a copy that kept the old modification time, and a change of permissions.
+        return status.st_mtime_ns ^ (status.st_ctime_ns >> 1), status.st_size
+
+
+def _is_dir(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_dir()
+    except OSError:
+        return False
+
+
+def _folders_of(paths: Iterable[str]) -> dict[str, set[Entry]]:
+    """Each folder's entries, for a source that holds only a flat list. A trailing slash marks a folder."""
+    folders: dict[str, set[Entry]] = {"": set()}
+    for path in paths:
+        *above, name = path.split("/")
+        folder = ""
+        for piece in above:
+            folders[folder].add(Entry(piece, True))
+            folder = posixpath.join(folder, piece)
+            folders.setdefault(folder, set())
+        if name:
+            folders[folder].add(Entry(name, False))
+    return folders
+
+
+def _listing(folders: Mapping[str, set[Entry]], folder: str) -> list[Entry]:
+    if (entries := folders.get(folder.strip("/"))) is None:
+        raise missing(folder)
+    return sorted(entries)
+
+
+class MemorySource:
+    def __init__(self, files: Mapping[str, bytes], root: str = "") -> None:
+        self.root = root
+        self._files = files
+
+    def read(self, path: str) -> bytes:
+        if (data := self._files.get(posixpath.normpath(path))) is None:
+            raise missing(path)
+        return data
+
+    def entries(self, folder: str) -> list[Entry]:
+        return _listing(_folders_of(self._files), folder)
+
+    def walk(self) -> Iterator[str]:
+        return iter(sorted(self._files))
+
+    def stamp(self, path: str) -> Stamp | None:
+        data = self._files.get(path)
+        return None if data is None else (zlib.crc32(data), len(data))
+
+
+class ZipSource:
+    """A zip, or the folder `inside` it. It is opened on first use. Members that would escape are left out."""
+
+    def __init__(self, file: str | Path, inside: str = "") -> None:
+        self._file = Path(file)
+        self._prefix = f"{inside.strip('/')}/" if inside else ""
+        self._lock = threading.Lock()
+        self.root = f"{os.fspath(file)}/{self._prefix}"
+
+    def read(self, path: str) -> bytes:
+        if (member := self._members.get(posixpath.normpath(path))) is None:
+            raise missing(path)
+        with naming(path):
+            require_file_size(member.file_size)
+            if member.flag_bits & 1:
+                raise AssetError("unreadable", "the zip is encrypted", "Unpack it with its password first.")
+            try:
+                with self._lock, self._archive.open(member) as file:
+                    # Never more than was declared, whatever the stream holds.
+                    return file.read(member.file_size + 1)
+            except Exception as error:  # each compression method has errors of its own
+                raise self._damaged(error) from error
+
+    def entries(self, folder: str) -> list[Entry]:
+        return _listing(self._folders, folder)
+
+    def walk(self) -> Iterator[str]:
+        return (path for path in sorted(self._members) if not path.endswith("/"))
+
+    def stamp(self, path: str) -> Stamp | None:
+        member = self._members.get(path)
+        return None if member is None else (member.CRC, member.file_size)
+
+    @cached_property
+    def _archive(self) -> "zipfile.ZipFile":
+        import zipfile
+
+        try:
+            return zipfile.ZipFile(self._file)
+        except OSError as error:
+            raise read_error(error, str(self._file)) from error
+        except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
+            raise self._damaged(error) from error
+
+    @cached_property
+    def _members(self) -> dict[str, "zipfile.ZipInfo"]:
+        members = self._archive.infolist()
+        with naming(str(self._file)):
+            remedy = "Unpack the part that you need, and use that folder."
+            require_at_most(len(members), MAX_ZIP_ENTRIES, "files", remedy)
+            require_at_most(sum(each.file_size for each in members), MAX_ZIP_BYTES, "bytes unpacked", remedy)
+        named = ((_member_path(each), each) for each in members)
+        return {
+            path.removeprefix(self._prefix): each
+            for path, each in named
+            if path and path != self._prefix and path.startswith(self._prefix)
+        }
+
+    @cached_property
+    def _folders(self) -> dict[str, set[Entry]]:
+        return _folders_of(self._members)
+
+    def _damaged(self, error: Exception) -> AssetError:
+        cause = f"the zip is damaged, or is no zip ({error})"
+        return AssetError("unreadable", cause, "Download or pack it again.", str(self._file))
+
+
+def _member_path(member: "zipfile.ZipInfo") -> str | None:
+    name = member.filename
+    if not member.flag_bits & 0x800:
+        # macOS and Linux tools write UTF-8 without setting the flag that says so.
+        try:
+            name = name.encode("cp437").decode("utf-8")
+        except UnicodeError:
+            name = member.filename
+    name = name.replace("\\", "/")
+    path = posixpath.normpath(name)
+    if path == "." or path.startswith("/") or path[1:2] == ":" or ".." in name.split("/"):
+        return None
+    return path + "/" if name.endswith("/") else path
+
+
+def is_url(root: str) -> bool:
+    return root.lower().startswith(("http://", "https://"))
+
+
+def open_source(root: str | Path) -> Source:
+    """A folder, a URL, a `.zip`, or a folder in one (`build.zip/assets`). Nothing is read yet."""
+    text = os.fspath(root)
+    if is_url(text):
+        from asset_studio.core.http import HttpSource
+
+        return HttpSource(text)
+    path = Path(text)
+    for candidate in (path, *path.parents):
+        if candidate.suffix.lower() == ".zip" and not os.path.isdir(candidate):  # noqa: PTH112 (never raises)
+            return ZipSource(candidate, "" if candidate == path else path.relative_to(candidate).as_posix())
+    return FolderSource(root)
