@@ -1,0 +1,31 @@
+"""The jobs that a worker process runs. They take and give plain values."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from asset_studio.core.sources import Source, open_source
+from asset_studio.jobs.records import Report, Thumbnail
+from asset_studio.jobs.survey import examine
+from asset_studio.jobs.thumbnails import draw_thumbnail
+from asset_studio.targets.registry import get_target
+from asset_studio.targets.verdict import Asset
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    root: str
+    edition: int
+    """Changes when the root may have, so that a worker opens a zip again."""
+    target: str
+    asset: Asset
+
+    def report(self) -> Report:
+        return examine(_source(self.root, self.edition), get_target(self.target), self.asset, with_facts=True)
+
+    def thumbnail(self, opener: str) -> Thumbnail:
+        return draw_thumbnail(_source(self.root, self.edition), get_target(self.target), self.asset, opener)
+
+
+@lru_cache(maxsize=1)
+def _source(root: str, _edition: int) -> Source:
+    return open_source(root)

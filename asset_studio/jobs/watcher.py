@@ -1,0 +1,189 @@
+"""Follows the disk, and says when it has settled after a change."""
+
+import logging
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from asset_studio.targets.kinds import is_bookkeeping
+
+_TICK_MS = 50
+_GLANCE = 0.25
+"""Seconds between looks at the few paths that lie outside the watched folders."""
+_POLL = 2.0
+"""Seconds between refreshes where the system will not report changes."""
+
+_log = logging.getLogger(__name__)
+
+
+class Burst:
+    """Gathers changes until they stop. A save is reported quickly; a branch switch is waited out."""
+
+    _MANY = 40
+
+    def __init__(self) -> None:
+        self._paths: set[str] = set()
+        self._first = self._last = 0.0
+
+    def add(self, paths: set[str], now: float) -> None:
+        if paths:
+            self._first = self._first if self._paths else now
+            self._last = now
+            self._paths |= paths
+
+    def take(self, now: float) -> bool:
+        """Whether it is over. A file that is written without pause holds it up only so long."""
+        quiet, longest = (0.6, 20.0) if len(self._paths) > self._MANY else (0.1, 0.6)
+        if self._paths and (now - self._last >= quiet or now - self._first >= longest):
+            self._paths = set()
+            return True
+        return False
+
+
+@dataclass(frozen=True, slots=True)
+class _Layout:
+    folders: dict[str, object]
+    """To watch with all below them, and what identifies each: one that is made anew needs a new watch."""
+    links: tuple[str, ...]
+    """Links to files, or to nothing: a folder's watch does not see their far ends."""
+
+
+class Watcher:
+    """Watches folders, not files, so that a save by rename is seen. The callbacks run on its own thread.
+
+    It does not say what changed, since systems drop and merge events: compare stamps for that.
+    `root` is a folder, which need not exist, or a zip.
+    """
+
+    def __init__(
+        self,
+        root: Path | None,
+        packs_file: Path | None,
+        on_assets: Callable[[], object],
+        on_packs: Callable[[], object],
+    ) -> None:
+        self._root = root
+        self._packs_file = packs_file
+        self._packs_state = _state(packs_file)
+        self._on_assets = on_assets
+        self._on_packs = on_packs
+        self._stop = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stop.set()
+        self._thread.join()
+
+    def _run(self) -> None:
+        burst, packs_burst = Burst(), Burst()
+        while not self._stop.is_set():
+            self._follow(self._layout(), burst, packs_burst)
+
+    def _follow(self, layout: _Layout, burst: Burst, packs_burst: Burst) -> None:
+        """Until another set of folders needs watching."""
+        seen = self._glance(layout)
+        glanced = time.monotonic()
+        for tick, paths in enumerate(self._ticks(list(layout.folders))):
+            now = time.monotonic()
+            if tick == 0:
+                self._on_assets()  # for what changed before the watch began
+            burst.add(paths, now)
+            if now - glanced >= _GLANCE:
+                before, seen, glanced = seen, self._glance(layout), now
+                burst.add({path for path in seen if seen[path] != before[path]}, now)
+                if (state := _state(self._packs_file)) != self._packs_state:
+                    self._packs_state = state
+                    packs_burst.add({"packs"}, now)
+            if packs_burst.take(now):
+                self._on_packs()
+            if burst.take(now):
+                if self._layout() != layout:
+                    return
+                self._on_assets()
+
+    def _ticks(self, folders: list[str]) -> Iterator[set[str]]:
+        """The paths that changed, often none, many times a second, until stopped."""
+        if folders:
+            import watchfiles
+
+            try:
+                for changes in watchfiles.watch(
+                    *folders,
+                    watch_filter=lambda _, path: not self._is_noise(path, folders),
+                    debounce=2 * _TICK_MS,
+                    step=_TICK_MS,
+                    rust_timeout=_TICK_MS,
+                    yield_on_timeout=True,
+                    stop_event=self._stop,
+                    ignore_permission_denied=True,
+                ):
+                    yield {path for _, path in changes}
+            except (OSError, RuntimeError, ValueError) as error:
+                _log.warning("cannot watch %s, so it is polled: %s", folders[0], error)
+        polled = 0.0
+        while not self._stop.wait(_TICK_MS / 1000):
+            if folders and time.monotonic() - polled >= _POLL:
+                polled = time.monotonic()
+                yield set(folders)
+            yield set()
+
+    @staticmethod
+    def _is_noise(path: str, folders: list[str]) -> bool:
+        return is_bookkeeping(path.removeprefix(folders[0]).replace(os.sep, "/"))
+
+    def _glance(self, layout: _Layout) -> dict[str, object]:
+        seen: dict[str, object] = {link: _state(link) for link in layout.links}
+        seen.update({folder: _identity(folder) for folder in layout.folders})
+        if self._root:
+            root = str(self._root)
+            seen[root] = _identity(root) if layout.folders else _state(root)
+        return seen
+
+    def _layout(self) -> _Layout:
+        if self._root is None or not os.path.isdir(self._root):  # noqa: PTH112 (never raises)
+            return _Layout({}, ())
+        tops = [os.path.realpath(self._root)]
+        links = []
+        for top in tops:  # grows as links are found
+            for link in _links_under(top, self._stop):
+                real = os.path.realpath(link)
+                if not os.path.isdir(real):  # noqa: PTH112
+                    links.append(link)
+                elif not any(Path(real).is_relative_to(each) for each in tops):
+                    tops.append(real)
+        return _Layout({top: _identity(top) for top in tops}, tuple(sorted(links)))
+
+
+def _links_under(top: str, stop: threading.Event) -> Iterator[str]:
+    pending = [top]
+    while pending and not stop.is_set():
+        try:
+            with os.scandir(pending.pop()) as listing:
+                for entry in listing:
+                    if entry.is_symlink():
+                        yield entry.path
+                    elif entry.is_dir() and not is_bookkeeping(f"{entry.name}/"):
+                        pending.append(entry.path)
+        except OSError:
+            continue
+
+
+def _status(path: str | Path | None) -> os.stat_result | None:
+    try:
+        return None if path is None else Path(path).stat()
+    except (OSError, ValueError):
+        return None
+
+
+def _state(path: str | Path | None) -> object:
+    status = _status(path)
+    return status and (status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size)
+
+
+def _identity(folder: str) -> object:
+    status = _status(folder)
+    return status and (status.st_dev, status.st_ino, status.st_mode)

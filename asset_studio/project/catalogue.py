@@ -1,0 +1,106 @@
+"""The game's assets, and what is known so far about each."""
+
+from collections.abc import Iterable, Mapping
+from enum import StrEnum
+
+from asset_studio.core.signal import Signal
+from asset_studio.project.facts import Facts
+from asset_studio.targets.verdict import Asset, Scan, Verdict
+
+
+class Status(StrEnum):
+    PENDING = "pending"
+    LOADS = "loads"
+    NOTES = "notes"
+    FAILS = "fails"
+    IGNORED = "ignored"
+
+
+def status_of(verdict: Verdict | None) -> Status:
+    if verdict is None:
+        return Status.PENDING
+    if not verdict.loads:
+        return Status.FAILS
+    return Status.NOTES if verdict.notes or verdict.advice else Status.LOADS
+
+
+class Catalogue:
+    """Reads no file: jobs fill it in. Use it from one thread."""
+
+    def __init__(self, scan: Scan) -> None:
+        self.rescanned: Signal[()] = Signal()
+        """The list changed."""
+        self.judged: Signal[frozenset[str]] = Signal()
+        """These names' verdicts or facts arrived, or were withdrawn."""
+        self.touched: Signal[frozenset[str]] = Signal()
+        """These names' files changed on disk, came or went."""
+        self._scan = scan
+        self._by_name = _by_name(scan)
+        self._verdicts: dict[str, Verdict] = {}
+        self._facts: dict[str, Facts] = {}
+
+    @property
+    def scan(self) -> Scan:
+        return self._scan
+
+    @property
+    def assets(self) -> tuple[Asset, ...]:
+        return self._scan.assets
+
+    @property
+    def ignored(self) -> tuple[Asset, ...]:
+        return self._scan.ignored
+
+    def get(self, name: str) -> Asset | None:
+        return self._by_name.get(name)
+
+    def verdict(self, name: str) -> Verdict | None:
+        """None until it is judged. A file that the engine ignores never is."""
+        return self._verdicts.get(name)
+
+    def facts(self, name: str) -> Facts | None:
+        return self._facts.get(name)
+
+    def status(self, name: str) -> Status:
+        asset = self._by_name.get(name)
+        return Status.IGNORED if asset and asset.ignored else status_of(self._verdicts.get(name))
+
+    def set_scan(self, scan: Scan) -> None:
+        """Starts afresh, as for another target: every verdict is forgotten."""
+        self._scan, self._by_name = scan, _by_name(scan)
+        self._verdicts.clear()
+        self._facts.clear()
+        self.rescanned.emit()
+
+    def follow_disk(self, scan: Scan, changed: Iterable[str] = ()) -> None:
+        """Takes a newer scan by the same target. Only the assets that changed lose their verdicts."""
+        touched = set(changed)
+        relisted = scan is not self._scan and scan != self._scan
+        if relisted:
+            before, self._by_name, self._scan = self._by_name, _by_name(scan), scan
+            touched |= self._by_name.keys() - before.keys()
+            for name, asset in before.items():
+                now = self._by_name.get(name)
+                if now is None or (now is not asset and now != asset):
+                    touched.add(name)
+                    self._facts.pop(name, None)
+        withdrawn = frozenset(name for name in touched if self._verdicts.pop(name, None))
+        if relisted:
+            self.rescanned.emit()
+        if touched:
+            self.touched.emit(frozenset(touched))
+        if withdrawn:
+            self.judged.emit(withdrawn)
+
+    def record(self, verdicts: Mapping[str, Verdict], facts: Mapping[str, Facts] | None = None) -> None:
+        """A name need not be listed: a web pack may name a path under a URL, which has no listing."""
+        facts = facts or {}
+        self._verdicts.update(verdicts)
+        self._facts.update(facts)
+        if verdicts or facts:
+            self.judged.emit(frozenset((*verdicts, *facts)))
+
+
+def _by_name(scan: Scan) -> dict[str, Asset]:
+    # Listed assets come last, so that they win over an ignored file whose path spells the same.
+    return {asset.name: asset for asset in (*scan.ignored, *scan.assets)}
