@@ -1,0 +1,46 @@
+"""Makes the sample game's assets: python packaging/sample_game [meshes] [sky] [sound] [--into FOLDER]"""
+
+import argparse
+from pathlib import Path
+
+import soundfile
+
+from character import pip
+from props import PROPS
+from skies import HOURS, sky
+from sounds import RATE, SOUNDS
+
+ASSETS = Path(__file__).resolve().parents[2] / "resources" / "sample" / "assets"
+
+
+def write_meshes(folder: Path) -> None:
+    for make in (pip, *PROPS):
+        (folder / f"{make.__name__}.glb").write_bytes(make())
+
+
+def write_skies(folder: Path) -> None:
+    for name, hour in HOURS.items():
+        (folder / name).mkdir(exist_ok=True)
+        for face, image in sky(hour).items():
+            image.save(folder / name / f"{face}.png", optimize=True)
+
+
+def write_sounds(folder: Path) -> None:
+    for name, make in SOUNDS.items():
+        samples = make()
+        with soundfile.SoundFile(folder / name, "w", RATE, channels=1) as file:
+            for start in range(0, len(samples), RATE):  # one large write can crash the Vorbis encoder
+                file.write(samples[start : start + RATE])
+
+
+WRITERS = {"meshes": write_meshes, "sky": write_skies, "sound": write_sounds}
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("kinds", nargs="*", default=list(WRITERS), help="the folders to make; all by default")
+parser.add_argument("--into", type=Path, default=ASSETS, help="the assets folder to write")
+arguments = parser.parse_args()
+for kind in arguments.kinds:
+    if kind not in WRITERS:
+        parser.error(f"{kind} is not one of {', '.join(WRITERS)}")
+    (arguments.into / kind).mkdir(parents=True, exist_ok=True)
+    WRITERS[kind](arguments.into / kind)
