@@ -1,0 +1,1 @@
+"""Conversions from the formats of downloads: OBJ models, and skies in every usual shape."""
