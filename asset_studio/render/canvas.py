@@ -1,0 +1,52 @@
+"""An offscreen framebuffer that follows the size asked of it."""
+
+import numpy as np
+from OpenGL import GL
+
+from asset_studio.core.arrays import Pixels
+from asset_studio.core.errors import AssetError
+from asset_studio.render.objects import Objects
+
+
+class Canvas:
+    def __init__(self) -> None:
+        self.objects = Objects()
+        self._shape: tuple[tuple[int, int], int] | None = None
+        self._framebuffer = 0
+
+    def bind(self, size: tuple[int, int], samples: int = 0) -> int:
+        """Returns the framebuffer's name."""
+        if self._shape != (size, samples):
+            self._shape = None
+            self.objects.release()
+            self._allocate(size, samples)
+            self._shape = (size, samples)
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._framebuffer)
+        return self._framebuffer
+
+    def _allocate(self, size: tuple[int, int], samples: int) -> None:
+        longest = int(GL.glGetIntegerv(GL.GL_MAX_RENDERBUFFER_SIZE))
+        if max(size) > longest:
+            raise AssetError(
+                "too-large",
+                f"this OpenGL draws at most {longest} pixels a side",
+                "Ask for a smaller picture.",
+            )
+        self._framebuffer = self.objects.framebuffer()
+        for attachment, storage in (
+            (GL.GL_COLOR_ATTACHMENT0, GL.GL_RGBA8),
+            (GL.GL_DEPTH_ATTACHMENT, GL.GL_DEPTH_COMPONENT24),
+        ):
+            buffer = self.objects.renderbuffer()
+            GL.glRenderbufferStorageMultisample(GL.GL_RENDERBUFFER, samples, storage, *size)
+            GL.glFramebufferRenderbuffer(GL.GL_FRAMEBUFFER, attachment, GL.GL_RENDERBUFFER, buffer)
+        if GL.glCheckFramebufferStatus(GL.GL_FRAMEBUFFER) != GL.GL_FRAMEBUFFER_COMPLETE:
+            cause = f"this OpenGL has no room for a picture of {size[0]}x{size[1]}"
+            raise AssetError("too-large", cause, "Ask for a smaller one.")
+
+
+def read_pixels(size: tuple[int, int]) -> Pixels:
+    """(height, width, 4) from the bound framebuffer, the top row first."""
+    pixels = np.empty((size[1], size[0], 4), np.uint8)
+    GL.glReadPixels(0, 0, *size, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pixels)
+    return pixels[::-1].copy()

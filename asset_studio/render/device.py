@@ -1,0 +1,99 @@
+"""What every pass shares in one OpenGL context."""
+
+import numpy as np
+from OpenGL import GL
+
+from asset_studio.core.arrays import Floats
+from asset_studio.core.errors import AssetError
+from asset_studio.render.lighting import frame_block, lighting_sky
+from asset_studio.render.objects import Objects, bind_texture, fill_data_texture
+from asset_studio.render.programs import FRAME_BINDING, Programs, Unit
+from asset_studio.render.stage import Stage, Viewport
+from asset_studio.render.uploads import Uploads
+
+DRIVER_REMEDY = "Update the graphics driver; on Debian or Ubuntu, install libegl1 and libgl1-mesa-dri."
+
+_SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
+_POINT_SIZE = 3.0
+
+
+class Device:
+    def __init__(self) -> None:
+        _require_version()
+        self.description: str = GL.glGetString(GL.GL_RENDERER).decode(errors="replace")
+        self.objects = Objects()
+        self.programs = Programs(self.objects)
+        self.uploads = Uploads(self._anisotropy())
+        self._no_vertices = self.objects.vertex_array()
+        self._frame = self.objects.buffer(GL.GL_UNIFORM_BUFFER)
+        self._palette = self.objects.data_texture(np.zeros((1, 4), np.float32))
+
+    def enter(self) -> None:
+        """Sets all the state that the passes assume: a toolkit may have painted in this context."""
+        for capability in (GL.GL_SCISSOR_TEST, GL.GL_STENCIL_TEST, GL.GL_DITHER, GL.GL_BLEND):
+            GL.glDisable(capability)
+        for capability in (GL.GL_DEPTH_TEST, GL.GL_TEXTURE_CUBE_MAP_SEAMLESS, GL.GL_MULTISAMPLE):
+            GL.glEnable(capability)
+        GL.glColorMask(True, True, True, True)
+        GL.glDepthMask(True)
+        GL.glDepthFunc(GL.GL_LEQUAL)
+        GL.glClearDepth(1.0)
+        GL.glBlendEquation(GL.GL_FUNC_ADD)
+        GL.glBlendFunc(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)
+        GL.glPixelStorei(GL.GL_UNPACK_ROW_LENGTH, 0)
+        GL.glBindBufferBase(GL.GL_UNIFORM_BUFFER, FRAME_BINDING, self._frame)
+
+    def leave(self) -> None:
+        """Puts back the defaults that a toolkit assumes."""
+        for capability in (GL.GL_DEPTH_TEST, GL.GL_CULL_FACE, GL.GL_BLEND):
+            GL.glDisable(capability)
+        GL.glDepthMask(True)
+        GL.glFrontFace(GL.GL_CCW)
+        for unit in range(Unit.EMISSIVE + 1):
+            GL.glBindSampler(unit, 0)
+        GL.glActiveTexture(GL.GL_TEXTURE0)
+        GL.glBindVertexArray(0)
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, 0)
+        GL.glUseProgram(0)
+
+    def load(self, stage: Stage) -> None:
+        """Hands the shaders a stage's joints, morph weights and light."""
+        if (palette := stage.palette) is not None:
+            bind_texture(Unit.PALETTE, self._palette)
+            fill_data_texture(palette)
+        if (stage.draws or stage.prop_draws) and (sky := lighting_sky(stage)):
+            bind_texture(Unit.SKY_LIGHT, self.uploads.sky(sky).light, GL.GL_TEXTURE_CUBE_MAP)
+        GL.glPointSize(_POINT_SIZE * stage.viewport.pixel_ratio)
+
+    def aim(self, stage: Stage, view_projection: Floats, viewport: Viewport) -> None:
+        block = frame_block(stage, view_projection)
+        GL.glBindBuffer(GL.GL_UNIFORM_BUFFER, self._frame)
+        GL.glBufferData(GL.GL_UNIFORM_BUFFER, block.nbytes, block, GL.GL_STREAM_DRAW)
+        GL.glViewport(viewport.x, viewport.y, viewport.width, viewport.height)
+
+    def draw_quad(self) -> None:
+        """Four vertices, which the vertex shader places by their number."""
+        GL.glDisable(GL.GL_CULL_FACE)
+        GL.glBindVertexArray(self._no_vertices)
+        GL.glDrawArrays(GL.GL_TRIANGLE_STRIP, 0, 4)
+
+    def _anisotropy(self) -> float:
+        """Sharper textures at a slant, where that is nearly free."""
+        if any(word in self.description.lower() for word in _SOFTWARE):
+            return 1.0
+        count = int(GL.glGetIntegerv(GL.GL_NUM_EXTENSIONS))
+        extensions = {GL.glGetStringi(GL.GL_EXTENSIONS, index) for index in range(count)}
+        return 8.0 if b"GL_EXT_texture_filter_anisotropic" in extensions else 1.0
+
+
+def set_layer(blend: bool, write_depth: bool, test_depth: bool = True) -> None:
+    (GL.glEnable if blend else GL.glDisable)(GL.GL_BLEND)
+    (GL.glEnable if test_depth else GL.glDisable)(GL.GL_DEPTH_TEST)
+    GL.glDepthMask(write_depth)
+
+
+def _require_version() -> None:
+    version = (GL.glGetString(GL.GL_VERSION) or b"none").decode(errors="replace")
+    major, _, rest = version.partition(".")
+    if not (major.isdigit() and (int(major), rest[:1]) >= (3, "3")):
+        raise AssetError("no-opengl", f"OpenGL 3.3 is needed, and this system has {version}", DRIVER_REMEDY)

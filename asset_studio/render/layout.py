@@ -1,0 +1,103 @@
+"""Where things stand, and how the camera finds them. Nothing here touches OpenGL."""
+
+import itertools
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from asset_studio.core.arrays import Floats
+from asset_studio.core.gltf.model import Model
+from asset_studio.core.gltf.model import Scene as NodeTree
+from asset_studio.render.camera import Camera, Vector, as_vector
+from asset_studio.render.figure import figure
+from asset_studio.render.prepared import PreparedModel
+from asset_studio.render.scene import Item, Overlay, Scene, Side
+
+_CORNERS = np.array(list(itertools.product((False, True), repeat=3)))
+_FIGURE_GAP = 0.55
+_FLOOR_SNAP = 0.01  # of the longest side
+
+
+def frame(scene: Scene, camera: Camera, size: tuple[float, float]) -> Camera:
+    """Fits the posed vertices of every side, and the figure and boxes where they show."""
+    points = [np.zeros((0, 3))]
+    for side in scene.sides:
+        points += [item.pose.vertices() + item.offset for item in (*side.items, *props(scene, side))]
+        if Overlay.BOX in scene.overlays:
+            points += [corners(*np.add(item.box, item.offset)) for item in side.items if item.box]
+    return camera.framed(np.concatenate(points), max(size[0], 1) / len(scene.sides) / max(size[1], 1))
+
+
+def frame_node(item: Item, node: int, camera: Camera, aspect: float) -> Camera:
+    """Fits a node with all that hangs from it."""
+    model = item.prepared.model
+    below = subtree(model, node)
+    points = [item.pose.positions(each, primitive) for each, primitive in model.parts if each.index in below]
+    if not points:
+        low, high = item.prepared.bounds
+        margin = (high - low).max() / 12
+        origins = item.pose.world[sorted(below), :3, 3]
+        points = [origins - margin, origins + margin]
+    return camera.framed(np.concatenate(points) + item.offset, aspect)
+
+
+def arrange(models: Sequence[PreparedModel]) -> list[Vector]:
+    """Offsets that stand the models on one floor, in rows from left to right. The first does not move."""
+    if not models:
+        return []
+    lows, highs = np.array([model.bounds for model in models]).transpose(1, 0, 2)
+    sizes = highs - lows
+    cells = sizes + sizes.max(axis=1, keepdims=True) * 0.2
+    row_width = math.sqrt(2 * (cells[:, 0] * cells[:, 2]).sum()) if len(models) > 3 else math.inf
+    rows: list[list[int]] = [[]]
+    for index, width in enumerate(cells[:, 0]):
+        if rows[-1] and cells[rows[-1], 0].sum() + width / 2 > row_width:
+            rows.append([])
+        rows[-1].append(index)
+    feet = np.zeros((len(models), 3))
+    front = 0.0
+    for row in rows:
+        widths, depth = cells[row, 0], cells[row, 2].max()
+        feet[row, 0] = widths.cumsum() - widths / 2 - widths.sum() / 2
+        feet[row, 2] = front - depth / 2
+        front -= depth
+    offsets = feet - (lows + sizes * (0.5, 0.0, 0.5))
+    return [as_vector(offset) for offset in offsets - offsets[0]]
+
+
+def grid_step(camera: Camera) -> float:
+    """The metres of one cell: a power of ten, of which 3 to 30 span the view's height."""
+    return float(10.0 ** math.floor(math.log10(camera.view_height / 3)))
+
+
+def floor_height(side: Side) -> float:
+    """The lowest point at rest, so the floor holds still while a clip plays. Nearly 0 counts as 0."""
+    low, high = _rest_bounds(side)
+    return 0.0 if abs(low[1]) < (high - low).max() * _FLOOR_SNAP else float(low[1])
+
+
+def props(scene: Scene, side: Side) -> tuple[Item, ...]:
+    """What overlays add to a side's own items."""
+    if Overlay.FIGURE not in scene.overlays:
+        return ()
+    low, high = _rest_bounds(side)
+    offset = (float(low[0]) - _FIGURE_GAP, floor_height(side), float(low[2] + high[2]) / 2)
+    return (Item(figure(), figure().rest, offset),)
+
+
+def subtree(model: Model, node: int) -> frozenset[int]:
+    """The node and all below it; nothing if the model has no such node."""
+    return frozenset(each.index for each in NodeTree("", model.all_nodes[node : node + 1]).walk())
+
+
+def corners(low: Floats, high: Floats) -> Floats:
+    """(8, 3). Bits 2, 1 and 0 of a corner's index say whether its x, y and z are high."""
+    return np.where(_CORNERS, high, low)
+
+
+def _rest_bounds(side: Side) -> tuple[Floats, Floats]:
+    bounds = np.array(
+        [np.add(item.prepared.bounds, item.offset) for item in side.items] or np.zeros((1, 2, 3))
+    )
+    return bounds[:, 0].min(axis=0), bounds[:, 1].max(axis=0)

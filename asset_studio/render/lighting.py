@@ -1,0 +1,53 @@
+"""The values of the `Frame` block that every shader shares, and the defines that a Look selects."""
+
+import numpy as np
+
+from asset_studio.core.arrays import Floats
+from asset_studio.core.look import Look
+from asset_studio.render.sky import PreparedSky
+from asset_studio.render.stage import NEAR, Stage
+
+# The matte light of `studio` in lighting.glsl, as factors of `sky.irradiance_terms`: brighter above and
+# on the side that the sun leaves dark.
+_STUDIO_IRRADIANCE = (0.56, -0.05, 0.17, 0.03, 0.0, 0.0, 0.0, 0.0, 0.0)
+
+
+def lighting_sky(stage: Stage) -> PreparedSky | None:
+    return stage.scene.sky if stage.side.look.sky_lights_meshes else None
+
+
+def light_defines(stage: Stage) -> tuple[str, ...]:
+    look = stage.side.look
+    source = "SKY" if lighting_sky(stage) else "STUDIO" if look.ambient is None else "FLAT"
+    return (f"LIGHT_{source}", *tone_defines(look))
+
+
+def tone_defines(look: Look) -> tuple[str, ...]:
+    return (f"TONE_{look.tone_map.name}", *(["TONE_EVERYTHING"] if look.tone_map_sky_and_unlit else []))
+
+
+def to_sun(look: Look) -> Floats:
+    length = np.linalg.norm(look.sun_direction)
+    return np.negative(look.sun_direction) / length if length else np.array([0.0, 1.0, 0.0])
+
+
+def frame_block(stage: Stage, view_projection: Floats) -> Floats:
+    """Laid out as frame.glsl declares it."""
+    look, viewport = stage.side.look, stage.viewport
+    block = np.zeros((17, 4), np.float32)
+    block[:4] = view_projection.T
+    block[4] = (*stage.camera.axes[2], not stage.camera.orthographic)
+    block[5] = (viewport.x, viewport.y, viewport.width, viewport.height)
+    block[6] = (*to_sun(look), NEAR)
+    block[7] = (*look.sun_color, look.exposure)
+    if stage.draws or stage.prop_draws:
+        block[8:, :3] = _irradiance(stage)
+    return block
+
+
+def _irradiance(stage: Stage) -> Floats:
+    if sky := lighting_sky(stage):
+        return sky.light.irradiance
+    if (ambient := stage.side.look.ambient) is None:
+        return np.outer(_STUDIO_IRRADIANCE, np.ones(3))
+    return np.outer(np.eye(9)[0], ambient)

@@ -1,0 +1,212 @@
+"""The passes that draw a stage's meshes."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from OpenGL import GL
+
+from asset_studio.core.gltf.material import AlphaMode, Material
+from asset_studio.core.gltf.model import Mode
+from asset_studio.render import layout
+from asset_studio.render.device import Device, set_layer
+from asset_studio.render.lighting import light_defines
+from asset_studio.render.objects import bind_texture
+from asset_studio.render.programs import Program, Unit
+from asset_studio.render.scene import Color, Shading
+from asset_studio.render.stage import Draw, Stage
+
+_SOLID_ALPHA = 0.99
+_VISIBLE_ALPHA = 0.004
+_WIRE_COLOR: Color = (0.02, 0.03, 0.05, 0.6)
+_NORMAL_COLOR: Color = (0.25, 0.8, 1.0, 0.85)
+_NORMAL_LENGTH = 0.025  # of the view's height
+_HIDDEN_HIGHLIGHT = 0.3
+_EVERY_VERTEX, _NO_VERTEX = -1, -2  # in place of a joint, as mesh.vert reads them
+
+
+@dataclass(frozen=True, slots=True)
+class Style:
+    """One way to draw meshes."""
+
+    files: tuple[str, ...]
+    defines: tuple[str, ...] = ()
+    surface: bool = False
+    """Whether it needs the whole material, or only the outline."""
+    blended: bool = False
+    """Whether a BLEND material keeps its alpha. Otherwise only what passes `blend_cutoff` draws."""
+    blend_cutoff: float = _VISIBLE_ALPHA
+    cull: bool = True
+    as_points: bool = False
+    uniforms: Callable[[Program, Draw], object] | None = None
+
+
+def draw_solids(device: Device, stage: Stage) -> None:
+    """Blended materials draw their opaque texels here, so that a mesh does not show through itself."""
+    set_layer(blend=False, write_depth=True)
+    lit = Style(("mesh.vert", "lit.frag"), light_defines(stage), surface=True, blend_cutoff=_SOLID_ALPHA)
+    draw_meshes(device, stage.prop_draws, lit)
+    nearest_first = sorted(stage.draws, key=lambda draw: -draw.depth)
+    if stage.scene.shading is Shading.LIT:
+        draw_meshes(device, filter(_has_solid_texels, nearest_first), lit)
+    else:
+        defines = (f"SHOW_{stage.scene.shading.name}",)
+        cutoff = 0.0 if stage.scene.shading is Shading.ALPHA else _VISIBLE_ALPHA
+        files = ("mesh.vert", "channel.frag")
+        draw_meshes(
+            device, nearest_first, Style(files, defines, True, blend_cutoff=cutoff, uniforms=_set_joint)
+        )
+
+
+def draw_blended(device: Device, stage: Stage) -> None:
+    if stage.scene.shading is Shading.LIT:
+        set_layer(blend=True, write_depth=False)
+        blended = (draw for draw in stage.draws if _material(draw).alpha_mode is AlphaMode.BLEND)
+        style = Style(("mesh.vert", "lit.frag"), light_defines(stage), surface=True, blended=True)
+        draw_meshes(device, sorted(blended, key=lambda draw: draw.depth), style)
+
+
+def draw_wireframe(device: Device, stage: Stage) -> None:
+    set_layer(blend=True, write_depth=False)
+    GL.glPolygonMode(GL.GL_FRONT_AND_BACK, GL.GL_LINE)
+    draw_meshes(device, _surfaces(stage), Style(("mesh.vert", "flat.frag"), uniforms=_color(_WIRE_COLOR)))
+    GL.glPolygonMode(GL.GL_FRONT_AND_BACK, GL.GL_FILL)
+
+
+def draw_normals(device: Device, stage: Stage) -> None:
+    """One line a vertex, or one a face where the file has no normals."""
+    length = _NORMAL_LENGTH * stage.camera.view_height / stage.camera.distance
+
+    def uniforms(program: Program, draw: Draw) -> None:
+        GL.glUniform4f(program["u_color"], *_NORMAL_COLOR)
+        GL.glUniform1f(program["u_length"], length)
+        GL.glUniform1f(program["u_winding"], -1.0 if draw.mirrored else 1.0)
+
+    set_layer(blend=True, write_depth=False)
+    files = ("mesh.vert", "normals.geom", "normals.frag")
+    smooth = [draw for draw in stage.draws if draw.part.geometry.primitive.normals is not None]
+    flat = [draw for draw in _surfaces(stage) if draw.part.geometry.primitive.normals is None]
+    draw_meshes(device, smooth, Style(files, ("NORMALS",), as_points=True, uniforms=uniforms))
+    draw_meshes(device, flat, Style(files, uniforms=uniforms))
+
+
+def draw_highlight(device: Device, stage: Stage) -> None:
+    """Tints the selected node and all below it, or what the selected joint moves; faintly where hidden."""
+    for item in stage.side.items:
+        if item.selected is None:
+            continue
+        below = layout.subtree(item.prepared.model, item.selected)
+        joints = {
+            draw: joint if (joint := _selected_joint(draw)) != _NO_VERTEX else _EVERY_VERTEX
+            for draw in stage.draws
+            if draw.item is item and (draw.part.node.index in below or _selected_joint(draw) != _NO_VERTEX)
+        }
+        set_layer(blend=True, write_depth=False)
+        for depth_test, strength in ((GL.GL_GREATER, _HIDDEN_HIGHLIGHT), (GL.GL_LEQUAL, 1.0)):
+            GL.glDepthFunc(depth_test)
+            _tint(device, joints, (*stage.scene.accent[:3], strength))
+
+
+def draw_ids(device: Device, draws: Sequence[Draw]) -> None:
+    """Colours each draw with its place in `draws` plus one, the low byte in red."""
+    numbers = {draw: number for number, draw in enumerate(draws, 1)}
+
+    def uniforms(program: Program, draw: Draw) -> None:
+        GL.glUniform4f(program["u_color"], *(byte / 255 for byte in numbers[draw].to_bytes(3, "little")), 1.0)
+
+    set_layer(blend=False, write_depth=True)
+    draw_meshes(device, draws, Style(("mesh.vert", "flat.frag"), uniforms=uniforms))
+
+
+def draw_meshes(device: Device, draws: Iterable[Draw], style: Style) -> None:
+    program, in_use, bound = Program(0), None, None
+    for draw in draws:
+        geometry = draw.part.geometry
+        uploaded = device.uploads.model(draw.item.prepared).geometry(geometry)
+        material = geometry.primitive.material
+        defines = uploaded.surface_defines if style.surface else uploaded.outline_defines
+        variant = defines + ("SKINNED",) * bool(draw.part.skin) + ("MORPHED",) * bool(draw.morph_count)
+        if variant != in_use:
+            program, in_use, bound = device.programs.use(style.files, style.defines + variant), variant, None
+        if bound != (material, uploaded.maps):
+            bound = (material, uploaded.maps)
+            _set_material(program, material, style)
+            for unit, texture, sampler in uploaded.maps:
+                bind_texture(unit, texture)
+                GL.glBindSampler(unit, sampler)
+        _set_pose(program, draw, uploaded.data_texture)
+        if style.uniforms:
+            style.uniforms(program, draw)
+        GL.glBindVertexArray(uploaded.vertex_array)
+        _issue(draw, style)
+
+
+def _issue(draw: Draw, style: Style) -> None:
+    primitive = draw.part.geometry.primitive
+    if style.as_points:
+        GL.glDrawArrays(GL.GL_POINTS, 0, len(primitive.positions))
+        return
+    GL.glFrontFace(GL.GL_CW if draw.mirrored else GL.GL_CCW)
+    two_sided = primitive.material.double_sided or not style.cull
+    back_first = two_sided and style.blended and primitive.mode is Mode.TRIANGLES
+    (GL.glDisable if two_sided and not back_first else GL.glEnable)(GL.GL_CULL_FACE)
+    for culled in (GL.GL_FRONT, GL.GL_BACK) if back_first else (GL.GL_BACK,):
+        GL.glCullFace(culled)
+        GL.glDrawElements(int(primitive.mode), len(primitive.indices), GL.GL_UNSIGNED_INT, None)
+
+
+def _set_material(program: Program, material: Material, style: Style) -> None:
+    cutoff = style.blend_cutoff if material.alpha_mode is AlphaMode.BLEND else material.alpha_cutoff
+    values = (
+        material.base_color,
+        (material.metallic, material.roughness, material.normal_scale, material.occlusion_strength),
+        (*material.emissive, 0.0),
+        (cutoff, style.blended, 0.0, 0.0),
+    )
+    GL.glUniform4fv(program["u_material"], 4, np.array(values, np.float32))
+
+
+def _set_pose(program: Program, draw: Draw, data_texture: int) -> None:
+    part, geometry = draw.part, draw.part.geometry
+    if not part.skin:
+        GL.glUniform4fv(program["u_model"], 3, draw.matrix)
+    if part.skin or draw.morph_count:
+        bind_texture(Unit.VERTEX_DATA, data_texture)
+        vertices = len(geometry.primitive.positions)
+        GL.glUniform4i(program["u_layout"], vertices, geometry.influence_texels, geometry.morph_streams, 0)
+        GL.glUniform4i(program["u_palette"], draw.first_joint, draw.first_morph, draw.morph_count, 0)
+
+
+def _tint(device: Device, joints: dict[Draw, int], color: Color) -> None:
+    def uniforms(program: Program, draw: Draw) -> None:
+        GL.glUniform4f(program["u_color"], *color)
+        GL.glUniform1i(program["u_joint"], joints[draw])
+
+    draw_meshes(device, joints, Style(("mesh.vert", "highlight.frag"), surface=True, uniforms=uniforms))
+
+
+def _color(color: Color) -> Callable[[Program, Draw], object]:
+    return lambda program, _: GL.glUniform4f(program["u_color"], *color)
+
+
+def _set_joint(program: Program, draw: Draw) -> None:
+    GL.glUniform1i(program["u_joint"], _selected_joint(draw))
+
+
+def _selected_joint(draw: Draw) -> int:
+    """Its place in the part's skin."""
+    skin, selected = draw.part.skin, draw.item.selected
+    return skin.joints.index(selected) if skin and selected in skin.joints else _NO_VERTEX
+
+
+def _material(draw: Draw) -> Material:
+    return draw.part.geometry.primitive.material
+
+
+def _has_solid_texels(draw: Draw) -> bool:
+    material = _material(draw)
+    return material.alpha_mode is not AlphaMode.BLEND or material.base_color[3] >= _SOLID_ALPHA
+
+
+def _surfaces(stage: Stage) -> list[Draw]:
+    return [draw for draw in stage.draws if draw.part.geometry.primitive.mode is Mode.TRIANGLES]

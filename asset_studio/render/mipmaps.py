@@ -1,0 +1,79 @@
+"""Mipmaps, made off the GUI thread: software OpenGL takes a quarter of a second over a large one."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from asset_studio.core.arrays import Pixels
+from asset_studio.core.color import linear_to_srgb, srgb_to_linear
+
+# Channels are averaged as 14-bit numbers, so four of them add up inside one 16-bit lane
+# and a whole texel is one 64-bit addition.
+_EXTRA_BITS = 6
+_WHITE = 255 << _EXTRA_BITS
+_LANES = np.uint64(0x3FFF_3FFF_3FFF_3FFF)
+_Texels = NDArray[np.uint64]
+
+
+def resized(pixels: Pixels, width: int, height: int) -> Pixels:
+    """Resamples each of the four channels on its own."""
+    if pixels.shape[:2] == (height, width):
+        return np.ascontiguousarray(pixels)
+    import PIL.Image
+
+    old_height, old_width = pixels.shape[:2]
+    # Pillow would premultiply RGBA, which loses the colour of an opaque material under alpha 0.
+    data = np.ascontiguousarray(pixels)
+    picture = PIL.Image.frombuffer("CMYK", (old_width, old_height), data, "raw", "CMYK", 0, 1)
+    return np.asarray(picture.resize((width, height), PIL.Image.Resampling.BILINEAR, reducing_gap=1.0))
+
+
+def fitted(pixels: Pixels, longest: int) -> Pixels:
+    height, width = pixels.shape[:2]
+    return resized(pixels, min(width, longest), min(height, longest))
+
+
+def mip_chain(pixels: Pixels, srgb: bool) -> tuple[Pixels, ...]:
+    """`pixels`, then each half down to one texel. sRGB colour is averaged in linear light."""
+    levels = [pixels]
+    texels = _widen(pixels, srgb)
+    while texels.size > 1:
+        texels = _halve(_halve(texels).T).T
+        levels.append(_narrow(texels, srgb))
+    return tuple(levels)
+
+
+def _halve(texels: _Texels) -> _Texels:
+    if len(texels) == 1:
+        return texels
+    if len(texels) % 2:
+        return (texels[:-1:2] + 2 * texels[1::2] + texels[2::2]) >> np.uint64(2) & _LANES
+    return (texels[::2] + texels[1::2]) >> np.uint64(1) & _LANES
+
+
+def _widen(pixels: Pixels, srgb: bool) -> _Texels:
+    if srgb:
+        wide = _tables()[0][pixels.view(np.uint16)].view(np.uint16)
+        wide[..., 3] = pixels[..., 3].astype(np.uint16) << _EXTRA_BITS
+    else:
+        wide = pixels.astype(np.uint16) << _EXTRA_BITS
+    return wide.view(np.uint64)[..., 0]
+
+
+def _narrow(texels: _Texels, srgb: bool) -> Pixels:
+    wide = np.ascontiguousarray(texels).view(np.uint16).reshape(*texels.shape, 4)
+    pixels: Pixels = ((wide + (1 << _EXTRA_BITS - 1)) >> _EXTRA_BITS).astype(np.uint8)
+    if srgb:
+        alpha = pixels[..., 3]
+        pixels = _tables()[1][wide]
+        pixels[..., 3] = alpha
+    return pixels
+
+
+@cache
+def _tables() -> tuple[NDArray[np.uint32], Pixels]:
+    """Two sRGB bytes to two linear lanes, and one linear lane to an sRGB byte."""
+    linear = np.rint(srgb_to_linear(np.linspace(0, 1, 256)) * _WHITE).astype(np.uint32)
+    encoded = np.rint(linear_to_srgb(np.linspace(0, 1, _WHITE + 1)) * 255).astype(np.uint8)
+    return (linear[:, None] << np.uint32(16) | linear).ravel(), encoded

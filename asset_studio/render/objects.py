@@ -1,0 +1,114 @@
+"""OpenGL objects, made in groups that are freed together."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from OpenGL import GL
+
+from asset_studio.core.arrays import AnyArray, Floats
+
+_DATA_WIDTH = 4096  # `fetch` in mesh.vert has the same
+
+
+class Objects:
+    """The context that made them must be current for every call."""
+
+    def __init__(self) -> None:
+        self._made: list[tuple[Callable[[int, list[int]], object], int]] = []
+
+    def __len__(self) -> int:
+        return len(self._made)
+
+    def release(self) -> None:
+        while self._made:
+            delete, name = self._made.pop()
+            delete(1, [name])
+
+    def program(self) -> int:
+        return self._keep(GL.glCreateProgram(), lambda _, names: GL.glDeleteProgram(names[0]))
+
+    def sampler(self) -> int:
+        return self._keep(GL.glGenSamplers(1), GL.glDeleteSamplers)
+
+    def vertex_array(self) -> int:
+        """It is left bound, as are the objects below."""
+        name = self._keep(GL.glGenVertexArrays(1), GL.glDeleteVertexArrays)
+        GL.glBindVertexArray(name)
+        return name
+
+    def buffer(self, target: int, data: AnyArray | None = None) -> int:
+        name = self._keep(GL.glGenBuffers(1), GL.glDeleteBuffers)
+        GL.glBindBuffer(target, name)
+        if data is not None:
+            GL.glBufferData(target, data.nbytes, data, GL.GL_STATIC_DRAW)
+        return name
+
+    def framebuffer(self) -> int:
+        name = self._keep(GL.glGenFramebuffers(1), GL.glDeleteFramebuffers)
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, name)
+        return name
+
+    def renderbuffer(self) -> int:
+        name = self._keep(GL.glGenRenderbuffers(1), GL.glDeleteRenderbuffers)
+        GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, name)
+        return name
+
+    def texture(self, levels: Sequence[AnyArray], srgb: bool = False) -> int:
+        """Each level is (height, width, 4), of bytes or floats."""
+        name = self._texture(GL.GL_TEXTURE_2D, len(levels))
+        for level, texels in enumerate(levels):
+            _fill(GL.GL_TEXTURE_2D, level, texels, srgb)
+        return name
+
+    def cubemap(self, levels: Sequence[Sequence[AnyArray] | AnyArray]) -> int:
+        """Each level is six faces, in OpenGL's order."""
+        name = self._texture(GL.GL_TEXTURE_CUBE_MAP, len(levels))
+        for level, faces in enumerate(levels):
+            for face, texels in enumerate(faces):
+                _fill(GL.GL_TEXTURE_CUBE_MAP_POSITIVE_X + face, level, texels, srgb=False)
+        return name
+
+    def data_texture(self, texels: Floats) -> int:
+        """A list of (n, 4) floats for a shader to index."""
+        name = self._texture(GL.GL_TEXTURE_2D, 1)
+        for parameter in (GL.GL_TEXTURE_MIN_FILTER, GL.GL_TEXTURE_MAG_FILTER):
+            GL.glTexParameteri(GL.GL_TEXTURE_2D, parameter, GL.GL_NEAREST)
+        fill_data_texture(texels)
+        return name
+
+    def _texture(self, target: int, levels: int) -> int:
+        name = self._keep(GL.glGenTextures(1), GL.glDeleteTextures)
+        GL.glBindTexture(target, name)
+        GL.glTexParameteri(target, GL.GL_TEXTURE_MAX_LEVEL, levels - 1)
+        minify = GL.GL_LINEAR_MIPMAP_LINEAR if levels > 1 else GL.GL_LINEAR
+        GL.glTexParameteri(target, GL.GL_TEXTURE_MIN_FILTER, minify)
+        for parameter in (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T):
+            GL.glTexParameteri(target, parameter, GL.GL_CLAMP_TO_EDGE)
+        return name
+
+    def _keep(self, name: Any, delete: Callable[[int, list[int]], object]) -> int:
+        self._made.append((delete, int(name)))
+        return int(name)
+
+
+def fill_data_texture(texels: Floats) -> None:
+    """Replaces the contents of the bound one."""
+    width = min(len(texels), _DATA_WIDTH)
+    rows = np.zeros((-(-len(texels) // width), width, 4), np.float32)
+    rows.reshape(-1, 4)[: len(texels)] = texels
+    _fill(GL.GL_TEXTURE_2D, 0, rows, srgb=False)
+
+
+def bind_texture(unit: int, name: int, target: int = GL.GL_TEXTURE_2D) -> None:
+    GL.glActiveTexture(GL.GL_TEXTURE0 + unit)
+    GL.glBindTexture(target, name)
+
+
+def _fill(target: int, level: int, texels: AnyArray, srgb: bool) -> None:
+    if texels.dtype == np.uint8:
+        storage, component = GL.GL_SRGB8_ALPHA8 if srgb else GL.GL_RGBA8, GL.GL_UNSIGNED_BYTE
+    else:
+        storage, component = GL.GL_RGBA32F, GL.GL_FLOAT
+    height, width = texels.shape[:2]
+    GL.glTexImage2D(target, level, storage, width, height, 0, GL.GL_RGBA, component, texels)

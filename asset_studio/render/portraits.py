@@ -1,0 +1,44 @@
+"""The scene and camera for a picture of one asset. CPU work, for any thread."""
+
+import math
+
+from asset_studio.core.gltf.clip import Clip
+from asset_studio.core.gltf.model import Model
+from asset_studio.core.gltf.pose import pose_at
+from asset_studio.core.look import Look
+from asset_studio.core.sky import Sky
+from asset_studio.render import layout
+from asset_studio.render.camera import Camera, View
+from asset_studio.render.prepared import MAX_TEXTURE, prepare
+from asset_studio.render.scene import Color, Item, Scene, Side
+from asset_studio.render.sky import MAX_FACE, PreparedSky, prepare_backdrop
+
+_TEXELS_A_PIXEL = 2  # a small picture has no use for a large texture
+_SMALLEST_TEXTURE = 512
+
+
+def model_portrait(
+    model: Model,
+    size: tuple[int, int],
+    *,
+    clip: Clip | None,
+    time: float,
+    look: Look,
+    sky: PreparedSky | None,
+    background: Color,
+    view: View = View.DEFAULT,
+) -> tuple[Scene, Camera]:
+    wanted = 2 ** math.ceil(math.log2(max(size) * _TEXELS_A_PIXEL))
+    prepared = prepare(model, min(max(wanted, _SMALLEST_TEXTURE), MAX_TEXTURE))
+    pose = pose_at(model, clip, time) if clip else prepared.rest
+    scene = Scene((Side((Item(prepared, pose),), look),), sky, background)
+    return scene, layout.frame(scene, Camera().facing(view), size)
+
+
+def sky_portrait(
+    sky: Sky, size: tuple[int, int], look: Look, view: View = View.DEFAULT
+) -> tuple[Scene, Camera]:
+    """From inside. A named view looks the way that it would look at a model."""
+    backdrop = prepare_backdrop(sky, min(size[1] * _TEXELS_A_PIXEL, MAX_FACE))
+    camera = Camera.inside((0.0, 0.15, -1.0), math.radians(80))
+    return Scene((Side(look=look),), backdrop), camera if view is View.DEFAULT else camera.facing(view)

@@ -1,0 +1,88 @@
+"""Shader programs, each compiled for just the features that a draw uses.
+
+Software OpenGL runs both sides of every branch, so a feature is a #define and never a uniform.
+"""
+
+import re
+from enum import IntEnum
+from functools import cache
+
+from OpenGL import GL
+
+from asset_studio.core.errors import AssetError
+from asset_studio.core.resources import resource_path
+from asset_studio.render.objects import Objects
+
+FRAME_BINDING = 0
+
+_STAGES = {"vert": GL.GL_VERTEX_SHADER, "geom": GL.GL_GEOMETRY_SHADER, "frag": GL.GL_FRAGMENT_SHADER}
+
+
+class Unit(IntEnum):
+    """Texture units. A shader's sampler `u_name_map` reads unit NAME."""
+
+    BASE_COLOR = 0
+    METALLIC_ROUGHNESS = 1
+    NORMAL = 2
+    OCCLUSION = 3
+    EMISSIVE = 4
+    VERTEX_DATA = 5
+    PALETTE = 6
+    SKY_LIGHT = 7
+    BACKDROP = 8
+    SHADOW = 9
+
+
+class Program(dict[str, int]):
+    """Uniform locations by name: -1, which OpenGL ignores, for one that this variant lacks."""
+
+    def __init__(self, name: int) -> None:
+        super().__init__()
+        self.name = name
+
+    def __missing__(self, uniform: str) -> int:
+        location = self[uniform] = int(GL.glGetUniformLocation(self.name, uniform))
+        return location
+
+
+class Programs:
+    def __init__(self, objects: Objects) -> None:
+        self._objects = objects
+        self._linked: dict[tuple[tuple[str, ...], tuple[str, ...]], Program] = {}
+
+    def use(self, files: tuple[str, ...], defines: tuple[str, ...] = ()) -> Program:
+        program = self._linked.get((files, defines))
+        if program is None:
+            program = self._linked[files, defines] = self._link(files, defines)
+        GL.glUseProgram(program.name)
+        return program
+
+    def _link(self, files: tuple[str, ...], defines: tuple[str, ...]) -> Program:
+        name = self._objects.program()
+        header = "#version 330 core\n" + "".join(f"#define {define}\n" for define in defines)
+        shaders = [GL.glCreateShader(_STAGES[file.rpartition(".")[2]]) for file in files]
+        for file, shader in zip(files, shaders, strict=True):
+            GL.glShaderSource(shader, header + _source(file))
+            GL.glCompileShader(shader)
+            GL.glAttachShader(name, shader)
+            GL.glDeleteShader(shader)  # it goes when the program does
+        GL.glLinkProgram(name)
+        if not GL.glGetProgramiv(name, GL.GL_LINK_STATUS):
+            logs = [*map(GL.glGetShaderInfoLog, shaders), GL.glGetProgramInfoLog(name)]
+            log = " ".join(each.decode(errors="replace").strip() for each in logs if each)
+            cause = f"the graphics driver refused the shader {' + '.join(files)} ({log})"
+            raise AssetError("no-opengl", cause, "Update the driver.")
+        program = Program(name)
+        GL.glUseProgram(name)
+        for unit in Unit:
+            GL.glUniform1i(program[f"u_{unit.name.lower()}_map"], int(unit))
+        block = GL.glGetUniformBlockIndex(name, "Frame")
+        if block != GL.GL_INVALID_INDEX:
+            GL.glUniformBlockBinding(name, block, FRAME_BINDING)
+        return program
+
+
+@cache
+def _source(file: str) -> str:
+    text = resource_path(f"shaders/{file}").read_text(encoding="utf-8")
+    return re.sub(r'^#include "(.+)"$', lambda match: _source(match[1]), text, flags=re.MULTILINE)

@@ -1,0 +1,46 @@
+"""Quality levels, and the choice of one that keeps motion smooth."""
+
+from enum import Enum
+
+_FRAME_BUDGET = 1 / 24
+_SLOW_FRAMES_TO_DROP = 3  # a lone slow frame is an upload or a shader being compiled
+_FAST_FRAMES_TO_RISE = 30
+_ROOM_TO_RISE = 0.35  # the next level up costs two to three times as much
+
+
+class Quality(Enum):
+    """Samples a pixel, and the share of the width and height that is drawn."""
+
+    FULL = (4, 1.0)
+    FAST = (0, 1.0)
+    DRAFT = (0, 0.5)
+
+    def __init__(self, samples: int, scale: float) -> None:
+        self.samples = samples
+        self.scale = scale
+
+
+class Pacer:
+    """Picks the quality for moving frames from what they cost. A frame at rest is always FULL."""
+
+    def __init__(self) -> None:
+        self._level = 0
+        self._slow = 0
+        self._fast = 0
+
+    @property
+    def quality(self) -> Quality:
+        return list(Quality)[self._level]
+
+    def record(self, seconds: float) -> None:
+        """Takes the cost of a frame that was drawn at `quality`."""
+        self._slow = self._slow + 1 if seconds > _FRAME_BUDGET else 0
+        self._fast = self._fast + 1 if seconds < _FRAME_BUDGET * _ROOM_TO_RISE else 0
+        if self._slow >= _SLOW_FRAMES_TO_DROP:
+            self._shift(1)
+        elif self._fast >= _FAST_FRAMES_TO_RISE:
+            self._shift(-1)
+
+    def _shift(self, levels: int) -> None:
+        self._level = min(max(self._level + levels, 0), len(Quality) - 1)
+        self._slow = self._fast = 0

@@ -1,0 +1,176 @@
+"""Draws a Scene into the current OpenGL 3.3 context."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from OpenGL import GL
+from OpenGL.error import GLError
+
+from asset_studio.core.errors import AssetError
+from asset_studio.render import guides, meshes
+from asset_studio.render.backdrop import GroundShadow, draw_sky
+from asset_studio.render.camera import Camera
+from asset_studio.render.canvas import Canvas
+from asset_studio.render.device import Device
+from asset_studio.render.lines import Lines
+from asset_studio.render.picking import pick_joint, pick_mesh
+from asset_studio.render.quality import Quality
+from asset_studio.render.scene import Color, Hit, Overlay, Scene, Shading
+from asset_studio.render.stage import Stage, stages
+
+_DIVIDER: Color = (0.5, 0.5, 0.52, 1.0)
+
+
+class Renderer:
+    """It belongs to the context that was current when it was made, which every call needs.
+
+    It holds nothing that a Scene cannot give again: when a context is lost, make another Renderer.
+    """
+
+    def __init__(self) -> None:
+        self._device = Device()
+        self._lines = Lines(self._device)
+        self._canvases = {quality: Canvas() for quality in Quality}
+        self._pick_canvas = Canvas()
+        self._shadows: list[GroundShadow] = []
+        self._device.leave()
+
+    @property
+    def description(self) -> str:
+        return self._device.description
+
+    @property
+    def object_count(self) -> int:
+        canvases = sum(len(canvas.objects) for canvas in (*self._canvases.values(), self._pick_canvas))
+        return len(self._device.objects) + self._device.uploads.object_count + canvases
+
+    def draw(
+        self,
+        scene: Scene,
+        camera: Camera,
+        size: tuple[int, int],
+        framebuffer: int = 0,
+        quality: Quality = Quality.FULL,
+        pixel_ratio: float = 1.0,
+    ) -> None:
+        """`framebuffer` is RGBA8 with depth and one sample. It gets sRGB with premultiplied alpha."""
+        if min(size) < 1:
+            return
+        has_edges = any(side.items for side in scene.sides) or Overlay.FIGURE in scene.overlays
+        samples = quality.samples if has_edges else 0
+        drawn = (max(round(size[0] * quality.scale), 1), max(round(size[1] * quality.scale), 1))
+        with self._working(framebuffer):
+            sides = stages(scene, camera, drawn, pixel_ratio * quality.scale)
+            models = {draw.item.prepared for stage in sides for draw in (*stage.draws, *stage.prop_draws)}
+            self._device.uploads.keep_only({*models, scene.sky})
+            direct = samples == 0 and drawn == size
+            target = framebuffer if direct else self._canvases[quality].bind(drawn, samples)
+            GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, target)
+            _clear(scene.background, GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
+            for index, stage in enumerate(sides):
+                self._draw_side(stage, index, target)
+            if not direct:
+                GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, framebuffer)
+                smoothing = GL.GL_NEAREST if drawn == size else GL.GL_LINEAR
+                GL.glBlitFramebuffer(0, 0, *drawn, 0, 0, *size, GL.GL_COLOR_BUFFER_BIT, smoothing)
+            _draw_dividers(len(sides), size, pixel_ratio)
+            GL.glViewport(0, 0, *size)
+
+    def pick(
+        self,
+        scene: Scene,
+        camera: Camera,
+        size: tuple[int, int],
+        point: tuple[float, float],
+        pixel_ratio: float = 1.0,
+    ) -> Hit | None:
+        """`point` is in pixels from the top left. While the skeleton shows, a joint wins over a mesh."""
+        x, y = point
+        if not (0 <= x < size[0] and 0 <= y < size[1]):
+            return None
+        sides = stages(scene, camera, size, pixel_ratio)
+        index = sum(stage.viewport.x <= x for stage in sides) - 1
+        stage = sides[index]
+        with self._working(int(GL.glGetIntegerv(GL.GL_DRAW_FRAMEBUFFER_BINDING))):
+            found = pick_joint(stage, x, y) or pick_mesh(self._device, self._pick_canvas, stage, x, y)
+        return Hit(index, stage.side.items.index(found[0]), found[1]) if found else None
+
+    def finish(self) -> None:
+        """Waits until all that was drawn is done, so that a frame can be timed."""
+        GL.glFinish()
+
+    def release(self) -> None:
+        """Frees every OpenGL object. The Renderer is not used again."""
+        self._device.uploads.keep_only(())
+        self._shadows.clear()
+        for owner in (*self._canvases.values(), self._pick_canvas):
+            owner.objects.release()
+        self._device.objects.release()
+
+    @contextmanager
+    def _working(self, framebuffer: int) -> Iterator[None]:
+        self._device.enter()
+        try:
+            yield
+        except GLError as error:
+            if error.err != GL.GL_OUT_OF_MEMORY:
+                raise
+            self._device.uploads.keep_only(())
+            remedy = "Use smaller textures, fewer vertices or a smaller picture."
+            raise AssetError("too-large", "the graphics memory is full", remedy) from error
+        finally:
+            self._device.leave()
+            GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
+
+    def _draw_side(self, stage: Stage, index: int, target: int) -> None:
+        device, scene = self._device, stage.scene
+        device.load(stage)
+        shadow = self._cast_shadow(stage, index)
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, target)
+        device.aim(stage, stage.view_projection, stage.viewport)
+        self._draw_solids(stage)
+        if scene.sky:
+            draw_sky(device, stage, scene.sky)
+        if shadow:
+            shadow.draw(stage)
+        self._lines.draw(stage, guides.among_meshes(stage), test_depth=True)
+        meshes.draw_blended(device, stage)
+        if scene.shading is not Shading.WEIGHTS:
+            meshes.draw_highlight(device, stage)
+        if Overlay.WIREFRAME in scene.overlays:
+            meshes.draw_wireframe(device, stage)
+        if Overlay.NORMALS in scene.overlays:
+            meshes.draw_normals(device, stage)
+        self._lines.draw(stage, guides.over_meshes(stage), test_depth=False)
+
+    def _draw_solids(self, stage: Stage) -> None:
+        # Faces step back a little, so that what is drawn on them does not fight for the same depth.
+        selected = any(item.selected is not None for item in stage.side.items)
+        if selected or Overlay.WIREFRAME in stage.scene.overlays:
+            GL.glEnable(GL.GL_POLYGON_OFFSET_FILL)
+            GL.glPolygonOffset(1.0, 2.0)
+        meshes.draw_solids(self._device, stage)
+        GL.glDisable(GL.GL_POLYGON_OFFSET_FILL)
+
+    def _cast_shadow(self, stage: Stage, index: int) -> GroundShadow | None:
+        if not stage.scene.shadow:
+            return None
+        while len(self._shadows) <= index:
+            self._shadows.append(GroundShadow(self._device))
+        self._shadows[index].cast(stage)
+        return self._shadows[index]
+
+
+def _clear(color: Color, buffers: int) -> None:
+    red, green, blue, alpha = color
+    GL.glClearColor(red * alpha, green * alpha, blue * alpha, alpha)
+    GL.glClear(buffers)
+
+
+def _draw_dividers(sides: int, size: tuple[int, int], pixel_ratio: float) -> None:
+    half_width = max(round(pixel_ratio), 1)
+    for index in range(1, sides):
+        GL.glEnable(GL.GL_SCISSOR_TEST)
+        GL.glScissor(size[0] * index // sides - half_width, 0, 2 * half_width, size[1])
+        _clear(_DIVIDER, GL.GL_COLOR_BUFFER_BIT)
+        GL.glDisable(GL.GL_SCISSOR_TEST)

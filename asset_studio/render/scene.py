@@ -1,0 +1,85 @@
+"""The plain values that describe one frame. Nothing here touches OpenGL."""
+
+from dataclasses import dataclass
+from enum import Flag, StrEnum, auto
+
+from asset_studio.core.gltf.pose import Pose
+from asset_studio.core.look import Look
+from asset_studio.render.camera import Vector
+from asset_studio.render.prepared import PreparedModel
+from asset_studio.render.sky import PreparedSky
+
+Color = tuple[float, float, float, float]
+"""sRGB and alpha, each 0 to 1."""
+
+TRANSPARENT: Color = (0.0, 0.0, 0.0, 0.0)
+
+
+class Overlay(Flag):
+    NONE = 0
+    GRID = auto()
+    AXES = auto()
+    FIGURE = auto()
+    WIREFRAME = auto()
+    NORMALS = auto()
+    SKELETON = auto()
+    BOX = auto()
+
+
+class Shading(StrEnum):
+    """What colours a surface: its lit material, one channel of it, or an aid."""
+
+    LIT = "lit"
+    BASE_COLOR = "base_color"
+    ALPHA = "alpha"
+    METALLIC = "metallic"
+    ROUGHNESS = "roughness"
+    NORMAL = "normal"
+    OCCLUSION = "occlusion"
+    EMISSIVE = "emissive"
+    VERTEX_COLOR = "vertex_color"
+    UV_CHECKER = "uv_checker"
+    WEIGHTS = "weights"
+    """A heat map of the weights of the joint in `Item.selected`."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Item:
+    """One instance of a model."""
+
+    prepared: PreparedModel
+    pose: Pose
+    offset: Vector = (0.0, 0.0, 0.0)
+    selected: int | None = None
+    """The index of a node or joint to light up."""
+    box: tuple[Vector, Vector] | None = None
+    """The corners that `Overlay.BOX` draws, before `offset`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    items: tuple[Item, ...] = ()
+    look: Look = Look()  # noqa: RUF009  (a Look is frozen)
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    sides: tuple[Side, ...] = (Side(),)
+    """They share the width equally, and the camera."""
+    sky: PreparedSky | None = None
+    """The backdrop, and the light of each side whose Look lets it be."""
+    background: Color = (0.19, 0.2, 0.225, 1.0)
+    overlays: Overlay = Overlay.NONE
+    shading: Shading = Shading.LIT
+    shadow: bool = True
+    accent: Color = (1.0, 0.62, 0.15, 1.0)
+    """The colour of what is selected."""
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    """What is under a pixel: indices into `Scene.sides`, `Side.items` and `Model.all_nodes`."""
+
+    side: int
+    item: int
+    node: int

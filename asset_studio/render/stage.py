@@ -1,0 +1,150 @@
+"""One side of one frame, worked out into what the shaders take.
+
+Shaders work in stage space: the world, moved so that the camera's target is the origin and scaled so that
+the eye is 1 away. It is worked out in double precision, so 1 mm and 1 km draw alike, wherever they are.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from asset_studio.core.arrays import Floats
+from asset_studio.render import layout
+from asset_studio.render.camera import Camera
+from asset_studio.render.prepared import Part
+from asset_studio.render.scene import Item, Scene, Side
+
+NEAR = 0.02
+_ORTHOGRAPHIC_ROOM = 8.0  # depth beyond the meshes, for the grid
+
+
+@dataclass(frozen=True, slots=True)
+class Viewport:
+    """In pixels of the framebuffer, from its bottom left."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+    pixel_ratio: float = 1.0
+
+
+@dataclass(slots=True, eq=False)
+class Draw:
+    part: Part
+    item: Item
+    matrix: Floats
+    """(3, 4) float32, to stage space. A skinned part does not use it."""
+    mirrored: bool
+    depth: float
+    """Of its centre; more is nearer."""
+    first_joint: int = 0
+    """This and `first_morph` count texels of the palette."""
+    first_morph: int = 0
+    morph_count: int = 0
+
+
+class Stage:
+    def __init__(self, scene: Scene, side: Side, camera: Camera, viewport: Viewport) -> None:
+        self.scene = scene
+        self.side = side
+        self.camera = camera
+        self.viewport = viewport
+        self._texels: list[Floats] = []
+        self._texel_count = 0
+        self._boxes: list[Floats] = []
+        with np.errstate(all="ignore"):  # a file may hold infinities
+            self.draws = [draw for item in side.items for draw in self._place(item)]
+            self.prop_draws = [draw for item in layout.props(scene, side) for draw in self._place(item)]
+
+    @property
+    def palette(self) -> Floats | None:
+        """(n, 4): three texels for each joint's matrix, and one (target, weight) for each active morph."""
+        return np.concatenate(self._texels, dtype=np.float32) if self._texels else None
+
+    @cached_property
+    def boxes(self) -> Floats:
+        """(n, 2, 3) in stage space: a low and a high corner around each part as it is posed."""
+        boxes = np.concatenate([np.zeros((0, 2, 3)), *self._boxes])
+        finite: Floats = boxes[np.isfinite(boxes).all(axis=(1, 2))]
+        return finite
+
+    @cached_property
+    def floor(self) -> float:
+        """Its height in the world."""
+        return layout.floor_height(self.side)
+
+    @cached_property
+    def view_projection(self) -> Floats:
+        zoom = 1 / math.tan(self.camera.fov / 2)
+        right, up, back = self.camera.axes
+        matrix = np.zeros((4, 4))
+        matrix[0, :3] = right * zoom * self.viewport.height / self.viewport.width
+        matrix[1, :3] = up * zoom
+        if self.camera.orthographic:
+            reach = np.abs(self.boxes).max(initial=0) * math.sqrt(3) + _ORTHOGRAPHIC_ROOM
+            matrix[2, :3], matrix[3, 3] = -back / reach, 1
+        else:  # with no far plane
+            matrix[2] = (*-back, 1 - 2 * NEAR)
+            matrix[3] = (*-back, 1)
+        return matrix
+
+    def from_world(self, points: Floats) -> Floats:
+        return (points - np.array(self.camera.target)) / self.camera.distance
+
+    def _place(self, item: Item) -> list[Draw]:
+        prepared, pose = item.prepared, item.pose
+        if not prepared.parts:
+            return []
+        skins = [pose.skin_matrices(skin) for skin in prepared.model.skins]
+        matrices = np.concatenate([pose.world, *skins], dtype=np.float64)[:, :3]
+        matrices[:, :, 3] += np.subtract(item.offset, self.camera.target)
+        matrices /= self.camera.distance
+        mirrored = (np.linalg.det(matrices[:, :, :3]) < 0).tolist()
+        depths = (self._add_boxes(item, matrices).sum(axis=1) @ self.camera.axes[2]).tolist()
+        rows = matrices.astype(np.float32)
+        node_count = len(pose.world)
+        joints_start = self._add_texels(rows[node_count:].reshape(-1, 4)) if skins else 0
+        draws = []
+        for part, depth in zip(prepared.parts, depths, strict=True):
+            handed = part.matrix + part.geometry.main_joint if part.skin else part.matrix
+            draw = Draw(part, item, rows[part.matrix], mirrored[handed], depth)
+            if part.skin:
+                draw.first_joint = joints_start + (part.matrix - node_count) * 3
+            if targets := len(part.geometry.primitive.morphs):
+                self._add_morphs(draw, np.asarray(pose.morph_weights(part.node))[:targets])
+            draws.append(draw)
+        return draws
+
+    def _add_boxes(self, item: Item, matrices: Floats) -> Floats:
+        boxes, starts = item.prepared.boxes, item.prepared.box_starts
+        used = matrices[boxes.matrices]
+        centres = np.einsum("nij,nj->ni", used[:, :, :3], (boxes.low + boxes.high) / 2) + used[:, :, 3]
+        reaches = np.einsum("nij,nj->ni", np.abs(used[:, :, :3]), (boxes.high - boxes.low) / 2)
+        low, high = np.fmin.reduceat(centres - reaches, starts), np.fmax.reduceat(centres + reaches, starts)
+        self._boxes.append(np.stack([low, high], axis=1))
+        return self._boxes[-1]
+
+    def _add_morphs(self, draw: Draw, weights: Floats) -> None:
+        active = np.flatnonzero(weights)
+        # One idle texel keeps a resting mesh on the shader that it plays with.
+        texels = np.zeros((max(len(active), 1), 4), np.float32)
+        texels[: len(active), 0], texels[: len(active), 1] = active, weights[active]
+        draw.first_morph, draw.morph_count = self._add_texels(texels), len(texels)
+
+    def _add_texels(self, texels: Floats) -> int:
+        start = self._texel_count
+        self._texels.append(texels)
+        self._texel_count += len(texels)
+        return start
+
+
+def stages(scene: Scene, camera: Camera, size: tuple[int, int], pixel_ratio: float) -> list[Stage]:
+    """One for each side, from left to right."""
+    edges = [size[0] * index // len(scene.sides) for index in range(len(scene.sides) + 1)]
+    return [
+        Stage(scene, side, camera, Viewport(left, 0, max(right - left, 1), size[1], pixel_ratio))
+        for side, left, right in zip(scene.sides, edges, edges[1:], strict=False)
+    ]

@@ -1,0 +1,46 @@
+"""A headless renderer on any system. Qt is imported only where there is no EGL."""
+
+import os
+import sys
+
+from asset_studio.core.errors import AssetError
+from asset_studio.render.device import DRIVER_REMEDY
+from asset_studio.render.headless import Headless
+
+
+def open_headless() -> Headless:
+    """Call it on the process's main thread, which Qt needs."""
+    try:
+        return Headless()
+    except AssetError:
+        # With no display, Qt would abort the process.
+        if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+            raise
+    return Headless(QtContext())
+
+
+class QtContext:
+    def __init__(self) -> None:
+        from PySide6.QtGui import QGuiApplication, QOffscreenSurface, QOpenGLContext, QSurfaceFormat
+
+        self._application = QGuiApplication.instance() or QGuiApplication(["asset-studio"])
+        wanted = QSurfaceFormat()
+        wanted.setVersion(3, 3)
+        wanted.setProfile(QSurfaceFormat.OpenGLContextProfile.CoreProfile)
+        self._surface = QOffscreenSurface()
+        self._surface.setFormat(wanted)
+        self._surface.create()
+        self._context = QOpenGLContext()
+        self._context.setFormat(wanted)
+        if not (self._context.create() and self._context.makeCurrent(self._surface)):
+            raise AssetError("no-opengl", "no OpenGL 3.3 context could be made", DRIVER_REMEDY)
+
+    def make_current(self) -> None:
+        self._context.makeCurrent(self._surface)
+
+    def done_current(self) -> None:
+        self._context.doneCurrent()
+
+    def close(self) -> None:
+        del self._context
+        self._surface.destroy()

@@ -1,0 +1,77 @@
+// glTF's metallic-roughness model under a sun, and a sky, a studio or flat light. It needs frame.glsl.
+
+const float PI = 3.14159265;
+
+uniform samplerCube u_sky_light_map;
+
+// A round lamp as a rough surface reflects it: wider and dimmer, with the same energy.
+// `size` and `blur` are in units of 1 - cos(angle).
+float softbox(vec3 ray, vec3 direction, float size, float blur) {
+    float outer = size * 1.1 + blur;
+    float inner = max(size - blur, 0.0);
+    float glow = clamp((outer - 1.0 + dot(ray, direction)) / (outer - inner), 0.0, 1.0);
+    return glow * glow * size / (inner + (outer - inner) / 3.0);
+}
+
+// A grey room with a darker floor and three lamps. It costs no texture and no prefiltering.
+float studio(vec3 ray, float roughness) {
+    float alpha = roughness * roughness;
+    float horizon = ray.y / (abs(ray.y) + 0.03 + 1.6 * alpha);
+    float blur = alpha * (0.5 + 1.5 * alpha);
+    return 0.36 + 0.13 * horizon + 0.05 * ray.y
+        + 3.2 * softbox(ray, vec3(0.0, 0.966, -0.259), 0.06, blur)
+        + 2.6 * softbox(ray, vec3(-0.853, 0.342, 0.394), 0.05, blur)
+        + 2.4 * softbox(ray, vec3(0.612, 0.259, 0.747), 0.035, blur);
+}
+
+vec3 surroundings(vec3 ray, float roughness) {
+#if defined(LIGHT_SKY)
+    return textureLod(u_sky_light_map, ray, roughness * (10.5 - 4.5 * roughness)).rgb;
+#elif defined(LIGHT_STUDIO)
+    return vec3(studio(ray, roughness));
+#else
+    return u_irradiance[0].rgb;
+#endif
+}
+
+vec3 irradiance(vec3 n) {
+    vec4 sum = u_irradiance[0] + u_irradiance[1] * n.x + u_irradiance[2] * n.y + u_irradiance[3] * n.z;
+#ifdef LIGHT_SKY
+    sum += u_irradiance[4] * (n.x * n.y) + u_irradiance[5] * (n.y * n.z) + u_irradiance[6] * (n.x * n.z)
+        + u_irradiance[7] * (3.0 * n.z * n.z - 1.0) + u_irradiance[8] * (n.x * n.x - n.y * n.y);
+#endif
+    return max(sum.rgb, 0.0);
+}
+
+// The scale and bias of F0 over a whole lobe: Karis's fit of the split-sum table.
+vec2 lobe_response(float n_dot_v, float roughness) {
+    vec4 fit = roughness * vec4(-1.0, -0.0275, -0.572, 0.022) + vec4(1.0, 0.0425, 1.04, -0.04);
+    float grazing = min(fit.x * fit.x, exp2(-9.28 * n_dot_v)) * fit.x + fit.y;
+    return vec2(-1.04, 1.04) * grazing + fit.zw;
+}
+
+vec3 ambient_light(vec3 diffuse, vec3 f0, float roughness, vec3 normal, vec3 view) {
+    vec2 response = lobe_response(clamp(dot(normal, view), 0.0, 1.0), roughness);
+    vec3 once = max(f0 * response.x + response.y, 0.0);
+    // Light that bounces more than once keeps rough metal from going dark (Fdez-Aguera, 2019).
+    vec3 lost = (1.0 - response.x - response.y) * (f0 + (1.0 - f0) / 21.0);
+    vec3 again = once * lost / (1.0 - lost);
+    float alpha = roughness * roughness;
+    vec3 ray = unit(mix(reflect(-view, normal), normal, alpha * alpha));
+    return once * surroundings(ray, roughness) + (again + diffuse * (1.0 - once - again)) * irradiance(normal);
+}
+
+// GGX, height-correlated Smith and Schlick.
+vec3 sunlight(vec3 diffuse, vec3 f0, float roughness, vec3 normal, vec3 view) {
+    vec3 halfway = unit(u_to_sun.xyz + view);
+    float n_dot_l = max(dot(normal, u_to_sun.xyz), 0.0);
+    float n_dot_v = max(abs(dot(normal, view)), 1e-3);
+    float n_dot_h = clamp(dot(normal, halfway), 0.0, 1.0);
+    float alpha2 = roughness * roughness * roughness * roughness;
+    float spread = n_dot_h * n_dot_h * (alpha2 - 1.0) + 1.0;
+    float masking = n_dot_l * sqrt(mix(n_dot_v * n_dot_v, 1.0, alpha2))
+        + n_dot_v * sqrt(mix(n_dot_l * n_dot_l, 1.0, alpha2));
+    float slant = 1.0 - clamp(dot(view, halfway), 0.0, 1.0);
+    vec3 fresnel = mix(f0, vec3(1.0), slant * slant * slant * slant * slant);
+    return mix(diffuse, vec3(0.5 * alpha2 / (spread * spread * masking)), fresnel) * u_sun.rgb * (n_dot_l / PI);
+}

@@ -1,0 +1,107 @@
+// A glTF material at one pixel. A map's define holds the index of the UVs that it reads.
+#include "frame.glsl"
+
+in vec3 v_position;
+#ifdef NORMALS
+in vec3 v_normal;
+#endif
+#ifdef TANGENTS
+in vec4 v_tangent;
+#endif
+#ifdef COLORS
+in vec4 v_color;
+#endif
+#ifdef UV_COUNT
+in vec2 v_uv[UV_COUNT];
+#endif
+
+// Base colour; metallic, roughness, normal scale, occlusion strength; emissive; alpha cutoff, blended.
+uniform vec4 u_material[4];
+uniform sampler2D u_base_color_map;
+uniform sampler2D u_metallic_roughness_map;
+uniform sampler2D u_normal_map;
+uniform sampler2D u_occlusion_map;
+uniform sampler2D u_emissive_map;
+
+vec4 vertex_color() {
+#ifdef COLORS
+    return v_color;
+#else
+    return vec4(1.0);
+#endif
+}
+
+vec4 base_color() {
+    vec4 color = u_material[0] * vertex_color();
+#ifdef BASE_COLOR_UV
+    color *= texture(u_base_color_map, v_uv[BASE_COLOR_UV]);
+#endif
+    return color;
+}
+
+// Call it last: derivatives are undefined beside a discarded pixel.
+void cut_out(float alpha) {
+#ifdef CUTOUT
+    if (alpha < u_material[3].x) discard;
+#endif
+}
+
+vec2 metallic_roughness() {
+    vec2 values = u_material[1].xy;
+#ifdef METALLIC_ROUGHNESS_UV
+    values *= texture(u_metallic_roughness_map, v_uv[METALLIC_ROUGHNESS_UV]).bg;
+#endif
+    return clamp(values, 0.0, 1.0);
+}
+
+float occlusion() {
+#ifdef OCCLUSION_UV
+    return mix(1.0, texture(u_occlusion_map, v_uv[OCCLUSION_UV]).r, u_material[1].w);
+#else
+    return 1.0;
+#endif
+}
+
+vec3 emissive() {
+#ifdef EMISSIVE_UV
+    return u_material[2].rgb * texture(u_emissive_map, v_uv[EMISSIVE_UV]).rgb;
+#else
+    return u_material[2].rgb;
+#endif
+}
+
+float facing() {
+    return gl_FrontFacing ? 1.0 : -1.0;
+}
+
+// The normal of the side that shows.
+vec3 surface_normal() {
+    vec3 face = cross(dFdx(v_position), dFdy(v_position));
+#ifdef NORMALS
+    return unit(v_normal * facing() + face * 1e-4);  // the face's stands in for a normal of no length
+#else
+    return unit(face);
+#endif
+}
+
+vec3 shading_normal() {
+    vec3 normal = surface_normal();
+#ifdef NORMAL_UV
+    vec2 uv = v_uv[NORMAL_UV];
+    vec3 front = normal * facing();
+#ifdef TANGENTS
+    vec3 tangent = unit(v_tangent.xyz - front * dot(front, v_tangent.xyz));
+    vec3 bitangent = cross(front, tangent) * (v_tangent.w < 0.0 ? -1.0 : 1.0);
+#else
+    // Along growing u, and along falling v: glTF's v runs down the picture.
+    vec2 uv_dx = dFdx(uv), uv_dy = dFdy(uv);
+    float hand = sign(uv_dx.x * uv_dy.y - uv_dx.y * uv_dy.x);
+    vec3 along_u = (dFdx(v_position) * uv_dy.y - dFdy(v_position) * uv_dx.y) * hand;
+    vec3 tangent = unit(along_u - front * dot(front, along_u));
+    vec3 bitangent = cross(normal, tangent) * -hand;
+#endif
+    vec3 bump = texture(u_normal_map, uv).xyz * 2.0 - 1.0;
+    normal = unit((tangent * bump.x + bitangent * bump.y) * u_material[1].z * facing() + normal * bump.z);
+#endif
+    return normal;
+}
