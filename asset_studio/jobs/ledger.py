@@ -30,6 +30,7 @@ class Ledger:
         self._root = root
         self._store = store
         self._assets: dict[str, Asset] = {}
+        self._builtins: dict[str, Asset] = {}
         self._stamps: dict[str, Stamps] = {}
         self._failed: set[str] = set()
         """Names that cost a worker. They are left alone until they change."""
@@ -40,6 +41,8 @@ class Ledger:
         """Everything is reported again, from the cache where it can be."""
         self.news = News(self.news.generation + 1, replies=self.news.replies)
         self._target = target
+        for name in self._builtins:
+            self.agenda.forget(name)
         self._builtins = {name: builtin_asset(name) for name in target.builtin_meshes()}
         self._open()
         self._take_scan(scan)

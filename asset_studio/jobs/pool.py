@@ -72,7 +72,7 @@ class Pool(Generic[Ticket]):
         return started + [outcome.ticket for outcome in self._unstarted]
 
     def has_room(self, waiting: int) -> bool:
-        """A worker costs half a second and 100 MB, so a second one starts only when `waiting` jobs repay it."""
+        """A worker costs half a second and 100 MB, so another starts only if `waiting` jobs repay it."""
         if self._unstarted:
             return False
         if not self._workers or any(worker.ticket is None for worker in self._workers):

@@ -33,7 +33,7 @@ class Pixmaps:
         self._entries: OrderedDict[str, _BySize] = OrderedDict()
 
     def get(self, name: str, size: int) -> tuple[QPixmap | None, bool]:
-        """The best that is held, and whether it is final. Another size stands in, so that tiles do not blink."""
+        """The best that is held, and whether it is final. Another size stands in, so tiles do not blink."""
         entry = self._entries.get(name)
         if entry is None:
             return None, False

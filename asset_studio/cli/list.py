@@ -1,0 +1,60 @@
+"""List the names that the engine gives a game's assets, in its order."""
+
+from argparse import ArgumentParser, Namespace
+
+from asset_studio.cli.options import add_game, add_json, open_project
+from asset_studio.cli.output import print_json, progress_bar, say, warn
+from asset_studio.project.project import Project
+from asset_studio.project.query import Field, Match, Query, State, parse_query
+from asset_studio.project.search import Search, needs_facts, needs_verdicts
+from asset_studio.targets.verdict import Asset
+
+EXAMPLES = """\
+asset-studio list my-game
+asset-studio list --filter "kind:mesh tris>5000"
+asset-studio list --filter "is:failing pack:forest" --json
+"""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_game(parser)
+    parser.add_argument(
+        "--filter",
+        default="",
+        metavar="SEARCH",
+        help="words and filters, as in the window: kind:mesh, tris>5000, is:failing, is:unused, pack:forest",
+    )
+    add_json(parser)
+
+
+def run(args: Namespace) -> int:
+    query = parse_query(args.filter)
+    project = open_project(args)
+    assets = _find(project, query)
+    if args.json:
+        print_json({"assets": [{"name": each.name, "kind": each.kind, "path": each.path} for each in assets]})
+        return 0
+    for asset in assets:
+        say(asset.name)
+    if not assets:
+        for advice in project.catalogue.scan.advice:
+            warn(advice.message)
+    return 0
+
+
+def _find(project: Project, query: Query) -> list[Asset]:
+    catalogue = project.catalogue
+    assets = [*catalogue.assets, *(catalogue.ignored if _asks_for_ignored(query) else ())]
+    search = Search(catalogue)
+    if needs_facts(query) or needs_verdicts(query):
+        from asset_studio.jobs.survey import judge_all
+
+        with progress_bar() as progress:
+            judge_all(project, assets, progress, with_facts=needs_facts(query))
+        search.index(asset.name for asset in assets)
+    return search.find(query, assets, project.packs.state)
+
+
+def _asks_for_ignored(query: Query) -> bool:
+    matches = (term for term in query if isinstance(term, Match) and not term.negated)
+    return any(term.field is Field.IS and State.IGNORED in term.values for term in matches)

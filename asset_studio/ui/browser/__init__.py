@@ -1,0 +1,1 @@
+"""The asset browser: a tree, a grid and a table over one selection."""

@@ -1,0 +1,138 @@
+"""The pieces that rows and tiles are painted from."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QIcon, QPainter, QPen, QPixmap, QTransform
+from PySide6.QtWidgets import QStyle, QStyleOptionViewItem, QWidget
+
+from asset_studio.core.text import plural, printable
+from asset_studio.jobs.thumbnails import builtin_asset
+from asset_studio.project.catalogue import Status
+from asset_studio.targets.verdict import Asset, Kind
+from asset_studio.ui.theme import colors, icon, status_icon
+from asset_studio.ui.workspace import Workspace
+
+KIND_ICONS = {
+    Kind.MESH: "cube-outline",
+    Kind.SKY: "weather-partly-cloudy",
+    Kind.SOUND: "waveform",
+    Kind.IMAGE: "image-outline",
+    Kind.SHADER: "code-braces",
+    Kind.FILE: "file-outline",
+}
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_DIMMED = 0.45
+_State = QStyle.StateFlag
+
+
+def tint(color: str, alpha: float) -> QColor:
+    tinted = QColor(color)
+    tinted.setAlphaF(alpha)
+    return tinted
+
+
+class Brush:
+    """Shared by a panel's views, so that each glyph is rasterised once."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._glyphs: dict[tuple[object, ...], QPixmap] = {}
+
+    def is_dimmed(self, asset: Asset) -> bool:
+        """In a folder of which the engine lists nothing, there is nothing to stand back from."""
+        return asset.ignored is not None and bool(self._workspace.project.catalogue.assets)
+
+    def highlight(self, painter: QPainter, option: QStyleOptionViewItem, rect: QRect, radius: float) -> None:
+        """Selection, hover, and a ring for the keyboard's place."""
+        state, palette = option.state, colors()
+        hovered = palette.raised if state & _State.State_MouseOver else palette.panel
+        fill = QColor(palette.selected if state & _State.State_Selected else hovered)
+        ring = radius and state & _State.State_HasFocus and state & _State.State_KeyboardFocusChange
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, bool(radius))
+        painter.setPen(QPen(QColor(palette.accent), 1) if ring else Qt.PenStyle.NoPen)
+        painter.setBrush(fill)
+        inset = 0.5 if radius else 0
+        painter.drawRoundedRect(QRectF(rect).adjusted(inset, inset, -inset, -inset), radius, radius)
+
+    def thumbnail(self, painter: QPainter, rect: QRect, asset: Asset, radius: float) -> None:
+        """On a card, with the kind's glyph until the picture comes, or if there is none."""
+        painter.save()
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(tint(colors().text, 0.07))
+        painter.drawRoundedRect(rect, radius, radius)
+        painter.setOpacity(_DIMMED if self.is_dimmed(asset) else 1)
+        pixels = round(rect.width() * painter.device().devicePixelRatioF())
+        pixmap = self._workspace.library.pixmap(asset.name, pixels)
+        if pixmap is None:
+            painter.setOpacity(painter.opacity() * 0.7)
+            self.glyph(painter, rect, KIND_ICONS[asset.kind], colors().dim, max(16, rect.width() // 24 * 8))
+        elif asset.kind is Kind.SKY:
+            fill, scale = QBrush(pixmap), rect.width() / pixmap.width()
+            fill.setTransform(QTransform(scale, 0, 0, scale, rect.x(), rect.y()))
+            painter.setBrush(fill)
+            painter.drawRoundedRect(rect, radius, radius)
+        else:
+            room = rect.width() * (0.86 if asset.kind is Kind.IMAGE else 1)
+            place = QRectF(pixmap.rect())
+            place.setSize(place.size().scaled(room, room, Qt.AspectRatioMode.KeepAspectRatio))
+            place.moveCenter(QRectF(rect).center())
+            painter.drawPixmap(place, pixmap, QRectF(pixmap.rect()))
+        painter.restore()
+
+    def badge_of(self, asset: Asset) -> Status | None:
+        if not asset.path or (asset.ignored and not self.is_dimmed(asset)):
+            return None
+        return self._workspace.project.catalogue.status(asset.name)
+
+    def badge(self, painter: QPainter, rect: QRect, status: Status) -> None:
+        self._draw_icon(painter, rect, (status, colors().text), lambda: status_icon(status), 16)
+
+    def glyph(self, painter: QPainter, rect: QRect, name: str, color: str, size: int = 16) -> None:
+        self._draw_icon(painter, rect, (name, color), lambda: icon(name, color), size)
+
+    def drag_card(self, view: QWidget, names: Sequence[str]) -> QPixmap:
+        """What follows the cursor: the first thumbnail, and the name or the count."""
+        label = names[0] if len(names) == 1 else plural(len(names), "asset")
+        rect = QRect(0, 0, min(view.fontMetrics().horizontalAdvance(label), 200) + 52, 36)
+        card = QPixmap(rect.size() * view.devicePixelRatioF())
+        card.setDevicePixelRatio(view.devicePixelRatioF())
+        card.fill(Qt.GlobalColor.transparent)
+        with QPainter(card) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setFont(view.font())
+            painter.setPen(QColor(colors().accent))
+            painter.setBrush(QColor(colors().raised))
+            painter.drawRoundedRect(QRectF(rect).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
+            asset = self._workspace.project.catalogue.get(names[0]) or builtin_asset(names[0])
+            self.thumbnail(painter, QRect(4, 4, 28, 28), asset, 4)
+            self.text(painter, rect.adjusted(40, 0, -8, 0), label, colors().text)
+        return card
+
+    @staticmethod
+    def text(
+        painter: QPainter,
+        rect: QRect,
+        text: str,
+        color: str,
+        align: Qt.AlignmentFlag = LEFT,
+        elide: Qt.TextElideMode = Qt.TextElideMode.ElideMiddle,
+    ) -> int:
+        """Returns the width that it took. Kits number their pieces at the end, so names lose their middle."""
+        metrics = painter.fontMetrics()
+        shown = metrics.elidedText(printable(text), elide, rect.width())
+        painter.setPen(QColor(color))
+        painter.drawText(rect, align, shown)
+        return metrics.horizontalAdvance(shown)
+
+    def _draw_icon(
+        self, painter: QPainter, rect: QRect, key: tuple[object, ...], make: Callable[[], QIcon], size: int
+    ) -> None:
+        ratio = painter.device().devicePixelRatioF()
+        key = (*key, size, ratio)
+        if key not in self._glyphs:
+            self._glyphs[key] = make().pixmap(QRect(0, 0, size, size).size(), ratio)
+        left, top = rect.x() + (rect.width() - size) // 2, rect.y() + (rect.height() - size) // 2
+        painter.drawPixmap(QRect(left, top, size, size), self._glyphs[key])

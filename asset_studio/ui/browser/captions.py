@@ -1,0 +1,66 @@
+"""What the browser says about an asset, in rows, tooltips and to screen readers."""
+
+from asset_studio.core.text import format_bytes, plural, printable
+from asset_studio.project.catalogue import Status
+from asset_studio.project.facts import Facts
+from asset_studio.project.project import Project
+from asset_studio.targets.verdict import Asset
+from asset_studio.ui.browser.columns import format_duration
+
+_MOST_FINDINGS = 4
+
+
+def verdict_words(project: Project, asset: Asset) -> str:
+    if not asset.path:
+        return "Built in"
+    if asset.ignored:
+        return f"Ignored: {ignored_words(asset)}"
+    return {
+        Status.LOADS: "Loads",
+        Status.NOTES: "Loads with notes",
+        Status.FAILS: "Gets id 0" if project.target.has_ids else "Fails",
+    }.get(project.catalogue.status(asset.name), "Not checked yet")
+
+
+def ignored_words(asset: Asset) -> str:
+    """The reason, as short as a row needs. The tooltip has all of it."""
+    return asset.ignored.code.replace("-", " ").replace("rocco next", "rocco-next") if asset.ignored else ""
+
+
+def figures(facts: Facts | None) -> list[str]:
+    """The most telling one first."""
+    if facts is None:
+        return []
+    found = []
+    if facts.triangles is not None:
+        found.append(plural(facts.triangles, "tri"))
+    elif facts.duration is not None:
+        found.append(format_duration(facts.duration))
+    elif facts.pixels:
+        found.append("{} × {}".format(*facts.pixels))
+    found += [
+        plural(count, noun) for count, noun in ((facts.joints, "joint"), (facts.clips, "clip")) if count
+    ]
+    return [*found, format_bytes(facts.file_size)]
+
+
+def description(project: Project, asset: Asset) -> str:
+    """Plain text, a fact a line."""
+    lines = [asset.name] if asset.path in ("", asset.name) else [f"{asset.name}  ({asset.path})"]
+    lines.append(", ".join(figures(project.catalogue.facts(asset.name))))
+    words = verdict_words(project, asset)
+    if asset.ignored:
+        lines.append(f"Ignored. {asset.ignored.message}")
+    elif verdict := project.catalogue.verdict(asset.name):
+        lines.append(f"{words}: {verdict.reason}" if verdict.reason else words)
+        findings = [*verdict.notes, *(advice.message for advice in verdict.advice)]
+        lines += [f"• {each}" for each in findings[:_MOST_FINDINGS]]
+        if len(findings) > _MOST_FINDINGS:
+            lines.append(f"and {len(findings) - _MOST_FINDINGS} more")
+    else:
+        lines.append(words)
+    if holders := project.packs.state.holders(asset.name):
+        lines.append(
+            f"In {', '.join(holders[:8])}" + (f" and {len(holders) - 8} more" if holders[8:] else "")
+        )
+    return "\n".join(printable(line) for line in lines if line)

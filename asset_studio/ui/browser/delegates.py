@@ -1,0 +1,166 @@
+"""Paints the rows of the tree and the table, and the tiles of the grid."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from asset_studio.project.catalogue import Catalogue
+from asset_studio.targets.verdict import Asset
+from asset_studio.ui.browser.brush import LEFT, RIGHT, Brush
+from asset_studio.ui.browser.captions import figures, ignored_words
+from asset_studio.ui.browser.columns import NAME
+from asset_studio.ui.browser.model import AssetModel, Index
+from asset_studio.ui.browser.outline import Folder
+from asset_studio.ui.theme import colors
+
+_INDENT = 12
+_GAP = 8
+_LEAST_HINT = 56
+_ROOMY = 340
+"""A row at least this wide also shows the asset's main figure."""
+_ELIDE_END = Qt.TextElideMode.ElideRight
+
+
+def row_height(view: QAbstractItemView) -> int:
+    return max(28, view.fontMetrics().height() + 10)
+
+
+class AssetDelegate(QStyledItemDelegate):
+    def __init__(
+        self, view: QAbstractItemView, model: AssetModel, brush: Brush, catalogue: Catalogue
+    ) -> None:
+        super().__init__(view)
+        self.found_by: Callable[[str], str] = lambda name: ""
+        """Why the search found an asset, where its name does not say."""
+        self._view = view
+        self._model = model
+        self._brush = brush
+        self._catalogue = catalogue
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(100, row_height(self._view))
+
+    def _name_color(self, asset: Asset) -> str:
+        return colors().dim if self._brush.is_dimmed(asset) else colors().text
+
+    def _main_figure(self, asset: Asset) -> str:
+        return next(iter(figures(self._catalogue.facts(asset.name))), "")
+
+    def _paint_asset(self, painter: QPainter, rect: QRect, asset: Asset, label: str, hint: str) -> None:
+        """Thumbnail, name, a hint in the room that is left, and the badge."""
+        brush, side = self._brush, rect.height() - 4
+        brush.thumbnail(painter, QRect(rect.x(), rect.y() + 2, side, side), asset, 4)
+        rect = rect.adjusted(side + _GAP, 0, 0, 0)
+        if status := brush.badge_of(asset):
+            brush.badge(painter, QRect(rect.right() - 15, rect.y(), 16, rect.height()), status)
+            rect.adjust(0, 0, -16 - _GAP // 2, 0)
+        prefix, slash, stem = label.rpartition("/")
+        if slash:
+            # The name matters more than its folder, so the folder is the first to be cut.
+            room = QRect(rect)
+            room.setWidth(max(rect.width() - painter.fontMetrics().horizontalAdvance(stem) - 2, 0))
+            taken = brush.text(painter, room, prefix + slash, colors().dim, elide=Qt.TextElideMode.ElideLeft)
+            rect.adjust(taken, 0, 0, 0)
+        rect.adjust(brush.text(painter, rect, stem, self._name_color(asset)) + _GAP, 0, 0, 0)
+        if hint and rect.width() >= _LEAST_HINT:
+            brush.text(painter, rect, hint, colors().dim, RIGHT, _ELIDE_END)
+
+
+class TreeDelegate(AssetDelegate):
+    """It draws the indentation and the arrows too, so that a highlight spans the whole row."""
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        entry = self._model.entry(index)
+        depth, above = 0, index.parent()
+        while above.isValid():
+            depth, above = depth + 1, above.parent()
+        painter.save()
+        painter.setFont(option.font)
+        row = option.rect.adjusted(4, 0, -4, 0)
+        self._brush.highlight(painter, option, row, 5)
+        inner = row.adjusted(4 + min(depth * _INDENT, row.width() // 2), 0, -6, 0)
+        if isinstance(entry, Folder):
+            self._paint_folder(painter, inner, entry, bool(option.state & QStyle.StateFlag.State_Open))
+        elif entry:
+            label = entry.name.rpartition("/")[2] if self._model.folder_above(index).on_disk else entry.name
+            hint = self.found_by(entry.name) or (ignored_words(entry) if self._brush.is_dimmed(entry) else "")
+            hint = hint or (self._main_figure(entry) if row.width() >= _ROOMY else "")
+            self._paint_asset(painter, inner, entry, label, hint)
+        painter.restore()
+
+    def _paint_folder(self, painter: QPainter, rect: QRect, folder: Folder, is_open: bool) -> None:
+        brush, palette = self._brush, colors()
+        glyphs = ["chevron-down" if is_open else "chevron-right"]
+        if folder.on_disk:
+            glyphs.append("folder-open-outline" if is_open else "folder-outline")
+        for name in glyphs:
+            brush.glyph(painter, QRect(rect.x(), rect.y(), 16, rect.height()), name, palette.dim)
+            rect = rect.adjusted(20, 0, 0, 0)
+        rect.adjust(0, 0, -brush.text(painter, rect, f"{folder.count:,}", palette.dim, RIGHT) - _GAP, 0)
+        if not folder.on_disk:
+            font = painter.font()
+            font.setWeight(QFont.Weight.DemiBold)
+            painter.setFont(font)
+        brush.text(painter, rect, folder.title, palette.text if folder.starts_open else palette.dim)
+
+
+class TableDelegate(AssetDelegate):
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        asset, column = self._model.entry(index), self._model.columns[index.column()]
+        if not isinstance(asset, Asset):
+            return
+        painter.save()
+        painter.setFont(option.font)
+        option.state &= ~QStyle.StateFlag.State_MouseOver  # it would light one cell, not the row
+        self._brush.highlight(painter, option, option.rect, 0)
+        rect = option.rect.adjusted(_GAP, 0, -_GAP, 0)
+        if column is NAME:
+            self._paint_asset(
+                painter, rect.adjusted(0, 0, _GAP, 0), asset, asset.name, self.found_by(asset.name)
+            )
+        else:
+            align = RIGHT if column.figure else LEFT
+            self._brush.text(painter, rect, index.data(), self._name_color(asset), align, _ELIDE_END)
+        painter.restore()
+
+
+class TileDelegate(AssetDelegate):
+    _MARGIN = 4
+    _DETAILED = 100
+    """A tile at least this wide has a second line."""
+
+    width = 90
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        lines = 2 if self.width >= self._DETAILED else 1
+        return QSize(self.width, self.width + lines * self._view.fontMetrics().height() + 2)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        asset = self._model.entry(index)
+        if not isinstance(asset, Asset):
+            return
+        painter.save()
+        brush, centred = self._brush, Qt.AlignmentFlag.AlignCenter
+        brush.highlight(painter, option, option.rect, 8)
+        side = option.rect.width() - 2 * self._MARGIN
+        picture = QRect(option.rect.x() + self._MARGIN, option.rect.y() + self._MARGIN, side, side)
+        brush.thumbnail(painter, picture, asset, 6)
+        if status := brush.badge_of(asset):
+            disc = QRect(picture.right() - 20, picture.y() + 3, 18, 18)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(colors().panel))
+            painter.drawEllipse(disc)
+            brush.badge(painter, disc, status)
+        font = QFont(option.font)
+        if self.width < self._DETAILED and font.pointSizeF() > 0:
+            font.setPointSizeF(font.pointSizeF() * 0.92)
+        painter.setFont(font)
+        line = QRect(picture.x() - 2, picture.bottom() + 3, side + 4, self._view.fontMetrics().height())
+        brush.text(painter, line, asset.name.rpartition("/")[2], self._name_color(asset), centred)
+        if self.width >= self._DETAILED:
+            hint = self.found_by(asset.name) or (ignored_words(asset) if brush.is_dimmed(asset) else "")
+            line.translate(0, line.height())
+            brush.text(painter, line, hint or self._main_figure(asset), colors().dim, centred, _ELIDE_END)
+        painter.restore()

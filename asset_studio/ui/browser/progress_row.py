@@ -1,0 +1,63 @@
+"""How far the background work has come, with a button to stop it and to go on."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QGridLayout, QProgressBar, QSizePolicy, QToolButton, QWidget
+
+from asset_studio.jobs.agenda import Work
+from asset_studio.ui.library import Library
+from asset_studio.ui.theme import icon
+from asset_studio.ui.widgets import text_label
+
+_SHOW_AFTER_MS = 500
+"""Work that is over sooner, as after one save, does not make the row flash."""
+_WORDS = {Work.VERDICT: "Checking", Work.THUMBNAIL: "Thumbnails"}
+
+
+class ProgressRow(QWidget):
+    def __init__(self, library: Library) -> None:
+        super().__init__()
+        self._library = library
+        self.label = text_label("", "dim")
+        self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setFixedHeight(4)
+        self.bar.setAccessibleName("Background work")
+        self.button = QToolButton(autoRaise=True)
+        self.button.clicked.connect(self._toggle)
+        layout = QGridLayout(self)
+        layout.setContentsMargins(10, 4, 6, 6)
+        layout.setVerticalSpacing(2)
+        layout.addWidget(self.label, 0, 0)
+        layout.addWidget(self.bar, 1, 0)
+        layout.addWidget(self.button, 0, 1, 2, 1)
+        self._delay = QTimer(self, singleShot=True, interval=_SHOW_AFTER_MS)
+        self._delay.timeout.connect(self.show)
+        self.hide()
+        library.progressed.connect(self._follow)
+        self._follow()
+
+    def _toggle(self) -> None:
+        if remaining := self._library.remaining:
+            self._library.set_paused(not remaining.paused)
+
+    def _follow(self) -> None:
+        remaining = self._library.remaining
+        if remaining is None:
+            self._delay.stop()
+            self.hide()
+            return
+        done = remaining.total - remaining.left
+        stopped = ", cancelled" if remaining.paused else ""
+        self.label.setText(f"{_WORDS[remaining.work]}: {done:,} of {remaining.total:,}{stopped}")
+        self.bar.setRange(0, remaining.total)
+        self.bar.setValue(done)
+        action = "Resume" if remaining.paused else "Cancel"
+        if action != self.button.text():
+            self.button.setText(action)
+            self.button.setIcon(icon("play" if remaining.paused else "close"))
+            self.button.setAccessibleName(f"{action} the background work")
+            self.button.setToolTip(
+                action if remaining.paused else "Cancel. What you look at is still checked."
+            )
+        if self.isHidden() and not self._delay.isActive():
+            self._delay.start()

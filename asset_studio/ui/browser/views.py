@@ -1,0 +1,268 @@
+"""The tree, the grid and the table."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QItemSelectionModel, QModelIndex, QPoint, Qt, Signal
+from PySide6.QtGui import QDrag, QMouseEvent, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QListView, QTableView, QTreeView
+
+from asset_studio.project.project import Project
+from asset_studio.targets.verdict import Asset
+from asset_studio.ui.browser.brush import Brush
+from asset_studio.ui.browser.columns import COLUMNS, NAME, Column, sort_assets
+from asset_studio.ui.browser.delegates import (
+    AssetDelegate,
+    TableDelegate,
+    TileDelegate,
+    TreeDelegate,
+    row_height,
+)
+from asset_studio.ui.browser.model import AssetModel, Index
+from asset_studio.ui.browser.outline import Folder, by_folder, by_kind, flat
+from asset_studio.ui.mime import names_to_mime
+
+_Select = QItemSelectionModel.SelectionFlag
+_Mixin = QAbstractItemView if TYPE_CHECKING else object
+
+
+class AssetView(_Mixin):  # type: ignore[misc, valid-type]
+    """What the three views share."""
+
+    rows: AssetModel
+    delegate: AssetDelegate
+    on_typed: Callable[[str], object]
+
+    def _set_up(
+        self,
+        name: str,
+        project: Project,
+        brush: Brush,
+        delegate: type[AssetDelegate],
+        columns: Sequence[Column],
+    ) -> None:
+        self._project = project
+        self._brush = brush
+        self.rows = AssetModel(project, columns, self)
+        self.delegate = delegate(self, self.rows, brush, project.catalogue)
+        self.setModel(self.rows)
+        self.setItemDelegate(self.delegate)
+        self.setAccessibleName(name)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        self.setDragDropMode(QAbstractItemView.DragDropMode.DragOnly)
+        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.setTabKeyNavigation(False)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
+
+    def show_assets(self, assets: Sequence[Asset], searching: bool) -> None:
+        self.rows.show(flat([asset for asset in assets if asset.path]))
+
+    def reveal(self, index: QModelIndex) -> None:
+        self.scrollTo(index)
+
+    def selected_names(self) -> list[str]:
+        return self.rows.names_in(self.selectionModel().selection())
+
+    def make_drag(self) -> QDrag | None:
+        names = self.rows.packable(self.selected_names())
+        if not names:
+            return None
+        drag = QDrag(self)
+        drag.setMimeData(names_to_mime(names))
+        drag.setPixmap(self._brush.drag_card(self, names))
+        drag.setHotSpot(QPoint(-10, -6))
+        return drag
+
+    def startDrag(self, actions: Qt.DropAction) -> None:
+        if drag := self.make_drag():
+            drag.exec(Qt.DropAction.CopyAction)
+
+    def keyboardSearch(self, text: str) -> None:
+        self.on_typed(text)
+
+
+class AssetTree(AssetView, QTreeView):
+    def __init__(self, project: Project, brush: Brush) -> None:
+        QTreeView.__init__(self)
+        self._set_up("Asset tree", project, brush, TreeDelegate, [NAME])
+        self._opened: dict[str, bool] = {}
+        """What the user chose, by folder key. A search opens every folder, and is not remembered."""
+        self._remembering = False
+        self.setHeaderHidden(True)
+        self.setUniformRowHeights(True)
+        self.setIndentation(0)
+        self.setExpandsOnDoubleClick(False)
+        self.expanded.connect(lambda index: self._remember(index, True))
+        self.collapsed.connect(lambda index: self._remember(index, False))
+
+    def show_assets(self, assets: Sequence[Asset], searching: bool) -> None:
+        project = self._project
+        root = (
+            by_kind(assets, bool(project.catalogue.assets)) if project.target.has_ids else by_folder(assets)
+        )
+        self._remembering = False
+        self.rows.show(root)
+        self.scheduleDelayedItemsLayout()  # so that opening a folder lays nothing out yet
+        for folder in root.walk():
+            if folder is not root and (searching or self._opened.get(folder.key, folder.starts_open)):
+                self.expand(self.rows.folder_index(folder))
+        self._remembering = not searching
+
+    def selectionCommand(self, index: Index, event: QEvent | None = None) -> _Select:
+        # Passing over a heading should not empty the preview.
+        if isinstance(self.rows.entry(index), Folder):
+            return _Select.NoUpdate
+        return super().selectionCommand(index, event)
+
+    def selectAll(self) -> None:
+        """What can be seen: not the contents of a shut folder."""
+        names, pending = [], [self.rows.root]
+        while pending:
+            folder = pending.pop()
+            names += [asset.name for asset in folder.assets]
+            pending += [
+                each for each in folder.folders[::-1] if self.isExpanded(self.rows.folder_index(each))
+            ]
+        self.selectionModel().select(self.rows.selection_of(names), _Select.ClearAndSelect)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if not self._toggle_folder(event):
+            super().mousePressEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if not isinstance(self.rows.entry(self.indexAt(event.position().toPoint())), Folder):
+            super().mouseDoubleClickEvent(event)
+
+    def _toggle_folder(self, event: QMouseEvent) -> bool:
+        index = self.indexAt(event.position().toPoint())
+        if event.button() != Qt.MouseButton.LeftButton or not isinstance(self.rows.entry(index), Folder):
+            return False
+        self.selectionModel().setCurrentIndex(index, _Select.NoUpdate)
+        self.setExpanded(index, not self.isExpanded(index))
+        return True
+
+    def _remember(self, index: QModelIndex, opened: bool) -> None:
+        if self._remembering and isinstance(folder := self.rows.entry(index), Folder):
+            self._opened[folder.key] = opened
+
+
+class AssetGrid(AssetView, QListView):
+    zoomed = Signal(int)
+    """Ctrl and the wheel, in notches."""
+
+    _SPACING = 2
+
+    def __init__(self, project: Project, brush: Brush) -> None:
+        QListView.__init__(self)
+        self._set_up("Asset grid", project, brush, TileDelegate, [NAME])
+        self._tile_size = 0
+        # Not the icon mode, which keeps a position for each item and lays 10,000 out ten times slower.
+        self.setFlow(QListView.Flow.LeftToRight)
+        self.setWrapping(True)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setUniformItemSizes(True)
+        self.setSpacing(self._SPACING)
+        self.setSelectionRectVisible(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setViewportMargins(4, 0, 0, 0)
+
+    def set_tile_size(self, size: int) -> None:
+        self._tile_size = size
+        self._fit_tiles()
+        if self.currentIndex().isValid():
+            self.scrollTo(self.currentIndex())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_tiles()
+        super().resizeEvent(event)
+
+    def updateGeometries(self) -> None:
+        super().updateGeometries()
+        self.verticalScrollBar().setSingleStep(row_height(self))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.zoomed.emit(round(event.angleDelta().y() / 120))
+        else:
+            super().wheelEvent(event)
+
+    def _fit_tiles(self) -> None:
+        """Stretches the tiles to fill the row. The scroll bar's room is always kept, as Qt keeps it."""
+        bar = self.style().pixelMetric(
+            self.style().PixelMetric.PM_ScrollBarExtent, None, self.verticalScrollBar()
+        )
+        room = self.maximumViewportSize().width() - bar - self._SPACING - 2
+        columns = max(1, round(room / (self._tile_size + self._SPACING)))
+        width = max(32, min(room // columns - self._SPACING, self._tile_size * 3 // 2))
+        if isinstance(self.delegate, TileDelegate) and width != self.delegate.width:
+            self.delegate.width = width
+            self.scheduleDelayedItemsLayout()
+
+
+class AssetTable(AssetView, QTableView):
+    resorted = Signal()
+
+    _LEAST_NAME = 150
+
+    def __init__(self, project: Project, brush: Brush) -> None:
+        QTableView.__init__(self)
+        self._set_up("Asset table", project, brush, TableDelegate, COLUMNS)
+        self.setShowGrid(False)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(row_height(self))
+        header = self.horizontalHeader()
+        header.setAccessibleName("Columns")
+        header.setHighlightSections(False)
+        header.setSectionsClickable(True)
+        header.setSectionsMovable(True)
+        header.setSortIndicatorShown(True)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        # A table selects the column whose heading is pressed, unless it does its own sorting.
+        header.sectionPressed.disconnect()
+        header.sectionEntered.disconnect()
+        header.sectionClicked.connect(self.sort_by)
+        self.sorting: tuple[Column, bool] | None = None
+        """The column, and whether it is descending. None is the engine's order."""
+
+    def sort_by(self, section: int) -> None:
+        """Figures start with the largest. Again reverses, and a third time gives the engine's order back."""
+        column = COLUMNS[section]
+        first = (column, bool(column.figure))
+        steps = [first, (column, not first[1]), None]
+        self.sorting = steps[steps.index(self.sorting) + 1] if self.sorting in steps[:2] else first
+        descending = self.sorting and self.sorting[1]
+        order = Qt.SortOrder.DescendingOrder if descending else Qt.SortOrder.AscendingOrder
+        self.horizontalHeader().setSortIndicator(section if self.sorting else -1, order)
+        self.resorted.emit()
+
+    def arrange(self, assets: Sequence[Asset]) -> Sequence[Asset]:
+        return sort_assets(assets, *self.sorting, self._project.catalogue) if self.sorting else assets
+
+    def reveal(self, index: QModelIndex) -> None:
+        across = self.horizontalScrollBar().value()
+        self.scrollTo(index)
+        self.horizontalScrollBar().setValue(across)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self._fit_columns()
+
+    def _fit_columns(self) -> None:
+        """The name takes what is left by as many whole columns as fit."""
+        metrics, header = self.fontMetrics(), self.horizontalHeader()
+        left = self.viewport().width()
+        full = False
+        for section in (header.logicalIndex(place) for place in range(len(COLUMNS))):
+            if (column := COLUMNS[section]) is not NAME:
+                width = max(metrics.horizontalAdvance(column.sample) + 18, header.sectionSizeHint(section))
+                header.resizeSection(section, width)
+                full = full or left - width < self._LEAST_NAME
+                left -= 0 if full else width
+        header.resizeSection(0, max(left, self._LEAST_NAME))
