@@ -1,0 +1,79 @@
+"""What the rocco host and the web host share: held packs, the log and the event stream."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping, Sequence
+
+from asset_studio.core.events import Events
+from asset_studio.core.moments import Moment
+from asset_studio.targets.steps import (
+    Command,
+    Load,
+    LogLine,
+    Manifest,
+    Outcome,
+    Step,
+    Unload,
+    VerdictOf,
+    event_of,
+)
+from asset_studio.targets.verdict import Asset
+
+
+class BaseHost(ABC):
+    """One run of a game. It reads no file: it works on the names and verdicts that it is given."""
+
+    def __init__(self, listed: Mapping[str, Asset], verdict_of: VerdictOf, root: str) -> None:
+        self.root = root
+        self.log: list[LogLine] = []
+        self.manifests: dict[str, Manifest] = {}
+        """Of the packs that are loaded now, in the order that they loaded."""
+        self.memory = 0
+        """An estimate of the bytes held now."""
+        self._listed = listed
+        self._verdict_of = verdict_of
+        self._held: dict[str, Collection[str]] = {}
+        self._events: Events | None = None
+        self._outcomes: list[Outcome] = []
+        self._announced = 0
+
+    @property
+    def assets(self) -> tuple[str, ...]:
+        """The names found at startup, in order: rocco's `Config.assets`."""
+        return tuple(self._listed)
+
+    @property
+    def events(self) -> Events:
+        """`asset:loaded` and `asset:failed`, for the whole run. None is built until this is first used."""
+        if self._events is None:
+            self._events = Events()
+        return self._events
+
+    def holders_of(self, name: str) -> list[str]:
+        """The loaded packs that hold a name, in the order that they loaded."""
+        return [pack for pack, names in self._held.items() if name in names]
+
+    def load(self, pack: str, assets: Sequence[str], moment: Moment = Moment.LEVEL) -> Manifest | None:
+        """A step of one Load. None if the host ignores it."""
+        return next(iter(self.step(Load(pack, assets, moment)).manifests), None)
+
+    def unload(self, pack: str) -> None:
+        """A step of one Unload."""
+        self.step(Unload(pack))
+
+    def step(self, *commands: Command) -> Step:
+        """Runs the commands that one `init` or `step` of the game returned, as one frame."""
+        first_line = len(self.log)
+        self._outcomes, self._announced = [], 0
+        manifests = self._run(commands)
+        return Step(tuple(manifests), tuple(self.log[first_line:]), self.root, self._outcomes)
+
+    @abstractmethod
+    def _run(self, commands: Sequence[Command]) -> list[Manifest]: ...
+
+    def _announce(self) -> None:
+        """Sends subscribers the outcomes that they have not had yet."""
+        pending = range(self._announced, len(self._outcomes))
+        self._announced = len(self._outcomes)
+        if self._events is not None:
+            for index in pending:
+                self._events.emit(event_of(self.root, self._outcomes[index]))

@@ -1,0 +1,1 @@
+"""The rocco engine: its folder scan, loaders and pack host."""

@@ -1,0 +1,216 @@
+"""The rocco host: packs in, ids and log lines out."""
+
+import os
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Any
+
+from asset_studio.core.assets import Assets
+from asset_studio.targets.hosting import BaseHost
+from asset_studio.targets.registry import get_target
+from asset_studio.targets.rocco.capacity import Capacity, check_capacity
+from asset_studio.targets.rocco.dialects import FOLDERS, dialect_of, path_of_name
+from asset_studio.targets.rocco.drawing import Draw, Drawn, Frame, Meaning, Scene, meaning_of
+from asset_studio.targets.rocco.ids import IdTable, ShaderTable
+from asset_studio.targets.rocco.location import find_assets
+from asset_studio.targets.rocco.words import quoted
+from asset_studio.targets.steps import ClipEntry, Command, Entry, Load, LogLine, Manifest, VerdictOf
+from asset_studio.targets.verdict import Asset, Kind, Verdict
+
+Loaded = Callable[[Any, str, Manifest], Any]
+View = Callable[[Any], Scene | None]
+
+_UNJUDGED = Verdict()
+_NO_SIZE = (0, 0)
+
+
+class Host(BaseHost):
+    """`listed` holds the names found at startup. A name whose verdict is None counts as loading.
+
+    As in the game, `loaded(model, pack, manifest)` returns the next model and `view(model)` a `Scene`.
+    Raises `AssetError` for a capacity that would end the run.
+    """
+
+    def __init__(
+        self,
+        listed: Mapping[str, Asset],
+        verdict_of: VerdictOf,
+        *,
+        target: str = "rocco",
+        root: str = "assets/",
+        capacity: Capacity | None = None,
+        model: Any = None,
+        loaded: Loaded | None = None,
+        view: View | None = None,
+    ) -> None:
+        super().__init__(listed, verdict_of, root)
+        self.model = model
+        self.frame = Frame()
+        """What the last `view` drew."""
+        self._loaded = loaded
+        self._view = view
+        self._dialect = dialect = dialect_of(target)
+        capacity = capacity or Capacity()
+        check_capacity(capacity, dialect)
+        self.tables = {kind: self._new_table(kind, capacity.of(kind)) for kind in dialect.kinds}
+        # What a name gets without a file being read: it is loaded, or has failed for good.
+        self._settled = {name: Entry(name, slot) for slot, name in enumerate(dialect.builtins)}
+        self._holds: dict[str, int] = {}
+        self._memory: dict[str, int] = {}
+        self._logged: set[Hashable] = set()
+        self._next_clip = 1
+
+    @classmethod
+    def open(
+        cls, root: str | os.PathLike[str] | None = None, *, target: str = "rocco", **options: Any
+    ) -> "Host":
+        """A host over a folder, which it lists now and reads at each Load. The options are `Host`'s."""
+        engine = get_target(dialect_of(target).name)
+        assets = Assets(find_assets() if root is None else os.fspath(root))
+        scan = engine.scan(assets)
+        listed = {asset.name: asset for asset in scan.assets}
+        host = cls(
+            listed,
+            lambda name: engine.judge(assets, listed[name]),
+            target=target,
+            root=assets.root,
+            **options,
+        )
+        host.log += (LogLine(line, "scan") for line in scan.log)
+        return host
+
+    def entry(self, name: str) -> Entry | None:
+        """What a name has now, if it is loaded, built in, or has failed for the rest of the run."""
+        return self._settled.get(name)
+
+    def explain(self, kind: Kind, asset_id: int, draw_id: int = 0) -> Meaning:
+        """What the engine would do with an id now. It logs nothing."""
+        return meaning_of(self.tables[kind], asset_id, draw_id)
+
+    def draw(self, scene: Scene) -> Frame:
+        """Looks up every id of a scene, and logs each bad one once."""
+        return Frame(
+            tuple(map(self._draw_mesh, scene.draws)),
+            self._use(Kind.SKY, scene.sky),
+            tuple(self._use(Kind.SOUND, each) for each in scene.sounds),
+            tuple(self._use(Kind.IMAGE, each) for each in scene.images if Kind.IMAGE in self.tables),
+        )
+
+    def _new_table(self, kind: Kind, capacity: int) -> IdTable:
+        if kind is Kind.SHADER:
+            return ShaderTable(kind, capacity)
+        return IdTable(kind, capacity, self._dialect.builtins if kind is Kind.MESH else ())
+
+    def _run(self, commands: Sequence[Command]) -> list[Manifest]:
+        manifests = []
+        asked: set[str] = set()
+        for command in commands:
+            pack = command.pack
+            if not isinstance(command, Load):
+                self._unload(pack)
+                continue
+            if pack in self.manifests:
+                self._ignore("already-loaded", pack, "is already loaded; ignoring the Load")
+            elif pack in asked and self._dialect.one_load_a_step:
+                self._ignore("second-load", pack, "has a second Load in one step; ignoring the Load")
+            else:
+                manifests.append(self._load(command))
+            asked.add(pack)
+        for table in self.tables.values():
+            table.end_step()
+        if self._view:
+            self.frame = self.draw(self._view(self.model) or Scene())
+        return manifests
+
+    def _load(self, command: Load) -> Manifest:
+        pack, settled, holds = command.pack, self._settled, self._holds
+        entries = tuple([settled.get(name) or self._admit(pack, name) for name in command.assets])
+        held = self._held[pack] = dict.fromkeys([entry.name for entry in entries if entry.name in holds])
+        for name in held:
+            holds[name] += 1
+        manifest = self.manifests[pack] = Manifest(pack, entries)
+        self._announce()
+        if self._loaded:
+            self.model = self._loaded(self.model, pack, manifest)
+        return manifest
+
+    def _admit(self, pack: str, name: str) -> Entry:
+        asset = self._listed.get(name)
+        if asset is None:
+            return self._missing(pack, name)
+        table = self.tables[asset.kind]
+        if table.full:
+            return self._full(pack, asset, table)
+        verdict = self._verdict_of(name) or _UNJUDGED
+        self._outcomes.append((asset.path, verdict.reason, True))
+        if verdict.reason is not None:
+            self._log_zero("failed", pack, name, f"{self._dialect.bad_file} {verdict.reason}")
+            entry = self._settled[name] = Entry(name, failure="failed", reason=verdict.reason)
+            return entry
+        for note in verdict.notes:
+            self.log.append(LogLine(f"{self.root}{asset.path} loaded, but {note}", "note", pack, name))
+        clips = self._number_clips(verdict) if verdict.clips else ()
+        size = _NO_SIZE if asset.kind is Kind.SKY else verdict.size
+        entry = self._settled[name] = Entry(name, table.take(name), clips, verdict.duration, size)
+        self._holds[name] = 0
+        self._memory[name] = verdict.memory
+        self.memory += verdict.memory
+        return entry
+
+    def _number_clips(self, verdict: Verdict) -> tuple[ClipEntry, ...]:
+        numbered = enumerate(verdict.clips, self._next_clip)
+        self._next_clip += len(verdict.clips)
+        return tuple([ClipEntry(clip.name, clip_id, clip.duration) for clip_id, clip in numbered])
+
+    def _missing(self, pack: str, name: str) -> Entry:
+        kind = self._dialect.kind_of_name(name)
+        where = f"not in {self.root}{FOLDERS[kind]}"
+        self._log_zero("missing", pack, name, f"which is {where}")
+        entry = self._settled[name] = Entry(name, failure="missing", reason=f"it is {where}")
+        self._outcomes.append((path_of_name(name, kind), entry.reason, True))
+        return entry
+
+    def _full(self, pack: str, asset: Asset, table: IdTable) -> Entry:
+        reason = table.full_reason
+        if asset.name not in self._logged:
+            self._logged.add(asset.name)
+            self._log_zero("full", pack, asset.name, f"but {reason}")
+            self._outcomes.append((asset.path, reason, True))
+        return Entry(asset.name, failure="full", reason=reason)
+
+    def _unload(self, pack: str) -> None:
+        if self.manifests.pop(pack, None) is None:
+            self._ignore("not-loaded", pack, "is not loaded; ignoring the Unload")
+            return
+        holds = self._holds
+        for name in self._held.pop(pack):
+            holds[name] -= 1
+            if not holds[name]:
+                del holds[name]
+                self.memory -= self._memory.pop(name)
+                self.tables[self._listed[name].kind].release(self._settled.pop(name).id, name)
+
+    def _draw_mesh(self, draw: Draw) -> Drawn:
+        mesh = self._use(Kind.MESH, draw.mesh, draw.id) or self._dialect.builtins[0]
+        clip = next((clip.name for clip in self._settled[mesh].clips if clip.id == draw.clip), None)
+        if draw.clip and clip is None and mesh != self._dialect.builtins[0]:
+            text = f"clip id {draw.clip} is not a Clip of mesh {quoted(mesh)}; drawing the bind pose"
+            self._log_once(("clip", draw.clip), LogLine(text, "bad-clip-id", name=mesh))
+        return Drawn(mesh, clip)
+
+    def _use(self, kind: Kind, asset_id: int, draw_id: int = 0) -> str | None:
+        meaning = self.explain(kind, asset_id, draw_id)
+        if meaning.line:
+            self._log_once((kind, asset_id), LogLine(meaning.line, f"{meaning.state}-id", name=meaning.was))
+        return meaning.name
+
+    def _log_zero(self, code: str, pack: str, name: str, why: str) -> None:
+        text = f"pack {quoted(pack)} names {quoted(name)}, {why}; its id is 0"
+        self.log.append(LogLine(text, code, pack, name))
+
+    def _ignore(self, code: str, pack: str, why: str) -> None:
+        self._log_once((code, pack), LogLine(f"pack {quoted(pack)} {why}", code, pack))
+
+    def _log_once(self, key: Hashable, line: LogLine) -> None:
+        if key not in self._logged:
+            self._logged.add(key)
+            self.log.append(line)

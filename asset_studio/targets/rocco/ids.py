@@ -1,0 +1,115 @@
+"""One kind's id table. An id is `generation * 65536 + slot`."""
+
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from asset_studio.targets.rocco.words import NOUNS, PLURALS
+from asset_studio.targets.verdict import Kind
+
+GENERATION = 65536
+
+
+class IdState(StrEnum):
+    LIVE = "live"
+    ZERO = "zero"
+    STALE = "stale"
+    UNKNOWN = "unknown"
+
+
+class Slot(NamedTuple):
+    slot: int
+    generation: int
+    id: int
+    """For a free slot, the id that its next asset will get."""
+    name: str | None
+    """None while the slot is free."""
+
+
+class IdTable:
+    """Slots are made as they are first needed, so a large capacity costs nothing."""
+
+    def __init__(self, kind: Kind, capacity: int, builtins: tuple[str, ...] = ()) -> None:
+        self.kind = kind
+        self.capacity = capacity
+        self.reserved = len(builtins) or 1
+        self.stale: dict[int, str] = {}
+        """Each id that was given out and then unloaded, with the name that it had."""
+        self._names: list[str | None] = [*builtins] or [None]
+        self._ids = list(range(self.reserved))
+        self._free: list[int] = []
+
+    @property
+    def used(self) -> int:
+        """Slots in use, the reserved ones included, to compare with `capacity`."""
+        return len(self._names) - len(self._free)
+
+    @property
+    def full(self) -> bool:
+        return not self._free and len(self._names) >= self.capacity
+
+    @cached_property
+    def full_reason(self) -> str:
+        if self.kind is Kind.SHADER:
+            return "the Shader asset table is full"
+        count = self.capacity if self.kind is Kind.MESH else self.capacity - 1
+        return f"the {NOUNS[self.kind]} table is full at {count} {PLURALS[self.kind]}"
+
+    def __len__(self) -> int:
+        """The slots that have been needed so far, the reserved ones included."""
+        return len(self._names)
+
+    def slot(self, slot: int) -> Slot:
+        return Slot(slot, self._ids[slot] // GENERATION, self._ids[slot], self._names[slot])
+
+    def take(self, name: str) -> int:
+        """The most recently freed slot, else the next unused one. The table must not be full."""
+        if self._free:
+            slot = self._free.pop()
+            self._names[slot] = name
+            self.stale.pop(self._ids[slot], None)  # its generation has wrapped
+            return self._ids[slot]
+        slot = len(self._names)
+        self._names.append(name)
+        self._ids.append(slot)
+        return slot
+
+    def release(self, asset_id: int, name: str) -> None:
+        slot = asset_id % GENERATION
+        self.stale[asset_id] = name
+        self._names[slot] = None
+        self._ids[slot] = (asset_id + GENERATION) % (GENERATION * GENERATION)
+        self._recycle(slot)
+
+    def end_step(self) -> None:
+        """Called after each step's commands."""
+
+    def find(self, asset_id: int) -> tuple[IdState, str | None]:
+        """What an id names now, or named before it went stale."""
+        if asset_id == 0:
+            return IdState.ZERO, self._names[0]
+        slot = asset_id % GENERATION
+        current, name = (self._ids[slot], self._names[slot]) if slot < len(self._ids) else (slot, None)
+        if asset_id == current:
+            return (IdState.UNKNOWN, None) if name is None else (IdState.LIVE, name)
+        if self.reserved <= slot < self.capacity and 0 < asset_id < GENERATION * GENERATION:
+            return IdState.STALE, self.stale.get(asset_id)
+        return IdState.UNKNOWN, None
+
+    def _recycle(self, slot: int) -> None:
+        self._free.append(slot)
+
+
+class ShaderTable(IdTable):
+    """Takes the lowest free slot. The engine blocks a freed one for a few frames; here, for one step."""
+
+    def __init__(self, kind: Kind, capacity: int) -> None:
+        super().__init__(kind, capacity)
+        self._blocked: list[int] = []
+
+    def end_step(self) -> None:
+        self._free = sorted(self._free + self._blocked, reverse=True)
+        self._blocked.clear()
+
+    def _recycle(self, slot: int) -> None:
+        self._blocked.append(slot)

@@ -1,0 +1,123 @@
+"""What the engine never says about the materials of a mesh that it loads."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from asset_studio.core.errors import Advice, AssetError
+from asset_studio.core.gltf.material import Slot
+from asset_studio.core.paths import side_path
+from asset_studio.targets.advice import advise, listing
+from asset_studio.targets.rocco import schema
+from asset_studio.targets.rocco.glb import Glb
+from asset_studio.targets.rocco.materials import texture_uses
+from asset_studio.targets.rocco.mesh import LoadedMesh
+from asset_studio.targets.rocco.parts import Part
+
+_SPECULAR_GLOSSINESS = "KHR_materials_pbrSpecularGlossiness"
+_NO_TRANSFORM = {"offset": [0, 0], "rotation": 0, "scale": [1, 1]}
+_LARGEST_SHEET = 4096  # triangles; leaves, cards and flags are small, and the test costs a pass over them
+
+
+def material_advice(mesh: LoadedMesh) -> Iterator[Advice]:
+    materials = mesh.materials
+    used = {_label(mesh, index): source for index in materials.used if (source := materials.source(index))}
+    if mesh.dialect.one_material:
+        yield from _one_material_advice(mesh, used)
+    if names := [name for name, each in used.items() if _SPECULAR_GLOSSINESS in each.extensions]:
+        finding = f"The engine reads no specular-glossiness colour or texture, as in {listing(names)}"
+        yield advise("specular-glossiness", finding)
+    known = {schema.UNLIT, _SPECULAR_GLOSSINESS, schema.EMISSIVE_STRENGTH}
+    known |= set() if mesh.dialect.one_material else {schema.TRANSMISSION}
+    if unknown := [name for each in used.values() for name in each.extensions if name not in known]:
+        yield advise("material-extension", f"The engine draws it without {listing(unknown)}")
+    if names := [
+        name for name, each in used.items() if any(map(_is_transformed, texture_uses(each).values()))
+    ]:
+        yield advise("texture-transform", f"The engine ignores the texture transform of {listing(names)}")
+    textured = [part for part in mesh.parts if _has_maps(materials.source(part.primitive.material))]
+    if names := [part.label for part in textured if not part.uvs]:
+        yield advise("no-uvs", f"There are no UVs on {listing(names)}, so one texel covers it")
+    if names := _culled_sheets(mesh):
+        finding = f"The engine culls the back of the double-sided sheet in {listing(names)}, so it vanishes from behind"
+        yield advise("one-sided", finding)
+    for name, fault in list(materials.png_faults.items())[:3]:
+        yield advise("strict-png", f"The texture {listing([name])} {fault}")
+
+
+def outside_textures(mesh: LoadedMesh, path: str) -> dict[str, str | None]:
+    """For each picture that the file leaves outside, its path under the root, or None if it escapes."""
+    found: dict[str, str | None] = {}
+    for uri in mesh.materials.outside:
+        if not uri.startswith("data:"):
+            try:
+                found[uri] = side_path(path, uri)
+            except AssetError:
+                found[uri] = None
+    return found
+
+
+def outside_advice(textures: dict[str, str | None], exists: Callable[[str], bool]) -> Iterator[Advice]:
+    absent = dict.fromkeys(uri for uri, path in textures.items() if path is None or not exists(path))
+    if present := [uri for uri in textures if uri not in absent]:
+        yield advise("outside-texture", f"The engine does not read {listing(present)} from beside the file")
+    if absent:
+        yield advise("missing-texture", f"It names {listing(absent)}, which is not in the assets folder")
+
+
+def _label(mesh: LoadedMesh, index: int | None) -> str:
+    source = mesh.materials.source(index)
+    return "no material" if source is None else source.name or f"material {index}"
+
+
+def _has_maps(material: schema.Material | None) -> bool:
+    return material is not None and bool(texture_uses(material))
+
+
+def _one_material_advice(mesh: LoadedMesh, used: dict[str, schema.Material]) -> Iterator[Advice]:
+    first, *others = mesh.materials.used
+    traits = mesh.materials.traits(first)
+    if lost := [_label(mesh, index) for index in others if mesh.materials.traits(index) != traits]:
+        finding = f"The whole mesh draws with {listing([_label(mesh, first)])}, and not with {listing(lost)}"
+        yield advise("one-material", finding)
+    if features := dict.fromkeys(feature for each in used.values() for feature in _newer_features(each)):
+        yield advise("newer-material", f"The engine draws it without its {', '.join(features)}")
+    tinted = (part for part in mesh.parts if part.colors and (mesh.glb.floats(part.colors)[:, :3] < 1).any())
+    if names := [part.label for part in tinted]:
+        yield advise("vertex-colors", f"The engine ignores the vertex colours of {listing(names)}")
+
+
+def _newer_features(material: schema.Material) -> Iterator[str]:
+    uses = texture_uses(material)
+    yield from (f"{slot} map" for slot in (Slot.NORMAL, Slot.OCCLUSION) if slot in uses)
+    if any(material.emissive_factor):
+        yield "emission"
+    if material.alpha_mode in ("MASK", "BLEND"):
+        yield "transparency"
+
+
+def _is_transformed(use: schema.TextureUse) -> bool:
+    transform = use.extensions.get("KHR_texture_transform") if isinstance(use.extensions, dict) else None
+    return isinstance(transform, dict) and any(
+        transform.get(key, same) != same for key, same in _NO_TRANSFORM.items()
+    )
+
+
+def _culled_sheets(mesh: LoadedMesh) -> list[str]:
+    """Blender marks nearly all materials double-sided, so only a node that mostly faces one way counts."""
+    nodes: dict[str, list[Part]] = {}
+    for part in mesh.parts:
+        source = mesh.materials.source(part.primitive.material)
+        if source and source.double_sided and not mesh.materials.drawn[part.primitive.material].double_sided:
+            nodes.setdefault(part.label, []).append(part)
+    return [label for label, parts in nodes.items() if _is_sheet(mesh.glb, parts)]
+
+
+def _is_sheet(glb: Glb, parts: list[Part]) -> bool:
+    if sum(part.triangles for part in parts) > _LARGEST_SHEET:
+        return False
+    corners = np.concatenate(
+        [glb.array(part.positions)[glb.array(part.indices)[:, 0] if part.indices else ...] for part in parts]
+    ).reshape(-1, 3, 3)
+    areas = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    return bool(np.linalg.norm(areas.sum(axis=0)) > 0.9 * np.linalg.norm(areas, axis=1).sum())

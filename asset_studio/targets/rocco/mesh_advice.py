@@ -1,0 +1,139 @@
+"""What the engine never says about the shape and the motion of a mesh that it loads."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from asset_studio.core.arrays import AnyArray, Floats
+from asset_studio.core.errors import Advice
+from asset_studio.core.text import plural
+from asset_studio.targets.advice import advise, listing
+from asset_studio.targets.rocco.glb import F32, U8, U16, Glb, Refusal
+from asset_studio.targets.rocco.mesh import LoadedMesh
+from asset_studio.targets.rocco.parts import Part
+from asset_studio.targets.rocco.skin import KeptClip, Rig
+from asset_studio.targets.rocco.walk import local_matrices
+
+_SCALE_TOLERANCE = 0.005
+_WEIGHT_TOLERANCE = 0.02  # four weights in 8 bits can be this far from 1
+_LEAST_LOST_WEIGHT = 0.5 / 255
+_BIND_POSE_TOLERANCE = 0.1  # of the mesh's size
+_SAMPLED_VERTICES = 256
+
+
+def shape_advice(mesh: LoadedMesh) -> Iterator[Advice]:
+    glb = mesh.glb
+    if not np.isfinite(mesh.positions).all():
+        yield advise(
+            "not-finite", "Some vertices are at NaN or infinity, and the engine loads them as they are"
+        )
+    if not any(part.triangles for part in mesh.parts):
+        yield advise("nothing-drawn", "It loads, but has no triangles")
+    if morphed := [part.label for part in mesh.parts if part.primitive.targets]:
+        yield advise("morph-targets", f"The engine ignores the morph targets of {listing(morphed)}")
+    instanced = [
+        glb.node_label(index)
+        for index in mesh.mesh_nodes
+        if isinstance(extensions := glb.gltf.nodes[index].extensions, dict)
+        and "EXT_mesh_gpu_instancing" in extensions
+    ]
+    if instanced:
+        yield advise("instancing", f"The engine ignores GPU instancing, and draws {listing(instanced)} once")
+
+
+def motion_advice(mesh: LoadedMesh) -> Iterator[Advice]:
+    if mesh.rig:
+        yield from _scale_advice(mesh.glb, mesh.rig)
+        yield from _weight_advice(mesh)
+        if _stored_elsewhere(mesh, mesh.rig):
+            finding = (
+                "With no clip the engine draws the vertices as stored, turned, scaled or moved from the rig"
+            )
+            yield advise("bind-pose", finding)
+        counts = Counter(clip.name for clip in mesh.rig.clips)
+        if repeated := [name for name, count in counts.items() if count > 1]:
+            finding = (
+                f"Several clips are called {listing(repeated)}, and a lookup by name finds only the first"
+            )
+            yield advise("duplicate-clip-names", finding)
+    elif animations := mesh.glb.gltf.animations:
+        names = listing(each.name or str(index) for index, each in enumerate(animations))
+        clips = "clips" if len(animations) > 1 else "clip"
+        yield advise("rigid-clips", f"It has no skin, so the engine ignores its {clips} {names}")
+
+
+def _uneven(scales: Floats) -> AnyArray:
+    sizes = np.abs(scales)
+    uneven: AnyArray = np.ptp(sizes, axis=1) > _SCALE_TOLERANCE * sizes.max(axis=1)
+    return uneven
+
+
+def _scale_advice(glb: Glb, rig: Rig) -> Iterator[Advice]:
+    # A node above the joints is part of every skin matrix, so it counts too.
+    nodes = list(rig.skeleton)
+    bases = local_matrices([glb.gltf.nodes[index] for index in nodes])[:, :3, :3]
+    at_rest = [glb.node_label(nodes[at]) for at in np.flatnonzero(_uneven(np.linalg.norm(bases, axis=1)))]
+    places = [f"at rest on {listing(at_rest)}"] if at_rest else []
+    keyed = {clip.name: joints for clip in rig.clips if (joints := _unevenly_keyed(glb, clip))}
+    if keyed:
+        joints_named = listing(glb.node_label(joint) for joints in keyed.values() for joint in joints)
+        places.append(f"on {joints_named} in {listing(keyed)}")
+    if places:
+        finding = f"The scale is not uniform {', and '.join(places)}, so the engine lights the mesh wrong"
+        yield advise("uneven-joint-scale", finding)
+
+
+def _unevenly_keyed(glb: Glb, clip: KeptClip) -> list[int]:
+    channels = {each.values: each.node for each in clip.channels if each.path == "scale"}
+    if sum(span.length for span in channels) * 12 > len(glb.bin):  # they overlap, so joining could be huge
+        return [node for span, node in channels.items() if _uneven(glb.array(span)).any()]
+    if not channels:
+        return []
+    uneven = _uneven(np.concatenate([glb.array(span) for span in channels]))
+    nodes = np.repeat(list(channels.values()), [span.length for span in channels])
+    return list(dict.fromkeys(nodes[uneven].tolist()))
+
+
+def _stored_elsewhere(mesh: LoadedMesh, rig: Rig) -> bool:
+    """Whether every joint, at rest, would carry the stored vertices well away from where they are."""
+    nodes = list(rig.skeleton)
+    world = {-1: np.identity(4, np.float32)}
+    for index, local in zip(nodes, local_matrices([mesh.glb.gltf.nodes[at] for at in nodes]), strict=True):
+        world[index] = world[rig.skeleton[index]] @ local
+    skinning = np.array([world[joint] for joint in rig.joints]) @ rig.inverse_binds
+    points = mesh.positions[:: 1 + len(mesh.positions) // _SAMPLED_VERTICES].T
+    moves = np.abs(skinning[:, :3, :3] @ points + skinning[:, :3, 3:] - points).max(axis=(1, 2))
+    return bool(moves.min() > _BIND_POSE_TOLERANCE * np.ptp(points, axis=1).max())
+
+
+def _weight_advice(mesh: LoadedMesh) -> Iterator[Advice]:
+    sums = [_weight_sums(mesh.glb, part) for part in mesh.parts]
+    kept, dropped = (np.concatenate(column) for column in zip(*sums, strict=True))
+    total = kept + dropped
+    lost = np.nan_to_num(dropped / total)
+    if count := int((lost > _LEAST_LOST_WEIGHT).sum()):
+        share = f"{lost.max():.0%}" if lost.max() >= 0.01 else "1%"
+        vertices = plural(count, "vertex", "vertices")
+        yield advise(
+            "lost-weight",
+            f"The engine reads 4 joints a vertex, so up to {share} of the weight is lost on {vertices}",
+        )
+    if count := int((~(np.abs(total - 1) <= _WEIGHT_TOLERANCE)).sum()):
+        finding = f"The weights of {plural(count, 'vertex', 'vertices')} do not sum to 1, so the engine rescales them"
+        yield advise("unnormalised-weights", finding)
+
+
+def _weight_sums(glb: Glb, part: Part) -> tuple[Floats, Floats]:
+    """For each vertex, the weight that the engine reads and the weight that it does not."""
+    kept, dropped = np.zeros((2, part.vertices), np.float32)
+    for name, index in part.primitive.attributes.items():
+        if name.startswith("WEIGHTS_"):
+            try:
+                span = glb.span(index, "VEC4", (U8, U16, F32), name)
+            except Refusal:
+                continue  # a later set, which the engine never opens
+            if span.length == part.vertices:
+                sums = kept if name == "WEIGHTS_0" else dropped
+                sums += np.maximum(glb.floats(span), 0) @ np.ones(4, np.float32)
+    return kept, dropped

@@ -1,0 +1,59 @@
+"""The verdicts on an Image and on a sky."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from asset_studio.core.assets import Assets
+from asset_studio.core.errors import Advice, AssetError
+from asset_studio.targets.advice import advise, listing
+from asset_studio.targets.findings import refused, unchecked
+from asset_studio.targets.rocco.png import PngFault, check_png
+from asset_studio.targets.rocco.words import FileReason, error_words
+from asset_studio.targets.verdict import Verdict
+
+_FACES = ("px.png", "nx.png", "py.png", "ny.png", "pz.png", "nz.png")
+
+
+def judge_image(data: bytes, shown: str) -> Verdict:
+    """`shown` is the file's path as the engine prints it."""
+    try:
+        width, height = check_png(data)
+    except PngFault as fault:
+        return refused(shown + FileReason.BAD_PNG, f"It {fault}", data, shown)
+    return Verdict(size=(width, height), memory=width * height * 4)
+
+
+def judge_sky(assets: Assets, folder: str) -> Verdict:
+    paths = tuple(f"{folder}/{face}" if folder else face for face in _FACES)
+    verdict = _judge_faces(assets, paths)
+    return replace(verdict, advice=(*verdict.advice, *_case_advice(assets, folder)), side_files=paths)
+
+
+def _judge_faces(assets: Assets, paths: tuple[str, ...]) -> Verdict:
+    side = 0
+    for path in paths:
+        shown = assets.root + path
+        try:
+            face = judge_image(assets.load(path), shown)
+        except AssetError as error:
+            if error.code == "too-large":
+                return unchecked(error)
+            return refused(f"{shown}: {error_words(error)}", f"A sky needs all of {', '.join(_FACES)}")
+        width, height = face.size
+        if not face.loads:
+            return face
+        if width != height:
+            return refused(shown + FileReason.FACE_NOT_SQUARE.format(width, height))
+        if side and width != side:
+            return refused(shown + FileReason.FACE_SIZE.format(width, side))
+        side = width
+    return Verdict(size=(side, side), memory=len(paths) * side * side * 4)
+
+
+def _case_advice(assets: Assets, folder: str) -> Iterator[Advice]:
+    try:
+        names = [entry.name for entry in assets.source.entries(folder)]
+    except AssetError:
+        return
+    if odd := [name for name in names if name.lower() in _FACES and name.lower() not in names]:
+        yield advise("face-case", f"The engine finds {listing(odd)} only on a disk that ignores letter case")

@@ -1,0 +1,83 @@
+"""The verdict on a Sound. The engine decodes by content, and takes only WAV and Ogg Vorbis."""
+
+import io
+from typing import NamedTuple
+
+from asset_studio.core.audio import sniff_codec
+from asset_studio.core.limits import MAX_SOUND_SAMPLES, require_at_most
+from asset_studio.targets.findings import refused
+from asset_studio.targets.rocco.words import FileReason
+from asset_studio.targets.verdict import Verdict
+
+_DEVICE_RATE = 48000
+_BLOCK_SAMPLES = 2**18
+_MOST_VORBIS_CHANNELS = 16
+_CODECS = {"opus": "Opus", "mp3": "MP3", "flac": "FLAC", "ogg": "an Ogg stream that is not Vorbis"}
+
+
+class _Stream(NamedTuple):
+    frames: int
+    channels: int
+    rate: int
+
+
+def judge_sound(data: bytes, shown: str) -> Verdict:
+    """`shown` is the file's path as the engine prints it."""
+    if not data:
+        return refused(shown + FileReason.EMPTY_SOUND)
+    codec = sniff_codec(data)
+    stream = _wav(data) if codec == "wav" else _vorbis(data) if codec == "vorbis" else None
+    if stream is None:
+        where = (
+            f"It holds {_CODECS[codec]}"
+            if codec in _CODECS
+            else f"Its {codec} data is damaged"
+            if codec
+            else ""
+        )
+        return refused(shown + FileReason.BAD_SOUND, where, data, shown)
+    if not stream.frames:
+        return refused(shown + FileReason.NO_AUDIO)
+    duration = stream.frames / stream.rate
+    return Verdict(duration=duration, memory=round(duration * _DEVICE_RATE) * stream.channels * 4)
+
+
+def _wav(data: bytes) -> _Stream | None:
+    """Through miniaudio, as in the engine. Its WAV reader is called directly, lest it fall back to MP3."""
+    from miniaudio import ffi, lib
+
+    with ffi.new("ma_dr_wav *") as wav, ffi.new("float[]", _BLOCK_SAMPLES) as block:
+        if not lib.ma_dr_wav_init_memory(wav, data, len(data), ffi.NULL):
+            return None
+        try:
+            # Counted, since the header of a file that was cut off promises more than it holds.
+            frames = 0
+            while read := lib.ma_dr_wav_read_pcm_frames_f32(wav, _BLOCK_SAMPLES // wav.channels, block):
+                frames += read
+                _require_length(frames * wav.channels)
+            return _Stream(frames, wav.channels, wav.sampleRate)
+        finally:
+            lib.ma_dr_wav_uninit(wav)
+
+
+def _vorbis(data: bytes) -> _Stream | None:
+    """Through libvorbis: the engine's own decoder can crash on a damaged file, and take us with it."""
+    import soundfile
+
+    try:
+        with soundfile.SoundFile(io.BytesIO(data)) as file:
+            if file.channels > _MOST_VORBIS_CHANNELS:
+                return None
+            # A stream that was cut off does not say how long it is, and has to be counted.
+            stated = file.frames * file.channels <= MAX_SOUND_SAMPLES
+            frames = len(file.read(1, "int16"))
+            while not stated and (read := len(file.read(_BLOCK_SAMPLES // file.channels, "int16"))):
+                frames += read
+                _require_length(frames * file.channels)
+            return _Stream(file.frames if stated and frames else frames, file.channels, file.samplerate)
+    except (soundfile.SoundFileError, ValueError):
+        return None
+
+
+def _require_length(samples: int) -> None:
+    require_at_most(samples, MAX_SOUND_SAMPLES, "or more samples", "")

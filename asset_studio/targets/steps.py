@@ -1,0 +1,106 @@
+"""What a game sends to a host, and what one step of it gives back.
+
+The records are msgspec structs because a replay makes tens of thousands of them between two frames.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from msgspec import Struct
+
+from asset_studio.core.events import AssetEvent
+from asset_studio.core.moments import Moment
+from asset_studio.targets.verdict import Verdict
+
+VerdictOf = Callable[[str], Verdict | None]
+
+
+@dataclass(frozen=True, slots=True)
+class Load:
+    pack: str
+    assets: Sequence[str] = ()
+    moment: Moment = Moment.LEVEL
+    """Only the web host reads it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Unload:
+    pack: str
+
+
+Command = Load | Unload
+
+
+class LogLine(Struct, frozen=True, gc=False):
+    text: str
+    code: str
+    pack: str | None = None
+    name: str | None = None
+    """The asset that the line is about."""
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class ClipEntry(Struct, frozen=True, gc=False):
+    name: str
+    id: int
+    duration: float
+
+
+class Entry(Struct, frozen=True, gc=False):
+    """One name of a Load, and what it got."""
+
+    name: str
+    id: int = 0
+    """Always 0 on the web, which has `url` instead."""
+    clips: tuple[ClipEntry, ...] = ()
+    duration: float = 0.0
+    size: tuple[int, int] = (0, 0)
+    failure: str | None = None
+    """Why it did not load: "missing", "failed", "full" or, on the web, "refused"."""
+    reason: str | None = None
+    url: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Manifest:
+    pack: str
+    entries: tuple[Entry, ...]
+
+    def __iter__(self) -> Iterator[Entry]:
+        return iter(self.entries)
+
+    def __len__(self) -> int:
+        return len(self.entries)
+
+    def resolve(self, name: str) -> int:
+        """The id of a name of any kind, or 0."""
+        return next((entry.id for entry in self.entries if entry.name == name), 0)
+
+    def clip(self, mesh: str, name: str) -> int:
+        """The id of a mesh's first clip of that name, or 0, which is the bind pose."""
+        clips = next((entry.clips for entry in self.entries if entry.name == mesh), ())
+        return next((clip.id for clip in clips if clip.name == name), 0)
+
+
+Outcome = tuple[str, str | None, bool]
+"""A path that was asked for, why it failed, and whether it resolved to a URL."""
+
+
+def event_of(root: str, outcome: Outcome) -> AssetEvent:
+    path, reason, resolved = outcome
+    name = "asset:loaded" if reason is None else "asset:failed"
+    return AssetEvent(name, path, root + path if resolved else "", reason)
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    manifests: tuple[Manifest, ...]
+    log: tuple[LogLine, ...]
+    root: str
+    outcomes: Sequence[Outcome]
+
+    @property
+    def events(self) -> tuple[AssetEvent, ...]:
+        return tuple(event_of(self.root, outcome) for outcome in self.outcomes)

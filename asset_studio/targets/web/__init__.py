@@ -1,0 +1,1 @@
+"""A three.js game that loads by path under one root."""

@@ -1,0 +1,149 @@
+"""A glTF file as the web engine loads it: the core's reading, narrowed or widened to match three.js."""
+
+import codecs
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import msgspec
+from msgspec.structs import replace
+
+from asset_studio.core.errors import Advice, AssetError
+from asset_studio.core.gltf import schema
+from asset_studio.core.gltf.accessors import read_accessor
+from asset_studio.core.gltf.build import build_model
+from asset_studio.core.gltf.container import MAGIC, split_glb
+from asset_studio.core.gltf.document import Document
+from asset_studio.core.gltf.memory import gpu_memory
+from asset_studio.core.gltf.model import Model
+from asset_studio.core.gltf.pose import pose_at
+from asset_studio.targets.advice import advise, listing
+from asset_studio.targets.verdict import Box, ClipInfo, Verdict
+from asset_studio.targets.web.names import engine_names
+
+_DRACO = "KHR_draco_mesh_compression"
+_DECODERS = {
+    _DRACO: "Draco",
+    "EXT_meshopt_compression": "meshopt",
+    "KHR_meshopt_compression": "meshopt",
+    "KHR_texture_basisu": "KTX2",
+}
+_SPECULAR_GLOSSINESS = "KHR_materials_pbrSpecularGlossiness"
+_AVIF = "EXT_texture_avif"
+_MATERIALS = ("anisotropy", "clearcoat", "dispersion", "emissive_strength", "ior", "iridescence")
+_KNOWN = frozenset(
+    (
+        *(
+            f"KHR_materials_{name}"
+            for name in (*_MATERIALS, "sheen", "specular", "transmission", "unlit", "volume")
+        ),
+        *("KHR_lights_punctual", "KHR_mesh_quantization", "KHR_texture_transform"),
+        *("EXT_materials_bump", "EXT_mesh_gpu_instancing", "EXT_texture_webp", _AVIF),
+    )
+)
+
+
+@dataclass(frozen=True, slots=True)
+class WebModel:
+    model: Model
+    document: Document
+    stored: schema.Gltf
+    """The file before what the engine does not read was taken out."""
+
+    def verdict(self) -> Verdict:
+        model, bounds = self.model, pose_at(self.model).bounds()
+        return Verdict(
+            advice=tuple(self._advice()),
+            vertices=model.vertices,
+            triangles=model.triangles,
+            joints=len(model.joints),
+            clips=tuple(ClipInfo(clip.name, clip.duration) for clip in model.animations),
+            box=Box(tuple(bounds[0].tolist()), tuple(bounds[1].tolist())) if bounds else None,
+            memory=gpu_memory(model),
+        )
+
+    def _advice(self) -> Iterator[Advice]:
+        stored = self.stored
+        for picture in self.model.pictures:
+            if picture.error:
+                finding = (
+                    f"The engine leaves the texture {listing([picture.name])} unset: {picture.error.cause}"
+                )
+                yield advise("texture-unset", finding)
+        if any(each.extensions.specular_glossiness for each in stored.materials):
+            yield advise("specular-glossiness", "The engine reads no specular-glossiness colour or texture")
+        if unknown := [
+            name for name in stored.extensions_required if name not in {*_KNOWN, _SPECULAR_GLOSSINESS}
+        ]:
+            yield advise(
+                "unknown-extension", f"It requires {listing(unknown)}, and the engine loads it without"
+            )
+        renamed = {
+            index: name for index, name in engine_names(self.document).items() if stored.nodes[index].name
+        }
+        if renamed:
+            index, name = next(iter(renamed.items()))
+            example = f"{listing([stored.nodes[index].name])} becomes {listing([name])}"
+            yield advise("renamed-nodes", f"The engine renames {len(renamed):,} of its nodes: {example}")
+        yield from (each for each in self.model.advice if each.code == "ambiguous-clip-name")
+
+
+def load_model(document: Document, data: bytes) -> WebModel:
+    """Raises `AssetError` where the engine's load would fail."""
+    stored = document.gltf
+    _require_strict_json(data)
+    _require_no_decoder(stored)
+    # An unknown extension only draws a warning from three.js, even a required one.
+    materials = tuple(
+        replace(each, extensions=replace(each.extensions, specular_glossiness=None))
+        for each in stored.materials
+    )
+    gltf = replace(stored, extensions_required=(), materials=materials)
+    if len(gltf.scenes) > 1:  # it builds every scene, so a fault in any of them counts
+        everything = schema.Scene(nodes=tuple(node for scene in gltf.scenes for node in scene.nodes))
+        document.gltf = replace(gltf, scene=0, scenes=(everything,))
+        build_model(document)
+    document.gltf = gltf
+    model = build_model(document)
+    _require_whole_references(document, model)
+    return WebModel(model, document, stored)
+
+
+def _require_strict_json(data: bytes) -> None:
+    """The core forgives NUL padding, NaN and UTF-16. A browser does not."""
+    text = split_glb(data)[0] if data.startswith(MAGIC) else data
+    try:
+        msgspec.json.decode(text.removeprefix(codecs.BOM_UTF8).decode(errors="replace"), type=msgspec.Raw)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise AssetError("bad-json", f"a browser does not parse its JSON ({error})") from error
+
+
+def _require_no_decoder(gltf: schema.Gltf) -> None:
+    needed = [name for name in gltf.extensions_required if name in _DECODERS]
+    if _DRACO in gltf.extensions_used:  # three.js asks for this decoder even where there is a fallback
+        needed.append(_DRACO)
+    empty = {index for index, buffer in enumerate(gltf.buffers) if index and buffer.uri is None}
+    packed = (
+        view for view in gltf.buffer_views if view.extensions.meshopt or view.extensions.khronos_meshopt
+    )
+    if any(view.buffer in empty for view in packed):
+        needed.append("EXT_meshopt_compression")
+    if needed:
+        raise AssetError("needs-decoder", " and ".join(dict.fromkeys(_DECODERS[name] for name in needed)))
+
+
+def _require_whole_references(document: Document, model: Model) -> None:
+    """The core passes over a texture or a channel that points at nothing. three.js throws."""
+    gltf = document.gltf
+    for picture in model.pictures:
+        broken = isinstance(picture.data, AssetError) and picture.data.code == "bad-gltf"
+        if broken and _AVIF not in gltf.extensions_used:
+            raise schema.invalid(f"{picture.name} leads to no image")
+    for clip in model.animations:
+        animation = gltf.animations[clip.index]
+        for channel in animation.channels if clip.advice else ():
+            sampler = schema.pick(animation.samplers, channel.sampler, "sampler")
+            if channel.target.node is not None:
+                schema.pick(gltf.nodes, channel.target.node, "node")
+                read_accessor(document, sampler.output)
+                if not len(read_accessor(document, sampler.input)):
+                    raise schema.invalid(f'a channel of the clip "{clip.name}" has no keys')

@@ -1,0 +1,110 @@
+"""The `web` target. A file's extension picks the loader that a game would call for it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from urllib.parse import quote
+
+from asset_studio.core.assets import Assets
+from asset_studio.core.audio import decode_audio
+from asset_studio.core.errors import AssetError, naming
+from asset_studio.core.gltf.document import Document
+from asset_studio.core.gltf.model import Model
+from asset_studio.core.images import decode_image
+from asset_studio.core.look import Look, ToneMap
+from asset_studio.core.oddities import explain_oddity
+from asset_studio.core.sources import Source, is_url
+from asset_studio.targets.advice import advise
+from asset_studio.targets.findings import refused, unchecked
+from asset_studio.targets.kinds import is_bookkeeping, kind_of
+from asset_studio.targets.target import EngineView
+from asset_studio.targets.verdict import Asset, Kind, Scan, Verdict
+from asset_studio.targets.web.model import load_model
+from asset_studio.targets.web.names import engine_names
+from asset_studio.targets.web.urls import asset_at, case_advice, url_advice
+from asset_studio.targets.web.words import WebReason
+
+_BY_KIND = {Kind.MESH: WebReason.BAD_MODEL, Kind.IMAGE: WebReason.BAD_IMAGE, Kind.SOUND: WebReason.BAD_AUDIO}
+_BY_CODE = {"needs-decoder": WebReason.NEEDS_DECODER, "missing": WebReason.MISSING_BUFFER}
+
+
+@dataclass(frozen=True, slots=True)
+class WebTarget:
+    name: str = "web"
+    has_ids: bool = False
+    look: Look = Look(ToneMap.NONE)  # noqa: RUF009 (immutable; three.js's default)
+
+    def scan(self, assets: Assets) -> Scan:
+        try:
+            assets.source.entries("")
+            paths = sorted(path for path in assets.source.walk() if not is_bookkeeping(path))
+        except AssetError as error:
+            unlistable = error.code == "unlistable"
+            return Scan((), advice=(advise("unlistable", "A server does not list its files"),) * unlistable)
+        return Scan(tuple(map(asset_at, paths)))
+
+    def judge(self, assets: Assets, asset: Asset) -> Verdict:
+        try:
+            verdict = _judge(_read(assets, asset.path), asset.kind, asset.path, assets.source)
+        except AssetError as error:
+            return _unreadable(error)
+        advice = (*verdict.advice, *url_advice(asset.path), *case_advice(assets.source, verdict.side_files))
+        return replace(verdict, advice=advice)
+
+    def judge_bytes(self, data: bytes, kind: Kind, path: str) -> Verdict:
+        return _judge(data, kind, path, None)
+
+    def engine_view(self, assets: Assets, asset: Asset) -> EngineView:
+        try:
+            with naming(asset.path):
+                data = _read(assets, asset.path)
+                loaded = load_model(Document.parse(data, asset.path, assets.source), data)
+        except AssetError:
+            return EngineView(None, self.judge(assets, replace(asset, kind=Kind.MESH)).reason)
+        return EngineView(loaded.model, node_names=engine_names(loaded.document))
+
+    def builtin_meshes(self) -> Mapping[str, Model]:
+        return {}
+
+
+def _read(assets: Assets, path: str) -> bytes:
+    """`path` is a file's name, so a server must be asked for it in escaped form."""
+    return assets.load(quote(path, errors="replace") if is_url(assets.root) else path)
+
+
+def _unreadable(error: AssetError) -> Verdict:
+    if error.code == "too-large":
+        return unchecked(error)
+    return Verdict(
+        WebReason.MISSING.value if error.code == "missing" else f"{WebReason.UNREADABLE}: {error.cause}"
+    )
+
+
+def _judge(data: bytes, kind: Kind, path: str, source: Source | None) -> Verdict:
+    side_files: tuple[str, ...] = ()
+    try:
+        with naming(path):
+            if kind is Kind.MESH:
+                document = Document.parse(data, path, source)
+                side_files = document.side_files
+                verdict = load_model(document, data).verdict()
+            else:
+                verdict = _judge_plain(data, kind, path)
+    except AssetError as error:
+        reason = f"{_BY_CODE.get(error.code) or _BY_KIND[kind]}: {error.cause}"
+        verdict = unchecked(error) if error.code == "too-large" else refused(reason, "", data, path)
+    return replace(verdict, side_files=side_files)
+
+
+def _judge_plain(data: bytes, kind: Kind, path: str) -> Verdict:
+    if kind is Kind.IMAGE:
+        image = decode_image(data)
+        return Verdict(size=(image.width, image.height), memory=image.pixels.nbytes)
+    if kind is Kind.SOUND:
+        audio = decode_audio(data)
+        if not len(audio.samples):
+            raise AssetError("bad-sound", "it holds no audio")
+        return Verdict(duration=audio.duration, memory=audio.samples.nbytes)
+    # The generic loader takes any bytes, even these, which are never what the game meant.
+    oddity = explain_oddity(data, path)
+    stand_in = oddity and oddity.code in ("lfs-pointer", "macos-companion")
+    return Verdict(advice=(oddity,) if oddity and stand_in else (), memory=len(data))
