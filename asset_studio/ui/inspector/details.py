@@ -1,0 +1,54 @@
+"""A table of facts that can be selected and copied."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QTextCharFormat, QTextCursor, QTextLength, QTextTableFormat
+from PySide6.QtWidgets import QFrame, QTextBrowser
+
+from asset_studio.ui.inspector.facts import Fact
+from asset_studio.ui.theme import colors, theme
+
+_NAME_WIDTH = 92
+
+
+class Details(QTextBrowser):
+    """The text goes in through a cursor, so nothing from a file is ever read as markup."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Details")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setTabChangesFocus(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.document().setDocumentMargin(8)
+        self.facts: Sequence[Fact] = ()
+        theme().changed.connect(self._write)
+
+    def set_facts(self, facts: Sequence[Fact]) -> None:
+        if facts != self.facts:
+            self.facts = facts
+            self._write()
+
+    def _write(self) -> None:
+        self.clear()
+        if not self.facts:
+            return
+        layout = QTextTableFormat()
+        layout.setBorder(0)
+        layout.setCellSpacing(0)
+        layout.setCellPadding(3)
+        layout.setWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
+        layout.setColumnWidthConstraints(
+            [QTextLength(QTextLength.Type.FixedLength, _NAME_WIDTH), QTextLength()]
+        )
+        dim = QTextCharFormat()
+        dim.setForeground(QColor(colors().dim))
+        cursor = QTextCursor(self.document())
+        cursor.beginEditBlock()
+        table = cursor.insertTable(len(self.facts), 2, layout)
+        for row, (name, value) in enumerate(self.facts):
+            table.cellAt(row, 0).firstCursorPosition().insertText(name, dim)
+            table.cellAt(row, 1).firstCursorPosition().insertText(value, QTextCharFormat())
+        cursor.endEditBlock()
+        self.moveCursor(QTextCursor.MoveOperation.Start)

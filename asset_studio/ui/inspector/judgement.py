@@ -1,0 +1,67 @@
+"""What the engine makes of the previewed asset: a status, its words, and each finding with its repair."""
+
+from dataclasses import dataclass
+
+from asset_studio.core.errors import Advice
+from asset_studio.jobs.previews import MeshPreview, Preview, kind_of_name
+from asset_studio.project.catalogue import Status
+from asset_studio.project.project import Project
+from asset_studio.repair.registry import Offer, curing, offers, offers_for_ignored
+from asset_studio.targets.findings import Finding, Severity, advice_finding
+from asset_studio.targets.verdict import Asset, Kind
+from asset_studio.ui.preview.wording import live_id, refusal
+
+_INSTEAD = {
+    Kind.MESH: "The engine draws the magenta cube.",
+    Kind.SKY: "The engine draws no sky.",
+    Kind.SOUND: "The engine plays nothing.",
+    Kind.IMAGE: "The engine draws a checker.",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    status: Status
+    words: str
+    offers: tuple[Offer, ...] = ()
+
+
+def judgement_of(project: Project, name: str, preview: Preview | None) -> Judgement:
+    asset, target = project.catalogue.get(name), project.target
+    if asset and asset.ignored:
+        offer = Offer(advice_finding(asset.ignored), offers_for_ignored(asset, target))
+        return Judgement(Status.IGNORED, "ignored", (offer,))
+    verdict, number = project.catalogue.verdict(name), live_id(project, name)
+    if asset is None and target.has_ids:
+        return (
+            _unlisted(project, name) if number is None else Judgement(Status.LOADS, f"built in · id {number}")
+        )
+    if verdict is None:
+        return Judgement(Status.PENDING, "checking…" if asset else "not listed")
+    found = offers(verdict, asset.kind if asset else kind_of_name(target, name), target)
+    found += _own_offers(project, asset, preview, {offer.finding.code for offer in found})
+    status = project.catalogue.status(name)
+    if not verdict.loads:
+        return Judgement(status, refusal(target), tuple(found))
+    words = "loads with notes" if status is Status.NOTES else "loads"
+    return Judgement(status, words if number is None else f"{words} · id {number}", tuple(found))
+
+
+def _unlisted(project: Project, name: str) -> Judgement:
+    message = (
+        f"There is no asset of this name. {_INSTEAD.get(kind_of_name(project.target, name), '')}".rstrip()
+    )
+    finding = Finding("missing", Severity.FAILS, message, project.rehearsal.suggester.remedy(name))
+    return Judgement(Status.FAILS, refusal(project.target), (Offer(finding, ()),))
+
+
+def _own_offers(
+    project: Project, asset: Asset | None, preview: Preview | None, told: set[str]
+) -> list[Offer]:
+    """What reading the file for the preview found, and the verdict has not said."""
+    advice: tuple[Advice, ...] = preview.advice if isinstance(preview, MeshPreview) else ()
+    return [
+        Offer(advice_finding(each), curing(each.code, Kind.MESH, project.target) if asset else ())
+        for each in advice
+        if each.code not in told
+    ]

@@ -1,0 +1,100 @@
+"""A mesh's materials, each with its factors and textures."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QPixmap
+from PySide6.QtWidgets import QTreeWidgetItem
+
+from asset_studio.core.arrays import Pixels
+from asset_studio.core.color import linear_to_srgb
+from asset_studio.core.gltf.material import AlphaMode, Material, Picture, Slot
+from asset_studio.core.text import printable
+from asset_studio.ui.inspector.listing import Listing
+from asset_studio.ui.preview.pictures import to_qimage
+from asset_studio.ui.preview.subject import Subject
+from asset_studio.ui.theme import icon
+from asset_studio.ui.widgets import tooltip
+
+_SLOTS = {
+    Slot.BASE_COLOR: "Base colour",
+    Slot.METALLIC_ROUGHNESS: "Metal, roughness",
+    Slot.NORMAL: "Normal",
+    Slot.OCCLUSION: "Occlusion",
+    Slot.EMISSIVE: "Emissive",
+}
+_THUMBNAIL = 40
+_SWATCH = 14
+_OPEN_MATERIALS = 3
+
+
+class MaterialList(Listing):
+    def __init__(self, subject: Subject) -> None:
+        super().__init__("Materials", columns=2)
+        self._subject = subject
+        self.setRootIsDecorated(True)
+        self.setIconSize(QSize(_THUMBNAIL, _THUMBNAIL))
+        subject.changed.connect(self._fill)
+        self._fill()
+
+    def _fill(self) -> None:
+        self.clear()
+        mesh = self._subject.mesh
+        if not (mesh and mesh.authored):
+            return
+        materials = mesh.authored.model.materials
+        for number, material in enumerate(materials):
+            row = self.add_row(printable(material.name) or f"Material {number}")
+            swatch = QPixmap(_SWATCH, _SWATCH)
+            swatch.fill(_srgb(material.base_color[:3]))
+            row.setIcon(0, _untinted(swatch))
+            for slot, declared in material.declared_maps.items():
+                self._add_texture(row, slot, declared.picture, mesh.swatches)
+            for name, value in _factors(material):
+                self.add_row(name, value, parent=row)
+            row.setExpanded(len(materials) <= _OPEN_MATERIALS)
+
+    def _add_texture(
+        self, parent: QTreeWidgetItem, slot: Slot, picture: Picture, swatches: Mapping[Picture, Pixels]
+    ) -> None:
+        image = picture.image
+        size = f"{image.width} × {image.height}\n{image.format}" if image else "unset"
+        row = self.add_row(f"{_SLOTS[slot]}\n{printable(picture.name)}", size, parent=parent)
+        if image:
+            pixmap = QPixmap.fromImage(to_qimage(swatches[picture]))
+            if max(image.width, image.height) < _THUMBNAIL:
+                pixmap = pixmap.scaled(_THUMBNAIL, _THUMBNAIL, Qt.AspectRatioMode.KeepAspectRatio)
+            row.setIcon(0, _untinted(pixmap))
+        else:
+            row.setIcon(0, icon("image-broken-variant", "note"))
+            for column in (0, 1):
+                row.setToolTip(column, tooltip(str(picture.error)))
+
+
+def _untinted(pixmap: QPixmap) -> QIcon:
+    """Qt would wash a selected row's icon with the highlight, and the colour is the point."""
+    made = QIcon(pixmap)
+    made.addPixmap(pixmap, QIcon.Mode.Selected)
+    return made
+
+
+def _srgb(linear: tuple[float, ...]) -> QColor:
+    return QColor.fromRgbF(*linear_to_srgb(np.nan_to_num(np.array(linear)).clip(0, 1)).tolist())
+
+
+def _factors(material: Material) -> Iterator[tuple[str, str]]:
+    yield "Colour", _srgb(material.base_color[:3]).name()
+    if material.unlit:
+        yield "Shading", "unlit"
+    else:
+        yield "Metallic", f"{material.metallic:.2f}"
+        yield "Roughness", f"{material.roughness:.2f}"
+    if any(material.emissive):
+        yield "Emission", ", ".join(f"{each:.2g}" for each in material.emissive)
+    if material.alpha_mode is AlphaMode.MASK:
+        yield "Alpha", f"mask at {material.alpha_cutoff:.2f}"
+    elif material.alpha_mode is AlphaMode.BLEND:
+        yield "Alpha", f"blend, {material.base_color[3]:.2f}"
+    if material.double_sided:
+        yield "Sides", "both"

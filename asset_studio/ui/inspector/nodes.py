@@ -1,0 +1,136 @@
+"""A mesh's node tree. Its selection is the viewport's, both ways."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from PySide6.QtCore import QAbstractItemModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QHeaderView, QTreeView
+
+from asset_studio.core.gltf.model import Model, Node
+from asset_studio.core.text import plural, printable
+from asset_studio.ui.inspector.listing import plain
+from asset_studio.ui.preview.subject import Subject, node_label
+from asset_studio.ui.theme import icon
+from asset_studio.ui.widgets import tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_OPEN_DEPTH = 12
+_OPEN_NODES = 500
+
+
+class NodeModel(QAbstractItemModel):
+    """An index's id is its node's index."""
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._model: Model | None = None
+        self._engine_names: Mapping[int, str] = {}
+        self._children: dict[int, list[int]] = {}
+        self._places: dict[int, tuple[int, int]] = {}
+
+    def set_model(self, model: Model | None, engine_names: Mapping[int, str]) -> None:
+        self.beginResetModel()
+        self._model, self._engine_names = model, engine_names
+        self._children, self._places = {}, {}
+        stack = [(-1, model.scene.children)] if model else []
+        while stack:
+            parent, nodes = stack.pop()
+            rows = self._children[parent] = []
+            # A node that the file lists twice stands in the tree once.
+            for node in nodes:
+                if node.index not in self._places:
+                    self._places[node.index] = (parent, len(rows))
+                    rows.append(node.index)
+                    stack.append((node.index, node.children))
+        self.endResetModel()
+
+    def index_of(self, node: int | None) -> QModelIndex:
+        return self.createIndex(self._places[node][1], 0, node) if node in self._places else _ROOT
+
+    def index(self, row: int, column: int, parent: Index = _ROOT) -> QModelIndex:
+        rows = self._rows(parent)
+        return self.createIndex(row, 0, rows[row]) if column == 0 and 0 <= row < len(rows) else _ROOT
+
+    def parent(self, child: Index = _ROOT) -> QModelIndex:  # type: ignore[override]
+        return self.index_of(self._places[child.internalId()][0]) if child.isValid() else _ROOT
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return len(self._rows(parent))
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 1
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if self._model is None or not index.isValid():
+            return None
+        node = self._model.all_nodes[index.internalId()]
+        engine_name = self._engine_names.get(node.index)
+        joint = node.index in self._model.joints
+        match role:
+            case Qt.ItemDataRole.DisplayRole:
+                return node_label(node) + (f"  →  {printable(engine_name)}" if engine_name else "")
+            case Qt.ItemDataRole.DecorationRole:
+                return icon("cube-outline" if node.mesh else "bone" if joint else "axis-arrow", "dim")
+            case Qt.ItemDataRole.ToolTipRole:
+                return tooltip(_describe(node, joint, engine_name))
+            case Qt.ItemDataRole.AccessibleDescriptionRole:
+                return _describe(node, joint, engine_name)
+        return None
+
+    def _rows(self, parent: Index) -> list[int]:
+        return self._children.get(parent.internalId() if parent.isValid() else -1, [])
+
+
+def _describe(node: Node, joint: bool, engine_name: str | None) -> str:
+    words = [f"{'Joint' if joint else 'Node'} {node.index}."]
+    if node.mesh:
+        triangles = plural(sum(part.triangles for part in node.mesh.primitives), "triangle")
+        words.append(f"{'Skinned' if node.skin else 'Rigid'} mesh of {triangles}.")
+    if engine_name:
+        words.append(f'The game must call it "{printable(engine_name)}".')
+    return " ".join(words)
+
+
+class NodeTree(QTreeView):
+    def __init__(self, subject: Subject) -> None:
+        super().__init__()
+        plain(self, "Nodes")
+        self._subject = subject
+        self.nodes = NodeModel(self)
+        self.setModel(self.nodes)
+        self.setUniformRowHeights(True)
+        self.header().setStretchLastSection(False)
+        self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.selectionModel().selectionChanged.connect(self._on_selected)
+        subject.changed.connect(self._fill)
+        subject.node_changed.connect(self._follow_subject)
+        self._fill()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self._subject.node is not None:
+            self._subject.select_node(None)
+        else:
+            super().keyPressEvent(event)
+
+    def _fill(self) -> None:
+        mesh = self._subject.mesh
+        model = mesh.authored.model if mesh and mesh.authored else None
+        self.nodes.set_model(model, mesh.view.node_names if mesh else {})
+        if model and len(model.all_nodes) <= _OPEN_NODES:
+            self.expandToDepth(_OPEN_DEPTH)
+        self._follow_subject()
+
+    def _on_selected(self) -> None:
+        self._subject.select_node(
+            next((index.internalId() for index in self.selectionModel().selectedIndexes()), None)
+        )
+
+    def _follow_subject(self) -> None:
+        index = self.nodes.index_of(self._subject.node)
+        if index.isValid():
+            self.scrollTo(index)
+            self.setCurrentIndex(index)
+        else:
+            self.clearSelection()

@@ -1,0 +1,161 @@
+"""The inspector: the previewed asset's name, verdict and findings, over tabs of what it holds."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QStackedLayout, QTabWidget, QVBoxLayout, QWidget
+
+from asset_studio.core.text import printable
+from asset_studio.project.catalogue import Status
+from asset_studio.repair.registry import choices
+from asset_studio.ui.inspector.clips import ClipList
+from asset_studio.ui.inspector.details import Details
+from asset_studio.ui.inspector.facts import details, summary
+from asset_studio.ui.inspector.findings import Findings
+from asset_studio.ui.inspector.judgement import Judgement, judgement_of
+from asset_studio.ui.inspector.materials import MaterialList
+from asset_studio.ui.inspector.nodes import NodeTree
+from asset_studio.ui.inspector.used_by import UsedBy
+from asset_studio.ui.preview.pane import PreviewPane
+from asset_studio.ui.theme import status_icon, theme
+from asset_studio.ui.widgets import EmptyState, make_action, text_label, tool_button, tooltip
+from asset_studio.ui.workspace import Workspace
+
+_FOLDED_SHARE, _UNFOLDED_SHARE = 0.38, 0.66
+"""Of the panel's height, for the findings."""
+
+
+class InspectorPanel(QWidget):
+    def __init__(self, workspace: Workspace, preview: PreviewPane) -> None:
+        super().__init__()
+        self.setAccessibleName("Inspector")
+        self._workspace, self._project, self._subject = workspace, workspace.project, preview.subject
+        self._writable = self._project.location.assets_folder is not None
+        self.title = text_label("", "title")
+        self.title.setMinimumWidth(1)
+        self._badge = QLabel()
+        self.verdict = text_label("")
+        self.verdict.setAccessibleName("Verdict")
+        self.summary = text_label("", "dim", wrap=True)
+        self.repair_action = make_action(self, "Repair or Adjust…", self._ask_for_repair, "wrench-outline")
+        self._repair_button = tool_button(self.repair_action)
+        self.findings = Findings(self._writable)
+        self.findings.repair_requested.connect(self._ask_for_repair)
+
+        self.clips = ClipList(workspace, self._subject, preview.playback)
+        self.nodes = NodeTree(self._subject)
+        self.materials = MaterialList(self._subject)
+        self.details = Details()
+        self.used_by = UsedBy(workspace, self._subject)
+        self.tabs = QTabWidget(documentMode=True, accessibleName="What the asset holds")
+        self.tabs.tabBar().setAccessibleName("Inspector tabs")
+        self.tabs.setMinimumHeight(70)
+        self.tabs.addTab(self.clips, "Clips")
+        self.tabs.addTab(self.details, "Details")
+        self.tabs.addTab(self.nodes, "Nodes")
+        self.tabs.addTab(self.materials, "Materials")
+        self.tabs.addTab(self.used_by, "Used by")
+        self._preferred_tab = 0
+        self._arranging = False
+        self.tabs.currentChanged.connect(self._remember_tab)
+        self._lay_out()
+
+        self._subject.changed.connect(self._on_subject_changed)
+        self._subject.node_changed.connect(self._reveal_node)
+        workspace.listen(self._project.catalogue.judged, self._on_judged)
+        workspace.listen(self._project.rehearsal.changed, self._write)
+        theme().changed.connect(self._write)
+        self._on_subject_changed()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.findings.set_room(int(self.height() * _FOLDED_SHARE), int(self.height() * _UNFOLDED_SHARE))
+        self._write_title()
+
+    def _lay_out(self) -> None:
+        heading = QHBoxLayout()
+        heading.setSpacing(5)
+        heading.addWidget(self.title, 1)
+        heading.addWidget(self._badge)
+        heading.addWidget(self.verdict)
+        counts = QHBoxLayout()
+        counts.addWidget(self.summary, 1)
+        counts.addWidget(self._repair_button)
+        top = QVBoxLayout()
+        top.setContentsMargins(12, 10, 12, 4)
+        top.setSpacing(2)
+        top.addLayout(heading)
+        top.addLayout(counts)
+        top.addWidget(self.findings)
+        body = QWidget()
+        column = QVBoxLayout(body)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addLayout(top)
+        column.addWidget(self.tabs, 1)
+        self._pages = QStackedLayout(self)
+        self._pages.addWidget(
+            EmptyState(
+                "information-outline", "Inspector", "Select an asset to see what the engine makes of it."
+            )
+        )
+        self._pages.addWidget(body)
+
+    def _on_subject_changed(self) -> None:
+        mesh, name = self._subject.mesh, self._subject.name
+        model = mesh.authored.model if mesh and mesh.authored else None
+        self._pages.setCurrentIndex(int(name is not None))
+        wanted = {
+            self.clips: bool(model and model.animations),
+            self.nodes: bool(model),
+            self.materials: bool(model and model.materials),
+            self.used_by: not self._subject.is_group,
+        }
+        self._arranging = True
+        for tab, visible in wanted.items():
+            self.tabs.setTabVisible(self.tabs.indexOf(tab), visible)
+        preferred = self._preferred_tab
+        self.tabs.setCurrentIndex(
+            preferred if self.tabs.isTabVisible(preferred) else self.tabs.indexOf(self.details)
+        )
+        self._arranging = False
+        self._write()
+
+    def _remember_tab(self, index: int) -> None:
+        if not self._arranging:
+            self._preferred_tab = index
+
+    def _reveal_node(self) -> None:
+        if self._subject.node is not None:
+            self.tabs.setCurrentWidget(self.nodes)
+
+    def _on_judged(self, names: frozenset[str]) -> None:
+        if self._subject.name in names:
+            self._write()
+
+    def _write(self) -> None:
+        name, preview, asset = self._subject.name, self._subject.preview, self._subject.asset
+        if name is None:
+            return
+        group = self._subject.is_group
+        judged = Judgement(Status.PENDING, "") if group else judgement_of(self._project, name, preview)
+        self._badge.setPixmap(status_icon(judged.status).pixmap(16, 16))
+        self._badge.setVisible(not group)
+        self.verdict.setText(judged.words)
+        self.summary.setText(summary(preview))
+        self.findings.set_offers(judged.offers)
+        adjustable = (
+            asset is not None and not asset.ignored and bool(choices(asset.kind, self._project.target))
+        )
+        self._repair_button.setVisible(self._writable and adjustable)
+        verdict = None if group else self._project.catalogue.verdict(name)
+        self.details.set_facts(details(preview, asset, verdict, self._project.target.name))
+        self._write_title()
+
+    def _write_title(self) -> None:
+        name = printable(self._subject.name or "")
+        room = self.width() - self.verdict.sizeHint().width() - 56
+        self.title.setText(self.title.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, room))
+        self.title.setToolTip(tooltip(name))
+        self.title.setAccessibleName(name)
+
+    def _ask_for_repair(self) -> None:
+        self._workspace.repair_requested.emit([self._subject.name])

@@ -1,0 +1,148 @@
+"""The OpenGL surface: it owns the renderer, and draws only when it is given something new."""
+
+import time
+from functools import cache
+from typing import TYPE_CHECKING
+
+import shiboken6
+from PySide6.QtCore import QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QOpenGLContext, QSurfaceFormat
+from PySide6.QtOpenGLWidgets import QOpenGLWidget
+from PySide6.QtWidgets import QWidget
+
+from asset_studio.core.errors import AssetError
+from asset_studio.render.camera import Camera
+from asset_studio.render.quality import Pacer, Quality
+from asset_studio.render.scene import Hit, Scene
+
+if TYPE_CHECKING:
+    from asset_studio.render.renderer import Renderer
+
+_REST_MS = 160
+"""With no new frame for this long, things have stopped moving."""
+
+
+def _surface_format() -> QSurfaceFormat:
+    wanted = QSurfaceFormat.defaultFormat()
+    wanted.setVersion(3, 3)
+    wanted.setProfile(QSurfaceFormat.OpenGLContextProfile.CoreProfile)
+    wanted.setDepthBufferSize(24)
+    wanted.setSamples(0)
+    return wanted
+
+
+@cache
+def has_opengl() -> bool:
+    """Ask before making a `Canvas`: one that gets no context leaves its whole window black."""
+    context = QOpenGLContext()
+    context.setFormat(_surface_format())
+    if not context.create() or context.isOpenGLES():
+        return False
+    return (context.format().majorVersion(), context.format().minorVersion()) >= (3, 3)
+
+
+class Canvas(QOpenGLWidget):
+    trouble_changed = Signal()
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setFormat(_surface_format())
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.renderer: Renderer | None = None
+        self.trouble: AssetError | None = None
+        """Why the last frame could not be drawn."""
+        self.pacer = Pacer()
+        self.frames_drawn = 0
+        self.quality = Quality.FULL
+        """That of the last frame."""
+        self._scene, self._camera = Scene(), Camera()
+        self._moving = False
+        self._waiting = False
+        self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
+        self._rest.timeout.connect(self._come_to_rest)
+
+    @property
+    def busy(self) -> bool:
+        """Whether a frame at rest is still to be drawn."""
+        return self.isVisible() and self._waiting and not self._moving
+
+    def present(self, scene: Scene, camera: Camera, moving: bool) -> None:
+        self._scene, self._camera = scene, camera
+        self._moving, self._waiting = moving, True
+        self.update()
+
+    def pick(self, point: QPointF) -> Hit | None:
+        if self.renderer is None:
+            return None
+        ratio = self.devicePixelRatioF()
+        pixel = (int(point.x() * ratio), int(point.y() * ratio))
+        self.makeCurrent()
+        try:
+            return self.renderer.pick(
+                self._scene, self._camera, self._device_size(), pixel, pixel_ratio=ratio
+            )
+        finally:
+            self.doneCurrent()
+
+    def release(self) -> None:
+        # Qt also calls this from the widget's destructor, when the context frees everything anyway.
+        if self.renderer is not None and shiboken6.isValid(self):
+            self._rest.stop()
+            self.makeCurrent()
+            self.renderer.release()
+            self.doneCurrent()
+        self.renderer = None
+
+    def initializeGL(self) -> None:
+        """Runs again with each new context, whose objects are rebuilt from the scene."""
+        from asset_studio.render.renderer import Renderer
+
+        self.renderer = None
+        self.context().aboutToBeDestroyed.connect(self.release, Qt.ConnectionType.DirectConnection)
+        try:
+            self.renderer = Renderer()
+        except AssetError as error:
+            self._set_trouble(error)
+
+    def paintGL(self) -> None:
+        self._waiting = False
+        if self.renderer is not None:
+            try:
+                self._draw(self.renderer)
+            except AssetError as error:
+                self._set_trouble(error)
+            else:
+                self._set_trouble(None)
+
+    def _draw(self, renderer: "Renderer") -> None:
+        self.quality = self.pacer.quality if self._moving else Quality.FULL
+        start = time.perf_counter()
+        renderer.draw(
+            self._scene,
+            self._camera,
+            self._device_size(),
+            framebuffer=self.defaultFramebufferObject(),
+            quality=self.quality,
+            pixel_ratio=self.devicePixelRatioF(),
+        )
+        self.frames_drawn += 1
+        if self._moving:
+            renderer.finish()
+            self.pacer.record(time.perf_counter() - start)
+            self._rest.start()
+
+    def _set_trouble(self, error: AssetError | None) -> None:
+        last, self.trouble = self.trouble, error
+        if str(last) != str(error):
+            self.trouble_changed.emit()
+
+    def _come_to_rest(self) -> None:
+        if self._waiting:
+            return
+        self._moving = False
+        if self.quality is not Quality.FULL:
+            self.present(self._scene, self._camera, moving=False)
+
+    def _device_size(self) -> tuple[int, int]:
+        size = self.size() * self.devicePixelRatioF()
+        return max(size.width(), 1), max(size.height(), 1)

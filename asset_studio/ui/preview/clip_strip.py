@@ -1,0 +1,56 @@
+"""All that lies under an animated mesh: the curves of the selected node, and the transport."""
+
+import numpy as np
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from asset_studio.project.project import Project
+from asset_studio.ui.preview.controls import local_action
+from asset_studio.ui.preview.curves import Curves
+from asset_studio.ui.preview.playback import Playback
+from asset_studio.ui.preview.subject import Subject, node_label
+from asset_studio.ui.preview.transport import Transport
+
+
+class ClipStrip(QWidget):
+    def __init__(self, project: Project, subject: Subject, playback: Playback, keys_owner: QWidget) -> None:
+        super().__init__()
+        self._project, self._subject, self._playback = project, subject, playback
+        self.transport = Transport(playback, keys_owner)
+        self.curves: Curves | None = None
+        self.curves_action = local_action(
+            keys_owner, "Curves of the Selected Node", self._refresh, shortcut="C", checkable=True
+        )
+        self.curves_action.setChecked(True)
+        self._shown: object = None
+        self._layout = QVBoxLayout(self)
+        self._layout.setContentsMargins(0, 0, 0, 0)
+        self._layout.setSpacing(0)
+        self._layout.addWidget(self.transport)
+        playback.state_changed.connect(self._refresh)
+        subject.node_changed.connect(self._refresh)
+        self.hide()
+
+    def _refresh(self) -> None:
+        mesh, clip, node = self._subject.mesh, self._playback.clip, self._subject.node
+        self.setVisible(bool(self._playback.clips))
+        shown = (mesh, clip, node, self.curves_action.isChecked())
+        if shown == self._shown:
+            return
+        self._shown = shown
+        channels = clip.channels if clip and mesh else ()
+        own = [channel for channel in channels if channel.node == node]
+        skipped = mesh.skipped_in(clip) if mesh and clip else frozenset()
+        ticked = own or channels
+        self.transport.timeline.set_keys(
+            np.concatenate([np.empty(0), *(channel.times for channel in ticked)]),
+            np.concatenate([np.empty(0), *(channel.times for channel in ticked if channel.index in skipped)]),
+        )
+        if own and mesh and mesh.model and node is not None and self.curves_action.isChecked():
+            if self.curves is None:
+                self.curves = Curves(self._playback)
+                self._layout.insertWidget(0, self.curves)
+            self.curves.show()
+            name = node_label(mesh.model.all_nodes[node])
+            self.curves.set_channels(name, own, skipped, self._project.target.name)
+        elif self.curves:
+            self.curves.hide()

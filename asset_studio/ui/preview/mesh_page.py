@@ -1,0 +1,208 @@
+"""The page for a mesh, a pack or the primitives: the view bar, the viewport and the clips."""
+
+from asset_studio.core.text import plural, printable
+from asset_studio.jobs.previews import MeshPreview, PackPreview, Preview
+from asset_studio.render import layout
+from asset_studio.render.camera import View
+from asset_studio.render.scene import Hit, Overlay, Scene, Shading
+from asset_studio.ui.preview.backdrop import Backdrop
+from asset_studio.ui.preview.caption import Caption
+from asset_studio.ui.preview.clip_strip import ClipStrip
+from asset_studio.ui.preview.controls import STRETCH, Bar, Segments, local_action, menu_button
+from asset_studio.ui.preview.display import SHADINGS, Display, Mode
+from asset_studio.ui.preview.name_tags import NameTags
+from asset_studio.ui.preview.page import Page
+from asset_studio.ui.preview.playback import Playback
+from asset_studio.ui.preview.stage import Stage
+from asset_studio.ui.preview.subject import Subject, node_label
+from asset_studio.ui.preview.viewport import MARGIN, Viewport
+from asset_studio.ui.preview.wording import format_length, id_text, refusal
+from asset_studio.ui.widgets import make_action, tool_button
+from asset_studio.ui.workspace import Workspace
+
+
+class MeshPage(Page):
+    def __init__(self, workspace: Workspace, subject: Subject, playback: Playback) -> None:
+        super().__init__()
+        self._workspace, self._project = workspace, workspace.project
+        self._subject, self._playback = subject, playback
+        self.viewport = Viewport()
+        self.display = Display(self.viewport)
+        self.backdrop = Backdrop(workspace)
+        self.stage = Stage(self.display, playback, self._project.catalogue.verdict)
+        self.strip = ClipStrip(self._project, subject, playback, self.viewport)
+        self.tags = NameTags(self.viewport)
+        self.footnote = Caption(self.viewport, "dim")
+        self.frame_node_action = local_action(
+            self.viewport, "Frame Selected Node", self._frame_node, shortcut="Shift+F"
+        )
+        self._back = tool_button(
+            make_action(self, "Back to the Selection", subject.follow_selection, "arrow-left")
+        )
+        bar = Bar(
+            self._back,
+            Segments(self.display.modes.values()),
+            STRETCH,
+            self.backdrop,
+            menu_button(self.display.light_menu, "white-balance-sunny"),
+            menu_button(self.display.shading_menu, "circle-half-full"),
+            menu_button(self.display.overlay_menu, "layers-outline"),
+            tool_button(self.viewport.frame_action),
+        )
+        self.stack(bar, self.viewport, self.strip, growing=self.viewport)
+
+        self.display.changed.connect(self._refresh)
+        self.backdrop.sky_changed.connect(self._refresh)
+        self.viewport.view_changed.connect(self._write_footnote)
+        self.viewport.clicked.connect(self._on_clicked)
+        self.viewport.double_clicked.connect(self._on_double_clicked)
+        subject.node_changed.connect(self._refresh)
+        playback.changed.connect(self._on_playback)
+        workspace.listen(self._project.catalogue.judged, self._on_judged)
+        workspace.listen(self._project.rehearsal.changed, self._write_tags)
+
+    @property
+    def busy(self) -> bool:
+        return self.viewport.busy
+
+    @property
+    def can_play(self) -> bool:
+        return bool(self._playback.clips)
+
+    def show_preview(self, preview: Preview | None, again: bool) -> None:
+        self.stage.clear()
+        model = preview.model if isinstance(preview, MeshPreview) else None
+        self._playback.set_clips(model.animations if model else (), keep=again)
+        if isinstance(preview, PackPreview):
+            self.stage.cast_group(preview)
+        elif isinstance(preview, MeshPreview):
+            self.stage.cast_mesh(self._subject.name or "", preview)
+        self._back.setVisible(self.stage.is_group)
+        self.backdrop.borrow(preview.sky if isinstance(preview, PackPreview) else None)
+        for mode in (Mode.AUTHORED, Mode.SPLIT):
+            self.display.modes[mode].setEnabled(not self.stage.engine_only)
+        if not (again and self.stage.is_group):
+            self.viewport.hold_camera()
+        self._refresh()
+        if not again:
+            self.viewport.frame(View.DEFAULT)
+
+    def leave(self) -> None:
+        self.show_preview(None, again=False)
+
+    def toggle_play(self) -> None:
+        if self._playback.playing:
+            self._playback.pause()
+        else:
+            self._playback.play()
+
+    def stop(self) -> None:
+        self._playback.stop()
+
+    def shutdown(self) -> None:
+        self._playback.pause()
+        self.viewport.shutdown()
+
+    def _refresh(self) -> None:
+        framed = _framed_things(self.viewport.scene)
+        self._draw()
+        self.viewport.set_captions([self._caption(as_engine) for as_engine in self.stage.views])
+        self.frame_node_action.setEnabled(self._subject.node is not None)
+        self._write_tags()
+        self._write_footnote()
+        if framed != _framed_things(self.viewport.scene):
+            self.viewport.refit()
+
+    def _draw(self, moving: bool = False) -> None:
+        scene = Scene(
+            self.stage.sides(self._project.target, self._subject.node),
+            self.backdrop.sky,
+            overlays=self.display.overlay,
+            shading=self.display.shading,
+            shadow=self.display.shadow.isChecked(),
+        )
+        self.viewport.set_scene(scene, moving)
+
+    def _on_playback(self) -> None:
+        if not self.stage.actors or self.stage.is_group:
+            return
+        first = self.stage.actors[0]
+        if (len(self.stage.actors) > 1) != (self._playback.second is not None):
+            self.stage.cast_mesh(first.name, first.mesh)
+            self._draw()
+            self.viewport.frame()
+        else:
+            self._draw(moving=self._playback.playing or self.strip.transport.timeline.isSliderDown())
+
+    def _on_judged(self, names: frozenset[str]) -> None:
+        if Overlay.BOX in self.display.overlay and any(actor.name in names for actor in self.stage.actors):
+            self._refresh()
+
+    def _on_clicked(self, hit: Hit | None) -> None:
+        mesh = self._subject.mesh
+        if mesh and mesh.model:
+            self.viewport.hold_camera()
+            in_file = hit and self.stage.actors[0].shows_file(self.stage.views[hit.side])
+            self._subject.select_node(
+                hit.node if hit and in_file and hit.node < len(mesh.model.all_nodes) else None
+            )
+
+    def _on_double_clicked(self, hit: Hit) -> None:
+        if self.stage.is_group:
+            name = self.stage.actors_on(hit.side)[hit.item].name
+            self._workspace.selection.select([name])
+            self._subject.show_asset(name)
+        else:
+            self._frame_node()
+
+    def _frame_node(self) -> None:
+        item = next((item for side in self.viewport.scene.sides for item in side.items), None)
+        if item and item.selected is not None:
+            width, height = self.viewport.side_size
+            self.viewport.set_camera(
+                layout.frame_node(item, item.selected, self.viewport.camera, width / height)
+            )
+
+    def _caption(self, as_engine: bool) -> str:
+        mesh, target = self._subject.mesh, self._project.target
+        words = [f"As {target.name}" if as_engine else "As authored" if len(self.stage.views) > 1 else ""]
+        if self.stage.is_group:
+            words.insert(
+                0,
+                f"{printable(self._subject.name or '')}: {plural(len(self.stage.actors), 'mesh', 'meshes')}",
+            )
+        elif mesh and as_engine and mesh.view.reason:
+            words.append(f"{refusal(target)}: {printable(mesh.view.reason)}")
+        elif mesh and mesh.model and not mesh.model.parts:
+            words.append("The file holds nothing to draw")
+        return " · ".join(word for word in words if word)
+
+    def _write_tags(self) -> None:
+        actors = self.stage.actors_on(0) if self.stage.is_group else []
+        texts = [
+            f"{printable(actor.name)}  {id_text(self._project, actor.name, actor.mesh.view.reason)}".rstrip()
+            for actor in actors
+        ]
+        self.tags.set_tags(texts, self.viewport.scene.sides[0].items if actors else ())
+
+    def _write_footnote(self) -> None:
+        mesh, node, shading = self._subject.mesh, self._subject.node, self.display.shading
+        words = []
+        if Overlay.GRID in self.display.overlay:
+            words.append(f"Grid {format_length(layout.grid_step(self.viewport.camera))}")
+        if self.viewport.camera.orthographic:
+            words.append("Orthographic")
+        if shading is not Shading.LIT:
+            words.append(SHADINGS[shading])
+        if shading is Shading.WEIGHTS and not (mesh and mesh.model and node in mesh.model.joints):
+            words.append("select a joint to see its weights")
+        elif mesh and mesh.model and node is not None:
+            words.append(node_label(mesh.model.all_nodes[node]))
+        text = " · ".join(words) if self.viewport.canvas else ""
+        self.footnote.show_text(text, self.viewport.width() - 2 * MARGIN)
+        self.footnote.move(MARGIN, self.viewport.height() - self.footnote.height() - MARGIN)
+
+
+def _framed_things(scene: Scene) -> object:
+    models = [item.prepared for side in scene.sides for item in side.items]
+    return models, scene.overlays & (Overlay.FIGURE | Overlay.BOX)

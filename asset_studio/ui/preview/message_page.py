@@ -1,0 +1,40 @@
+"""The page for when there is no picture: nothing selected, still loading, another kind of file, an error."""
+
+from asset_studio.core.text import format_bytes, printable
+from asset_studio.jobs.previews import Preview
+from asset_studio.ui.preview.page import Page
+from asset_studio.ui.preview.subject import Subject
+from asset_studio.ui.preview.wording import explanation
+from asset_studio.ui.widgets import EmptyState
+
+
+class MessagePage(Page):
+    def __init__(self, subject: Subject) -> None:
+        super().__init__()
+        self._subject = subject
+        self.state = EmptyState("cube-scan", "")
+        self.stack(self.state, growing=self.state)
+
+    def show_preview(self, preview: Preview | None, again: bool) -> None:
+        self.state.set(*self._words(preview))
+
+    def _words(self, preview: Preview | None) -> tuple[str, str, str]:
+        if self._subject.name is None:
+            return (
+                "cube-scan",
+                "Nothing selected",
+                "Select an asset to see it, or drop files here to import them.",
+            )
+        name = printable(self._subject.name)
+        if preview is None:
+            return "timer-sand", f"Loading {name}…", ""
+        if preview.error:
+            return "file-alert-outline", f"{name} cannot be shown", explanation(preview.error)
+        if self._subject.is_group:
+            return (
+                "package-variant",
+                f"{name} has no mesh or sky",
+                "Drag some into the pack to see them laid out.",
+            )
+        size = "" if preview.file_size is None else f"{format_bytes(preview.file_size)}. "
+        return "file-outline", name, f"{size}There is no preview for this kind of file."

@@ -1,0 +1,175 @@
+"""The centre of the window. It shows the page that suits what is being previewed."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
+
+from asset_studio.jobs.playback import SoundPlayer
+from asset_studio.jobs.previews import (
+    ImagePreview,
+    MeshPreview,
+    PackPreview,
+    Preview,
+    SkyPreview,
+    SoundPreview,
+)
+from asset_studio.ui.preview.image_page import ImagePage
+from asset_studio.ui.preview.mesh_page import MeshPage
+from asset_studio.ui.preview.message_page import MessagePage
+from asset_studio.ui.preview.notice import Notice
+from asset_studio.ui.preview.page import Page
+from asset_studio.ui.preview.play_keys import PlayKeys
+from asset_studio.ui.preview.playback import Playback
+from asset_studio.ui.preview.sky_page import SkyPage
+from asset_studio.ui.preview.sound_page import SoundPage
+from asset_studio.ui.preview.subject import Subject
+from asset_studio.ui.preview.wording import explanation
+from asset_studio.ui.widgets import make_action
+from asset_studio.ui.workspace import Workspace
+
+
+class PreviewPane(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.setAccessibleName("Preview")
+        self._workspace = workspace
+        self._clip_to_play: str | None = None
+        self.subject = Subject(workspace, self)
+        self.playback = Playback(self)
+        self.player = SoundPlayer()
+        self.notice = Notice("history", "Show It as It Is")
+        self.notice.button.clicked.connect(self.subject.drop_old)
+        self._pages = QStackedWidget()
+        self.message_page = MessagePage(self.subject)
+        # Made now, and the others on first use: a window that gains its first GL surface is made anew.
+        self.mesh_page = MeshPage(workspace, self.subject, self.playback)
+        self.page: Page = self.message_page
+        self._pages.addWidget(self.message_page)
+        self._pages.addWidget(self.mesh_page)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.notice)
+        layout.addWidget(self._pages, 1)
+
+        self._add_commands()
+        PlayKeys(self, self.stop_action.trigger)
+        self.subject.changed.connect(self._show)
+        self.subject.damage_changed.connect(self._mark_old)
+        workspace.listen(workspace.project.target_changed, self._follow_target)
+        self._follow_target()
+        self._show(again=False)
+
+    @cached_property
+    def sky_page(self) -> SkyPage:
+        return SkyPage(self._workspace.project)
+
+    @cached_property
+    def sound_page(self) -> SoundPage:
+        return SoundPage(self.player, self._workspace.settings)
+
+    @cached_property
+    def image_page(self) -> ImagePage:
+        return ImagePage()
+
+    @property
+    def busy(self) -> bool:
+        """Whether the picture is still on its way. A playing clip does not count."""
+        return self.subject.loading or self.page.busy
+
+    def play_clip(self, name: str) -> None:
+        """Of the selected mesh, once it has loaded."""
+        self._clip_to_play = name
+        self._play_waiting_clip()
+
+    def set_sky(self, name: str | None) -> None:
+        """The backdrop of meshes. None is the neutral studio."""
+        self.mesh_page.backdrop.choose(name)
+
+    def shutdown(self) -> None:
+        self.subject.shutdown()
+        for page in self._pages.findChildren(Page):
+            page.shutdown()
+
+    def _page_for(self, preview: Preview | None) -> Page:
+        match preview:
+            case MeshPreview():
+                return self.mesh_page
+            case PackPreview() if preview.meshes or preview.sky:
+                return self.mesh_page
+            case SkyPreview():
+                return self.sky_page
+            case SoundPreview():
+                return self.sound_page
+            case ImagePreview():
+                return self.image_page
+            case _:
+                return self.message_page
+
+    def _show(self, again: bool) -> None:
+        page = self._page_for(self.subject.preview)
+        if page is not self.page:
+            if self._pages.indexOf(page) < 0:
+                self._pages.addWidget(page)
+            self._pages.setCurrentWidget(page)
+            self.page.leave()
+            self.page, again = page, False
+        page.show_preview(self.subject.preview, again)
+        self.setFocusProxy(page)
+        self.play_action.setEnabled(page.can_play)
+        self.stop_action.setEnabled(page.can_play)
+        self._play_waiting_clip()
+
+    def _play_waiting_clip(self) -> None:
+        if self._clip_to_play is None or self.subject.loading:
+            return
+        name, self._clip_to_play = self._clip_to_play, None
+        if clip := next((each for each in self.playback.clips if each.name == name), None):
+            self.playback.choose(clip)
+            self.playback.play()
+            self.mesh_page.viewport.refit()
+
+    def _mark_old(self) -> None:
+        damage = self.subject.damage
+        self.notice.say(f"Old preview: the file no longer reads. {explanation(damage)}" if damage else "")
+
+    def _follow_target(self) -> None:
+        self.primitives_action.setEnabled(self._workspace.project.target.has_ids)
+
+    def _add_commands(self) -> None:
+        self.play_action = make_action(
+            self, "Play or Pause", lambda: self.page.toggle_play(), "play", "Space"
+        )
+        self.stop_action = make_action(self, "Stop", lambda: self.page.stop(), "stop", "Esc")
+        # The menu shows the key, but `PlayKeys` is what answers it.
+        self.stop_action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        self.primitives_action = make_action(
+            self, "The Engine's Primitives", self.subject.show_primitives, "shape-outline"
+        )
+        page, transport = self.mesh_page, self.mesh_page.strip.transport
+        menus = (page.display.overlay_menu, page.display.shading_menu, page.display.light_menu)
+        self._add_groups(
+            "View",
+            [*page.display.modes.values(), *(menu.menuAction() for menu in menus), self.primitives_action],
+            [
+                page.viewport.frame_action,
+                page.frame_node_action,
+                *page.viewport.view_actions,
+                page.viewport.orthographic_action,
+            ],
+        )
+        self._add_groups(
+            "Playback",
+            [self.play_action, self.stop_action, transport.loop_action],
+            transport.step_actions,
+            [transport.bind_pose, transport.second_action, page.strip.curves_action],
+        )
+
+    def _add_groups(self, menu: str, *groups: Sequence[QAction]) -> None:
+        for group in groups:
+            self._workspace.commands.separate(menu)
+            for action in group:
+                self._workspace.commands.add(menu, action)

@@ -1,0 +1,167 @@
+"""Which clip is shown, and at what time. Time follows the clock, however few frames are drawn."""
+
+import math
+import time
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from asset_studio.core.gltf.clip import Clip
+from asset_studio.core.gltf.model import Model
+from asset_studio.core.gltf.pose import Pose, pose_at
+
+FRAMES_A_SECOND = 30
+_TICK_MS = 16
+_SAME_TIME = 1e-4
+"""Key times are float32, so a playhead set on one must count as on it."""
+
+
+class Playback(QObject):
+    """`clip` is None for the bind pose. `second` is the clip of a second instance, if there is one."""
+
+    changed = Signal()
+    """Anything, the time included."""
+    state_changed = Signal()
+    """Anything but the time."""
+    clips_changed = Signal()
+
+    def __init__(self, parent: QObject | None = None, clock: Callable[[], float] = time.perf_counter) -> None:
+        super().__init__(parent)
+        self.clips: Sequence[Clip] = ()
+        self.clip: Clip | None = None
+        self.second: Clip | None = None
+        self.time = 0.0
+        self.second_time = 0.0
+        self.speed = 1.0
+        self.loop = True
+        self._clock = clock
+        self._ticked_at = 0.0
+        self._wants_to_play = False
+        self._timer = QTimer(self, interval=_TICK_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self.tick)
+
+    @property
+    def playing(self) -> bool:
+        return self._timer.isActive()
+
+    @property
+    def duration(self) -> float:
+        return self.clip.duration if self.clip else 0.0
+
+    def pose(self, model: Model, second: bool = False) -> Pose:
+        """`model` may be another reading of the file, such as the engine's, which may lack the clip."""
+        clip, at = (self.second, self.second_time) if second else (self.clip, self.time)
+        own = next((each for each in model.animations if clip and each.index == clip.index), None)
+        return pose_at(model, own, at)
+
+    def set_clips(self, clips: Sequence[Clip], keep: bool = False) -> None:
+        """With `keep`, these are the same file's clips read again, and the choice and time stay."""
+        if keep and self.clips:
+            self.clip = self.clip and (_counterpart(self.clip, clips) or _opening_clip(clips))
+            self.second = self.second and _counterpart(self.second, clips)
+            self.time = min(self.time, self.duration)
+        else:
+            self.clip, self.second, self.time = _opening_clip(clips), None, 0.0
+        self.clips = clips
+        self.clips_changed.emit()
+        self._settle()
+
+    def choose(self, clip: Clip | None) -> None:
+        if clip is not self.clip:
+            self.clip, self.time, self.second_time = clip, 0.0, 0.0
+            self._settle()
+
+    def choose_second(self, clip: Clip | None) -> None:
+        self.second, self.second_time = clip, 0.0
+        self._settle()
+
+    def set_speed(self, speed: float) -> None:
+        self.speed = speed
+        self._settle()
+
+    def set_loop(self, loop: bool) -> None:
+        self.loop = loop
+        self._settle()
+
+    def play(self) -> None:
+        self.clip = self.clip or _opening_clip(self.clips)
+        if self.time >= self.duration:
+            self.time = self.second_time = 0.0
+        self._wants_to_play = True
+        self._settle()
+
+    def pause(self) -> None:
+        self._wants_to_play = False
+        self._settle()
+
+    def stop(self) -> None:
+        self.time = self.second_time = 0.0
+        self.pause()
+
+    def seek(self, seconds: float) -> None:
+        self.time = min(max(seconds, 0.0), self.duration)
+        self.second_time = self._bounded(self.time, self.second)
+        self._ticked_at = self._clock()
+        self.changed.emit()
+
+    def step(self, frames: int) -> None:
+        """Pauses, and moves to the next or previous whole frame."""
+        position = self.time * FRAMES_A_SECOND
+        start = math.floor(position + 1e-3) if frames > 0 else math.ceil(position - 1e-3)
+        self._jump((start + frames) / FRAMES_A_SECOND, frames)
+
+    def step_key(self, direction: int) -> None:
+        """Pauses, and moves to the next or previous key."""
+        keys = self.clip.key_times if self.clip else np.empty(0)
+        if direction > 0:
+            self._jump(min(keys[keys > self.time + _SAME_TIME], default=self.duration), direction)
+        else:
+            self._jump(max(keys[keys < self.time - _SAME_TIME], default=0.0), direction)
+
+    def tick(self) -> None:
+        now = self._clock()
+        elapsed, self._ticked_at = (now - self._ticked_at) * self.speed, now
+        self.time = self._bounded(self.time + elapsed, self.clip)
+        self.second_time = self._bounded(self.second_time + elapsed, self.second)
+        if not self.loop and self.time >= self.duration:
+            self.pause()
+        else:
+            self.changed.emit()
+
+    def _jump(self, seconds: float, direction: int) -> None:
+        at_edge = self.time >= self.duration - _SAME_TIME if direction > 0 else self.time <= _SAME_TIME
+        if self.loop and at_edge:
+            seconds = 0.0 if direction > 0 else self.duration
+        self.pause()
+        self.seek(float(seconds))
+
+    def _bounded(self, seconds: float, clip: Clip | None) -> float:
+        duration = clip.duration if clip else 0.0
+        return seconds % duration if self.loop and seconds > duration > 0 else min(seconds, duration)
+
+    def _settle(self) -> None:
+        """The wish to play outlasts a model or clip with nothing to play, so the next one plays too."""
+        moves = self.duration > 0 or (self.second is not None and self.second.duration > 0)
+        if not (self._wants_to_play and moves):
+            self._timer.stop()
+        elif not self.playing:
+            self._ticked_at = self._clock()
+            self._timer.start()
+        self.state_changed.emit()
+        self.changed.emit()
+
+
+def clip_label(clip: Clip) -> str:
+    return clip.name or f"Clip {clip.index}"
+
+
+def _opening_clip(clips: Sequence[Clip]) -> Clip | None:
+    """A character looks most like itself when idle, and a file's first clip is often a death."""
+    idle = [clip for clip in clips if "idle" in clip.name.lower()]
+    return min(idle, key=lambda clip: len(clip.name)) if idle else next(iter(clips), None)
+
+
+def _counterpart(clip: Clip, clips: Sequence[Clip]) -> Clip | None:
+    named = [each for each in clips if each.name == clip.name]
+    return min(named, key=lambda each: abs(each.index - clip.index), default=None)
