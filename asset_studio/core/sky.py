@@ -12,7 +12,7 @@ from asset_studio.core.images import Image
 
 FACES = ("px", "nx", "py", "ny", "pz", "nz")
 
-SEAM_LIMIT = 0.06
+SEAM_LIMIT = 0.075
 """The mean difference across an edge, from 0 to 1, above which a seam shows."""
 
 _SEAM_SAMPLES = 64

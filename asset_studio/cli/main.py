@@ -1,0 +1,88 @@
+"""The `asset-studio` program: picks the command, and turns what goes wrong into a message and a status."""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+from types import ModuleType
+
+from asset_studio import __version__
+
+PROGRAM = "asset-studio"
+COMMANDS = {
+    "list": "the assets' names, as the engine lists them",
+    "check": "which files the engine refuses, and why; every pack and scenario",
+    "simulate": "the ids, events and log of some Load and Unload steps",
+    "inspect": "what one file holds, and what the engine makes of it",
+    "render": "pictures of models and skies, with no display",
+    "fix": "repair the assets that fail, and keep the originals",
+    "import": "turn downloads into assets that load",
+    "packs": "read packs from the game's Roc source",
+    "export": "write the packs for the game, as Roc or JSON",
+}
+
+BAD_USAGE = 2
+INTERRUPTED = 130
+CLOSED_PIPE = 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    # Our matrices are tiny: a pool of BLAS threads would only cost start-up time and address space.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        try:
+            return _run(list(sys.argv[1:] if argv is None else argv))
+        finally:
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes again as it exits, which must not fail a second time.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return CLOSED_PIPE
+
+
+def parser_for(command: str | None) -> tuple[argparse.ArgumentParser, ModuleType]:
+    """None is the window. Only the command that is asked for is imported."""
+    name = {None: "window", "import": "import_"}.get(command, command)
+    module = importlib.import_module(f"asset_studio.cli.{name}")
+    listing = "".join(f"  {each:<10}{about}\n" for each, about in COMMANDS.items())
+    commands = "" if command else f"commands ({PROGRAM} COMMAND --help tells more):\n{listing}\n"
+    examples = "\n".join(f"  {line.strip()}" for line in module.EXAMPLES.strip().splitlines())
+    parser = argparse.ArgumentParser(
+        prog=f"{PROGRAM} {command}" if command else PROGRAM,
+        description=module.__doc__,
+        epilog=f"{commands}examples:\n{examples}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,  # a later flag would break the scripts that relied on one
+    )
+    if command is None:
+        parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
+    module.add_arguments(parser)
+    return parser, module
+
+
+def _run(arguments: list[str]) -> int:
+    from asset_studio.cli.output import paint, warn
+    from asset_studio.core.errors import AssetError
+
+    command = arguments.pop(0) if arguments and arguments[0] in COMMANDS else None
+    parser, module = parser_for(command)
+    args, unknown = parser.parse_known_args(arguments)
+    if unknown:
+        # Flags between two names, as in `fix game --lossy Fox`, need argparse's second way of parsing.
+        try:
+            args = parser.parse_intermixed_args(arguments)
+        except TypeError:  # which a command that has subcommands cannot use
+            args = parser.parse_args(arguments)
+    try:
+        status: int = module.run(args)
+    except AssetError as error:
+        warn(f"{paint('error:', 'bad')} {error}")
+        return BAD_USAGE
+    return status

@@ -1,0 +1,73 @@
+"""Browse, preview, pack and repair a game's assets, and see what its engine will do with them."""
+
+import argparse
+import difflib
+import os
+from pathlib import Path
+
+from asset_studio.cli.main import COMMANDS, PROGRAM
+from asset_studio.cli.options import add_packs, add_target
+from asset_studio.cli.output import say, warn
+from asset_studio.core.errors import AssetError
+from asset_studio.project.opening import Opening, open_game
+from asset_studio.ui.display import display_problem
+
+EXAMPLES = """
+asset-studio                        opens ./assets, else the sample game
+asset-studio my-game --select Fox
+asset-studio downloads/kit.zip
+asset-studio my-game --select Fox --screenshot fox.png
+"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    about = (
+        "a game folder, any folder, a zip, a URL or one file (default: ROCCO_ASSETS, ./assets, the sample)"
+    )
+    parser.add_argument("game", metavar="GAME_OR_FILE", nargs="?", help=about)
+    parser.add_argument("--select", metavar="NAME", help="the asset to show first")
+    parser.add_argument(
+        "--screenshot", metavar="OUT.png", type=Path, help="save the window once idle, and quit"
+    )
+    add_packs(parser)
+    add_target(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    _refuse_misspelt_command(args.game)
+    opening = open_game(args.game, args.packs, args.target, args.select)
+    if problem := display_problem():
+        return _without_window(opening, problem, args)
+    from asset_studio.ui.app import run_window
+
+    return run_window(opening, args.screenshot, lambda problem: _without_window(opening, problem, args))
+
+
+def _refuse_misspelt_command(given: str | None) -> None:
+    if given and not os.path.lexists(given) and (near := difflib.get_close_matches(given, COMMANDS, 1, 0.7)):
+        raise AssetError(
+            "missing", "it is neither a folder nor a command", f'Did you mean "{near[0]}"?', given
+        )
+
+
+def _without_window(opening: Opening, problem: str, args: argparse.Namespace) -> int:
+    import shlex
+
+    from asset_studio.cli.check import print_report
+
+    project = opening.project
+    warn(f"The window cannot open: {problem}. Here is what `{PROGRAM} check` finds.")
+    if project.packs.error:
+        raise project.packs.error
+    print_report(project)
+    root = project.location.root
+    mesh = next((each.path for each in project.catalogue.assets if each.kind == "mesh"), "meshes/FILE.glb")
+    say()
+    say("To get a picture without a display:")
+    say(f"  {PROGRAM} render {shlex.quote(f'{root}/{mesh}')} -o picture.png")
+    say(f"  xvfb-run -a {PROGRAM} {shlex.quote(root)} --screenshot window.png")
+    if args.screenshot:
+        raise AssetError(
+            "no-display", "it was not saved", "Run the command under xvfb-run.", str(args.screenshot)
+        )
+    return 0

@@ -1,0 +1,129 @@
+"""Starts Qt and runs the window."""
+
+import os
+import signal
+import socket
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from PySide6.QtCore import (
+    QBuffer,
+    QMessageLogContext,
+    QSocketNotifier,
+    QTimer,
+    QtMsgType,
+    qInstallMessageHandler,
+)
+from PySide6.QtGui import QIcon, QSurfaceFormat
+from PySide6.QtWidgets import QApplication
+
+from asset_studio.core.files import write_atomic
+from asset_studio.core.resources import resource_path
+from asset_studio.project.opening import Opening
+from asset_studio.ui.crash import CrashGuard
+from asset_studio.ui.window import MainWindow
+
+_IDLE_POLL_MS = 100
+_IDLE_POLLS = 3
+"""Finished work often starts more, so one idle moment proves little."""
+_INTERRUPTED = 130
+
+
+def request_opengl() -> None:
+    """Call before the application is made: macOS fixes the version then."""
+    surface = QSurfaceFormat()
+    surface.setVersion(3, 3)
+    surface.setProfile(QSurfaceFormat.OpenGLContextProfile.CoreProfile)
+    surface.setDepthBufferSize(24)
+    QSurfaceFormat.setDefaultFormat(surface)
+
+
+def run_window(opening: Opening, screenshot: Path | None, without_window: Callable[[str], int]) -> int:
+    """`without_window` is given the reason if Qt finds no display to use, and gives the exit status."""
+    app = _start_qt(without_window)
+    window = MainWindow(opening)
+    guard = CrashGuard(window, lambda: window.view.saving.keep_unsaved())
+    window.show()
+    pictures: list[bytes] = []
+    if screenshot:
+        _when_idle(window, lambda: (pictures.append(_png_of(window)), _leave(window, 0)))
+    with _leaving_on_signals(window):
+        status = app.exec()
+    guard.uninstall()
+    if screenshot and pictures:
+        write_atomic(screenshot, pictures[0])
+    return status
+
+
+def _start_qt(without_window: Callable[[str], int]) -> QApplication:
+    said: list[str] = []
+
+    def on_message(kind: QtMsgType, _: QMessageLogContext, text: str) -> None:
+        said.append(text)
+        if kind == QtMsgType.QtFatalMsg:
+            # Qt aborts as soon as this returns, so it must not.
+            status = 2
+            try:
+                status = without_window(f"Qt says: {said[0].strip().rstrip('.')}")
+                sys.stdout.flush()
+            except Exception as error:
+                print(f"error: {error}", file=sys.stderr, flush=True)
+            finally:
+                os._exit(status)
+
+    request_opengl()
+    qInstallMessageHandler(on_message)
+    app = QApplication(sys.argv[:1])
+    qInstallMessageHandler(None)
+    app.setApplicationName("Asset Studio")
+    app.setDesktopFileName("asset-studio")
+    app.setWindowIcon(QIcon(str(resource_path("icons/asset-studio.png"))))
+    return app
+
+
+def _when_idle(window: MainWindow, then: Callable[[], object]) -> None:
+    timer = QTimer(window, interval=_IDLE_POLL_MS)
+    idle_polls = 0
+
+    def poll() -> None:
+        nonlocal idle_polls
+        idle_polls = 0 if window.busy else idle_polls + 1
+        if idle_polls == _IDLE_POLLS:
+            timer.stop()
+            then()
+
+    timer.timeout.connect(poll)
+    timer.start()
+
+
+def _png_of(window: MainWindow) -> bytes:
+    buffer = QBuffer()
+    window.grab().save(buffer, "PNG")
+    return bytes(buffer.data().data())
+
+
+def _leave(window: MainWindow, status: int) -> None:
+    """Nobody is there to ask about unsaved packs, so they are kept for the next start."""
+    window.view.saving.keep_unsaved()
+    window.close_now()
+    QApplication.exit(status)
+
+
+@contextmanager
+def _leaving_on_signals(window: MainWindow) -> Iterator[None]:
+    """Python runs a signal's handler only between its own steps, so a socket wakes it from Qt's loop."""
+    reader, writer = socket.socketpair()
+    with reader, writer:
+        writer.setblocking(False)
+        signal.set_wakeup_fd(writer.fileno())
+        notifier = QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read)
+        notifier.activated.connect(lambda: (reader.recv(1), _leave(window, _INTERRUPTED)))
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: None)
+        try:
+            yield
+        finally:
+            notifier.setEnabled(False)
+            signal.set_wakeup_fd(-1)

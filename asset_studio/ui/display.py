@@ -1,0 +1,18 @@
+"""Whether a window can open at all. It is safe to import where Qt's libraries are missing."""
+
+import os
+import sys
+
+
+def display_problem() -> str | None:
+    if sys.platform in ("win32", "darwin"):
+        return None
+    platform = os.environ.get("QT_QPA_PLATFORM", "")
+    needs_server = not platform or platform.startswith(("xcb", "wayland"))
+    if needs_server and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        return "there is no display"
+    try:
+        import PySide6.QtWidgets  # noqa: F401
+    except ImportError as error:
+        return f"a library that Qt needs is missing ({error}); docs/install.md lists them"
+    return None

@@ -1,0 +1,137 @@
+"""The menu bar: the window's own commands, around those of the open game."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QFileDialog, QMenu
+
+from asset_studio import __version__
+from asset_studio.core.folders import log_folder
+from asset_studio.ui.command_finder import CommandFinder
+from asset_studio.ui.commands import MENUS, Commands
+from asset_studio.ui.dialogs import ask_text, message_box
+from asset_studio.ui.settings import recent_games
+from asset_studio.ui.theme import THEMES, theme
+from asset_studio.ui.widgets import make_action, menu_text
+
+if TYPE_CHECKING:
+    from asset_studio.ui.window import MainWindow
+
+_FILES = (
+    "Assets and zips (*.glb *.gltf *.zip *.png *.jpg *.jpeg *.webp *.wav *.ogg *.mp3 *.flac);;All files (*)"
+)
+_CONTROLS = """\
+Viewport
+    Orbit: left drag
+    Pan: middle, right or Shift+left drag
+    Zoom: wheel or pinch
+    Frame: F, Home or numpad dot
+    Front, right, top: 1, 3, 7.  Orthographic: 5
+    Step through a clip: arrow keys
+
+Anywhere
+    Play or pause: Space.  Stop: Esc
+    Search: Ctrl+F.  Find a command: Ctrl+K
+    Go to a panel: Alt+1 to Alt+5"""
+
+
+class Menus(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window = window
+        self._menus = {name: window.menuBar().addMenu(f"&{name}") for name in MENUS}
+        self._menus["Playback"].setTitle("P&layback")
+        self.open_action = make_action(
+            self, "Open Game…", self._choose_folder, "folder-open-outline", "Ctrl+O"
+        )
+        self.open_action.setIconText("Open")
+        self._recent = QMenu("Open Recent", window)
+        self._recent.aboutToShow.connect(self._fill_recent)
+        self._menus["File"].addActions(
+            [
+                self.open_action,
+                make_action(self, "Open File or Zip…", self._choose_file, shortcut="Ctrl+Shift+O"),
+                make_action(self, "Open URL…", self._choose_url),
+                make_action(self, "Open the Sample Game", window.open_sample),
+                self._recent.menuAction(),
+            ]
+        )
+        self._menus["File"].addSeparator()
+        # A game's commands go in above these lines.
+        self._ends = {name: menu.addSeparator() for name, menu in self._menus.items()}
+        self.quit_action = make_action(self, "Quit", window.close, shortcut="Ctrl+Q")
+        self._menus["File"].addAction(self.quit_action)
+        self._menus["View"].addActions(self._theme_actions())
+        self._menus["Help"].addActions(
+            [
+                make_action(
+                    self, "Find a Command…", self._find_command, "magnify", ["Ctrl+K", "Ctrl+Shift+P"]
+                ),
+                make_action(
+                    self, "Mouse and Keys", lambda: self._tell("Mouse and Keys", _CONTROLS), shortcut="F1"
+                ),
+                make_action(self, "About Asset Studio", self._about),
+            ]
+        )
+        self._game_actions: list[tuple[QMenu, QAction]] = []
+
+    def show_commands(self, commands: Commands) -> None:
+        for menu, action in self._game_actions:
+            menu.removeAction(action)
+        self._game_actions.clear()
+        for name in MENUS:
+            for action in commands.actions(name):
+                self._insert(name, action)
+        commands.added.connect(self._insert)
+        self._fill_recent()
+
+    def _insert(self, name: str, action: QAction) -> None:
+        self._menus[name].insertAction(self._ends[name], action)
+        self._game_actions.append((self._menus[name], action))
+
+    def _theme_actions(self) -> list[QAction]:
+        group = QActionGroup(self)
+        for name in THEMES:
+            action = make_action(
+                self, f"{name.title()} Theme", lambda _, to=name: self._use(to), checkable=True
+            )
+            group.addAction(action).setChecked(name == theme().name)
+        return group.actions()
+
+    def _use(self, name: str) -> None:
+        self._window.settings.setValue("theme", name)
+        theme().apply(name)
+
+    def _fill_recent(self) -> None:
+        self._recent.clear()
+        for address in recent_games(self._window.settings):
+            action = make_action(self._recent, menu_text(address), lambda to=address: self._window.open(to))
+            self._recent.addAction(action)
+
+    def _choose_folder(self) -> None:
+        self._choose("Open a Game Folder", lambda dialog: dialog.setFileMode(QFileDialog.FileMode.Directory))
+
+    def _choose_file(self) -> None:
+        self._choose("Open a File or Zip", lambda dialog: dialog.setNameFilter(_FILES))
+
+    def _choose(self, title: str, narrow: Callable[[QFileDialog], None]) -> None:
+        dialog = QFileDialog(self._window, title, fileMode=QFileDialog.FileMode.ExistingFile)
+        narrow(dialog)
+        dialog.fileSelected.connect(self._window.open)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def _choose_url(self) -> None:
+        ask_text(self._window, "Open URL", "The address of a served assets folder:", "", self._window.open)
+
+    def _find_command(self) -> None:
+        CommandFinder(self._window.menuBar(), self._window).open()
+
+    def _about(self) -> None:
+        about = f"Asset Studio {__version__}\nFree software under the MIT licence."
+        self._tell("About Asset Studio", f"{about}\n\nErrors are logged in {log_folder()}")
+
+    def _tell(self, title: str, text: str) -> None:
+        message_box(self._window, title, text, "information-outline", "accent").open()

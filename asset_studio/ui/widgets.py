@@ -1,0 +1,105 @@
+"""Small pieces that every panel uses. Text given to them is never read as markup."""
+
+import html
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QAction, QIcon, QKeySequence
+from PySide6.QtWidgets import QLabel, QToolButton, QVBoxLayout, QWidget
+
+from asset_studio.ui import theme
+
+Key = str | QKeySequence | QKeySequence.StandardKey
+
+
+def text_label(text: str = "", role: str | None = None, wrap: bool = False) -> QLabel:
+    label = QLabel()
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    label.setText(text)
+    label.setWordWrap(wrap)
+    if role:
+        label.setProperty("role", role)
+    return label
+
+
+def set_role(widget: QWidget, role: str | None) -> None:
+    """Restyles a widget that is already shown."""
+    if widget.property("role") != role:
+        widget.setProperty("role", role)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
+def tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is HTML, so this makes it HTML that shows `text` as it is."""
+    wrapping = "pre-wrap" if any(len(line) > 70 for line in text.splitlines()) else "pre"
+    return f'<p style="white-space: {wrapping}">{html.escape(text)}</p>' if text else ""
+
+
+def menu_text(text: str) -> str:
+    """For a menu, tab or button, where `&` would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def make_action(
+    parent: QObject,
+    text: str,
+    slot: Callable[..., object],
+    icon: str | QIcon | None = None,
+    shortcut: Key | Sequence[Key] | None = None,
+    checkable: bool = False,
+) -> QAction:
+    """`slot` gets the new state if the action is checkable, and otherwise nothing."""
+    action = QAction(text, parent)
+    action.setCheckable(checkable)
+    if icon:
+        action.setIcon(theme.icon(icon) if isinstance(icon, str) else icon)
+    if shortcut:
+        keys = [shortcut] if isinstance(shortcut, Key) else shortcut
+        action.setShortcuts([QKeySequence(key) for key in keys])
+        action.setToolTip(
+            f"{action.iconText()} ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})"
+        )
+    action.triggered.connect(lambda: slot(action.isChecked()) if checkable else slot())
+    return action
+
+
+def tool_button(action: QAction, with_text: bool = False) -> QToolButton:
+    button = QToolButton()
+    button.setDefaultAction(action)
+    button.setAutoRaise(True)
+    button.setAccessibleName(action.iconText())
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if with_text:
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return button
+
+
+class EmptyState(QWidget):
+    """Fills a panel that has nothing to show, and says what to do next."""
+
+    def __init__(self, icon: str, title: str, hint: str = "") -> None:
+        super().__init__()
+        self._picture = QToolButton()
+        self._picture.setProperty("role", "picture")
+        self._picture.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._picture.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._picture.setIconSize(self._picture.iconSize() * 2)
+        self.title = text_label(role="strong", wrap=True)
+        self.hint = text_label(role="dim", wrap=True)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(20, 4, 20, 8)
+        layout.setSpacing(4)
+        layout.addStretch()
+        layout.addWidget(self._picture, 0, Qt.AlignmentFlag.AlignHCenter)
+        for label in (self.title, self.hint):
+            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            layout.addWidget(label)
+        layout.addStretch()
+        self.set(icon, title, hint)
+
+    def set(self, icon: str, title: str, hint: str = "") -> None:
+        self._picture.setIcon(theme.icon(icon, "faint"))
+        self._picture.setAccessibleName(title)
+        self.title.setText(title)
+        self.hint.setText(hint)

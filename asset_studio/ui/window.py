@@ -1,0 +1,121 @@
+"""The main window: it holds one game's view, and swaps it for another's."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QByteArray, QMimeData
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow
+
+from asset_studio.project.opening import Opening, open_game, open_sample
+from asset_studio.ui.dialogs import ask, show_error
+from asset_studio.ui.game_view import GameView
+from asset_studio.ui.menus import Menus
+from asset_studio.ui.settings import open_settings, remember_game
+from asset_studio.ui.tasks import Tasks
+from asset_studio.ui.theme import theme
+from asset_studio.ui.workspace import Workspace
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, opening: Opening) -> None:
+        super().__init__()
+        self.settings = open_settings()
+        theme().apply(str(self.settings.value("theme", "dark")))
+        self._tasks = Tasks(self)
+        self._tasks.failed.connect(lambda error: show_error(self, error))
+        self._may_close = False
+        self.menus = Menus(self)
+        self.setAcceptDrops(True)
+        self.resize(1440, 900)
+        if isinstance(geometry := self.settings.value("layout/window"), QByteArray):
+            self.restoreGeometry(geometry)
+        self.view = self._show(opening)
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.view.workspace
+
+    @property
+    def busy(self) -> bool:
+        return self._tasks.busy or self.view.busy
+
+    def open(self, given: str) -> None:
+        self._open(lambda: open_game(given))
+
+    def open_sample(self) -> None:
+        self._open(open_sample)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_close and self.workspace.project.packs.dirty:
+            event.ignore()
+            self.view.saving.confirm_close(lambda: self._tasks.post(self.close_now))
+            return
+        if not self.workspace.closed:
+            self.settings.setValue("layout/window", self.saveGeometry())
+            self._tasks.shutdown()
+            self.view.shutdown()
+            self.settings.sync()
+        event.accept()
+
+    def close_now(self) -> None:
+        """Asks nothing."""
+        self._may_close = True
+        self.close()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(_dropped_paths(event.mimeData())))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if paths := _dropped_paths(event.mimeData()):
+            event.accept()
+            # After the drop has ended, or the program that it came from would hang on our dialog.
+            self._tasks.post(lambda: self.take_dropped(paths))
+
+    def take_dropped(self, paths: list[str]) -> None:
+        location = self.workspace.project.location
+        if location.assets_folder is None:
+            self.open(paths[0])
+        elif len(paths) > 1:
+            self.workspace.import_requested.emit(paths)
+        else:
+            ask(
+                self,
+                "Import or Open",
+                f"{paths[0]}\n\nImport it into {location.title}, or open it to look through it?",
+                {
+                    "Import…": lambda: self.workspace.import_requested.emit(paths),
+                    "Open": lambda: self.open(paths[0]),
+                },
+            )
+
+    def _open(self, find: Callable[[], Opening]) -> None:
+        # The question comes first, so that reopening this same game reads what was just saved.
+        self.view.saving.confirm_close(lambda: self._tasks.run(find, self._replace, key="open"))
+
+    def _replace(self, opening: Opening) -> None:
+        self.view.shutdown()
+        self.view = self._show(opening)
+
+    def _show(self, opening: Opening) -> GameView:
+        project = opening.project
+        workspace = Workspace(project, self.settings)
+        view = GameView(workspace, self.menus.open_action)
+        workspace.setParent(view)
+        remember_game(self.settings, project.location.address)
+        self.menus.show_commands(workspace.commands)
+        self.setCentralWidget(view)
+        self.setWindowTitle(f"{project.location.title.replace('[*]', '[*][*]')}[*] – Asset Studio")
+        self.setWindowModified(project.packs.dirty)
+        workspace.listen(project.packs.changed, lambda: self.setWindowModified(project.packs.dirty))
+        workspace.open_requested.connect(self.open)
+        if opening.sky:
+            view.preview.set_sky(opening.sky)
+        if opening.select:
+            workspace.selection.select([opening.select])
+        if opening.clip:
+            view.preview.play_clip(opening.clip)
+        return view
+
+
+def _dropped_paths(mime: QMimeData) -> list[str]:
+    return [url.toLocalFile() for url in mime.urls() if url.isLocalFile()]

@@ -1,0 +1,81 @@
+"""What the panels of one open game share. They know this, and not each other."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QObject, QSettings, Signal
+
+from asset_studio.core import signal
+from asset_studio.core.errors import AssetError
+from asset_studio.project.history import Edit
+from asset_studio.project.project import Project
+from asset_studio.ui.commands import Commands
+from asset_studio.ui.library import Library
+from asset_studio.ui.selection import Selection
+from asset_studio.ui.settings import open_settings
+from asset_studio.ui.tasks import Tasks
+
+
+class Workspace(QObject):
+    closing = Signal()
+    packs_file_changed = Signal()
+    pack_preview_requested = Signal(str)
+    pack_row_requested = Signal(str, int)
+    repair_requested = Signal(list)
+    import_requested = Signal(list)
+    open_requested = Signal(str)
+    notified = Signal(str)
+    reported = Signal(object)
+    offered = Signal(str, str, object)
+
+    def __init__(self, project: Project, settings: QSettings | None = None) -> None:
+        super().__init__()
+        self.project = project
+        self.settings = settings or open_settings()
+        self.selection = Selection(self)
+        self.commands = Commands(self)
+        self.tasks = Tasks(self)
+        self.tasks.failed.connect(self.reported)
+        self.closed = False
+        self._disconnects: list[Callable[[], None]] = []
+        self.library = Library(self)
+
+    @property
+    def busy(self) -> bool:
+        return self.tasks.busy or self.library.busy
+
+    def do(self, label: str, edit: Edit) -> bool:
+        """Makes an undoable change. If it cannot be made, says why and returns False."""
+        return self.attempt(lambda: self.project.history.do(label, edit))
+
+    def attempt(self, change: Callable[[], object]) -> bool:
+        try:
+            change()
+        except AssetError as error:
+            self.report(error)
+            return False
+        return True
+
+    def notify(self, text: str) -> None:
+        self.notified.emit(text)
+
+    def report(self, error: AssetError) -> None:
+        self.reported.emit(error)
+
+    def offer(self, text: str, button: str, callback: Callable[[], object]) -> None:
+        """Shows a banner that the user may act on or dismiss."""
+        self.offered.emit(text, button, callback)
+
+    def listen(self, source: "signal.Signal[*tuple[Any, ...]]", slot: Callable[..., object]) -> None:
+        """Connects to a signal of the project until the game closes."""
+        self._disconnects.append(source.connect(slot))
+
+    def close(self) -> None:
+        if self.closed:
+            return
+        self.closed = True
+        self.closing.emit()
+        for disconnect in self._disconnects:
+            disconnect()
+        self.library.shutdown()
+        self.tasks.shutdown()
