@@ -26,10 +26,10 @@ REMEDIES = {
     # Meshes under rocco
     "uneven-joint-scale": "Apply the scale in Blender, and key only uniform scale.",
     "lost-weight": "Limit each vertex to four joints, with Limit Total in Blender.",
-    "unnormalised-weights": "Use Normalize All in Blender to choose the result yourself.",
+    "weights-not-normalised": "Use Normalize All in Blender to choose the result yourself.",
     "bind-pose": "Apply the armature's transform before exporting, or always draw it with a clip.",
     "rigid-clips": "Turn the moving nodes into a skin, or move them from the game's code.",
-    "duplicate-clip-names": "Give each clip its own name.",
+    "ambiguous-clip-name": "Give each clip its own name.",
     "morph-targets": "Apply the shape that you want, or animate it with joints.",
     "one-material": "Bake the materials into one, split the mesh, or use the rocco-next target.",
     "newer-material": "Bake it into the base colour texture, or use the rocco-next target.",

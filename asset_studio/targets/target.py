@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from asset_studio.core.assets import Assets
+from asset_studio.core.errors import Advice
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.look import Look
 from asset_studio.targets.verdict import Asset, Kind, Scan, Verdict
@@ -36,6 +37,9 @@ class Target(Protocol):
 
     def scan(self, assets: Assets) -> Scan:
         """Lists the root. It reads no file."""
+
+    def why_ignored(self, path: str) -> Advice | None:
+        """Why a file at this path under the root would not be listed or used, going by the path alone."""
 
     def judge(self, assets: Assets, asset: Asset) -> Verdict:
         """Never raises for a bad or missing file: that is a verdict."""

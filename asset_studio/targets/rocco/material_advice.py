@@ -39,7 +39,7 @@ def material_advice(mesh: LoadedMesh) -> Iterator[Advice]:
     if names := [part.label for part in textured if not part.uvs]:
         yield advise("no-uvs", f"There are no UVs on {listing(names)}, so one texel covers it")
     if names := _culled_sheets(mesh):
-        finding = f"The engine culls the back of the double-sided sheet in {listing(names)}, so it vanishes from behind"
+        finding = f"The engine ignores double-sided here, so {listing(names)} will vanish from behind"
         yield advise("one-sided", finding)
     for name, fault in list(materials.png_faults.items())[:3]:
         yield advise("strict-png", f"The texture {listing([name])} {fault}")

@@ -56,7 +56,7 @@ def motion_advice(mesh: LoadedMesh) -> Iterator[Advice]:
             finding = (
                 f"Several clips are called {listing(repeated)}, and a lookup by name finds only the first"
             )
-            yield advise("duplicate-clip-names", finding)
+            yield advise("ambiguous-clip-name", finding)
     elif animations := mesh.glb.gltf.animations:
         names = listing(each.name or str(index) for index, each in enumerate(animations))
         clips = "clips" if len(animations) > 1 else "clip"
@@ -114,14 +114,17 @@ def _weight_advice(mesh: LoadedMesh) -> Iterator[Advice]:
     lost = np.nan_to_num(dropped / total)
     if count := int((lost > _LEAST_LOST_WEIGHT).sum()):
         share = f"{lost.max():.0%}" if lost.max() >= 0.01 else "1%"
-        vertices = plural(count, "vertex", "vertices")
         yield advise(
             "lost-weight",
-            f"The engine reads 4 joints a vertex, so up to {share} of the weight is lost on {vertices}",
+            f"The engine reads only 4 joints: up to {share} of the weight of {_vertices(count)} is lost",
         )
     if count := int((~(np.abs(total - 1) <= _WEIGHT_TOLERANCE)).sum()):
-        finding = f"The weights of {plural(count, 'vertex', 'vertices')} do not sum to 1, so the engine rescales them"
-        yield advise("unnormalised-weights", finding)
+        finding = f"The engine rescales the weights of {_vertices(count)}, which do not sum to 1"
+        yield advise("weights-not-normalised", finding)
+
+
+def _vertices(count: int) -> str:
+    return plural(count, "vertex", "vertices")
 
 
 def _weight_sums(glb: Glb, part: Part) -> tuple[Floats, Floats]:

@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import Advice, AssetError
+from asset_studio.core.sky import FACES
 from asset_studio.targets.advice import advise, listing
 from asset_studio.targets.findings import refused, unchecked
 from asset_studio.targets.rocco.png import PngFault, check_png
 from asset_studio.targets.rocco.words import FileReason, error_words
 from asset_studio.targets.verdict import Verdict
 
-_FACES = ("px.png", "nx.png", "py.png", "ny.png", "pz.png", "nz.png")
+_FACES = tuple(f"{face}.png" for face in FACES)
 
 
 def judge_image(data: bytes, shown: str) -> Verdict:

@@ -53,7 +53,7 @@ def check_png(data: bytes | memoryview, charge: Callable[[int], None] | None = N
     """Width and height, or raises `PngFault`. `charge` is told each batch of bytes that is inflated."""
     chunks = _chunks(memoryview(data))
     header = _header(*next(chunks))
-    stream = []
+    stream: list[memoryview] = []
     previous, has_palette = b"IHDR", False
     for kind, body in chunks:
         if kind in (b"iDOT", b"CgBI", b"IHDR") or (kind == b"PLTE" and stream):

@@ -55,9 +55,13 @@ def _files_by_stem(entries: list[Entry], kind: Kind) -> dict[str, list[str]]:
     for extension in EXTENSIONS[kind]:
         for name in names:
             stem = name.removesuffix(extension)
-            if stem and name.endswith(extension) and (kind is not Kind.SHADER or _IDENTIFIER.fullmatch(stem)):
+            if name.endswith(extension) and _is_name(stem, kind):
                 files.setdefault(stem, []).append(name)
     return files
+
+
+def _is_name(stem: str, kind: Kind) -> bool:
+    return bool(_IDENTIFIER.fullmatch(stem) if kind is Kind.SHADER else stem)
 
 
 def _linked_skies(entries: list[Entry]) -> Iterator[Asset]:
@@ -69,26 +73,42 @@ def _linked_skies(entries: list[Entry]) -> Iterator[Asset]:
 
 def _passed_over(assets: Assets, dialect: Dialect, known: list[Asset]) -> Iterator[Asset]:
     paths = {asset.path for asset in known}
+    shadowed = advise("shadowed-sound", "An .ogg has the same name, and the engine loads that one")
     try:
         for path in assets.source.walk():
             in_sky = path.startswith("sky/") and "/".join(path.split("/")[:2]) in paths
             if path not in paths and not in_sky and not is_bookkeeping(path):
-                kind = kind_of(path)
-                yield Asset(path, kind, path, why_ignored(path, kind, dialect))
+                yield Asset(path, kind_of(path), path, why_ignored(path, dialect) or shadowed)
     except AssetError:
         return  # the root is missing or cannot be listed, which the engine's own lines cover
 
 
-def why_ignored(path: str, kind: Kind, dialect: Dialect) -> Advice:
-    """For a file that the scan did not list."""
+def why_ignored(path: str, dialect: Dialect) -> Advice | None:
+    """Going by the path alone. None for a file that would be listed, or that lies in a sky's folder."""
     *folders, name = path.split("/")
     stem, _, extension = name.rpartition(".")
-    home = FOLDERS.get(kind)
-    if home is None:
+    kind = kind_of(path)
+    if len(folders) == 2 and folders[0] == FOLDERS[Kind.SKY] and kind is Kind.IMAGE:
+        return None
+    if kind is Kind.FILE:
         return advise("not-an-asset", "The engine has no loader for this kind of file")
-    if kind is Kind.IMAGE and folders[:1] == ["meshes"]:
+    if misplaced := _why_misplaced(folders, kind, dialect):
+        return misplaced
+    if f".{extension.lower()}" not in EXTENSIONS[kind]:
+        taken = " and ".join(EXTENSIONS[kind])
+        return advise("wrong-format", f"The engine lists only {taken} in {FOLDERS[kind]}/, not .{extension}")
+    if extension != extension.lower():
+        return advise("extension-case", f"The engine matches .{extension.lower()} exactly, not .{extension}")
+    if not _is_name(stem, kind):
+        return advise("bad-name", "The engine lists no empty name, and no Shader that is not an identifier")
+    return None
+
+
+def _why_misplaced(folders: list[str], kind: Kind, dialect: Dialect) -> Advice | None:
+    home = FOLDERS[kind]
+    if kind is Kind.IMAGE and folders[:1] == [FOLDERS[Kind.MESH]]:
         return advise("loose-texture", "The engine reads no picture from beside a mesh")
-    if kind is Kind.IMAGE and folders == ["sky"]:
+    if kind is Kind.IMAGE and folders == [FOLDERS[Kind.SKY]]:
         return advise("loose-sky", "A sky is a folder of six faces, not one picture")
     if kind not in dialect.kinds:
         return advise("needs-rocco-next", f"The rocco target has no {NOUNS[kind]}s")
@@ -96,16 +116,7 @@ def why_ignored(path: str, kind: Kind, dialect: Dialect) -> Advice:
         return advise("wrong-folder", f"The engine looks for {NOUNS[kind]} files only in {home}/")
     if len(folders) > 1:
         return advise("subfolder", f"The engine does not look in folders inside {home}/")
-    if f".{extension.lower()}" not in EXTENSIONS[kind]:
-        taken = " and ".join(EXTENSIONS[kind])
-        return advise("wrong-format", f"The engine lists only {taken} files in {home}/, not .{extension}")
-    if extension != extension.lower():
-        return advise("extension-case", f"The engine matches .{extension.lower()} exactly, not .{extension}")
-    if kind is Kind.SOUND and stem:
-        return advise("shadowed-sound", f"{stem}.ogg has the same name, and the engine loads that one")
-    return advise(
-        "bad-name", "The engine lists no file with an empty name, nor a Shader that is no identifier"
-    )
+    return None
 
 
 def _folder_advice(listed: list[Asset], ignored: list[Asset], dialect: Dialect) -> Iterator[Advice]:

@@ -38,7 +38,7 @@ class Node(_Record):
 
 
 class Primitive(_Record):
-    attributes: dict[str, int] = {}  # noqa: RUF012 (msgspec copies it)
+    attributes: dict[str, int] = {}
     indices: int | None = None
     material: int | None = None
     mode: int = 4
@@ -86,7 +86,7 @@ class Material(_Record):
     alpha_mode: str = "OPAQUE"
     alpha_cutoff: float = 0.5
     double_sided: bool = False
-    extensions: dict[str, Any] = {}  # noqa: RUF012 (msgspec copies it)
+    extensions: dict[str, Any] = {}
 
     def __post_init__(self) -> None:
         for name in (UNLIT, TRANSMISSION, EMISSIVE_STRENGTH):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from asset_studio.core.assets import Assets
-from asset_studio.core.errors import AssetError, naming
+from asset_studio.core.errors import Advice, AssetError, naming
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.look import Look
 from asset_studio.targets.rocco.dialects import Dialect
@@ -14,7 +14,7 @@ from asset_studio.targets.rocco.glb import Refusal
 from asset_studio.targets.rocco.judge import judge_asset, judge_data, unreadable
 from asset_studio.targets.rocco.mesh import load_mesh
 from asset_studio.targets.rocco.primitives import builtin_meshes
-from asset_studio.targets.rocco.scan import scan_folder
+from asset_studio.targets.rocco.scan import scan_folder, why_ignored
 from asset_studio.targets.rocco.view import view_of
 from asset_studio.targets.target import EngineView
 from asset_studio.targets.verdict import Asset, Kind, Scan, Verdict
@@ -35,6 +35,9 @@ class RoccoTarget:
 
     def scan(self, assets: Assets) -> Scan:
         return scan_folder(assets, self.dialect)
+
+    def why_ignored(self, path: str) -> Advice | None:
+        return why_ignored(path, self.dialect)
 
     def judge(self, assets: Assets, asset: Asset) -> Verdict:
         return judge_asset(assets, asset, self.dialect)

@@ -45,7 +45,7 @@ _KNOWN = frozenset(
 @dataclass(frozen=True, slots=True)
 class WebModel:
     model: Model
-    document: Document
+    node_names: dict[int, str]
     stored: schema.Gltf
     """The file before what the engine does not read was taken out."""
 
@@ -77,9 +77,7 @@ class WebModel:
             yield advise(
                 "unknown-extension", f"It requires {listing(unknown)}, and the engine loads it without"
             )
-        renamed = {
-            index: name for index, name in engine_names(self.document).items() if stored.nodes[index].name
-        }
+        renamed = {index: name for index, name in self.node_names.items() if stored.nodes[index].name}
         if renamed:
             index, name = next(iter(renamed.items()))
             example = f"{listing([stored.nodes[index].name])} becomes {listing([name])}"
@@ -105,7 +103,7 @@ def load_model(document: Document, data: bytes) -> WebModel:
     document.gltf = gltf
     model = build_model(document)
     _require_whole_references(document, model)
-    return WebModel(model, document, stored)
+    return WebModel(model, engine_names(document), stored)
 
 
 def _require_strict_json(data: bytes) -> None:
@@ -127,6 +125,11 @@ def _require_no_decoder(gltf: schema.Gltf) -> None:
     )
     if any(view.buffer in empty for view in packed):
         needed.append("EXT_meshopt_compression")
+    images = (
+        (each.source, each.extensions.webp.source, each.extensions.basisu.source) for each in gltf.textures
+    )
+    if any(plain is None and webp is None and ktx2 is not None for plain, webp, ktx2 in images):
+        needed.append("KHR_texture_basisu")
     if needed:
         raise AssetError("needs-decoder", " and ".join(dict.fromkeys(_DECODERS[name] for name in needed)))
 

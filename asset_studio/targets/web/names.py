@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from asset_studio.core.gltf.document import Document
+from asset_studio.core.gltf.schema import pick
 
 _SPACE = re.compile(r"\s")
 _RESERVED = re.compile(r"[\[\].:/]")
@@ -27,6 +28,7 @@ def engine_names(document: Document) -> dict[int, str]:
     """By node index, where the name differs from the file's. The document must have built as a model."""
     gltf, pool = document.gltf, _Pool()
     names: dict[int, str] = {}
+    cameras: set[int] = set()
     for scene in gltf.scenes:
         if scene.name:
             pool.take(scene.name)
@@ -34,6 +36,12 @@ def engine_names(document: Document) -> dict[int, str]:
             if index not in names:
                 node = gltf.nodes[index]
                 names[index] = pool.take(node.name) if node.name else ""
+                if node.camera is not None and node.camera not in cameras:
+                    cameras.add(node.camera)
+                    camera = _camera_name(document, node.camera)
+                    taken = pool.take(camera) if camera else ""
+                    if not node.name and node.mesh is None:
+                        names[index] = taken
     # Meshes arrive later, so they never take a name from a node. An unnamed node becomes its mesh.
     joints = {joint for skin in gltf.skins for joint in skin.joints}
     users: dict[int, list[int]] = {}
@@ -49,6 +57,14 @@ def engine_names(document: Document) -> dict[int, str]:
                     f"_instance_{copy}" if len(nodes) > 1 else ""
                 )
     return {index: name for index, name in names.items() if name != gltf.nodes[index].name}
+
+
+def _camera_name(document: Document, index: int) -> str:
+    """Raises if there is no such camera, as three.js does."""
+    cameras = document.json.get("cameras")
+    camera = pick(cameras if isinstance(cameras, list) else [], index, "camera")
+    name = camera.get("name") if isinstance(camera, dict) else None
+    return name if isinstance(name, str) else ""
 
 
 def _loading_order(document: Document, roots: tuple[int, ...]) -> Iterator[int]:

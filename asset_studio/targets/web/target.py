@@ -1,25 +1,26 @@
 """The `web` target. A file's extension picks the loader that a game would call for it."""
 
+import posixpath
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from urllib.parse import quote
 
 from asset_studio.core.assets import Assets
 from asset_studio.core.audio import decode_audio
-from asset_studio.core.errors import AssetError, naming
+from asset_studio.core.errors import Advice, AssetError, naming
 from asset_studio.core.gltf.document import Document
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.images import decode_image
 from asset_studio.core.look import Look, ToneMap
 from asset_studio.core.oddities import explain_oddity
+from asset_studio.core.sky import FACES
 from asset_studio.core.sources import Source, is_url
 from asset_studio.targets.advice import advise
 from asset_studio.targets.findings import refused, unchecked
-from asset_studio.targets.kinds import is_bookkeeping, kind_of
+from asset_studio.targets.kinds import is_bookkeeping
 from asset_studio.targets.target import EngineView
 from asset_studio.targets.verdict import Asset, Kind, Scan, Verdict
 from asset_studio.targets.web.model import load_model
-from asset_studio.targets.web.names import engine_names
 from asset_studio.targets.web.urls import asset_at, case_advice, url_advice
 from asset_studio.targets.web.words import WebReason
 
@@ -42,7 +43,12 @@ class WebTarget:
             return Scan((), advice=(advise("unlistable", "A server does not list its files"),) * unlistable)
         return Scan(tuple(map(asset_at, paths)))
 
+    def why_ignored(self, path: str) -> Advice | None:
+        return None
+
     def judge(self, assets: Assets, asset: Asset) -> Verdict:
+        if asset.kind is Kind.SKY:
+            return self._judge_faces(assets, asset.path)
         try:
             verdict = _judge(_read(assets, asset.path), asset.kind, asset.path, assets.source)
         except AssetError as error:
@@ -60,10 +66,17 @@ class WebTarget:
                 loaded = load_model(Document.parse(data, asset.path, assets.source), data)
         except AssetError:
             return EngineView(None, self.judge(assets, replace(asset, kind=Kind.MESH)).reason)
-        return EngineView(loaded.model, node_names=engine_names(loaded.document))
+        return EngineView(loaded.model, node_names=loaded.node_names)
 
     def builtin_meshes(self) -> Mapping[str, Model]:
         return {}
+
+    def _judge_faces(self, assets: Assets, folder: str) -> Verdict:
+        """The engine has no skies, so a game loads one as six images."""
+        paths = tuple(posixpath.join(folder, f"{face}.png") for face in FACES)
+        faces = [self.judge(assets, asset_at(path)) for path in paths]
+        whole = replace(faces[0], memory=sum(face.memory for face in faces))
+        return replace(next((face for face in faces if not face.loads), whole), side_files=paths)
 
 
 def _read(assets: Assets, path: str) -> bytes:

@@ -1,0 +1,226 @@
+"""Show what a model, sound, image or sky folder holds, and what the engine makes of it."""
+
+import argparse
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from asset_studio.cli.options import add_clip_options, add_json, add_target, chosen_clip, open_file
+from asset_studio.cli.output import Style, paint, print_json, say
+from asset_studio.core.assets import Assets
+from asset_studio.core.errors import Advice, AssetError, naming
+from asset_studio.core.gltf.pose import pose_at
+from asset_studio.core.sky import SEAM_LIMIT, seam_errors
+from asset_studio.core.sources import is_url
+from asset_studio.core.text import format_bytes, plural
+from asset_studio.project.location import ASSETS, locate
+from asset_studio.project.packs.document import PackDocument
+from asset_studio.targets.findings import Severity, findings
+from asset_studio.targets.kinds import kind_of
+from asset_studio.targets.registry import get_target
+from asset_studio.targets.target import Target
+from asset_studio.targets.verdict import Asset, Kind, Verdict
+
+EXAMPLES = """\
+asset-studio inspect assets/meshes/hero.glb
+asset-studio inspect assets/meshes/hero.glb --clip walk --time 0.4 --json
+asset-studio inspect assets/sky/day --target rocco-next
+"""
+
+_KEYS = ("kind", "nodes", "animations", "pose", "node_names", "sound", "image", "sky", "advice")
+_ENGINE_KEYS = {
+    Kind.MESH: ("vertices", "triangles", "joints", "clips", "box"),
+    Kind.SOUND: ("duration",),
+    Kind.IMAGE: ("size",),
+    Kind.SKY: ("size",),
+}
+_STYLES: dict[Severity, Style] = {Severity.FAILS: "bad", Severity.NOTE: "note", Severity.ADVICE: "dim"}
+_MOST_SHOWN = 12
+
+
+@dataclass
+class _Contents:
+    """What the file holds, whatever the engine says."""
+
+    values: dict[str, Any] = field(default_factory=dict)
+    rows: list[tuple[str, str]] = field(default_factory=list)
+    advice: tuple[Advice, ...] = ()
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="a model, a sound, an image, or the folder of a sky")
+    add_clip_options(parser)
+    add_target(parser)
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    assets, path = open_file(args.file)
+    kind = Kind.SKY if Path(args.file).is_dir() else kind_of(path)
+    asset = Asset(path, kind if kind in _READERS else Kind.MESH, path)
+    target = get_target(args.target or _target_around(assets))
+    try:
+        with naming(path):
+            contents, error = _READERS[asset.kind](assets, asset, target, args), None
+    except AssetError as failure:
+        if failure.code in ("unknown-clip", "unreadable") or (
+            failure.code == "missing" and is_url(args.file)
+        ):
+            raise  # bad usage, or a path that cannot be read
+        contents, error = None, failure
+    ignored = _ignored(assets, asset, target)
+    verdict = _with_all_advice(target.judge(assets, asset), contents, ignored)
+    if args.json:
+        print_json(_as_json(asset.kind, contents, verdict, error))
+    else:
+        _say_contents(args.file, contents.rows if contents else [("Error", str(error))])
+        _say_verdict(verdict, target, bool(ignored))
+    return 1 if error else 0
+
+
+def _ignored(assets: Assets, asset: Asset, target: Target) -> Advice | None:
+    """Outside an assets folder, where the file lies is not yet a fault."""
+    advice = None if asset.kind is Kind.SKY else target.why_ignored(asset.path.removeprefix("./"))
+    in_game = Path(assets.source.root).absolute().name == ASSETS
+    return advice if advice and (in_game or advice.code != "wrong-folder") else None
+
+
+def _with_all_advice(verdict: Verdict, contents: _Contents | None, ignored: Advice | None) -> Verdict:
+    """Where the target and the core advise on the same thing, the target's words stand."""
+    said = {each.code for each in verdict.advice}
+    unsaid = (each for each in (contents.advice if contents else ()) if each.code not in said)
+    return replace(verdict, advice=(*filter(None, [ignored]), *verdict.advice, *unsaid))
+
+
+def _target_around(assets: Assets) -> str:
+    """That of the game that the file lies in."""
+    packs = PackDocument(locate(assets.source.root).packs_file)
+    if packs.error:
+        raise packs.error
+    return packs.state.target
+
+
+def _model(assets: Assets, asset: Asset, target: Target, args: argparse.Namespace) -> _Contents:
+    model = assets.load_model(asset.path)
+    clip = chosen_clip(model, args)
+    vertices = pose_at(model, clip, args.time).vertices()
+    pose = None
+    if len(vertices):
+        reduced = {"min": vertices.min(axis=0), "max": vertices.max(axis=0), "mean": vertices.mean(axis=0)}
+        pose = {key: value.tolist() for key, value in reduced.items()}
+    renamed = {} if target.has_ids else target.engine_view(assets, asset).node_names
+    names = [(index, model.all_nodes[index].name, name) for index, name in renamed.items()]
+    values = {
+        "nodes": list(model.nodes),
+        "animations": [{"name": each.name, "duration": each.duration} for each in model.animations],
+        "pose": pose,
+        "node_names": [{"index": index, "file": stored, "engine": name} for index, stored, name in names],
+    }
+    counts = (
+        plural(model.vertices, "vertex", "vertices"),
+        plural(model.triangles, "triangle"),
+        plural(len(model.materials), "material"),
+        plural(len(model.pictures), "texture"),
+        plural(len(model.joints), "joint"),
+    )
+    when = f'"{clip.name}" at {args.time:g} s' if clip else "at rest"
+    rows = [
+        ("Holds", ", ".join(counts)),
+        ("Nodes", _some(list(model.nodes))),
+        ("Renamed", _some([f"{stored or '(unnamed)'} -> {name}" for _, stored, name in names])),
+        *(
+            ("Clips" * (not each.index), f"{each.index:>2}  {each.duration:6.2f} s  {each.name}")
+            for each in model.animations
+        ),
+        ("Bounds", f"{_point(pose['min'])} to {_point(pose['max'])}, {when}" if pose else ""),
+        *((key.capitalize(), value) for key, value in model.credits.items()),
+    ]
+    return _Contents(values, rows, model.full_advice())
+
+
+def _sound(assets: Assets, asset: Asset, *_: object) -> _Contents:
+    audio = assets.load_audio(asset.path)
+    sound = {key: getattr(audio, key) for key in ("codec", "duration", "rate", "channels", "peak")}
+    text = f"{audio.duration:.2f} s of {audio.codec}, {audio.rate:,} Hz, {plural(audio.channels, 'channel')}"
+    return _Contents({"sound": sound}, [("Holds", f"{text}, peak {audio.peak:.2f}")])
+
+
+def _image(assets: Assets, asset: Asset, *_: object) -> _Contents:
+    image = assets.load_image(asset.path)
+    values = {"image": {"format": image.format, "width": image.width, "height": image.height}}
+    return _Contents(values, [("Holds", f"a {image.format} of {image.width} x {image.height} pixels")])
+
+
+def _sky(assets: Assets, asset: Asset, *_: object) -> _Contents:
+    sky = assets.load_sky(asset.path)
+    for error in sky.errors.values():
+        raise AssetError("bad-sky", error.cause, error.remedy, error.path) from error
+    faces = {name: {"width": image.width, "height": image.height} for name, image in sky.faces.items()}
+    errors = seam_errors({name: image.pixels for name, image in sky.faces.items()})
+    seams = [list(edge) for edge, error in errors.items() if error > SEAM_LIMIT]
+    rows = [
+        ("Faces", ", ".join(f"{name} {image.width} x {image.height}" for name, image in sky.faces.items())),
+        ("Seams", ", ".join("/".join(edge) for edge in seams) or "none shows"),
+    ]
+    return _Contents({"sky": {"faces": faces, "seams": seams}}, rows)
+
+
+_READERS: dict[Kind, Callable[[Assets, Asset, Target, argparse.Namespace], _Contents]] = {
+    Kind.MESH: _model,
+    Kind.SOUND: _sound,
+    Kind.IMAGE: _image,
+    Kind.SKY: _sky,
+}
+
+
+def _as_json(kind: Kind, contents: _Contents | None, verdict: Verdict, error: AssetError | None) -> object:
+    engine: dict[str, object] = {"loads": verdict.loads, "reason": verdict.reason, "notes": verdict.notes}
+    if verdict.loads:
+        engine |= {key: value for key, value in asdict(verdict).items() if key in _ENGINE_KEYS[kind]}
+    values: dict[str, object] = dict.fromkeys(_KEYS)
+    if contents:
+        values |= contents.values | {"kind": kind, "advice": [asdict(each) for each in verdict.advice]}
+    return values | {"engine": engine, "error": str(error) if error else None}
+
+
+def _say_contents(file: str, rows: list[tuple[str, str]]) -> None:
+    say(paint(file, "bold"))
+    for label, text in rows:
+        if text:
+            say(f"  {paint(f'{label:<10}', 'dim')} {text}")
+    say()
+
+
+def _say_verdict(verdict: Verdict, target: Target, ignored: bool) -> None:
+    if ignored:
+        outcome = paint("ignores this file", "bad")
+    elif verdict.loads:
+        outcome = paint("loads with notes", "note") if verdict.notes else paint("loads", "good")
+        outcome += f"; {', '.join(_engine_figures(verdict))}"
+    else:
+        outcome = paint("gets id 0" if target.has_ids else "fails", "bad")
+    say(f"{paint(target.name, 'bold')}: {outcome}")
+    for finding in findings(verdict):
+        mark = paint(f"{finding.severity:<10}", _STYLES[finding.severity])
+        say(f"  {mark} {finding.message} {paint(f'[{finding.code}]', 'dim')}")
+        if finding.remedy:
+            say(f"  {'':<10} {paint(finding.remedy, 'dim')}")
+
+
+def _engine_figures(verdict: Verdict) -> Iterator[str]:
+    if verdict.vertices:
+        yield plural(verdict.vertices, "vertex", "vertices")
+        yield plural(verdict.triangles, "triangle")
+        yield plural(verdict.joints, "joint")
+        yield plural(len(verdict.clips), "clip")
+    yield f"about {format_bytes(verdict.memory)}"
+
+
+def _some(names: list[str]) -> str:
+    more = len(names) - _MOST_SHOWN
+    return ", ".join(names[:_MOST_SHOWN]) + (f" and {more:,} more (--json lists all)" if more > 0 else "")
+
+
+def _point(point: list[float]) -> str:
+    return f"({', '.join(f'{round(value, 6) + 0.0:.4g}' for value in point)})"
