@@ -9,7 +9,7 @@ from OpenGL import GL
 from asset_studio.core.arrays import Floats
 from asset_studio.render.device import Device, set_layer
 from asset_studio.render.lighting import to_sun, tone_defines
-from asset_studio.render.meshes import Style, draw_meshes
+from asset_studio.render.meshes import Style, draw_meshes, surfaces
 from asset_studio.render.objects import Objects, bind_texture
 from asset_studio.render.programs import Program, Unit
 from asset_studio.render.sky import PreparedSky
@@ -18,6 +18,8 @@ from asset_studio.render.stage import Stage, Viewport
 _SHADOW_SIZE = 256
 _SHADOW_MARGIN = 1.08  # room for the blur
 _LOWEST_SUN = 0.1
+# Behind a mesh the sky has a wider lens than the mesh, whose own would show only blurred ground.
+_BACKDROP_FOV = math.radians(70)
 
 
 def draw_sky(device: Device, stage: Stage, sky: PreparedSky) -> None:
@@ -25,7 +27,7 @@ def draw_sky(device: Device, stage: Stage, sky: PreparedSky) -> None:
     bind_texture(Unit.BACKDROP, device.uploads.sky(sky).backdrop, GL.GL_TEXTURE_CUBE_MAP)
     graded = look.tone_map_sky_and_unlit or look.exposure != 1
     program = device.programs.use(("sky.vert", "sky.frag"), ("GRADED", *tone_defines(look)) if graded else ())
-    slope = math.tan(stage.camera.fov / 2)
+    slope = math.tan(max(stage.camera.fov, _BACKDROP_FOV if stage.draws else 0) / 2)
     rays = stage.camera.axes * np.array([[slope * viewport.width / viewport.height], [slope], [-1]])
     GL.glUniformMatrix3fv(program["u_rays"], 1, False, rays.astype(np.float32))
     _draw_behind(device, blend=False)
@@ -96,7 +98,7 @@ class GroundShadow:
         set_layer(blend=True, write_depth=False, test_depth=False)
         GL.glBlendEquation(GL.GL_MAX)
         style = Style(("mesh.vert", "shadow.frag"), cull=False, blend_cutoff=0.25, uniforms=uniforms)
-        draw_meshes(self._device, [*stage.draws, *stage.prop_draws], style)
+        draw_meshes(self._device, surfaces([*stage.draws, *stage.prop_draws]), style)
         GL.glBlendEquation(GL.GL_FUNC_ADD)
         distance = stage.camera.distance
         return _Patch(

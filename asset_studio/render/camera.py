@@ -19,7 +19,7 @@ _FRAME_FILL = 0.86  # the share of the view that framed points span
 class View(Enum):
     """Where the camera stands, as yaw and pitch in degrees. A glTF model faces +z."""
 
-    DEFAULT = (-30.0, 20.0)
+    DEFAULT = (-30.0, 18.0)
     FRONT = (0.0, 0.0)
     BACK = (180.0, 0.0)
     RIGHT = (90.0, 0.0)

@@ -14,13 +14,16 @@ from asset_studio.render.uploads import Uploads
 DRIVER_REMEDY = "Update the graphics driver; on Debian or Ubuntu, install libegl1 and libgl1-mesa-dri."
 
 _SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
-_POINT_SIZE = 3.0
+_POINT_SIZE = 2.0
 
 
 class Device:
     def __init__(self) -> None:
         _require_version()
         self.description: str = GL.glGetString(GL.GL_RENDERER).decode(errors="replace")
+        self.software = any(word in self.description.lower() for word in _SOFTWARE)
+        flags = int(GL.glGetIntegerv(GL.GL_CONTEXT_FLAGS))
+        self._wide_lines = not flags & GL.GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT
         self.objects = Objects()
         self.programs = Programs(self.objects)
         self.uploads = Uploads(self._anisotropy())
@@ -64,6 +67,8 @@ class Device:
         if (stage.draws or stage.prop_draws) and (sky := lighting_sky(stage)):
             bind_texture(Unit.SKY_LIGHT, self.uploads.sky(sky).light, GL.GL_TEXTURE_CUBE_MAP)
         GL.glPointSize(_POINT_SIZE * stage.viewport.pixel_ratio)
+        if self._wide_lines:
+            GL.glLineWidth(max(stage.viewport.pixel_ratio, 1.0))
 
     def aim(self, stage: Stage, view_projection: Floats, viewport: Viewport) -> None:
         block = frame_block(stage, view_projection)
@@ -79,7 +84,7 @@ class Device:
 
     def _anisotropy(self) -> float:
         """Sharper textures at a slant, where that is nearly free."""
-        if any(word in self.description.lower() for word in _SOFTWARE):
+        if self.software:
             return 1.0
         count = int(GL.glGetIntegerv(GL.GL_NUM_EXTENSIONS))
         extensions = {GL.glGetStringi(GL.GL_EXTENSIONS, index) for index in range(count)}

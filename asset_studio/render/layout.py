@@ -49,7 +49,8 @@ def arrange(models: Sequence[PreparedModel]) -> list[Vector]:
     lows, highs = np.array([model.bounds for model in models]).transpose(1, 0, 2)
     sizes = highs - lows
     cells = sizes + sizes.max(axis=1, keepdims=True) * 0.2
-    row_width = math.sqrt(2 * (cells[:, 0] * cells[:, 2]).sum()) if len(models) > 3 else math.inf
+    cells[:, 2] += sizes[:, 1]  # room to see over the row in front
+    row_width = math.sqrt(1.3 * (cells[:, 0] * cells[:, 2]).sum()) if len(models) > 3 else math.inf
     rows: list[list[int]] = [[]]
     for index, width in enumerate(cells[:, 0]):
         if rows[-1] and cells[rows[-1], 0].sum() + width / 2 > row_width:

@@ -7,9 +7,8 @@ from asset_studio.core.look import Look
 from asset_studio.render.sky import PreparedSky
 from asset_studio.render.stage import NEAR, Stage
 
-# The matte light of `studio` in lighting.glsl, as factors of `sky.irradiance_terms`: brighter above and
-# on the side that the sun leaves dark.
-_STUDIO_IRRADIANCE = (0.56, -0.05, 0.17, 0.03, 0.0, 0.0, 0.0, 0.0, 0.0)
+# The matte light of `studio` in lighting.glsl, as factors of `sky.irradiance_terms`: brighter above.
+_STUDIO_IRRADIANCE = (0.47, -0.01, 0.17, 0.06, 0.0, 0.0, 0.0, 0.0, 0.0)
 
 
 def lighting_sky(stage: Stage) -> PreparedSky | None:

@@ -69,7 +69,9 @@ def draw_blended(device: Device, stage: Stage) -> None:
 def draw_wireframe(device: Device, stage: Stage) -> None:
     set_layer(blend=True, write_depth=False)
     GL.glPolygonMode(GL.GL_FRONT_AND_BACK, GL.GL_LINE)
-    draw_meshes(device, _surfaces(stage), Style(("mesh.vert", "flat.frag"), uniforms=_color(_WIRE_COLOR)))
+    draw_meshes(
+        device, surfaces(stage.draws), Style(("mesh.vert", "flat.frag"), uniforms=_color(_WIRE_COLOR))
+    )
     GL.glPolygonMode(GL.GL_FRONT_AND_BACK, GL.GL_FILL)
 
 
@@ -85,7 +87,7 @@ def draw_normals(device: Device, stage: Stage) -> None:
     set_layer(blend=True, write_depth=False)
     files = ("mesh.vert", "normals.geom", "normals.frag")
     smooth = [draw for draw in stage.draws if draw.part.geometry.primitive.normals is not None]
-    flat = [draw for draw in _surfaces(stage) if draw.part.geometry.primitive.normals is None]
+    flat = [draw for draw in surfaces(stage.draws) if draw.part.geometry.primitive.normals is None]
     draw_meshes(device, smooth, Style(files, ("NORMALS",), as_points=True, uniforms=uniforms))
     draw_meshes(device, flat, Style(files, uniforms=uniforms))
 
@@ -208,5 +210,5 @@ def _has_solid_texels(draw: Draw) -> bool:
     return material.alpha_mode is not AlphaMode.BLEND or material.base_color[3] >= _SOLID_ALPHA
 
 
-def _surfaces(stage: Stage) -> list[Draw]:
-    return [draw for draw in stage.draws if draw.part.geometry.primitive.mode is Mode.TRIANGLES]
+def surfaces(draws: Iterable[Draw]) -> list[Draw]:
+    return [draw for draw in draws if draw.part.geometry.primitive.mode is Mode.TRIANGLES]

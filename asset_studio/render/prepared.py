@@ -60,7 +60,7 @@ def prepare(model: Model, max_texture: int = MAX_TEXTURE) -> PreparedModel:
         ),
         box_starts=np.cumsum([0, *(len(each.matrices) for each in boxes)])[:-1],
         rest=rest,
-        bounds=_finite_bounds(rest.vertices()),
+        bounds=rest.bounds() or (np.zeros(3), np.zeros(3)),
     )
 
 
@@ -107,10 +107,3 @@ def _textures(parts: Iterable[Part], max_texture: int) -> dict[TextureKey, tuple
             pixels = fitted(picture.image.pixels, max_texture)
             textures[picture, srgb] = mip_chain(pixels, srgb) if mipmapped else (pixels,)
     return textures
-
-
-def _finite_bounds(points: Floats) -> tuple[Floats, Floats]:
-    if not np.isfinite(points).all():
-        points = points[np.isfinite(points).all(axis=1)]
-    columns = np.array(points.T if len(points) else np.zeros((3, 1)), np.float64, order="C")
-    return columns.min(axis=1), columns.max(axis=1)

@@ -1,6 +1,6 @@
 """Quality levels, and the choice of one that keeps motion smooth."""
 
-from enum import Enum
+from enum import Enum, auto
 
 _FRAME_BUDGET = 1 / 24
 _SLOW_FRAMES_TO_DROP = 3  # a lone slow frame is an upload or a shader being compiled
@@ -9,15 +9,20 @@ _ROOM_TO_RISE = 0.35  # the next level up costs two to three times as much
 
 
 class Quality(Enum):
-    """Samples a pixel, and the share of the width and height that is drawn."""
+    FULL = auto()
+    """Four samples a pixel."""
+    FAST = auto()
+    """One."""
+    DRAFT = auto()
+    """One for four pixels."""
 
-    FULL = (4, 1.0)
-    FAST = (0, 1.0)
-    DRAFT = (0, 0.5)
-
-    def __init__(self, samples: int, scale: float) -> None:
-        self.samples = samples
-        self.scale = scale
+    def sampling(self, software: bool) -> tuple[float, int]:
+        """The scale to draw at, and the multisamples to ask for."""
+        if self is Quality.FULL:
+            # Software OpenGL multisamples up to five times slower than it draws four times the pixels,
+            # and compiles every shader again to do it.
+            return (2.0, 0) if software else (1.0, 4)
+        return (0.5 if self is Quality.DRAFT else 1.0), 0
 
 
 class Pacer:

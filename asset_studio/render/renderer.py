@@ -57,10 +57,12 @@ class Renderer:
         if min(size) < 1:
             return
         has_edges = any(side.items for side in scene.sides) or Overlay.FIGURE in scene.overlays
-        samples = quality.samples if has_edges else 0
-        drawn = (max(round(size[0] * quality.scale), 1), max(round(size[1] * quality.scale), 1))
+        if quality is Quality.FULL and not has_edges:
+            quality = Quality.FAST
+        scale, samples = quality.sampling(self._device.software)
+        drawn = (max(round(size[0] * scale), 1), max(round(size[1] * scale), 1))
         with self._working(framebuffer):
-            sides = stages(scene, camera, drawn, pixel_ratio * quality.scale)
+            sides = stages(scene, camera, drawn, pixel_ratio * scale)
             models = {draw.item.prepared for stage in sides for draw in (*stage.draws, *stage.prop_draws)}
             self._device.uploads.keep_only({*models, scene.sky})
             direct = samples == 0 and drawn == size

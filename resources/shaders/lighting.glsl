@@ -18,7 +18,7 @@ float studio(vec3 ray, float roughness) {
     float alpha = roughness * roughness;
     float horizon = ray.y / (abs(ray.y) + 0.03 + 1.6 * alpha);
     float blur = alpha * (0.5 + 1.5 * alpha);
-    return 0.36 + 0.13 * horizon + 0.05 * ray.y
+    return 0.35 + 0.17 * horizon + 0.05 * ray.y
         + 3.2 * softbox(ray, vec3(0.0, 0.966, -0.259), 0.06, blur)
         + 2.6 * softbox(ray, vec3(-0.853, 0.342, 0.394), 0.05, blur)
         + 2.4 * softbox(ray, vec3(0.612, 0.259, 0.747), 0.035, blur);

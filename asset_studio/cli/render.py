@@ -1,0 +1,213 @@
+"""Draws meshes and skies into PNG files. It needs no display."""
+
+import argparse
+import re
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from asset_studio.cli.options import add_clip_options, add_target, chosen_clip, open_file
+from asset_studio.cli.output import say, warn
+from asset_studio.core.assets import Assets
+from asset_studio.core.errors import AssetError
+from asset_studio.core.files import write_atomic
+from asset_studio.core.gltf.clip import Clip
+from asset_studio.core.gltf.model import Model
+from asset_studio.core.images import encode_png
+from asset_studio.core.look import Look
+from asset_studio.core.sky import FACES, Sky
+from asset_studio.render.camera import Camera, View
+from asset_studio.render.portraits import model_portrait, sky_portrait
+from asset_studio.render.scene import TRANSPARENT, Color, Scene
+from asset_studio.render.sky import PreparedSky, prepare_sky
+
+if TYPE_CHECKING:
+    from asset_studio.targets.target import Target
+
+EXAMPLES = """\
+asset-studio render assets/meshes/hero.glb -o hero.png --clip Walk --time 0.4
+asset-studio render assets/meshes/hero.glb -o hero.png --as-engine --sky assets/sky/day
+asset-studio render assets/meshes/*.glb assets/sky/* -o thumbnails/ --size 256x256 --background transparent"""
+
+_LONGEST_SIDE = 8192
+_FILES_AHEAD = 4  # how many are decoded while one is drawn
+
+
+@dataclass(frozen=True, slots=True)
+class _Shot:
+    scene: Scene
+    camera: Camera
+    warnings: Sequence[str]
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("files", nargs="+", type=Path, metavar="FILE", help="a .glb or .gltf, or a sky's folder")
+    add("-o", "--output", required=True, metavar="OUT", help="a .png, or a folder to hold one for each file")
+    add("--size", type=_size, default=(960, 540), metavar="WxH", help="in pixels (default: 960x540)")
+    add_clip_options(parser)
+    add("--sky", type=Path, metavar="DIR", help="a folder of six faces: the backdrop and the light")
+    add("--as-engine", action="store_true", help="draw what the target's engine makes of the file")
+    add_target(parser)
+    add("--view", choices=[view.name.lower() for view in View], default="default", help="where to look from")
+    add(
+        "--background",
+        type=_color,
+        default=Scene().background,
+        metavar="COLOR",
+        help="#RRGGBB or transparent (default: dark grey)",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    outputs = _output_paths(args.files, args.output)
+    sky = _backdrop(args.sky) if args.sky else None
+    status = 0
+    with ThreadPoolExecutor(2) as pool:
+        shots = _ahead(pool, partial(_compose, args, sky), args.files)
+        # OpenGL is imported and opened while the first files decode.
+        from asset_studio.ui.offscreen import open_headless
+
+        try:
+            headless = open_headless()
+        except AssetError as error:
+            warn(str(error))
+            return 1
+        with headless:
+            for file, output, shot in zip(args.files, outputs, shots, strict=True):
+                try:
+                    ready = shot.result()
+                    pixels = headless.picture(ready.scene, ready.camera, args.size)
+                except AssetError as error:
+                    warn(str(AssetError(error.code, error.cause, error.remedy, str(file))))
+                    status = max(status, 1 if file.exists() else 2)
+                    continue
+                for warning in ready.warnings:
+                    warn(f"{file}: {warning}")
+                opaque = args.background[3] == 1
+                write_atomic(output, encode_png(pixels[..., :3] if opaque else pixels, compress_level=2))
+                say(str(output))
+    return status
+
+
+def _ahead(
+    pool: ThreadPoolExecutor, work: Callable[[Path], _Shot], files: list[Path]
+) -> Iterator[Future[_Shot]]:
+    """Starts on the first files at once, and on one more for each that is taken."""
+    started = deque(pool.submit(work, file) for file in files[:_FILES_AHEAD])
+
+    def take() -> Iterator[Future[_Shot]]:
+        for file in files[_FILES_AHEAD:]:
+            started.append(pool.submit(work, file))
+            yield started.popleft()
+        while started:
+            yield started.popleft()
+
+    return take()
+
+
+def _compose(args: argparse.Namespace, sky: PreparedSky | None, file: Path) -> _Shot:
+    target = _target(args.target, file) if args.as_engine else None
+    look, view = target.look if target else Look(), View[args.view.upper()]
+    if file.is_dir():
+        faces = _load_sky(file)
+        return _Shot(*sky_portrait(faces, args.size, look, view), _missing_faces(faces))
+    assets, path = open_file(file)
+    if target:
+        model, clip, warnings = _engine_model(target, assets, path, args)
+    else:
+        model = assets.load_model(path)
+        clip, warnings = chosen_clip(model, args), []
+    if not model.parts:
+        warnings.append("its scene holds no mesh, so the picture is empty")
+    scene, camera = model_portrait(
+        model, args.size, clip=clip, time=args.time, look=look, sky=sky, background=args.background, view=view
+    )
+    unset = [
+        f'the texture "{each.name}" is left unset: {each.error}' for each in model.pictures if each.error
+    ]
+    return _Shot(scene, camera, warnings + unset)
+
+
+def _target(name: str | None, file: Path) -> "Target":
+    from asset_studio.targets.registry import get_target
+
+    return get_target(name or "rocco")
+
+
+def _engine_model(
+    target: "Target", assets: Assets, path: str, args: argparse.Namespace
+) -> tuple[Model, Clip | None, list[str]]:
+    from asset_studio.targets.verdict import Asset, Kind
+
+    view = target.engine_view(assets, Asset(path, Kind.MESH, path))
+    if view.model is None:
+        raise AssetError(
+            "refused", f"{target.name} does not load it: {view.reason}", "Leave out --as-engine."
+        )
+    if view.reason:
+        return view.model, None, [f"{target.name} draws its fallback, because {view.reason}"]
+    if args.clip is None and args.clip_index is None:
+        return view.model, None, []
+    asked = chosen_clip(assets.load_model(path), args)
+    clip = next((each for each in view.model.animations if asked and each.index == asked.index), None)
+    return view.model, clip, [] if clip else [f"{target.name} does not play that clip"]
+
+
+def _load_sky(folder: Path) -> Sky:
+    sky = Assets(folder).load_sky("")
+    if not sky.faces:
+        remedy = f"A sky is a folder of {', '.join(f'{face}.png' for face in FACES)}."
+        raise AssetError("not-a-sky", "it holds no sky face that can be read", remedy, str(folder))
+    return sky
+
+
+def _backdrop(folder: Path) -> PreparedSky:
+    sky = _load_sky(folder)
+    for warning in _missing_faces(sky):
+        warn(f"{folder}: {warning}")
+    return prepare_sky(sky)
+
+
+def _missing_faces(sky: Sky) -> list[str]:
+    return [f"the face {face} is drawn hatched: {error}" for face, error in sky.errors.items()]
+
+
+def _output_paths(files: list[Path], given: str) -> list[Path]:
+    output = Path(given)
+    if output.suffix and not output.is_dir() and not given.endswith(("/", "\\")):
+        if len(files) > 1 or output.suffix.lower() != ".png":
+            wanted = "a folder for several files" if len(files) > 1 else "a .png or a folder"
+            raise AssetError("usage", f"OUT must be {wanted}", "End a new folder's name with a slash.", given)
+        return [output]
+    # Names that differ only in case are one file on most desktops.
+    paths: dict[str, Path] = {}
+    for file in files:
+        stem = name = file.resolve().name if file.is_dir() else file.stem
+        number = 1
+        while name.casefold() in paths:
+            number += 1
+            name = f"{stem}-{number}"
+        paths[name.casefold()] = output / f"{name}.png"
+    return list(paths.values())
+
+
+def _size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d{1,9})(?:[xX×](\d{1,9}))?", text)
+    size = (int(match[1]), int(match[2] or match[1])) if match else (0, 0)
+    if min(size) < 1 or max(size) > _LONGEST_SIDE:
+        raise argparse.ArgumentTypeError(f"give a size such as 1280x720, each side from 1 to {_LONGEST_SIDE}")
+    return size
+
+
+def _color(text: str) -> Color:
+    if text == "transparent":
+        return TRANSPARENT
+    if not re.fullmatch(r"#?[0-9a-fA-F]{6}", text):
+        raise argparse.ArgumentTypeError("give a colour such as '#30333a', or transparent")
+    red, green, blue = bytes.fromhex(text.removeprefix("#"))
+    return red / 255, green / 255, blue / 255, 1.0
