@@ -40,18 +40,16 @@ class Overview:
         return self._usage[pack.name]
 
     def memory(self, name: str) -> int:
-        verdict = self.stage.catalogue.verdict(name)
+        verdict = self.stage.catalogue.verdict(self.stage.asset_name(name))
         return verdict.memory if verdict and verdict.loads else 0
 
     def unpacked(self) -> list[Asset]:
-        packed = self.state.packed
+        packed = set(map(self.stage.asset_name, self.state.packed))
         return [asset for name, asset in self.stage.listed.items() if name not in packed]
 
     def _measure(self, pack: Pack) -> Usage:
         run = self.stage.play_alone(self.state, pack)
-        entries = tuple(
-            entry for step in run.steps for each in step.result.manifests for entry in each.entries
-        )
+        entries = tuple(run.entries)
         names = dict.fromkeys(pack.assets)
         shared = sum(self.memory(name) for name in names if len(self.state.holders(name)) > 1)
         needed = slots_needed(self.stage, names)

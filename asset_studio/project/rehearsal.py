@@ -77,11 +77,15 @@ class Rehearsal:
         return pack in self.run.host.manifests
 
     def set_loaded(self, packs: Iterable[str], loaded: bool) -> None:
-        """Records one step, at `position`, for those of `packs` that it changes."""
+        """Records one step for those of `packs` that it changes."""
         verb = Verb.LOAD if loaded else Verb.UNLOAD
         if step := tuple(Command(verb, pack) for pack in packs if self.is_loaded(pack) != loaded):
-            at = self.position
-            self.set_steps((*self.steps[:at], step, *self.steps[at:]), at + 1)
+            self.record(step)
+
+    def record(self, step: Step) -> None:
+        """Inserts a step at `position`, and plays it."""
+        at = self.position
+        self.set_steps((*self.steps[:at], step, *self.steps[at:]), at + 1)
 
     def set_steps(self, steps: Iterable[Step], position: int | None = None) -> None:
         """Plays them all, unless `position` stops earlier."""
@@ -125,7 +129,7 @@ class Rehearsal:
         self._replay()
 
     def _on_judged(self, names: frozenset[str]) -> None:
-        if not self._packs.state.packed.keys().isdisjoint(names):
+        if not names.isdisjoint(map(self.stage.asset_name, self._packs.state.packed)):
             self._replay()
 
     def _replay(self) -> None:

@@ -15,6 +15,10 @@ from asset_studio.targets.rocco.ids import IdTable
 from asset_studio.targets.steps import Entry, LogLine
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind
+from asset_studio.targets.web.urls import served_path
+
+FAILURE_CODES = frozenset(("missing", "failed", "full", "refused", "bad-capacity"))
+"""Of the log lines that tell of a name which did not load."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,10 +50,9 @@ class Run:
         return _tables(self.host)
 
     @property
-    def failures(self) -> list[tuple[str, Entry]]:
-        """Each name that a Load did not get, with its pack."""
-        manifests = (manifest for step in self.steps for manifest in step.result.manifests)
-        return [(each.pack, entry) for each in manifests for entry in each.entries if entry.failure]
+    def entries(self) -> list[Entry]:
+        """Of every Manifest, in order."""
+        return [entry for step in self.steps for each in step.result.manifests for entry in each.entries]
 
 
 class Stage:
@@ -60,6 +63,10 @@ class Stage:
         self.target = target
         self.root = root
         self.listed: Mapping[str, Asset] = {asset.name: asset for asset in catalogue.assets}
+
+    def asset_name(self, entry: str) -> str:
+        """The asset that a pack's entry reaches. On the web, `./a%20b.png` reaches `a b.png`."""
+        return entry if self.target.has_ids else served_path(entry)
 
     def play(self, state: PackSet, steps: Iterable[Step]) -> Run:
         """A Load of a pack that `state` lacks is left out, since there is no list to send with it."""

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from asset_studio.core.text import format_bytes, plural
 from asset_studio.project.overview import slots_needed
 from asset_studio.project.packs.state import PackSet
 from asset_studio.project.packs.steps import Verb
 from asset_studio.project.replay import Run, Stage
+from asset_studio.targets.advice import listing
 from asset_studio.targets.rocco.capacity import CAPACITY_FIELDS
 from asset_studio.targets.rocco.words import NOUNS
 from asset_studio.targets.steps import Manifest
@@ -25,7 +27,7 @@ class Hazard:
     """Whether a name gets id 0 by it, or the step cannot be played."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class _Span:
     """One stay of a pack in the host. Its ends are (step, place in the step)."""
 
@@ -37,7 +39,7 @@ class _Span:
     def pack(self) -> str:
         return self.manifest.pack
 
-    @property
+    @cached_property
     def held(self) -> set[str]:
         return {entry.name for entry in self.manifest.entries if not entry.failure}
 
@@ -96,7 +98,7 @@ def _overflows(stage: Stage, run: Run, span: _Span, spans: Sequence[_Span]) -> I
         if not lost[kind] or alone[kind] > room:
             continue
         passing = bool(leaving) and lasting[kind] <= room
-        others = _listed([other.pack for other in (leaving if passing else beside)])
+        others = listing([other.pack for other in (leaving if passing else beside)])
         when = f"only while {others} and" if passing else f"with {others} and"
         message = (
             f'The {NOUNS[kind]} table overflows {when} "{span.pack}" {"are " if passing else ""}loaded '
@@ -123,7 +125,7 @@ def _early_unload(stage: Stage, old: _Span, spans: Sequence[_Span]) -> Iterator[
     freed = {name for name in old.held.difference(*(other.held for other in staying)) if name in stage.listed}
     if freed and old.start[0] == step:
         message = (
-            f'"{old.pack}" is unloaded in the step that loads it, so its ids are stale before the first frame. '
+            f'"{old.pack}" is unloaded in the step that loads it, so its ids are stale before any frame. '
             "Send the Unload in a later step."
         )
         yield Hazard("unload-in-same-step", step, old.pack, message)
@@ -146,11 +148,6 @@ def _costs(stage: Stage, frames: int, freed: int, reloaded: set[str]) -> str:
         costs.append(f"leaves {plural(frames, 'frame')} with {plural(freed, 'stale id')}")
     if reloaded:
         memory = sum(verdict.memory for name in reloaded if (verdict := stage.catalogue.verdict(name)))
-        what = f"{_listed(sorted(reloaded))}, {format_bytes(memory)}"
+        what = f"{listing(sorted(reloaded))}, {format_bytes(memory)}"
         costs.append(f"reloads {plural(len(reloaded), 'shared asset')} ({what})")
     return " and ".join(costs)
-
-
-def _listed(names: Sequence[str], most: int = 3) -> str:
-    more = [f"{len(names) - most} more"] if len(names) > most else []
-    return ", ".join([*(f'"{name}"' for name in names[:most]), *more])

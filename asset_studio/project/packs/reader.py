@@ -128,7 +128,9 @@ def _step(scenario: str, step: object, example: str) -> Step:
 
 
 def _invalid(where: str, value: object, expected: str, example: str) -> AssetError:
-    found = {dict: "a table", list: "a list"}.get(type(value)) or repr(value)[:60]
+    found = (
+        "a table" if isinstance(value, dict) else "a list" if isinstance(value, list) else repr(value)[:60]
+    )
     return AssetError("packs-invalid", f"{where} is {found}, but must be {expected}", f"Write {example}.")
 
 

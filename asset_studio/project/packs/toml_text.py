@@ -185,10 +185,9 @@ def _split(text: str) -> tuple[list[_Statement], str]:
         end = start.end() if is_header else _value_end(text, start.end())
         position = text.index("\n", end) + 1
         under, table = ((), keys) if is_header else (table, table)
-        fields = start.group("above", "opening", "key", "joint")
-        statements.append(
-            _Statement(under, under + keys, *fields, text[start.end() : end], text[end:position])
-        )
+        above, opening, key, joint = start.groups()
+        value, ending = text[start.end() : end], text[end:position]
+        statements.append(_Statement(under, under + keys, above, opening, key, joint, value, ending))
     return statements, text[position:]
 
 

@@ -1,0 +1,134 @@
+"""Judge every asset, each pack alone on a fresh host, and the saved scenarios."""
+
+import argparse
+from collections import Counter
+from collections.abc import Mapping
+
+from asset_studio.cli.options import add_game, add_json, open_project
+from asset_studio.cli.output import paint, print_json, progress_bar, say
+from asset_studio.cli.runs import entry_json, say_log
+from asset_studio.core.text import format_bytes, plural
+from asset_studio.jobs.check import CheckReport, check
+from asset_studio.project.catalogue import Status, status_of
+from asset_studio.project.problems import Group, Problem, group_by_cause
+from asset_studio.project.project import Project
+from asset_studio.project.replay import Run
+from asset_studio.project.suggestions import Suggester
+from asset_studio.targets.findings import Severity
+
+EXAMPLES = """\
+asset-studio check my-game
+asset-studio check my-game --packed-only --json
+asset-studio check build.zip --packs packs.toml --target web
+"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_game(parser)
+    parser.add_argument("--packed-only", action="store_true", help="judge only the assets that packs name")
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    project = open_project(args)
+    if not args.json:
+        return print_report(project, args.packed_only)
+    report = _check(project, args.packed_only)
+    print_json(_as_json(report, project))
+    return 0 if report.passed else 1
+
+
+def print_report(project: Project, packed_only: bool = False) -> int:
+    """Checks the game, tells what was found, and returns the exit status."""
+    report = _check(project, packed_only)
+    for group in group_by_cause((*report.asset_problems, *report.other_problems)):
+        _say_group(group, project.rehearsal.suggester)
+    _say_runs("Packs, each alone on a fresh host", report.packs)
+    _say_runs("Scenarios", report.scenarios)
+    _say_summary(report, project)
+    return 0 if report.passed else 1
+
+
+def _check(project: Project, packed_only: bool) -> CheckReport:
+    with progress_bar() as progress:
+        return check(project, packed_only, progress)
+
+
+def _as_json(report: CheckReport, project: Project) -> dict[str, object]:
+    has_ids, suggester = project.target.has_ids, project.rehearsal.suggester
+    return {
+        "assets": [
+            {
+                "name": asset.name,
+                "kind": asset.kind.value,
+                "path": asset.path,
+                "loads": verdict.loads,
+                "reason": verdict.reason,
+                "notes": list(verdict.notes),
+                "advice": [{"code": each.code, "message": each.message} for each in verdict.advice],
+            }
+            for asset, verdict in report.assets
+        ],
+        "packs": [
+            {"pack": name, "entries": [entry_json(each, has_ids) for each in run.entries], "log": _lines(run)}
+            for name, run in report.packs.items()
+        ],
+        "scenarios": [{"name": name, "log": _lines(run)} for name, run in report.scenarios.items()],
+        "advice": [{"code": each.code, "message": each.in_full(suggester)} for each in report.other_problems],
+    }
+
+
+def _lines(run: Run) -> list[str]:
+    return [line.text for line in run.log]
+
+
+def _say_group(group: Group, suggester: Suggester) -> None:
+    mark = {
+        Severity.FAILS: paint("FAILS ", "bad"),
+        Severity.NOTE: paint("note  ", "note"),
+        Severity.ADVICE: paint("advice", "dim"),
+    }[group.severity]
+    say(f"{mark} {paint(group.title, 'bold')} [{group.code}]")
+    remedies = [problem.what_to_do(suggester) for problem in group.problems]
+    common = remedies[0] if len(set(remedies)) == 1 else None
+    for problem, remedy in zip(group.problems, remedies, strict=True):
+        if line := _row(problem, group):
+            say(f"         {line}")
+        if remedy and common is None:
+            say(f"           {paint(remedy, 'dim')}")
+    if common:
+        say(f"       {paint(common, 'dim')}")
+    say("")
+
+
+def _row(problem: Problem, group: Group) -> str:
+    return ": ".join(filter(None, (problem.subject, group.detail(problem))))
+
+
+def _say_runs(title: str, runs: Mapping[str, Run]) -> None:
+    if not runs:
+        return
+    say(paint(title, "bold"))
+    width = min(max(map(len, runs)), 40)
+    for name, run in runs.items():
+        failed = len({entry.name for entry in run.entries if entry.failure})
+        memory = format_bytes(max((step.memory for step in run.steps), default=0))
+        outcome = (
+            paint(f"{plural(failed, 'name fails', 'names fail')}", "bad") if failed else paint("ok", "good")
+        )
+        if run.error:
+            outcome = paint("does not start", "bad")
+        say(f"  {name:<{width}}  {plural(len(run.entries), 'name'):>10}  {memory:>7}  {outcome}")
+        say_log(run.host.log, "      ")
+    say("")
+
+
+def _say_summary(report: CheckReport, project: Project) -> None:
+    counts = Counter(status_of(verdict) for _, verdict in report.assets)
+    failing = "get id 0" if project.target.has_ids else "fail"
+    say(
+        f"{plural(len(report.assets), 'asset')} under {project.target.name}: {counts[Status.LOADS]:,} load, "
+        f"{counts[Status.NOTES]:,} load with notes, {counts[Status.FAILS]:,} {failing}. "
+        f"{plural(len(report.packs), 'pack')}, {plural(len(report.scenarios), 'scenario')}."
+    )
+    say(paint("The check passed.", "good") if report.passed else paint("The check failed.", "bad"))

@@ -1,0 +1,76 @@
+"""Judges a game: its assets, each pack alone on a fresh host, the saved scenarios and the exports."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from asset_studio.core.errors import AssetError
+from asset_studio.core.sources import is_url
+from asset_studio.jobs.named import survey_named
+from asset_studio.jobs.progress import Progress
+from asset_studio.jobs.survey import judge_all
+from asset_studio.project.problems import (
+    Problem,
+    asset_problems,
+    folder_problems,
+    packs_file_problems,
+    source_problems,
+)
+from asset_studio.project.project import Project
+from asset_studio.project.replay import Run
+from asset_studio.targets.verdict import Asset, Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class CheckReport:
+    assets: Sequence[tuple[Asset, Verdict]]
+    packs: Mapping[str, Run]
+    scenarios: Mapping[str, Run]
+    asset_problems: Sequence[Problem]
+    other_problems: Sequence[Problem]
+    """Of the packs, the scenarios, the folder and the game's source."""
+
+    @property
+    def passed(self) -> bool:
+        return not any(problem.fails for problem in (*self.asset_problems, *self.other_problems))
+
+
+def check(project: Project, packed_only: bool = False, progress: Progress | None = None) -> CheckReport:
+    """Raises if packs.toml does not read, or the root cannot be reached."""
+    if project.packs.error:
+        raise project.packs.error
+    state = project.packs.state
+    if is_url(project.assets.root) and not state.packs:
+        remedy = "Name a packs file that lists its files, with --packs FILE."
+        raise AssetError("unlistable", "a URL cannot be listed", remedy, project.assets.root)
+    assets = judge_for_packs(project, state.packed if packed_only else None, progress)
+    overview = project.rehearsal.overview
+    stage = overview.stage
+    return CheckReport(
+        [(asset, verdict) for asset in assets if (verdict := project.catalogue.verdict(asset.name))],
+        {pack.name: stage.play_alone(state, pack) for pack in state.packs},
+        {scenario.name: stage.play(state, scenario.steps) for scenario in state.scenarios},
+        list(asset_problems(stage, assets)),
+        [
+            *packs_file_problems(overview, project.packs.advice),
+            *(() if packed_only else folder_problems(stage)),
+            *source_problems(project),
+        ],
+    )
+
+
+def judge_for_packs(
+    project: Project, names: Collection[str] | None, progress: Progress | None = None
+) -> Sequence[Asset]:
+    """Judges and returns the assets that these pack entries reach, or all."""
+    if is_url(project.assets.root):
+        wanted = project.packs.state.packed if names is None else names
+        scan, verdicts = survey_named(project.target, project.assets, wanted, progress or Progress())
+        project.catalogue.set_scan(scan)
+        project.catalogue.record(verdicts)
+        return scan.assets
+    assets = project.catalogue.assets
+    if names is not None:
+        reached = set(map(project.rehearsal.stage.asset_name, names))
+        assets = tuple(asset for asset in assets if asset.name in reached)
+    judge_all(project, assets, progress)
+    return assets

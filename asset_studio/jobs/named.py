@@ -1,0 +1,63 @@
+"""A URL cannot be listed, so the files that the packs name stand in for its scan."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from asset_studio.core.assets import Assets
+from asset_studio.core.errors import AssetError
+from asset_studio.jobs.progress import Progress
+from asset_studio.jobs.stamps import WitnessSource, own_files
+from asset_studio.targets.rocco.dialects import EXTENSIONS, FOLDERS, PREFIXES, dialect_of
+from asset_studio.targets.target import Target
+from asset_studio.targets.verdict import Asset, Scan, Verdict
+
+
+def survey_named(
+    target: Target, assets: Assets, names: Iterable[str], progress: Progress
+) -> tuple[Scan, dict[str, Verdict]]:
+    """Fetches each file once. Raises if the server cannot be reached, which is no fault of any asset."""
+    wanted = list(_candidates(target, names))
+    found: list[Asset] = []
+    verdicts: dict[str, Verdict] = {}
+    progress.start(len(wanted), "Fetching")
+    for candidates in wanted:
+        progress.check()
+        source = WitnessSource(assets.source)
+        served = next((each for each in candidates if _is_served(source, each)), None)
+        # rocco would not have listed a file that is not there, whereas a web game asks for it all the same.
+        if asset := served or (None if target.has_ids else candidates[0]):
+            found.append(asset)
+            verdicts[asset.name] = target.judge(Assets(source), asset)
+        progress.advance(candidates[0].name)
+    return Scan(tuple(found)), verdicts
+
+
+def _candidates(target: Target, names: Iterable[str]) -> Iterator[Sequence[Asset]]:
+    """For each name, the files that it could be; the engine takes the first that exists."""
+    if not target.has_ids:
+        from asset_studio.targets.web.urls import assets_named
+
+        yield from ((asset,) for _, asset in sorted(assets_named(names).items()))
+        return
+    dialect = dialect_of(target.name)
+    for name in sorted(names, key=lambda name: (dialect.kinds.index(dialect.kind_of_name(name)), name)):
+        kind = dialect.kind_of_name(name)
+        stem = name.removeprefix(PREFIXES[kind])
+        if stem.strip(".") and not any(slash in stem for slash in "/\\"):
+            yield [Asset(name, kind, f"{FOLDERS[kind]}/{stem}{extension}") for extension in EXTENSIONS[kind]]
+
+
+def _is_served(source: WitnessSource, asset: Asset) -> bool:
+    from urllib.error import HTTPError, URLError
+
+    for path in own_files(asset):
+        try:
+            Assets(source).load(path)
+        except AssetError as error:
+            if isinstance(error.__cause__, URLError) and not isinstance(error.__cause__, HTTPError):
+                raise AssetError(
+                    error.code, error.cause, "Check that the server is up.", source.root
+                ) from error
+            if error.code == "missing":
+                continue
+        return True
+    return False

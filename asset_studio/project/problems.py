@@ -1,0 +1,201 @@
+"""Everything that is wrong with a game, in one list."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from asset_studio.core.errors import Advice
+from asset_studio.project.exports import export_findings
+from asset_studio.project.overview import Overview
+from asset_studio.project.packs.state import Pack, Scenario
+from asset_studio.project.project import Project
+from asset_studio.project.replay import Stage
+from asset_studio.project.scenarios import capacity_remedy, find_hazards
+from asset_studio.project.suggestions import Suggester
+from asset_studio.targets.findings import Severity, advice_finding, findings
+from asset_studio.targets.steps import Entry
+from asset_studio.targets.verdict import Asset
+
+UNKNOWN_NAME = "unknown-name"
+
+_CAUSES = {
+    UNKNOWN_NAME: "A pack names an asset that is not there",
+    "refused-path": "A pack names a path outside the root",
+    "table-full": "A pack does not fit in a table",
+    "bad-capacity": "The engine does not start with this capacity",
+    "switch-overflow": "A table overflows during a switch of packs",
+    "packs-overflow": "Packs that are loaded together do not fit",
+    "unload-before-load": "A pack is unloaded before the next is loaded",
+    "unload-in-same-step": "A pack is unloaded in the step that loads it",
+    "unknown-pack": "A scenario loads a pack that is not there",
+    "packs-unknown-key": "packs.toml has a key that is not read",
+    "export-out-of-date": "An export is out of date",
+    "roc-drift": "The Roc source differs from packs.toml",
+    "roc-unreadable": "The Roc source cannot be read",
+    "scan": "The engine logs a line at startup",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """`asset`, `pack`, `scenario` and `file` say where it lies, as far as each applies."""
+
+    code: str
+    severity: Severity
+    subject: str
+    message: str
+    remedy: str = ""
+    cause: str = ""
+    """Its group's title, where the code has none of its own."""
+    asset: str | None = None
+    pack: str | None = None
+    scenario: str | None = None
+    step: int = 0
+    file: str | None = None
+
+    @property
+    def fails(self) -> bool:
+        return self.severity is Severity.FAILS
+
+    def what_to_do(self, suggester: Suggester) -> str:
+        """The search for a near name is left until it is shown, since a game may have thousands to seek."""
+        return suggester.remedy(self.asset) if self.code == UNKNOWN_NAME and self.asset else self.remedy
+
+    def in_full(self, suggester: Suggester) -> str:
+        text = f"{self.subject}: {self.message}" if self.subject else self.message
+        return f"{text.rstrip('.')}. {self.what_to_do(suggester)}".rstrip()
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    code: str
+    severity: Severity
+    title: str
+    problems: tuple[Problem, ...]
+
+    def detail(self, problem: Problem) -> str:
+        """What a problem's message adds to the title."""
+        return "" if problem.message.rstrip(".").casefold() == self.title.casefold() else problem.message
+
+
+def group_by_cause(problems: Iterable[Problem]) -> list[Group]:
+    """Failures first, then notes, then advice; within each, the largest group first."""
+    found: dict[tuple[Severity, str], list[Problem]] = {}
+    for problem in problems:
+        found.setdefault((problem.severity, problem.code), []).append(problem)
+    groups = [
+        Group(code, severity, _title(members), tuple(members)) for (severity, code), members in found.items()
+    ]
+    return sorted(groups, key=lambda group: (list(Severity).index(group.severity), -len(group.problems)))
+
+
+def _title(members: list[Problem]) -> str:
+    code = members[0].code
+    causes = {problem.cause for problem in members}
+    title = _CAUSES.get(code) or (causes.pop() if len(causes) == 1 else "") or code.replace("-", " ")
+    return title[0].upper() + title[1:]
+
+
+def source_problems(project: Project) -> list[Problem]:
+    """Of the exports and the game's Roc. It alone of these functions reads files."""
+    return [
+        Problem(
+            each.code, Severity.FAILS if each.fails else Severity.ADVICE, "", each.message, file=each.file
+        )
+        for each in export_findings(project)
+    ]
+
+
+def game_problems(overview: Overview, advice: Iterable[Advice] = ()) -> list[Problem]:
+    """All but the source's. `advice` is about packs.toml itself."""
+    stage = overview.stage
+    return [
+        *asset_problems(stage, stage.listed.values()),
+        *packs_file_problems(overview, advice),
+        *folder_problems(stage),
+    ]
+
+
+def packs_file_problems(overview: Overview, advice: Iterable[Advice]) -> Iterator[Problem]:
+    yield from _pack_problems(overview)
+    for scenario in overview.state.scenarios:
+        yield from _scenario_problems(overview, scenario)
+    yield from (_advice_problem(each, "packs.toml") for each in advice)
+
+
+def asset_problems(stage: Stage, assets: Iterable[Asset]) -> Iterator[Problem]:
+    for asset in assets:
+        verdict = stage.catalogue.verdict(asset.name)
+        if verdict and (verdict.reason or verdict.notes or verdict.advice):
+            for each in findings(verdict):
+                # A reason that names its file would make a poor title for other files.
+                cause = "" if each.severity is Severity.ADVICE or asset.path in each.message else each.message
+                yield Problem(
+                    each.code, each.severity, asset.name, each.message, each.remedy, cause, asset.name
+                )
+
+
+def folder_problems(stage: Stage) -> Iterator[Problem]:
+    scan = stage.catalogue.scan
+    yield from (Problem("scan", Severity.NOTE, "", line) for line in scan.log)
+    yield from (_advice_problem(each, "") for each in scan.advice)
+    told = {"not-an-asset", *(each.code for each in scan.advice)}
+    for asset in scan.ignored:
+        if asset.ignored and asset.ignored.code not in told:
+            yield _advice_problem(asset.ignored, asset.path, asset.name)
+
+
+def _advice_problem(advice: Advice, subject: str, asset: str | None = None) -> Problem:
+    found = advice_finding(advice)
+    cause = found.message.rstrip(".")
+    return Problem(found.code, found.severity, subject, found.message, found.remedy, cause, asset)
+
+
+def _pack_problems(overview: Overview) -> Iterator[Problem]:
+    """Of each pack alone on a fresh host. A file that fails is the asset's problem, not each pack's."""
+    if error := overview.stage.play(overview.state, ()).error:
+        yield Problem(error.code, Severity.FAILS, "packs.toml", error.cause, error.remedy)
+    for pack in overview.state.packs:
+        usage = overview.usage(pack)
+        if usage.failures:
+            yield from _failed_names(overview, pack)
+
+
+def _failed_names(overview: Overview, pack: Pack) -> Iterator[Problem]:
+    usage = overview.usage(pack)
+    overflows: dict[str | None, list[Entry]] = {}
+    for name, entry in {entry.name: entry for entry in usage.entries}.items():
+        if entry.failure == "full":
+            overflows.setdefault(entry.reason, []).append(entry)
+        elif entry.failure in ("missing", "refused"):
+            refused = entry.failure == "refused"
+            yield Problem(
+                "refused-path" if refused else UNKNOWN_NAME,
+                Severity.FAILS,
+                f"{pack.name}: {name}",
+                entry.reason or "",
+                "Write the path from the root down." if refused else "",
+                asset=name,
+                pack=pack.name,
+            )
+    for reason, entries in overflows.items():
+        first = entries[0].name
+        kind = overview.stage.listed[first].kind
+        message = f'{reason}, so every name of that kind from "{first}" on gets id 0'
+        remedy = capacity_remedy(kind, usage.slots[kind])
+        yield Problem("table-full", Severity.FAILS, pack.name, message, remedy, asset=first, pack=pack.name)
+
+
+def _scenario_problems(overview: Overview, scenario: Scenario) -> Iterator[Problem]:
+    run = overview.stage.play(overview.state, scenario.steps)
+    for hazard in find_hazards(overview.stage, overview.state, run):
+        severity = Severity.FAILS if hazard.fails else Severity.ADVICE
+        subject = f"{scenario.name}, step {hazard.step + 1}"
+        yield Problem(
+            hazard.code,
+            severity,
+            subject,
+            hazard.message,
+            pack=hazard.pack,
+            scenario=scenario.name,
+            step=hazard.step,
+        )

@@ -1,0 +1,96 @@
+"""What each pack costs alone: its own and its shared memory, and its slots against the capacities."""
+
+from PySide6.QtWidgets import QSpinBox
+
+from asset_studio.core.text import format_bytes
+from asset_studio.project.catalogue import Status
+from asset_studio.targets.rocco.capacity import CAPACITY_FIELDS, MOST_SLOTS, Capacity
+from asset_studio.targets.rocco.ids import IdTable
+from asset_studio.targets.verdict import Kind
+from asset_studio.ui.packs.editor import PackEditor
+from asset_studio.ui.packs.page import OneLine, Page, Strip
+from asset_studio.ui.packs.table import Cell, CellModel, Column, Table
+from asset_studio.ui.theme import colors, status_icon
+from asset_studio.ui.widgets import text_label
+from asset_studio.ui.workspace import Workspace
+
+_KINDS = (Kind.MESH, Kind.SKY, Kind.SOUND, Kind.IMAGE)
+_COLUMNS = (Column("Pack"), Column("Own", 70, numeric=True), Column("Shared", 70, numeric=True))
+
+
+class BudgetModel(CellModel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(_COLUMNS)
+        self._rehearsal = workspace.project.rehearsal
+        self._overview = self._rehearsal.overview
+        self._tables: list[IdTable] = []
+
+    def refresh(self) -> None:
+        self._overview, tables = self._rehearsal.overview, self._rehearsal.run.tables
+        self._tables = [tables[kind] for kind in _KINDS if kind in tables]
+        slots = (Column(CAPACITY_FIELDS[table.kind].title(), 84, numeric=True) for table in self._tables)
+        self.show_columns((*_COLUMNS, *slots), len(self._overview.state.packs))
+
+    def cell(self, row: int, column: int) -> Cell:
+        pack = self._overview.state.packs[row]
+        if column == 0:
+            return Cell(pack.name)
+        usage = self._overview.usage(pack)
+        if column < len(_COLUMNS):
+            memory = usage.own_memory if column == 1 else usage.shared_memory
+            return Cell(format_bytes(memory)) if memory else Cell("–", colors().dim)
+        table = self._tables[column - len(_COLUMNS)]
+        needed = usage.slots[table.kind]
+        text = f"{needed} / {table.capacity}"
+        tip = f"Alone it needs {needed} of {table.capacity} slots, {table.reserved} of them reserved"
+        if needed > table.capacity:
+            return Cell(text, colors().bad, status_icon(Status.FAILS), tip)
+        return Cell(text, None if needed > table.reserved else colors().dim, tip=tip)
+
+
+class Budget(Page):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._editor = PackEditor(workspace)
+        self.model = BudgetModel(workspace)
+        self.table = Table(self.model, "Memory and slots of each pack", "Each pack's cost will show here.")
+        self.table.chosen.connect(
+            lambda row: workspace.selection.select_pack(self._editor.state.packs[row].name)
+        )
+        self.capacities = {kind: self._spin_box(kind) for kind in _KINDS}
+        self._labels = {kind: text_label(CAPACITY_FIELDS[kind], "dim") for kind in _KINDS}
+        pairs = (widget for kind in _KINDS for widget in (self._labels[kind], self.capacities[kind]))
+        self._capacity_strip = Strip(text_label("Capacity", "heading"), None, *pairs)
+        self._capacity_strip.row.setSpacing(6)
+        self._summary = OneLine()
+        self.tools = Strip(self._summary)
+        self.body.addWidget(self.table, 1)
+        self.body.addWidget(self._capacity_strip)
+
+    def refresh(self) -> None:
+        self.model.refresh()
+        state, tables, overview = self._editor.state, self.rehearsal.run.tables, self.rehearsal.overview
+        self._summary.say(
+            f"Each pack alone. All together: {format_bytes(sum(map(overview.memory, state.packed)))}"
+        )
+        self._capacity_strip.setVisible(bool(tables))
+        capacity = Capacity(**state.capacity)
+        for kind, box in self.capacities.items():
+            box.setVisible(kind in tables)
+            self._labels[kind].setVisible(kind in tables)
+            if kind in tables:
+                box.blockSignals(True)
+                # A value from the file that the engine would refuse is still shown, so that it can be mended.
+                slots = max(-MOST_SLOTS, min(capacity.of(kind), 10 * MOST_SLOTS))
+                box.setRange(min(slots, max(tables[kind].reserved, 2)), max(slots, MOST_SLOTS))
+                box.setValue(slots)
+                box.blockSignals(False)
+
+    def _spin_box(self, kind: Kind) -> QSpinBox:
+        box = QSpinBox()
+        box.setAccessibleName(f"Capacity of {CAPACITY_FIELDS[kind]}")
+        box.setToolTip(f"Launch.capacity.{CAPACITY_FIELDS[kind]}, the reserved slots included")
+        box.setKeyboardTracking(False)
+        box.setFixedWidth(68)
+        box.valueChanged.connect(lambda slots: self._editor.set_capacity(CAPACITY_FIELDS[kind], slots))
+        return box

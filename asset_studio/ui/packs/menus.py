@@ -1,0 +1,42 @@
+"""A submenu that lists the packs."""
+
+from collections.abc import Callable
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QWidget
+
+from asset_studio.core.text import printable
+from asset_studio.ui.widgets import menu_text
+from asset_studio.ui.workspace import Workspace
+
+
+class PackMenu(QMenu):
+    """Filled each time that it opens. `last` stays at its end."""
+
+    def __init__(
+        self,
+        title: str,
+        workspace: Workspace,
+        parent: QWidget,
+        on_pack: Callable[[str], object],
+        but_current: bool = False,
+        last: QAction | None = None,
+    ) -> None:
+        super().__init__(title, parent)
+        self._workspace = workspace
+        self._on_pack = on_pack
+        self._but_current = but_current
+        self._last = last
+        self.aboutToShow.connect(self._fill)
+
+    def _fill(self) -> None:
+        self.clear()
+        for name in self._workspace.project.packs.state.by_name:
+            if not (self._but_current and name == self._workspace.selection.pack):
+                action = self.addAction(menu_text(printable(name)))
+                action.triggered.connect(lambda _=False, pack=name: self._on_pack(pack))
+        if self._last:
+            self.addSeparator()
+            self.addAction(self._last)
+        elif self.isEmpty():
+            self.addAction("No other pack").setEnabled(False)

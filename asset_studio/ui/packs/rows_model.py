@@ -1,0 +1,166 @@
+"""The rows of one pack: each name with its thumbnail, live id, memory, other packs and failure."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import QMimeData, QModelIndex, Qt, Signal
+from PySide6.QtGui import QIcon
+
+from asset_studio.core.text import format_bytes, plural
+from asset_studio.project.catalogue import Status
+from asset_studio.project.packs.state import Pack
+from asset_studio.project.suggestions import Suggestion
+from asset_studio.targets.findings import findings
+from asset_studio.targets.steps import Entry, Manifest
+from asset_studio.ui.mime import NAMES
+from asset_studio.ui.packs.editor import PackEditor
+from asset_studio.ui.packs.table import Cell, CellModel, Column, Index
+from asset_studio.ui.packs.transfer import RowsMime, names_in
+from asset_studio.ui.theme import colors, icon, status_icon
+from asset_studio.ui.workspace import Workspace
+
+NAME, ID, MEMORY, OTHERS, STATUS = range(5)
+
+_Flag = Qt.ItemFlag
+
+
+class RowsModel(CellModel):
+    placed = Signal(list)
+    """The names that a drop has just put in the pack, or moved."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(_columns(True))
+        self.pack: Pack | None = None
+        self._workspace = workspace
+        self._project = workspace.project
+        self._editor = PackEditor(workspace)
+        self._overview = self._project.rehearsal.overview
+        self._live: Manifest | None = None
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.pack.assets if self.pack else ()
+
+    def show_pack(self, pack: Pack | None) -> None:
+        rehearsal = self._project.rehearsal
+        self.pack, self._overview = pack, rehearsal.overview
+        self._live = rehearsal.run.host.manifests.get(pack.name) if pack else None
+        self.show_columns(_columns(self._project.target.has_ids), len(self.names))
+
+    def suggestion(self, row: int) -> Suggestion | None:
+        entry = self._entry(row)
+        if entry and entry.failure in ("missing", "refused"):
+            return self._project.rehearsal.suggester.suggest(entry.name)
+        return None
+
+    def cell(self, row: int, column: int) -> Cell:
+        name = self.names[row]
+        if column == NAME:
+            return Cell(name, icon=self._thumbnail(row), editable_text=name)
+        if column == ID:
+            return self._id_cell(row)
+        if column == MEMORY:
+            memory = self._overview.memory(name)
+            return Cell(format_bytes(memory) if memory else "", colors().dim)
+        if column == OTHERS:
+            holders = self._overview.state.holders(name)
+            return Cell(
+                ", ".join(each for each in holders if self.pack and each != self.pack.name), colors().dim
+            )
+        return self._status_cell(row)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        if not index.isValid():
+            return _Flag.ItemIsDropEnabled
+        flags = _Flag.ItemIsEnabled | _Flag.ItemIsSelectable | _Flag.ItemIsDragEnabled
+        return flags | _Flag.ItemIsEditable if index.column() == NAME else flags
+
+    def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
+        return bool(self.pack and value and self._editor.respell(self.pack.name, {index.row(): str(value)}))
+
+    def mimeTypes(self) -> list[str]:
+        return [NAMES]
+
+    def mimeData(self, indexes: Sequence[QModelIndex]) -> QMimeData:
+        rows = sorted({index.row() for index in indexes})
+        return RowsMime(self.pack.name if self.pack else "", rows, [self.names[row] for row in rows])
+
+    def supportedDropActions(self) -> Qt.DropAction:
+        return Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
+
+    def canDropMimeData(
+        self, data: QMimeData, action: Qt.DropAction, row: int, column: int, parent: Index
+    ) -> bool:
+        return bool(names_in(data))
+
+    def dropMimeData(
+        self, data: QMimeData, action: Qt.DropAction, row: int, column: int, parent: Index
+    ) -> bool:
+        before = row if row >= 0 else parent.row() if parent.isValid() else len(self.names)
+        pack = self.pack.name if self.pack else self._editor.state.free_pack_name("pack")
+        if isinstance(data, RowsMime) and data.pack == pack:
+            changed = self._editor.reorder(pack, data.rows, before)
+        else:
+            changed = self._editor.add(pack, names_in(data), before)
+        self.placed.emit(names_in(data))
+        return changed
+
+    def _live_entry(self, row: int) -> Entry | None:
+        return self._live.entries[row] if self._live else None
+
+    def _entry(self, row: int) -> Entry | None:
+        """What the name has in the run, or else what it would get with its pack loaded alone."""
+        if (live := self._live_entry(row)) or not self.pack:
+            return live
+        alone = self._overview.usage(self.pack).entries
+        return alone[row] if alone else None
+
+    def _thumbnail(self, row: int) -> QIcon:
+        entry = self._entry(row)
+        if entry and entry.failure in ("missing", "refused"):
+            return icon("help-box-outline", colors().bad)
+        pixmap = self._workspace.library.pixmap(self._overview.stage.asset_name(self.names[row]))
+        return QIcon(pixmap) if pixmap else icon("cube-outline", colors().dim)
+
+    def _id_cell(self, row: int) -> Cell:
+        entry = self._live_entry(row)
+        if entry is None:
+            return Cell("–", colors().dim, tip="Not loaded. Tick the pack to load it.")
+        color = colors().bad if entry.failure else None
+        if not self._project.target.has_ids:
+            return Cell(
+                "failed" if entry.failure else "loaded", color, tip=entry.url or "Refused: it has no URL"
+            )
+        clips = (
+            f", with {plural(len(entry.clips), 'clip')} from id {entry.clips[0].id}" if entry.clips else ""
+        )
+        return Cell(str(entry.id), color, tip=f"id {entry.id}{clips}")
+
+    def _status_cell(self, row: int) -> Cell:
+        entry, palette = self._entry(row), colors()
+        if entry and entry.failure:
+            reason = entry.reason or ""
+            if near := self.suggestion(row):
+                tip = f"{reason}. {near} Click to use it."
+                return Cell(f"Use {near.name}", palette.accent, icon("auto-fix", palette.accent), tip)
+            if entry.failure == "missing":
+                remedy = self._project.rehearsal.suggester.remedy(entry.name)
+                return Cell("no such asset", palette.bad, status_icon(Status.FAILS), f"{reason}. {remedy}")
+            return Cell(reason, palette.bad, status_icon(Status.FAILS))
+        name = self._overview.stage.asset_name(self.names[row])
+        if verdict := self._project.catalogue.verdict(name):
+            notes = [finding.message for finding in findings(verdict)]
+            return (
+                Cell(notes[0], palette.dim, status_icon(Status.NOTES), "\n".join(notes)) if notes else Cell()
+            )
+        return Cell("checking…" if self._project.catalogue.get(name) else "built in", palette.dim)
+
+
+def _columns(has_ids: bool) -> tuple[Column, ...]:
+    return (
+        Column("Name", 170 if has_ids else 200),
+        Column("Id" if has_ids else "Run", 62, numeric=has_ids),
+        Column("Memory", 70, numeric=True),
+        Column("Also in", 90),
+        Column("Status"),
+    )

@@ -1,0 +1,25 @@
+"""What a drag or the clipboard brings to a pack."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QMimeData
+
+from asset_studio.project.packs.pasting import pasted_names
+from asset_studio.ui.mime import names_from_mime, names_to_mime
+
+
+class RowsMime(QMimeData):
+    """Names, and the rows of the pack that they are dragged from."""
+
+    def __init__(self, pack: str, rows: Sequence[int], names: Sequence[str]) -> None:
+        super().__init__()
+        plain = names_to_mime(list(names))
+        for each in plain.formats():
+            self.setData(each, plain.data(each))
+        self.pack = pack
+        self.rows = rows
+
+
+def names_in(mime: QMimeData) -> list[str]:
+    """Files from outside give none: those are for the window to import."""
+    return list(names_from_mime(mime)) or ([] if mime.hasUrls() else pasted_names(mime.text()))

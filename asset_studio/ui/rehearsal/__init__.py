@@ -1,0 +1,1 @@
+"""The rehearsal: live ids, scenarios, problems and the log."""

@@ -1,0 +1,86 @@
+"""The web target's event stream: what each moment asked for, and what arrived."""
+
+from typing import NamedTuple
+
+from asset_studio.core.moments import Moment
+from asset_studio.project.catalogue import Status
+from asset_studio.project.packs.state import PackSet
+from asset_studio.project.packs.steps import Verb
+from asset_studio.project.replay import Played, Run
+from asset_studio.targets.steps import Outcome, event_of
+from asset_studio.ui.packs.page import Page
+from asset_studio.ui.packs.table import Cell, CellModel, Column, Table
+from asset_studio.ui.rehearsal.navigation import go_to
+from asset_studio.ui.theme import colors, status_icon
+from asset_studio.ui.workspace import Workspace
+
+_STEP, _EVENT, _PATH, _URL = range(4)
+_COLUMNS = (Column("Step", 96), Column("Event", 112), Column("Path"), Column("URL"))
+_PHASES = {Moment.GAME: "initialise", Moment.LEVEL: "open level", Moment.TICK: "tick"}
+
+
+class _Row(NamedTuple):
+    step: str
+    played: Played
+    outcome: Outcome
+    again: bool
+    """Whether the run has fetched this path before: the engine keeps no cache."""
+
+
+class EventsModel(CellModel):
+    def __init__(self) -> None:
+        super().__init__(_COLUMNS)
+        self.events: list[_Row] = []
+
+    def show_run(self, run: Run, state: PackSet) -> None:
+        self.events = []
+        fetched: set[str] = set()
+        for number, played in enumerate(run.steps, 1):
+            packs = (state.pack(pack) for verb, pack in played.commands if verb is Verb.LOAD)
+            step = f"{number}  {', '.join(dict.fromkeys(_PHASES[pack.moment] for pack in packs if pack))}"
+            for outcome in played.result.outcomes:
+                self.events.append(_Row(step, played, outcome, outcome[0] in fetched))
+                if outcome[1] is None:
+                    fetched.add(outcome[0])
+        self.show_rows(len(self.events))
+
+    def cell(self, row: int, column: int) -> Cell:
+        step, played, outcome, again = self.events[row]
+        event, palette = event_of(played.result.root, outcome), colors()
+        if column == _STEP:
+            return Cell(step, palette.dim)
+        if column == _EVENT and event.reason is not None:
+            return Cell(event.event, palette.bad, status_icon(Status.FAILS), f"{event.event}: {event.reason}")
+        if column == _EVENT:
+            return Cell(event.event, icon=status_icon(Status.LOADS))
+        if column == _PATH:
+            note = event.reason or ("fetched again, since the engine keeps no cache" if again else None)
+            return Cell(
+                f"{event.path} (again)" if again else event.path, tip=note and f"{event.path}: {note}"
+            )
+        return Cell(event.url, palette.dim) if event.url else Cell("empty: the path is refused", palette.bad)
+
+
+class Events(Page):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.model = EventsModel()
+        hint = "Tick a pack to play it at its moment: initialise, open level or tick."
+        self.table = Table(self.model, "Event stream", hint)
+        self.table.verticalHeader().setDefaultSectionSize(22)
+        self.table.chosen.connect(self._choose)
+        self.body.addWidget(self.table)
+
+    def refresh(self) -> None:
+        before = self.model.rowCount()
+        self.model.show_run(self.rehearsal.run, self.workspace.project.packs.state)
+        if self.model.rowCount() > before:
+            self.table.scrollToBottom()
+
+    def _choose(self, row: int) -> None:
+        event = self.model.events[row]
+        path = event.outcome[0]
+        packs = (
+            each.pack for each in event.played.result.manifests if any(entry.name == path for entry in each)
+        )
+        go_to(self.workspace, path, next(packs, None))

@@ -1,0 +1,230 @@
+"""One list of the game's problems, grouped by cause."""
+
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+
+from asset_studio.core.text import printable
+from asset_studio.project.catalogue import Status
+from asset_studio.project.problems import (
+    UNKNOWN_NAME,
+    Group,
+    Problem,
+    game_problems,
+    group_by_cause,
+    source_problems,
+)
+from asset_studio.targets.findings import Severity
+from asset_studio.ui.packs.editor import PackEditor
+from asset_studio.ui.packs.table import Cell, CellModel, Column, Table
+from asset_studio.ui.rehearsal.navigation import go_to
+from asset_studio.ui.theme import colors, icon, status_icon
+from asset_studio.ui.widgets import make_action, menu_text, text_label, tooltip
+from asset_studio.ui.workspace import Workspace
+
+_SETTLE_MS = 250
+_FOLD, _TEXT, _COUNT = range(3)
+_LONGEST_DETAIL = 220
+
+
+class ProblemsModel(CellModel):
+    """Each cause is a row, followed by its problems if it is open. Failures start open."""
+
+    def __init__(self) -> None:
+        super().__init__((Column("Open", 24), Column("Problem"), Column("Count", 46, numeric=True)))
+        self.groups: list[Group] = []
+        self.rows: list[tuple[Group, Problem | None]] = []
+        self._flipped: set[tuple[Severity, str]] = set()
+
+    def show_groups(self, groups: list[Group]) -> None:
+        self.groups = groups
+        self.rows = [
+            (group, problem)
+            for group in groups
+            for problem in (None, *(group.problems * self.is_open(group)))
+        ]
+        self.show_rows(len(self.rows))
+
+    def is_open(self, group: Group) -> bool:
+        return (group.severity is Severity.FAILS) != ((group.severity, group.code) in self._flipped)
+
+    def flip(self, group: Group) -> None:
+        self._flipped ^= {(group.severity, group.code)}
+        self.show_groups(self.groups)
+
+    def cell(self, row: int, column: int) -> Cell:
+        group, problem = self.rows[row]
+        if problem:
+            text = ": ".join(filter(None, (problem.subject, group.detail(problem)))) or problem.message
+            return Cell(f"      {text}", colors().dim, tip=text) if column == _TEXT else Cell()
+        if column == _FOLD:
+            is_open = self.is_open(group)
+            return Cell(
+                icon=icon(f"chevron-{'down' if is_open else 'right'}", colors().dim),
+                tip="Open" if is_open else "Closed",
+            )
+        if column == _COUNT:
+            return Cell(f"{len(group.problems):,}", colors().dim)
+        mark = {
+            Severity.FAILS: status_icon(Status.FAILS),
+            Severity.NOTE: status_icon(Status.NOTES),
+            Severity.ADVICE: icon("lightbulb-outline", colors().dim),
+        }[group.severity]
+        return Cell(group.title, icon=mark)
+
+
+class Problems(QWidget):
+    """Worked out on a thread once edits pause, since it replays every pack and scenario."""
+
+    counted = Signal(int)
+    """How many problems would fail `check`."""
+    step_requested = Signal(str, int)
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._project = project = workspace.project
+        self._of_game: list[Problem] = []
+        self._of_source: list[Problem] = []
+        self._source_is_stale = True
+        self.model = ProblemsModel()
+        self.table = table = Table(self.model, "Problems", "Checking…", header=False)
+        table.verticalHeader().setDefaultSectionSize(22)
+        table.horizontalHeader().setMinimumSectionSize(20)
+        table.horizontalHeader().resizeSection(_FOLD, 24)
+        table.chosen.connect(self._choose)
+        table.clicked.connect(self._flip)
+        table.add_actions(make_action(table, "Open or Close", self._flip, None, ("Space", "Left", "Right")))
+        self.remedy = text_label(wrap=True)
+        self.button = QPushButton()
+        self.button.clicked.connect(self._mend)
+        self._detail = QWidget()
+        row = QHBoxLayout(self._detail)
+        row.setContentsMargins(8, 4, 8, 2)
+        row.addWidget(self.remedy, 1)
+        row.addWidget(self.button, 0, Qt.AlignmentFlag.AlignTop)
+        self._detail.hide()
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(table, 1)
+        layout.addWidget(self._detail)
+
+        self._timer = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._timer.timeout.connect(self._look)
+        workspace.listen(project.packs.changed, self._on_packs_changed)
+        workspace.listen(project.catalogue.rescanned, self._look_soon)
+        workspace.listen(project.catalogue.judged, lambda _: self._look_soon())
+        workspace.closing.connect(self._timer.stop)
+        self._look()
+
+    @property
+    def busy(self) -> bool:
+        return self._timer.isActive()
+
+    def event(self, event: QEvent) -> bool:
+        # The game's source is not watched: it is read again when the user comes back to look.
+        if event.type() in (QEvent.Type.Show, QEvent.Type.WindowActivate):
+            self._source_is_stale = True
+            self._look_soon()
+        return super().event(event)
+
+    def _on_packs_changed(self) -> None:
+        self._source_is_stale |= not self._project.packs.dirty
+        self._timer.start()
+
+    def _look_soon(self) -> None:
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def _look(self) -> None:
+        tasks, overview, advice = (
+            self._workspace.tasks,
+            self._project.rehearsal.overview,
+            self._project.packs.advice,
+        )
+        tasks.run(lambda: game_problems(overview, advice), self._take_game, key=(self, "game"))
+        if self._source_is_stale:
+            self._source_is_stale = False
+            tasks.run(lambda: source_problems(self._project), self._take_source, key=(self, "source"))
+
+    def _take_game(self, problems: list[Problem]) -> None:
+        self._of_game = problems
+        self.table.empty_hint = "No problems: every asset loads, and every name in a pack is found."
+        self._show()
+
+    def _take_source(self, problems: list[Problem]) -> None:
+        self._of_source = problems
+        self._show()
+
+    def _show(self) -> None:
+        before = self._current()
+        problems = [*self._of_game, *self._of_source]
+        self.model.show_groups(group_by_cause(problems))
+        if before:
+            code, problem = before[0].code, before[1]
+            rows = (
+                row for row, each in enumerate(self.model.rows) if (each[0].code, each[1]) == (code, problem)
+            )
+            found = next(rows, None)
+            self.table.select_rows(() if found is None else (found,))
+        self.table.viewport().update()
+        self._show_detail()
+        self.counted.emit(sum(problem.fails for problem in problems))
+
+    def _current(self) -> tuple[Group, Problem | None] | None:
+        return self.model.rows[self.table.rows[0]] if self.table.rows else None
+
+    def _chosen_problems(self) -> tuple[Problem, ...]:
+        current = self._current()
+        return () if current is None else (current[1],) if current[1] else current[0].problems
+
+    def _flip(self) -> None:
+        if (current := self._current()) and current[1] is None:
+            self.model.flip(current[0])
+
+    def _choose(self, row: int) -> None:
+        self._show_detail()
+        if problem := self.model.rows[row][1]:
+            go_to(self._workspace, problem.asset, problem.pack)
+        self.table.scrollTo(self.table.currentIndex())
+
+    def _show_detail(self) -> None:
+        problems, current = self._chosen_problems(), self._current()
+        self._detail.setVisible(bool(problems))
+        if not current:
+            return
+        suggester, first = self._project.rehearsal.suggester, problems[0]
+        if len(problems) == 1:
+            text = first.what_to_do(suggester) or first.message
+        else:
+            text = first.remedy if len({each.remedy for each in problems}) == 1 else ""
+        self.remedy.setText(printable(text if len(text) <= _LONGEST_DETAIL else text[:_LONGEST_DETAIL] + "…"))
+        self.remedy.setToolTip(tooltip(text))
+        label = self._button_label(problems)
+        self.button.setText(menu_text(label))
+        self.button.setVisible(bool(label))
+        self._detail.setVisible(bool(text or label))
+
+    def _button_label(self, problems: tuple[Problem, ...]) -> str:
+        first = problems[0]
+        if first.scenario is not None:
+            return "Show the step" if len(problems) == 1 else ""
+        if first.code == UNKNOWN_NAME:
+            near = len(problems) == 1 and self._project.rehearsal.suggester.suggest(first.asset or "")
+            return "Use it" if near else ""
+        repairable = first.pack is None and first.asset in self._project.rehearsal.stage.listed
+        return "Repair…" if repairable and self._project.location.assets_folder else ""
+
+    def _mend(self) -> None:
+        problems = self._chosen_problems()
+        first = problems[0]
+        if first.scenario is not None:
+            self.step_requested.emit(first.scenario, first.step)
+        elif first.code != UNKNOWN_NAME:
+            self._workspace.repair_requested.emit(list(dict.fromkeys(each.asset for each in problems)))
+        elif (pack := self._project.packs.state.pack(first.pack or "")) and (
+            near := self._project.rehearsal.suggester.suggest(first.asset or "")
+        ):
+            rows = {row: near.name for row, name in enumerate(pack.assets) if name == first.asset}
+            PackEditor(self._workspace).respell(pack.name, rows)
+            go_to(self._workspace, near.name, pack.name)
