@@ -1,0 +1,98 @@
+"""Repairs a game's assets: plan without writing, then write through the store of originals."""
+
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+from asset_studio.core.errors import AssetError
+from asset_studio.core.text import plural
+from asset_studio.jobs.progress import Progress
+from asset_studio.project.project import Project
+from asset_studio.project.store import Change, Delete, FileEdit, Write
+from asset_studio.project.swap import ABSENT, digest
+from asset_studio.repair.outcome import Outcome, Remark
+from asset_studio.repair.pipeline import repair
+from asset_studio.repair.registry import offers_for_ignored
+from asset_studio.repair.request import Request
+from asset_studio.targets.verdict import Asset
+
+ACTION = "fix"
+_MOST_THREADS = 4  # codecs and array work release the interpreter, but each holds whole pictures
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    outcomes: tuple[Outcome, ...]
+
+    @property
+    def changed(self) -> tuple[Outcome, ...]:
+        return tuple(outcome for outcome in self.outcomes if outcome.files)
+
+    @property
+    def label(self) -> str:
+        changed = self.changed
+        return f"Repair {changed[0].original.name if len(changed) == 1 else plural(len(changed), 'asset')}"
+
+
+def find_assets(project: Project, names: Sequence[str] = ()) -> list[Asset]:
+    """By name or by path. With no names: all that are listed, and the files that a repair gets listed."""
+    catalogue = project.catalogue
+    if not names:
+        return [
+            *catalogue.assets,
+            *(each for each in catalogue.ignored if offers_for_ignored(each, project.target)),
+        ]
+    by_path = {asset.path: asset for asset in catalogue.assets}
+    found = {name: catalogue.get(name) or by_path.get(name) for name in names}
+    if unknown := next((name for name, asset in found.items() if asset is None), None):
+        raise _unknown(project, unknown)
+    return list(dict.fromkeys(asset for asset in found.values() if asset))
+
+
+def plan_fix(
+    project: Project, assets: Sequence[Asset], request: Request, progress: Progress | None = None
+) -> Plan:
+    """It writes nothing, and blocks."""
+    progress = progress or Progress()
+    root, target = project.assets, project.target
+    outcomes = []
+    taken: set[str] = set()
+    progress.start(len(assets), "Repairing")
+    pool = ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1), "repair")
+    try:
+        for outcome in pool.map(lambda asset: repair(root, asset, target, request), assets):
+            progress.check()
+            # x.mp3 and x.flac would both become the sound x.
+            outcomes.append(_left_for_clash(outcome) if outcome.asset.name in taken else outcome)
+            taken.add(outcome.asset.name)
+            progress.advance(outcome.original.name)
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return Plan(tuple(outcomes))
+
+
+def stage_fix(project: Project, plan: Plan) -> FileEdit:
+    """For a plan that changes something. A file that was changed since it was planned is refused."""
+    return project.store.edit(ACTION, plan.label, _changes(plan))
+
+
+def _changes(plan: Plan) -> Iterator[Change]:
+    for outcome in plan.changed:
+        for path, data in outcome.files.items():
+            old = outcome.replaced[path]
+            yield Delete(path) if data is None else Write(path, data, ABSENT if old is None else digest(old))
+
+
+def _left_for_clash(outcome: Outcome) -> Outcome:
+    why = Remark("exists", f'Another file becomes "{outcome.asset.name}". Delete or rename one of the two.')
+    return Outcome(outcome.original, outcome.original, outcome.before, outcome.before, unrepaired=(why,))
+
+
+def _unknown(project: Project, name: str) -> AssetError:
+    from rapidfuzz import process, utils
+
+    names = [asset.name for asset in (*project.catalogue.assets, *project.catalogue.ignored)]
+    near = process.extractOne(name, names, processor=utils.default_process, score_cutoff=70)
+    remedy = f'Did you mean "{near[0]}"?' if near else "The list command gives the names."
+    return AssetError("unknown-name", f'there is no asset called "{name}"', remedy)

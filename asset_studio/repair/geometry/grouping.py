@@ -1,0 +1,41 @@
+"""Array helpers for finding vertices that belong together."""
+
+import numpy as np
+
+from asset_studio.core.arrays import AnyArray, Floats, Ints
+
+
+def distinct_rows(rows: AnyArray) -> tuple[Ints, Ints]:
+    """The first row of each kind, in their order, and the kind of every row."""
+    rows = np.ascontiguousarray(rows + rows.dtype.type(0))  # the sum turns -0.0 into 0.0
+    whole = rows.view(np.dtype((np.void, rows.itemsize * rows.shape[1]))).reshape(-1)
+    _, firsts, kinds = np.unique(whole, return_index=True, return_inverse=True)
+    order = np.argsort(firsts)
+    return firsts[order], np.argsort(order)[kinds]
+
+
+def sum_by(groups: Ints, values: Floats, count: int) -> Floats:
+    """(count, columns): the sum of each group's rows."""
+    return np.stack([np.bincount(groups, column, count) for column in values.T], axis=1)
+
+
+def follow_to_roots(parents: Ints) -> Ints:
+    """Where each chain of indices ends. A root points at itself."""
+    while not np.array_equal(parents, above := parents[parents]):
+        parents = above
+    return parents
+
+
+def connected(count: int, edges: Ints) -> Ints:
+    """For each of `count` points, the lowest point that (n, 2) `edges` join it to."""
+    labels: Ints = np.arange(count)
+    while len(edges := labels[edges][labels[edges[:, 0]] != labels[edges[:, 1]]]):
+        np.minimum.at(labels, edges.max(axis=1), edges.min(axis=1))
+        labels = follow_to_roots(labels)
+    return labels
+
+
+def face_normals(positions: Floats, triangles: Ints) -> Floats:
+    """Each as long as twice its triangle's area."""
+    corners = positions.astype(float)[triangles]
+    return np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])

@@ -1,0 +1,201 @@
+"""Fits the vertex limit by collapsing edges. Each vertex left is an old one, with all its data."""
+
+import threading
+from dataclasses import dataclass
+
+import numpy as np
+
+from asset_studio.core.arrays import Floats, Ints
+from asset_studio.repair.geometry.grouping import (
+    connected,
+    distinct_rows,
+    face_normals,
+    follow_to_roots,
+    sum_by,
+)
+from asset_studio.repair.gltf.part import Part, drawn_vertices, triangle_parts, unit
+from asset_studio.repair.gltf.tree import Tree
+from asset_studio.repair.work import Done, Work, cannot
+from asset_studio.targets.rocco.parts import MAX_VERTICES
+
+_SEARCH_STEPS = 7
+# The library keeps its mesh in global variables.
+_library = threading.Lock()
+
+
+@dataclass(frozen=True, slots=True)
+class _Surface:
+    """All parts as one, so that the error is spread evenly. Vertices along a seam share a point."""
+
+    points: Floats
+    point_of: Ints
+    """By vertex."""
+    triangles: Ints
+    """Of vertices."""
+    part_of: Ints
+    copies: Ints
+    """How many nodes draw each vertex."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Collapsed:
+    merged_into: Ints
+    """By point: the one that stands for it."""
+    group_of: Ints
+    """By vertex: the first of those that it becomes one with."""
+    triangles: Ints
+    """Those that are left, of groups."""
+
+
+def simplify(work: Work) -> Done | None:
+    draft = work.draft
+    parts = triangle_parts(draft)
+    before = drawn_vertices(parts)
+    if before <= MAX_VERTICES:
+        return None
+    surface = _gather(parts, Tree(draft))
+    collapsed = _search(surface, MAX_VERTICES / before)
+    vertex_map = _rebuild(parts, surface, collapsed)
+    for part, _ in parts:
+        part.write(draft)
+    lost = len(surface.triangles) - len(collapsed.triangles)
+    return Done(
+        f"Simplified {before:,} vertices to {drawn_vertices(parts):,}.",
+        (f"{lost:,} of {len(surface.triangles):,} triangles",),
+        vertex_map,
+    )
+
+
+def _gather(parts: list[tuple[Part, list[int]]], tree: Tree) -> _Surface:
+    placed, triangles, start = [], [], 0
+    for part, nodes in parts:
+        skinned = tree.nodes[nodes[0]].get("skin") is not None
+        matrix = np.eye(4) if skinned else tree.relative(nodes[0], invertible=True)
+        # Parts of one node are joined where they touch. Those of two may move apart.
+        placed.append(np.c_[part.positions @ matrix[:3, :3].T + matrix[:3, 3], np.full(part.count, nodes[0])])
+        triangles.append(part.triangles + start)
+        start += part.count
+    rows = np.nan_to_num(np.vstack(placed))
+    firsts, point_of = distinct_rows(rows)
+    points = rows[firsts, :3] - rows[:, :3].min(axis=0)
+    counts = [part.count for part, _ in parts]
+    return _Surface(
+        points / max(points.max(), 1e-30),  # the library's thresholds are absolute
+        point_of,
+        np.vstack(triangles),
+        np.repeat(np.arange(len(parts)), counts),
+        np.repeat([len(nodes) for _, nodes in parts], counts),
+    )
+
+
+def _search(surface: _Surface, share: float) -> _Collapsed:
+    """The fewest collapses that fit. Open borders are kept if at all possible, as they would fray."""
+    import fast_simplification
+
+    faces = surface.point_of[surface.triangles]
+    faces = faces[_has_three_corners(faces)]
+    for keep_borders, kept in (
+        (True, share * 0.7),
+        (True, share * 0.2),
+        (False, share * 0.5),
+        (False, share * 0.1),
+    ):
+        with _library:
+            collapses = fast_simplification.simplify(
+                surface.points, faces, 1 - kept, agg=5, return_collapses=True, preserve_border=keep_borders
+            )[2].reshape(-1, 2)
+        if _fits(surface, best := _collapse(surface, collapses)):
+            too_few, enough = 0, len(collapses)
+            for _ in range(_SEARCH_STEPS):
+                middle = (too_few + enough) // 2
+                if _fits(surface, attempt := _collapse(surface, collapses[:middle])):
+                    best, enough = attempt, middle
+                else:
+                    too_few = middle
+            return best
+    remedy = "In Blender, split it into several files, or delete its smallest pieces."
+    raise cannot(f"it has too many separate pieces to fit {MAX_VERTICES:,} vertices", remedy)
+
+
+def _has_three_corners(faces: Ints) -> Ints:
+    return np.flatnonzero((faces != np.roll(faces, 1, axis=1)).all(axis=1))
+
+
+def _collapse(surface: _Surface, collapses: Ints) -> _Collapsed:
+    merged_into: Ints = np.arange(len(surface.points))
+    merged_into[collapses[:, 1]] = collapses[:, 0]
+    merged_into = follow_to_roots(merged_into)
+    place = merged_into[surface.point_of]
+    # Vertices merge only along an edge, so the two sides of a UV seam or a crease stay apart.
+    edges = np.stack([surface.triangles, np.roll(surface.triangles, 1, axis=1)], axis=2).reshape(-1, 2)
+    group_of = connected(len(place), edges[place[edges[:, 0]] == place[edges[:, 1]]])
+    left = surface.triangles[_has_three_corners(place[surface.triangles])]
+    return _Collapsed(merged_into, group_of, group_of[left])
+
+
+def _fits(surface: _Surface, collapsed: _Collapsed) -> bool:
+    used = np.zeros(len(surface.copies), bool)
+    used[collapsed.triangles] = True
+    # A part that vanishes keeps one triangle, as glTF has no empty ones.
+    first_vertices = np.unique(surface.part_of, return_index=True)[1]
+    vanished = np.bincount(surface.part_of, used) == 0
+    return bool(
+        surface.copies[used].sum() + 3 * surface.copies[first_vertices][vanished].sum() <= MAX_VERTICES
+    )
+
+
+def _best_points(surface: _Surface, merged_into: Ints) -> Ints:
+    """By point: of those merged with it, the nearest to the planes of all their triangles."""
+    faces = surface.point_of[surface.triangles]
+    normals = face_normals(surface.points, faces)
+    planes = unit(normals)
+    planes = np.c_[planes, -(planes * surface.points[faces[:, 0]]).sum(axis=1)]
+    planes *= np.sqrt(np.linalg.norm(normals, axis=1, keepdims=True))
+    count, clusters = len(merged_into), merged_into[faces].reshape(-1)
+    homogeneous = np.c_[surface.points, np.ones(count)]
+    errors = np.zeros(count)
+    for row in range(4):
+        quadric_row = sum_by(clusters, np.repeat(planes * planes[:, [row]], 3, axis=0), count)
+        errors += homogeneous[:, row] * (quadric_row[merged_into] * homogeneous).sum(axis=1)
+    # On a flat patch all are equal, and the one in the middle folds no triangle over.
+    sums = sum_by(merged_into, homogeneous, count)[merged_into]
+    areas = np.bincount(clusters, np.repeat(np.linalg.norm(normals, axis=1), 3), count)[merged_into]
+    errors += 1e-3 * areas * ((surface.points - sums[:, :3] / sums[:, 3:]) ** 2).sum(axis=1)
+    return _least_by(merged_into, errors)[merged_into]
+
+
+def _least_by(groups: Ints, costs: Floats) -> Ints:
+    """By group number: its cheapest member. The numbers are below the count of members."""
+    order = np.lexsort((costs, groups))
+    numbers, firsts = np.unique(groups[order], return_index=True)
+    least = np.zeros(len(groups), np.intp)
+    least[numbers] = order[firsts]
+    return least
+
+
+def _rebuild(
+    parts: list[tuple[Part, list[int]]], surface: _Surface, collapsed: _Collapsed
+) -> dict[tuple[int, int], Ints]:
+    goal = _best_points(surface, collapsed.merged_into)[surface.point_of]
+    distances = ((surface.points[surface.point_of] - surface.points[goal]) ** 2).sum(axis=1)
+    nearest_in_group = _least_by(collapsed.group_of, distances)
+    positions = np.vstack([part.positions for part, _ in parts])
+    vertex_at = np.unique(surface.point_of, return_index=True)[1]
+
+    vertex_map: dict[tuple[int, int], Ints] = {}
+    places: dict[int, int] = {}
+    start = 0
+    for number, (part, nodes) in enumerate(parts):
+        own = slice(start, start + part.count)
+        left = collapsed.triangles[surface.part_of[collapsed.triangles[:, 0]] == number]
+        groups, corners = np.unique(left if len(left) else part.triangles[:1] + start, return_inverse=True)
+        if len(groups):
+            part.take((nearest_in_group[groups] if len(left) else groups) - start, corners)
+            part.attributes["POSITION"] = positions[vertex_at[goal[groups]]]
+        new_at_point = np.full(len(surface.points), -1)
+        new_at_point[goal[groups]] = np.arange(len(groups))
+        for node in nodes:
+            places[node] = places.get(node, -1) + 1
+            vertex_map[node, places[node]] = new_at_point[goal[own]]
+        start = own.stop
+    return vertex_map

@@ -1,0 +1,128 @@
+"""A glTF file being edited: its raw JSON, and the binary data that is added to it."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from asset_studio.core.arrays import AnyArray
+from asset_studio.core.gltf.build import build_model
+from asset_studio.core.gltf.container import pack_glb
+from asset_studio.core.gltf.document import Document
+from asset_studio.core.gltf.model import Model
+from asset_studio.repair.gltf.references import (
+    MESHOPT,
+    Json,
+    drop_extension,
+    forget_unused_extensions,
+    in_use,
+    sweep,
+)
+
+FLOAT = 5126
+VERTICES, INDICES = 34962, 34963
+_COMPONENT_TYPES = {"uint8": 5121, "uint16": 5123, "uint32": 5125, "float32": FLOAT}
+_TYPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
+_LABELS = ("name", "extras")
+
+
+class Draft:
+    """`document` and `model` go on showing the file as it was: read first, then edit `json`.
+
+    Nodes and materials are never removed or reordered.
+    """
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.json: Json = document.json
+        self._used_at_first = in_use(self.json)
+        self._added_views: dict[int, bytes] = {}
+        self._added_accessors: dict[object, int] = {}
+
+    @cached_property
+    def model(self) -> Model:
+        return build_model(self.document)
+
+    def all(self, table: str) -> list[Json]:
+        entries: list[Json] = self.json.get(table) or []
+        return entries
+
+    def append(self, table: str, entry: Json) -> int:
+        self.json[table] = entries = self.all(table)
+        entries.append(entry)
+        return len(entries) - 1
+
+    def mesh_nodes(self) -> list[int]:
+        """The nodes of the scene that hold a mesh, in the order drawn."""
+        return list(dict.fromkeys(node.index for node in self.model.scene.walk() if node.mesh))
+
+    def drawn_meshes(self) -> list[int]:
+        return list(dict.fromkeys(self.json["nodes"][node]["mesh"] for node in self.mesh_nodes()))
+
+    def every_mesh(self) -> list[int]:
+        return list(range(len(self.all("meshes"))))
+
+    def primitives(self, meshes: list[int] | None = None) -> Iterator[tuple[int, int, Json]]:
+        """Mesh index, primitive index and entry: by default, of the meshes that are drawn."""
+        for mesh in self.drawn_meshes() if meshes is None else meshes:
+            for index, entry in enumerate(self.json["meshes"][mesh].get("primitives") or ()):
+                yield mesh, index, entry
+
+    def drawn_materials(self) -> dict[int, Json]:
+        used = (entry.get("material") for _, _, entry in self.primitives())
+        return {index: self.json["materials"][index] for index in used if index is not None}
+
+    def add_view(self, data: bytes, target: int | None = None) -> int:
+        index = self.append("bufferViews", {"target": target} if target else {})
+        self._added_views[index] = data
+        return index
+
+    def add_accessor(
+        self, array: AnyArray, target: int | None = None, bounds: bool = False, like: int | None = None
+    ) -> int:
+        """Floats are stored in 32 bits. It takes the name and extras of the accessor `like`."""
+        array = array.reshape(len(array), -1)
+        array = np.ascontiguousarray(array, np.float32 if array.dtype.kind == "f" else None)
+        old = {} if like is None else self.json["accessors"][like]
+        entry: dict[str, Any] = {key: old[key] for key in _LABELS if key in old}
+        entry |= {
+            "componentType": _COMPONENT_TYPES[array.dtype.name],
+            "count": len(array),
+            "type": _TYPES[array.shape[1]],
+        }
+        if bounds:
+            entry |= {"min": array.min(axis=0).tolist(), "max": array.max(axis=0).tolist()}
+        data = array.tobytes()
+        key = (repr(entry), target, data)
+        if key not in self._added_accessors:
+            entry["bufferView"] = self.add_view(data, target)
+            self._added_accessors[key] = self.append("accessors", entry)
+        return self._added_accessors[key]
+
+    def is_stored_plainly(self, accessor: int) -> bool:
+        entry = self.json["accessors"][accessor]
+        return entry.get("bufferView") is not None and "sparse" not in entry
+
+    def glb(self) -> bytes:
+        """The file, with one buffer and without what the edits left unused. It ends the draft."""
+        origins = {id(view): index for index, view in enumerate(self.all("bufferViews"))}
+        views = list(self.all("bufferViews"))  # keeps those ids taken
+        sweep(self.json, self._used_at_first)
+        binary = bytearray()
+        for view in self.all("bufferViews"):
+            data = self._view_bytes(origins[id(view)]) if id(view) in origins else bytes(view["byteLength"])
+            binary += bytes(-len(binary) % 4)
+            view.update(buffer=0, byteOffset=len(binary), byteLength=len(data))
+            binary += data
+            for name in MESHOPT:
+                drop_extension(view, name)
+        if views:
+            first = next(iter(self.all("buffers")), {})
+            labels = {key: first[key] for key in _LABELS if key in first}
+            self.json["buffers"] = [labels | {"byteLength": len(binary)}]
+        forget_unused_extensions(self.json)
+        return pack_glb(self.json, bytes(binary))
+
+    def _view_bytes(self, index: int) -> bytes | memoryview:
+        return self._added_views[index] if index in self._added_views else self.document.view(index)

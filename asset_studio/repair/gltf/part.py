@@ -1,0 +1,178 @@
+"""One primitive's arrays, read out to be changed and written back."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from asset_studio.core.arrays import AnyArray, Floats, Ints
+from asset_studio.core.gltf.accessors import read_floats
+from asset_studio.core.gltf.primitives import read_attributes, unroll
+from asset_studio.repair.gltf.draft import FLOAT, INDICES, VERTICES, Draft
+from asset_studio.repair.gltf.references import DRACO, Json, drop_extension, extension
+
+TRIANGLES = 4
+Attributes = dict[str, AnyArray]
+
+
+def has_triangles(entry: Json) -> bool:
+    return mode_of(entry) >= TRIANGLES and "POSITION" in (entry.get("attributes") or ())
+
+
+def mode_of(entry: Json) -> int:
+    return TRIANGLES if entry.get("mode") is None else int(entry["mode"])
+
+
+def is_plain(draft: Draft, name: str, accessor: int) -> bool:
+    """Whether an attribute is stored as the strictest engine wants it."""
+    may_be_integers = name.startswith(("JOINTS_", "WEIGHTS_", "COLOR_", "_"))
+    is_float = draft.json["accessors"][accessor]["componentType"] == FLOAT
+    return draft.is_stored_plainly(accessor) and (is_float or may_be_integers)
+
+
+def unit(vectors: Floats, fallback: tuple[float, float, float] = (0, 1, 0)) -> Floats:
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    usable = np.isfinite(lengths) & (lengths > 1e-30)
+    return np.where(usable, vectors / np.where(usable, lengths, 1), fallback)
+
+
+@dataclass(eq=False)
+class Part:
+    """Replace an array to change it: those that are still the ones read keep their accessors."""
+
+    entry: Json
+    attributes: Attributes
+    targets: list[Attributes]
+    indices: Ints | None
+    mode: int
+    _as_read: list[AnyArray] = field(default_factory=list)
+
+    @classmethod
+    def read(cls, draft: Draft, mesh: int, index: int) -> "Part":
+        entry = draft.json["meshes"][mesh]["primitives"][index]
+        attributes, indices = read_attributes(draft.document, mesh, index)
+        targets = [
+            {name: read_floats(draft.document, accessor) for name, accessor in target.items()}
+            for target in entry.get("targets") or ()
+        ]
+        part = cls(entry, dict(attributes), targets, indices, mode_of(entry))
+        if not extension(entry, DRACO):
+            part._as_read = [*part.arrays(), *([] if indices is None else [indices])]
+        return part
+
+    @property
+    def positions(self) -> Floats:
+        return self.attributes["POSITION"]
+
+    @property
+    def count(self) -> int:
+        return len(self.positions)
+
+    @property
+    def triangles(self) -> Ints:
+        """(n, 3), with strips and fans unrolled."""
+        indices = np.arange(self.count, dtype=np.uint32) if self.indices is None else self.indices
+        flat = unroll(self.mode, indices)[1]
+        return flat[: len(flat) // 3 * 3].reshape(-1, 3).astype(np.intp)
+
+    @triangles.setter
+    def triangles(self, triangles: Ints) -> None:
+        self.indices, self.mode = triangles.reshape(-1), TRIANGLES
+
+    def arrays(self) -> Iterator[AnyArray]:
+        return (array for group in (self.attributes, *self.targets) for array in group.values())
+
+    def take(self, vertices: Ints, triangles: Ints) -> None:
+        """Makes the vertices copies of these old ones. `triangles` counts in the new."""
+        for group in (self.attributes, *self.targets):
+            group.update({name: array[vertices] for name, array in group.items()})
+        self.triangles = triangles
+
+    def remove(self, name: str) -> None:
+        for group in (self.attributes, *self.targets):
+            group.pop(name, None)
+
+    def transform(self, matrix: Floats) -> None:
+        """Bakes a 4x4 into the vertices. Under a mirror, the faces go on facing outwards."""
+        linear = matrix[:3, :3]
+        sign = -1.0 if np.linalg.det(linear) < 0 else 1.0
+        # The cofactors turn normals as the inverse transpose does, and exist for a flattening matrix too.
+        for_normals = sign * np.cross(linear[[1, 2, 0]], linear[[2, 0, 1]])
+        self.attributes["POSITION"] = self.positions @ linear.T + matrix[:3, 3]
+        self._turn_targets("POSITION", linear, 1.0)
+        for name, turn in (("NORMAL", for_normals), ("TANGENT", linear)):
+            if (old := self.attributes.get(name)) is not None:
+                turned = old[:, :3] @ turn.T
+                self._turn_targets(name, turn, np.linalg.norm(turned, axis=1, keepdims=True).clip(1e-30))
+                self.attributes[name] = np.hstack([unit(turned), old[:, 3:] * sign])
+        if sign < 0 and self.mode >= TRIANGLES:
+            self.triangles = self.triangles[:, [0, 2, 1]]
+
+    def write(self, draft: Draft, entry: Json | None = None) -> None:
+        """Into the entry that it was read from, or into a copy of that."""
+        entry = self.entry if entry is None else entry
+        tidied = {name: self._tidied(draft, name, entry) for name in self.attributes}
+        entry["attributes"] = self._write_group(draft, tidied, entry["attributes"])
+        if self.targets:
+            pairs = zip(self.targets, entry["targets"], strict=True)
+            entry["targets"] = [self._write_group(draft, target, old) for target, old in pairs]
+        old = entry.get("indices")
+        if self.indices is not None and not (self._is_as_read(self.indices) and draft.is_stored_plainly(old)):
+            stored = self.indices.astype(np.uint16 if self.count <= 65535 else np.uint32)
+            entry["indices"] = draft.add_accessor(stored, INDICES, like=old)
+        if self.mode != mode_of(entry):
+            entry["mode"] = self.mode
+        drop_extension(entry, DRACO)
+
+    def _turn_targets(self, name: str, turn: Floats, lengths: Floats | float) -> None:
+        for target in self.targets:
+            if name in target:
+                target[name] = target[name] @ turn.T / lengths
+
+    def _is_as_read(self, array: AnyArray) -> bool:
+        return any(array is each for each in self._as_read)
+
+    def _keeps(self, draft: Draft, name: str, array: AnyArray, accessors: Json) -> bool:
+        return self._is_as_read(array) and name in accessors and is_plain(draft, name, accessors[name])
+
+    def _tidied(self, draft: Draft, name: str, entry: Json) -> AnyArray:
+        """Directions that were quantised are not quite of length 1, which floats must be."""
+        array = self.attributes[name]
+        if self._keeps(draft, name, array, entry["attributes"]):
+            return array
+        if name == "NORMAL":
+            return unit(array)
+        if name == "TANGENT":
+            return np.hstack([unit(array[:, :3], (1, 0, 0)), np.where(array[:, 3:] < 0, -1.0, 1.0)])
+        if name.startswith("JOINTS_"):
+            return array.astype(np.uint8 if array.max() < 256 else np.uint16)
+        if name.startswith("COLOR_"):
+            return array.clip(0, 1)
+        if name == "WEIGHTS_0" and "WEIGHTS_1" not in self.attributes:
+            totals = array.sum(axis=1, keepdims=True)
+            return np.where(totals > 0, array / totals.clip(1e-30), (1.0, 0.0, 0.0, 0.0))
+        return array
+
+    def _write_group(self, draft: Draft, arrays: Attributes, old: Json) -> Json:
+        return {
+            name: old[name]
+            if self._keeps(draft, name, array, old)
+            else draft.add_accessor(array, VERTICES, bounds=name == "POSITION", like=old.get(name))
+            for name, array in arrays.items()
+        }
+
+
+def triangle_parts(draft: Draft) -> list[tuple[Part, list[int]]]:
+    """Each drawn part that holds triangles, once, with the nodes that draw it."""
+    users: dict[int, list[int]] = {}
+    for node in draft.mesh_nodes():
+        users.setdefault(draft.json["nodes"][node]["mesh"], []).append(node)
+    return [
+        (Part.read(draft, mesh, index), users[mesh])
+        for mesh, index, entry in draft.primitives()
+        if has_triangles(entry)
+    ]
+
+
+def drawn_vertices(parts: list[tuple[Part, list[int]]]) -> int:
+    return sum(part.count * len(nodes) for part, nodes in parts)

@@ -1,0 +1,56 @@
+"""The textures and images of a draft."""
+
+from collections.abc import Iterator
+
+from asset_studio.repair.gltf.draft import Draft
+from asset_studio.repair.gltf.references import OTHER_IMAGE_FORMATS, Json, drop_extension, extension
+
+PNG = "image/png"
+_SIGNATURES = {b"\x89PNG": PNG, b"\xff\xd8": "image/jpeg", b"RIFF": "image/webp", b"\xabKTX": "image/ktx2"}
+
+
+def mime_type(data: bytes) -> str | None:
+    return next((mime for start, mime in _SIGNATURES.items() if data.startswith(start)), None)
+
+
+def core_maps(material: Json) -> Iterator[Json]:
+    """The texture infos that glTF itself defines, which are those that engines read. Base colour is first."""
+    pbr = material.get("pbrMetallicRoughness") or {}
+    infos = [pbr.get("baseColorTexture"), pbr.get("metallicRoughnessTexture")]
+    infos += (material.get(key) for key in ("normalTexture", "emissiveTexture", "occlusionTexture"))
+    return (info for info in infos if info is not None)
+
+
+def image_of(texture: Json) -> int | None:
+    holders = (texture, *(extension(texture, name) for name in (*OTHER_IMAGE_FORMATS, "KHR_texture_basisu")))
+    return next((holder["source"] for holder in holders if holder.get("source") is not None), None)
+
+
+def drawn_images(draft: Draft) -> list[int]:
+    infos = (info for material in draft.drawn_materials().values() for info in core_maps(material))
+    images = (image_of(draft.json["textures"][info.get("index") or 0]) for info in infos)
+    return list(dict.fromkeys(image for image in images if image is not None))
+
+
+def image_name(draft: Draft, index: int) -> str:
+    image = draft.json["images"][index]
+    uri = image.get("uri") or "data:"
+    return str(image.get("name") or f"image {index}") if uri.startswith("data:") else str(uri)
+
+
+def store_image(draft: Draft, index: int, data: bytes) -> None:
+    image = draft.json["images"][index]
+    image.pop("uri", None)
+    image["bufferView"] = draft.add_view(data)
+    image["mimeType"] = mime_type(data) or image.get("mimeType") or PNG
+    if image["mimeType"] == PNG:
+        for texture in draft.all("textures"):
+            for name in OTHER_IMAGE_FORMATS:
+                if extension(texture, name).get("source") == index:
+                    texture["source"] = index
+                    drop_extension(texture, name)
+
+
+def add_texture(draft: Draft, png: bytes, name: str, sampler: int | None) -> int:
+    image = draft.append("images", {"name": name, "mimeType": PNG, "bufferView": draft.add_view(png)})
+    return draft.append("textures", {"source": image} | ({} if sampler is None else {"sampler": sampler}))

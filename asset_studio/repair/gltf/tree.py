@@ -1,0 +1,97 @@
+"""The node tree of a draft, which may grow."""
+
+import copy
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from asset_studio.core.arrays import Floats
+from asset_studio.core.gltf.transforms import compose
+from asset_studio.repair.gltf.draft import Draft
+from asset_studio.repair.gltf.references import Json
+
+MOVES = ("translation", "rotation", "scale")
+
+
+class Tree:
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+        self.nodes = draft.all("nodes")
+        self.roots = [node.index for node in draft.model.scene.children]
+        self.parents = {
+            child: parent for parent, node in enumerate(self.nodes) for child in node.get("children") or ()
+        }
+        targets = (each.get("target") or {} for clip in draft.all("animations") for each in clip["channels"])
+        self.moving: set[int] = {
+            each["node"] for each in targets if each.get("path") in MOVES and each.get("node") is not None
+        }
+        """The nodes that a clip keys."""
+        self._mesh_users = Counter(node.get("mesh") for node in self.nodes)
+
+    def name(self, node: int) -> str:
+        return str(self.nodes[node].get("name") or f"node {node}")
+
+    def upwards(self, node: int) -> Iterator[int]:
+        """The node, then its ancestors."""
+        yield node
+        while node in self.parents:
+            node = self.parents[node]
+            yield node
+
+    def with_ancestors(self, nodes: set[int]) -> set[int]:
+        found: set[int] = set()
+        for start in nodes:
+            for node in self.upwards(start):
+                if node in found:
+                    break
+                found.add(node)
+        return found
+
+    def local(self, node: int, invertible: bool = False) -> Floats:
+        """With `invertible`, a scale of 0, which hides a part until a clip shows it, counts as 1."""
+        entry = self.nodes[node]
+        if entry.get("matrix"):
+            return np.array(entry["matrix"], float).reshape(4, 4).T
+        scale = np.array(entry.get("scale") or (1, 1, 1), float)
+        if invertible:
+            scale[np.abs(scale) < 1e-12] = 1
+        translation = np.array(entry.get("translation") or (0, 0, 0), float)
+        return compose(translation, np.array(entry.get("rotation") or (0, 0, 0, 1), float), scale)
+
+    def relative(self, node: int, above: int | None = None, invertible: bool = False) -> Floats:
+        """From a node's space to that of an ancestor, or to the world's, at rest."""
+        matrix: Floats = np.eye(4)
+        for each in self.upwards(node):
+            if each == above:
+                break
+            matrix = self.local(each, invertible) @ matrix
+        return matrix
+
+    def add_child(self, parent: int, entry: Json) -> int:
+        node = self._draft.append("nodes", entry)
+        self.nodes[parent]["children"] = [*(self.nodes[parent].get("children") or ()), node]
+        self.parents[node] = parent
+        return node
+
+    def wrap_scene(self, entry: Json) -> int:
+        """Puts a new node above all of the scene's roots."""
+        wrapped = list(dict.fromkeys(self.roots))
+        node = self._draft.append("nodes", entry | {"children": wrapped})
+        self.parents |= dict.fromkeys(wrapped, node)
+        self.roots = [node]
+        # A scene may list only roots, so another that shares one of these gets the new node too.
+        for scene in self._draft.all("scenes"):
+            if scene.get("nodes"):
+                scene["nodes"] = list(dict.fromkeys(self.parents.get(each, each) for each in scene["nodes"]))
+        return node
+
+    def own_mesh(self, node: int) -> Json:
+        """The node's mesh, copied first if another node uses it too."""
+        entry = self.nodes[node]
+        if self._mesh_users[entry["mesh"]] > 1:
+            self._mesh_users[entry["mesh"]] -= 1
+            entry["mesh"] = self._draft.append(
+                "meshes", copy.deepcopy(self._draft.all("meshes")[entry["mesh"]])
+            )
+        return self._draft.all("meshes")[entry["mesh"]]

@@ -1,0 +1,146 @@
+"""Measures how far a repair moves any vertex, at rest and in every clip."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+import numpy as np
+
+from asset_studio.core.arrays import Floats, Ints
+from asset_studio.core.gltf.model import Mode, Model, Node, Primitive
+from asset_studio.core.gltf.pose import pose_at
+from asset_studio.repair.motion import Frames, Motion
+from asset_studio.repair.outcome import Movement
+from asset_studio.repair.work import Done, VertexMap
+
+_NUMBERS_AT_ONCE = 2**22
+_Drawn = tuple[Node, Primitive]
+
+
+@dataclass(frozen=True, slots=True)
+class Leg:
+    """One repair of a mesh, with the ways to decode the file on each side of it."""
+
+    before: Callable[[], Model]
+    after: Callable[[], Model]
+    done: Done
+
+
+def measure_legs(legs: Sequence[Leg]) -> Movement:
+    """A run of repairs that keep the triangles is measured end to end. The runs' distances add up."""
+    found = []
+    for keeps_triangles, group in groupby(
+        legs, lambda leg: not leg.done.deliberate and not leg.done.vertex_map
+    ):
+        run = list(group)
+        if keeps_triangles:
+            found.append(measure(run[0].before(), run[-1].after()))
+        else:
+            found += (
+                measure(leg.before(), leg.after(), leg.done.vertex_map) for leg in run if leg.done.vertex_map
+            )
+    worst = max(found, key=lambda each: each.share, default=Movement())
+    return replace(worst, distance=worst.size * sum(each.share for each in found))
+
+
+def measure(before: Model, after: Model, vertex_map: VertexMap | None = None) -> Movement:
+    """Without a map, a vertex is known by the triangle corners that it makes."""
+    frames = Frames.covering(before, after)
+    motions = Motion(before, frames), Motion(after, frames)
+    new_parts = dict(_triangle_parts(after))
+    farthest = np.zeros(frames.count)
+    with np.errstate(all="ignore"):
+        for key, old in _triangle_parts(before):
+            new = new_parts[key]
+            if vertex_map is None:
+                pairs = _pairs_by_corner(before, old, after, new)
+            else:
+                kept = np.flatnonzero(vertex_map[key] >= 0)
+                pairs = np.stack([kept, vertex_map[key][kept]])
+            farthest = np.fmax(farthest, _farthest(motions, (old, new), pairs, frames.count))
+    clip = frames.clip_at(0 if farthest[0] >= 0.999 * farthest.max() else int(farthest.argmax()))
+    return Movement(
+        float(farthest.max()), size_of(before), None if clip is None else after.animations[clip].name
+    )
+
+
+def size_of(model: Model) -> float:
+    bounds = pose_at(model).bounds()
+    return 0.0 if bounds is None else float(np.linalg.norm(bounds[1] - bounds[0]))
+
+
+def _triangle_parts(model: Model) -> Iterator[tuple[tuple[int, int], _Drawn]]:
+    for node in model.scene.walk():
+        parts = (each for each in (node.mesh.primitives if node.mesh else ()) if each.mode is Mode.TRIANGLES)
+        yield from (((node.index, place), (node, part)) for place, part in enumerate(parts))
+
+
+def _pairs_by_corner(before: Model, old: _Drawn, after: Model, new: _Drawn) -> Ints:
+    """(2, pairs): old vertices, and the new ones that took their place."""
+    old_corners, new_corners = (part.indices.astype(np.intp).reshape(-1, 3) for _, part in (old, new))
+    if not np.array_equal(old_corners, new_corners):
+        # Baking a mirror swaps two corners of every triangle.
+        was, now = pose_at(before).positions(*old)[old_corners], pose_at(after).positions(*new)
+        swapped = new_corners[:, [0, 2, 1]]
+        exactly_swapped = np.array_equal(old_corners, swapped)
+        if exactly_swapped or np.abs(now[swapped] - was).sum() < np.abs(now[new_corners] - was).sum():
+            new_corners = swapped
+    count = max(len(new[1].positions), 1)
+    return np.stack(np.divmod(np.unique(old_corners * count + new_corners), count))
+
+
+def _farthest(
+    motions: tuple[Motion, Motion], parts: tuple[_Drawn, _Drawn], pairs: Ints, frames: int
+) -> Floats:
+    """By frame. A posed vertex is linear in the joints' matrices, so one product poses all frames."""
+    sides = [_Linear(motion, *part) for motion, part in zip(motions, parts, strict=True)]
+    rows = frames if any(len(side.matrices) > 1 for side in sides) else 1
+    matrices = np.concatenate(
+        [np.broadcast_to(side.matrices, (rows, 3, side.width)) for side in sides], axis=2
+    )
+    flat = matrices.reshape(rows * 3, -1)
+    worst = np.zeros(rows)
+    step = max(1, _NUMBERS_AT_ONCE // max(flat.shape))
+    for start in range(0, pairs.shape[1], step):
+        old, new = pairs[:, start : start + step]
+        gaps = (flat @ np.hstack([-sides[0].terms(old), sides[1].terms(new)]).T).reshape(rows, 3, -1)
+        worst = np.fmax(worst, np.einsum("fcv,fcv->fv", gaps, gaps).max(axis=1))
+    return np.sqrt(worst)
+
+
+class _Linear:
+    """A part's posed vertices as `matrices @ terms(vertices).T`."""
+
+    def __init__(self, motion: Motion, node: Node, part: Primitive) -> None:
+        self._part = part
+        if node.skin and part.joints is not None and part.weights is not None:
+            used = np.unique(part.joints[part.weights > 0])
+            self._columns = np.searchsorted(used, part.joints).clip(max=len(used) - 1)
+            self._weights = part.weights
+            joints = [motion.world(node.skin.joints[each]) @ node.skin.inverse_binds[each] for each in used]
+        else:
+            self._columns = np.zeros((len(part.positions), 1), np.intp)
+            self._weights = np.ones((len(part.positions), 1))
+            joints = [motion.world(node.index)]
+        self._joints = len(joints)
+        weights = motion.morph_weights(node)
+        self._morphs = [
+            (morph.positions, weights[:, index])
+            for index, morph in enumerate(part.morphs)
+            if morph.positions is not None and weights[:, index].any()
+        ]
+        blocks = [each[:, :3] for each in joints]
+        blocks += (each[:, :3, :3] * weight[:, None, None] for _, weight in self._morphs for each in joints)
+        rows = max(map(len, blocks))
+        self.matrices = np.concatenate(
+            [np.broadcast_to(each, (rows, *each.shape[1:])) for each in blocks], axis=2
+        )
+        self.width = self.matrices.shape[2]
+
+    def terms(self, vertices: Ints) -> Floats:
+        shares = np.zeros((len(vertices), self._joints))
+        for columns, weights in zip(self._columns[vertices].T, self._weights[vertices].T, strict=True):
+            shares[np.arange(len(vertices)), columns] += weights
+        points = [np.c_[self._part.positions[vertices], np.ones(len(vertices))]]
+        points += (offsets[vertices] for offsets, _ in self._morphs)
+        return np.hstack([(shares[:, :, None] * each[:, None]).reshape(len(vertices), -1) for each in points])

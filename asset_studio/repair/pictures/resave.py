@@ -1,0 +1,74 @@
+"""Rebuilds a PNG that the engine's strict decoder refuses, from the chunks that make its pixels."""
+
+import struct
+import zlib
+
+import numpy as np
+
+from asset_studio.core.arrays import Pixels
+from asset_studio.core.images import decode_image
+from asset_studio.core.limits import MAX_PIXELS, require_at_most
+from asset_studio.core.text import plural
+from asset_studio.repair.pictures.png import SIGNATURE, TEXT_CHUNKS, chunk, chunks, to_png
+from asset_studio.repair.pictures.stored import Stored, change_each
+from asset_studio.repair.work import Done, Work, cannot
+from asset_studio.targets.advice import listing
+from asset_studio.targets.rocco.png import png_fault
+
+_GREY, _RGB, _PALETTE = 0, 2, 3
+_AGAIN = "Save it again from the program that made it."
+
+
+def resave_png(work: Work) -> Done | None:
+    names = change_each(work, _resaved)
+    return Done(f"Re-saved {plural(len(names), 'PNG')}: {listing(names)}.") if names else None
+
+
+def _resaved(picture: Stored) -> bytes | None:
+    if not picture.data.startswith(SIGNATURE) or png_fault(picture.data) is None:
+        return None
+    data = _rebuilt(picture.data)
+    pixels = decode_image(data).pixels
+    if picture.data[12:16] == b"CgBI":
+        data = to_png(_from_apple(pixels), data)
+    elif png_fault(data):
+        data = to_png(pixels, data)
+    if fault := png_fault(data):
+        raise cannot(fault, "Cap its size, or scale it down in a paint program.")
+    return data
+
+
+def _rebuilt(data: bytes) -> bytes:
+    found = list(chunks(data))
+    first = dict(reversed(found))
+    if len(header := first.get(b"IHDR", b"")) != 13:
+        raise cannot("its header is damaged", _AGAIN)
+    width, height, _, color = struct.unpack(">IIBB", header[:10])
+    require_at_most(width * height, MAX_PIXELS, "pixels", "Scale it down.")
+    kept = [
+        (b"IHDR", header),
+        *((kind, body) for kind, body in found if kind in TEXT_CHUNKS and len(body) < 2**20),
+    ]
+    if color == _PALETTE and b"PLTE" in first:
+        kept.append((b"PLTE", first[b"PLTE"]))
+    if clear := first.get(b"tRNS"):
+        if color == _PALETTE:
+            kept.append((b"tRNS", clear[: len(first.get(b"PLTE", b"")) // 3]))
+        elif (color, len(clear)) in ((_GREY, 2), (_RGB, 6)):
+            kept.append((b"tRNS", clear))
+    stream = b"".join(body for kind, body in found if kind == b"IDAT")
+    # Read as raw deflate, which passes over the zlib checksum. Apple's files have no zlib header at all.
+    raw = stream if b"CgBI" in first else stream[2:]
+    try:
+        rows = zlib.decompressobj(-15).decompress(raw, (width * 8 + 8) * (height + 8))
+    except zlib.error as error:
+        raise cannot("its pixel data is damaged", _AGAIN) from error
+    kept += [(b"IDAT", zlib.compress(rows)), (b"IEND", b"")]
+    return SIGNATURE + b"".join(chunk(kind, body) for kind, body in kept)
+
+
+def _from_apple(pixels: Pixels) -> Pixels:
+    """Xcode stores blue first, and multiplies the colours by alpha."""
+    alpha = pixels[..., 3:]
+    colors = (pixels[..., 2::-1].astype(np.uint16) * 255 + alpha // 2) // np.maximum(alpha, 1)
+    return np.dstack([colors.clip(0, 255).astype(np.uint8), alpha])

@@ -1,0 +1,167 @@
+"""Repairs one asset in memory, decides whether the result may replace it, and says what happened.
+
+Both entry points may run on several threads, and never raise for a bad file.
+"""
+
+import posixpath
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from asset_studio.core.assets import Assets
+from asset_studio.core.errors import AssetError
+from asset_studio.core.gltf.build import decode_model
+from asset_studio.core.gltf.model import Model
+from asset_studio.repair.movement import Leg, measure_legs
+from asset_studio.repair.outcome import Movement, Outcome, Remark
+from asset_studio.repair.registry import Grade, curing, get_repair, offers
+from asset_studio.repair.request import Request
+from asset_studio.repair.search import Search, State
+from asset_studio.targets.findings import Severity, advice_finding
+from asset_studio.targets.rocco.dialects import EXTENSIONS, PREFIXES
+from asset_studio.targets.target import Target
+from asset_studio.targets.verdict import Asset, Kind, Verdict
+
+SAFE_MOVEMENT = 0.01
+"""The share of a model's size by which safe repairs may move a vertex."""
+
+_SAFE_ONLY = Request()
+_FOR_DOWNLOADS = frozenset(("pack-glb", "embed-textures", "set-suffix"))
+
+
+def repair(assets: Assets, asset: Asset, target: Target, request: Request = _SAFE_ONLY) -> Outcome:
+    """For a file of a game. One that the engine ignores gets a name that it lists, if that is free."""
+    if asset.ignored is None:
+        return _outcome(Search(assets, target, request), asset)
+    finding = advice_finding(asset.ignored)
+    unlisted = Verdict(reason=finding.message.removesuffix("."))
+    why = Remark(finding.code, asset.ignored.message)
+    left_alone = Outcome(asset, asset, unlisted, unlisted, unrepaired=(why,))
+    if not (renames := curing(finding.code, asset.kind, target)):
+        return left_alone
+    stem = posixpath.splitext(asset.path)[0]
+    if taken := _listed_namesake(assets, asset):
+        message = f'The engine already lists "{taken}" under that name. Delete or rename one of the two.'
+        return replace(left_alone, unrepaired=(Remark("exists", message),))
+    # Converted but not renamed, the file would belie its suffix.
+    request = replace(request, only=request.only and request.only | {each.code for each in renames})
+    outcome = _outcome(Search(assets, target, request, frozenset(each.code for each in renames)), asset)
+    if outcome.asset.path == asset.path:
+        return replace(left_alone, skipped=outcome.skipped, unrepaired=outcome.unrepaired or (why,))
+    name = PREFIXES[asset.kind] + posixpath.basename(stem)
+    return replace(outcome, before=unlisted, asset=replace(outcome.asset, name=name))
+
+
+def repair_download(
+    assets: Assets, path: str, kind: Kind, target: Target, request: Request = _SAFE_ONLY
+) -> Outcome:
+    """For a file that will be copied elsewhere: the result needs no side file, and is in `data`."""
+    outcome = _outcome(Search(assets, target, request, _FOR_DOWNLOADS), Asset(path, kind, path))
+    if kind is not Kind.SKY:
+        with suppress(AssetError):
+            return replace(outcome, data=outcome.assets_after(assets).source.read(outcome.asset.path))
+    return outcome
+
+
+def _listed_namesake(assets: Assets, asset: Asset) -> str | None:
+    folder, file = posixpath.split(asset.path)
+    names = {posixpath.splitext(file)[0] + suffix for suffix in EXTENSIONS[asset.kind]}
+    with suppress(AssetError):
+        return next((each.name for each in assets.source.entries(folder) if each.name in names), None)
+    return None
+
+
+def _outcome(search: Search, asset: Asset) -> Outcome:
+    start = search.start(asset)
+    end = search.finish(start)
+    left_alone = Outcome(
+        asset,
+        asset,
+        start.verdict,
+        start.verdict,
+        skipped=_skipped(search, end),
+        suggested=tuple(dict.fromkeys(_offered(search, end, Grade.CHOICE))),
+    )
+    left_alone = replace(left_alone, unrepaired=tuple(_unrepaired(search, end, left_alone.skipped)))
+    # A file that still fails gains nothing, unless just these repairs were asked for.
+    asked = search.request.only or any(step.repair.grade is Grade.CHOICE for step in end.steps)
+    if not end.steps or not (end.verdict.loads or asked):
+        return left_alone
+    try:
+        movement = _movement(search, end) if asset.kind is Kind.MESH else None
+    except AssetError as error:
+        return replace(left_alone, unrepaired=(_remark(error.code, "The result was not kept", error),))
+    replaced = {path: search.original(path) for path in end.files}
+    files = {path: data for path, data in end.files.items() if data != replaced[path]}
+    return replace(
+        left_alone,
+        asset=end.asset,
+        after=end.verdict,
+        files=files,
+        replaced=replaced,
+        changes=tuple(Remark(step.repair.code, step.done.message) for step in end.steps),
+        losses=tuple(_sentence(f"loses {loss}") for step in end.steps for loss in step.done.losses),
+        movement=movement,
+    )
+
+
+def _movement(search: Search, end: State) -> Movement:
+    def model(state: State) -> Model:
+        source = search.root(state.files).source
+        return decode_model(source.read(state.asset.path), state.asset.path, source)
+
+    afters = [*(step.before for step in end.steps[1:]), end]
+    pairs = zip(end.steps, afters, strict=True)
+    movement = measure_legs(
+        [Leg(partial(model, step.before), partial(model, after), step.done) for step, after in pairs]
+    )
+    may_move = search.request.lossy or any(step.repair.grade is Grade.LOSSY for step in end.steps)
+    if not may_move and not movement.share <= SAFE_MOVEMENT:
+        cause = f"it would move a vertex by {movement.share:.1%} of the model's size, which is not safe"
+        raise AssetError("moves-too-far", cause, "Allow the lossy repairs to take it even so.")
+    return movement
+
+
+def _offered(search: Search, state: State, grade: Grade) -> Iterator[str]:
+    for offer in offers(state.verdict, state.asset.kind, search.target):
+        yield from (
+            each.code for each in offer.repairs if each.grade is grade and not search.request.allows(each)
+        )
+
+
+def _skipped(search: Search, end: State) -> tuple[str, ...]:
+    """Found by making them, since the need for a second shows only after the first."""
+    if not any(_offered(search, end, Grade.LOSSY)):
+        return ()
+    trial = search.with_lossy()
+    steps = trial.finish(end).steps[len(end.steps) :]
+    codes = (step.repair.code for step in steps if step.repair.grade is Grade.LOSSY)
+    search.problems |= {
+        code: found for code, found in trial.problems.items() if get_repair(code).grade is Grade.LOSSY
+    }
+    return tuple(dict.fromkeys(codes))
+
+
+def _unrepaired(search: Search, end: State, skipped: tuple[str, ...]) -> Iterator[Remark]:
+    """Each repair's own account of what stopped it, then the reason and the notes that have none."""
+    said = set()
+    for code, errors in search.problems.items():
+        for error in errors:
+            if error.cause not in said:
+                said.add(error.cause)
+                yield _remark(code, get_repair(code).title, error)
+    for offer in offers(end.verdict, end.asset.kind, search.target):
+        finding, codes = offer.finding, [each.code for each in offer.repairs]
+        explained = any(search.problems.get(code) or code in skipped for code in codes)
+        by_choice = any(each.grade is Grade.CHOICE for each in offer.repairs)
+        if finding.severity is not Severity.ADVICE and not explained and not by_choice:
+            yield Remark(finding.code, f"{_sentence(finding.message)} {finding.remedy}")
+
+
+def _remark(code: str, heading: str, error: AssetError) -> Remark:
+    return Remark(code, f"{heading}: {error.cause}. {error.remedy}".rstrip())
+
+
+def _sentence(text: str) -> str:
+    return f"{text[0].upper()}{text[1:]}."

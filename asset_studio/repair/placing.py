@@ -1,0 +1,84 @@
+"""Turns, scales and grounds a model, through one node above its scene.
+
+That node is marked and found again, so that asking for the same turn or scale twice changes nothing.
+"""
+
+import numpy as np
+
+from asset_studio.core.arrays import Floats
+from asset_studio.core.gltf.pose import pose_at
+from asset_studio.core.gltf.transforms import compose, decompose
+from asset_studio.repair.gltf.references import Json
+from asset_studio.repair.gltf.tree import Tree
+from asset_studio.repair.skinning.bind_pose import stand_up
+from asset_studio.repair.skinning.rig import Rig
+from asset_studio.repair.work import Done, Work, cannot
+
+_MARK = {"assetStudio": "placement"}
+_NO_TURN = (0.0, 0.0, 0.0, 1.0)
+_CLOSE = 1e-5
+
+
+def turn(work: Work) -> Done | None:
+    wanted: Floats = np.eye(4)
+    for axis, degrees in work.value:
+        half = np.radians(degrees) / 2
+        wanted = compose(0, np.append(np.eye(3)[axis] * np.sin(half), np.cos(half)), np.ones(3)) @ wanted
+    change = wanted @ compose(0, _placement(work).get("rotation", _NO_TURN), np.ones(3)).T
+    if np.allclose(change, np.eye(4), atol=_CLOSE):
+        return None
+    turns = ", then ".join(f"{degrees:g}° about {'xyz'[axis]}" for axis, degrees in work.value)
+    return _place(work, change, f"Turned it {turns}.")
+
+
+def scale(work: Work) -> Done | None:
+    factor = work.value / _placement(work).get("scale", (1,))[0]
+    return _scale_by(work, factor, f"Scaled it by {work.value:g}.")
+
+
+def scale_to_height(work: Work) -> Done | None:
+    low, high = _bounds(work)
+    height = high[1] - low[1]
+    if height <= 1e-6 * np.linalg.norm(high - low):
+        raise cannot("it is flat, so it has no height", "Scale it by a factor instead.")
+    return _scale_by(work, work.value / height, f"Scaled it from {height:.4g} m to {work.value:g} m tall.")
+
+
+def stand_on_ground(work: Work) -> Done | None:
+    low, high = _bounds(work)
+    if abs(low[1]) <= _CLOSE * np.linalg.norm(high - low):
+        return None
+    message = f"Moved it {'up' if low[1] < 0 else 'down'} by {abs(low[1]):.4g} m, to stand on the ground."
+    return _place(work, compose((0, -low[1], 0), _NO_TURN, np.ones(3)), message)
+
+
+def _bounds(work: Work) -> tuple[Floats, Floats]:
+    if (bounds := pose_at(work.draft.model).bounds()) is None:
+        raise cannot("it has no vertices", "Export it again with its meshes.")
+    return bounds
+
+
+def _scale_by(work: Work, factor: float, message: str) -> Done | None:
+    return None if abs(factor - 1) <= _CLOSE else _place(work, np.diag([factor] * 3 + [1.0]), message)
+
+
+def _placement(work: Work) -> Json:
+    marked = (node.index for node in work.draft.model.scene.walk() if node.extras == _MARK)
+    return next((work.draft.json["nodes"][index] for index in marked), {})
+
+
+def _place(work: Work, change: Floats, message: str) -> Done:
+    draft = work.draft
+    # With no clip, rocco draws a skinned mesh as stored, whatever its nodes say.
+    rigs = Rig.read_all(draft) if work.target.has_ids and len(draft.all("skins")) == 1 else []
+    tree = rigs[0].tree if rigs else Tree(draft)
+    for rig in rigs:
+        stand_up(rig)
+        rig.transform(change)
+    entry = _placement(work) or tree.nodes[tree.wrap_scene({"name": "Placement", "extras": _MARK})]
+    old = compose(
+        entry.get("translation", 0), entry.get("rotation", _NO_TURN), entry.get("scale", np.ones(3))
+    )
+    translation, rotation, scales = decompose(change @ old)
+    entry.update(translation=translation.tolist(), rotation=rotation.tolist(), scale=[float(scales[1])] * 3)
+    return Done(message, tuple(loss for rig in rigs for loss in rig.write()), deliberate=True)

@@ -1,0 +1,372 @@
+"""Every repair, and the findings that it cures. A repair's module is imported only when it runs."""
+
+import posixpath
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from asset_studio.core.errors import AssetError
+from asset_studio.repair import values
+from asset_studio.targets.findings import Finding, findings
+from asset_studio.targets.target import Target
+from asset_studio.targets.verdict import Asset, Kind, Verdict
+
+
+class Grade(StrEnum):
+    SAFE = "safe"
+    LOSSY = "lossy"
+    CHOICE = "choice"
+
+
+@dataclass(frozen=True, slots=True)
+class Value:
+    """The text after `CODE=`."""
+
+    label: str
+    example: str
+    parse: Callable[[str], object]
+    default: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Repair:
+    code: str
+    title: str
+    summary: str
+    function: str
+    """`module:name` under this package. It takes a `Work` and gives a `Done`, or None if idle."""
+    cures: tuple[str, ...] = ()
+    """The codes of findings."""
+    grade: Grade = Grade.SAFE
+    kinds: tuple[Kind, ...] = (Kind.MESH,)
+    value: Value | None = None
+    rocco_only: bool = False
+
+    def suits(self, kind: Kind, target: Target) -> bool:
+        return kind in self.kinds and (target.has_ids or not self.rocco_only)
+
+
+_PICTURES = (Kind.MESH, Kind.SKY, Kind.IMAGE)
+_CLIP_NAMES = Value("Clip names", "Idle,Walk*", values.names)
+
+# In the order that they are tried. Of two that cure one finding, the gentler comes first.
+REPAIRS = (
+    Repair(
+        "pack-glb",
+        "Pack as one .glb",
+        "Puts a .gltf, or a .glb whose geometry lies outside it, into one binary file.",
+        "geometry.pack:pack_glb",
+        ("not-glb", "bad-chunks", "bad-json", "bad-accessor", "bad-texture"),
+    ),
+    Repair(
+        "keep-clips",
+        "Keep only some clips",
+        "Drops every clip but those named. * stands for any text.",
+        "clips.choose:keep_clips",
+        grade=Grade.CHOICE,
+        value=_CLIP_NAMES,
+    ),
+    Repair(
+        "drop-clips",
+        "Drop clips",
+        "Drops the clips named. * stands for any text.",
+        "clips.choose:drop_clips",
+        grade=Grade.CHOICE,
+        value=_CLIP_NAMES,
+    ),
+    Repair(
+        "rename-clips",
+        "Rename clips",
+        "Gives clips new names. An unnamed clip goes by its number, from 0.",
+        "clips.choose:rename_clips",
+        grade=Grade.CHOICE,
+        value=Value("Old and new names", "mixamo.com:Walk,1:Run", values.renames),
+    ),
+    Repair(
+        "expand-data",
+        "Expand compressed data",
+        "Stores sparse, quantised, Draco and meshopt data as plain numbers.",
+        "geometry.expand:expand_data",
+        ("bad-accessor", "bad-texture", "needs-decoder"),
+    ),
+    Repair(
+        "triangulate",
+        "Make triangles",
+        "Turns triangle strips and fans into plain triangles.",
+        "geometry.triangulate:triangulate",
+        ("not-triangles", "bad-index"),
+    ),
+    Repair(
+        "drop-lines",
+        "Drop lines and points",
+        "Removes the parts that hold no triangles.",
+        "geometry.drop_lines:drop_lines",
+        ("not-triangles", "no-position"),
+        Grade.LOSSY,
+    ),
+    Repair(
+        "make-normals",
+        "Make normals",
+        "Gives flat normals to the parts that have none, as viewers shade them.",
+        "geometry.normals:make_normals",
+        ("no-normal",),
+    ),
+    Repair(
+        "weld",
+        "Weld vertices",
+        "Merges vertices that are alike in every way, and removes those that nothing uses.",
+        "geometry.weld:weld",
+        ("too-many-vertices",),
+    ),
+    Repair(
+        "simplify",
+        "Simplify to fit",
+        "Collapses the edges that matter least, until 65,535 vertices are left.",
+        "geometry.simplify:simplify",
+        ("too-many-vertices",),
+        Grade.LOSSY,
+    ),
+    Repair(
+        "merge-skins",
+        "Merge skins",
+        "Makes one skin of several.",
+        "skinning.merge:merge_skins",
+        ("many-skins",),
+    ),
+    Repair(
+        "bind-rigid",
+        "Bind rigid parts",
+        "Weights each unskinned part, such as a hat or a sword, to the joint that carries it.",
+        "skinning.bind_rigid:bind_rigid",
+        ("mixed-skinning", "no-weights"),
+    ),
+    Repair(
+        "drop-unused-joints",
+        "Drop unused joints",
+        "Takes the joints that move no vertex out of the skin. Their nodes stay.",
+        "skinning.drop_unused:drop_unused_joints",
+        ("too-many-joints",),
+    ),
+    Repair(
+        "fold-joints",
+        "Fold joints to fit",
+        "Folds the least moving leaf joints into their parents, until 64 are left.",
+        "skinning.fold:fold_joints",
+        ("too-many-joints",),
+        Grade.LOSSY,
+    ),
+    Repair(
+        "part-keys",
+        "Part keys that share a time",
+        "Moves the first of two keys at one time to just before it, which keeps the jump.",
+        "clips.part_keys:part_keys",
+        ("bad-clip",),
+    ),
+    Repair(
+        "resample-clips",
+        "Resample cubic clips",
+        "Replaces CUBICSPLINE keys by enough LINEAR keys to follow the same curve.",
+        "clips.resample:resample_clips",
+        ("cubic-spline",),
+    ),
+    Repair(
+        "skin-animation",
+        "Turn node animation into a skin",
+        "Makes a joint of each node that a clip moves, so that the engine plays the clip.",
+        "skinning.animate:skin_animation",
+        ("rigid-clips", "skipped-channel"),
+    ),
+    Repair(
+        "bake-bind-pose",
+        "Stand the bind pose up",
+        "Bakes the armature's turn and scale into the vertices, so that it stands right with no clip.",
+        "skinning.bind_pose:bake_bind_pose",
+        ("bind-pose",),
+    ),
+    Repair(
+        "bake-morphs",
+        "Bake default morph weights",
+        "Makes the shape that the file starts in its base shape.",
+        "geometry.morphs:bake_morphs",
+        ("morph-weights",),
+    ),
+    Repair(
+        "four-weights",
+        "Keep the four largest weights",
+        "Leaves each vertex its four strongest joints, in place of the first four.",
+        "skinning.four_weights:keep_four_weights",
+        ("lost-weight",),
+        Grade.LOSSY,
+    ),
+    Repair(
+        "convert-specular",
+        "Convert specular-glossiness",
+        "Turns specular-glossiness materials into metallic-roughness.",
+        "surface.specular:convert_specular",
+        ("specular-glossiness",),
+    ),
+    Repair(
+        "embed-textures",
+        "Embed textures",
+        "Copies the pictures that lie outside the file into it.",
+        "surface.embed:embed_textures",
+        ("texture-not-embedded", "outside-texture"),
+    ),
+    Repair(
+        "cap-textures",
+        "Cap texture size",
+        "Scales down each picture whose longer side is over the cap.",
+        "pictures.cap:cap_textures",
+        grade=Grade.CHOICE,
+        kinds=_PICTURES,
+        value=Value("A side in pixels", "1024", values.pixels, default="1024"),
+    ),
+    Repair(
+        "name-faces",
+        "Name the faces",
+        "Takes px.jpg, or PX.PNG, for a px.png that is missing.",
+        "pictures.faces:name_faces",
+        ("missing", "face-case"),
+        kinds=(Kind.SKY,),
+    ),
+    Repair(
+        "convert-to-png",
+        "Convert to PNG",
+        "Stores JPEG, WebP and other pictures as PNG.",
+        "pictures.to_png:convert_to_png",
+        ("jpeg-texture", "bad-png-texture", "texture-not-embedded", "bad-png"),
+        kinds=_PICTURES,
+    ),
+    Repair(
+        "resave-png",
+        "Re-save the PNG",
+        "Rewrites a PNG that viewers open and the engine's strict decoder refuses. Its pixels stay the same.",
+        "pictures.resave:resave_png",
+        ("bad-png-texture", "bad-png", "strict-png"),
+        kinds=_PICTURES,
+    ),
+    Repair(
+        "square-faces",
+        "Make faces square and equal",
+        "Resizes a sky's faces to one square size.",
+        "pictures.square:square_faces",
+        ("face-not-square", "face-size"),
+        Grade.LOSSY,
+        (Kind.SKY,),
+    ),
+    Repair(
+        "bake-uvs",
+        "Bake texture coordinates",
+        "Puts the UV set and the texture transform that a material uses into the first UV set.",
+        "surface.uvs:bake_uvs",
+        ("texture-transform", "second-uv"),
+    ),
+    Repair(
+        "make-tangents",
+        "Make tangents",
+        "Stores tangents for normal-mapped parts, so that every viewer and the engine light them alike.",
+        "geometry.tangents:make_tangents",
+        ("no-tangents",),
+    ),
+    Repair(
+        "bake-materials",
+        "Bake materials into one",
+        "Bakes flat colours into a palette and textures into an atlas, for rocco's one material.",
+        "surface.bake:bake_materials",
+        ("mixed-textures", "mixed-materials", "one-material", "vertex-colors", "too-many-textures"),
+        Grade.CHOICE,
+    ),
+    Repair(
+        "back-faces",
+        "Add back faces",
+        "Gives opaque double-sided parts, such as leaves and flags, a real second side.",
+        "geometry.back_faces:add_back_faces",
+        ("one-sided",),
+        Grade.CHOICE,
+        rocco_only=True,
+    ),
+    Repair(
+        "turn",
+        "Turn",
+        "Turns the model about the origin: about y, or about each axis named, in order.",
+        "placing:turn",
+        grade=Grade.CHOICE,
+        value=Value("Degrees", "x:-90,y:180", values.turns),
+    ),
+    Repair(
+        "scale",
+        "Scale by a factor",
+        "Scales about the origin, which keeps a kit's relative sizes.",
+        "placing:scale",
+        grade=Grade.CHOICE,
+        value=Value("A factor", "0.01", values.positive),
+    ),
+    Repair(
+        "height",
+        "Scale to a height",
+        "Scales about the origin until the model is this tall at rest.",
+        "placing:scale_to_height",
+        grade=Grade.CHOICE,
+        value=Value("A height in metres", "1.8", values.positive),
+    ),
+    Repair(
+        "ground",
+        "Stand on the ground",
+        "Moves the model up or down until its lowest point at rest is at height 0.",
+        "placing:stand_on_ground",
+        grade=Grade.CHOICE,
+    ),
+    Repair(
+        "convert-sound",
+        "Convert to Ogg Vorbis or WAV",
+        "Stores MP3, FLAC and Opus sounds in a codec that the engine reads.",
+        "sound:convert_sound",
+        ("bad-sound",),
+        kinds=(Kind.SOUND,),
+    ),
+    Repair(
+        "set-suffix",
+        "Give it the right suffix",
+        "Renames the file to the suffix under which the engine lists it, once it is in that format.",
+        "suffix:set_suffix",
+        ("wrong-format", "extension-case"),
+        kinds=(Kind.MESH, Kind.SOUND, Kind.IMAGE),
+    ),
+)
+_BY_CODE = {repair.code: repair for repair in REPAIRS}
+_CONVERSIONS = {Kind.MESH: "pack-glb", Kind.SOUND: "convert-sound", Kind.IMAGE: "convert-to-png"}
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    finding: Finding
+    repairs: tuple[Repair, ...]
+    """Empty if nothing here cures it; the finding's remedy says what does."""
+
+
+def get_repair(code: str) -> Repair:
+    if code not in _BY_CODE:
+        remedy = f"The codes are: {', '.join(sorted(_BY_CODE))}."
+        raise AssetError("bad-repair", f'there is no repair "{code}"', remedy)
+    return _BY_CODE[code]
+
+
+def curing(finding_code: str, kind: Kind, target: Target) -> tuple[Repair, ...]:
+    return tuple(each for each in REPAIRS if finding_code in each.cures and each.suits(kind, target))
+
+
+def offers(verdict: Verdict, kind: Kind, target: Target) -> list[Offer]:
+    return [Offer(finding, curing(finding.code, kind, target)) for finding in findings(verdict)]
+
+
+def offers_for_ignored(asset: Asset, target: Target) -> tuple[Repair, ...]:
+    """What makes the engine list a file that it passes over."""
+    renames = curing(asset.ignored.code, asset.kind, target) if asset.ignored else ()
+    if renames and posixpath.splitext(asset.path)[1].lower() not in (".glb", ".png", ".ogg", ".wav", ".oga"):
+        return (get_repair(_CONVERSIONS[asset.kind]), *renames)
+    return renames
+
+
+def choices(kind: Kind, target: Target) -> tuple[Repair, ...]:
+    """The by-choice repairs, which need no finding."""
+    return tuple(each for each in REPAIRS if each.grade is Grade.CHOICE and each.suits(kind, target))

@@ -1,0 +1,118 @@
+"""Judges an asset, makes the first repair that a finding calls for, and judges again.
+
+The engine stops at its first complaint, so each repair may bring the next one to light.
+"""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from importlib import import_module
+
+import numpy as np
+
+from asset_studio.core.assets import Assets
+from asset_studio.core.errors import AssetError, naming
+from asset_studio.repair.overlay import OverlaySource
+from asset_studio.repair.registry import REPAIRS, Grade, Repair
+from asset_studio.repair.request import Request
+from asset_studio.repair.work import Done, Work, cannot
+from asset_studio.targets.findings import findings
+from asset_studio.targets.target import Target
+from asset_studio.targets.verdict import Asset, Verdict
+
+_MOST_RUNS = 3  # of one repair: a later one may call for it again, but not for ever
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    asset: Asset
+    verdict: Verdict
+    files: Mapping[str, bytes | None] = field(default_factory=dict)
+    steps: tuple["Step", ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    repair: Repair
+    done: Done
+    before: State
+
+
+@dataclass
+class Search:
+    assets: Assets
+    target: Target
+    request: Request
+    forced: frozenset[str] = frozenset()
+    """The codes of repairs that need no finding."""
+    problems: dict[str, list[AssetError]] = field(default_factory=dict)
+    """By repair code: why its last attempt failed, or what it passed over."""
+    _banned: set[str] = field(default_factory=set)
+    _read: dict[str, bytes] = field(default_factory=dict)
+
+    def root(self, files: Mapping[str, bytes | None]) -> Assets:
+        return Assets(OverlaySource(self.assets.source, files, self._read))
+
+    def original(self, path: str) -> bytes | None:
+        """What the repairs saw there, even if the file has been exported again since."""
+        return self._read.get(path)
+
+    def with_lossy(self) -> "Search":
+        return Search(self.assets, self.target, Request(lossy=True), _read=self._read)
+
+    def start(self, asset: Asset) -> State:
+        asset = replace(asset, ignored=None)
+        return State(asset, self.target.judge(self.root({}), asset))
+
+    def finish(self, state: State) -> State:
+        """A file that loads at any point on the way loads at the end."""
+        while True:
+            while (following := self._advance(state)) is not None:
+                state = following
+            culprit = next((step for step in reversed(state.steps) if step.before.verdict.loads), None)
+            if state.verdict.loads or culprit is None:
+                return state
+            cause = f"after it the engine would refuse the file, as {state.verdict.reason}"
+            self.problems[culprit.repair.code] = [cannot(cause, findings(state.verdict)[0].remedy)]
+            self._banned.add(culprit.repair.code)
+            state = culprit.before
+
+    def _advance(self, state: State) -> State | None:
+        found = {finding.code for finding in findings(state.verdict)}
+        for repair in REPAIRS:
+            if self._is_due(repair, state, found) and (following := self._attempt(repair, state)):
+                return following
+        return None
+
+    def _is_due(self, repair: Repair, state: State, found: set[str]) -> bool:
+        runs = sum(step.repair is repair for step in state.steps)
+        if repair.code in self._banned or not repair.suits(state.asset.kind, self.target):
+            return False
+        if repair.grade is Grade.CHOICE:
+            return not runs and self.request.names(repair)
+        called_for = repair.code in self.forced or not found.isdisjoint(repair.cures)
+        return called_for and runs < _MOST_RUNS and self.request.allows(repair)
+
+    def _attempt(self, repair: Repair, state: State) -> State | None:
+        work = Work(self.root(state.files), state.asset, self.target, self.request.value(repair))
+        self.problems[repair.code] = work.problems
+        module, _, function = repair.function.partition(":")
+        try:
+            with naming(state.asset.path), np.errstate(all="ignore"):
+                done: Done | None = getattr(import_module(f"{__package__}.{module}"), function)(work)
+                if done is None:
+                    return None
+                files = {**state.files, **work.files()}
+        except AssetError as error:
+            work.problems.append(error)
+            return None
+        except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError) as error:
+            # The raw JSON can hold anything, wherever no loader looks.
+            _log.info("%s failed on %s", repair.code, state.asset.path, exc_info=True)
+            cause = f"it holds something that this repair cannot work with ({error!r})"
+            work.problems.append(cannot(cause, "Open it in Blender, and export it again."))
+            return None
+        verdict = self.target.judge(self.root(files), work.asset)
+        return State(work.asset, verdict, files, (*state.steps, Step(repair, done, state)))

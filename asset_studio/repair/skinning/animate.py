@@ -1,0 +1,33 @@
+"""Makes joints of the nodes that clips move, since rocco plays nothing else."""
+
+from asset_studio.core.text import plural
+from asset_studio.repair.skinning.bind_rigid import bind_rigid_parts
+from asset_studio.repair.skinning.rig import Rig
+from asset_studio.repair.work import Done, Work, cannot
+from asset_studio.targets.rocco.skin import MAX_JOINTS
+
+
+def skin_animation(work: Work) -> Done | None:
+    draft = work.draft
+    rig = Rig.read(draft)
+    had = len(rig.binds)
+    if not had and not rig.moving_ancestors(set(draft.mesh_nodes())):
+        cause = "its clips move no mesh, only morph weights, cameras, lights or empty nodes"
+        raise cannot(cause, "In Blender, animate the shape with an armature, or export it without the clips.")
+    bind_rigid_parts(rig)
+    if len(rig.binds) > MAX_JOINTS:
+        cause = f"its moving nodes need {len(rig.binds)} joints, and the engine takes {MAX_JOINTS}"
+        raise cannot(cause, "In Blender, join the parts that move together, or split the model.")
+    # Sockets and cameras move no vertex, but the engine would log their channels and cut clips short.
+    idle = (rig.tree.moving & {node.index for node in draft.model.scene.walk()}) - rig.binds.keys()
+    if len(rig.binds) + len(idle) <= MAX_JOINTS:
+        rig.add_joints(idle)
+    if len(rig.binds) == had:
+        return None
+    losses = rig.write()
+    if had:
+        return Done(f"Made joints of {plural(len(rig.binds) - had, 'moving node')}.", losses)
+    clips = "clips" if len(draft.all("animations")) > 1 else "clip"
+    return Done(
+        f"Made a skin of {plural(len(rig.binds), 'joint')}, so that the engine plays its {clips}.", losses
+    )

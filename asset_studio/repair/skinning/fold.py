@@ -1,0 +1,90 @@
+"""Fits the joint limit by folding the least moving leaves into their parents."""
+
+import numpy as np
+
+from asset_studio.core.arrays import Floats
+from asset_studio.core.text import plural
+from asset_studio.repair.motion import Frames, Motion
+from asset_studio.repair.skinning.rig import Rig
+from asset_studio.repair.work import Done, Work
+from asset_studio.targets.advice import listing
+from asset_studio.targets.rocco.skin import MAX_JOINTS
+
+_PROBES = 12
+_MOST_FRAMES = 240
+_MOST_NEIGHBOURS = 8
+
+
+def fold_joints(work: Work) -> Done | None:
+    rig = Rig.read(work.draft)
+    if len(rig.binds) <= MAX_JOINTS:
+        return None
+    rig.add_joints(rig.moving_ancestors(rig.weighted()))
+    heirs = _Folding(rig).fold_to(MAX_JOINTS)
+    rig.renumber(heirs)
+    rig.remove_joints(set(heirs))
+    losses = rig.write()
+    names = listing(map(rig.tree.name, heirs))
+    message = f"Folded {plural(len(heirs), 'joint')} into others, which leaves {MAX_JOINTS}."
+    return Done(message, (f"the own motion of the joints {names}", *losses))
+
+
+class _Folding:
+    """A fold costs the farthest that it moves a vertex in any clip, counting the folds before it."""
+
+    def __init__(self, rig: Rig) -> None:
+        frames = Frames.covering(rig.draft.model)
+        motion = Motion(rig.draft.model, frames)
+        rows = np.unique(np.linspace(0, frames.count - 1, _MOST_FRAMES).astype(int))
+        self._matrices = {
+            joint: (np.broadcast_to(motion.world(joint), (frames.count, 4, 4))[rows] @ bind)[:, :3]
+            for joint, bind in rig.binds.items()
+        }
+        self._places = {joint: motion.world(joint)[0, :3, 3] for joint in rig.binds}
+        self._probes = {joint: _probes(rig, joint) for joint in rig.binds}
+        self._parents = {joint: rig.joint_above(joint) for joint in rig.binds}
+        self._carried = {joint: [joint] for joint in rig.binds}
+
+    def fold_to(self, most: int) -> dict[int, int]:
+        """Each folded joint, and the one that takes its weights."""
+        best: dict[int, tuple[float, int]] = {}
+        while len(self._carried) > most:
+            inner = {self._parents[joint] for joint in self._carried}
+            for leaf in self._carried.keys() - inner - best.keys():
+                best[leaf] = min((self._cost(leaf, heir), heir) for heir in self._possible_heirs(leaf))
+            leaf = min(best, key=lambda joint: (best[joint][0], -joint))
+            heir = best[leaf][1]
+            self._carried[heir] += self._carried.pop(leaf)
+            best = {
+                joint: fold for joint, fold in best.items() if joint not in (leaf, heir) and fold[1] != leaf
+            }
+        return {joint: heir for heir, joints in self._carried.items() for joint in joints[1:]}
+
+    def _possible_heirs(self, leaf: int) -> list[int]:
+        if (parent := self._parents[leaf]) is not None:
+            return [parent]
+        # Some exporters flatten the skeleton, and then a leaf has only neighbours.
+        others = self._carried.keys() - {leaf}
+        distances = {each: float(np.linalg.norm(self._places[each] - self._places[leaf])) for each in others}
+        return sorted(distances, key=distances.__getitem__)[:_MOST_NEIGHBOURS]
+
+    def _cost(self, leaf: int, heir: int) -> float:
+        gaps = (
+            (self._matrices[each] - self._matrices[heir]) @ self._probes[each] for each in self._carried[leaf]
+        )
+        return max(float(np.linalg.norm(gap, axis=1).max(initial=0)) for gap in gaps)
+
+
+def _probes(rig: Rig, joint: int) -> Floats:
+    """(4, n): the vertices that the joint pulls hardest, near and far, each times its weight."""
+    found = [np.empty((0, 4))]
+    for member in rig.members:
+        vertices, slots = np.nonzero((member.joints == joint) & (member.weights > 0))
+        points = np.c_[member.part.positions[vertices], np.ones(len(vertices))]
+        found.append(points * member.weights[vertices, slots][:, None])
+    weighted = np.vstack(found)
+    if len(weighted) > _PROBES:
+        local = weighted @ rig.binds[joint].T
+        farthest = np.argsort(np.linalg.norm(local[:, :3], axis=1))[-4:]
+        weighted = weighted[np.unique([*local.argmin(axis=0), *local.argmax(axis=0), *farthest])]
+    return weighted.T

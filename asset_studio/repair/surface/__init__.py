@@ -1,0 +1,1 @@
+"""Repairs to materials and what they sample."""

@@ -1,0 +1,214 @@
+"""Several materials to one: flat colours become a palette, and textures the tiles of an atlas."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from asset_studio.core.arrays import Floats, Ints, Pixels
+from asset_studio.core.gltf.build_materials import Materials
+from asset_studio.core.gltf.material import CLAMP, MIRROR, NEAREST, AlphaMode, Material, Slot, TextureMap
+from asset_studio.core.text import plural
+from asset_studio.repair.geometry.grouping import distinct_rows
+from asset_studio.repair.gltf.draft import Draft
+from asset_studio.repair.gltf.part import Part, triangle_parts
+from asset_studio.repair.gltf.references import Json, declare, texture_slots
+from asset_studio.repair.gltf.textures import add_texture
+from asset_studio.repair.pictures.png import to_png
+from asset_studio.repair.surface.atlas import Atlas
+from asset_studio.repair.surface.texels import baked_flat, baked_map
+from asset_studio.repair.work import Done, Work, cannot
+from asset_studio.targets.advice import listing
+from asset_studio.targets.rocco.materials import MATTE
+
+_SWATCH = 4  # pixels a side
+_UV_SLACK = 0.01
+_UNLIT, _STRENGTH = "KHR_materials_unlit", "KHR_materials_emissive_strength"
+
+
+@dataclass(frozen=True, slots=True)
+class _Flat:
+    """A part with no texture, whose vertex colours, if they could be taken, are `tints[tint_of]`."""
+
+    part: Part
+    material: Material
+    tints: Floats
+    tint_of: Ints
+
+
+def bake_materials(work: Work) -> Done | None:
+    draft = work.draft
+    decoded = Materials(draft.document)
+    parts = {
+        part: MATTE if part.entry.get("material") is None else decoded.get(part.entry["material"])
+        for part, _ in triangle_parts(draft)
+    }
+    materials = list(dict.fromkeys(parts.values()))
+    colored = [part for part in parts if (part.attributes.get("COLOR_0", np.ones(1)) < 1).any()]
+    flats = [_flat(part, material) for part, material in parts.items() if not material.declared_maps]
+    if any("COLOR_0" in part.attributes for part in colored):
+        cause = "some vertex colours blend across a triangle or tint a texture, so no palette can hold them"
+        work.problems.append(cannot(cause, "In Blender, bake them to a texture."))
+    if len(materials) < 2 and all("COLOR_0" in part.attributes for part in colored):
+        return None
+    _require_bakeable(materials)
+
+    textured = [material for material in materials if material.declared_maps]
+    sizes = [_tile_size(material) for material in textured]
+    swatches = sum(len(flat.tints) for flat in flats)
+    across = math.ceil(swatches**0.5)
+    atlas = Atlas.fitting(sizes + [(across * _SWATCH,) * 2] * bool(flats))
+    for part, material in parts.items():
+        if material.declared_maps:
+            _set_uvs(part, atlas.uvs(textured.index(material), _uvs_in_tile(part, material)))
+    first = 0
+    for flat in flats:
+        row, column = np.divmod(first + flat.tint_of, across)
+        _set_uvs(flat.part, atlas.uvs(len(textured), (np.c_[column, row] + 0.5) / across))
+        first += len(flat.tints)
+
+    losses = tuple(_losses(draft, materials, sizes, atlas))
+    baked = draft.append("materials", _one_material(draft, materials, flats, atlas, across))
+    for part in parts:
+        part.entry["material"] = baked
+        part.write(draft)
+    _release_old_textures(draft)
+    form = (
+        f"a {atlas.size[0]} × {atlas.size[1]} atlas"
+        if textured
+        else f"a palette of {plural(swatches, 'colour')}"
+    )
+    return Done(f"Baked {plural(len(materials), 'material')} into one, with {form}.", losses)
+
+
+def _flat(part: Part, material: Material) -> _Flat:
+    """Takes the vertex colours off the part if each triangle has just one, as a voxel model's do."""
+    if (colors := part.attributes.get("COLOR_0")) is not None:
+        colors = np.c_[colors, np.ones(part.count)][:, :4]
+        firsts, tint_of = distinct_rows(colors)
+        if (np.ptp(tint_of[part.triangles], axis=1) == 0).all() and "COLOR_1" not in part.attributes:
+            part.remove("COLOR_0")
+            return _Flat(part, material, colors[firsts], tint_of)
+    return _Flat(part, material, np.ones((1, 4)), np.zeros(part.count, np.intp))
+
+
+def _named(materials: list[Material]) -> str:
+    return listing(material.name or "unnamed" for material in materials)
+
+
+def _require_bakeable(materials: list[Material]) -> None:
+    blended = [material for material in materials if material.alpha_mode is AlphaMode.BLEND]
+    if 0 < len(blended) < len(materials):
+        cause = f"mixed alpha prevents one material: {_named(blended)} is see-through, and the rest are not"
+        raise cannot(
+            cause, "In Blender, export the see-through parts as their own file, or make them opaque."
+        )
+    for material in materials:
+        for each in material.declared_maps.values():
+            if error := each.picture.error:
+                raise cannot(f'the texture "{each.picture.name}" cannot be read: {error.cause}', error.remedy)
+        if len({(each.uv_set, each.uv_transform) for each in material.declared_maps.values()}) > 1:
+            cause = f"the maps of {_named([material])} use different coordinates"
+            raise cannot(cause, "In Blender, bake its textures to one UV map.")
+
+
+def _leading_map(material: Material) -> TextureMap:
+    return next(iter(material.declared_maps.values()))
+
+
+def _tile_size(material: Material) -> tuple[int, int]:
+    images = [image for each in material.declared_maps.values() if (image := each.picture.image)]
+    return max(image.width for image in images), max(image.height for image in images)
+
+
+def _uvs_in_tile(part: Part, material: Material) -> Floats:
+    source = _leading_map(material)
+    stored = part.attributes.get(f"TEXCOORD_{source.uv_set}", np.zeros((part.count, 2)))
+    uvs = np.c_[stored, np.ones(part.count)] @ np.array(source.uv_transform).T
+    used = uvs[np.unique(part.triangles)] if len(part.triangles) else uvs
+    wraps = np.array([source.sampler.wrap_s, source.sampler.wrap_t])
+    # A part may lie in any one repeat of its texture.
+    repeat = np.where(wraps == CLAMP, 0, np.floor((used.min(axis=0) + used.max(axis=0)) / 2))
+    if np.abs(used - repeat - 0.5).max() > 0.5 + _UV_SLACK:
+        cause = f"tiled UVs prevent an atlas: those of {_named([material])} run past the edge of its texture"
+        raise cannot(
+            cause, "In Blender, bake it to a UV map that does not tile, or export it as its own file."
+        )
+    inside = (uvs - repeat).clip(0, 1)
+    return np.where((wraps == MIRROR) & (repeat % 2 == 1), 1 - inside, inside)
+
+
+def _set_uvs(part: Part, uvs: Floats) -> None:
+    part.remove("TEXCOORD_0")
+    part.attributes["TEXCOORD_0"] = uvs
+
+
+def _one_material(
+    draft: Draft, materials: list[Material], flats: list[_Flat], atlas: Atlas, across: int
+) -> Json:
+    textured = [material for material in materials if material.declared_maps]
+    glow = max(1.0, *(max(material.emissive) for material in materials))
+    like = _leading_map(textured[0]).sampler if textured else None
+    filters = {
+        "magFilter": like.mag_filter if like else NEAREST,
+        "minFilter": like.min_filter if like else NEAREST,
+    }
+    sampler = draft.append("samplers", filters | {"wrapS": CLAMP, "wrapT": CLAMP})
+
+    def layer(slot: Slot) -> Json:
+        tiles = [baked_map(material, slot, glow) for material in textured]
+        if flats:
+            texels = [baked_flat(flat.material, slot, glow, flat.tints) for flat in flats]
+            tiles.append(_palette(np.vstack(texels), across))
+        name = f"baked {slot.replace('_', ' ')}"
+        return {"index": add_texture(draft, to_png(atlas.paint(tiles)), name, sampler)}
+
+    mapped = {slot for material in materials for slot in material.declared_maps}
+    pbr: Json = {"baseColorTexture": layer(Slot.BASE_COLOR)}
+    if Slot.METALLIC_ROUGHNESS in mapped or len({(each.metallic, each.roughness) for each in materials}) > 1:
+        pbr["metallicRoughnessTexture"] = layer(Slot.METALLIC_ROUGHNESS)
+    else:
+        pbr |= {"metallicFactor": materials[0].metallic, "roughnessFactor": materials[0].roughness}
+    entry: Json = {"name": "Baked", "pbrMetallicRoughness": pbr}
+    entry |= {f"{slot}Texture": layer(slot) for slot in (Slot.NORMAL, Slot.OCCLUSION) if slot in mapped}
+    if any(any(material.emissive) for material in materials):
+        entry |= {"emissiveTexture": layer(Slot.EMISSIVE), "emissiveFactor": [1, 1, 1]}
+    if modes := {material.alpha_mode for material in materials} - {AlphaMode.OPAQUE}:
+        entry["alphaMode"] = str(modes.pop())
+    if any(material.double_sided for material in materials):
+        entry["doubleSided"] = True
+    if all(material.unlit for material in materials):
+        entry["extensions"] = {declare(draft.json, _UNLIT): {}}
+    elif glow > 1:
+        entry["extensions"] = {declare(draft.json, _STRENGTH): {"emissiveStrength": glow}}
+    return entry
+
+
+def _palette(texels: Pixels, across: int) -> Pixels:
+    grid = np.pad(texels, ((0, across * across - len(texels)), (0, 0)), "edge").reshape(across, across, 4)
+    return grid.repeat(_SWATCH, axis=0).repeat(_SWATCH, axis=1)
+
+
+def _losses(
+    draft: Draft, materials: list[Material], sizes: list[tuple[int, int]], atlas: Atlas
+) -> Iterator[str]:
+    if 0 < len(unlit := [material for material in materials if material.unlit]) < len(materials):
+        yield f"the unlit flag of {_named(unlit)}"
+    kept = (_UNLIT, _STRENGTH, "KHR_materials_pbrSpecularGlossiness")
+    used = (name for each in draft.drawn_materials().values() for name in each.get("extensions") or ())
+    if extensions := [name for name in used if name not in kept]:
+        yield f"the look that {listing(extensions)} gave"
+    if any(size != place[2:] for size, place in zip(sizes, atlas.places, strict=False)):
+        yield "the fine detail of the largest textures, which were scaled down to fit"
+
+
+def _release_old_textures(draft: Draft) -> None:
+    """The old materials stay, for their names and extras, but their pictures need not."""
+    if "KHR_materials_variants" in (draft.json.get("extensionsUsed") or ()):
+        return
+    used = {entry.get("material") for _, _, entry in draft.primitives(draft.every_mesh())}
+    for index, material in enumerate(draft.all("materials")):
+        if index not in used:
+            for holder, key in texture_slots(material):
+                del holder[key]

@@ -1,0 +1,25 @@
+"""Copies outside pictures into the file."""
+
+from asset_studio.core.errors import AssetError
+from asset_studio.core.oddities import refuse_oddity
+from asset_studio.core.text import plural
+from asset_studio.repair.gltf.textures import image_name, store_image
+from asset_studio.repair.work import Done, Work
+from asset_studio.targets.advice import listing
+
+
+def embed_textures(work: Work) -> Done | None:
+    draft = work.draft
+    names = []
+    for index, image in enumerate(draft.all("images")):
+        if image.get("uri") is None or image.get("bufferView") is not None:
+            continue
+        try:
+            data = bytes(draft.document.image_bytes(index))
+            refuse_oddity(data)
+        except AssetError as error:
+            work.problems.append(error)
+            continue
+        names.append(image_name(draft, index))
+        store_image(draft, index, data)
+    return Done(f"Embedded {plural(len(names), 'picture')}: {listing(names)}.") if names else None

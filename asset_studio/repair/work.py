@@ -1,0 +1,57 @@
+"""What a repair is given, and what it answers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from asset_studio.core.arrays import Ints
+from asset_studio.core.assets import Assets
+from asset_studio.core.errors import AssetError
+from asset_studio.core.gltf.document import Document
+from asset_studio.repair.gltf.draft import Draft
+from asset_studio.targets.target import Target
+from asset_studio.targets.verdict import Asset
+
+VertexMap = Mapping[tuple[int, int], Ints]
+"""By node and place among its triangle parts: the new number of each old vertex, or -1 if it is gone."""
+
+
+@dataclass(frozen=True, slots=True)
+class Done:
+    message: str
+    losses: tuple[str, ...] = ()
+    vertex_map: VertexMap | None = None
+    """Needed where the triangles do not keep their number and order."""
+    deliberate: bool = False
+    """It moves or adds vertices, or drops clips, on request: that is not counted as vertices moving."""
+
+
+@dataclass
+class Work:
+    """One attempt at one asset. It is thrown away if the repair raises `AssetError` or answers None."""
+
+    assets: Assets
+    asset: Asset
+    """A repair that renames the file replaces this."""
+    target: Target
+    value: Any = None
+    written: dict[str, bytes | None] = field(default_factory=dict)
+    """A mesh repair edits `draft` instead."""
+    problems: list[AssetError] = field(default_factory=list)
+    """What it had to pass over, while it went on with the rest."""
+
+    @cached_property
+    def data(self) -> bytes:
+        return self.assets.source.read(self.asset.path)
+
+    @cached_property
+    def draft(self) -> Draft:
+        return Draft(Document.parse(self.data, self.asset.path, self.assets.source))
+
+    def files(self) -> dict[str, bytes | None]:
+        return self.written or {self.asset.path: self.draft.glb()}
+
+
+def cannot(cause: str, remedy: str) -> AssetError:
+    return AssetError("cannot-repair", cause, remedy)
