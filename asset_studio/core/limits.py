@@ -26,5 +26,9 @@ def require_at_most(count: int, limit: int, what: str, remedy: str) -> None:
         raise AssetError("too-large", f"it has {count:,} {what}, and the limit is {limit:,}", remedy)
 
 
+def require_decoded_size(size: int) -> None:
+    require_at_most(size, MAX_DECODED_BYTES, "bytes once decoded", "Simplify or split it.")
+
+
 def require_file_size(size: int, limit: int = MAX_FILE_BYTES) -> None:
     require_at_most(size, limit, "bytes", "Split the file, or export it smaller.")

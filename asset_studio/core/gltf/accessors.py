@@ -30,6 +30,11 @@ _SHAPES = {
 }
 
 
+def decoded_size(accessor: schema.Accessor) -> int:
+    columns, rows = _SHAPES.get(accessor.type, (0, 0))
+    return accessor.count * columns * rows * 4
+
+
 def read_accessor(document: Document, index: int) -> AnyArray:
     """(count, components) in the stored type. It may be a read-only view of the file."""
     accessor = pick(document.gltf.accessors, index, "accessor")
@@ -38,7 +43,7 @@ def read_accessor(document: Document, index: int) -> AnyArray:
         raise invalid(f"accessor {index} has an unknown type")
     require_at_most(accessor.count, MAX_ELEMENTS, "elements in one accessor", "Simplify or split it.")
     width = shape[0] * shape[1]
-    document.spend(accessor.count * width * 4)
+    document.spend(decoded_size(accessor))
     if accessor.buffer_view is None:
         values = np.zeros((accessor.count, width), dtype)
     else:

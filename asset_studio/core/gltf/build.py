@@ -9,7 +9,7 @@ import numpy as np
 from asset_studio.core.arrays import frozen
 from asset_studio.core.errors import Advice, AssetError
 from asset_studio.core.gltf import schema
-from asset_studio.core.gltf.accessors import read_floats
+from asset_studio.core.gltf.accessors import decoded_size, read_floats
 from asset_studio.core.gltf.build_clips import build_clips
 from asset_studio.core.gltf.build_materials import Materials
 from asset_studio.core.gltf.document import Document
@@ -18,7 +18,13 @@ from asset_studio.core.gltf.model import Mesh, Model, Node, Scene, Skin
 from asset_studio.core.gltf.primitives import build_primitive
 from asset_studio.core.gltf.schema import invalid, pick
 from asset_studio.core.gltf.transforms import decompose
-from asset_studio.core.limits import MAX_DRAWN_VERTICES, MAX_NODES, MAX_PARTS, require_at_most
+from asset_studio.core.limits import (
+    MAX_DRAWN_VERTICES,
+    MAX_NODES,
+    MAX_PARTS,
+    require_at_most,
+    require_decoded_size,
+)
 from asset_studio.core.sources import Source
 
 _SPLIT = "Split it into several models."
@@ -42,6 +48,7 @@ def build_model(document: Document) -> Model:
     if not gltf.scenes:
         raise AssetError("no-scene", "it has no scene", "Export it again with its objects in a scene.")
     scene = pick(gltf.scenes, gltf.scene, "scene")
+    _require_decodable_size(gltf)
     document.read_buffers()
     nodes, roots = builder.nodes(scene)
     clips = build_clips(document)
@@ -166,6 +173,14 @@ class _Builder:
         if binds.shape != (count, 16) or not np.isfinite(binds).all():
             raise invalid(f"skin {index} lacks a valid inverse bind matrix for each joint")
         return Skin(stored.joints, frozen(binds.reshape(-1, 4, 4).transpose(0, 2, 1).copy()), stored.name)
+
+
+def _require_decodable_size(gltf: schema.Gltf) -> None:
+    """Adds up what the meshes declare, so that a file past the limit is refused before any is decoded."""
+    parts = (part for mesh in gltf.meshes for part in mesh.primitives)
+    named = (at for part in parts for group in (part.attributes, *part.targets) for at in group.values())
+    size = sum(decoded_size(gltf.accessors[at]) for at in named if at < len(gltf.accessors))
+    require_decoded_size(size)
 
 
 def _parents_first(nodes: tuple[schema.Node, ...]) -> tuple[list[int], dict[int, int]]:

@@ -11,7 +11,7 @@ from asset_studio.core.files import decode_text
 from asset_studio.core.gltf import schema
 from asset_studio.core.gltf.container import MAGIC, split_glb
 from asset_studio.core.gltf.schema import invalid, pick
-from asset_studio.core.limits import MAX_DECODED_BYTES, MAX_JSON_BYTES, require_at_most
+from asset_studio.core.limits import MAX_JSON_BYTES, require_at_most, require_decoded_size
 from asset_studio.core.oddities import LFS_SIGNATURE, refuse_oddity
 from asset_studio.core.paths import side_path
 from asset_studio.core.sources import Source, is_url
@@ -62,7 +62,7 @@ class Document:
 
     def spend(self, size: int) -> None:
         """Call before allocating `size` bytes on the file's word."""
-        require_at_most(self._spent + size, MAX_DECODED_BYTES, "bytes once decoded", "Simplify or split it.")
+        require_decoded_size(self._spent + size)
         self._spent += size
 
     def buffer(self, index: int) -> memoryview:

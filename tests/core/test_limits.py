@@ -1,0 +1,124 @@
+"""A small file that asks for more than the limits is refused before the memory is taken."""
+
+import json
+import struct
+import subprocess
+import sys
+import zipfile
+import zlib
+
+import pytest
+
+from asset_studio.core import limits
+from tests.support.games import tone
+from tests.support.gltf import png, tri
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces an address-space cap")
+
+LOAD_UNDER_A_CAP = """
+import json, os, resource, sys
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+resource.setrlimit(resource.RLIMIT_AS, (2 * 2**30, 2 * 2**30))
+from asset_studio.core import AssetError, Assets
+from asset_studio.targets.kinds import kind_of
+from asset_studio.targets.registry import TARGET_NAMES, get_target
+from asset_studio.targets.verdict import Asset
+
+assets, path, outcome = Assets(sys.argv[1]), sys.argv[2], {}
+loaders = {"mesh": assets.load_model, "image": assets.load_image, "sound": assets.load_audio}
+try:
+    loaders[kind_of(path)](path)
+except AssetError as error:
+    outcome = {"code": error.code, "cause": error.cause}
+for name in TARGET_NAMES:
+    get_target(name).judge(assets, Asset(path, kind_of(path), path))
+peak = next(line for line in open("/proc/self/status") if line.startswith("VmHWM"))
+print(json.dumps(outcome | {"peak": int(peak.split()[1]) * 1024}))
+"""
+
+
+def zero_filled(count):
+    gltf = tri(normals=False)
+    gltf.json["accessors"][0] = {"componentType": 5126, "type": "VEC3", "count": count}
+    return gltf
+
+
+def huge_file(folder):
+    with (folder / "a.glb").open("wb") as file:
+        file.truncate(3 * 2**30)
+
+
+def huge_accessor(folder):
+    (folder / "a.glb").write_bytes(zero_filled(2_000_000_000).glb())
+
+
+def many_large_accessors(folder):
+    gltf = zero_filled(limits.MAX_ELEMENTS)
+    gltf.json["meshes"][0]["primitives"] *= 50
+    (folder / "a.glb").write_bytes(gltf.glb())
+
+
+def one_mesh_on_many_nodes(folder):
+    gltf = zero_filled(300_000)
+    for _ in range(5000):
+        gltf.node(mesh=0)
+    (folder / "a.glb").write_bytes(gltf.glb())
+
+
+def huge_meshopt_view(folder):
+    gltf = tri()
+    packed = {"buffer": 0, "byteLength": 8, "byteStride": 256, "count": 2**28, "mode": "ATTRIBUTES"}
+    gltf.json["bufferViews"][0]["extensions"] = {"EXT_meshopt_compression": packed}
+    (folder / "a.glb").write_bytes(gltf.glb())
+
+
+def too_many_nodes(folder):
+    gltf = tri()
+    gltf.json["nodes"] += [{}] * limits.MAX_NODES
+    (folder / "a.glb").write_bytes(gltf.glb())
+
+
+def huge_picture(folder):
+    data = png()
+    header = b"IHDR" + struct.pack(">II", 30_000, 30_000) + data[24:29]
+    (folder / "a.png").write_bytes(data[:12] + header + struct.pack(">I", zlib.crc32(header)) + data[33:])
+
+
+def endless_sound(folder):
+    data = bytearray(tone(format="FLAC"))
+    data[22:26] = b"\xff" * 4  # the low bits of its count of frames
+    (folder / "a.flac").write_bytes(data)
+
+
+def zip_bomb(folder):
+    with zipfile.ZipFile(folder / "a.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("a.glb", bytes(1000))
+        archive.filelist[0].file_size = 2 * limits.MAX_ZIP_BYTES
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        huge_file,
+        huge_accessor,
+        many_large_accessors,
+        one_mesh_on_many_nodes,
+        huge_meshopt_view,
+        too_many_nodes,
+        huge_picture,
+        endless_sound,
+        zip_bomb,
+    ],
+)
+def test_past_a_limit_a_file_is_refused_within_2_gb(tmp_path, make):
+    make(tmp_path)
+    (file,) = tmp_path.iterdir()
+    arguments = (file, "a.glb") if file.suffix == ".zip" else (tmp_path, file.name)
+    done = subprocess.run(
+        [sys.executable, "-c", LOAD_UNDER_A_CAP, *arguments], capture_output=True, text=True
+    )
+    assert done.stderr == ""
+    outcome = json.loads(done.stdout)
+    assert outcome["code"] == "too-large"
+    assert "the limit is" in outcome["cause"]
+    assert outcome["peak"] < 300e6

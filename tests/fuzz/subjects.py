@@ -1,0 +1,180 @@
+"""Each parser that the project wrote: its good inputs, how they are damaged, and what reads them."""
+
+import io
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import PIL.Image
+
+from asset_studio.core import AssetError, Assets
+from asset_studio.core.gltf.pose import pose_at
+from asset_studio.core.images import decode_image
+from asset_studio.core.resources import resource_path
+from asset_studio.core.sources import MemorySource
+from asset_studio.project.catalogue import Catalogue
+from asset_studio.project.packs.reader import read_packs
+from asset_studio.project.packs.state import PackSet
+from asset_studio.project.query import parse_query
+from asset_studio.project.roc.reader import read_game_source
+from asset_studio.project.search import Search
+from asset_studio.render.prepared import prepare
+from asset_studio.targets.log_lines import parse_log
+from asset_studio.targets.registry import TARGET_NAMES, get_target
+from asset_studio.targets.rocco.png import png_fault
+from asset_studio.targets.verdict import Asset, Kind, Scan
+from tests.fuzz import mutations
+from tests.support.games import walker
+from tests.support.gltf import TRIANGLE, png, textured_tri, tri
+
+
+@dataclass(frozen=True)
+class Subject:
+    seeds: Callable[[], list[bytes]]
+    mutate: Callable
+    read: Callable[[bytes], object]
+    """Returns, or raises `AssetError`. Anything else is a fault."""
+
+
+@cache
+def _models():
+    textured = textured_tri()
+    textured.json["materials"][0] |= {"normalTexture": {"index": 0, "scale": 1}, "alphaMode": "MASK"}
+    textured.json["textures"][0]["sampler"] = textured.add("samplers", magFilter=9728, wrapS=33071)
+    textured.node(0, mesh=0, name="mirror", matrix=np.diag([-1, 1, 1, 1]).ravel().tolist())
+    older = textured_tri()
+    maps = {
+        "diffuseTexture": {"index": 0},
+        "specularGlossinessTexture": {"index": 0},
+        "glossinessFactor": 0.5,
+    }
+    older.json["materials"] = [{"extensions": {"KHR_materials_pbrSpecularGlossiness": maps}}]
+    morphing = tri([*TRIANGLE, [1, 1, 0]], indices=[0, 1, 2, 3], mode=5, COLOR_0=[[1, 0, 0]] * 4)
+    morphing.first_primitive["targets"] = [{"POSITION": morphing.accessor([[0, 0, 1]] * 4)}]
+    morphing.json["accessors"][-1]["sparse"] = {
+        "count": 1,
+        "indices": {"bufferView": morphing.view(b"\1"), "componentType": 5121},
+        "values": {"bufferView": morphing.view(bytes(12))},
+    }
+    morphing.clip("open", (0, "weights", [0, 1], [0, 0, 0, 0, 1, 0], "CUBICSPLINE"))
+    skinned = walker()
+    skinned.json["nodes"][1] |= {"translation": [0, 1, 0], "rotation": [0, 0, 0, 1], "scale": [1, 1, 1]}
+    skinned.json["skins"][0]["joints"].append(skinned.node(1, name="tip"))
+    skinned.json["skins"][0]["inverseBindMatrices"] = skinned.accessor([np.eye(4).ravel().tolist()] * 2)
+    skinned.clip("Turn", (2, "rotation", [0, 1], [[0, 0, 0, 1], [0, 1, 0, 0]], "STEP"))
+    return [textured, older, morphing, skinned, skinned]
+
+
+def _read_model(data):
+    assets, asset = Assets(MemorySource({"meshes/a.glb": data})), Asset("a", Kind.MESH, "meshes/a.glb")
+    for target in map(get_target, TARGET_NAMES):
+        try:
+            target.judge(assets, asset)
+            view = target.engine_view(assets, asset)
+        except AssetError as error:
+            raise AssertionError("a target raised in place of giving a verdict") from error
+        if view.model and not view.reason:
+            _require_safe_for_gl(view.model)
+    _require_safe_for_gl(assets.load_model(asset.path))
+
+
+def _require_safe_for_gl(model):
+    model.full_advice()
+    for node, part in model.parts:
+        count = len(part.positions)
+        arrays = (part.normals, part.tangents, part.colors, part.joints, part.weights, *part.uvs)
+        assert all(len(array) == count for array in arrays if array is not None)
+        assert all(len(morph.positions) == count for morph in part.morphs if morph.positions is not None)
+        assert (part.indices < count).all()
+        if node.skin and part.joints is not None:
+            assert (part.joints < len(node.skin.joints)).all()
+            assert max(node.skin.joints) < len(model.all_nodes)
+    prepare(model)
+    for clip in model.animations:
+        pose_at(model, clip, 0.4).bounds()
+
+
+def _pictures():
+    noise = np.random.default_rng(0).integers(0, 255, (5, 7, 4), np.uint8)
+    palette = io.BytesIO()
+    PIL.Image.fromarray(noise).quantize(4).save(palette, "PNG")
+    return [png(noise), png(noise[..., :3].copy()), png(noise[..., 0].astype(np.uint16)), palette.getvalue()]
+
+
+def _read_picture(data):
+    png_fault(data)
+    decode_image(data)
+
+
+_ROC = b"""\
+night = "sky/night" # a comment
+zone = |pack| { pack, assets: ["${pack}_wall", night] }
+enter = |z| Load({ pack: z.pack, assets: z.assets })
+init = |config| {
+	assets = if config.assets.contains("bat") { ["bat"] } else { [] }
+	{ commands: [Load({ pack: "cave", assets }), enter(zone("ice"))].concat(["a"].map(|p| Unload(p))) }
+}
+launch = |_| { ..Launch.default, capacity: { ..Launch.default.capacity, meshes: 200 } }
+expect Load({ pack: "test", assets: [] }) == enter(zone("x"))
+"""
+
+
+def _read_roc(data):
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "main.roc").write_bytes(data)
+        read_game_source(Path(folder), ["bat"])
+
+
+def _read_query(data):
+    assets = (Asset("tree", Kind.MESH, "meshes/tree.glb"), Asset("sky/day", Kind.SKY, "sky/day"))
+    Search(Catalogue(Scan(assets))).find(parse_query(data.decode()), assets, PackSet())
+
+
+_QUERIES = [
+    b'kind:mesh tris>5000 is:skinned -is:failing pack:"my pack" walk',
+    b"t:sky,sound size<=2mb clips=3 oak",
+]
+_LOG = [
+    b'pack "cave" names "b\\"at", but the file has more than one Skin; its id is 0',
+    b'pack "a" names "sky/x", which did not load: assets/sky/x/px.png: file does not exist; its id is 0\n'
+    b"assets/meshes/a.glb loaded, but a texture is a JPEG, so it draws without that texture; export PNG",
+    b"mesh id 65540 is from an unloaded pack; drawing the fallback (first seen on draw id 3)",
+]
+
+
+def _sample(path):
+    return resource_path(f"sample/{path}").read_bytes()
+
+
+SUBJECTS = {
+    "glb": Subject(lambda: [model.glb() for model in _models()], mutations.mutate_glb, _read_model),
+    "gltf": Subject(lambda: [model.gltf() for model in _models()], mutations.mutate_gltf, _read_model),
+    "png": Subject(_pictures, mutations.mutate_png, _read_picture),
+    "roc": Subject(lambda: [_ROC, _sample("main.roc")], mutations.mutate_text, _read_roc),
+    "search": Subject(lambda: _QUERIES, mutations.mutate_text, _read_query),
+    "log": Subject(lambda: _LOG, mutations.mutate_text, lambda data: parse_log(data.decode())),
+    "packs": Subject(lambda: [_sample("packs.toml")], mutations.mutate_text, read_packs),
+}
+
+
+@cache
+def seeds_of(name):
+    return SUBJECTS[name].seeds()
+
+
+def damaged(name, run):
+    """The same input for the same two arguments, everywhere."""
+    random = Random(f"{name} {run}")
+    return SUBJECTS[name].mutate(random.choice(seeds_of(name)), random)
+
+
+def read_or_refuse(name, data):
+    with suppress(AssetError):
+        SUBJECTS[name].read(data)
+        return "read"
+    return "refused"

@@ -1,0 +1,17 @@
+import pytest
+
+from tests.fuzz.subjects import SUBJECTS, damaged, read_or_refuse, seeds_of
+
+
+@pytest.mark.parametrize("name", SUBJECTS)
+def test_the_good_inputs_are_read(name):
+    assert {read_or_refuse(name, seed) for seed in seeds_of(name)} == {"read"}
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("name", SUBJECTS)
+def test_a_damaged_input_gives_a_value_or_a_clear_error(name):
+    inputs = {damaged(name, run) for run in range(200)}
+    assert len(inputs - set(seeds_of(name))) > 100
+    # Any other exception fails the test here. Some must be read, or the damage hides the deeper code.
+    assert "read" in [read_or_refuse(name, data) for data in sorted(inputs)]
