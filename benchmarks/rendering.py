@@ -1,5 +1,6 @@
 """What the rendering benchmarks share: our command and F3D's for one job, and a race between them."""
 
+import os
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -42,4 +43,6 @@ def race(rounds: int, *commands: Sequence[str]) -> list[float]:
 
 
 def execute(command: Sequence[str]) -> None:
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    # An installed program has its bytecode compiled.
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    subprocess.run(command, env=environment, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)

@@ -6,7 +6,14 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from asset_studio.cli.options import add_clip_options, add_json, add_target, chosen_clip, open_file
+from asset_studio.cli.options import (
+    add_clip_options,
+    add_json,
+    add_target,
+    chosen_clip,
+    chosen_target,
+    open_file,
+)
 from asset_studio.cli.output import Style, paint, print_json, say
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import Advice, AssetError, naming
@@ -14,11 +21,9 @@ from asset_studio.core.gltf.pose import pose_at
 from asset_studio.core.sky import SEAM_LIMIT, seam_errors
 from asset_studio.core.sources import is_url
 from asset_studio.core.text import format_bytes, plural
-from asset_studio.project.location import ASSETS, locate
-from asset_studio.project.packs.document import PackDocument
+from asset_studio.project.location import ASSETS
 from asset_studio.targets.findings import Severity, findings
 from asset_studio.targets.kinds import kind_of
-from asset_studio.targets.registry import get_target
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind, Verdict
 
@@ -59,7 +64,7 @@ def run(args: argparse.Namespace) -> int:
     assets, path = open_file(args.file)
     kind = Kind.SKY if Path(args.file).is_dir() else kind_of(path)
     asset = Asset(path, kind if kind in _READERS else Kind.MESH, path)
-    target = get_target(args.target or _target_around(assets))
+    target = chosen_target(assets, args)
     try:
         with naming(path):
             contents, error = _READERS[asset.kind](assets, asset, target, args), None
@@ -91,14 +96,6 @@ def _with_all_advice(verdict: Verdict, contents: _Contents | None, ignored: Advi
     said = {each.code for each in verdict.advice}
     unsaid = (each for each in (contents.advice if contents else ()) if each.code not in said)
     return replace(verdict, advice=(*filter(None, [ignored]), *verdict.advice, *unsaid))
-
-
-def _target_around(assets: Assets) -> str:
-    """That of the game that the file lies in."""
-    packs = PackDocument(locate(assets.source.root).packs_file)
-    if packs.error:
-        raise packs.error
-    return packs.state.target
 
 
 def _model(assets: Assets, asset: Asset, target: Target, args: argparse.Namespace) -> _Contents:

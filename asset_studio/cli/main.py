@@ -1,6 +1,7 @@
 """The `asset-studio` program: picks the command, and turns what goes wrong into a message and a status."""
 
 import argparse
+import gc
 import importlib
 import io
 import os
@@ -31,6 +32,8 @@ CLOSED_PIPE = 141
 def main(argv: Sequence[str] | None = None) -> int:
     # Our matrices are tiny: a pool of BLAS threads would only cost start-up time and address space.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports make many objects and no garbage: looking for it every 700 of them costs a fifth of the start.
+    gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -12,10 +12,11 @@ from asset_studio.core.gltf.instance import find_clip
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.sources import FolderSource, is_url
 from asset_studio.project.location import default_game, locate, no_game, root_of_file
-from asset_studio.targets.registry import TARGET_NAMES
+from asset_studio.targets.registry import TARGET_NAMES, get_target
 
 if TYPE_CHECKING:
     from asset_studio.project.project import Project
+    from asset_studio.targets.target import Target
 
 
 def add_game(parser: argparse.ArgumentParser, optional: bool = True) -> None:
@@ -56,6 +57,18 @@ def finite(text: str) -> float:
 def chosen_clip(model: Model, args: argparse.Namespace) -> Clip | None:
     which = args.clip if args.clip_index is None else args.clip_index
     return None if which is None else find_clip(model, which)
+
+
+def chosen_target(assets: Assets, args: argparse.Namespace) -> "Target":
+    """That of --target, else that of the game that `assets` lies in."""
+    if args.target:
+        return get_target(args.target)
+    from asset_studio.project.packs.document import PackDocument
+
+    packs = PackDocument(locate(assets.source.root).packs_file)
+    if packs.error:
+        raise packs.error
+    return get_target(packs.state.target)
 
 
 def open_project(args: argparse.Namespace, *, writes_packs: bool = False) -> "Project":

@@ -1,17 +1,19 @@
 """Draws meshes and skies into PNG files. It needs no display."""
 
 import argparse
+import os
 import re
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from asset_studio.cli.options import add_clip_options, add_target, chosen_clip, open_file
-from asset_studio.cli.output import say, warn
+from asset_studio.cli.options import add_clip_options, add_target, chosen_clip, chosen_target, open_file
+from asset_studio.cli.output import paint, say, warn
+from asset_studio.core.arrays import Pixels
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError
 from asset_studio.core.files import write_atomic
@@ -24,8 +26,10 @@ from asset_studio.render.camera import Camera, View
 from asset_studio.render.portraits import model_portrait, sky_portrait
 from asset_studio.render.scene import TRANSPARENT, Color, Scene
 from asset_studio.render.sky import PreparedSky, prepare_sky
+from asset_studio.targets.verdict import Asset, Kind
 
 if TYPE_CHECKING:
+    from asset_studio.render.headless import Headless
     from asset_studio.targets.target import Target
 
 EXAMPLES = """\
@@ -66,32 +70,48 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     outputs = _output_paths(args.files, args.output)
     sky = _backdrop(args.sky) if args.sky else None
-    status = 0
-    with ThreadPoolExecutor(2) as pool:
-        shots = _ahead(pool, partial(_compose, args, sky), args.files)
+    with ThreadPoolExecutor(2) as readers:
+        shots = _ahead(readers, partial(_compose, args, sky), args.files)
         # OpenGL is imported and opened while the first files decode.
         from asset_studio.ui.offscreen import open_headless
 
         try:
             headless = open_headless()
         except AssetError as error:
-            warn(str(error))
+            warn(f"{paint('error:', 'bad')} {error}")
             return 1
         with headless:
-            for file, output, shot in zip(args.files, outputs, shots, strict=True):
-                try:
-                    ready = shot.result()
-                    pixels = headless.picture(ready.scene, ready.camera, args.size)
-                except AssetError as error:
-                    warn(str(AssetError(error.code, error.cause, error.remedy, str(file))))
-                    status = max(status, 1 if file.exists() else 2)
-                    continue
-                for warning in ready.warnings:
-                    warn(f"{file}: {warning}")
-                opaque = args.background[3] == 1
-                write_atomic(output, encode_png(pixels[..., :3] if opaque else pixels, compress_level=2))
-                say(str(output))
+            return _draw_all(headless, zip(args.files, shots, outputs, strict=True), args)
+
+
+def _draw_all(
+    headless: "Headless", jobs: Iterable[tuple[Path, Future[_Shot], Path]], args: argparse.Namespace
+) -> int:
+    status = 0
+    channels = 3 if args.background[3] == 1 else 4
+    with ThreadPoolExecutor(1) as writer:
+        saving: deque[Future[Path]] = deque()
+        for file, composing, output in jobs:
+            try:
+                shot = composing.result()
+                pixels = headless.picture(shot.scene, shot.camera, args.size)
+            except AssetError as error:
+                warn(f"{paint('error:', 'bad')} {file}: {AssetError(error.code, error.cause, error.remedy)}")
+                status = max(status, 1 if os.access(file, os.R_OK) else 2)
+                continue
+            for warning in shot.warnings:
+                warn(f"{file}: {warning}")
+            saving.append(writer.submit(_save, output, pixels[..., :channels]))
+            if len(saving) > 1:
+                say(str(saving.popleft().result()))
+        for last in saving:
+            say(str(last.result()))
     return status
+
+
+def _save(output: Path, pixels: Pixels) -> Path:
+    write_atomic(output, encode_png(pixels, compress_level=2))
+    return output
 
 
 def _ahead(
@@ -111,12 +131,14 @@ def _ahead(
 
 
 def _compose(args: argparse.Namespace, sky: PreparedSky | None, file: Path) -> _Shot:
-    target = _target(args.target, file) if args.as_engine else None
+    assets, path = open_file(file)
+    target = chosen_target(assets, args) if args.as_engine else None
     look, view = target.look if target else Look(), View[args.view.upper()]
     if file.is_dir():
         faces = _load_sky(file)
+        if target and target.has_ids and (reason := target.judge(assets, Asset(path, Kind.SKY, path)).reason):
+            raise _refused(target, reason)
         return _Shot(*sky_portrait(faces, args.size, look, view), _missing_faces(faces))
-    assets, path = open_file(file)
     if target:
         model, clip, warnings = _engine_model(target, assets, path, args)
     else:
@@ -133,22 +155,12 @@ def _compose(args: argparse.Namespace, sky: PreparedSky | None, file: Path) -> _
     return _Shot(scene, camera, warnings + unset)
 
 
-def _target(name: str | None, file: Path) -> "Target":
-    from asset_studio.targets.registry import get_target
-
-    return get_target(name or "rocco")
-
-
 def _engine_model(
     target: "Target", assets: Assets, path: str, args: argparse.Namespace
 ) -> tuple[Model, Clip | None, list[str]]:
-    from asset_studio.targets.verdict import Asset, Kind
-
     view = target.engine_view(assets, Asset(path, Kind.MESH, path))
     if view.model is None:
-        raise AssetError(
-            "refused", f"{target.name} does not load it: {view.reason}", "Leave out --as-engine."
-        )
+        raise _refused(target, view.reason)
     if view.reason:
         return view.model, None, [f"{target.name} draws its fallback, because {view.reason}"]
     if args.clip is None and args.clip_index is None:
@@ -156,6 +168,12 @@ def _engine_model(
     asked = chosen_clip(assets.load_model(path), args)
     clip = next((each for each in view.model.animations if asked and each.index == asked.index), None)
     return view.model, clip, [] if clip else [f"{target.name} does not play that clip"]
+
+
+def _refused(target: "Target", reason: str | None) -> AssetError:
+    return AssetError(
+        "refused", f"{target.name} does not load it: {reason}", "Leave out --as-engine to see it."
+    )
 
 
 def _load_sky(folder: Path) -> Sky:

@@ -15,7 +15,7 @@ from asset_studio.render.programs import Program, Unit
 from asset_studio.render.sky import PreparedSky
 from asset_studio.render.stage import Stage, Viewport
 
-_SHADOW_SIZE = 256
+_SHADOW_SIZE = 192
 _SHADOW_MARGIN = 1.08  # room for the blur
 _LOWEST_SUN = 0.1
 # Behind a mesh the sky has a wider lens than the mesh, whose own would show only blurred ground.
