@@ -52,6 +52,8 @@ class GameView(QWidget):
         self.packs = self._group(lambda: PacksPanel(workspace))
         self.rehearsal = self._group(lambda: RehearsalPanel(workspace))
         self.source = self._group(lambda: SourceActions(workspace, self))
+        for panel in (self.browser, self.preview):
+            panel.addActions(self.files.keyed)
         self.toolbar = Toolbar(
             workspace,
             (open_action, self.importing.import_action, self.saving.save_action),
@@ -80,7 +82,7 @@ class GameView(QWidget):
 
     @property
     def busy(self) -> bool:
-        return self.workspace.busy or self.preview.busy or self.toolbar.busy
+        return any(part.busy for part in (self.workspace, self.preview, self.rehearsal, self.toolbar))
 
     def reset_layout(self) -> None:
         for name, (sizes, stretchy) in _LAYOUT.items():

@@ -70,7 +70,7 @@ def _from_one(picture: Pixels, options: SkyOptions) -> tuple[cubemap.Faces, dict
     if layout in (Layout.CROSS, Layout.STRIP):
         tiles, orders = cut(picture, layout)
         faces, changes = _from_tiles(tiles, orders, options)
-        return faces, {f"sky-from-{layout}": f"Cut the {layout} into six faces", **changes}
+        return faces, {f"sky-from-{layout}": f"Cut the {layout} into six faces.", **changes}
     if width <= height:
         raise AssetError(
             "not-a-sky",
@@ -79,19 +79,19 @@ def _from_one(picture: Pixels, options: SkyOptions) -> tuple[cubemap.Faces, dict
         )
     size = options.size or max(1, min(width // 4, _PANORAMA_FACE_SIZE))
     faces = cubemap.from_panorama(picture[..., :3], size, options.heading)
-    return faces, {"sky-from-panorama": "Made six faces from the panorama"}
+    return faces, {"sky-from-panorama": "Made six faces from the panorama."}
 
 
 def _from_six(
     pictures: list[Pixels], options: SkyOptions, lossy: bool
 ) -> tuple[cubemap.Faces, dict[str, str]]:
-    changes = {"sky-from-faces": "Named the six faces as the engine does"}
+    changes = {"sky-from-faces": "Named the six faces as the engine does."}
     shapes = {picture.shape[:2] for picture in pictures}
     side = max(max(shape) for shape in shapes)
     if shapes != {(side, side)}:
         if not lossy and any(height != width for height, width in shapes):
             raise AssetError("not-square", "its faces are not square", "Allow lossy repairs to stretch them.")
-        changes["sky-faces-resized"] = "Made the faces square and equal"
+        changes["sky-faces-resized"] = "Made the faces square and equal."
     faces, placed = _from_tiles([cubemap.resize(each, side, side) for each in pictures], [FACES], options)
     return faces, changes | placed
 
@@ -102,5 +102,5 @@ def _from_tiles(
     faces, moved = place([np.ascontiguousarray(tile[..., :3]) for tile in tiles], orders)
     size = options.size or min(len(tiles[0]), MAX_FACE_SIZE)
     faces = {face: cubemap.resize(pixels, size, size) for face, pixels in faces.items()}
-    changes = {"sky-faces-placed": "Swapped or turned faces until the seams matched"} if moved else {}
+    changes = {"sky-faces-placed": "Swapped or turned faces until the seams matched."} if moved else {}
     return cubemap.turn(faces, options.heading), changes

@@ -1,0 +1,1 @@
+"""Import: find what a download holds, convert it, and name it in the game."""

@@ -1,0 +1,137 @@
+"""Imports many candidates as one step that can be undone."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+
+from asset_studio.core.errors import AssetError
+from asset_studio.core.text import plural
+from asset_studio.jobs.importing.candidate import Recipe
+from asset_studio.jobs.importing.conversion import Converted, convert, obstacle, refusal
+from asset_studio.jobs.importing.destination import Destination, OnClash, Spot
+from asset_studio.jobs.importing.models import suffix_of
+from asset_studio.jobs.progress import Progress
+from asset_studio.project.file_actions import with_packs
+from asset_studio.project.history import Edit
+from asset_studio.project.project import Project
+from asset_studio.project.store import Change, Delete, FileEdit, Write
+from asset_studio.project.swap import ABSENT
+from asset_studio.repair.outcome import Outcome
+from asset_studio.targets.target import Target
+from asset_studio.targets.verdict import Kind
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    recipe: Recipe
+    stem: str
+    on_clash: OnClash = OnClash.SKIP
+
+    def spot(self, destination: Destination, suffix: str = "") -> Spot:
+        """Before conversion, the suffix is the one that it is expected to have."""
+        expected = suffix_of(self.recipe.candidate.paths[0])
+        expected = (
+            ".glb" if self.recipe.kind is Kind.MESH else ".png" if expected in (".hdr", ".tga") else expected
+        )
+        return destination.find(self.recipe.kind, self.stem, suffix or expected, self.on_clash)
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    order: Order
+    spot: Spot
+    outcome: Outcome
+
+    @property
+    def imported(self) -> bool:
+        return self.outcome.after.loads
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    """Converted and staged in the store. The game changes when `edit` is applied."""
+
+    results: Sequence[Result]
+    files: FileEdit | None
+    """None if everything was left out."""
+    pack: str | None
+
+    @property
+    def imported(self) -> list[Result]:
+        return [result for result in self.results if result.imported]
+
+    @property
+    def label(self) -> str:
+        imported = self.imported
+        return f"Import {imported[0].spot.name if len(imported) == 1 else plural(len(imported), 'asset')}"
+
+    def edit(self, project: Project) -> Edit | None:
+        if self.files is None or not self.pack:
+            return self.files
+        names = [name for result in self.imported for name in result.spot.pack_names]
+        return with_packs(project, self.files, project.packs.state.add_assets(self.pack, names))
+
+
+def stage_import(
+    project: Project,
+    orders: Sequence[Order],
+    pack: str | None = None,
+    progress: Progress | None = None,
+    converter: Callable[[Recipe, Target], Converted] = convert,
+) -> Batch:
+    """For any thread. One asset at a time is held in memory; a cancel leaves nothing behind."""
+    project.store.check_writable()
+    if pack and project.packs.error:
+        raise project.packs.error
+    progress, target = progress or Progress(), project.target
+    destination = Destination(target.scan(project.assets), target.has_ids)
+    results: list[Result] = []
+    added: list[str] = []
+
+    def changes() -> Iterator[Change]:
+        progress.start(len(orders), "Importing")
+        for order in orders:
+            progress.check()
+            spot, converted = _settle(order, destination, target, converter)
+            results.append(Result(order, spot, converted.outcome))
+            if results[-1].imported:
+                destination.claim(spot)
+                added.extend(
+                    name for name in spot.pack_names if pack not in project.packs.state.holders(name)
+                )
+                yield from _changes(spot, converted, order.recipe.kind)
+            progress.advance(spot.name)
+        progress.check()
+
+    pending = changes()
+    if (first := next(pending, None)) is None:
+        return Batch(results, None, pack)
+    label = f"Import {results[-1].spot.name}{' and others' if len(orders) > len(results) else ''}"
+    files = project.store.edit("import", label, chain([first], pending), {pack: added} if pack else None)
+    return Batch(results, files, pack)
+
+
+def _settle(
+    order: Order, destination: Destination, target: Target, converter: Callable[[Recipe, Target], Converted]
+) -> tuple[Spot, Converted]:
+    spot = order.spot(destination)
+    if not spot.skipped or obstacle(order.recipe, target):
+        converted = converter(order.recipe, target)
+        if not converted.outcome.after.loads:
+            return spot, converted
+        spot = order.spot(destination, next(iter(converted.files)))
+        if not spot.skipped:
+            path = spot.base if order.recipe.kind is Kind.SKY else spot.base + next(iter(converted.files))
+            asset = replace(converted.outcome.asset, name=spot.name, path=path)
+            return spot, replace(converted, outcome=replace(converted.outcome, asset=asset))
+    clash = AssetError("clash", "its name is taken", "Choose to rename or to replace it (--on-clash).")
+    return spot, Converted(refusal(order.recipe, clash))
+
+
+def _changes(spot: Spot, converted: Converted, kind: Kind) -> Iterator[Change]:
+    paths = {spot.base + tail: data for tail, data in converted.files.items()}
+    for path, data in paths.items():
+        yield Write(path, data, None if spot.replaces else ABSENT)
+    if kind is not Kind.SKY:
+        # An old x.ogg would win over the new x.wav.
+        yield from (Delete(path) for path in spot.replaces if path not in paths)

@@ -1,0 +1,36 @@
+"""One thing in a download that may become an asset, and what the user wants of it."""
+
+from dataclasses import dataclass, field
+
+from asset_studio.core.errors import AssetError
+from asset_studio.core.sources import Source
+from asset_studio.repair.convert.sky import SkyOptions
+from asset_studio.targets.verdict import Kind
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Candidate:
+    source: Source = field(repr=False)
+    paths: tuple[str, ...]
+    """One file, or a sky's six in the order of `FACES`."""
+    stem: str
+    kind: Kind
+    """What it is taken for."""
+    origin: str
+    """Where it lies, as the user would spell it."""
+    copies: tuple[str, ...] = ()
+    """The same model in other formats, folded into this one."""
+    can_be_sky: bool = False
+    """For a single picture: whether the user may choose between a sky and an image."""
+    problem: AssetError | None = None
+    """Why it cannot be imported, where that is known without converting it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    """All that decides the bytes of the result."""
+
+    candidate: Candidate
+    kind: Kind
+    lossy: bool = False
+    sky: SkyOptions = field(default_factory=SkyOptions)

@@ -1,0 +1,116 @@
+"""Turns one candidate into the files of an asset, and has the target judge them. It writes nothing."""
+
+import posixpath
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from asset_studio.core.assets import Assets
+from asset_studio.core.errors import AssetError, naming
+from asset_studio.core.images import encode_png
+from asset_studio.core.sources import MemorySource
+from asset_studio.jobs.importing.candidate import Recipe
+from asset_studio.jobs.importing.models import suffix_of
+from asset_studio.project.file_names import safe_stem, stem_fault
+from asset_studio.repair.convert import hdr
+from asset_studio.repair.convert.sky import make_sky
+from asset_studio.repair.convert.tga import read_picture
+from asset_studio.repair.outcome import Outcome, Remark
+from asset_studio.repair.overlay import OverlaySource
+from asset_studio.repair.pipeline import repair_download
+from asset_studio.repair.request import Request
+from asset_studio.targets.rocco.dialects import dialect_of
+from asset_studio.targets.target import Target
+from asset_studio.targets.verdict import Asset, Kind, Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Converted:
+    outcome: Outcome
+    """The report. It holds no bytes."""
+    files: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+    """By what follows the asset's stem in its path: ".glb", or "/px.png" and the other five."""
+
+
+def obstacle(recipe: Recipe, target: Target) -> AssetError | None:
+    """What rules the import out, as far as is known without converting."""
+    if recipe.candidate.problem:
+        return recipe.candidate.problem
+    if target.has_ids and recipe.kind not in dialect_of(target.name).kinds:
+        return AssetError("no-images", "the rocco target loads no images", "Choose the target rocco-next.")
+    return None
+
+
+def convert(recipe: Recipe, target: Target) -> Converted:
+    """Never raises for a bad file: the outcome's verdict says what is wrong."""
+    if error := obstacle(recipe, target):
+        return Converted(refusal(recipe, error))
+    try:
+        with naming(recipe.candidate.paths[0]):
+            return _sky(recipe, target) if recipe.kind is Kind.SKY else _file(recipe, target)
+    except AssetError as error:
+        return Converted(refusal(recipe, error))
+
+
+def refusal(recipe: Recipe, error: AssetError) -> Outcome:
+    asset, verdict = _asset(recipe), Verdict(reason=error.cause)
+    skipped = ("square-faces",) if error.code == "not-square" else ()
+    remedies = (Remark(error.code, error.remedy),) if error.remedy and not skipped else ()
+    return Outcome(asset, asset, verdict, verdict, unrepaired=remedies, skipped=skipped)
+
+
+def _asset(recipe: Recipe) -> Asset:
+    return Asset(recipe.candidate.stem, recipe.kind, recipe.candidate.paths[0])
+
+
+def _file(recipe: Recipe, target: Target) -> Converted:
+    source, (path,) = recipe.candidate.source, recipe.candidate.paths
+    changes: tuple[Remark, ...] = ()
+    losses: list[str] = []
+    if (suffix := suffix_of(path)) == ".obj":
+        from asset_studio.repair.convert.obj import obj_to_glb
+
+        data, losses = obj_to_glb(source.read(path), path, source)
+        path, changes = "model.glb", (Remark("convert-obj", "Converted the OBJ file to .glb."),)
+    elif suffix in (".hdr", ".tga"):
+        data = read_picture(source, path)
+        if suffix == ".hdr":
+            data = encode_png(hdr.develop(hdr.read_rgbe(data), recipe.sky.exposure))
+        path, changes = "picture.png", (Remark("convert-to-png", "Converted the picture to PNG."),)
+    if changes:
+        source = MemorySource({path: data})
+    elif stem_fault(posixpath.basename(path)):  # a name that no root would let through
+        plain = posixpath.join(posixpath.dirname(path), safe_stem(posixpath.basename(path)))
+        source, path = OverlaySource(source, {plain: source.read(path)}), plain
+    outcome = repair_download(Assets(source), path, recipe.kind, target, Request(lossy=recipe.lossy))
+    files = {} if outcome.data is None else {suffix_of(outcome.asset.path): outcome.data}
+    changes += tuple(each for each in outcome.changes if each.code != "set-suffix")  # it is renamed anyway
+    all_losses = (*losses, *outcome.losses)
+    return Converted(
+        replace(outcome, files={}, replaced={}, data=None, changes=changes, losses=all_losses), files
+    )
+
+
+def _sky(recipe: Recipe, target: Target) -> Converted:
+    candidate = recipe.candidate
+    sky = make_sky(
+        [read_picture(candidate.source, path) for path in candidate.paths], recipe.sky, recipe.lossy
+    )
+    files = {f"/{face}.png": data for face, data in sky.faces.items()}
+    if target.has_ids:
+        root = Assets(MemorySource({f"sky/new{tail}": data for tail, data in files.items()}))
+        verdict = target.judge(root, Asset("sky/new", Kind.SKY, "sky/new"))
+    else:
+        verdicts = [target.judge_bytes(data, Kind.IMAGE, tail[1:]) for tail, data in files.items()]
+        verdict = min(verdicts, key=lambda each: each.loads)
+    unrepaired = []
+    if sky.bad_seams:
+        edges = ", ".join(f"{first} and {second}" for first, second in sky.bad_seams)
+        message = (
+            f"In every usual placement a seam shows between {edges}. Check that the faces are of one sky."
+        )
+        unrepaired.append(Remark("sky-seams", message))
+    changes = tuple(Remark(code, message) for code, message in sky.changes.items())
+    asset = _asset(recipe)
+    return Converted(
+        Outcome(asset, asset, verdict, verdict, changes=changes, unrepaired=tuple(unrepaired)), files
+    )

@@ -1,0 +1,119 @@
+"""Where imported assets go, and what happens when a name is taken."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import count
+
+from asset_studio.core.sky import FACES
+from asset_studio.project.file_names import name_key, safe_stem
+from asset_studio.targets.rocco.dialects import EXTENSIONS, FOLDERS, PREFIXES
+from asset_studio.targets.verdict import Kind, Scan
+
+# A web game has no fixed layout: the first of these that it already uses is taken, else the very first.
+_WEB_FOLDERS = {
+    Kind.MESH: ("models", "meshes"),
+    Kind.SKY: ("sky", "skies", "skyboxes"),
+    Kind.SOUND: ("audio", "sounds", "sound", "sfx"),
+    Kind.IMAGE: ("images", "textures", "img"),
+}
+
+
+class OnClash(StrEnum):
+    SKIP = "skip"
+    RENAME = "rename"
+    REPLACE = "replace"
+
+
+@dataclass(frozen=True, slots=True)
+class Spot:
+    name: str
+    """What the engine calls it. For a sky under `web`, its folder."""
+    base: str
+    """Its path without the suffix."""
+    pack_names: tuple[str, ...]
+    clashes: bool = False
+    """The name that was wanted is taken."""
+    skipped: bool = False
+    replaces: tuple[str, ...] = ()
+    """The paths that hold this name now."""
+
+
+class Destination:
+    """The game's names, and those that this import has handed out. It reads no file."""
+
+    def __init__(self, scan: Scan, has_ids: bool) -> None:
+        self._has_ids = has_ids
+        self._existing: dict[str, list[str]] = defaultdict(list)
+        for asset in (*scan.assets, *scan.ignored):
+            self._existing[name_key(asset.path)].append(asset.path)
+        folders = {folder for paths in self._existing.values() if (folder := posixpath.dirname(paths[0]))}
+        for folder in folders:
+            self._existing[name_key(folder)].append(folder)
+        tops = {folder.partition("/")[0] for folder in folders}
+        self._folders: Mapping[Kind, str] = (
+            FOLDERS
+            if has_ids
+            else {
+                kind: next((each for each in usual if each in tops), usual[0])
+                for kind, usual in _WEB_FOLDERS.items()
+            }
+        )
+        self._claimed: set[str] = set()
+
+    def start_over(self) -> None:
+        self._claimed.clear()
+
+    def find(self, kind: Kind, stem: str, suffix: str, on_clash: OnClash) -> Spot:
+        """`suffix` matters only under `web`, where it is part of the name."""
+        folder = self._folders.get(kind, "")
+        stem = safe_stem(stem, for_url=not self._has_ids)
+        base = posixpath.join(folder, stem)
+        holders, claimed = self._holders(kind, base, suffix), self._is_claimed(kind, base, suffix)
+        if not holders and not claimed:
+            return self._spot(kind, base, suffix)
+        if on_clash is OnClash.SKIP:
+            return self._spot(kind, base, suffix, clashes=True, skipped=True)
+        if on_clash is OnClash.REPLACE and not claimed:
+            # The game's own spelling stays, so that its packs and its code still find it.
+            base = holders[0] if kind is Kind.SKY else posixpath.splitext(holders[0])[0]
+            return self._spot(kind, base, suffix, clashes=True, replaces=holders)
+        numbered = (f"{base}-{number}" for number in count(2))
+        free = next(
+            each
+            for each in numbered
+            if not self._holders(kind, each, suffix) and not self._is_claimed(kind, each, suffix)
+        )
+        return self._spot(kind, free, suffix, clashes=True)
+
+    def claim(self, spot: Spot) -> None:
+        self._claimed.add(name_key(spot.name))
+
+    def _holders(self, kind: Kind, base: str, suffix: str) -> list[str]:
+        suffixes = EXTENSIONS.get(kind, (suffix,)) if self._has_ids or kind is Kind.SKY else (suffix,)
+        paths = (path for each in suffixes for path in self._existing.get(name_key(base + each), ()))
+        return sorted(set(paths), key=lambda path: (not path.startswith(base), path))
+
+    def _is_claimed(self, kind: Kind, base: str, suffix: str) -> bool:
+        return name_key(self._name(kind, base, suffix)) in self._claimed
+
+    def _name(self, kind: Kind, base: str, suffix: str) -> str:
+        if self._has_ids:
+            return PREFIXES.get(kind, "") + posixpath.basename(base)
+        return base if kind is Kind.SKY else base + suffix
+
+    def _spot(
+        self,
+        kind: Kind,
+        base: str,
+        suffix: str,
+        clashes: bool = False,
+        skipped: bool = False,
+        replaces: Sequence[str] = (),
+    ) -> Spot:
+        name = self._name(kind, base, suffix)
+        as_faces = kind is Kind.SKY and not self._has_ids
+        pack_names = tuple(f"{base}/{face}.png" for face in FACES) if as_faces else (name,)
+        return Spot(name, base, pack_names, clashes, skipped, tuple(replaces))

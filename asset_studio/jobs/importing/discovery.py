@@ -1,0 +1,213 @@
+"""Finds what files, folders and zips hold that could be assets. It only reads."""
+
+import os
+import posixpath
+import stat
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from asset_studio.core.errors import AssetError, naming
+from asset_studio.core.files import read_error
+from asset_studio.core.images import decode_image, image_size
+from asset_studio.core.sources import FolderSource, Source, ZipSource
+from asset_studio.jobs.importing.candidate import Candidate
+from asset_studio.jobs.importing.models import (
+    FOREIGN,
+    READABLE,
+    fold_copies,
+    model_stem,
+    side_files,
+    suffix_of,
+)
+from asset_studio.jobs.progress import Progress
+from asset_studio.repair.convert.face_names import face_sets
+from asset_studio.repair.convert.layouts import layout_of, looks_like_sky
+from asset_studio.repair.convert.tga import read_picture
+from asset_studio.targets.kinds import kind_of
+from asset_studio.targets.verdict import Kind
+
+_ORDER = (Kind.MESH, Kind.SKY, Kind.SOUND, Kind.IMAGE, Kind.FILE)
+_TO_GLB = "Open it in Blender and export it as glTF Binary (.glb), or look for a glTF or OBJ copy."
+_UNREAD = {
+    ".exr": (Kind.SKY, "Download the .hdr version, or save it as one."),
+    **dict.fromkeys((".m4a", ".aac", ".wma", ".aif", ".aiff"), (Kind.SOUND, "Save it as WAV or Ogg Vorbis.")),
+    **dict.fromkeys((".7z", ".rar", ".unitypackage"), (Kind.FILE, "Unpack it, and import the folder.")),
+    **dict.fromkeys(FOREIGN, (Kind.MESH, _TO_GLB)),
+}
+_COMPANIONS = (".bin", ".mtl")
+
+
+@dataclass(frozen=True, slots=True)
+class _Download:
+    source: Source
+    place: Path
+    files: Sequence[str]
+    picked: bool = False
+    """The user named each file, so none is passed over without a word."""
+
+    def candidate(
+        self,
+        path: str,
+        kind: Kind,
+        *,
+        copies: Sequence[str] = (),
+        can_be_sky: bool = False,
+        problem: AssetError | None = None,
+    ) -> Candidate:
+        stem = model_stem(path)
+        if stem == "scene" and kind is Kind.MESH and not self.picked:  # every Sketchfab download
+            stem = self.folder_name(path)
+        origin = str(self.place / path)
+        return Candidate(self.source, (path,), stem, kind, origin, tuple(copies), can_be_sky, problem)
+
+    def folder_name(self, path: str) -> str:
+        folder = posixpath.basename(posixpath.dirname(path))
+        return folder or Path(os.path.abspath(self.place)).name.removesuffix(".zip")  # noqa: PTH100 (keeps links)
+
+
+def discover(
+    paths: Sequence[Path], as_kind: Kind | None = None, progress: Progress | None = None
+) -> list[Candidate]:
+    """Meshes, skies, sounds, then images. `as_kind` overrules what each picture is taken for."""
+    search = _Search(as_kind, progress or Progress())
+    search.progress.start(0, "Looking through the files")
+    found = [candidate for download in _downloads(paths) for candidate in search.through(download)]
+    return sorted(
+        found, key=lambda each: (each.problem is not None, _ORDER.index(each.kind), each.stem.lower())
+    )
+
+
+def _downloads(paths: Sequence[Path]) -> list[_Download]:
+    """Picked files come first: after `import *`, their textures may lie in one of the folders."""
+    picked: dict[Path, list[str]] = defaultdict(list)
+    folders = []
+    for path in dict.fromkeys(paths):
+        try:
+            is_folder = stat.S_ISDIR(path.stat().st_mode)
+        except (OSError, ValueError) as error:
+            raise read_error(error, str(path)) from error
+        if is_folder:
+            source = FolderSource(path)
+            source.entries("")  # raises for a folder that cannot be listed
+            folders.append(_Download(source, path, _listed(source)))
+        elif not path.name.startswith("._"):
+            picked[path.parent].append(path.name)
+    return [
+        _Download(FolderSource(folder), folder, names, True) for folder, names in picked.items()
+    ] + folders
+
+
+def _listed(source: Source) -> list[str]:
+    """Without hidden files, among them the `._` companions that macOS adds."""
+    return [
+        path
+        for path in source.walk()
+        if not any(piece.startswith(".") or piece == "__MACOSX" for piece in path.split("/"))
+    ]
+
+
+class _Search:
+    def __init__(self, as_kind: Kind | None, progress: Progress) -> None:
+        self.progress = progress
+        self._as_kind = as_kind
+        self._textures: set[tuple[str, int | None]] = set()
+        """By file name and size, since kits put a copy beside each format."""
+
+    def through(self, download: _Download) -> Iterator[Candidate]:
+        files = download.files
+        models = fold_copies(path for path in files if suffix_of(path) in READABLE + FOREIGN)
+        pictures = [
+            path for path in files if kind_of(path) is Kind.IMAGE or suffix_of(path) in (".hdr", ".tga")
+        ]
+        self.progress.total += len(models) + len(pictures)
+        for best, *copies in models:
+            self._note_textures(download.source, [best, *copies], pictures)
+            yield download.candidate(best, Kind.MESH, copies=copies, problem=_unread(best))
+        stems = {model_stem(group[0]) for group in models}
+        free = [
+            path
+            for path in pictures
+            if _identity(download.source, path) not in self._textures
+            and not (model_stem(path) in stems and "preview" in posixpath.dirname(path).lower())
+        ]
+        yield from self._pictures(download, free)
+        known = {*pictures, *(path for group in models for path in group)}
+        others = [
+            each for path in files if path not in known for each in self._other(download, path, bool(models))
+        ]
+        yield from others
+        if not known and not others:
+            problem = AssetError("no-assets", "it holds no model, sky, sound or picture")
+            name = download.folder_name("")
+            yield Candidate(download.source, (name,), name, Kind.FILE, str(download.place), problem=problem)
+
+    def _note_textures(self, source: Source, copies: list[str], pictures: list[str]) -> None:
+        for path in [each for each in copies if suffix_of(each) in READABLE] or copies:
+            self.progress.check()
+            self._textures |= {_identity(source, each) for each in side_files(source, path, pictures)}
+        self.progress.advance()
+
+    def _pictures(self, download: _Download, paths: list[str]) -> Iterator[Candidate]:
+        sets = [] if self._as_kind is Kind.IMAGE else list(face_sets(paths))
+        for name, faces in sets:
+            origin = str((download.place / faces[0]).parent)
+            yield Candidate(download.source, faces, name or download.folder_name(faces[0]), Kind.SKY, origin)
+        taken = {path for _, faces in sets for path in faces}
+        for path in paths:
+            self.progress.check()
+            if path not in taken:
+                yield _picture(download, path, self._as_kind)
+            self.progress.advance()
+
+    def _other(self, download: _Download, path: str, has_models: bool) -> Iterator[Candidate]:
+        if kind_of(path) is Kind.SOUND:
+            yield download.candidate(path, Kind.SOUND)
+        elif suffix_of(path) == ".zip":
+            yield from self._zip(download, path)
+        elif problem := _unread(path):
+            yield download.candidate(path, _UNREAD[suffix_of(path)][0], problem=problem)
+        elif download.picked and not (has_models and suffix_of(path) in _COMPANIONS):
+            problem = AssetError("not-an-asset", "it is not a model, a sound or a picture")
+            yield download.candidate(path, Kind.FILE, problem=problem)
+
+    def _zip(self, outer: _Download, path: str) -> Iterator[Candidate]:
+        try:
+            if isinstance(outer.source, ZipSource):
+                raise AssetError(
+                    "nested-zip", "it is a zip inside a zip", "Unpack the outer one, and import that."
+                )
+            source = ZipSource(outer.place / path)
+            files = _listed(source)
+        except AssetError as error:
+            yield outer.candidate(path, Kind.FILE, problem=error)
+        else:
+            yield from self.through(_Download(source, outer.place / path, files))
+
+
+def _identity(source: Source, path: str) -> tuple[str, int | None]:
+    stamp = source.stamp(path)
+    return posixpath.basename(path), stamp[1] if stamp else None
+
+
+def _unread(path: str) -> AssetError | None:
+    if (suffix := suffix_of(path)) not in _UNREAD:
+        return None
+    return AssetError("unread-format", f"{suffix[1:].upper()} files cannot be imported", _UNREAD[suffix][1])
+
+
+def _picture(download: _Download, path: str, as_kind: Kind | None) -> Candidate:
+    if suffix_of(path) == ".hdr":
+        return download.candidate(path, as_kind or Kind.SKY, can_be_sky=True)
+    try:
+        with naming(path):
+            data = read_picture(download.source, path)
+            width, height = image_size(data)
+            shaped = layout_of(width, height) is not None
+            kind = as_kind or (
+                Kind.SKY if shaped and looks_like_sky(decode_image(data).pixels) else Kind.IMAGE
+            )
+    except AssetError as error:
+        return download.candidate(path, as_kind or Kind.IMAGE, problem=error)
+    return download.candidate(path, kind, can_be_sky=shaped or width > height)

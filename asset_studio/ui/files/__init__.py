@@ -1,0 +1,1 @@
+"""Renaming, deleting and finding the files of assets."""

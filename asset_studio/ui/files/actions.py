@@ -1,0 +1,169 @@
+"""What can be done to the files of the selected assets."""
+
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QWidget
+
+from asset_studio.core.errors import AssetError
+from asset_studio.core.text import plural, printable
+from asset_studio.project import file_actions as files
+from asset_studio.project.roc.mentions import Mention, lines_naming
+from asset_studio.project.store import FileEdit
+from asset_studio.targets.verdict import Asset
+from asset_studio.ui.dialogs import ask, ask_text
+from asset_studio.ui.files.desktop import open_with_default_app, show_in_file_manager
+from asset_studio.ui.files.followed import change_files
+from asset_studio.ui.files.layout_offer import LayoutOffer
+from asset_studio.ui.files.listing import lines, show_list
+from asset_studio.ui.files.restore import Restore
+from asset_studio.ui.widgets import make_action
+from asset_studio.ui.workspace import Workspace
+
+
+class FileActions(QObject):
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._workspace = workspace
+        self._project = workspace.project
+        self._parent = parent
+        on_mac = sys.platform == "darwin"
+        self.rename_action = make_action(
+            self, "Rename…", self.rename, "rename-outline", ["F2", "Return"] if on_mac else "F2"
+        )
+        self.delete_action = make_action(
+            self, "Delete", self.delete, "delete-outline", ["Del", "Ctrl+Backspace"] if on_mac else "Del"
+        )
+        self.copy_action = make_action(
+            self, "Copy Name", self.copy_names, "content-copy", QKeySequence.StandardKey.Copy
+        )
+        self.show_action = make_action(
+            self,
+            "Show in File Manager",
+            lambda: self._hand_over(show_in_file_manager),
+            "folder-search-outline",
+        )
+        self.open_action = make_action(
+            self, "Open in Default App", lambda: self._hand_over(open_with_default_app), "open-in-new"
+        )
+        self.keyed = [self.rename_action, self.delete_action, self.copy_action]
+        """Their keys work only in the panels that they are added to: in a pack, Del removes an entry."""
+        for action in self.keyed:
+            action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        for action in (*self.keyed, self.show_action, self.open_action):
+            workspace.commands.add("Asset", action)
+        self.layout_offer = LayoutOffer(workspace, self)
+        self.restore = Restore(workspace, parent)
+        workspace.selection.changed.connect(self._refresh)
+        workspace.listen(self._project.catalogue.rescanned, self._refresh)
+        workspace.listen(self._project.store.left_alone, self._tell_left_alone)
+        self._refresh()
+
+    def rename(self) -> None:
+        asset = self._current()
+        if asset is None or not self._workspace.attempt(self._project.store.check_writable):
+            return
+        label = f"New name for {printable(asset.name)}"
+        if users := files.dependents(self._project, [asset]):
+            label += f"\n{plural(len(users), 'model names', 'models name')} this file, and will lose it."
+        ask_text(
+            self._parent,
+            "Rename",
+            label,
+            files.stem_of(asset),
+            lambda stem: self._rename(asset, stem),
+            lambda stem: files.rename_fault(self._project, asset, stem),
+        )
+
+    def delete(self) -> None:
+        """Asks first only where something else names the files: Undo brings them back."""
+        assets = self._selected()
+        if not assets or not self._workspace.attempt(self._project.store.check_writable):
+            return
+        state = self._project.packs.state
+        packs = list(dict.fromkeys(pack for asset in assets for pack in state.holders(asset.name)))
+        users = files.dependents(self._project, assets)
+        if not packs and not users:
+            self._delete(assets, unpack=False)
+            return
+        what = printable(assets[0].name) if len(assets) == 1 else plural(len(assets), "asset")
+        uses = [
+            f"{title}:\n{lines(names)}" for title, names in (("In packs", packs), ("Used by", users)) if names
+        ]
+        buttons = {"Delete and Remove from Packs": lambda: self._delete(assets, unpack=True)} if packs else {}
+        buttons["Delete Only" if packs else "Delete"] = lambda: self._delete(assets, unpack=False)
+        ask(self._parent, "Delete", "\n\n".join((f"Delete {what}? Undo brings it back.", *uses)), buttons)
+
+    def copy_names(self) -> None:
+        if names := self._workspace.selection.names:
+            QGuiApplication.clipboard().setText("\n".join(names))
+            self._workspace.notify(
+                f"Copied {printable(names[0]) if len(names) == 1 else plural(len(names), 'name')}"
+            )
+
+    def _current(self) -> Asset | None:
+        return self._project.catalogue.get(self._workspace.selection.current or "")
+
+    def _selected(self) -> list[Asset]:
+        return [
+            asset for name in self._workspace.selection.names if (asset := self._project.catalogue.get(name))
+        ]
+
+    def _refresh(self) -> None:
+        current = self._current()
+        self.rename_action.setEnabled(current is not None)
+        self.delete_action.setEnabled(bool(self._selected()))
+        self.copy_action.setEnabled(bool(self._workspace.selection.names))
+        for action in (self.show_action, self.open_action):
+            action.setEnabled(current is not None and self._project.location.assets_folder is not None)
+
+    def _hand_over(self, hand: Callable[[Path], None]) -> None:
+        if (asset := self._current()) and (folder := self._project.location.assets_folder):
+            self._workspace.attempt(lambda: hand(folder / asset.path))
+
+    def _rename(self, asset: Asset, stem: str) -> None:
+        if stem == files.stem_of(asset):
+            return
+        project, new, game = self._project, files.renamed(asset, stem), self._project.location.game
+
+        def finish(staged: tuple[FileEdit, list[Mention]]) -> None:
+            edit, mentions = staged
+            with_packs = files.with_packs(
+                project, edit, project.packs.state.rename_asset(asset.name, new.name)
+            )
+            if change_files(self._workspace, edit.label, with_packs, [new.name]):
+                self._workspace.notify(f"Renamed {printable(asset.name)} to {printable(new.name)}")
+                if mentions:
+                    count = plural(len(mentions), "line of Roc still names", "lines of Roc still name")
+                    show_list(self._parent, "Renamed", f'{count} "{printable(asset.name)}":', mentions)
+
+        self._workspace.tasks.run(
+            lambda: (
+                files.stage_rename(project, asset, stem),
+                lines_naming(game, asset.name) if game else [],
+            ),
+            finish,
+        )
+
+    def _delete(self, assets: Sequence[Asset], unpack: bool) -> None:
+        project = self._project
+
+        def finish(edit: FileEdit) -> None:
+            packs = project.packs.state.remove_assets({asset.name for asset in assets} if unpack else ())
+            if change_files(self._workspace, edit.label, files.with_packs(project, edit, packs), ()):
+                self._workspace.notify(
+                    f"Deleted {printable(edit.label.partition(' ')[2])}. Undo brings it back."
+                )
+
+        self._workspace.tasks.run(lambda: files.stage_delete(project, assets), finish)
+
+    def _tell_left_alone(self, errors: Sequence[AssetError]) -> None:
+        show_list(
+            self._parent,
+            "Files Left Alone",
+            f"{plural(len(errors), 'file was', 'files were')} not put back:",
+            errors,
+        )

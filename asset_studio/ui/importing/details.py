@@ -1,0 +1,156 @@
+"""One tile of the import dialog, close up: its preview, its name and choices, and its report."""
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QHBoxLayout,
+    QLineEdit,
+    QSpinBox,
+    QVBoxLayout,
+    QWidget,
+)
+
+from asset_studio.core.assets import Assets
+from asset_studio.core.text import printable
+from asset_studio.jobs.importing.destination import OnClash
+from asset_studio.jobs.importing.trials import Trial
+from asset_studio.jobs.previews import Preview, load_preview
+from asset_studio.repair.convert.sky import MAX_FACE_SIZE, MAX_STOPS, SkyOptions
+from asset_studio.targets.verdict import Kind
+from asset_studio.ui.importing.tiles import Tile, Tiles
+from asset_studio.ui.repair.comparison import Comparison, Exhibit
+from asset_studio.ui.repair.report import Report
+from asset_studio.ui.widgets import text_label
+from asset_studio.ui.workspace import Workspace
+
+CLASH_WORDS = {OnClash.RENAME: "Keep both", OnClash.REPLACE: "Replace", OnClash.SKIP: "Skip"}
+_PICTURE_KINDS = (Kind.SKY, Kind.IMAGE)
+_SIZES = (None, 256, 512, 1024, 2048, MAX_FACE_SIZE)
+
+
+class Details(QWidget):
+    def __init__(self, workspace: Workspace, tiles: Tiles) -> None:
+        super().__init__()
+        self.tile: Tile | None = None
+        self._workspace = workspace
+        self._tiles = tiles
+        self._shown: Trial | None = None
+        self.comparison = Comparison(workspace.settings)
+        self.report = Report(workspace.project.target)
+        self.name = QLineEdit(accessibleName="Name")
+        self.engine_name = text_label("", "dim")
+        self.engine_name.setMinimumWidth(1)
+        self.kind = QComboBox(accessibleName="Import as")
+        self.kind.addItems([kind.capitalize() for kind in _PICTURE_KINDS])
+        self.clash = QComboBox(accessibleName="Its name is taken")
+        self.clash.addItems(list(CLASH_WORDS.values()))
+        self.exposure = QDoubleSpinBox(
+            accessibleName="Exposure, in stops", suffix=" EV", singleStep=0.5, decimals=1
+        )
+        self.exposure.setRange(-MAX_STOPS, MAX_STOPS)
+        self.heading = QSpinBox(
+            accessibleName="Heading, in degrees", suffix="°", singleStep=15, wrapping=True
+        )
+        self.heading.setRange(-180, 180)
+        self.face_size = QComboBox(accessibleName="Size of a face")
+        self.face_size.addItems([f"{size} px" if size else "Auto" for size in _SIZES])
+        self._sky_row = QHBoxLayout()
+        self._form = QFormLayout()
+        self._lay_out()
+
+        self.name.textEdited.connect(self._take_choices)
+        self.clash.activated.connect(self._take_clash)
+        for combo in (self.kind, self.face_size):
+            combo.activated.connect(self._take_choices)
+        for spin in (self.exposure, self.heading):
+            spin.setKeyboardTracking(False)
+            spin.valueChanged.connect(self._take_choices)
+        tiles.settled.connect(self._follow)
+        self.show_tile(None)
+
+    def show_tile(self, tile: Tile | None) -> None:
+        self.tile, self._shown = tile, None
+        self._workspace.tasks.cancel(self)
+        self.report.clear()
+        if tile is None:
+            self.comparison.show_message("cube-scan", "Select a file to see it")
+        else:
+            self.comparison.show_message("timer-sand", "Converting…")
+            self.name.setText(printable(tile.stem))
+            self.kind.setCurrentIndex(int(tile.kind is Kind.IMAGE))
+            self.face_size.setCurrentIndex(_SIZES.index(tile.sky.size))
+            with QSignalBlocker(self.exposure), QSignalBlocker(self.heading):
+                self.exposure.setValue(tile.sky.exposure)
+                self.heading.setValue(round(tile.sky.heading))
+        self._follow()
+
+    def shutdown(self) -> None:
+        self._workspace.tasks.cancel(self)
+        self.comparison.shutdown()
+
+    def _lay_out(self) -> None:
+        self._sky_row.addWidget(self.exposure, 1)
+        for label, widget in (("Heading", self.heading), ("Size", self.face_size)):
+            self._sky_row.addWidget(text_label(label))
+            self._sky_row.addWidget(widget, 1)
+        self._form.addRow("Name", self.name)
+        self._form.addRow("", self.engine_name)
+        self._form.addRow("Name is taken", self.clash)
+        self._form.addRow("Import as", self.kind)
+        self._form.addRow("Exposure", self._sky_row)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(10)
+        column.addWidget(self.comparison, 5)
+        column.addLayout(self._form)
+        column.addWidget(self.report, 3)
+
+    def _take_choices(self) -> None:
+        if tile := self.tile:
+            tile.stem = self.name.text() or tile.candidate.stem
+            tile.sky = SkyOptions(
+                self.exposure.value(), self.heading.value(), _SIZES[self.face_size.currentIndex()]
+            )
+            if tile.candidate.can_be_sky:
+                tile.kind = _PICTURE_KINDS[self.kind.currentIndex()]
+            self._tiles.settle()
+
+    def _take_clash(self, row: int) -> None:
+        if self.tile:
+            self.tile.on_clash = list(CLASH_WORDS)[row]
+            self._tiles.settle()
+
+    def _follow(self) -> None:
+        tile = self.tile
+        spot = tile.spot if tile and not tile.candidate.problem else None
+        self._form.setRowVisible(self.name, spot is not None)
+        self._form.setRowVisible(self.engine_name, spot is not None)
+        self._form.setRowVisible(self.clash, bool(spot and spot.clashes))
+        self._form.setRowVisible(self.kind, bool(tile and tile.candidate.can_be_sky))
+        self._form.setRowVisible(self._sky_row, bool(tile and spot and tile.kind is Kind.SKY))
+        if tile and spot:
+            self.clash.setCurrentText(CLASH_WORDS[self._tiles.order(tile).on_clash])
+            self.engine_name.setText(
+                "It is skipped." if spot.skipped else f'The game will call it "{spot.name}".'
+            )
+        if tile and tile.trial and tile.trial is not self._shown and self._tiles.is_tried(tile):
+            self._show_trial(tile.trial)
+
+    def _show_trial(self, trial: Trial) -> None:
+        again, self._shown = self._shown is not None, trial
+        target = self._workspace.project.target
+        self.report.show_import(trial.outcome)
+
+        def exhibit(preview: Preview) -> None:
+            if trial.outcome.after.loads:
+                self.comparison.show_exhibits(
+                    [Exhibit(preview, f"As {target.name} draws it", target.look)], again
+                )
+            else:
+                self.comparison.show_exhibits([Exhibit(preview, "As authored")], again)
+
+        self._workspace.tasks.run(
+            lambda: load_preview(Assets(trial.root), target, trial.asset.name, trial.asset), exhibit, key=self
+        )

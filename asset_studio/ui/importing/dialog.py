@@ -1,0 +1,178 @@
+"""The import dialog: see what a download holds, tick what is wanted, and bring it in as one step."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QHBoxLayout,
+    QLineEdit,
+    QPushButton,
+    QSplitter,
+    QVBoxLayout,
+    QWidget,
+)
+
+from asset_studio.core.text import plural, printable
+from asset_studio.jobs.importing.batch import Batch, stage_import
+from asset_studio.jobs.importing.candidate import Candidate
+from asset_studio.jobs.importing.discovery import discover
+from asset_studio.project.catalogue import Status
+from asset_studio.ui.browser.brush import Brush
+from asset_studio.ui.files.followed import change_files
+from asset_studio.ui.files.listing import show_list
+from asset_studio.ui.importing.details import CLASH_WORDS, Details
+from asset_studio.ui.importing.grid import TileGrid
+from asset_studio.ui.importing.tiles import Tiles
+from asset_studio.ui.importing.tryouts import Tryouts
+from asset_studio.ui.repair.job_dialog import JobDialog
+from asset_studio.ui.widgets import text_label
+from asset_studio.ui.workspace import Workspace
+
+
+class ImportDialog(JobDialog):
+    def __init__(self, workspace: Workspace, parent: QWidget, paths: Sequence[Path]) -> None:
+        super().__init__(workspace, parent, "Import")
+        self.tiles = Tiles(workspace.project, self)
+        self.tryouts = Tryouts(workspace, self.tiles)
+        self.grid = TileGrid(self.tiles, Brush(workspace), self.tryouts.want)
+        self.details = Details(workspace, self.tiles)
+        self.search = QLineEdit(accessibleName="Filter", placeholderText="Filter", clearButtonEnabled=True)
+        self.tick_all = QPushButton("Tick All", autoDefault=False)
+        self.tick_none = QPushButton("Tick None", autoDefault=False)
+        self.clash = QComboBox(accessibleName="If a name is taken")
+        self.clash.addItems(list(CLASH_WORDS.values()))
+        self.lossy = QCheckBox("Allow lossy repairs")
+        self.lossy.setToolTip("For files that load in no other way: simplify, drop lines, fold joints")
+        self.pack = QComboBox(accessibleName="Add to pack", editable=True, minimumContentsLength=12)
+        self.pack.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.pack.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.pack.setCompleter(None)  # or a new pack could not have the start of an old one's name
+        self.pack.addItems(["", *workspace.project.packs.state.by_name])
+        if field := self.pack.lineEdit():
+            field.setPlaceholderText("None")
+        self._lay_out(paths[0].absolute().name if len(paths) == 1 else plural(len(paths), "item"))
+
+        self.search.textChanged.connect(self.grid.filter)
+        self.tick_all.clicked.connect(lambda: self.tiles.tick(self.grid.shown, True))
+        self.tick_none.clicked.connect(lambda: self.tiles.tick(self.grid.shown, False))
+        self.clash.activated.connect(self._take_choices)
+        self.lossy.toggled.connect(self._take_choices)
+        self.grid.selectionModel().currentChanged.connect(self._show_current)
+        self.grid.verticalScrollBar().valueChanged.connect(self._on_scrolled)
+        self.tiles.settled.connect(self._on_settled)
+        self.finished.connect(self._shut_down)
+        self.run(lambda progress: discover(paths, progress=progress), self._show_found)
+
+    def show_ready(self) -> None:
+        if self.busy:
+            return
+        tiles = self.tiles
+        count = len(tiles.orders())
+        clashes = sum(bool(tile.spot and tile.spot.clashes) for tile in tiles.tiles if tiles.is_wanted(tile))
+        refused = sum(tiles.status(tile) is Status.FAILS for tile in tiles.tiles)
+        remarks = [f"{plural(clashes, 'name is', 'names are')} taken."] * bool(clashes)
+        remarks += [f"{plural(refused, 'file')} cannot be imported."] * bool(refused)
+        status = " ".join(
+            (f"{count:,} of {len(tiles.tiles):,} chosen.", *remarks, "The download is never changed.")
+        )
+        self.tryouts.set_paused(False)
+        self.set_ready(f"Import {plural(count, 'Asset')}" if count else "Import", bool(count), status)
+
+    def go(self) -> None:
+        project, orders, pack = self.workspace.project, self.tiles.orders(), self.pack.currentText().strip()
+        self.tryouts.set_paused(True)
+        self.commit(
+            lambda progress: stage_import(
+                project, orders, pack or None, progress, self.tryouts.trials.convert
+            ),
+            self._apply,
+            lambda batch: batch.files and batch.files.discard(),
+        )
+
+    def _lay_out(self, title: str) -> None:
+        label = text_label(f"Import from {printable(title)}", "title")
+        label.setMinimumWidth(1)
+        self.search.setFixedWidth(170)
+        above = QHBoxLayout()
+        above.addWidget(label, 1)
+        for widget in (self.search, self.tick_all, self.tick_none):
+            above.addWidget(widget)
+        below = QHBoxLayout()
+        for text, combo in (("If a name is taken", self.clash), ("Add to pack", self.pack)):
+            below.addWidget(text_label(text))
+            below.addWidget(combo)
+            below.addSpacing(12)
+        below.addWidget(self.lossy)
+        below.addStretch()
+        left = QWidget()
+        column = QVBoxLayout(left)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(10)
+        column.addLayout(above)
+        column.addWidget(self.grid, 1)
+        column.addLayout(below)
+        columns = QSplitter(childrenCollapsible=False, handleWidth=12)
+        columns.addWidget(left)
+        columns.addWidget(self.details)
+        columns.setSizes([700, 480])
+        columns.setStretchFactor(0, 1)
+        body = QVBoxLayout(self.body)
+        body.setContentsMargins(0, 0, 0, 0)
+        body.addWidget(columns)
+
+    def _show_found(self, candidates: Sequence[Candidate]) -> None:
+        self.tiles.add(candidates)
+        if candidates:
+            self.grid.setCurrentIndex(self.tiles.index(0))
+            self.grid.setFocus(Qt.FocusReason.OtherFocusReason)
+        else:
+            hint = "Import takes .glb, .gltf and .obj models, skies, sounds and pictures."
+            self.details.comparison.show_message(
+                "folder-search-outline", "There is nothing here to import", hint
+            )
+
+    def _take_choices(self) -> None:
+        self.tiles.lossy = self.lossy.isChecked()
+        self.tiles.on_clash = list(CLASH_WORDS)[self.clash.currentIndex()]
+        self.tiles.settle()
+
+    def _show_current(self) -> None:
+        self.details.show_tile(self.grid.current)
+        self._try_current()
+
+    def _on_scrolled(self) -> None:
+        self.tryouts.forget_waiting()
+        self.grid.viewport().update()
+        self._try_current()
+
+    def _on_settled(self) -> None:
+        self._try_current()
+        self.show_ready()
+
+    def _try_current(self) -> None:
+        if tile := self.grid.current:
+            self.tryouts.want(tile, first=True)
+
+    def _apply(self, batch: Batch) -> bool:
+        workspace = self.workspace
+        if edit := batch.edit(workspace.project):
+            names = [result.spot.pack_names[0] for result in batch.imported]
+            if not change_files(workspace, batch.label, edit, names):
+                return False
+            workspace.notify(f"Imported {plural(len(names), 'asset')}")
+        left_out = [
+            f"{Path(each.order.recipe.candidate.origin).name}: {each.outcome.after.reason}"
+            for each in batch.results
+            if not each.imported
+        ]
+        if left_out:
+            text = f"{plural(len(left_out), 'file was', 'files were')} left out:"
+            show_list(self.parentWidget(), "Import", text, left_out)
+        return True
+
+    def _shut_down(self) -> None:
+        self.tryouts.close()
+        self.details.shutdown()

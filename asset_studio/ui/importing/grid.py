@@ -1,0 +1,119 @@
+"""The import dialog's grid of thumbnails with ticks."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
+
+from asset_studio.project.catalogue import Status
+from asset_studio.ui.browser.brush import Brush
+from asset_studio.ui.importing.tiles import Index, Tile, Tiles
+from asset_studio.ui.theme import colors
+
+_WIDTH = 128
+_MARGIN = 5
+
+
+def tick_rect(tile: QRect) -> QRect:
+    """Larger than the box, so that it is easy to hit."""
+    return QRect(tile.x() + _MARGIN, tile.y() + _MARGIN, 28, 28)
+
+
+class TileGrid(QListView):
+    def __init__(self, tiles: Tiles, brush: Brush, on_painted: Callable[[Tile], object]) -> None:
+        super().__init__()
+        self._tiles = tiles
+        self.setAccessibleName("Files to import")
+        self.setAccessibleDescription("Space ticks or unticks what is selected.")
+        self.setModel(tiles)
+        self.setItemDelegate(_Delegate(self, tiles, brush, on_painted))
+        self.setViewMode(QListView.ViewMode.IconMode)
+        self.setMovement(QListView.Movement.Static)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
+        self.setUniformItemSizes(True)
+        self.setMouseTracking(True)
+        self.setSpacing(2)
+
+    @property
+    def current(self) -> Tile | None:
+        index = self.currentIndex()
+        return self._tiles.tiles[index.row()] if index.isValid() else None
+
+    @property
+    def shown(self) -> list[Tile]:
+        return [tile for row, tile in enumerate(self._tiles.tiles) if not self.isRowHidden(row)]
+
+    def filter(self, text: str) -> None:
+        for row, tile in enumerate(self._tiles.tiles):
+            about = f"{tile.stem} {tile.kind} {tile.candidate.paths[0]}".casefold()
+            self.setRowHidden(row, not all(word in about for word in text.casefold().split()))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        point = event.position().toPoint()
+        index = self.indexAt(point)
+        if index.isValid() and tick_rect(self.visualRect(index)).contains(point):
+            self._toggle(index)
+        else:
+            super().mousePressEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if (index := self.indexAt(event.position().toPoint())).isValid():
+            self._toggle(index)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space and self.currentIndex().isValid():
+            self._toggle(self.currentIndex())
+        else:
+            super().keyPressEvent(event)
+
+    def _toggle(self, index: Index) -> None:
+        """The whole selection follows a tile that is in it."""
+        rows = [each.row() for each in self.selectedIndexes()]
+        tiles = [self._tiles.tiles[row] for row in (rows if index.row() in rows else [index.row()])]
+        self._tiles.tick(tiles, not self._tiles.tiles[index.row()].ticked)
+
+
+class _Delegate(QStyledItemDelegate):
+    def __init__(
+        self, view: QListView, tiles: Tiles, brush: Brush, on_painted: Callable[[Tile], object]
+    ) -> None:
+        super().__init__(view)
+        self._tiles = tiles
+        self._brush = brush
+        self._on_painted = on_painted
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(_WIDTH, _WIDTH + 2 * option.fontMetrics.height() + 4)
+
+    def editorEvent(self, *_: object) -> bool:
+        return False  # the view handles ticks, since they are not where Qt would look
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        tiles, brush, palette = self._tiles, self._brush, colors()
+        tile = tiles.tiles[index.row()]
+        self._on_painted(tile)
+        status, wanted = tiles.status(tile), tiles.is_wanted(tile)
+        painter.save()
+        brush.highlight(painter, option, option.rect, 8)
+        side = option.rect.width() - 2 * _MARGIN
+        picture = QRect(option.rect.x() + _MARGIN, option.rect.y() + _MARGIN, side, side)
+        brush.card(painter, picture, tile.pixmap, tile.kind, 6, dimmed=not wanted)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(palette.panel))
+        disc = QRect(picture.right() - 21, picture.y() + 5, 18, 18)
+        painter.drawEllipse(disc)
+        brush.badge(painter, disc, status)
+        if status is not Status.FAILS:
+            box = tick_rect(option.rect)
+            painter.drawRoundedRect(box.adjusted(5, 5, -5, -5), 3, 3)
+            glyph = ("checkbox-marked", palette.accent) if wanted else ("checkbox-blank-outline", palette.dim)
+            brush.glyph(painter, box, *glyph, size=22)
+        line = QRect(picture.x(), picture.bottom() + 4, side, option.fontMetrics.height())
+        centred = Qt.AlignmentFlag.AlignCenter
+        brush.text(painter, line, tiles.title(tile), palette.text if wanted else palette.dim, centred)
+        clashes = wanted and tile.spot is not None and tile.spot.clashes
+        line.translate(0, line.height())
+        brush.text(painter, line, tiles.hint(tile), palette.note if clashes else palette.dim, centred)
+        painter.restore()

@@ -1,0 +1,150 @@
+"""The import dialog's tiles: what was found, what the user chose for each, and how it would turn out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QPixmap
+
+from asset_studio.core.text import printable
+from asset_studio.jobs.importing.batch import Order
+from asset_studio.jobs.importing.candidate import Candidate, Recipe
+from asset_studio.jobs.importing.conversion import obstacle
+from asset_studio.jobs.importing.destination import Destination, OnClash, Spot
+from asset_studio.jobs.importing.models import suffix_of
+from asset_studio.jobs.importing.trials import Trial
+from asset_studio.project.catalogue import Status, status_of
+from asset_studio.project.project import Project
+from asset_studio.repair.convert.sky import SkyOptions
+from asset_studio.targets.verdict import Kind
+from asset_studio.ui.widgets import tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+
+
+@dataclass(eq=False, slots=True)
+class Tile:
+    candidate: Candidate
+    kind: Kind
+    stem: str
+    ticked: bool = True
+    on_clash: OnClash | None = None
+    """None follows the dialog's choice."""
+    sky: SkyOptions = field(default_factory=SkyOptions)
+    tried: Recipe | None = None
+    trial: Trial | None = None
+    """Of `tried`, which may be out of date."""
+    pixmap: QPixmap | None = None
+    spot: Spot | None = None
+
+
+class Tiles(QAbstractListModel):
+    settled = Signal()
+    """A tick, a name, a choice or a trial has changed."""
+
+    def __init__(self, project: Project, parent: QObject) -> None:
+        super().__init__(parent)
+        self.tiles: list[Tile] = []
+        self.lossy = False
+        self.on_clash = OnClash.RENAME
+        self._target = project.target
+        self._destination = Destination(project.catalogue.scan, project.target.has_ids)
+
+    def add(self, candidates: Sequence[Candidate]) -> None:
+        tiles = [Tile(each, each.kind, each.stem) for each in candidates]
+        self.beginResetModel()
+        self.tiles = sorted(tiles, key=lambda tile: self.status(tile) is Status.FAILS)
+        self.endResetModel()
+        self.settle()
+
+    def recipe(self, tile: Tile) -> Recipe:
+        return Recipe(tile.candidate, tile.kind, self.lossy, tile.sky)
+
+    def order(self, tile: Tile) -> Order:
+        return Order(self.recipe(tile), tile.stem, tile.on_clash or self.on_clash)
+
+    def is_tried(self, tile: Tile) -> bool:
+        return tile.trial is not None and tile.tried == self.recipe(tile)
+
+    def status(self, tile: Tile) -> Status:
+        if tile.trial and self.is_tried(tile):
+            return status_of(tile.trial.outcome.after)
+        return Status.FAILS if obstacle(self.recipe(tile), self._target) else Status.PENDING
+
+    def is_wanted(self, tile: Tile) -> bool:
+        return tile.ticked and self.status(tile) is not Status.FAILS
+
+    def orders(self) -> list[Order]:
+        return [
+            self.order(tile)
+            for tile in self.tiles
+            if self.is_wanted(tile) and tile.spot and not tile.spot.skipped
+        ]
+
+    def settle(self) -> None:
+        """Hands out the names again. Call it after changing a tile or a choice."""
+        self._destination.start_over()
+        for tile in self.tiles:
+            tile.spot = self.order(tile).spot(self._destination)
+            if self.is_wanted(tile) and not tile.spot.skipped:
+                self._destination.claim(tile.spot)
+        self.repaint()
+        self.settled.emit()
+
+    def repaint(self) -> None:
+        if self.tiles:
+            self.dataChanged.emit(self.index(0), self.index(len(self.tiles) - 1))
+
+    def hint(self, tile: Tile) -> str:
+        """The tile's second line."""
+        if self.status(tile) is Status.FAILS:
+            return "Cannot be imported"
+        if tile.spot and tile.spot.clashes:
+            return (
+                "Taken: skipped"
+                if tile.spot.skipped
+                else "Replaces"
+                if tile.spot.replaces
+                else "Taken: renamed"
+            )
+        paths = (tile.candidate.paths[0], *tile.candidate.copies)
+        formats = ", ".join(dict.fromkeys(suffix_of(path)[1:].upper() for path in paths))
+        return f"{tile.kind.capitalize()} · {formats}"
+
+    def title(self, tile: Tile) -> str:
+        return tile.spot.base.rpartition("/")[2] if tile.spot and self.is_wanted(tile) else tile.stem
+
+    def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008 (Qt's signature)
+        return 0 if parent.isValid() else len(self.tiles)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        can_tick = index.isValid() and self.status(self.tiles[index.row()]) is not Status.FAILS
+        return super().flags(index) | (
+            Qt.ItemFlag.ItemIsUserCheckable if can_tick else Qt.ItemFlag.NoItemFlags
+        )
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
+        if not index.isValid():
+            return None
+        tile = self.tiles[index.row()]
+        match role:
+            case Qt.ItemDataRole.DisplayRole:
+                return printable(self.title(tile))
+            case Qt.ItemDataRole.CheckStateRole:
+                return Qt.CheckState.Checked if self.is_wanted(tile) else Qt.CheckState.Unchecked
+            case Qt.ItemDataRole.AccessibleDescriptionRole:
+                return self.hint(tile)
+            case Qt.ItemDataRole.ToolTipRole:
+                return tooltip(printable(tile.candidate.origin))
+        return None
+
+    def setData(self, index: Index, value: object, role: int = Qt.ItemDataRole.EditRole) -> bool:
+        if not index.isValid() or role != Qt.ItemDataRole.CheckStateRole:
+            return False
+        self.tick([self.tiles[index.row()]], Qt.CheckState(value) is Qt.CheckState.Checked)
+        return True
+
+    def tick(self, tiles: Sequence[Tile], ticked: bool) -> None:
+        for tile in tiles:
+            tile.ticked = ticked
+        self.settle()

@@ -1,0 +1,76 @@
+"""Converts the tiles that are on screen, one at a time, for their thumbnails and verdicts."""
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtGui import QPixmap
+
+from asset_studio.jobs.importing.candidate import Recipe
+from asset_studio.jobs.importing.trials import Trial, Trials
+from asset_studio.ui.importing.tiles import Tile, Tiles
+from asset_studio.ui.workspace import Workspace
+
+
+class Tryouts(QObject):
+    def __init__(self, workspace: Workspace, tiles: Tiles) -> None:
+        super().__init__(tiles)
+        self.trials = Trials()
+        self._workspace = workspace
+        self._tiles = tiles
+        self._waiting: dict[Tile, None] = {}
+        self._running = False
+        self._drawing = 0
+        self._paused = False
+        self._closed = False
+        self._timer = QTimer(self, singleShot=True, interval=0)
+        self._timer.timeout.connect(self._next)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._waiting or self._running or self._drawing)
+
+    def want(self, tile: Tile, first: bool = False) -> None:
+        if not self._closed and not self._tiles.is_tried(tile):
+            self._waiting = {tile: None} | self._waiting if first else self._waiting | {tile: None}
+            self._timer.start()
+
+    def forget_waiting(self) -> None:
+        """For a scroll: the tiles now on screen ask again as they are painted."""
+        self._waiting.clear()
+
+    def set_paused(self, paused: bool) -> None:
+        self._paused = paused
+        self._timer.start()
+
+    def close(self) -> None:
+        self._closed = True
+        self._waiting.clear()
+        self.trials.close()
+
+    def _next(self) -> None:
+        if self._running or self._paused:
+            return
+        self._waiting = {tile: None for tile in self._waiting if not self._tiles.is_tried(tile)}
+        if (tile := next(iter(self._waiting), None)) is None:
+            return
+        self._running = True
+        recipe, target = self._tiles.recipe(tile), self._workspace.project.target
+        self._workspace.tasks.run(
+            lambda: self.trials.try_out(recipe, target), lambda trial: self._take(tile, recipe, trial)
+        )
+
+    def _take(self, tile: Tile, recipe: Recipe, trial: Trial) -> None:
+        if self._closed:
+            return
+        self._running = False
+        tile.tried, tile.trial = recipe, trial
+        self._drawing += 1
+        self._workspace.library.render_file(
+            trial.root, trial.asset.path, trial.asset.kind, lambda pixmap: self._drawn(tile, trial, pixmap)
+        )
+        self._tiles.settle()
+        self._next()
+
+    def _drawn(self, tile: Tile, trial: Trial, pixmap: QPixmap | None) -> None:
+        self._drawing -= 1
+        if not self._closed and tile.trial is trial:
+            tile.pixmap = pixmap
+            self._tiles.repaint()

@@ -1,0 +1,182 @@
+"""The repair dialog: before and after, what changes and what is lost, and nothing written until asked."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSplitter, QVBoxLayout, QWidget
+
+from asset_studio.core.errors import AssetError
+from asset_studio.core.text import plural, printable
+from asset_studio.jobs.fix import Plan, plan_fix, stage_fix
+from asset_studio.jobs.previews import Preview, load_preview
+from asset_studio.jobs.progress import Progress
+from asset_studio.project.store import FileEdit
+from asset_studio.repair.outcome import Outcome
+from asset_studio.targets.verdict import Asset, Kind
+from asset_studio.ui.files.followed import change_files
+from asset_studio.ui.repair.comparison import Comparison, Exhibit
+from asset_studio.ui.repair.job_dialog import JobDialog
+from asset_studio.ui.repair.options import Options
+from asset_studio.ui.repair.outcome_list import OutcomeList
+from asset_studio.ui.repair.report import Report
+from asset_studio.ui.widgets import text_label
+from asset_studio.ui.workspace import Workspace
+
+_TYPING_PAUSE_MS = 300
+# Whether the left side, and the right, is drawn as the engine will draw it.
+_VIEWS = {
+    "As authored, then as engine": (False, True),
+    "Both as authored": (False, False),
+    "Both as engine": (True, True),
+}
+
+
+class RepairDialog(JobDialog):
+    def __init__(
+        self, workspace: Workspace, parent: QWidget, assets: Sequence[Asset], only_failing: bool
+    ) -> None:
+        super().__init__(workspace, parent, "Repair")
+        self._assets = assets
+        self._only_failing = only_failing
+        self._target = workspace.project.target
+        self._previews: Sequence[Preview] = ()
+        self._previewed: str | None = None
+        self.title = text_label("Repair", "title")
+        self.files = OutcomeList(self._target)
+        self.comparison = Comparison(workspace.settings)
+        self.report = Report(self._target)
+        self.options = Options(assets, self._target)
+        self.views = QComboBox(accessibleName="How each side is drawn")
+        self.views.addItems(list(_VIEWS))
+        self._replan = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
+        self._lay_out()
+
+        self._replan.timeout.connect(self._plan)
+        self.options.changed.connect(self._on_options_changed)
+        self.files.currentRowChanged.connect(self._show_current)
+        self.files.ticks_changed.connect(self.show_ready)
+        self.views.currentIndexChanged.connect(lambda: self._exhibit(self._previews))
+        self.finished.connect(self._shut_down)
+        self.comparison.show_message("timer-sand", "Working out the repairs…", "Nothing is written yet.")
+        self._plan()
+
+    @property
+    def busy(self) -> bool:
+        return super().busy or self._replan.isActive()
+
+    def show_ready(self) -> None:
+        if self.busy:
+            return
+        ticked, outcomes = self.files.ticked, self.files.outcomes
+        failing = sum(not (each.after if each in ticked else each.before).loads for each in outcomes)
+        status = (
+            "Nothing is written until you repair. The originals are kept." if ticked else "Nothing to change."
+        )
+        if failing and len(outcomes) > 1:
+            status = f"{plural(failing, 'file')} will still fail. {status}"
+        self.set_ready(f"Repair {len(ticked):,} Files" if len(ticked) > 1 else "Repair", bool(ticked), status)
+
+    def go(self) -> None:
+        plan = Plan(tuple(self.files.ticked))
+        self.commit(
+            lambda _: stage_fix(self.workspace.project, plan),
+            lambda edit: self._apply(plan, edit),
+            FileEdit.discard,
+        )
+
+    def _lay_out(self) -> None:
+        heading = QHBoxLayout()
+        heading.addWidget(self.title, 1)
+        heading.addWidget(self.views)
+        self.title.setMinimumWidth(1)
+        side = QSplitter(Qt.Orientation.Vertical)
+        side.addWidget(self.report)
+        side.addWidget(self.options)
+        side.setSizes([330, 250])
+        side.setHandleWidth(9)
+        columns = QSplitter(childrenCollapsible=False, handleWidth=12)
+        for widget in (self.files, self.comparison, side):
+            columns.addWidget(widget)
+        columns.setSizes([240, 620, 350])
+        columns.setStretchFactor(1, 1)
+        self.files.setVisible(len(self._assets) > 1)
+        self.options.setHidden(self.options.is_empty)
+        column = QVBoxLayout(self.body)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addLayout(heading)
+        column.addWidget(columns, 1)
+
+    def _on_options_changed(self) -> None:
+        self.stop()
+        self.go_button.setEnabled(False)
+        self._replan.start()
+
+    def _plan(self) -> None:
+        try:
+            request = self.options.request()
+        except AssetError as error:
+            self.set_ready("Repair", False, str(error), bad=True)
+            return
+        project, assets = self.workspace.project, self._assets
+
+        def work(progress: Progress) -> Plan:
+            return plan_fix(project, assets, request, progress)
+
+        self.run(work, self._show_plan)
+
+    def _show_plan(self, plan: Plan) -> None:
+        outcomes = [each for each in plan.outcomes if not (self._only_failing and each.before.loads)]
+        self._assets = [each.original for each in outcomes]
+        self.files.set_outcomes(outcomes)
+        self.options.suggest(outcomes)
+        self._show_current()
+        self.show_ready()
+
+    def _show_current(self) -> None:
+        if (outcome := self.files.current) is None:
+            self.comparison.show_message("check-circle-outline", "No asset fails")
+            return
+        self.title.setText(printable(outcome.original.name))
+        self.views.setVisible(outcome.original.kind is Kind.MESH)
+        self.report.show_repair(outcome)
+        self.workspace.tasks.run(lambda: self._load(outcome), self._exhibit, key=self)
+
+    def _load(self, outcome: Outcome) -> list[Preview]:
+        assets = self.workspace.project.assets
+        previews = [load_preview(assets, self._target, outcome.original.name, outcome.original)]
+        if outcome.files:
+            previews.append(
+                load_preview(outcome.assets_after(assets), self._target, outcome.asset.name, outcome.asset)
+            )
+        return previews
+
+    def _exhibit(self, previews: Sequence[Preview]) -> None:
+        if not previews or (outcome := self.files.current) is None:
+            return
+        is_mesh = outcome.original.kind is Kind.MESH
+        moments = ("Before", "After") if len(previews) > 1 else ("Now", "Now")
+        exhibits = []
+        for preview, moment, as_engine in zip(
+            (previews[0], previews[-1]), moments, _VIEWS[self.views.currentText()], strict=True
+        ):
+            how = f"as {self._target.name} draws it" if as_engine else "as authored"
+            caption = f"{moment}, {how}" if is_mesh else moment
+            exhibits.append(Exhibit(preview, caption, self._target.look if as_engine else None))
+        again = self._previewed == outcome.original.name
+        self._previews, self._previewed = previews, outcome.original.name
+        self.comparison.show_exhibits(exhibits if is_mesh else exhibits[: len(previews)], again)
+
+    def _apply(self, plan: Plan, edit: FileEdit) -> bool:
+        workspace = self.workspace
+        renamed = {each.original.name: each.asset.name for each in plan.changed}
+        select = [renamed.get(name, name) for name in workspace.selection.names]
+        if not change_files(workspace, plan.label, edit, select):
+            self._plan()  # a file may have changed meanwhile
+            return False
+        workspace.notify(f"Repaired {plural(len(plan.changed), 'file')}. Undo restores the originals.")
+        return True
+
+    def _shut_down(self) -> None:
+        self._replan.stop()
+        self.workspace.tasks.cancel(self)
+        self.comparison.shutdown()

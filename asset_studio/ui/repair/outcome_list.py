@@ -1,0 +1,69 @@
+"""The files of a repair, each with its new verdict and a tick."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
+
+from asset_studio.core.text import printable
+from asset_studio.repair.outcome import Outcome
+from asset_studio.targets.target import Target
+from asset_studio.ui.browser.captions import status_words
+from asset_studio.ui.repair.report import status_after, status_before
+from asset_studio.ui.theme import status_icon
+
+
+class OutcomeList(QListWidget):
+    ticks_changed = Signal()
+
+    def __init__(self, target: Target) -> None:
+        super().__init__()
+        self.outcomes: list[Outcome] = []
+        self._target = target
+        self._unticked: set[str] = set()
+        self.setAccessibleName("Files to repair")
+        self.setUniformItemSizes(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.itemChanged.connect(self._on_ticked)
+
+    @property
+    def current(self) -> Outcome | None:
+        return self.outcomes[self.currentRow()] if self.currentRow() >= 0 else None
+
+    @property
+    def ticked(self) -> list[Outcome]:
+        return [each for each in self.outcomes if each.files and each.original.name not in self._unticked]
+
+    def set_outcomes(self, outcomes: Sequence[Outcome]) -> None:
+        """Those that change come first, then those that still fail. The ticks and the current file stay."""
+        current = self.current.original.name if self.current else None
+        with QSignalBlocker(self):
+            self.clear()
+            self.outcomes = sorted(
+                outcomes, key=lambda each: (not each.files, each.after.loads and not each.files)
+            )
+            for outcome in self.outcomes:
+                self.addItem(self._item(outcome))
+            names = [each.original.name for each in self.outcomes]
+            self.setCurrentRow(names.index(current) if current in names else 0)
+
+    def _item(self, outcome: Outcome) -> QListWidgetItem:
+        before, after = (status_words(each(outcome), self._target) for each in (status_before, status_after))
+        change = f"{before} → {after.lower()}" if before != after else after
+        summary = change if outcome.files else f"{before}; left alone"
+        item = QListWidgetItem(
+            status_icon(status_after(outcome)), f"{printable(outcome.original.name)}\n{summary}"
+        )
+        ticked = outcome.files and outcome.original.name not in self._unticked
+        item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
+        if not outcome.files:
+            item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsUserCheckable)
+        return item
+
+    def _on_ticked(self, item: QListWidgetItem) -> None:
+        name = self.outcomes[self.row(item)].original.name
+        if item.checkState() is Qt.CheckState.Checked:
+            self._unticked.discard(name)
+        else:
+            self._unticked.add(name)
+        self.ticks_changed.emit()
