@@ -119,7 +119,8 @@ def _say_runs(title: str, runs: Mapping[str, Run]) -> None:
         if run.error:
             outcome = paint("does not start", "bad")
         say(f"  {name:<{width}}  {plural(len(run.entries), 'name'):>10}  {memory:>7}  {outcome}")
-        say_log(run.host.log, "      ")
+        # Notes are told above, once for each asset.
+        say_log((line for line in run.host.log if line.code != "note"), "      ")
     say("")
 
 

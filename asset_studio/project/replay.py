@@ -10,6 +10,7 @@ from asset_studio.project.packs.steps import Command, Step, Verb
 from asset_studio.targets import steps as engine
 from asset_studio.targets.hosting import BaseHost
 from asset_studio.targets.rocco.capacity import Capacity
+from asset_studio.targets.rocco.dialects import dialect_of
 from asset_studio.targets.rocco.host import Host
 from asset_studio.targets.rocco.ids import IdTable
 from asset_studio.targets.steps import Entry, LogLine
@@ -61,8 +62,9 @@ class Stage:
     def __init__(self, catalogue: Catalogue, target: Target, root: str) -> None:
         self.catalogue = catalogue
         self.target = target
-        self.root = root
+        self.root = root.removesuffix("/") + "/"
         self.listed: Mapping[str, Asset] = {asset.name: asset for asset in catalogue.assets}
+        self.builtins = dialect_of(target.name).builtins if target.has_ids else ()
 
     def asset_name(self, entry: str) -> str:
         """The asset that a pack's entry reaches. On the web, `./a%20b.png` reaches `a b.png`."""

@@ -7,7 +7,6 @@ from functools import cached_property
 
 from asset_studio.project.replay import Stage
 from asset_studio.targets.kinds import kind_of
-from asset_studio.targets.rocco.dialects import dialect_of
 from asset_studio.targets.verdict import Kind
 
 
@@ -29,9 +28,7 @@ class Suggester:
     @cached_property
     def names(self) -> tuple[str, ...]:
         """Every name that a pack may list."""
-        target = self._stage.target
-        primitives = dialect_of(target.name).builtins[1:] if target.has_ids else ()
-        return (*self._stage.listed, *primitives)
+        return (*self._stage.listed, *self._stage.builtins[1:])
 
     def suggest(self, name: str) -> Suggestion | None:
         if name not in self._found:

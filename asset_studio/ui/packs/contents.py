@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from PySide6.QtCore import QModelIndex, QSize, Qt
+from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox
 
@@ -29,8 +29,7 @@ class Contents(Page):
         super().__init__(workspace)
         self._editor = PackEditor(workspace)
         self.model = RowsModel(workspace)
-        self.table = table = Table(self.model, "Assets in the pack")
-        table.setIconSize(QSize(22, 22))
+        self.table = table = Table(self.model, "Assets in the pack", row_height=26)
         table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         table.setEditTriggers(QAbstractItemView.EditTrigger.DoubleClicked)
         table.setDragDropMode(QAbstractItemView.DragDropMode.DragDrop)
@@ -54,7 +53,7 @@ class Contents(Page):
         table.chosen.connect(self._choose)
         table.clicked.connect(self._on_clicked)
         table.entered.connect(self._on_hovered)
-        table.selectionModel().selectionChanged.connect(self._enable_actions)
+        table.selectionModel().selectionChanged.connect(self._on_rows_selected)
         self.model.placed.connect(self._select_names)
         self.field.entered.connect(self.add)
         self.moment.activated.connect(self._set_moment)
@@ -79,8 +78,7 @@ class Contents(Page):
         )
         self.moment.setVisible(pack is not None and not self.workspace.project.target.has_ids)
         self.moment.setCurrentIndex(list(_MOMENTS).index(pack.moment) if pack else 0)
-        self.summary.say(self._summary(pack) if pack else "")
-        self._enable_actions()
+        self._on_rows_selected()
 
     def show_row(self, row: int) -> None:
         if 0 <= row < len(self.model.names):
@@ -111,16 +109,23 @@ class Contents(Page):
         table.add_actions(self.move_menu.menuAction(), self.copy_menu.menuAction(), None)
         table.add_actions(self.cut_action, self.copy_action, self.paste_action, None, self.remove_action)
 
-    def _enable_actions(self) -> None:
+    def _on_rows_selected(self) -> None:
         rows = self.table.rows
         for action in self.table.actions():
             if action is not self.paste_action and not action.isSeparator():
                 action.setEnabled(bool(rows))
+        fault = None
         if len(rows) == 1 and rows[0] < len(self.model.names):
             self.suggest_action.setEnabled(self.model.suggestion(rows[0]) is not None)
+            fault = self.model.fault(rows[0])
+        # The Status column is narrow, so the footer spells out the selected row's failure.
+        if fault:
+            self.summary.say(fault, "bad")
+        else:
+            self.summary.say(self._summary(self.model.pack) if self.model.pack else "")
 
     def _summary(self, pack: Pack) -> str:
-        usage, tables = self.rehearsal.overview.usage(pack), self.rehearsal.run.tables
+        usage, tables = self.model.overview.usage(pack), self.rehearsal.run.tables
         parts = [pack.name, plural(len(pack.assets), "name")]
         if usage.memory:
             shared = f", {format_bytes(usage.shared_memory)} of it shared" if usage.shared_memory else ""

@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QAbstractItemView, QComboBox
 
 from asset_studio.core.text import format_bytes, plural
 from asset_studio.project.catalogue import Status
+from asset_studio.ui.packs.cells import Cell, CellModel, Column, Index
 from asset_studio.ui.packs.editor import PackEditor
 from asset_studio.ui.packs.page import FOOTER_HEIGHT, OneLine, Page, Strip
-from asset_studio.ui.packs.table import Cell, CellModel, Column, Index, Table
+from asset_studio.ui.packs.table import Table
 from asset_studio.ui.theme import colors, status_icon
 from asset_studio.ui.widgets import make_action
 from asset_studio.ui.workspace import Workspace
@@ -19,10 +20,10 @@ _COLUMNS = (Column("Asset", 180), Column("Memory", 70, numeric=True))
 
 
 class Showing(StrEnum):
-    ALL = "All assets"
     PACKED = "In a pack"
     SHARED = "In several packs"
     UNPACKED = "In no pack"
+    ALL = "All assets"
 
 
 class MatrixModel(CellModel):
@@ -40,16 +41,19 @@ class MatrixModel(CellModel):
     def cell(self, row: int, column: int) -> Cell:
         name = self.names[row]
         if column == 0:
-            known = name in self._project.rehearsal.stage.listed
-            return Cell(
-                name, icon=status_icon(self._project.catalogue.status(name) if known else Status.IGNORED)
-            )
+            return Cell(name, icon=status_icon(self._status(name)))
         if column == 1:
             memory = self._project.rehearsal.overview.memory(name)
             return Cell(format_bytes(memory) if memory else "", colors().dim)
         pack = self.columns[column].title
         held = pack in self._editor.state.holders(name)
         return Cell(tip=f"{name} is {'in' if held else 'not in'} {pack}", checked=held)
+
+    def _status(self, name: str) -> Status:
+        stage = self._project.rehearsal.stage
+        if (asset := stage.asset_name(name)) in stage.listed:
+            return self._project.catalogue.status(asset)
+        return Status.LOADS if name in stage.builtins else Status.FAILS
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = super().flags(index)
@@ -71,7 +75,9 @@ class Matrix(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.model = MatrixModel(workspace)
-        self.table = table = Table(self.model, "Which asset is in which pack", "No asset is of this sort.")
+        self.table = table = Table(
+            self.model, "Which asset is in which pack", "None. The list above has other choices."
+        )
         table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
         table.chosen.connect(self._choose)
         table.add_actions(
@@ -100,7 +106,7 @@ class Matrix(Page):
             Showing.UNPACKED: [asset.name for asset in overview.unpacked()],
         }
         self.model.show_names(groups[Showing(self.showing.currentText())])
-        counts = (f"{len(groups[each]):,} {each.lower()}" for each in list(Showing)[1:])
+        counts = (f"{len(groups[each]):,} {each.lower()}" for each in list(Showing)[:-1])
         self.summary.say(" · ".join((plural(len(listed), "asset"), *counts)))
 
     def _repaint(self) -> None:

@@ -11,9 +11,10 @@ from asset_studio.project.packs.state import Pack, renames_between
 from asset_studio.project.packs.steps import Command, Verb
 from asset_studio.ui.dialogs import ask_text
 from asset_studio.ui.mime import NAMES
+from asset_studio.ui.packs.cells import Cell, CellModel, Column, Index
 from asset_studio.ui.packs.editor import PackEditor
 from asset_studio.ui.packs.page import FOOTER_HEIGHT, OneLine, Page, Strip
-from asset_studio.ui.packs.table import Cell, CellModel, Column, Index, Table
+from asset_studio.ui.packs.table import Table
 from asset_studio.ui.packs.transfer import RowsMime, names_in
 from asset_studio.ui.theme import colors, status_icon
 from asset_studio.ui.widgets import make_action, text_label, tool_button
@@ -25,7 +26,7 @@ _Flag = Qt.ItemFlag
 
 class PackListModel(CellModel):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__((Column("Pack"), Column("Failures", 46), Column("Memory", 62, numeric=True)))
+        super().__init__((Column("Pack"), Column("Failures", 50), Column("Memory", 58, numeric=True)))
         self._workspace = workspace
         self._rehearsal = workspace.project.rehearsal
         self._editor = PackEditor(workspace)
@@ -45,7 +46,7 @@ class PackListModel(CellModel):
         usage = self._overview.usage(pack)
         if column == _MEMORY:
             tip = f"{format_bytes(usage.own_memory)} of its own, {format_bytes(usage.shared_memory)} shared"
-            return Cell(format_bytes(usage.memory), colors().dim, tip=tip) if pack.assets else Cell()
+            return Cell(format_bytes(usage.memory), colors().dim, tip=tip) if usage.memory else Cell()
         if not usage.failures:
             return Cell()
         tip = f"{plural(usage.failures, 'name does', 'names do')} not load"
@@ -95,7 +96,7 @@ class PackList(Page):
         self._known = self._editor.state
         self.model = PackListModel(workspace)
         hint = "No packs yet.\nPress +, or drag assets here."
-        self.table = table = Table(self.model, "Packs", hint, header=False)
+        self.table = table = Table(self.model, "Packs", hint, header=False, row_height=26)
         table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         table.setEditTriggers(QAbstractItemView.EditTrigger.DoubleClicked)
         table.setDragDropMode(QAbstractItemView.DragDropMode.DragDrop)
@@ -129,7 +130,7 @@ class PackList(Page):
 
         buttons = (self.new_action, self.duplicate_action, self.delete_action)
         self._summary = OneLine()
-        self.body.addWidget(Strip(text_label("PACKS", "heading"), None, *map(tool_button, buttons)))
+        self.body.addWidget(Strip(text_label("Packs", "heading"), None, *map(tool_button, buttons)))
         self.body.addWidget(table, 1)
         self.body.addWidget(Strip(self._summary, height=FOOTER_HEIGHT))
         workspace.selection.pack_changed.connect(self.refresh)

@@ -13,8 +13,8 @@ from asset_studio.project.suggestions import Suggestion
 from asset_studio.targets.findings import findings
 from asset_studio.targets.steps import Entry, Manifest
 from asset_studio.ui.mime import NAMES
+from asset_studio.ui.packs.cells import Cell, CellModel, Column, Index
 from asset_studio.ui.packs.editor import PackEditor
-from asset_studio.ui.packs.table import Cell, CellModel, Column, Index
 from asset_studio.ui.packs.transfer import RowsMime, names_in
 from asset_studio.ui.theme import colors, icon, status_icon
 from asset_studio.ui.workspace import Workspace
@@ -34,7 +34,7 @@ class RowsModel(CellModel):
         self._workspace = workspace
         self._project = workspace.project
         self._editor = PackEditor(workspace)
-        self._overview = self._project.rehearsal.overview
+        self.overview = self._project.rehearsal.overview
         self._live: Manifest | None = None
 
     @property
@@ -43,7 +43,7 @@ class RowsModel(CellModel):
 
     def show_pack(self, pack: Pack | None) -> None:
         rehearsal = self._project.rehearsal
-        self.pack, self._overview = pack, rehearsal.overview
+        self.pack, self.overview = pack, rehearsal.overview
         self._live = rehearsal.run.host.manifests.get(pack.name) if pack else None
         self.show_columns(_columns(self._project.target.has_ids), len(self.names))
 
@@ -53,6 +53,15 @@ class RowsModel(CellModel):
             return self._project.rehearsal.suggester.suggest(entry.name)
         return None
 
+    def fault(self, row: int) -> str | None:
+        """Why the row does not load, with what to do about an unknown name."""
+        entry = self._entry(row)
+        if entry is None or not entry.failure:
+            return None
+        if entry.failure == "missing":
+            return f'There is no "{entry.name}". {self._project.rehearsal.suggester.remedy(entry.name)}'
+        return f"{entry.name}: {entry.reason}"
+
     def cell(self, row: int, column: int) -> Cell:
         name = self.names[row]
         if column == NAME:
@@ -60,10 +69,10 @@ class RowsModel(CellModel):
         if column == ID:
             return self._id_cell(row)
         if column == MEMORY:
-            memory = self._overview.memory(name)
+            memory = self.overview.memory(name)
             return Cell(format_bytes(memory) if memory else "", colors().dim)
         if column == OTHERS:
-            holders = self._overview.state.holders(name)
+            holders = self.overview.state.holders(name)
             return Cell(
                 ", ".join(each for each in holders if self.pack and each != self.pack.name), colors().dim
             )
@@ -112,14 +121,14 @@ class RowsModel(CellModel):
         """What the name has in the run, or else what it would get with its pack loaded alone."""
         if (live := self._live_entry(row)) or not self.pack:
             return live
-        alone = self._overview.usage(self.pack).entries
+        alone = self.overview.usage(self.pack).entries
         return alone[row] if alone else None
 
     def _thumbnail(self, row: int) -> QIcon:
         entry = self._entry(row)
         if entry and entry.failure in ("missing", "refused"):
             return icon("help-box-outline", colors().bad)
-        pixmap = self._workspace.library.pixmap(self._overview.stage.asset_name(self.names[row]))
+        pixmap = self._workspace.library.pixmap(self.overview.stage.asset_name(self.names[row]))
         return QIcon(pixmap) if pixmap else icon("cube-outline", colors().dim)
 
     def _id_cell(self, row: int) -> Cell:
@@ -139,15 +148,12 @@ class RowsModel(CellModel):
     def _status_cell(self, row: int) -> Cell:
         entry, palette = self._entry(row), colors()
         if entry and entry.failure:
-            reason = entry.reason or ""
             if near := self.suggestion(row):
-                tip = f"{reason}. {near} Click to use it."
+                tip = f"{self.fault(row)} Click to use it."
                 return Cell(f"Use {near.name}", palette.accent, icon("auto-fix", palette.accent), tip)
-            if entry.failure == "missing":
-                remedy = self._project.rehearsal.suggester.remedy(entry.name)
-                return Cell("no such asset", palette.bad, status_icon(Status.FAILS), f"{reason}. {remedy}")
-            return Cell(reason, palette.bad, status_icon(Status.FAILS))
-        name = self._overview.stage.asset_name(self.names[row])
+            text = "no such asset" if entry.failure == "missing" else entry.reason or ""
+            return Cell(text, palette.bad, status_icon(Status.FAILS), self.fault(row))
+        name = self.overview.stage.asset_name(self.names[row])
         if verdict := self._project.catalogue.verdict(name):
             notes = [finding.message for finding in findings(verdict)]
             return (
@@ -158,9 +164,9 @@ class RowsModel(CellModel):
 
 def _columns(has_ids: bool) -> tuple[Column, ...]:
     return (
-        Column("Name", 170 if has_ids else 200),
-        Column("Id" if has_ids else "Run", 62, numeric=has_ids),
-        Column("Memory", 70, numeric=True),
-        Column("Also in", 90),
+        Column("Name", 150 if has_ids else 200, icon_size=22),
+        Column("Id" if has_ids else "Run", 56, numeric=has_ids),
+        Column("Memory", 62, numeric=True),
+        Column("Also in", 76),
         Column("Status"),
     )

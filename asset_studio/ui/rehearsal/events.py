@@ -8,8 +8,9 @@ from asset_studio.project.packs.state import PackSet
 from asset_studio.project.packs.steps import Verb
 from asset_studio.project.replay import Played, Run
 from asset_studio.targets.steps import Outcome, event_of
+from asset_studio.ui.packs.cells import Cell, CellModel, Column
 from asset_studio.ui.packs.page import Page
-from asset_studio.ui.packs.table import Cell, CellModel, Column, Table
+from asset_studio.ui.packs.table import Table
 from asset_studio.ui.rehearsal.navigation import go_to
 from asset_studio.ui.theme import colors, status_icon
 from asset_studio.ui.workspace import Workspace
@@ -67,7 +68,6 @@ class Events(Page):
         self.model = EventsModel()
         hint = "Tick a pack to play it at its moment: initialise, open level or tick."
         self.table = Table(self.model, "Event stream", hint)
-        self.table.verticalHeader().setDefaultSectionSize(22)
         self.table.chosen.connect(self._choose)
         self.body.addWidget(self.table)
 

@@ -12,8 +12,9 @@ from asset_studio.targets.rocco.drawing import Meaning
 from asset_studio.targets.rocco.host import Host
 from asset_studio.targets.rocco.ids import GENERATION, IdState, IdTable, Slot
 from asset_studio.targets.verdict import Kind
+from asset_studio.ui.packs.cells import Cell, CellModel, Column
 from asset_studio.ui.packs.page import Page, Strip
-from asset_studio.ui.packs.table import Cell, CellModel, Column, Table
+from asset_studio.ui.packs.table import Table
 from asset_studio.ui.rehearsal.navigation import go_to
 from asset_studio.ui.theme import colors, icon, status_icon
 from asset_studio.ui.widgets import set_role, text_label
@@ -28,7 +29,7 @@ _INSTEAD = {
     Kind.SHADER: "has no Shader for it",
 }
 _COLUMNS = (
-    Column("Slot", 44, numeric=True),
+    Column("Slot", 66, numeric=True),
     Column("Gen", 40, numeric=True),
     Column("Id", 62, numeric=True),
     Column("Name"),
@@ -70,7 +71,7 @@ class IdsModel(CellModel):
         slot, marked = self._table.slot(row), self.changed(row)
         held = slot.name is not None and row >= self._table.reserved
         text = self._text(slot, column)
-        dot = icon("circle-medium", colors().good) if marked and column == _NAME else None
+        dot = icon("circle-medium", colors().good) if marked and column == _SLOT else None
         color = None if held and column in (_ID, _NAME) else colors().dim
         return Cell(text, color, dot, f"{text}, just changed" if dot else None, marked)
 
@@ -101,7 +102,6 @@ class Ids(Page):
         self._position = 0
         self.model = IdsModel(self.rehearsal.run)
         self.table = Table(self.model, "Id table")
-        self.table.verticalHeader().setDefaultSectionSize(22)
         self.table.chosen.connect(lambda row: go_to(workspace, self.model.name(row)))
         group = QButtonGroup(self)
         self.chips = {kind: self._chip(kind, group) for kind in _INSTEAD}
@@ -160,7 +160,7 @@ class Ids(Page):
     def _scroll_to_changes(self) -> None:
         first = next(filter(self.model.changed, range(self.model.rowCount())), None)
         if first is not None:
-            self.table.scrollTo(self.model.index(first, 0), Table.ScrollHint.PositionAtTop)
+            self.table.scroll_to(first)
 
     def _meaning(self) -> Meaning | None:
         text, host = self.field.text().strip(), self.rehearsal.run.host

@@ -7,8 +7,9 @@ from asset_studio.project.catalogue import Status
 from asset_studio.project.replay import FAILURE_CODES
 from asset_studio.targets.log_lines import PastedLine, parse_log
 from asset_studio.targets.steps import LogLine
+from asset_studio.ui.packs.cells import Cell, CellModel, Column
 from asset_studio.ui.packs.page import OneLine, Page, Strip
-from asset_studio.ui.packs.table import Cell, CellModel, Column, Table
+from asset_studio.ui.packs.table import Table
 from asset_studio.ui.rehearsal.navigation import go_to
 from asset_studio.ui.theme import status_icon
 from asset_studio.ui.widgets import make_action

@@ -6,8 +6,9 @@ from itertools import accumulate
 from asset_studio.core.text import plural
 from asset_studio.project.catalogue import Status
 from asset_studio.targets.steps import Entry, Manifest
+from asset_studio.ui.packs.cells import Cell, CellModel, Column
 from asset_studio.ui.packs.page import Page
-from asset_studio.ui.packs.table import Cell, CellModel, Column, Table
+from asset_studio.ui.packs.table import Table
 from asset_studio.ui.theme import colors, status_icon
 from asset_studio.ui.workspace import Workspace
 
@@ -70,7 +71,6 @@ class Manifests(Page):
         super().__init__(workspace)
         self.model = ManifestModel()
         self.table = Table(self.model, "Manifests", "Tick a pack to see what its Load returns.")
-        self.table.verticalHeader().setDefaultSectionSize(22)
         self.table.chosen.connect(self._choose)
         self.body.addWidget(self.table)
 

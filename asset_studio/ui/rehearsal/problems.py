@@ -14,8 +14,9 @@ from asset_studio.project.problems import (
     source_problems,
 )
 from asset_studio.targets.findings import Severity
+from asset_studio.ui.packs.cells import Cell, CellModel, Column
 from asset_studio.ui.packs.editor import PackEditor
-from asset_studio.ui.packs.table import Cell, CellModel, Column, Table
+from asset_studio.ui.packs.table import Table
 from asset_studio.ui.rehearsal.navigation import go_to
 from asset_studio.ui.theme import colors, icon, status_icon
 from asset_studio.ui.widgets import make_action, menu_text, text_label, tooltip
@@ -55,7 +56,7 @@ class ProblemsModel(CellModel):
         group, problem = self.rows[row]
         if problem:
             text = ": ".join(filter(None, (problem.subject, group.detail(problem)))) or problem.message
-            return Cell(f"      {text}", colors().dim, tip=text) if column == _TEXT else Cell()
+            return Cell(text, colors().dim, indent=22) if column == _TEXT else Cell()
         if column == _FOLD:
             is_open = self.is_open(group)
             return Cell(
@@ -88,9 +89,6 @@ class Problems(QWidget):
         self._source_is_stale = True
         self.model = ProblemsModel()
         self.table = table = Table(self.model, "Problems", "Checking…", header=False)
-        table.verticalHeader().setDefaultSectionSize(22)
-        table.horizontalHeader().setMinimumSectionSize(20)
-        table.horizontalHeader().resizeSection(_FOLD, 24)
         table.chosen.connect(self._choose)
         table.clicked.connect(self._flip)
         table.add_actions(make_action(table, "Open or Close", self._flip, None, ("Space", "Left", "Right")))

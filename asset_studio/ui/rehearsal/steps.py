@@ -12,9 +12,10 @@ from asset_studio.project.packs.state import Scenario
 from asset_studio.project.packs.steps import Step, format_step, parse_step
 from asset_studio.project.scenarios import Hazard, find_hazards
 from asset_studio.ui.dialogs import ask_text
+from asset_studio.ui.packs.cells import Cell, CellModel, Column, Index
 from asset_studio.ui.packs.editor import PackEditor
 from asset_studio.ui.packs.page import Page, Strip
-from asset_studio.ui.packs.table import Cell, CellModel, Column, Index, Table
+from asset_studio.ui.packs.table import Table
 from asset_studio.ui.theme import colors, icon, status_icon
 from asset_studio.ui.widgets import make_action, set_role, text_label, tool_button
 from asset_studio.ui.workspace import Workspace
@@ -75,7 +76,6 @@ class Steps(Page):
         self.model = StepsModel(workspace)
         hint = "Tick and untick packs to record steps, or press + to type one."
         self.table = table = Table(self.model, "Steps", hint, header=False)
-        table.verticalHeader().setDefaultSectionSize(22)
         table.setEditTriggers(QAbstractItemView.EditTrigger.DoubleClicked)
         table.chosen.connect(lambda row: self.rehearsal.seek(row + 1))
         self._make_actions()
