@@ -1,6 +1,7 @@
 """The thread behind the browser: it feeds the workers from the ledger, and reports in batches."""
 
 import logging
+import math
 import queue
 import socket
 import threading
@@ -15,12 +16,15 @@ from asset_studio.jobs.agenda import Work
 from asset_studio.jobs.cache import Cache
 from asset_studio.jobs.ledger import Ledger
 from asset_studio.jobs.news import News, OnBitmap
-from asset_studio.jobs.orders import Order
+from asset_studio.jobs.orders import WARM_UP, Order
 from asset_studio.jobs.pool import Outcome, Pool
 from asset_studio.jobs.thumbnails import EGL_ONLY, SIZE, scaled_bitmap
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind, Scan
 
+_IDLE_WAIT = 1.0
+_WARM_UP_AFTER = 2.5
+"""Seconds, by when the window has finished starting."""
 _REPORT_EVERY = 0.05
 _REPORT_VERDICTS_EVERY = 0.25
 """Each batch of verdicts makes the window replay its packs, so a long run of them is reported less often."""
@@ -34,6 +38,10 @@ class Ticket:
     order: Order
     reply_to: OnBitmap | None = None
     """Set for a file outside the game."""
+
+
+def _drop(_: object) -> None:
+    """Takes the picture that is drawn only to warm a worker up."""
 
 
 class Librarian:
@@ -61,6 +69,7 @@ class Librarian:
         self._errands: deque[Ticket] = deque()
         self._answered = 0
         self._reported_at = 0.0
+        self._warm_up_at = time.monotonic() + _WARM_UP_AFTER
         self._last_report: News | None = None
         self._stopping = False
         self._thread = threading.Thread(
@@ -127,11 +136,18 @@ class Librarian:
             self._answered += 1
             self._inbox.get()(ledger)
         looking = ledger.look_up_some()
+        self._warm_up()
         self._feed_workers(ledger)
         self._report(ledger)
-        patience = 0 if looking else _REPORT_EVERY if self._pool.running else 5
+        patience = 0 if looking else _REPORT_EVERY if self._pool.running else _IDLE_WAIT
         for outcome in self._pool.collect(patience, [self._bell]):
             self._take(ledger, outcome)
+
+    def _warm_up(self) -> None:
+        """A game that came whole from the cache has started no worker, and its next save would wait for one."""
+        if time.monotonic() > self._warm_up_at and self._pool.is_cold:
+            self._warm_up_at = math.inf
+            self._errands.append(Ticket(Work.THUMBNAIL, WARM_UP, _drop))
 
     def _feed_workers(self, ledger: Ledger) -> None:
         agenda = ledger.agenda

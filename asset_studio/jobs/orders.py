@@ -6,7 +6,7 @@ from functools import lru_cache
 from asset_studio.core.sources import Source, open_source
 from asset_studio.jobs.records import Report, Thumbnail
 from asset_studio.jobs.survey import examine
-from asset_studio.jobs.thumbnails import draw_thumbnail
+from asset_studio.jobs.thumbnails import builtin_asset, draw_thumbnail
 from asset_studio.targets.registry import get_target
 from asset_studio.targets.verdict import Asset
 
@@ -24,6 +24,10 @@ class Order:
 
     def thumbnail(self, opener: str) -> Thumbnail:
         return draw_thumbnail(_source(self.root, self.edition), get_target(self.target), self.asset, opener)
+
+
+WARM_UP = Order("", 0, "rocco", builtin_asset("primitive/cube"))
+"""Its thumbnail makes a worker import everything and start OpenGL, and reads no file."""
 
 
 @lru_cache(maxsize=1)

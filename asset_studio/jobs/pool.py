@@ -4,6 +4,7 @@ The standard pools will not do: one dead worker breaks them all, and they cannot
 This module imports nothing heavy, since a worker runs it before it sets up numpy and OpenGL.
 """
 
+import ctypes
 import faulthandler
 import multiprocessing
 import os
@@ -25,6 +26,8 @@ _SPARE_LIFE = 20.0
 _PATIENCE = 1.0
 """Seconds that work waits behind busy workers before it is worth starting another."""
 _LONG_QUEUE = 30
+_LARGE_JOB = 0.1
+"""Seconds."""
 
 Ticket = TypeVar("Ticket")
 
@@ -70,6 +73,10 @@ class Pool(Generic[Ticket]):
     def running(self) -> list[Ticket]:
         started = [worker.ticket for worker in self._workers if worker.ticket is not None]
         return started + [outcome.ticket for outcome in self._unstarted]
+
+    @property
+    def is_cold(self) -> bool:
+        return not self._workers
 
     def has_room(self, waiting: int) -> bool:
         """A worker costs half a second and 100 MB, so another starts only if `waiting` jobs repay it."""
@@ -148,8 +155,11 @@ def _serve(pipe: Connection) -> None:
             job, time_limit = pipe.recv()
             # Needs no GIL, so it also ends a worker that hangs in native code after its parent was killed.
             faulthandler.dump_traceback_later(time_limit + 5, exit=True, file=nowhere)
+            start = time.process_time()
             pipe.send(_run(job))
             faulthandler.cancel_dump_traceback_later()
+            if time.process_time() - start > _LARGE_JOB:
+                _give_memory_back()
 
 
 def _run(job: Callable[[], object]) -> tuple[object, AssetError | None]:
@@ -169,6 +179,12 @@ def _stand_back() -> None:
     if sys.platform != "win32":
         with suppress(OSError):
             os.nice(5)
+
+
+def _give_memory_back() -> None:
+    """glibc keeps what a large texture used, about 80 MB a worker, unless it is asked."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def _exit_with_parent() -> None:

@@ -86,12 +86,14 @@ class Watcher:
     def _follow(self, layout: _Layout, burst: Burst, packs_burst: Burst) -> None:
         """Until another set of folders needs watching."""
         seen = self._glance(layout)
-        glanced = time.monotonic()
+        glanced, lost = time.monotonic(), False
         for tick, paths in enumerate(self._ticks(list(layout.folders))):
             now = time.monotonic()
             if tick == 0:
                 self._on_assets()  # for what changed before the watch began
             burst.add(paths, now)
+            # A watch dies with its folder, and one made in its place may even get the same inode.
+            lost = lost or not paths.isdisjoint(layout.folders)
             if now - glanced >= _GLANCE:
                 before, seen, glanced = seen, self._glance(layout), now
                 burst.add({path for path in seen if seen[path] != before[path]}, now)
@@ -101,7 +103,7 @@ class Watcher:
             if packs_burst.take(now):
                 self._on_packs()
             if burst.take(now):
-                if self._layout() != layout:
+                if lost or self._layout() != layout:
                     return
                 self._on_assets()
 
@@ -128,7 +130,7 @@ class Watcher:
         while not self._stop.wait(_TICK_MS / 1000):
             if folders and time.monotonic() - polled >= _POLL:
                 polled = time.monotonic()
-                yield set(folders)
+                yield {"anything"}
             yield set()
 
     @staticmethod

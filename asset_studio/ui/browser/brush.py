@@ -57,25 +57,36 @@ class Brush:
         painter.drawRoundedRect(QRectF(rect).adjusted(inset, inset, -inset, -inset), radius, radius)
 
     def thumbnail(self, painter: QPainter, rect: QRect, asset: Asset, radius: float) -> None:
-        """On a card, with the kind's glyph until the picture comes, or if there is none."""
+        pixels = round(rect.width() * painter.device().devicePixelRatioF())
+        pixmap = self._workspace.library.pixmap(asset.name, pixels)
+        self.card(painter, rect, pixmap, asset.kind, radius, self.is_dimmed(asset))
+
+    def card(
+        self,
+        painter: QPainter,
+        rect: QRect,
+        pixmap: QPixmap | None,
+        kind: Kind,
+        radius: float,
+        dimmed: bool = False,
+    ) -> None:
+        """The kind's glyph stands in until the picture comes, or if there is none."""
         painter.save()
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(tint(colors().text, 0.07))
         painter.drawRoundedRect(rect, radius, radius)
-        painter.setOpacity(_DIMMED if self.is_dimmed(asset) else 1)
-        pixels = round(rect.width() * painter.device().devicePixelRatioF())
-        pixmap = self._workspace.library.pixmap(asset.name, pixels)
+        painter.setOpacity(_DIMMED if dimmed else 1)
         if pixmap is None:
             painter.setOpacity(painter.opacity() * 0.7)
-            self.glyph(painter, rect, KIND_ICONS[asset.kind], colors().dim, max(16, rect.width() // 24 * 8))
-        elif asset.kind is Kind.SKY:
+            self.glyph(painter, rect, KIND_ICONS[kind], colors().dim, max(16, rect.width() // 24 * 8))
+        elif kind is Kind.SKY:
             fill, scale = QBrush(pixmap), rect.width() / pixmap.width()
             fill.setTransform(QTransform(scale, 0, 0, scale, rect.x(), rect.y()))
             painter.setBrush(fill)
             painter.drawRoundedRect(rect, radius, radius)
         else:
-            room = rect.width() * (0.86 if asset.kind is Kind.IMAGE else 1)
+            room = rect.width() * (0.86 if kind is Kind.IMAGE else 1)
             place = QRectF(pixmap.rect())
             place.setSize(place.size().scaled(room, room, Qt.AspectRatioMode.KeepAspectRatio))
             place.moveCenter(QRectF(rect).center())

@@ -4,6 +4,7 @@ from asset_studio.core.text import format_bytes, plural, printable
 from asset_studio.project.catalogue import Status
 from asset_studio.project.facts import Facts
 from asset_studio.project.project import Project
+from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset
 from asset_studio.ui.browser.columns import format_duration
 
@@ -15,11 +16,17 @@ def verdict_words(project: Project, asset: Asset) -> str:
         return "Built in"
     if asset.ignored:
         return f"Ignored: {ignored_words(asset)}"
+    return status_words(project.catalogue.status(asset.name), project.target)
+
+
+def status_words(status: Status, target: Target) -> str:
     return {
         Status.LOADS: "Loads",
         Status.NOTES: "Loads with notes",
-        Status.FAILS: "Gets id 0" if project.target.has_ids else "Fails",
-    }.get(project.catalogue.status(asset.name), "Not checked yet")
+        Status.FAILS: "Gets id 0" if target.has_ids else "Fails",
+        Status.PENDING: "Not checked yet",
+        Status.IGNORED: "Ignored",
+    }[status]
 
 
 def ignored_words(asset: Asset) -> str:

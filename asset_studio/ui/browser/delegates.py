@@ -1,9 +1,10 @@
 """Paints the rows of the tree and the table, and the tiles of the grid."""
 
+import re
 from collections.abc import Callable
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetrics, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from asset_studio.project.catalogue import Catalogue
@@ -20,6 +21,8 @@ _GAP = 8
 _LEAST_HINT = 56
 _ROOMY = 340
 """A row at least this wide also shows the asset's main figure."""
+_WORD_START = re.compile(r"(?<=[-_ ])[^-_ ]|(?<=[a-z])[A-Z0-9]|(?<=.)\.")
+_LONGEST_LINE = 60
 _ELIDE_END = Qt.TextElideMode.ElideRight
 
 
@@ -128,14 +131,12 @@ class TableDelegate(AssetDelegate):
 
 class TileDelegate(AssetDelegate):
     _MARGIN = 4
-    _DETAILED = 100
-    """A tile at least this wide has a second line."""
+    _SMALL = 100
 
     width = 90
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        lines = 2 if self.width >= self._DETAILED else 1
-        return QSize(self.width, self.width + lines * self._view.fontMetrics().height() + 2)
+        return QSize(self.width, self.width + 2 * self._view.fontMetrics().height() + 1)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         asset = self._model.entry(index)
@@ -154,13 +155,24 @@ class TileDelegate(AssetDelegate):
             painter.drawEllipse(disc)
             brush.badge(painter, disc, status)
         font = QFont(option.font)
-        if self.width < self._DETAILED and font.pointSizeF() > 0:
-            font.setPointSizeF(font.pointSizeF() * 0.92)
+        font.setPixelSize(QFontInfo(font).pixelSize() - (self.width < self._SMALL))
         painter.setFont(font)
-        line = QRect(picture.x() - 2, picture.bottom() + 3, side + 4, self._view.fontMetrics().height())
-        brush.text(painter, line, asset.name.rpartition("/")[2], self._name_color(asset), centred)
-        if self.width >= self._DETAILED:
-            hint = self.found_by(asset.name) or (ignored_words(asset) if brush.is_dimmed(asset) else "")
-            line.translate(0, line.height())
+        line = QRect(picture.x() - 2, picture.bottom() + 3, side + 4, option.fontMetrics.height())
+        first, rest = _wrap(asset.name.rpartition("/")[2], painter.fontMetrics(), line.width())
+        hint = self.found_by(asset.name) or (ignored_words(asset) if brush.is_dimmed(asset) else "")
+        brush.text(painter, line, first, self._name_color(asset), centred)
+        line.translate(0, line.height() - 1)
+        if rest:
+            brush.text(painter, line, rest, self._name_color(asset), centred, Qt.TextElideMode.ElideLeft)
+        else:
             brush.text(painter, line, hint or self._main_figure(asset), colors().dim, centred, _ELIDE_END)
         painter.restore()
+
+
+def _wrap(name: str, metrics: QFontMetrics, width: int) -> tuple[str, str]:
+    """Two lines, broken between the words of `BigOak`, `big-oak` or `big_oak.glb`, if it has any."""
+    if metrics.horizontalAdvance(name) <= width:
+        return name, ""
+    breaks = (found.start() for found in _WORD_START.finditer(name[:_LONGEST_LINE]))
+    fitting = [at for at in breaks if metrics.horizontalAdvance(name[:at]) <= width]
+    return (name[: fitting[-1]].rstrip(), name[fitting[-1] :]) if fitting else (name, "")

@@ -24,7 +24,8 @@ _STATES = {
 }
 _FIGURES = {"tris>5000": "Over 5,000 triangles", "joints>64": "Over 64 joints", "size>1mb": "Over 1 MB"}
 _CHIP_KINDS = (Kind.MESH, Kind.SKY, Kind.SOUND, Kind.IMAGE)
-_SPACING = 4
+_SPACING = 3
+_PADDING = 16
 _MOST_PACK_CHIPS = 12
 
 
@@ -121,10 +122,14 @@ class Chips(QWidget):
     def _lay_out(self) -> None:
         left, shown = 0, set()
         for term in self._offered:
-            width = self.buttons[term].sizeHint().width()
+            # Narrower than the style's own hint, which would fit one chip fewer into the usual panel.
+            button = self.buttons[term]
+            width = _PADDING + (
+                button.fontMetrics().horizontalAdvance(button.text()) if button.icon().isNull() else 12
+            )
             if left + width > self.width():
                 break
-            self.buttons[term].setGeometry(left, 0, width, self.height())
+            button.setGeometry(left, 0, width, self.height())
             left += width + _SPACING
             shown.add(term)
         for term, button in self.buttons.items():

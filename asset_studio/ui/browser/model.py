@@ -33,6 +33,8 @@ class AssetModel(QStandardItemModel):
         super().__init__(0, len(columns), parent)
         self.columns = columns
         self.root = Folder()
+        self.sorting: tuple[Column, bool] | None = None
+        """The column, and whether it is descending. None is the engine's order."""
         self._project = project
         self._parents: dict[int, Folder] = {}
         """By the internal id that all of a folder's rows share."""
@@ -102,8 +104,10 @@ class AssetModel(QStandardItemModel):
         if orientation != Qt.Orientation.Horizontal or not 0 <= section < len(self.columns):
             return None
         column = self.columns[section]
+        # In the text, since Qt's own arrow is drawn over a heading that is set to the right.
+        arrows: dict[object, str] = {(column, True): "↓ ", (column, False): "↑ "}
         answers: dict[int, object] = {
-            Role.DisplayRole: column.title,
+            Role.DisplayRole: arrows.get(self.sorting, "") + column.title,
             Role.ToolTipRole: column.hint,
             Role.TextAlignmentRole: _FIGURES if column.figure else _WORDS,
         }

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QItemSelectionModel, QPoint, Qt
+from PySide6.QtCore import QEvent, QItemSelectionModel, QPoint, Qt, QTimer
 from PySide6.QtGui import QAction, QActionGroup, QKeyEvent
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QSlider, QStackedLayout, QToolButton, QVBoxLayout, QWidget
 
@@ -34,6 +34,8 @@ _STATUS_SEARCHES = {
     Status.FAILS: "is:failing",
     Status.IGNORED: "is:ignored",
 }
+_TYPING_PAUSE_MS = 500
+"""Every filter is wrong while it is half typed, so an error waits for a pause."""
 _MODE_KEY, _TILE_KEY = "browser/view", "browser/tile_size"
 
 
@@ -50,12 +52,13 @@ class BrowserPanel(QWidget):
         self.tree = AssetTree(project, brush)
         self.grid = AssetGrid(project, brush)
         self.table = AssetTable(project, brush)
-        self.tile_slider = QSlider(Qt.Orientation.Horizontal, maximum=len(_TILE_SIZES) - 1, pageStep=1)
+        self.tile_slider = QSlider(Qt.Orientation.Horizontal)
         self.progress = ProgressRow(workspace.library)
         self._views: dict[str, AssetView] = {"tree": self.tree, "grid": self.grid, "table": self.table}
         self._results = Results(workspace, self)
         self._link = SelectionLink(workspace, list(self._views.values()), self)
         self._pages = QStackedLayout()
+        self._error_delay = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
         self._empty: QWidget | None = None
         self._shown: list[Asset] = []
         self._mode_actions = self._add_commands()
@@ -121,6 +124,8 @@ class BrowserPanel(QWidget):
         return modes
 
     def _lay_out(self) -> None:
+        self.tile_slider.setRange(0, len(_TILE_SIZES) - 1)
+        self.tile_slider.setPageStep(1)
         self.tile_slider.setFixedWidth(64)
         self.tile_slider.setAccessibleName("Thumbnail size")
         self.tile_slider.setToolTip("Thumbnail size (Ctrl and the wheel)")
@@ -149,8 +154,8 @@ class BrowserPanel(QWidget):
         top.setSpacing(6)
         top.addLayout(title)
         top.addLayout(searching)
-        top.addWidget(self.search_error)
         top.addWidget(self.chips)
+        top.addWidget(self.search_error)
         self.search_error.hide()
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -168,6 +173,7 @@ class BrowserPanel(QWidget):
             view.delegate.found_by = self._results.search.found_by
             view.customContextMenuRequested.connect(self._show_context_menu)
         self.search.textChanged.connect(self._on_search_text)
+        self._error_delay.timeout.connect(self.search_error.show)
         self.search.entered.connect(self._enter_results)
         self.search.left.connect(self.setFocus)
         self.tile_slider.valueChanged.connect(self._set_tile_size)
@@ -231,7 +237,7 @@ class BrowserPanel(QWidget):
         self.view.scrollToTop()
 
     def _sort_again(self) -> None:
-        sorting = self.table.sorting
+        sorting = self.table.rows.sorting
         if self.view is self.table and sorting and sorting[0] is not NAME and self._arranged() != self._shown:
             self._show_results()
 
@@ -242,7 +248,11 @@ class BrowserPanel(QWidget):
         before = self._results.query
         error = self._results.set_text(text)
         self.search_error.setText(str(error or ""))
-        self.search_error.setVisible(error is not None)
+        if error:
+            self._error_delay.start()
+        else:
+            self._error_delay.stop()
+            self.search_error.hide()
         if self._results.query != before:
             self.view.scrollToTop()
             if not self._results.query:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QItemSelectionModel, QModelIndex, QPoint, Qt, Signal
 from PySide6.QtGui import QDrag, QMouseEvent, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QListView, QTableView, QTreeView
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QListView, QStyle, QTableView, QTreeView
 
 from asset_studio.project.project import Project
 from asset_studio.targets.verdict import Asset
@@ -154,7 +154,7 @@ class AssetGrid(AssetView, QListView):
     zoomed = Signal(int)
     """Ctrl and the wheel, in notches."""
 
-    _SPACING = 2
+    _SPACING = 1
 
     def __init__(self, project: Project, brush: Brush) -> None:
         QListView.__init__(self)
@@ -192,12 +192,11 @@ class AssetGrid(AssetView, QListView):
 
     def _fit_tiles(self) -> None:
         """Stretches the tiles to fill the row. The scroll bar's room is always kept, as Qt keeps it."""
-        bar = self.style().pixelMetric(
-            self.style().PixelMetric.PM_ScrollBarExtent, None, self.verticalScrollBar()
-        )
-        room = self.maximumViewportSize().width() - bar - self._SPACING - 2
-        columns = max(1, round(room / (self._tile_size + self._SPACING)))
-        width = max(32, min(room // columns - self._SPACING, self._tile_size * 3 // 2))
+        bar = self.style().pixelMetric(QStyle.PixelMetric.PM_ScrollBarExtent, None, self.verticalScrollBar())
+        room = self.maximumViewportSize().width() - bar - self._SPACING - 1
+        gap = 2 * self._SPACING
+        columns = max(1, round(room / (self._tile_size + gap)))
+        width = max(32, min(room // columns - gap, self._tile_size * 3 // 2))
         if isinstance(self.delegate, TileDelegate) and width != self.delegate.width:
             self.delegate.width = width
             self.scheduleDelayedItemsLayout()
@@ -206,7 +205,7 @@ class AssetGrid(AssetView, QListView):
 class AssetTable(AssetView, QTableView):
     resorted = Signal()
 
-    _LEAST_NAME = 150
+    _LEAST_NAME = 170
 
     def __init__(self, project: Project, brush: Brush) -> None:
         QTableView.__init__(self)
@@ -221,28 +220,23 @@ class AssetTable(AssetView, QTableView):
         header.setHighlightSections(False)
         header.setSectionsClickable(True)
         header.setSectionsMovable(True)
-        header.setSortIndicatorShown(True)
-        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         # A table selects the column whose heading is pressed, unless it does its own sorting.
         header.sectionPressed.disconnect()
         header.sectionEntered.disconnect()
         header.sectionClicked.connect(self.sort_by)
-        self.sorting: tuple[Column, bool] | None = None
-        """The column, and whether it is descending. None is the engine's order."""
 
     def sort_by(self, section: int) -> None:
         """Figures start with the largest. Again reverses, and a third time gives the engine's order back."""
         column = COLUMNS[section]
         first = (column, bool(column.figure))
         steps = [first, (column, not first[1]), None]
-        self.sorting = steps[steps.index(self.sorting) + 1] if self.sorting in steps[:2] else first
-        descending = self.sorting and self.sorting[1]
-        order = Qt.SortOrder.DescendingOrder if descending else Qt.SortOrder.AscendingOrder
-        self.horizontalHeader().setSortIndicator(section if self.sorting else -1, order)
+        before = self.rows.sorting
+        self.rows.sorting = steps[steps.index(before) + 1] if before in steps[:2] else first
         self.resorted.emit()
 
     def arrange(self, assets: Sequence[Asset]) -> Sequence[Asset]:
-        return sort_assets(assets, *self.sorting, self._project.catalogue) if self.sorting else assets
+        sorting = self.rows.sorting
+        return sort_assets(assets, *sorting, self._project.catalogue) if sorting else assets
 
     def reveal(self, index: QModelIndex) -> None:
         across = self.horizontalScrollBar().value()
@@ -261,7 +255,7 @@ class AssetTable(AssetView, QTableView):
         full = False
         for section in (header.logicalIndex(place) for place in range(len(COLUMNS))):
             if (column := COLUMNS[section]) is not NAME:
-                width = max(metrics.horizontalAdvance(column.sample) + 18, header.sectionSizeHint(section))
+                width = max(map(metrics.horizontalAdvance, (column.sample, f"↓{column.title}"))) + 18
                 header.resizeSection(section, width)
                 full = full or left - width < self._LEAST_NAME
                 left -= 0 if full else width

@@ -1,0 +1,76 @@
+import multiprocessing
+import os
+import subprocess
+import sys
+import time
+from contextlib import closing
+from functools import partial
+
+import pytest
+
+from asset_studio.core.files import read_file
+from asset_studio.jobs.pool import Pool
+
+
+@pytest.fixture
+def pool():
+    with closing(Pool(2)) as pool:
+        yield pool
+
+
+def outcome_of(pool, job):
+    pool.submit("ticket", job)
+    while not (outcomes := pool.collect(0.05)):
+        pass
+    assert [each.ticket for each in outcomes] == ["ticket"]
+    return outcomes[0]
+
+
+def test_one_worker_serves_job_after_job_and_survives_their_errors(pool, tmp_path):
+    worker = outcome_of(pool, os.getpid).value
+    assert outcome_of(pool, partial(read_file, tmp_path / "nothing")).error.code == "missing"
+    error = outcome_of(pool, partial(int, "x")).error
+    assert error.code == "worker-failed" and "ValueError" in error.cause
+    assert outcome_of(pool, os.getpid).value == worker != os.getpid()
+
+
+def test_a_crash_costs_one_job(pool):
+    assert outcome_of(pool, partial(os._exit, 3)).error.code == "worker-crashed"
+    assert outcome_of(pool, partial(abs, -2)).value == 2
+
+
+def test_a_worker_that_died_while_idle_costs_no_job(pool):
+    worker = outcome_of(pool, os.getpid).value
+    (process,) = (each for each in multiprocessing.active_children() if each.pid == worker)
+    process.kill()
+    process.join()
+    assert outcome_of(pool, partial(abs, -2)).value == 2
+
+
+def test_a_hang_is_stopped_at_the_limit():
+    with closing(Pool(1, time_limit=0.3)) as pool:
+        assert outcome_of(pool, partial(time.sleep, 600)).error.code == "worker-hung"
+        assert multiprocessing.active_children() == []
+
+
+def test_work_goes_on_beside_a_slow_job_and_closing_ends_both(pool):
+    pool.submit("slow", partial(time.sleep, 600))
+    while not pool.has_room(waiting=1):
+        pool.collect(0.05)
+    assert outcome_of(pool, partial(abs, -2)).value == 2
+    assert pool.running == ["slow"]
+    pool.close()
+    assert multiprocessing.active_children() == []
+
+
+def test_workers_end_when_the_program_is_killed():
+    script = (
+        "import functools, time; from asset_studio.jobs.pool import Pool; pool = Pool();"
+        "pool.submit(1, int); pool.collect(60); pool.submit(2, functools.partial(time.sleep, 600));"
+        "print('working', flush=True); time.sleep(600)"
+    )
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, text=True) as program:
+        assert program.stdout.readline() == "working\n"
+        program.kill()
+        # Every process that it started holds this pipe, so it closes only when the last has gone.
+        assert program.communicate(timeout=20)[0] == ""
