@@ -72,7 +72,7 @@ class Agenda:
         self._wanted.pop(name, None)
 
     def put_first(self, names: Iterable[str]) -> None:
-        self.first, self._urgent = tuple(names), None
+        self.first, self._urgent = tuple(dict.fromkeys(names)), None
 
     def want(self, pictures: Iterable[tuple[str, int]]) -> None:
         """Thumbnails by name and size. They go ahead of those wanted earlier."""

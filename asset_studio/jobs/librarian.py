@@ -7,7 +7,7 @@ import socket
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -84,7 +84,7 @@ class Librarian:
         """With `retry`, also tries again the files that made a worker crash or hang."""
         self._request(lambda ledger: ledger.refresh(retry))
 
-    def put_first(self, names: Sequence[str]) -> None:
+    def put_first(self, names: Iterable[str]) -> None:
         self._request(lambda ledger: ledger.agenda.put_first(names))
 
     def want(self, pictures: Sequence[tuple[str, int]]) -> None:
@@ -144,7 +144,7 @@ class Librarian:
             self._take(ledger, outcome)
 
     def _warm_up(self) -> None:
-        """A game that came whole from the cache has started no worker, and its next save would wait for one."""
+        """A game that came whole from the cache started no worker, and its next save would wait for one."""
         if time.monotonic() > self._warm_up_at and self._pool.is_cold:
             self._warm_up_at = math.inf
             self._errands.append(Ticket(Work.THUMBNAIL, WARM_UP, _drop))

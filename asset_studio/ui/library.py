@@ -1,6 +1,7 @@
 """Background verdicts, thumbnails and the watcher, as the GUI thread sees them."""
 
 from collections.abc import Callable
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -107,7 +108,8 @@ class Library(QObject):
     def _prioritise(self) -> None:
         selection = self._workspace.selection
         current = [selection.current] if selection.current else []
-        self._librarian.put_first([*current, *self._project.packs.state.packed, *selection.names])
+        packed = (pack.assets for pack in self._project.packs.state.packs)
+        self._librarian.put_first(chain(current, *packed, selection.names))
 
     def _announce_packs_file(self) -> None:
         if not self._closed:

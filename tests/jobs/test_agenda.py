@@ -26,7 +26,7 @@ def jobs_in_order(agenda):
 
 def test_the_selection_and_packs_then_the_screen_then_the_rest():
     agenda = agenda_of("abcd")
-    agenda.put_first(["d", "misspelt"])
+    agenda.put_first(["d", "misspelt", "d"])
     agenda.want([("b", 64)])
     agenda.want([("c", 64)])
     assert jobs_in_order(agenda) == [

@@ -145,8 +145,8 @@ def test_facts_describe_the_file_even_if_the_engine_refuses_it(game):
 
 def test_plain_judging_imports_nothing_that_only_the_browser_needs(game):
     script = (
-        "import sys; from asset_studio.cli.main import main; main(['list', sys.argv[1], '--filter', 'is:failing']);"
-        "print(*sys.modules)"
+        "import sys; from asset_studio.cli.main import main;"
+        "main(['list', sys.argv[1], '--filter', 'is:failing']); print(*sys.modules)"
     )
     done = subprocess.run([sys.executable, "-c", script, game], capture_output=True, text=True, check=True)
     loaded = set(done.stdout.split())
