@@ -1,0 +1,66 @@
+"""Writes the packs for the game: Packs.roc for rocco, or packs.json for a web game."""
+
+import argparse
+from pathlib import Path
+
+from asset_studio.cli.options import add_game, add_json, open_project
+from asset_studio.cli.output import paint, print_json, say
+from asset_studio.core.errors import AssetError
+from asset_studio.core.text import plural
+from asset_studio.project.exports import FORMATS, export_paths, is_current, write_export
+from asset_studio.project.roc.merge import require_roc_game
+
+EXAMPLES = """
+asset-studio export roc my-game
+asset-studio export json my-game -o src/packs.json
+asset-studio export json my-game -o src/packs.json --check
+"""
+
+STANDARD_OUTPUT = "-"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("format", choices=FORMATS)
+    add_game(parser)
+    about = "the file or folder to write, or - to print it (default: the last export, else the game folder)"
+    parser.add_argument("-o", "--output", metavar="OUT", help=about)
+    parser.add_argument(
+        "--check", action="store_true", help="write nothing; exit with 1 if it is out of date"
+    )
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    project, form = open_project(args), FORMATS[args.format]
+    state = project.packs.state
+    if form.name == "roc":
+        require_roc_game(project)
+    if not project.packs.exists:
+        remedy = "Save some packs in the window, run asset-studio packs import, or name a file with --packs."
+        raise AssetError("missing", "there is no packs.toml to export", remedy, project.location.title)
+    if args.output == STANDARD_OUTPUT:
+        print(form.text(state, form.file_name), end="")
+        return 0
+    paths = [_named(args.output, form.file_name)] if args.output else export_paths(project, form)
+    if args.check:
+        outcomes = {path: "current" if is_current(path, form, state) else "out-of-date" for path in paths}
+    else:
+        outcomes = {path: "written" if write_export(path, form, state) else "current" for path in paths}
+    if args.json:
+        print_json({"files": [{"path": str(path), "status": status} for path, status in outcomes.items()]})
+    else:
+        for path, status in outcomes.items():
+            say(_sentence(path, status, len(state.packs)))
+    return 1 if "out-of-date" in outcomes.values() else 0
+
+
+def _named(output: str, file_name: str) -> Path:
+    return Path(output, file_name) if output.endswith("/") or Path(output).is_dir() else Path(output)
+
+
+def _sentence(path: Path, status: str, packs: int) -> str:
+    if status == "written":
+        return f"Wrote {plural(packs, 'pack')} to {path}"
+    return (
+        f"{path} is up to date" if status == "current" else paint(f"{path} does not match the packs", "bad")
+    )

@@ -1,0 +1,109 @@
+"""Splits Roc source into tokens, without its comments, and pairs its brackets."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from asset_studio.core.errors import AssetError
+
+
+class Kind(Enum):
+    LOWER = auto()
+    UPPER = auto()
+    NUMBER = auto()
+    SYMBOL = auto()
+    """Also a string's quotes, and the `${` and `}` around what it interpolates."""
+    TEXT = auto()
+    """A run of a string's characters, with its escapes decoded."""
+    OTHER = auto()
+    """A literal that no pack is made of: a character, or a string of several lines."""
+    END = auto()
+
+
+@dataclass(slots=True)
+class Token:
+    kind: Kind
+    text: str
+    line: int
+    column: int
+    starts_line: bool
+    spaced: bool
+    """Whether white space comes before it, which tells the call `f(x)` from `if f (x) else y`."""
+    partner: int = 0
+    """For an opening bracket or quote, the index of the token that closes it."""
+
+    @property
+    def code(self) -> str:
+        """The token as syntax: a string's characters never count as a keyword or a bracket."""
+        return "" if self.kind is Kind.TEXT else self.text
+
+
+class RocSyntaxError(AssetError):
+    def __init__(self, line: int, what: str) -> None:
+        super().__init__("bad-roc", what, "Mend that line.")
+        self.line = line
+
+
+_CLOSERS = {"(": ")", "[": "]", "{": "}", "${": "}", '"': '"'}
+_CODE = re.compile(
+    r"""(?P<GAP>\s+|\#[^\n]*)
+    | (?P<OTHER>\"{3}.*?\"{3} | \\\\[^\n]*(?:\s*\\\\[^\n]*)* | '(?:\\[^\n][^'\n]{0,10}|[^'\n])')
+    | (?P<UPPER>[A-Z]\w*)
+    | (?P<NUMBER>\d\w*(?:\.\d\w*)?)
+    | (?P<LOWER>\$?[^\W\d]\w*(?:!(?!=))?)
+    | (?P<SYMBOL>\.\.[.<=]? | [=!<>:]= | [-=|]> | :: | \?\? | // | && | \|\| | .)""",
+    re.VERBOSE | re.DOTALL,
+)
+_STRING = re.compile(r'(?P<SYMBOL>"|\$\{)|(?P<TEXT>(?:[^"\\$\n]+|\\[^\n]|\$(?!\{))+)')
+_ESCAPE = re.compile(r"\\(?:u\(([0-9a-fA-F]{1,6})\)|(.))")
+_ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "\\": "\\", '"': '"', "'": "'", "$": "$"}
+
+
+def tokenize(source: str) -> list[Token]:
+    """The last token is an END. Raises RocSyntaxError for a string or a bracket that is not closed."""
+    tokens: list[Token] = []
+    opened: list[Token] = []
+    at, line, line_start, spaced, starts_line = 0, 1, 0, True, True
+    while at < len(source):
+        in_string = bool(opened) and opened[-1].text == '"'
+        found = (_STRING if in_string else _CODE).match(source, at)
+        if found is None or found.lastgroup is None:
+            raise RocSyntaxError(line, "a string is not closed")
+        text, is_gap = found[0], found.lastgroup == "GAP"
+        if not is_gap:
+            token = Token(Kind[found.lastgroup], text, line, at - line_start, starts_line, spaced)
+            if token.kind is Kind.TEXT:
+                token.text = _unescape(text, line)
+            elif token.kind is Kind.SYMBOL:
+                _pair(token, len(tokens), opened)
+            tokens.append(token)
+        spaced, starts_line = is_gap, is_gap and (starts_line or "\n" in text)
+        if "\n" in text:
+            line, line_start = line + text.count("\n"), at + text.rindex("\n") + 1
+        at = found.end()
+    if opened:
+        what = "a string" if opened[-1].text == '"' else f"a {opened[-1].text}"
+        raise RocSyntaxError(opened[-1].line, f"{what} is not closed")
+    return [*tokens, Token(Kind.END, "", line, 0, starts_line=True, spaced=True)]
+
+
+def _pair(token: Token, index: int, opened: list[Token]) -> None:
+    if opened and token.text == _CLOSERS[opened[-1].text]:
+        opened.pop().partner = index
+    elif token.text in _CLOSERS:
+        opened.append(token)
+    elif token.text in ")]}":
+        what = f"meets the {opened[-1].text} of line {opened[-1].line}" if opened else "closes nothing"
+        raise RocSyntaxError(token.line, f"a {token.text} {what}")
+
+
+def _unescape(text: str, line: int) -> str:
+    def character(escape: re.Match[str]) -> str:
+        if escape[2] in _ESCAPED:
+            return _ESCAPED[escape[2]]
+        point = int(escape[1], 16) if escape[1] else -1
+        if not (0 <= point < 0xD800 or 0xE000 <= point <= 0x10FFFF):
+            raise RocSyntaxError(line, f"{escape[0]} is not an escape")
+        return chr(point)
+
+    return _ESCAPE.sub(character, text) if "\\" in text else text

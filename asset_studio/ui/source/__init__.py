@@ -1,0 +1,1 @@
+"""The menu items that tie the packs to the game's source."""

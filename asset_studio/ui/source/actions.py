@@ -1,0 +1,105 @@
+"""Import from Roc, export, and Copy as Roc."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from asset_studio.core.text import plural
+from asset_studio.project.exports import FORMATS, export_paths, write_export
+from asset_studio.project.project import Project
+from asset_studio.project.roc.writer import pasteable_source
+from asset_studio.ui.widgets import make_action
+from asset_studio.ui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from asset_studio.project.roc.reader import GameSource
+
+_READING = "roc-source"
+
+
+def copy_as_roc(workspace: Workspace, pack_name: str) -> None:
+    if pack := workspace.project.packs.state.pack(pack_name):
+        QGuiApplication.clipboard().setText(pasteable_source(pack))
+        workspace.notify(f'Copied the Load of "{pack.name}", and the lines that find its ids')
+
+
+def _read_source(project: Project) -> "GameSource":
+    from asset_studio.project.roc.merge import source_of  # on a worker: the window opens without the reader
+
+    return source_of(project)
+
+
+class SourceActions(QObject):
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._workspace = workspace
+        self._window = parent
+        self.import_action = make_action(
+            self, "Import Packs from Roc…", self.import_packs, "file-import-outline"
+        )
+        self.roc_action = make_action(
+            self, "Export Packs.roc", partial(self.export, "roc"), "file-export-outline"
+        )
+        self.json_action = make_action(self, "Export packs.json", partial(self.export, "json"), "code-json")
+        self.copy_action = make_action(self, "Copy as Roc", self._copy, "code-braces")
+        for action in (self.import_action, self.roc_action, self.json_action, self.copy_action):
+            workspace.commands.add("Packs", action)
+        project = workspace.project
+        workspace.listen(project.packs.changed, self._enable)
+        workspace.listen(project.target_changed, self._enable)
+        workspace.selection.pack_changed.connect(self._enable)
+        self._enable()
+        if self.import_action.isEnabled() and not project.packs.exists:
+            # A game with no source has nothing to offer, which is no error.
+            workspace.tasks.run(partial(_read_source, project), self._offer, lambda _error: None, _READING)
+
+    def import_packs(self) -> None:
+        self._workspace.tasks.run(partial(_read_source, self._workspace.project), self._review, key=_READING)
+
+    def export(self, format_name: str) -> None:
+        project, form = self._workspace.project, FORMATS[format_name]
+        state, unsaved = project.packs.state, project.packs.dirty
+
+        def write() -> list[Path]:
+            return [path for path in export_paths(project, form) if write_export(path, form, state)]
+
+        def tell(written: list[Path]) -> None:
+            names = ", ".join(path.name for path in written)
+            done = (
+                f"Wrote {plural(len(state.packs), 'pack')} to {names}"
+                if written
+                else "The export is up to date"
+            )
+            self._workspace.notify(f"{done}; packs.toml is not saved yet" if unsaved else done)
+
+        self._workspace.tasks.run(write, tell)
+
+    def _enable(self) -> None:
+        project = self._workspace.project
+        state, is_roc = project.packs.state, project.target.has_ids
+        in_folder = project.location.game is not None and project.packs.error is None
+        exports = in_folder and (project.packs.exists or bool(state.packs))
+        self.import_action.setEnabled(in_folder and is_roc)
+        self.roc_action.setEnabled(exports and is_roc)
+        self.json_action.setEnabled(exports)
+        self.copy_action.setEnabled(is_roc and self._workspace.selection.pack in state.by_name)
+
+    def _copy(self) -> None:
+        if (name := self._workspace.selection.pack) is not None:
+            copy_as_roc(self._workspace, name)
+
+    def _offer(self, source: "GameSource") -> None:
+        if source.packs and not self._workspace.project.packs.state.packs:
+            text = (
+                f"This game has no packs.toml, but its Roc source names {plural(len(source.packs), 'pack')}."
+            )
+            self._workspace.offer(text, "Import Packs…", self.import_packs)
+
+    def _review(self, source: "GameSource") -> None:
+        from asset_studio.ui.source.review import ImportReview
+
+        ImportReview(self._workspace, source, self._window).open()
