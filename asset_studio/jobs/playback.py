@@ -68,7 +68,7 @@ class SoundPlayer:
             self.close()
             raise AssetError(
                 "no-audio-device",
-                "No audio device could be opened, so sounds are shown but not heard",
+                "There is no audio device, so nothing is heard",
                 "Connect one and press Play again.",
             ) from error
 

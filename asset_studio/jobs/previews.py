@@ -1,6 +1,7 @@
 """Reads and prepares what a preview shows. It is all slow: call it off the GUI thread."""
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -28,8 +29,10 @@ from asset_studio.targets.verdict import Asset, Kind
 _SWATCH_SIDE = 96
 _FACE_SIDE = 512
 _SMALLEST_LEVEL = 256
-_MESH_TEXTURE_SIDE = 4096
-_PACK_TEXTURE_SIDE = 512
+_STILL_TEXTURE_SIDE = 512
+MOST_PACK_MESHES = 256
+MOST_PACK_BYTES = 500_000_000
+"""A pack is laid out only as far as these."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,6 +97,8 @@ class PackPreview(Preview):
     meshes: Mapping[str, MeshPreview]
     offsets: Sequence[Vector]
     sky: str | None
+    left_out: int = 0
+    """Meshes past the limits, and those with nothing to show."""
 
 
 def kind_of_name(target: Target, name: str) -> Kind:
@@ -125,17 +130,19 @@ def load_pack(
 ) -> PackPreview:
     """Lays out the meshes among `entries`, under the first sky. Those in `loaded` are not read again."""
     names = [name for name in entries if kind_of_name(target, name) is Kind.MESH]
-    progress.start(len(names))
-    meshes = {}
-    for name in names:
+    progress.start(min(len(names), MOST_PACK_MESHES))
+    meshes: dict[str, MeshPreview] = {}
+    for name in names[:MOST_PACK_MESHES]:
         progress.check()
+        if sum(mesh.memory for mesh in meshes.values()) > MOST_PACK_BYTES:
+            break
         mesh = loaded.get(name) or _pack_member(assets, target, name, entries[name])
         if isinstance(mesh, MeshPreview) and mesh.model:
             meshes[name] = mesh
         progress.advance()
     shown = [prepared for mesh in meshes.values() if (prepared := mesh.authored or mesh.engine)]
     sky = next((name for name, asset in entries.items() if asset and asset.kind is Kind.SKY), None)
-    return PackPreview(meshes, arrange(shown) if shown else (), sky)
+    return PackPreview(meshes, _lowest_in_front(shown), sky, len(names) - len(meshes))
 
 
 def preview_sky(sky: Sky, file_size: int | None = None) -> SkyPreview:
@@ -179,10 +186,16 @@ def damage_since(last: Preview, new: Preview) -> AssetError | None:
     return new.error
 
 
+def _lowest_in_front(models: Sequence[PreparedModel]) -> list[Vector]:
+    order = np.argsort([model.bounds[1][1] - model.bounds[0][1] for model in models], kind="stable")
+    offsets = arrange([models[index] for index in order])
+    return [offsets[place] for place in np.argsort(order)]
+
+
 def _load(assets: Assets, target: Target, asset: Asset, size: int | None) -> Preview:
     match asset.kind:
         case Kind.MESH:
-            return _load_mesh(assets, target, asset, _MESH_TEXTURE_SIDE, size)
+            return _load_mesh(assets, target, asset, size)
         case Kind.SKY:
             return preview_sky(assets.load_sky(asset.path), size)
         case Kind.SOUND:
@@ -193,29 +206,49 @@ def _load(assets: Assets, target: Target, asset: Asset, size: int | None) -> Pre
             return Preview(file_size=size)
 
 
-def _load_mesh(assets: Assets, target: Target, asset: Asset, side: int, size: int | None = None) -> Preview:
-    view = _fallback(target, asset.ignored.message) if asset.ignored else target.engine_view(assets, asset)
-    engine = None
-    if view.model:
-        view.model.full_advice()
-        engine = prepare(view.model, side)
-    try:
+def _load_mesh(
+    assets: Assets, target: Target, asset: Asset, size: int | None, still: bool = False
+) -> Preview:
+    """A `still` mesh is one of many: its textures are small, and its clips stay undecoded."""
+
+    def ready(model: Model) -> PreparedModel:
         with naming(asset.path):
-            model = assets.load_model(asset.path)
-            advice = model.full_advice()
-            authored = prepare(model, side)
-    except AssetError as error:
-        if engine is None:
-            return Preview(error=error, file_size=size)
-        return MeshPreview(None, engine, view, error=error, file_size=size)
+            if not still:
+                model.full_advice()
+            return prepare(model, _STILL_TEXTURE_SIDE) if still else prepare(model)
+
+    def as_engine() -> tuple[EngineView, PreparedModel | None]:
+        view = (
+            _fallback(target, "the engine does not list this file")
+            if asset.ignored
+            else target.engine_view(assets, asset)
+        )
+        return view, ready(view.model) if view.model else None
+
+    # Side by side, because most of either is decoding pictures, which frees the GIL.
+    with ThreadPoolExecutor(1) as helper:
+        engine_side = helper.submit(as_engine)
+        try:
+            authored = ready(assets.load_model(asset.path))
+        except AssetError as error:
+            view, engine = engine_side.result()
+            if engine is None:
+                return Preview(error=error, file_size=size)
+            return MeshPreview(None, engine, view, error=error, file_size=size)
+        view, engine = engine_side.result()
+    model = authored.model
+    if still:
+        return MeshPreview(authored, engine, view, memory=gpu_memory(model))
     swatches = {each: _shrunk(each.image.pixels, _SWATCH_SIDE) for each in model.pictures if each.image}
-    return MeshPreview(authored, engine, view, advice, gpu_memory(model), swatches, file_size=size)
+    return MeshPreview(
+        authored, engine, view, model.full_advice(), gpu_memory(model), swatches, file_size=size
+    )
 
 
 def _pack_member(assets: Assets, target: Target, name: str, asset: Asset | None) -> Preview:
     if asset is None and target.has_ids:
         return _unlisted(target, name)
-    return _load_mesh(assets, target, asset or Asset(name, Kind.MESH, name), _PACK_TEXTURE_SIDE)
+    return _load_mesh(assets, target, asset or Asset(name, Kind.MESH, name), None, still=True)
 
 
 def _unlisted(target: Target, name: str) -> Preview:

@@ -1,7 +1,7 @@
 """The searchable list of a mesh's clips, with their durations and live engine ids."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QIcon, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QTreeWidgetItem, QVBoxLayout, QWidget
 
 from asset_studio.core.gltf.clip import Clip
@@ -23,11 +23,12 @@ class ClipList(QWidget):
     def __init__(self, workspace: Workspace, subject: Subject, playback: Playback) -> None:
         super().__init__()
         self._project, self._subject, self._playback = workspace.project, subject, playback
-        self.search = QLineEdit(accessibleName="Search clips", clearButtonEnabled=True)
+        self.search = QLineEdit(clearButtonEnabled=True)
+        self.search.setAccessibleName("Search clips")
         self.list = Listing("Clips", columns=3)
         self.list.setUniformRowHeights(True)
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(8, 6, 8, 0)
+        layout.setContentsMargins(12, 6, 12, 0)
         layout.setSpacing(4)
         layout.addWidget(self.search)
         layout.addWidget(self.list)
@@ -40,6 +41,9 @@ class ClipList(QWidget):
         playback.state_changed.connect(self._follow_playback)
         workspace.listen(self._project.rehearsal.changed, self._write_ids)
         self._fill()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._centre_current()
 
     def _clip_rows(self) -> list[tuple[Clip, QTreeWidgetItem]]:
         return list(zip(self._playback.clips, self.list.rows()[1:], strict=True))
@@ -106,4 +110,7 @@ class ClipList(QWidget):
         )
         if row is not self.list.currentItem():
             self.list.setCurrentItem(row)
-            self.list.scrollToItem(row, Listing.ScrollHint.PositionAtCenter)
+            self._centre_current()
+
+    def _centre_current(self) -> None:
+        self.list.scrollTo(self.list.currentIndex(), Listing.ScrollHint.PositionAtCenter)

@@ -89,11 +89,12 @@ def _own_facts(preview: Preview | None) -> Iterator[Fact]:
             yield "GPU memory", format_bytes(preview.memory)
         case PackPreview():
             yield "Sky", printable(preview.sky or "none")
+            yield "Not shown", plural(preview.left_out, "mesh", "meshes") if preview.left_out else ""
             for name, mesh in preview.meshes.items():
                 yield printable(name), _extent(mesh) or "no file to show"
         case SkyPreview():
             yield "Faces", _size(*preview.size) if preview.faces else "none"
-            yield "Seams", f"{len(preview.bad_seams)} of 12 show" if preview.bad_seams else "none show"
+            yield "Seams", f"{len(preview.bad_seams)} of 12 show" if preview.bad_seams else "all match"
         case SoundPreview(waveform=waveform):
             audio, clipped = waveform.audio, waveform.clipped_times
             yield "Length", f"{format_time(audio.duration)} ({plural(len(audio.samples), 'frame')})"

@@ -37,7 +37,8 @@ class Card(QFrame):
         finding = offer.finding
         icon_name, meaning = _MARKS[finding.severity]
         self.setAccessibleName(f"{meaning}: {finding.message}")
-        mark = QLabel(toolTip=meaning)
+        mark = QLabel()
+        mark.setToolTip(meaning)
         color = "bad" if finding.severity is Severity.FAILS else "note"
         mark.setPixmap(icon(icon_name, color).pixmap(16, 16))
         self.message = _paragraph(finding.message, None)
@@ -73,7 +74,8 @@ class Findings(QWidget):
         self._can_repair = can_repair
         self._offers: Sequence[Offer] = ()
         self._room = (200, 300)
-        self._scroll = QScrollArea(widgetResizable=True, accessibleName="Findings")
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setAccessibleName("Findings")
         self._scroll.setFrameShape(QFrame.Shape.NoFrame)
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         body = QWidget()
@@ -81,7 +83,8 @@ class Findings(QWidget):
         self._column.setContentsMargins(0, 0, 0, 0)
         self._column.setSpacing(_SPACING)
         self._scroll.setWidget(body)
-        self.more = QToolButton(checkable=True, autoRaise=True)
+        self.more = QToolButton()
+        self.more.setCheckable(True)
         self.more.setProperty("role", "chip")
         self.more.toggled.connect(self._fit)
         layout = QVBoxLayout(self)
@@ -123,7 +126,7 @@ class Findings(QWidget):
 
     def _fit(self) -> None:
         folded, unfolded = self._room
-        bottoms = []
+        bottoms: list[int] = []
         for card in self.cards:
             card.ensurePolished()
             bottoms.append((bottoms[-1] + _SPACING if bottoms else 0) + card.heightForWidth(self.width()))

@@ -40,6 +40,9 @@ def judgement_of(project: Project, name: str, preview: Preview | None) -> Judgem
         return Judgement(Status.PENDING, "checking…" if asset else "not listed")
     found = offers(verdict, asset.kind if asset else kind_of_name(target, name), target)
     found += _own_offers(project, asset, preview, {offer.finding.code for offer in found})
+    if isinstance(preview, MeshPreview) and preview.error and not verdict.loads:
+        # Every repair of a mesh starts by reading it.
+        found = [Offer(offer.finding, ()) for offer in found]
     status = project.catalogue.status(name)
     if not verdict.loads:
         return Judgement(status, refusal(target), tuple(found))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QPixmap
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QTreeWidgetItem
 
 from asset_studio.core.arrays import Pixels
@@ -25,7 +25,7 @@ _SLOTS = {
     Slot.EMISSIVE: "Emissive",
 }
 _THUMBNAIL = 40
-_SWATCH = 14
+_SWATCH = 18
 _OPEN_MATERIALS = 3
 
 
@@ -46,9 +46,7 @@ class MaterialList(Listing):
         materials = mesh.authored.model.materials
         for number, material in enumerate(materials):
             row = self.add_row(printable(material.name) or f"Material {number}")
-            swatch = QPixmap(_SWATCH, _SWATCH)
-            swatch.fill(_srgb(material.base_color[:3]))
-            row.setIcon(0, _untinted(swatch))
+            row.setIcon(0, _swatch(material, mesh.swatches))
             for slot, declared in material.declared_maps.items():
                 self._add_texture(row, slot, declared.picture, mesh.swatches)
             for name, value in _factors(material):
@@ -70,6 +68,17 @@ class MaterialList(Listing):
             row.setIcon(0, icon("image-broken-variant", "note"))
             for column in (0, 1):
                 row.setToolTip(column, tooltip(str(picture.error)))
+
+
+def _swatch(material: Material, swatches: Mapping[Picture, Pixels]) -> QIcon:
+    swatch = QPixmap(_SWATCH, _SWATCH)
+    swatch.fill(_srgb(material.base_color[:3]))
+    if texture := material.map(Slot.BASE_COLOR):
+        with QPainter(swatch) as painter:
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.drawImage(swatch.rect(), to_qimage(swatches[texture.picture]))
+    return _untinted(swatch)
 
 
 def _untinted(pixmap: QPixmap) -> QIcon:

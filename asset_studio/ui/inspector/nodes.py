@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtCore import QAbstractItemModel, QModelIndex, QObject, QPersistentModelIndex, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTreeView
 
 from asset_studio.core.gltf.model import Model, Node
@@ -107,6 +107,11 @@ class NodeTree(QTreeView):
         subject.changed.connect(self._fill)
         subject.node_changed.connect(self._follow_subject)
         self._fill()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        # At least as wide as the view, and wider for a deep tree.
+        self.header().setMinimumSectionSize(self.viewport().width())
+        super().resizeEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self._subject.node is not None:

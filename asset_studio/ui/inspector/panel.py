@@ -37,7 +37,7 @@ class InspectorPanel(QWidget):
         self.verdict.setAccessibleName("Verdict")
         self.summary = text_label("", "dim", wrap=True)
         self.repair_action = make_action(self, "Repair or Adjust…", self._ask_for_repair, "wrench-outline")
-        self._repair_button = tool_button(self.repair_action)
+        self.repair_button = tool_button(self.repair_action)
         self.findings = Findings(self._writable)
         self.findings.repair_requested.connect(self._ask_for_repair)
 
@@ -46,7 +46,8 @@ class InspectorPanel(QWidget):
         self.materials = MaterialList(self._subject)
         self.details = Details()
         self.used_by = UsedBy(workspace, self._subject)
-        self.tabs = QTabWidget(documentMode=True, accessibleName="What the asset holds")
+        self.tabs = QTabWidget(documentMode=True)
+        self.tabs.setAccessibleName("What the asset holds")
         self.tabs.tabBar().setAccessibleName("Inspector tabs")
         self.tabs.setMinimumHeight(70)
         self.tabs.addTab(self.clips, "Clips")
@@ -77,8 +78,9 @@ class InspectorPanel(QWidget):
         heading.addWidget(self._badge)
         heading.addWidget(self.verdict)
         counts = QHBoxLayout()
+        counts.addStrut(self.repair_button.sizeHint().height())
         counts.addWidget(self.summary, 1)
-        counts.addWidget(self._repair_button)
+        counts.addWidget(self.repair_button)
         top = QVBoxLayout()
         top.setContentsMargins(12, 10, 12, 4)
         top.setSpacing(2)
@@ -103,8 +105,10 @@ class InspectorPanel(QWidget):
         mesh, name = self._subject.mesh, self._subject.name
         model = mesh.authored.model if mesh and mesh.authored else None
         self._pages.setCurrentIndex(int(name is not None))
+        self._write()
         wanted = {
             self.clips: bool(model and model.animations),
+            self.details: bool(self.details.facts) or self._subject.is_group,
             self.nodes: bool(model),
             self.materials: bool(model and model.materials),
             self.used_by: not self._subject.is_group,
@@ -112,19 +116,18 @@ class InspectorPanel(QWidget):
         self._arranging = True
         for tab, visible in wanted.items():
             self.tabs.setTabVisible(self.tabs.indexOf(tab), visible)
-        preferred = self._preferred_tab
-        self.tabs.setCurrentIndex(
-            preferred if self.tabs.isTabVisible(preferred) else self.tabs.indexOf(self.details)
+        first = next(
+            index for index in (self._preferred_tab, *range(len(wanted))) if self.tabs.isTabVisible(index)
         )
+        self.tabs.setCurrentIndex(first)
         self._arranging = False
-        self._write()
 
     def _remember_tab(self, index: int) -> None:
         if not self._arranging:
             self._preferred_tab = index
 
     def _reveal_node(self) -> None:
-        if self._subject.node is not None:
+        if self._subject.node is not None and self.tabs.isTabVisible(self.tabs.indexOf(self.nodes)):
             self.tabs.setCurrentWidget(self.nodes)
 
     def _on_judged(self, names: frozenset[str]) -> None:
@@ -145,7 +148,7 @@ class InspectorPanel(QWidget):
         adjustable = (
             asset is not None and not asset.ignored and bool(choices(asset.kind, self._project.target))
         )
-        self._repair_button.setVisible(self._writable and adjustable)
+        self.repair_button.setVisible(self._writable and adjustable and not (preview and preview.error))
         verdict = None if group else self._project.catalogue.verdict(name)
         self.details.set_facts(details(preview, asset, verdict, self._project.target.name))
         self._write_title()

@@ -28,6 +28,8 @@ def _surface_format() -> QSurfaceFormat:
     wanted.setProfile(QSurfaceFormat.OpenGLContextProfile.CoreProfile)
     wanted.setDepthBufferSize(24)
     wanted.setSamples(0)
+    # Or the context is forward-compatible, and has no lines wider than a pixel.
+    wanted.setOption(QSurfaceFormat.FormatOption.DeprecatedFunctions)
     return wanted
 
 

@@ -30,7 +30,9 @@ def local_action(
 
 
 def menu_button(menu: QMenu, icon_name: str) -> QToolButton:
-    button = QToolButton(autoRaise=True, toolTip=menu.title(), accessibleName=menu.title())
+    button = QToolButton(autoRaise=True)
+    button.setToolTip(menu.title())
+    button.setAccessibleName(menu.title())
     button.setIcon(icon(icon_name))
     button.setMenu(menu)
     button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from enum import Enum
-from typing import Any
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup
@@ -13,6 +13,8 @@ from asset_studio.core.look import Look, ToneMap
 from asset_studio.render.scene import Overlay, Shading
 from asset_studio.ui.preview.controls import local_action
 from asset_studio.ui.widgets import text_label
+
+Choice = TypeVar("Choice")
 
 
 class Mode(Enum):
@@ -56,6 +58,7 @@ class Display(QObject):
     def __init__(self, owner: QWidget) -> None:
         super().__init__(owner)
         self._owner = owner
+        self._set_aside: Mode | None = None
         self.modes = self._one_of({mode: mode.value for mode in Mode})
         self.shadings = self._one_of(SHADINGS)
         self.tone_maps = self._one_of(_TONE_MAPS)
@@ -67,7 +70,8 @@ class Display(QObject):
         self.shadow = local_action(owner, "Ground Shadow", self.changed.emit, checkable=True)
         self.shadow.setChecked(True)
 
-        self.exposure = QSlider(Qt.Orientation.Horizontal, accessibleName="Exposure")
+        self.exposure = QSlider(Qt.Orientation.Horizontal)
+        self.exposure.setAccessibleName("Exposure")
         self.exposure.setRange(-_STOPS * _STEPS_A_STOP, _STOPS * _STEPS_A_STOP)
         self.exposure.valueChanged.connect(lambda: self.changed.emit())
         self.exposure_actions = [
@@ -97,6 +101,14 @@ class Display(QObject):
     def stops(self) -> float:
         return self.exposure.value() / _STEPS_A_STOP
 
+    def force_engine(self, forced: bool) -> None:
+        """For when there is no file to show as authored. The user's mode comes back afterwards."""
+        mode = self._set_aside or self.mode
+        self._set_aside = mode if forced else None
+        for each, action in self.modes.items():
+            action.setEnabled(each is Mode.ENGINE or not forced)
+        self.modes[Mode.ENGINE if forced else mode].setChecked(True)
+
     def authored_look(self) -> Look:
         tone_map = next(each for each, action in self.tone_maps.items() if action.isChecked())
         return self.exposed(Look(tone_map))
@@ -107,7 +119,7 @@ class Display(QObject):
     def _expose(self, steps: int) -> None:
         self.exposure.setValue(self.exposure.value() + steps)
 
-    def _one_of(self, texts: Mapping[Any, str]) -> dict[Any, QAction]:
+    def _one_of(self, texts: Mapping[Choice, str]) -> dict[Choice, QAction]:
         group = QActionGroup(self)
         actions = {
             value: group.addAction(local_action(self._owner, text, self.changed.emit, checkable=True))

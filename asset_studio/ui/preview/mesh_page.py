@@ -1,15 +1,17 @@
 """The page for a mesh, a pack or the primitives: the view bar, the viewport and the clips."""
 
-from asset_studio.core.text import plural, printable
+import math
+
+from asset_studio.core.text import printable
 from asset_studio.jobs.previews import MeshPreview, PackPreview, Preview
 from asset_studio.render import layout
-from asset_studio.render.camera import View
+from asset_studio.render.camera import Camera
 from asset_studio.render.scene import Hit, Overlay, Scene, Shading
 from asset_studio.ui.preview.backdrop import Backdrop
 from asset_studio.ui.preview.caption import Caption
 from asset_studio.ui.preview.clip_strip import ClipStrip
 from asset_studio.ui.preview.controls import STRETCH, Bar, Segments, local_action, menu_button
-from asset_studio.ui.preview.display import SHADINGS, Display, Mode
+from asset_studio.ui.preview.display import SHADINGS, Display
 from asset_studio.ui.preview.name_tags import NameTags
 from asset_studio.ui.preview.page import Page
 from asset_studio.ui.preview.playback import Playback
@@ -19,6 +21,10 @@ from asset_studio.ui.preview.viewport import MARGIN, Viewport
 from asset_studio.ui.preview.wording import format_length, id_text, refusal
 from asset_studio.ui.widgets import make_action, tool_button
 from asset_studio.ui.workspace import Workspace
+
+_UNDER_A_SKY = Camera(pitch=math.radians(9), fov=math.radians(50))
+"""Lower and wider than in the studio, or only the sky's ground would be seen."""
+_OVER_A_GROUP = Camera(yaw=math.radians(10), pitch=math.radians(22), fov=math.radians(50))
 
 
 class MeshPage(Page):
@@ -52,7 +58,7 @@ class MeshPage(Page):
         self.stack(bar, self.viewport, self.strip, growing=self.viewport)
 
         self.display.changed.connect(self._refresh)
-        self.backdrop.sky_changed.connect(self._refresh)
+        self.backdrop.sky_changed.connect(self._on_sky_changed)
         self.viewport.view_changed.connect(self._write_footnote)
         self.viewport.clicked.connect(self._on_clicked)
         self.viewport.double_clicked.connect(self._on_double_clicked)
@@ -79,13 +85,14 @@ class MeshPage(Page):
             self.stage.cast_mesh(self._subject.name or "", preview)
         self._back.setVisible(self.stage.is_group)
         self.backdrop.borrow(preview.sky if isinstance(preview, PackPreview) else None)
-        for mode in (Mode.AUTHORED, Mode.SPLIT):
-            self.display.modes[mode].setEnabled(not self.stage.engine_only)
+        self.display.force_engine(self.stage.engine_only)
+        for action in self.viewport.camera_actions:
+            action.setEnabled(preview is not None)
         if not (again and self.stage.is_group):
             self.viewport.hold_camera()
         self._refresh()
         if not again:
-            self.viewport.frame(View.DEFAULT)
+            self._frame_afresh()
 
     def leave(self) -> None:
         self.show_preview(None, again=False)
@@ -122,6 +129,17 @@ class MeshPage(Page):
             shadow=self.display.shadow.isChecked(),
         )
         self.viewport.set_scene(scene, moving)
+
+    def _frame_afresh(self) -> None:
+        start = _OVER_A_GROUP if self.stage.is_group else _UNDER_A_SKY if self.backdrop.name else Camera()
+        self.viewport.set_camera(start.with_orthographic(self.viewport.camera.orthographic))
+        self.viewport.frame()
+
+    def _on_sky_changed(self) -> None:
+        self._refresh()
+        camera = self.viewport.camera
+        if self.viewport.fitted and camera.pitch in (_UNDER_A_SKY.pitch, Camera().pitch):
+            self._frame_afresh()
 
     def _on_playback(self) -> None:
         if not self.stage.actors or self.stage.is_group:
@@ -167,12 +185,11 @@ class MeshPage(Page):
         mesh, target = self._subject.mesh, self._project.target
         words = [f"As {target.name}" if as_engine else "As authored" if len(self.stage.views) > 1 else ""]
         if self.stage.is_group:
-            words.insert(
-                0,
-                f"{printable(self._subject.name or '')}: {plural(len(self.stage.actors), 'mesh', 'meshes')}",
-            )
+            words.insert(0, printable(self._subject.name or ""))
         elif mesh and as_engine and mesh.view.reason:
             words.append(f"{refusal(target)}: {printable(mesh.view.reason)}")
+        elif mesh and mesh.error:
+            words.append(f"The studio cannot read the file itself: {printable(mesh.error.cause)}")
         elif mesh and mesh.model and not mesh.model.parts:
             words.append("The file holds nothing to draw")
         return " · ".join(word for word in words if word)

@@ -7,13 +7,12 @@ from asset_studio.jobs.previews import Preview
 
 class Page(QWidget):
     def stack(self, *widgets: QWidget, growing: QWidget) -> None:
-        """Lays the page out from the top down. The growing widget takes the focus for it."""
+        """Lays the page out from the top down."""
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         for widget in widgets:
             layout.addWidget(widget, stretch=int(widget is growing))
-        self.setFocusProxy(growing)
 
     @property
     def busy(self) -> bool:

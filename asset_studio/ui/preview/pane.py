@@ -60,6 +60,7 @@ class PreviewPane(QWidget):
         self.subject.changed.connect(self._show)
         self.subject.damage_changed.connect(self._mark_old)
         workspace.listen(workspace.project.target_changed, self._follow_target)
+        self.mesh_page.leave()
         self._follow_target()
         self._show(again=False)
 
@@ -118,7 +119,6 @@ class PreviewPane(QWidget):
             self.page.leave()
             self.page, again = page, False
         page.show_preview(self.subject.preview, again)
-        self.setFocusProxy(page)
         self.play_action.setEnabled(page.can_play)
         self.stop_action.setEnabled(page.can_play)
         self._play_waiting_clip()
@@ -154,12 +154,7 @@ class PreviewPane(QWidget):
         self._add_groups(
             "View",
             [*page.display.modes.values(), *(menu.menuAction() for menu in menus), self.primitives_action],
-            [
-                page.viewport.frame_action,
-                page.frame_node_action,
-                *page.viewport.view_actions,
-                page.viewport.orthographic_action,
-            ],
+            [*page.viewport.camera_actions, page.frame_node_action],
         )
         self._add_groups(
             "Playback",

@@ -19,6 +19,6 @@ def to_qimage(pixels: Pixels) -> QImage:
 
 def checkerboard() -> QBrush:
     """What shows through where a picture is transparent."""
-    shades = [QColor(color).getRgb() for color in (colors().raised, colors().border)]
+    shades = [QColor(color).getRgb() for color in (colors().hover, colors().faint)]
     squares = np.array([shades, shades[::-1]], np.uint8)
     return QBrush(to_qimage(squares.repeat(_CHECK, axis=0).repeat(_CHECK, axis=1)))

@@ -36,6 +36,7 @@ class Playback(QObject):
         self.speed = 1.0
         self.loop = True
         self._clock = clock
+        self._before_bind_pose: Clip | None = None
         self._ticked_at = 0.0
         self._wants_to_play = False
         self._timer = QTimer(self, interval=_TICK_MS, timerType=Qt.TimerType.PreciseTimer)
@@ -63,14 +64,18 @@ class Playback(QObject):
             self.time = min(self.time, self.duration)
         else:
             self.clip, self.second, self.time = _opening_clip(clips), None, 0.0
-        self.clips = clips
+        self.clips, self._before_bind_pose = clips, None
         self.clips_changed.emit()
         self._settle()
 
     def choose(self, clip: Clip | None) -> None:
         if clip is not self.clip:
+            self._before_bind_pose = self.clip
             self.clip, self.time, self.second_time = clip, 0.0, 0.0
             self._settle()
+
+    def toggle_bind_pose(self) -> None:
+        self.choose(None if self.clip else self._last_clip())
 
     def choose_second(self, clip: Clip | None) -> None:
         self.second, self.second_time = clip, 0.0
@@ -85,7 +90,7 @@ class Playback(QObject):
         self._settle()
 
     def play(self) -> None:
-        self.clip = self.clip or _opening_clip(self.clips)
+        self.clip = self.clip or self._last_clip()
         if self.time >= self.duration:
             self.time = self.second_time = 0.0
         self._wants_to_play = True
@@ -128,6 +133,9 @@ class Playback(QObject):
             self.pause()
         else:
             self.changed.emit()
+
+    def _last_clip(self) -> Clip | None:
+        return self._before_bind_pose or _opening_clip(self.clips)
 
     def _jump(self, seconds: float, direction: int) -> None:
         at_edge = self.time >= self.duration - _SAME_TIME if direction > 0 else self.time <= _SAME_TIME

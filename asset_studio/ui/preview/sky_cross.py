@@ -59,9 +59,10 @@ class SkyCross(QWidget):
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             for face in _CELLS:
                 self._paint_face(painter, face, self._sky.faults.get(face))
-            painter.setPen(pen(colors().note, 3, Qt.PenStyle.DashLine))
-            for first, second in self._sky.bad_seams:
-                painter.drawLines([self.edge(first, second), self.edge(second, first)])
+            seams = [self.edge(*pair[::way]) for pair in self._sky.bad_seams for way in (1, -1)]
+            for stroke in (pen(colors().panel, 5), pen(colors().note, 3, Qt.PenStyle.DotLine)):
+                painter.setPen(stroke)
+                painter.drawLines(seams)
 
     def _paint_face(self, painter: QPainter, face: str, fault: str | None) -> None:
         rect = self.face_rect(face)

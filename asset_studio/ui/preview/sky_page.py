@@ -61,7 +61,6 @@ class SkyPage(Page):
     def _switch(self) -> None:
         inside = self.inside_action.isChecked()
         self._views.setCurrentWidget(self.viewport if inside else self.cross)
-        self._views.setFocusProxy(self._views.currentWidget())
         self.viewport.frame_action.setEnabled(inside)
         self._write_hint()
 

@@ -54,7 +54,7 @@ class Stage:
     @property
     def views(self) -> tuple[bool, ...]:
         """For each side, whether it is the engine's."""
-        mode = Mode.ENGINE if self.engine_only else self._display.mode
+        mode = self._display.mode
         return (False, True) if mode is Mode.SPLIT else (mode is Mode.ENGINE,)
 
     def clear(self) -> None:

@@ -43,7 +43,7 @@ class Transport(QWidget):
             *extras,
         )
         self._second_row = Bar(
-            STRETCH, text_label("Second instance", "dim"), self.second_clips, self._second_reading
+            text_label("Second instance", "dim"), self.second_clips, self._second_reading, STRETCH
         )
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -72,7 +72,9 @@ class Transport(QWidget):
         self.loop_action = local_action(
             owner, "Loop Clip", lambda: playback.set_loop(not playback.loop), "repeat", "L", checkable=True
         )
-        self.bind_pose = local_action(owner, "Bind Pose", lambda: playback.choose(None), shortcut="T")
+        self.bind_pose = local_action(
+            owner, "Bind Pose", playback.toggle_bind_pose, shortcut="T", checkable=True
+        )
         self.second_action = local_action(
             owner, "Second Instance", self._toggle_second, "account-multiple-outline", checkable=True
         )
@@ -99,6 +101,7 @@ class Transport(QWidget):
         self.clips.setCurrentIndex(self._row_of(playback.clip) + 1)
         self.second_clips.setCurrentIndex(self._row_of(playback.second))
         self.speeds.setCurrentText(f"{playback.speed:g}×")
+        self.bind_pose.setChecked(playback.clip is None)
         self.loop_action.setChecked(playback.loop)
         self.second_action.setChecked(playback.second is not None)
         self._second_row.setVisible(playback.second is not None)

@@ -6,7 +6,6 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import (
-    QAction,
     QColor,
     QImage,
     QKeyEvent,
@@ -52,7 +51,8 @@ class Viewport(QWidget):
         self._inside = inside
         self._navigation = LookAround() if inside else Orbit()
         self.camera = Camera.inside() if inside else Camera()
-        self._fitted = False
+        self.fitted = False
+        """Whether the camera is still where framing put it."""
         self._pressed_at: QPointF | None = None
         self._dragged_to: QPointF | None = None
         self._caption_texts: Sequence[str] = ()
@@ -85,7 +85,7 @@ class Viewport(QWidget):
         self._present(moving)
 
     def set_camera(self, camera: Camera, moving: bool = False) -> None:
-        self.camera, self._fitted = camera, False
+        self.camera, self.fitted = camera, False
         self.orthographic_action.setChecked(camera.orthographic)
         self._present(moving)
         self.view_changed.emit()
@@ -97,16 +97,16 @@ class Viewport(QWidget):
             return
         camera = self.camera if view is None else self.camera.facing(view)
         self.set_camera(layout.frame(self.scene, camera, (self.width(), self.height())))
-        self._fitted = True
+        self.fitted = True
 
     def refit(self) -> None:
         """Frames a scene that has grown or shrunk, unless the user has placed the camera."""
-        if self._fitted:
+        if self.fitted:
             self.frame()
 
     def hold_camera(self) -> None:
         """Leaves the camera where it is, as if the user had placed it."""
-        self._fitted = False
+        self.fitted = False
 
     def set_captions(self, texts: Sequence[str]) -> None:
         """One for the top left corner of each side."""
@@ -170,7 +170,7 @@ class Viewport(QWidget):
 
     def _make_actions(self) -> None:
         self.frame_action = local_action(self, "Frame All", self.frame, "fit-to-screen-outline", _FRAME_KEYS)
-        self.view_actions: list[QAction] = [
+        views = [
             local_action(self, f"View from {name}", partial(self.frame, view), shortcut=key)
             for name, view, key in _VIEWS
         ]
@@ -178,10 +178,11 @@ class Viewport(QWidget):
             self, "Orthographic", self._toggle_orthographic, shortcut="5", checkable=True
         )
         self.orthographic_action.setEnabled(not self._inside)
+        self.camera_actions = (self.frame_action, *views, self.orthographic_action)
 
     def _toggle_orthographic(self) -> None:
         self.camera = self.camera.with_orthographic(not self.camera.orthographic)
-        if self._fitted:
+        if self.fitted:
             self.frame()
         else:
             self.set_camera(self.camera)

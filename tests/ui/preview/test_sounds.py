@@ -1,0 +1,90 @@
+import io
+
+import numpy as np
+import pytest
+import soundfile
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+
+from tests.support.games import tone
+from tests.support.previews import Button, Key, seen, wheel
+
+
+def left_then_right():
+    """Four seconds: the left channel sounds in the first half, and the right clips in the second."""
+    wave = np.sin(np.arange(16000) * 0.3)
+    samples = np.stack([np.r_[0.8 * wave, 0 * wave], np.r_[0 * wave, (3 * wave).clip(-1, 1)]], axis=1)
+    output = io.BytesIO()
+    soundfile.write(output, samples, 8000, format="WAV")
+    return output.getvalue()
+
+
+FILES = {"sound/pair.wav": left_then_right(), "sound/opus.ogg": tone(1, format="OGG", subtype="OPUS")}
+
+
+def test_the_waveform_shows_each_channel_and_a_click_seeks(open_studio):
+    studio = open_studio("sound/pair", FILES)
+    page, plot = studio.pane.sound_page, studio.pane.sound_page.plot
+    pixels = seen(plot)
+    blue = pixels[..., 2] - pixels[..., 0] > 80
+    upper, lower = np.array_split(blue, 2)
+    for seconds, loud, quiet in ((1, upper, lower), (3, lower, upper)):
+        column = round(plot.x_of(seconds))
+        assert loud[:, column].sum() > 80
+        assert quiet[:, column].sum() < 4
+    assert plot.clip_marks.getData()[0].min() == pytest.approx(2, abs=0.01)
+
+    QTest.mouseClick(plot, Button.LeftButton, pos=QPoint(round(plot.x_of(3)), 50))
+    assert studio.pane.player.time == pytest.approx(3, abs=0.01)
+    assert plot.playhead.x() == pytest.approx(plot.x_of(3), abs=1)
+    assert page.reading.text() == "0:03.00 / 0:04.00"
+    wheel(plot, 6, at=QPoint(round(plot.x_of(3)), 50))
+    assert 2 < plot.span[0] < 3 < plot.span[1] < 4
+    studio.press(plot, Key.Key_F)
+    assert plot.span == (0, 4)
+
+    facts = dict(studio.inspector.details.facts)
+    assert (facts["Rate"], facts["Channels"], facts["Peak"]) == ("8,000 Hz", "stereo", "0.0 dBFS")
+    assert facts["Clipping"].endswith("from 0:02.00")
+    studio.select("sound/opus")
+    assert studio.inspector.summary.text() == "0:01.00 · mono · Ogg Opus"
+    assert studio.inspector.verdict.text() == "gets id 0"
+
+
+def test_space_plays_esc_stops_and_each_sound_can_play_as_it_is_passed(open_studio, qtbot):
+    studio = open_studio("sound/pair", FILES)
+    page, player = studio.pane.sound_page, studio.pane.player
+    player.backends = ["NULL"]
+    page.volume.setValue(50)
+    assert player.volume == 0.25
+    studio.press(page.plot, Key.Key_L)
+    studio.press(page.plot, Key.Key_Space)
+    qtbot.waitUntil(lambda: page.plot.time > 0.1)
+    assert page.play_button.accessibleName() == "Pause"
+    studio.press(page.plot, Key.Key_Escape)
+    assert (player.playing, page.plot.time) == (False, 0)
+
+    studio.select("sound/hit")
+    assert not player.playing
+    page.auto_play.click()
+    studio.select("sound/opus")
+    assert player.playing
+    studio.press(page.plot, Key.Key_L)
+    qtbot.waitUntil(lambda: page.play_button.accessibleName() == "Play")
+    assert page.reading.text() == "0:01.00 / 0:01.00"
+    studio.select("sound/pair")
+    studio.select("crate")
+    assert not player.playing
+
+
+def test_with_no_audio_device_it_says_so_and_goes_on(open_studio):
+    studio = open_studio("sound/hit")
+    page, player = studio.pane.sound_page, studio.pane.player
+    player.backends = ["WEBAUDIO"]  # which no desktop has
+    page.play_button.click()
+    assert "no audio device" in page.notice.label.text()
+    assert page.notice.isVisible()
+    assert not player.playing
+    player.backends = ["NULL"]
+    page.play_button.click()
+    assert page.notice.isHidden()
