@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from asset_studio.core.moments import Moment
     from asset_studio.targets.registry import TARGET_NAMES, get_target
     from asset_studio.targets.rocco.capacity import Capacity
     from asset_studio.targets.rocco.drawing import Draw, Scene
@@ -23,6 +24,7 @@ __all__ = [
     "Kind",
     "Load",
     "Manifest",
+    "Moment",
     "Scene",
     "Step",
     "Unload",

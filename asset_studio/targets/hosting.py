@@ -5,17 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from asset_studio.core.events import Events
 from asset_studio.core.moments import Moment
-from asset_studio.targets.steps import (
-    Command,
-    Load,
-    LogLine,
-    Manifest,
-    Outcome,
-    Step,
-    Unload,
-    VerdictOf,
-    event_of,
-)
+from asset_studio.targets.steps import Command, Load, LogLine, Manifest, Outcome, Step, Unload, VerdictOf
 from asset_studio.targets.verdict import Asset
 
 
@@ -76,4 +66,4 @@ class BaseHost(ABC):
         self._announced = len(self._outcomes)
         if self._events is not None:
             for index in pending:
-                self._events.emit(event_of(self.root, self._outcomes[index]))
+                self._events.emit(self._outcomes[index].event(self.root))

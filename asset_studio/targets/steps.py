@@ -4,11 +4,11 @@ The records are msgspec structs because a replay makes tens of thousands of them
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from msgspec import Struct
 
-from asset_studio.core.events import AssetEvent
+from asset_studio.core.events import FAILED, LOADED, AssetEvent
 from asset_studio.core.moments import Moment
 from asset_studio.targets.verdict import Verdict
 
@@ -84,23 +84,25 @@ class Manifest:
         return next((clip.id for clip in clips if clip.name == name), 0)
 
 
-Outcome = tuple[str, str | None, bool]
-"""A path that was asked for, why it failed, and whether it resolved to a URL."""
+class Outcome(Struct, frozen=True, gc=False):
+    """An event before anyone has asked for it."""
 
+    path: str
+    reason: str | None
+    refused: bool = False
 
-def event_of(root: str, outcome: Outcome) -> AssetEvent:
-    path, reason, resolved = outcome
-    name = "asset:loaded" if reason is None else "asset:failed"
-    return AssetEvent(name, path, root + path if resolved else "", reason)
+    def event(self, root: str) -> AssetEvent:
+        name = LOADED if self.reason is None else FAILED
+        return AssetEvent(name, self.path, "" if self.refused else root + self.path, self.reason)
 
 
 @dataclass(frozen=True, slots=True)
 class Step:
     manifests: tuple[Manifest, ...]
     log: tuple[LogLine, ...]
-    root: str
-    outcomes: Sequence[Outcome]
+    _root: str = field(repr=False)
+    _outcomes: Sequence[Outcome] = field(repr=False)
 
     @property
     def events(self) -> tuple[AssetEvent, ...]:
-        return tuple(event_of(self.root, outcome) for outcome in self.outcomes)
+        return tuple(outcome.event(self._root) for outcome in self._outcomes)

@@ -13,7 +13,7 @@ from asset_studio.targets.rocco.drawing import Draw, Drawn, Frame, Meaning, Scen
 from asset_studio.targets.rocco.ids import IdTable, ShaderTable
 from asset_studio.targets.rocco.location import find_assets
 from asset_studio.targets.rocco.words import quoted
-from asset_studio.targets.steps import ClipEntry, Command, Entry, Load, LogLine, Manifest, VerdictOf
+from asset_studio.targets.steps import ClipEntry, Command, Entry, Load, LogLine, Manifest, Outcome, VerdictOf
 from asset_studio.targets.verdict import Asset, Kind, Verdict
 
 Loaded = Callable[[Any, str, Manifest], Any]
@@ -21,6 +21,7 @@ View = Callable[[Any], Scene | None]
 
 _UNJUDGED = Verdict()
 _NO_SIZE = (0, 0)
+_SKY = Kind.SKY  # looking up an enum's member is slow enough to show in a replay
 
 
 class Host(BaseHost):
@@ -123,11 +124,14 @@ class Host(BaseHost):
 
     def _load(self, command: Load) -> Manifest:
         pack, settled, holds = command.pack, self._settled, self._holds
-        entries = tuple([settled.get(name) or self._admit(pack, name) for name in command.assets])
-        held = self._held[pack] = dict.fromkeys([entry.name for entry in entries if entry.name in holds])
-        for name in held:
-            holds[name] += 1
-        manifest = self.manifests[pack] = Manifest(pack, entries)
+        entries, held = [], {}
+        for name in command.assets:
+            entries.append(settled.get(name) or self._admit(pack, name))
+            if name in holds and name not in held:
+                holds[name] += 1
+                held[name] = True
+        self._held[pack] = held
+        manifest = self.manifests[pack] = Manifest(pack, tuple(entries))
         self._announce()
         if self._loaded:
             self.model = self._loaded(self.model, pack, manifest)
@@ -141,7 +145,7 @@ class Host(BaseHost):
         if table.full:
             return self._full(pack, asset, table)
         verdict = self._verdict_of(name) or _UNJUDGED
-        self._outcomes.append((asset.path, verdict.reason, True))
+        self._outcomes.append(Outcome(asset.path, verdict.reason))
         if verdict.reason is not None:
             self._log_zero("failed", pack, name, f"{self._dialect.bad_file} {verdict.reason}")
             entry = self._settled[name] = Entry(name, failure="failed", reason=verdict.reason)
@@ -149,7 +153,7 @@ class Host(BaseHost):
         for note in verdict.notes:
             self.log.append(LogLine(f"{self.root}{asset.path} loaded, but {note}", "note", pack, name))
         clips = self._number_clips(verdict) if verdict.clips else ()
-        size = _NO_SIZE if asset.kind is Kind.SKY else verdict.size
+        size = _NO_SIZE if asset.kind is _SKY else verdict.size
         entry = self._settled[name] = Entry(name, table.take(name), clips, verdict.duration, size)
         self._holds[name] = 0
         self._memory[name] = verdict.memory
@@ -166,7 +170,7 @@ class Host(BaseHost):
         where = f"not in {self.root}{FOLDERS[kind]}"
         self._log_zero("missing", pack, name, f"which is {where}")
         entry = self._settled[name] = Entry(name, failure="missing", reason=f"it is {where}")
-        self._outcomes.append((path_of_name(name, kind), entry.reason, True))
+        self._outcomes.append(Outcome(path_of_name(name, kind), entry.reason))
         return entry
 
     def _full(self, pack: str, asset: Asset, table: IdTable) -> Entry:
@@ -174,7 +178,7 @@ class Host(BaseHost):
         if asset.name not in self._logged:
             self._logged.add(asset.name)
             self._log_zero("full", pack, asset.name, f"but {reason}")
-            self._outcomes.append((asset.path, reason, True))
+            self._outcomes.append(Outcome(asset.path, reason))
         return Entry(asset.name, failure="full", reason=reason)
 
     def _unload(self, pack: str) -> None:

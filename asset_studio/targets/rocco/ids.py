@@ -33,6 +33,8 @@ class IdTable:
         self.kind = kind
         self.capacity = capacity
         self.reserved = len(builtins) or 1
+        self.used = self.reserved
+        """Slots in use, the reserved ones included, to compare with `capacity`."""
         self.stale: dict[int, str] = {}
         """Each id that was given out and then unloaded, with the name that it had."""
         self._names: list[str | None] = [*builtins] or [None]
@@ -40,13 +42,8 @@ class IdTable:
         self._free: list[int] = []
 
     @property
-    def used(self) -> int:
-        """Slots in use, the reserved ones included, to compare with `capacity`."""
-        return len(self._names) - len(self._free)
-
-    @property
     def full(self) -> bool:
-        return not self._free and len(self._names) >= self.capacity
+        return self.used >= self.capacity
 
     @cached_property
     def full_reason(self) -> str:
@@ -64,6 +61,7 @@ class IdTable:
 
     def take(self, name: str) -> int:
         """The most recently freed slot, else the next unused one. The table must not be full."""
+        self.used += 1
         if self._free:
             slot = self._free.pop()
             self._names[slot] = name
@@ -98,6 +96,7 @@ class IdTable:
 
     def _recycle(self, slot: int) -> None:
         self._free.append(slot)
+        self.used -= 1
 
 
 class ShaderTable(IdTable):
@@ -109,6 +108,7 @@ class ShaderTable(IdTable):
 
     def end_step(self) -> None:
         self._free = sorted(self._free + self._blocked, reverse=True)
+        self.used -= len(self._blocked)
         self._blocked.clear()
 
     def _recycle(self, slot: int) -> None:

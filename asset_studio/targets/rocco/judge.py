@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError, naming
+from asset_studio.core.sources import is_url
 from asset_studio.targets.advice import advise
 from asset_studio.targets.findings import refused, unchecked
 from asset_studio.targets.rocco.dialects import Dialect
@@ -29,8 +31,12 @@ def judge_asset(assets: Assets, asset: Asset, dialect: Dialect) -> Verdict:
     except AssetError as error:
         return unreadable(error, "" if asset.kind is Kind.MESH else f"{shown}: ")
     if asset.kind is Kind.MESH:
-        return judge_data(data, asset.kind, asset.path, dialect, lambda at: bool(assets.source.stamp(at)))
+        return judge_data(data, asset.kind, asset.path, dialect, partial(_may_exist, assets))
     return judge_data(data, asset.kind, shown, dialect)
+
+
+def _may_exist(assets: Assets, path: str) -> bool:
+    return is_url(assets.root) or assets.source.stamp(path) is not None
 
 
 def unreadable(error: AssetError, prefix: str = "") -> Verdict:

@@ -32,6 +32,8 @@ def shape_advice(mesh: LoadedMesh) -> Iterator[Advice]:
         yield advise("nothing-drawn", "It loads, but has no triangles")
     if morphed := [part.label for part in mesh.parts if part.primitive.targets]:
         yield advise("morph-targets", f"The engine ignores the morph targets of {listing(morphed)}")
+    if shaped := [glb.node_label(index) for index in mesh.mesh_nodes if _starts_morphed(glb, index)]:
+        yield advise("morph-weights", f"The engine draws {listing(shaped)} without its default morph weights")
     instanced = [
         glb.node_label(index)
         for index in mesh.mesh_nodes
@@ -61,6 +63,12 @@ def motion_advice(mesh: LoadedMesh) -> Iterator[Advice]:
         names = listing(each.name or str(index) for index, each in enumerate(animations))
         clips = "clips" if len(animations) > 1 else "clip"
         yield advise("rigid-clips", f"It has no skin, so the engine ignores its {clips} {names}")
+
+
+def _starts_morphed(glb: Glb, index: int) -> bool:
+    node = glb.gltf.nodes[index]
+    weights = node.weights or glb.gltf.meshes[node.mesh or 0].weights
+    return isinstance(weights, list) and any(weights)
 
 
 def _uneven(scales: Floats) -> AnyArray:

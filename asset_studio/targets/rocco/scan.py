@@ -86,14 +86,26 @@ def _passed_over(assets: Assets, dialect: Dialect, known: list[Asset]) -> Iterat
 def why_ignored(path: str, dialect: Dialect) -> Advice | None:
     """Going by the path alone. None for a file that would be listed, or that lies in a sky's folder."""
     *folders, name = path.split("/")
-    stem, _, extension = name.rpartition(".")
     kind = kind_of(path)
     if len(folders) == 2 and folders[0] == FOLDERS[Kind.SKY] and kind is Kind.IMAGE:
         return None
+    return _why_unused(kind, folders, dialect) or _why_misnamed(kind, name) or _why_misplaced(kind, folders)
+
+
+def _why_unused(kind: Kind, folders: list[str], dialect: Dialect) -> Advice | None:
     if kind is Kind.FILE:
         return advise("not-an-asset", "The engine has no loader for this kind of file")
-    if misplaced := _why_misplaced(folders, kind, dialect):
-        return misplaced
+    if kind is Kind.IMAGE and folders[:1] == [FOLDERS[Kind.MESH]]:
+        return advise("loose-texture", "The engine reads no picture from beside a mesh")
+    if kind is Kind.IMAGE and folders == [FOLDERS[Kind.SKY]]:
+        return advise("loose-sky", "A sky is a folder of six faces, not one picture")
+    if kind not in dialect.kinds:
+        return advise("needs-rocco-next", f"The rocco target has no {NOUNS[kind]}s")
+    return None
+
+
+def _why_misnamed(kind: Kind, name: str) -> Advice | None:
+    stem, _, extension = name.rpartition(".")
     if f".{extension.lower()}" not in EXTENSIONS[kind]:
         taken = " and ".join(EXTENSIONS[kind])
         return advise("wrong-format", f"The engine lists only {taken} in {FOLDERS[kind]}/, not .{extension}")
@@ -104,14 +116,8 @@ def why_ignored(path: str, dialect: Dialect) -> Advice | None:
     return None
 
 
-def _why_misplaced(folders: list[str], kind: Kind, dialect: Dialect) -> Advice | None:
+def _why_misplaced(kind: Kind, folders: list[str]) -> Advice | None:
     home = FOLDERS[kind]
-    if kind is Kind.IMAGE and folders[:1] == [FOLDERS[Kind.MESH]]:
-        return advise("loose-texture", "The engine reads no picture from beside a mesh")
-    if kind is Kind.IMAGE and folders == [FOLDERS[Kind.SKY]]:
-        return advise("loose-sky", "A sky is a folder of six faces, not one picture")
-    if kind not in dialect.kinds:
-        return advise("needs-rocco-next", f"The rocco target has no {NOUNS[kind]}s")
     if folders[:1] != [home]:
         return advise("wrong-folder", f"The engine looks for {NOUNS[kind]} files only in {home}/")
     if len(folders) > 1:

@@ -30,6 +30,7 @@ class Node(_Record):
     translation: Vec3 = (0.0, 0.0, 0.0)
     rotation: Vec4 = (0.0, 0.0, 0.0, 1.0)
     scale: Vec3 = (1.0, 1.0, 1.0)
+    weights: Any = None
     extensions: Any = None
 
     def __post_init__(self) -> None:
@@ -47,6 +48,7 @@ class Primitive(_Record):
 
 class Mesh(_Record):
     primitives: tuple[Primitive, ...] = ()
+    weights: Any = None
     name: Any = None
 
 
