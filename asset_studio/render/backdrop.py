@@ -61,6 +61,10 @@ class GroundShadow:
             if self._patch:
                 self._blur()
 
+    def forget(self) -> None:
+        """Lets go of the models that cast it."""
+        self._cast_for = self._patch = None
+
     def draw(self, stage: Stage) -> None:
         if not self._patch:
             return
@@ -69,7 +73,8 @@ class GroundShadow:
         if eye_height > 0:
             bind_texture(Unit.SHADOW, self._sharp[1])
             program = self._device.programs.use(("ground.vert", "ground.frag"))
-            GL.glUniform4f(program["u_patch"], *centre, self._patch.half_side / stage.camera.distance)
+            x, y, z = centre
+            GL.glUniform4f(program["u_patch"], x, y, z, self._patch.half_side / stage.camera.distance)
             _draw_behind(self._device, blend=True)
 
     def _flatten(self, stage: Stage) -> _Patch | None:
@@ -121,7 +126,6 @@ class GroundShadow:
 
 def _target(objects: Objects) -> tuple[int, int]:
     """A framebuffer, and the texture that it draws into."""
-    GL.glActiveTexture(GL.GL_TEXTURE0 + Unit.SHADOW)
     texture = objects.texture([np.zeros((_SHADOW_SIZE, _SHADOW_SIZE, 4), np.uint8)])
     framebuffer = objects.framebuffer()
     GL.glFramebufferTexture2D(GL.GL_FRAMEBUFFER, GL.GL_COLOR_ATTACHMENT0, GL.GL_TEXTURE_2D, texture, 0)

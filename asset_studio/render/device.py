@@ -1,7 +1,10 @@
 """What every pass shares in one OpenGL context."""
 
+from contextlib import suppress
+
 import numpy as np
 from OpenGL import GL
+from OpenGL.error import GLError
 
 from asset_studio.core.arrays import Floats
 from asset_studio.core.errors import AssetError
@@ -22,8 +25,7 @@ class Device:
         _require_version()
         self.description: str = GL.glGetString(GL.GL_RENDERER).decode(errors="replace")
         self.software = any(word in self.description.lower() for word in _SOFTWARE)
-        flags = int(GL.glGetIntegerv(GL.GL_CONTEXT_FLAGS))
-        self._wide_lines = not flags & GL.GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT
+        self._wide_lines = _has_wide_lines()
         self.objects = Objects()
         self.programs = Programs(self.objects)
         self.uploads = Uploads(self._anisotropy())
@@ -33,6 +35,7 @@ class Device:
 
     def enter(self) -> None:
         """Sets all the state that the passes assume: a toolkit may have painted in this context."""
+        GL.glGetError()  # or PyOpenGL would blame our next call for the toolkit's
         for capability in (GL.GL_SCISSOR_TEST, GL.GL_STENCIL_TEST, GL.GL_DITHER, GL.GL_BLEND):
             GL.glDisable(capability)
         for capability in (GL.GL_DEPTH_TEST, GL.GL_TEXTURE_CUBE_MAP_SEAMLESS, GL.GL_MULTISAMPLE):
@@ -95,6 +98,14 @@ def set_layer(blend: bool, write_depth: bool, test_depth: bool = True) -> None:
     (GL.glEnable if blend else GL.glDisable)(GL.GL_BLEND)
     (GL.glEnable if test_depth else GL.glDisable)(GL.GL_DEPTH_TEST)
     GL.glDepthMask(write_depth)
+
+
+def _has_wide_lines() -> bool:
+    """A forward-compatible context refuses them, and macOS has no other kind."""
+    with suppress(GLError):
+        GL.glLineWidth(2.0)
+    GL.glGetError()  # PyOpenGL does not always see the refusal at once
+    return bool(GL.glGetFloatv(GL.GL_LINE_WIDTH) == 2.0)
 
 
 def _require_version() -> None:

@@ -20,6 +20,7 @@ class EglContext:
 
             self._egl: Any = EGL
             self._display, self._context = self._open()
+            self.make_current()  # refused on a thread where a GLX context is current
         except Exception as error:  # with no EGL library, PyOpenGL raises whatever its loader met
             cause = "no OpenGL 3.3 context could be made through EGL"
             raise AssetError("no-opengl", cause, DRIVER_REMEDY) from error

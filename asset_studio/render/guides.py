@@ -60,7 +60,8 @@ def shows_skeleton(stage: Stage) -> bool:
 
 
 def node_origins(item: Item) -> Floats:
-    return item.pose.world[:, :3, 3] + np.array(item.offset)
+    origins: Floats = item.pose.world[:, :3, 3] + np.array(item.offset)
+    return origins
 
 
 def _grid(stage: Stage) -> list[Floats]:

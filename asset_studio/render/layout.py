@@ -21,7 +21,7 @@ _FLOOR_SNAP = 0.01  # of the longest side
 
 def frame(scene: Scene, camera: Camera, size: tuple[float, float]) -> Camera:
     """Fits the posed vertices of every side, and the figure and boxes where they show."""
-    points = [np.zeros((0, 3))]
+    points: list[Floats] = [np.zeros((0, 3))]
     for side in scene.sides:
         points += [item.pose.vertices() + item.offset for item in (*side.items, *props(scene, side))]
         if Overlay.BOX in scene.overlays:

@@ -114,7 +114,8 @@ def draw_ids(device: Device, draws: Sequence[Draw]) -> None:
     numbers = {draw: number for number, draw in enumerate(draws, 1)}
 
     def uniforms(program: Program, draw: Draw) -> None:
-        GL.glUniform4f(program["u_color"], *(byte / 255 for byte in numbers[draw].to_bytes(3, "little")), 1.0)
+        red, green, blue = numbers[draw].to_bytes(3, "little")
+        GL.glUniform4f(program["u_color"], red / 255, green / 255, blue / 255, 1.0)
 
     set_layer(blend=False, write_depth=True)
     draw_meshes(device, draws, Style(("mesh.vert", "flat.frag"), uniforms=uniforms))

@@ -57,7 +57,7 @@ def _widen(pixels: Pixels, srgb: bool) -> _Texels:
         wide = _tables()[0][pixels.view(np.uint16)].view(np.uint16)
         wide[..., 3] = pixels[..., 3].astype(np.uint16) << _EXTRA_BITS
     else:
-        wide = pixels.astype(np.uint16) << _EXTRA_BITS
+        wide = pixels.astype(np.uint16) << np.uint16(_EXTRA_BITS)
     return wide.view(np.uint64)[..., 0]
 
 

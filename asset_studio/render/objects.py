@@ -9,6 +9,7 @@ from OpenGL import GL
 from asset_studio.core.arrays import AnyArray, Floats
 
 _DATA_WIDTH = 4096  # `fetch` in mesh.vert has the same
+_UPLOAD_UNIT = 15  # no shader reads it, so a texture can be made in the middle of a frame
 
 
 class Objects:
@@ -79,7 +80,7 @@ class Objects:
 
     def _texture(self, target: int, levels: int) -> int:
         name = self._keep(GL.glGenTextures(1), GL.glDeleteTextures)
-        GL.glBindTexture(target, name)
+        bind_texture(_UPLOAD_UNIT, name, target)
         GL.glTexParameteri(target, GL.GL_TEXTURE_MAX_LEVEL, levels - 1)
         minify = GL.GL_LINEAR_MIPMAP_LINEAR if levels > 1 else GL.GL_LINEAR
         GL.glTexParameteri(target, GL.GL_TEXTURE_MIN_FILTER, minify)

@@ -65,6 +65,8 @@ class Renderer:
             sides = stages(scene, camera, drawn, pixel_ratio * scale)
             models = {draw.item.prepared for stage in sides for draw in (*stage.draws, *stage.prop_draws)}
             self._device.uploads.keep_only({*models, scene.sky})
+            for unused in self._shadows[len(sides) if scene.shadow else 0 :]:
+                unused.forget()
             direct = samples == 0 and drawn == size
             target = framebuffer if direct else self._canvases[quality].bind(drawn, samples)
             GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, target)

@@ -59,13 +59,14 @@ def irradiance_terms(normals: Floats) -> Floats:
 
 def _hatch(size: int) -> Pixels:
     stripes = np.add.outer(np.arange(size), np.arange(size)) * 16 // size % 2
-    return np.array([(40, 40, 44, 255), (96, 44, 60, 255)], np.uint8)[stripes]
+    pixels: Pixels = np.array([(40, 40, 44, 255), (96, 44, 60, 255)], np.uint8)[stripes]
+    return pixels
 
 
 def _prefilter(faces: tuple[Pixels, ...]) -> SkyLight:
     to_linear = srgb_to_linear(np.linspace(0, 1, 256)).astype(np.float32)
     size = _LIGHT_SIZES[0]
-    halves = [to_linear[np.stack([resized(face, size, size) for face in faces])]]
+    halves: list[Floats] = [to_linear[np.stack([resized(face, size, size) for face in faces])]]
     while halves[-1].shape[1] > _SOURCE_SIZE:
         rows = halves[-1][:, ::2] + halves[-1][:, 1::2]
         halves.append((rows[:, :, ::2] + rows[:, :, 1::2]) / 4)

@@ -92,7 +92,8 @@ class Stage:
         return matrix
 
     def from_world(self, points: Floats) -> Floats:
-        return (points - np.array(self.camera.target)) / self.camera.distance
+        staged: Floats = (points - np.array(self.camera.target)) / self.camera.distance
+        return staged
 
     def _place(self, item: Item) -> list[Draw]:
         prepared, pose = item.prepared, item.pose

@@ -52,7 +52,6 @@ class GpuModel:
             GL.glVertexAttribPointer(location, values.shape[1], GL.GL_FLOAT, False, 0, None)
         indices = np.ascontiguousarray(geometry.primitive.indices, np.uint32)
         self.objects.buffer(GL.GL_ELEMENT_ARRAY_BUFFER, indices)
-        GL.glActiveTexture(GL.GL_TEXTURE0 + Unit.VERTEX_DATA)  # every draw that reads this unit binds it
         data_texture = self.objects.data_texture(geometry.texels) if len(geometry.texels) else 0
         maps = tuple(self._map(geometry, slot) for slot in geometry.uv_slots)
         return GpuGeometry(vertex_array, data_texture, maps, *_defines(geometry))

@@ -27,6 +27,7 @@ class QtContext:
         wanted = QSurfaceFormat()
         wanted.setVersion(3, 3)
         wanted.setProfile(QSurfaceFormat.OpenGLContextProfile.CoreProfile)
+        wanted.setOption(QSurfaceFormat.FormatOption.DeprecatedFunctions)  # for lines wider than a pixel
         self._surface = QOffscreenSurface()
         self._surface.setFormat(wanted)
         self._surface.create()
