@@ -6,6 +6,7 @@ Python can read far enough to say that it is too old. All it prints goes to stde
 
 from __future__ import annotations
 
+import compileall
 import hashlib
 import importlib.util
 import os
@@ -130,6 +131,7 @@ def install_project(testing: bool) -> None:
     options = ["--quiet", "--disable-pip-version-check", "--constraint", LOCK]
     if not succeeds(python, "-m", "pip", "install", *options, "--editable", project):
         raise SetupError("The Python packages did not install; pip's message is above.")
+    compileall.compile_dir(ROOT / "asset_studio", quiet=2)  # pip leaves an editable package uncompiled
     for stamp in stamps:
         stamp.write_text(digest)
 

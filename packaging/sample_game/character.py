@@ -6,7 +6,7 @@ from glb import Part, Pose, Skeleton, Writer
 from paint import Texels, bands, fade, mix, ramp, scales, spots
 from shapes import Shape, ball, block, hoop, lathe, leaf, quaternion, tube
 
-SKIN, INK, COAT, CUFF, RED = "#ffe2b8", "#35201c", "#ffc233", "#f09a1f", "#e8483c"
+SKIN, INK, COAT, CUFF, RED = "#ffd2ac", "#35201c", "#ffb92e", "#f09a1f", "#e8483c"
 HEAD_CENTRE, HEAD_RADII = 0.615, (0.25, 0.205, 0.225)
 EYE_X, EYE_Y = 0.098, 0.61
 BLINK_DEPTH = 0.04
@@ -46,8 +46,8 @@ def on_face(shape: Shape, x: float, y: float, lift: float = 0) -> Shape:
 
 
 def paint_head(texels: Texels) -> np.ndarray:
-    colour = mix("#f7bd85", SKIN, ramp(texels.y, 0.4, 0.53))
-    colour = mix(colour, "#e9ad74", ramp(texels.y, 0.67, 0.76))
+    colour = mix("#ffb890", SKIN, ramp(texels.y, 0.4, 0.53))
+    colour = mix(colour, "#f5ae85", ramp(texels.y, 0.67, 0.76))
     front = texels.z > 0
     cheek = np.hypot((np.abs(texels.x) - 0.158) / 1.25, texels.y - 0.553)
     colour = mix(colour, "#ff8f80", 0.9 * ramp(cheek, 0.042, 0.014) * front)
@@ -192,11 +192,11 @@ def greet(phase: float) -> Pose:
     shake = wave(phase, 4) * raised
     pose = {
         "hips": quaternion(z=-3 * raised),
-        "chest": quaternion(y=8 * raised, z=-7 * raised + 1.5 * shake),
+        "chest": quaternion(y=-12 * raised, z=-7 * raised + 1.5 * shake),
         "head": quaternion(x=-4 * raised, z=-10 * raised + 2 * wave(phase, 4, 0.15) * raised),
-        "arm.R shift": np.array([-0.025, 0.005, 0.03]) * raised,
-        "arm.R": quaternion(y=22 * raised, z=-62 * raised - 9 * shake),
-        "hand.R": quaternion(z=-28 * raised - 26 * wave(phase, 4, 0.1) * raised),
+        "arm.R shift": np.array([-0.04, 0.01, 0.01]) * raised,
+        "arm.R": quaternion(z=-70 * raised - 8 * shake),
+        "hand.R": quaternion(z=-30 * raised - 24 * wave(phase, 4, 0.1) * raised),
         "arm.L": quaternion(x=12 * raised, z=8 * raised),
     }
     return pose | foliage(phase, 4, 8) | eyes(shut=0.2 < phase < 0.75)

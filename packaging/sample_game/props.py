@@ -85,7 +85,7 @@ def cottage() -> bytes:
     chimney = lathe([(0.14, 0), (0.14, 0.6), (0.2, 0.62), (0.2, 0.76), (0.1, 0.76), (0, 0.6)], 12, 1)
     parts = [
         Part(walls, plaster, tile=256),
-        spotted(cap_shape(1.6, 36).at(0, 1.6, 0), 1.6, 256),
+        spotted(cap_shape(1.6, 36).at(0, 1.6, 0), 1.6, 512),
         Part(door.scaled(1, 1, 0.4).turned(x=-3).at(0, 0.02, 0.99), planks, tile=128),
         Part(tube([(*point, 0.06) for point in [*arch, (0.38, 0, 1.06)]]).at(0, 0.06, 0), "#96633c"),
         Part(ball(0.045, sides=8).at(0.2, 0.52, 1.13), "#ffc233"),

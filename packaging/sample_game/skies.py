@@ -23,6 +23,7 @@ class Hour:
     hills: tuple[str, ...]
     haze: str
     trees: str
+    clearing: tuple[str, str]
     specks: tuple[str, ...]
     sun: tuple[float, float, str]
     stars: int = 0
@@ -35,17 +36,19 @@ HOURS = {
         hills=("#9cc6e0", "#8cc9b4", "#86c982", "#7cc264", "#8fcd5c"),
         haze="#dff2dc",
         trees="#3f9463",
+        clearing=("#e3c590", "#ffe0b8"),
         specks=("#ffffff", "#ffe066", "#ffc2d4"),
         sun=(40, 42, "#fffbe0"),
     ),
     "dusk": Hour(
         air={-8: "#ffd98f", -1: "#ffa877", 7: "#e0779b", 20: "#7d5bab", 45: "#37387c", 90: "#1d2152"},
-        cloud=("#ffb48f", "#a8629f"),
+        cloud=("#ffd3a1", "#f4a0b6"),
         hills=("#b0709f", "#7f5c9c", "#565089", "#3b4774", "#33496a"),
         haze="#c98ba6",
         trees="#242b55",
+        clearing=("#6a5a85", "#a87f92"),
         specks=("#ffe98a", "#8a9ad0", "#7086b8"),
-        sun=(-160, 1.5, "#fff2c2"),
+        sun=(174, 1.0, "#fff2c2"),
         stars=260,
     ),
 }
@@ -119,12 +122,20 @@ def paint_land(canvas: Canvas, hour: Hour, random: np.random.Generator) -> None:
         if layer < len(RIDGES) - 1:
             ground = mix(colour, hour.haze, 0.45 * ramp(depth, 0, 8))
         else:
-            ground = mix(colour, hour.trees, 0.55 * ramp(canvas.height, -20, -70))
+            ground = mix(colour, hour.trees, 0.55 * ramp(canvas.height, -20, -45))
         canvas.fill(ground, -depth)
-    for index, (heading, drop, size) in enumerate(random.random((520, 3))):
-        height = -np.degrees(np.arcsin(0.43 + 0.57 * drop**1.6))
-        radius = (0.1 + 0.12 * size) * -height / 26
-        canvas.fill(hour.specks[index % 3], canvas.distance(heading * 360, height) - radius, 0.85)
+
+
+def paint_clearing(canvas: Canvas, hour: Hour, random: np.random.Generator) -> None:
+    """Bare earth underfoot, ringed with flowers. Grass there would light every face green."""
+    for index, (heading, drop, size) in enumerate(random.random((420, 3))):
+        spot = canvas.distance(heading * 360, -23.5 - 6 * drop)
+        canvas.fill(hour.specks[index % 3], spot - 0.1 - 0.12 * size, 0.9)
+    edge = -28.5 + np.sin(np.radians(canvas.heading)[..., None] * [5, 13, 47]) @ [0.7, 0.4, 0.12]
+    canvas.fill(mix(*hour.clearing, ramp(edge - canvas.height, -1, 5)), canvas.height - edge)
+    for heading, drop, size in random.random((160, 3)):
+        pebble = canvas.distance(heading * 360, -np.degrees(np.arcsin(0.52 + 0.48 * drop)))
+        canvas.fill(hour.clearing[0], pebble - 0.15 - 0.3 * size, 0.7)
 
 
 def paint_tree(canvas: Canvas, heading: float, ground: float, size: float, colour: np.ndarray) -> None:
@@ -143,7 +154,7 @@ def sky(hour: Hour) -> dict[str, Image.Image]:
     faces = {}
     for face in FACES:
         canvas = Canvas(face)
-        for seed, layer in enumerate((paint_air, paint_clouds, paint_land)):
+        for seed, layer in enumerate((paint_air, paint_clouds, paint_land, paint_clearing)):
             layer(canvas, hour, np.random.default_rng(seed))
         faces[face] = picture(canvas.colours)
     return faces

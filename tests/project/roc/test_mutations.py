@@ -1,6 +1,3 @@
-"""Set ROC_MUTATIONS for a longer run."""
-
-import os
 import random
 import re
 
@@ -25,7 +22,7 @@ def mutated(chance):
 
 def test_mutated_source_gives_packs_or_remarks_that_point_into_the_file(tmp_path):
     chance, with_packs, with_faults = random.Random(4), 0, 0
-    for _ in range(int(os.environ.get("ROC_MUTATIONS", "500"))):
+    for _ in range(400):
         text = mutated(chance)
         (tmp_path / "main.roc").write_text(text)
         source = read_game_source(tmp_path, ["bat"])

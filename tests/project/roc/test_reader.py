@@ -69,8 +69,8 @@ SPELLINGS = {
     '\t[Load({ pack: "cave", assets })]\n}\n',
     "awkward neighbours": 'quote = \'"\'\nhash = "# ${"}"} Load("\npoem =\n\t\\\\a " ( Load(\n\t\\\\b\n'
     f"odd = 3 @ 4\nCommand : [Load({{ pack : Str }})]\n{init(f'[{CAVE}]')}",
-    "header": 'app [init] { pf: platform "../platform/main.roc" }\nimport pf.Vocabulary exposing [\n\tCommand,\n]\n'
-    + init(f"[{CAVE}]"),
+    "header": 'app [init] { pf: platform "../platform/main.roc" }\n'
+    "import pf.Vocabulary exposing [\n\tCommand,\n]\n" + init(f"[{CAVE}]"),
 }
 
 

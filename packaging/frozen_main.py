@@ -1,0 +1,12 @@
+"""Where the PyInstaller build starts."""
+
+import multiprocessing
+import sys
+
+if __name__ == "__main__":
+    # A worker process is this same program, started again: it must turn off here.
+    multiprocessing.freeze_support()
+
+    from asset_studio.cli.main import main
+
+    sys.exit(main())
