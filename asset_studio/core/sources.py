@@ -6,6 +6,7 @@ import threading
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -54,11 +55,7 @@ class FolderSource:
         return read_file(self.folder / path, path)
 
     def entries(self, folder: str) -> list[Entry]:
-        try:
-            with os.scandir(self.folder / folder) as listing:
-                return sorted(Entry(each.name, _is_dir(each), each.is_symlink()) for each in listing)
-        except (OSError, ValueError) as error:
-            raise read_error(error, folder or self.root) from error
+        return [Entry(each.name, _is_dir(each), each.is_symlink()) for each in self._list(folder)]
 
     def walk(self) -> Iterator[str]:
         pending: list[tuple[str, frozenset[str]]] = [("", frozenset())]
@@ -68,13 +65,11 @@ class FolderSource:
             if real in above or posixpath.basename(folder[:-1]) in _NEVER_ASSETS:
                 continue  # a link back up, or a tool's own files
             try:
-                entries = self.entries(folder)
+                entries = self._list(folder)
             except AssetError:
                 continue
-            yield from (folder + each.name for each in entries if not each.is_dir)
-            pending += [
-                (f"{folder}{each.name}/", above | {real}) for each in reversed(entries) if each.is_dir
-            ]
+            yield from [folder + each.name for each in entries if not _is_dir(each)]
+            pending += [(f"{folder}{each.name}/", above | {real}) for each in entries[::-1] if _is_dir(each)]
 
     def stamp(self, path: str) -> Stamp | None:
         try:
@@ -83,6 +78,13 @@ class FolderSource:
             return None
         # The change time catches a copy that kept the old modification time, and a change of permissions.
         return status.st_mtime_ns ^ (status.st_ctime_ns >> 1), status.st_size
+
+    def _list(self, folder: str) -> list[os.DirEntry[str]]:
+        try:
+            with os.scandir(self.folder / folder) as listing:
+                return sorted(listing, key=attrgetter("name"))
+        except (OSError, ValueError) as error:
+            raise read_error(error, folder or self.root) from error
 
 
 def _is_dir(entry: os.DirEntry[str]) -> bool:

@@ -33,8 +33,8 @@ _LAYOUT = {"top": ([290, 830, 320], 1), "bottom": ([880, 560], 0), "rows": ([570
 
 
 class GameView(QWidget):
-    def __init__(self, workspace: Workspace, open_action: QAction) -> None:
-        super().__init__()
+    def __init__(self, workspace: Workspace, open_action: QAction, parent: QWidget) -> None:
+        super().__init__(parent)
         self.workspace = workspace
         self.banners = Banners()
         self.status = StatusBar(workspace)
@@ -44,6 +44,8 @@ class GameView(QWidget):
         self.undo = self._group(lambda: UndoActions(workspace, self))
         self.importing = self._group(lambda: ImportActions(workspace, self))
         self.saving = self._group(lambda: PackSaving(workspace, self))
+        workspace.commands.add("File", self.saving.save_action)
+        workspace.commands.separate("File")
         self.repairs = self._group(lambda: RepairActions(workspace, self))
         self.files = self._group(lambda: FileActions(workspace, self))
         self.browser = self._group(lambda: BrowserPanel(workspace))
@@ -61,20 +63,17 @@ class GameView(QWidget):
         )
         self.toolbar.status_chosen.connect(self.browser.show_only)
 
-        across = Qt.Orientation.Horizontal
-        top = _splitter(across, _panel(self.browser), _panel(self.preview), _panel(self.inspector))
-        bottom = _splitter(across, _panel(self.packs), _panel(self.rehearsal))
-        self._splitters = {
-            "top": top,
-            "bottom": bottom,
-            "rows": _splitter(Qt.Orientation.Vertical, top, bottom),
-        }
+        # From the outside in: Qt restyles all that a widget holds each time that it gets a new parent.
+        rows = _splitter(Qt.Orientation.Vertical, self)
+        top = _splitter(Qt.Orientation.Horizontal, rows, self.browser, self.preview, self.inspector)
+        bottom = _splitter(Qt.Orientation.Horizontal, rows, self.packs, self.rehearsal)
+        self._splitters = {"top": top, "bottom": bottom, "rows": rows}
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addWidget(self.toolbar)
         column.addWidget(self.banners)
-        column.addWidget(self._splitters["rows"], 1)
+        column.addWidget(rows, 1)
         column.addWidget(self.status)
         self._add_view_commands()
         self.reset_layout()
@@ -124,21 +123,17 @@ class GameView(QWidget):
                 splitter.restoreState(state)
 
 
-def _splitter(orientation: Qt.Orientation, *children: QWidget) -> QSplitter:
-    splitter = QSplitter(orientation)
+def _splitter(orientation: Qt.Orientation, parent: QWidget, *panels: QWidget) -> QSplitter:
+    splitter = QSplitter(orientation, parent)
     splitter.setHandleWidth(3)
-    for child in children:
-        splitter.addWidget(child)
+    for panel in panels:
+        frame = QFrame()
+        frame.setProperty("role", "panel")
+        splitter.addWidget(frame)
+        layout = QVBoxLayout(frame)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(panel)
     return splitter
-
-
-def _panel(content: QWidget) -> QFrame:
-    frame = QFrame()
-    frame.setProperty("role", "panel")
-    layout = QVBoxLayout(frame)
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.addWidget(content)
-    return frame
 
 
 def _focus(panel: QWidget) -> None:

@@ -99,7 +99,7 @@ class MainWindow(QMainWindow):
     def _show(self, opening: Opening) -> GameView:
         project = opening.project
         workspace = Workspace(project, self.settings)
-        view = GameView(workspace, self.menus.open_action)
+        view = GameView(workspace, self.menus.open_action, self)
         workspace.setParent(view)
         remember_game(self.settings, project.location.address)
         self.menus.show_commands(workspace.commands)
