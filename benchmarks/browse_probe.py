@@ -33,23 +33,28 @@ def scroll_and_search(browser):
                     yield f"search the {mode} for {typed!r}"
 
 
+def count_reads(found):
+    """Only workers read assets, and none has started by the time that the tree is first painted."""
+    from asset_studio.jobs.pool import Pool
+
+    submit = Pool.submit
+
+    def counting_submit(pool, ticket, work):
+        if ticket.order.asset.path:
+            found[f"{ticket.work.name.lower()}s_read"] += 1
+        submit(pool, ticket, work)
+
+    Pool.submit = counting_submit
+
+
 def watch(window, job, seconds, found):
     from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-
-    from asset_studio.jobs.pool import Pool
 
     library, browser = window.workspace.library, window.view.browser
     catalogue = window.workspace.project.catalogue
     gestures = scroll_and_search(browser)
     found.update(stall=0.0, stalled_on="", verdicts_read=0, thumbnails_read=0)
     last = {"beat": 0.0, "gesture": "", "counted": 0.0}
-    submit = Pool.submit
-
-    def counting_submit(pool, ticket, work):
-        found[f"{ticket.work.name.lower()}s_read"] += 1
-        submit(pool, ticket, work)
-
-    Pool.submit = counting_submit
 
     def beat():
         now = time.time()
@@ -72,6 +77,7 @@ def watch(window, job, seconds, found):
         if job == "up":
             window.close_now()
             return
+        count_reads(found)
         heart = QTimer(window, interval=5, timerType=Qt.TimerType.PreciseTimer)
         heart.timeout.connect(beat)
         heart.start()

@@ -52,8 +52,7 @@ class Agenda:
 
     def __init__(self) -> None:
         self.first: tuple[str, ...] = ()
-        self.paused = False
-        """While set, only what is `first` or on screen is done."""
+        self._paused = False
         self.total = 0
         self._stages = {work: _Stage() for work in Work}
         self._wanted: dict[str, set[int]] = {}
@@ -70,6 +69,10 @@ class Agenda:
         for work in Work:
             self.finish(work, name)
         self._wanted.pop(name, None)
+
+    def set_paused(self, paused: bool) -> None:
+        """While paused, only what is `first` or on screen is done."""
+        self._paused = paused
 
     def put_first(self, names: Iterable[str]) -> None:
         self.first, self._urgent = tuple(dict.fromkeys(names)), None
@@ -114,14 +117,14 @@ class Agenda:
     @property
     def waiting(self) -> int:
         return (
-            len(self._wanted) if self.paused else sum(len(stage.missing) for stage in self._stages.values())
+            len(self._wanted) if self._paused else sum(len(stage.missing) for stage in self._stages.values())
         )
 
     @property
     def busy(self) -> bool:
         """Whether anything is awaited. The thumbnails that nobody has asked for are not."""
         verdicts = self._stages[Work.VERDICT]
-        unjudged = self._first_left() if self.paused else verdicts.missing
+        unjudged = self._first_left() if self._paused else verdicts.missing
         return bool(self._wanted or verdicts.unchecked or unjudged)
 
     @property
@@ -130,7 +133,7 @@ class Agenda:
         if work is None:
             return None
         left = len(self._stages[work])
-        return Remaining(work, left, max(self.total, left), self.paused)
+        return Remaining(work, left, max(self.total, left), self._paused)
 
     def _first_left(self) -> list[str]:
         # Packs can name thousands of assets, so those that are done are not passed over again and again.
@@ -154,6 +157,6 @@ class Agenda:
             elif name in undrawn:
                 yield Work.THUMBNAIL, name
         yield from ((Work.VERDICT, name) for name in self._first_left() if name in unjudged)
-        if not (urgent_only or self.paused):
+        if not (urgent_only or self._paused):
             yield from ((Work.VERDICT, name) for name in unjudged)
             yield from ((Work.THUMBNAIL, name) for name in undrawn)

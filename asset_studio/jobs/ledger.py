@@ -12,7 +12,8 @@ from asset_studio.jobs.news import News
 from asset_studio.jobs.orders import Order
 from asset_studio.jobs.records import Record, Report, Shelf, Thumbnail, report_shelf
 from asset_studio.jobs.stamps import Stamps, own_files, stamp_all, unchanged
-from asset_studio.jobs.thumbnails import NO_OPENGL, PICTURED_KINDS, builtin_asset, scaled_bitmap
+from asset_studio.jobs.thumbnails import NO_OPENGL, PICTURED_KINDS, scaled_bitmap
+from asset_studio.project.catalogue import builtin_asset
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind, Scan, Verdict
 
@@ -135,9 +136,9 @@ class Ledger:
             if not asset.ignored:
                 self.news.verdicts[asset.name] = _unchecked(error)
 
-    def take_news(self) -> News:
+    def take_news(self, busy: bool, answered: int) -> News:
         news, self.news = self.news, News(self.news.generation)
-        return replace(news, remaining=self.agenda.remaining, busy=self.agenda.busy)
+        return replace(news, remaining=self.agenda.remaining, busy=busy, answered=answered)
 
     def _open(self) -> None:
         self.edition += 1

@@ -6,9 +6,20 @@ from dataclasses import dataclass, field
 from asset_studio.core.errors import AssetError
 from asset_studio.core.sources import Source
 from asset_studio.jobs.agenda import Remaining
-from asset_studio.jobs.thumbnails import Bitmap
 from asset_studio.project.facts import Facts
 from asset_studio.targets.verdict import Scan, Verdict
+
+THUMBNAIL_SIZE = 256
+
+
+@dataclass(frozen=True, slots=True)
+class Bitmap:
+    """RGBA, alpha not premultiplied."""
+
+    width: int
+    height: int
+    data: bytes
+
 
 OnBitmap = Callable[[Bitmap | None], object]
 

@@ -6,7 +6,8 @@ from functools import lru_cache
 from asset_studio.core.sources import Source, open_source
 from asset_studio.jobs.records import Report, Thumbnail
 from asset_studio.jobs.survey import examine
-from asset_studio.jobs.thumbnails import builtin_asset, draw_thumbnail
+from asset_studio.jobs.thumbnails import draw_thumbnail
+from asset_studio.project.catalogue import builtin_asset
 from asset_studio.targets.registry import get_target
 from asset_studio.targets.verdict import Asset
 

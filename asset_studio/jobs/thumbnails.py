@@ -2,7 +2,6 @@
 
 import io
 import pkgutil
-from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -13,6 +12,7 @@ from asset_studio.core.assets import Assets
 from asset_studio.core.audio import Audio
 from asset_studio.core.errors import AssetError
 from asset_studio.core.sources import Source
+from asset_studio.jobs.news import THUMBNAIL_SIZE, Bitmap
 from asset_studio.jobs.records import Thumbnail
 from asset_studio.jobs.stamps import WitnessSource, own_files
 from asset_studio.jobs.waveform import Waveform
@@ -24,30 +24,15 @@ if TYPE_CHECKING:
 
     from asset_studio.render.headless import Headless
 
-SIZE = 256
 PICTURED_KINDS = frozenset((Kind.MESH, Kind.SKY, Kind.SOUND, Kind.IMAGE))
-EGL_ONLY = "asset_studio.render.headless:Headless"
+_EGL_ONLY = "asset_studio.render.headless:Headless"
 NO_OPENGL = "no-opengl"
 
 _BARS = 24
 _BAR_COLOR = (72, 176, 200, 255)  # readable on the dark theme and the light one
 
 
-@dataclass(frozen=True, slots=True)
-class Bitmap:
-    """RGBA, alpha not premultiplied."""
-
-    width: int
-    height: int
-    data: bytes
-
-
-def builtin_asset(name: str) -> Asset:
-    """Stands for one of the engine's own meshes, which has no file."""
-    return Asset(name, Kind.MESH, "")
-
-
-def draw_thumbnail(source: Source, target: Target, asset: Asset, opener: str = EGL_ONLY) -> Thumbnail:
+def draw_thumbnail(source: Source, target: Target, asset: Asset, opener: str = _EGL_ONLY) -> Thumbnail:
     """`opener` names the function that gives a `Headless`; it is imported only if OpenGL is needed."""
     witness = WitnessSource(source)
     try:
@@ -77,12 +62,12 @@ def _draw(assets: Assets, target: Target, asset: Asset, opener: str) -> Pixels:
     match asset.kind:
         case Kind.MESH:
             model = assets.load_model(asset.path) if asset.path else target.builtin_meshes()[asset.name]
-            return _headless(opener).portrait(model, (SIZE, SIZE))
+            return _headless(opener).portrait(model, (THUMBNAIL_SIZE, THUMBNAIL_SIZE))
         case Kind.SKY:
             sky = assets.load_sky(asset.path)
             if not sky.faces:
                 raise next(iter(sky.errors.values()))
-            return _headless(opener).sky_portrait(sky, (SIZE, SIZE))
+            return _headless(opener).sky_portrait(sky, (THUMBNAIL_SIZE, THUMBNAIL_SIZE))
         case Kind.SOUND:
             return _sound_bars(assets.load_audio(asset.path))
         case _:
@@ -101,21 +86,21 @@ def _sound_bars(audio: Audio) -> Pixels:
     _, lows, highs = Waveform(audio).outline(0, audio.duration, _BARS)
     levels = np.zeros(_BARS)
     levels[: len(lows)] = np.maximum(-lows, highs).max(axis=1, initial=0)
-    reach = (levels / (levels.max() or 1)).clip(0) ** 0.7 * SIZE * 0.3
-    margin = SIZE * 0.1
-    pitch = (SIZE - 2 * margin) / _BARS
-    centres = np.arange(SIZE) + 0.5
+    reach = (levels / (levels.max() or 1)).clip(0) ** 0.7 * THUMBNAIL_SIZE * 0.3
+    margin = THUMBNAIL_SIZE * 0.1
+    pitch = (THUMBNAIL_SIZE - 2 * margin) / _BARS
+    centres = np.arange(THUMBNAIL_SIZE) + 0.5
     bar = ((centres - margin) // pitch).astype(int).clip(0, _BARS - 1)
     across = centres - margin - (bar + 0.5) * pitch
-    beyond = (np.abs(centres - SIZE / 2)[:, None] - reach[bar]).clip(0)
-    pixels = np.full((SIZE, SIZE, 4), _BAR_COLOR, np.uint8)
+    beyond = (np.abs(centres - THUMBNAIL_SIZE / 2)[:, None] - reach[bar]).clip(0)
+    pixels = np.full((THUMBNAIL_SIZE, THUMBNAIL_SIZE, 4), _BAR_COLOR, np.uint8)
     pixels[..., 3] = (pitch * 0.32 + 0.5 - np.hypot(across, beyond)).clip(0, 1) * 255
     return pixels
 
 
 def _enlarged(pixels: Pixels) -> Pixels:
     """By whole pixels, so that pixel art stays crisp."""
-    times = -(-SIZE // max(pixels.shape[:2]))
+    times = -(-THUMBNAIL_SIZE // max(pixels.shape[:2]))
     return pixels.repeat(times, axis=0).repeat(times, axis=1) if times > 1 else pixels
 
 
@@ -134,6 +119,6 @@ def _encode(pixels: Pixels) -> bytes:
     if not pixels[..., 3].any():
         return b""
     output = io.BytesIO()
-    picture = _shrunk(PIL.Image.fromarray(np.ascontiguousarray(pixels)), SIZE)
+    picture = _shrunk(PIL.Image.fromarray(np.ascontiguousarray(pixels)), THUMBNAIL_SIZE)
     picture.save(output, "WEBP", quality=92, method=0)
     return output.getvalue()

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from asset_studio.core.signal import Signal
 from asset_studio.project.facts import Facts
-from asset_studio.targets.verdict import Asset, Scan, Verdict
+from asset_studio.targets.verdict import Asset, Kind, Scan, Verdict
 
 
 class Status(StrEnum):
@@ -22,6 +22,11 @@ def status_of(verdict: Verdict | None) -> Status:
     if not verdict.loads:
         return Status.FAILS
     return Status.NOTES if verdict.notes or verdict.advice else Status.LOADS
+
+
+def builtin_asset(name: str) -> Asset:
+    """Stands for one of the engine's own meshes, which has no file."""
+    return Asset(name, Kind.MESH, "")
 
 
 class Catalogue:

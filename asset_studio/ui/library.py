@@ -11,8 +11,7 @@ from PySide6.QtGui import QPixmap
 from asset_studio.core.sources import ZipSource, is_url
 from asset_studio.jobs.agenda import Remaining
 from asset_studio.jobs.librarian import Librarian
-from asset_studio.jobs.news import News
-from asset_studio.jobs.thumbnails import SIZE
+from asset_studio.jobs.news import THUMBNAIL_SIZE, News
 from asset_studio.jobs.watcher import Watcher
 from asset_studio.targets.verdict import Kind
 from asset_studio.ui.pixmaps import Pixmaps, to_pixmap
@@ -23,6 +22,8 @@ if TYPE_CHECKING:
 _OPENER = "asset_studio.ui.offscreen:open_headless"
 """A worker imports it to draw: EGL where there is one, else a Qt context."""
 _SIZE_STEP = 16
+_HEAD_START_MS = 120
+"""From the start of the event loop. The window paints itself before it must share the GIL and the cores."""
 
 
 class Library(QObject):
@@ -62,6 +63,7 @@ class Library(QObject):
         workspace.listen(project.packs.changed, self._prioritise)
         workspace.selection.changed.connect(self._prioritise)
         self._prioritise()
+        QTimer.singleShot(0, self, lambda: QTimer.singleShot(_HEAD_START_MS, self, self._start))
 
     @property
     def busy(self) -> bool:
@@ -71,7 +73,7 @@ class Library(QObject):
 
     def pixmap(self, name: str, size: int = 64) -> QPixmap | None:
         """The thumbnail, about `size` device pixels a side. If it is not at hand, it is asked for."""
-        size = min(SIZE, -(-size // _SIZE_STEP) * _SIZE_STEP)
+        size = min(THUMBNAIL_SIZE, -(-size // _SIZE_STEP) * _SIZE_STEP)
         pixmap, final = self._pixmaps.get(name, size)
         if not final and not self._closed:
             self._asked[name, size] = None
@@ -100,6 +102,11 @@ class Library(QObject):
             self._librarian.stop()
             self._watcher.stop()
             self._pixmaps.clear()
+
+    def _start(self) -> None:
+        if not self._closed:
+            self._librarian.start()
+            self._watcher.start()
 
     def _send_asked(self) -> None:
         self._librarian.want(list(self._asked))

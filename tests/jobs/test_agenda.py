@@ -48,13 +48,13 @@ def test_huge_packs_do_not_keep_the_screen_blank():
 
 def test_a_pause_leaves_only_what_is_looked_at():
     agenda = agenda_of("abc")
-    agenda.paused = True
+    agenda.set_paused(True)
     agenda.put_first(["c"])
     agenda.want([("b", 64)])
     assert jobs_in_order(agenda) == [(VERDICT, "c"), (VERDICT, "b"), (THUMBNAIL, "b")]
     assert not agenda.busy
     assert agenda.remaining == Remaining(VERDICT, left=1, total=3, paused=True)
-    agenda.paused = False
+    agenda.set_paused(False)
     assert agenda.busy and len(jobs_in_order(agenda)) == 3
 
 

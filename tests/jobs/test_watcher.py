@@ -13,6 +13,7 @@ class Listener:
     def __init__(self, root):
         self.assets, self.packs = threading.Event(), threading.Event()
         self.watcher = Watcher(root, root.parent / "packs.toml", self.assets.set, self.packs.set)
+        self.watcher.start()
         assert self.assets.wait(20)
 
     def hears(self, change, event=None, timeout=20):

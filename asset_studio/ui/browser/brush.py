@@ -7,8 +7,7 @@ from PySide6.QtGui import QBrush, QColor, QIcon, QPainter, QPen, QPixmap, QTrans
 from PySide6.QtWidgets import QStyle, QStyleOptionViewItem, QWidget
 
 from asset_studio.core.text import plural, printable
-from asset_studio.jobs.thumbnails import builtin_asset
-from asset_studio.project.catalogue import Status
+from asset_studio.project.catalogue import Status, builtin_asset
 from asset_studio.targets.verdict import Asset, Kind
 from asset_studio.ui.theme import colors, icon, status_icon
 from asset_studio.ui.workspace import Workspace

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from asset_studio.core.errors import AssetError
-from asset_studio.jobs.thumbnails import builtin_asset
+from asset_studio.project.catalogue import builtin_asset
 from asset_studio.project.query import Query, parse_query
 from asset_studio.project.search import Search, needs_facts, needs_verdicts
 from asset_studio.targets.verdict import Asset, Kind
