@@ -112,8 +112,12 @@ def colors() -> Colors:
 
 def icon(name: str, color: str | None = None) -> QIcon:
     """A Material Design icon. One in a colour of the theme, given by value or by name, follows the theme."""
-    roles = {value: role for role, value in asdict(colors()).items()}
-    return _icon(name.removeprefix("mdi6."), roles.get(color, color) if color else "text")
+    return _icon(name.removeprefix("mdi6."), _roles(theme().name).get(color, color) if color else "text")
+
+
+@cache
+def _roles(theme_name: str) -> dict[str, str]:
+    return {value: role for role, value in asdict(THEMES[theme_name]).items()}
 
 
 def status_icon(status: Status) -> QIcon:
