@@ -39,6 +39,7 @@ class GameView(QWidget):
         self.banners = Banners()
         self.status = StatusBar(workspace)
         workspace.offered.connect(self.banners.offer)
+        workspace.withdrawn.connect(self.banners.dismiss)
         workspace.reported.connect(lambda error: show_error(self, error))
 
         self.undo = self._group(lambda: UndoActions(workspace, self))

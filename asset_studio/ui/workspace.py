@@ -27,6 +27,9 @@ class Workspace(QObject):
     notified = Signal(str)
     reported = Signal(object)
     offered = Signal(str, str, object)
+    withdrawn = Signal(str)
+    """The offer with this button no longer applies."""
+    exported = Signal()
 
     def __init__(self, project: Project, settings: QSettings | None = None) -> None:
         super().__init__()

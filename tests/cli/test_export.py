@@ -125,3 +125,12 @@ def test_a_game_that_loads_from_its_export_has_no_drift(game, capsys):
     write_files(game, {"main.roc": "import Packs\ninit = |_| [Load(Packs.my_forest)]\n"})
     main(["export", "roc", str(game)])
     assert check(game, capsys) == (0, [])
+    write_files(game, {"packs.toml": PACKS.replace("sky/day", "crate")})
+    assert [each["code"] for each in check(game, capsys)[1]] == ["export-out-of-date"]
+
+
+def test_an_export_does_not_hide_a_hand_written_load_that_differs(game, capsys):
+    write_files(game, {"main.roc": 'init = |_| [Load({ pack: "My Forest", assets: ["tree"] })]'})
+    main(["export", "roc", str(game)])
+    (advice,) = check(game, capsys)[1]
+    assert advice["message"].startswith('main.roc:1: pack "My Forest" drops "sky/day"')

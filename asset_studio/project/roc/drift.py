@@ -27,7 +27,7 @@ def drift(project: Project) -> Iterator[tuple[str, Remark]]:
     for change in pack_changes(state, source):
         pack = change.pack
         # An export that differs is out of date, which is said elsewhere.
-        if change.kind == "same" or (pack.file in source.exported and not pack.varies):
+        if change.kind == "same" or pack.exported:
             continue
         what = "is not in packs.toml" if change.kind == "new" else f"{change.summary}, against packs.toml"
         yield DRIFT, Remark(pack.file, pack.line, f'pack "{pack.name}" {what}. {_REMEDY}')

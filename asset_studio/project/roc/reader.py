@@ -30,6 +30,8 @@ class SourcePack:
     line: int
     varies: bool = False
     """Whether the game may ask for only some of the assets."""
+    exported: bool = False
+    """Whether it is just as an export wrote it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +58,7 @@ class _Reader:
     def __init__(self, program: Program, asset_names: Iterable[str]) -> None:
         self._program = program
         self._evaluator = Evaluator(program, asset_names)
+        self._declared: dict[str, SourcePack] = {}
         self._found: list[SourcePack] = []
         self._unresolved = list(program.unreadable)
         self._remarks = self._evaluator.remarks
@@ -91,7 +94,8 @@ class _Reader:
         node, line = definition.statement.value, definition.statement.line
         if isinstance(node, syntax.RecordOf) and {"pack", "assets"} <= set(node.fields):
             with self._bounded(definition.file, line):
-                self._found += self._packs(self._evaluator.run(definition), {}, definition.file, line)
+                for pack in self._packs(self._evaluator.run(definition), {}, definition.file, line):
+                    self._declared[pack.name] = replace(pack, exported=pack.file in self._program.exported)
 
     def _read_loads(self) -> None:
         program, sent = self._program, self._evaluator.sent
@@ -152,11 +156,8 @@ class _Reader:
         return found
 
     def _merged(self) -> tuple[SourcePack, ...]:
-        """One for each name, in the order of the source; an export's come first, to keep theirs."""
-        files = {
-            file: at
-            for at, file in enumerate(dict.fromkeys([*self._program.exported, *self._program.modules]))
-        }
+        """One for each name: those of the Packs module, then the rest in the order of the source."""
+        files = {file: at for at, file in enumerate(self._program.modules)}
         packs: dict[str, SourcePack] = {}
         for found in sorted(self._found, key=lambda pack: (files[pack.file], pack.line)):
             pack = packs.setdefault(found.name, found)
@@ -167,7 +168,11 @@ class _Reader:
                 packs[pack.name] = replace(pack, assets=assets, varies=True)
                 message = f'pack "{pack.name}" varies as the game runs; every name it can have is taken'
                 self._remarks.append(Remark(found.file, found.line, message))
-        return tuple(packs.values())
+        # What the game sends counts for more than what the module declares.
+        same = {
+            name: pack for name, pack in self._declared.items() if packs.get(name, pack).assets == pack.assets
+        }
+        return tuple((self._declared | packs | same).values())
 
     def _read_capacity(self) -> tuple[dict[str, int], bool]:
         top = [each for each in self._program.definitions if len(each.path) == 1]

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from asset_studio.project.roc.reader import GameSource
 
 _READING = "roc-source"
+_OFFER = "Import Packs…"
 
 
 def copy_as_roc(workspace: Workspace, pack_name: str) -> None:
@@ -58,6 +59,7 @@ class SourceActions(QObject):
             workspace.tasks.run(partial(_read_source, project), self._offer, lambda _error: None, _READING)
 
     def import_packs(self) -> None:
+        self._workspace.withdrawn.emit(_OFFER)
         self._workspace.tasks.run(partial(_read_source, self._workspace.project), self._review, key=_READING)
 
     def export(self, format_name: str) -> None:
@@ -75,6 +77,7 @@ class SourceActions(QObject):
                 else "The export is up to date"
             )
             self._workspace.notify(f"{done}; packs.toml is not saved yet" if unsaved else done)
+            self._workspace.exported.emit()
 
         self._workspace.tasks.run(write, tell)
 
@@ -97,7 +100,7 @@ class SourceActions(QObject):
             text = (
                 f"This game has no packs.toml, but its Roc source names {plural(len(source.packs), 'pack')}."
             )
-            self._workspace.offer(text, "Import Packs…", self.import_packs)
+            self._workspace.offer(text, _OFFER, self.import_packs)
 
     def _review(self, source: "GameSource") -> None:
         from asset_studio.ui.source.review import ImportReview

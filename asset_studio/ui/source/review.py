@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -27,6 +27,8 @@ from asset_studio.ui.workspace import Workspace
 
 _KINDS = {"new": "New", "changed": "Replaces yours", "same": "Same as yours"}
 _ASSETS_IN_A_TOOLTIP = 30
+_ROW_HEIGHT = 26
+_ROWS_IN_VIEW = 8
 
 
 class ImportReview(QDialog):
@@ -49,13 +51,14 @@ class ImportReview(QDialog):
         layout.setSpacing(8)
         layout.addWidget(text_label(found, "title"))
         layout.addWidget(text_label(_hint(changes), "dim", wrap=True))
-        layout.addWidget(self.packs, 3)
+        rows = [min(count, _ROWS_IN_VIEW) for count in (len(changes), self.remarks.count())]
+        layout.addWidget(self.packs, rows[0] + 1)
         if source.capacity:
             sizes = ", ".join(f"{slots:,} {table}" for table, slots in source.capacity.items())
             layout.addWidget(text_label(f"Capacities: {sizes}"))
         if source.unresolved:
             layout.addWidget(text_label("Some Loads are not imported. Add their packs yourself.", "strong"))
-        layout.addWidget(self.remarks, 2)
+        layout.addWidget(self.remarks, rows[1])
         layout.addWidget(buttons)
         self.packs.setVisible(bool(changes))
         self.remarks.setVisible(self.remarks.count() > 0)
@@ -65,7 +68,7 @@ class ImportReview(QDialog):
         self.accepted.connect(self._import)
         self.packs.itemChanged.connect(self._enable)
         self._enable()
-        self.resize(680, 120 + 220 * bool(changes) + 150 * bool(self.remarks.count()))
+        self.resize(680, 230 + _ROW_HEIGHT * sum(rows))
 
     def _ticked(self) -> GameSource:
         rows = (self.packs.topLevelItem(row) for row in range(self.packs.topLevelItemCount()))
@@ -103,6 +106,7 @@ def _pack_table(changes: Sequence[PackChange]) -> QTreeWidget:
         cells = (pack.name, _KINDS[change.kind], change.summary, f"{pack.file}:{pack.line}")
         item = QTreeWidgetItem(table, [printable(cell) for cell in cells])
         item.setCheckState(0, Qt.CheckState.Unchecked if change.kind == "same" else Qt.CheckState.Checked)
+        item.setSizeHint(1, QSize(120, _ROW_HEIGHT))
         item.setDisabled(change.kind == "same")
         item.setToolTip(2, tooltip("\n".join([change.summary, "", *pack.assets[:_ASSETS_IN_A_TOOLTIP]])))
     header = table.header()
@@ -117,6 +121,7 @@ def _remark_list(unresolved: Sequence[Remark], remarks: Sequence[Remark]) -> QLi
     view = QListWidget()
     view.setAccessibleName("What could not be worked out")
     view.setWordWrap(True)
+    view.setIconSize(QSize(16, 16))
     view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     marks = (icon("help-circle-outline", "bad"), icon("information-outline", "note"))
     for mark, group in zip(marks, (unresolved, remarks), strict=True):

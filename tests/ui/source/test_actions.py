@@ -102,3 +102,10 @@ def test_copy_as_roc_follows_the_selected_pack_and_the_target(studio):
     opened.workspace.project.set_target("web")
     enabled = [action.text() for action in opened.actions.children() if action.isEnabled()]
     assert enabled == ["Export packs.json"]
+
+
+def test_in_the_window_the_offer_goes_once_it_is_taken_from_the_menu(tmp_path, open_window):
+    view = open_window(write_files(make_game(tmp_path), {"main.roc": SOURCE})).view
+    assert list(view.banners.shown) == ["Import Packs…"]
+    view.source.import_action.trigger()
+    assert not view.banners.shown
