@@ -73,11 +73,13 @@ def run(args: argparse.Namespace) -> int:
         plan = plan_fix(project, assets, request, progress)
     if plan.changed and not args.dry_run:
         stage_fix(project, plan).apply()
+    # A file that the engine ignores is no asset, unless it was asked for.
+    failing = sum(not each.after.loads for each in plan.outcomes if args.names or not each.asset.ignored)
     if args.json:
         print_json({"assets": [outcome_json(outcome, outcome.asset.name) for outcome in plan.outcomes]})
     else:
-        _print_plan(plan, args.dry_run, named=bool(args.names))
-    return int(not all(outcome.after.loads for outcome in plan.outcomes))
+        _print_plan(plan, failing, args.dry_run, named=bool(args.names))
+    return int(failing > 0)
 
 
 def outcome_json(outcome: Outcome, name: str) -> dict[str, object]:
@@ -99,6 +101,10 @@ def outcome_json(outcome: Outcome, name: str) -> dict[str, object]:
 def print_outcome(outcome: Outcome, name: str) -> None:
     before, after = _status(outcome.before), _status(outcome.after)
     say(f"{paint(name, 'bold')}: {f'{before} -> {after}' if outcome.changes and before != after else after}")
+    print_details(outcome)
+
+
+def print_details(outcome: Outcome) -> None:
     for change in outcome.changes:
         say(f"  {change.message} {paint(f'[{change.code}]', 'dim')}")
     for loss in outcome.losses:
@@ -121,12 +127,11 @@ def _status(verdict: Verdict) -> str:
     return paint("loads with notes", "note") if verdict.notes else paint("loads", "good")
 
 
-def _print_plan(plan: Plan, dry_run: bool, named: bool) -> None:
+def _print_plan(plan: Plan, failing: int, dry_run: bool, named: bool) -> None:
     for outcome in plan.outcomes:
         if named or outcome.changes or outcome.skipped or outcome.unrepaired or outcome.suggested:
             print_outcome(outcome, outcome.asset.name)
             say()
-    failing = sum(not outcome.after.loads for outcome in plan.outcomes)
     verb, fail = ("Would repair", "would still fail") if dry_run else ("Repaired", "still failing")
     rest = paint(f"{failing:,} {fail}", "bad") if failing else "all would load" if dry_run else "all load"
     say(f"{verb} {len(plan.changed):,} of {plural(len(plan.outcomes), 'asset')}; {rest}.")

@@ -9,10 +9,10 @@ from asset_studio.core.errors import AssetError
 from asset_studio.core.text import plural
 from asset_studio.jobs.progress import Progress
 from asset_studio.project.project import Project
-from asset_studio.project.store import Change, Delete, FileEdit, Write
+from asset_studio.project.store import Change, Delete, FileEdit, Move, Write
 from asset_studio.project.swap import ABSENT, digest
 from asset_studio.repair.outcome import Outcome, Remark
-from asset_studio.repair.pipeline import repair
+from asset_studio.repair.pipeline import listed_name, repair
 from asset_studio.repair.registry import offers_for_ignored
 from asset_studio.repair.request import Request
 from asset_studio.targets.verdict import Asset
@@ -39,10 +39,10 @@ def find_assets(project: Project, names: Sequence[str] = ()) -> list[Asset]:
     """By name or by path. With no names: all that are listed, and the files that a repair gets listed."""
     catalogue = project.catalogue
     if not names:
-        return [
-            *catalogue.assets,
-            *(each for each in catalogue.ignored if offers_for_ignored(each, project.target)),
-        ]
+        # A source file beside its export, as x.flac is beside x.ogg, is nothing to repair.
+        convertible = (each for each in catalogue.ignored if offers_for_ignored(each, project.target))
+        free = {listed_name(each): each for each in convertible if not catalogue.get(listed_name(each))}
+        return [*catalogue.assets, *free.values()]
     by_path = {asset.path: asset for asset in catalogue.assets}
     found = {name: catalogue.get(name) or by_path.get(name) for name in names}
     if unknown := next((name for name, asset in found.items() if asset is None), None):
@@ -74,14 +74,26 @@ def plan_fix(
 
 def stage_fix(project: Project, plan: Plan) -> FileEdit:
     """For a plan that changes something. A file that was changed since it was planned is refused."""
-    return project.store.edit(ACTION, plan.label, _changes(plan))
+    return project.store.edit(
+        ACTION, plan.label, (each for outcome in plan.changed for each in _changes(project, outcome))
+    )
 
 
-def _changes(plan: Plan) -> Iterator[Change]:
-    for outcome in plan.changed:
-        for path, data in outcome.files.items():
+def _changes(project: Project, outcome: Outcome) -> Iterator[Change]:
+    removed = {path.casefold(): path for path, data in outcome.files.items() if data is None}
+    for path, data in outcome.files.items():
+        if data is None:
+            continue
+        twin = removed.get(path.casefold())
+        if twin and project.assets.source.stamp(path):
+            # On a disk that ignores letter case, x.GLB and x.glb are one file: removing one would lose both.
+            del removed[path.casefold()]
+            old = outcome.replaced[twin]
+            yield Move(twin, path) if data == old else Write(twin, data, digest(old or b""))
+        else:
             old = outcome.replaced[path]
-            yield Delete(path) if data is None else Write(path, data, ABSENT if old is None else digest(old))
+            yield Write(path, data, ABSENT if old is None else digest(old))
+    yield from map(Delete, removed.values())
 
 
 def _left_for_clash(outcome: Outcome) -> Outcome:

@@ -18,6 +18,8 @@ from asset_studio.repair.outcome import Movement, Outcome, Remark
 from asset_studio.repair.registry import Grade, curing, get_repair, offers
 from asset_studio.repair.request import Request
 from asset_studio.repair.search import Search, State
+from asset_studio.repair.work import guarded
+from asset_studio.targets.advice import listing
 from asset_studio.targets.findings import Severity, advice_finding
 from asset_studio.targets.rocco.dialects import EXTENSIONS, PREFIXES
 from asset_studio.targets.target import Target
@@ -40,7 +42,6 @@ def repair(assets: Assets, asset: Asset, target: Target, request: Request = _SAF
     left_alone = Outcome(asset, asset, unlisted, unlisted, unrepaired=(why,))
     if not (renames := curing(finding.code, asset.kind, target)):
         return left_alone
-    stem = posixpath.splitext(asset.path)[0]
     if taken := _listed_namesake(assets, asset):
         message = f'The engine already lists "{taken}" under that name. Delete or rename one of the two.'
         return replace(left_alone, unrepaired=(Remark("exists", message),))
@@ -49,8 +50,12 @@ def repair(assets: Assets, asset: Asset, target: Target, request: Request = _SAF
     outcome = _outcome(Search(assets, target, request, frozenset(each.code for each in renames)), asset)
     if outcome.asset.path == asset.path:
         return replace(left_alone, skipped=outcome.skipped, unrepaired=outcome.unrepaired or (why,))
-    name = PREFIXES[asset.kind] + posixpath.basename(stem)
-    return replace(outcome, before=unlisted, asset=replace(outcome.asset, name=name))
+    return replace(outcome, before=unlisted, asset=replace(outcome.asset, name=listed_name(asset)))
+
+
+def listed_name(asset: Asset) -> str:
+    """What the engine will call an ignored file, once it has the right suffix."""
+    return PREFIXES[asset.kind] + posixpath.splitext(posixpath.basename(asset.path))[0]
 
 
 def repair_download(
@@ -86,14 +91,19 @@ def _outcome(search: Search, asset: Asset) -> Outcome:
     left_alone = replace(left_alone, unrepaired=tuple(_unrepaired(search, end, left_alone.skipped)))
     # A file that still fails gains nothing, unless just these repairs were asked for.
     asked = search.request.only or any(step.repair.grade is Grade.CHOICE for step in end.steps)
-    if not end.steps or not (end.verdict.loads or asked):
+    if not end.steps:
         return left_alone
+    if not end.verdict.loads and not asked:
+        made = listing(step.repair.code for step in end.steps)
+        why = f"It is left as it is: after {made} the engine would still say that {end.verdict.reason}."
+        return replace(left_alone, unrepaired=(Remark("still-fails", why), *left_alone.unrepaired))
     try:
-        movement = _movement(search, end) if asset.kind is Kind.MESH else None
+        with guarded(asset.path):
+            movement = _movement(search, end) if asset.kind is Kind.MESH else None
     except AssetError as error:
         return replace(left_alone, unrepaired=(_remark(error.code, "The result was not kept", error),))
     replaced = {path: search.original(path) for path in end.files}
-    files = {path: data for path, data in end.files.items() if data != replaced[path]}
+    files = {path: data for path, data in end.files.items() if (data or replaced[path]) is not None}
     return replace(
         left_alone,
         asset=end.asset,

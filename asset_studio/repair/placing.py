@@ -63,8 +63,8 @@ def _scale_by(work: Work, factor: float, message: str) -> Done | None:
 
 
 def _placement(work: Work) -> Json:
-    marked = (node.index for node in work.draft.model.scene.walk() if node.extras == _MARK)
-    return next((work.draft.json["nodes"][index] for index in marked), {})
+    roots = work.draft.model.scene.children
+    return work.draft.all("nodes")[roots[0].index] if [root.extras for root in roots] == [_MARK] else {}
 
 
 def _place(work: Work, change: Floats, message: str) -> Done:

@@ -226,7 +226,7 @@ REPAIRS = (
         "Name the faces",
         "Takes px.jpg, or PX.PNG, for a px.png that is missing.",
         "pictures.faces:name_faces",
-        ("missing", "face-case"),
+        ("face-format", "face-case"),
         kinds=(Kind.SKY,),
     ),
     Repair(

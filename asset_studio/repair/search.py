@@ -3,26 +3,21 @@
 The engine stops at its first complaint, so each repair may bring the next one to light.
 """
 
-import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 
-import numpy as np
-
 from asset_studio.core.assets import Assets
-from asset_studio.core.errors import AssetError, naming
+from asset_studio.core.errors import AssetError
 from asset_studio.repair.overlay import OverlaySource
 from asset_studio.repair.registry import REPAIRS, Grade, Repair
 from asset_studio.repair.request import Request
-from asset_studio.repair.work import Done, Work, cannot
+from asset_studio.repair.work import Done, Work, cannot, guarded
 from asset_studio.targets.findings import findings
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Verdict
 
 _MOST_RUNS = 3  # of one repair: a later one may call for it again, but not for ever
-
-_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,23 +91,19 @@ class Search:
         return called_for and runs < _MOST_RUNS and self.request.allows(repair)
 
     def _attempt(self, repair: Repair, state: State) -> State | None:
-        work = Work(self.root(state.files), state.asset, self.target, self.request.value(repair))
+        work = Work(
+            self.root(state.files), state.asset, self.target, self.request, self.request.value(repair)
+        )
         self.problems[repair.code] = work.problems
         module, _, function = repair.function.partition(":")
         try:
-            with naming(state.asset.path), np.errstate(all="ignore"):
+            with guarded(state.asset.path):
                 done: Done | None = getattr(import_module(f"{__package__}.{module}"), function)(work)
                 if done is None:
                     return None
                 files = {**state.files, **work.files()}
         except AssetError as error:
             work.problems.append(error)
-            return None
-        except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError) as error:
-            # The raw JSON can hold anything, wherever no loader looks.
-            _log.info("%s failed on %s", repair.code, state.asset.path, exc_info=True)
-            cause = f"it holds something that this repair cannot work with ({error!r})"
-            work.problems.append(cannot(cause, "Open it in Blender, and export it again."))
             return None
         verdict = self.target.judge(self.root(files), work.asset)
         return State(work.asset, verdict, files, (*state.steps, Step(repair, done, state)))

@@ -6,20 +6,18 @@ from contextlib import suppress
 
 import numpy as np
 
-from asset_studio.core.audio import Audio, decode_audio, sniff_codec
+from asset_studio.core.audio import Audio, decode_audio
 from asset_studio.repair.work import Done, Work
 
-_CODECS = {"mp3": "MP3", "flac": "FLAC", "opus": "Opus"}
+_CODECS = {"mp3": "MP3", "flac": "FLAC", "opus": "Opus", "wav": "an unusual WAV encoding"}
 _BLOCK_FRAMES = 2**14  # one large write of Vorbis overflows the library's stack
 _VORBIS_COMPRESSION = 0.3
 _VORBIS_RATES = range(8000, 192001)
 _VORBIS_CHANNELS = 8
 
 
-def convert_sound(work: Work) -> Done | None:
+def convert_sound(work: Work) -> Done:
     """A .wav or .ogg keeps its suffix true. Otherwise lossless stays lossless, and the rest become Vorbis."""
-    if sniff_codec(work.data) in ("wav", "vorbis"):
-        return None
     audio = decode_audio(work.data)
     suffix = posixpath.splitext(work.asset.path)[1].lower()
     as_vorbis = suffix == ".ogg" or (suffix != ".wav" and audio.codec in ("mp3", "opus"))

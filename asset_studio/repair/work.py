@@ -1,15 +1,20 @@
 """What a repair is given, and what it answers."""
 
-from collections.abc import Mapping
+import logging
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from asset_studio.core.arrays import Ints
 from asset_studio.core.assets import Assets
-from asset_studio.core.errors import AssetError
+from asset_studio.core.errors import AssetError, naming
 from asset_studio.core.gltf.document import Document
 from asset_studio.repair.gltf.draft import Draft
+from asset_studio.repair.request import Request
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset
 
@@ -35,7 +40,9 @@ class Work:
     asset: Asset
     """A repair that renames the file replaces this."""
     target: Target
-    value: Any = None
+    request: Request
+    value: Any
+    """Of a by-choice repair, parsed."""
     written: dict[str, bytes | None] = field(default_factory=dict)
     """A mesh repair edits `draft` instead."""
     problems: list[AssetError] = field(default_factory=list)
@@ -55,3 +62,15 @@ class Work:
 
 def cannot(cause: str, remedy: str) -> AssetError:
     return AssetError("cannot-repair", cause, remedy)
+
+
+@contextmanager
+def guarded(path: str) -> Iterator[None]:
+    """Raw JSON can hold anything where no loader looks. That costs the one repair, with an `AssetError`."""
+    try:
+        with naming(path), np.errstate(all="ignore"):
+            yield
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError) as error:
+        logging.getLogger(__name__).info("a repair failed on %s", path, exc_info=True)
+        cause = f"it holds something that cannot be worked with ({error!r})"
+        raise cannot(cause, "Open it in Blender, and export it again.") from error

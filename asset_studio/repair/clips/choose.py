@@ -3,6 +3,7 @@
 import re
 
 from asset_studio.core.text import plural
+from asset_studio.repair import values
 from asset_studio.repair.gltf.channels import clip_name
 from asset_studio.repair.work import Done, Work, cannot
 from asset_studio.targets.advice import listing
@@ -37,7 +38,13 @@ def _names(work: Work) -> list[str]:
 
 def _matching(work: Work) -> list[bool]:
     pattern = "|".join(".*".join(map(re.escape, name.split("*"))) for name in work.value)
-    return [bool(re.fullmatch(pattern, name, re.DOTALL)) for name in _names(work)]
+    # A clip that the same request renames answers to both names, or a second run would drop it.
+    renames = values.renames(text) if (text := work.request.asked.get("rename-clips")) else {}
+    aliases = renames | {new: old for old, new in renames.items()}
+    return [
+        any(re.fullmatch(pattern, each, re.DOTALL) for each in (name, aliases.get(name, name)))
+        for name in _names(work)
+    ]
 
 
 def _drop(work: Work, unwanted: list[bool]) -> Done | None:

@@ -100,8 +100,8 @@ class Draft:
             self._added_accessors[key] = self.append("accessors", entry)
         return self._added_accessors[key]
 
-    def is_stored_plainly(self, accessor: int) -> bool:
-        entry = self.json["accessors"][accessor]
+    def is_stored_plainly(self, accessor: int | None) -> bool:
+        entry = {} if accessor is None else self.json["accessors"][accessor]
         return entry.get("bufferView") is not None and "sparse" not in entry
 
     def glb(self) -> bytes:

@@ -12,6 +12,7 @@ from asset_studio.repair.gltf.draft import FLOAT, INDICES, VERTICES, Draft
 from asset_studio.repair.gltf.references import DRACO, Json, drop_extension, extension
 
 TRIANGLES = 4
+_SMALL_UNSIGNED = (5121, 5123)
 Attributes = dict[str, AnyArray]
 
 
@@ -25,9 +26,15 @@ def mode_of(entry: Json) -> int:
 
 def is_plain(draft: Draft, name: str, accessor: int) -> bool:
     """Whether an attribute is stored as the strictest engine wants it."""
-    may_be_integers = name.startswith(("JOINTS_", "WEIGHTS_", "COLOR_", "_"))
-    is_float = draft.json["accessors"][accessor]["componentType"] == FLOAT
-    return draft.is_stored_plainly(accessor) and (is_float or may_be_integers)
+    entry = draft.json["accessors"][accessor]
+    kind, small = entry["componentType"], entry["componentType"] in _SMALL_UNSIGNED
+    allowed = {
+        "JOINTS": small,
+        "WEIGHTS": small or kind == FLOAT,
+        "COLOR": (small and entry.get("normalized")) or kind == FLOAT,
+        "": True,  # the application's own, such as _BATCHID
+    }
+    return draft.is_stored_plainly(accessor) and bool(allowed.get(name.partition("_")[0], kind == FLOAT))
 
 
 def unit(vectors: Floats, fallback: tuple[float, float, float] = (0, 1, 0)) -> Floats:

@@ -22,6 +22,12 @@ class Tree:
         self.parents = {
             child: parent for parent, node in enumerate(self.nodes) for child in node.get("children") or ()
         }
+        # Some scenes list a child of a node outside them. It is drawn as a root, so make it one.
+        for root in self.parents.keys() & self.roots:
+            outsider = self.nodes[self.parents.pop(root)]
+            outsider["children"].remove(root)
+            if not outsider["children"]:
+                del outsider["children"]
         targets = (each.get("target") or {} for clip in draft.all("animations") for each in clip["channels"])
         self.moving: set[int] = {
             each["node"] for each in targets if each.get("path") in MOVES and each.get("node") is not None
@@ -38,6 +44,9 @@ class Tree:
         while node in self.parents:
             node = self.parents[node]
             yield node
+
+    def depth(self, node: int) -> int:
+        return sum(1 for _ in self.upwards(node)) - 1
 
     def with_ancestors(self, nodes: set[int]) -> set[int]:
         found: set[int] = set()
@@ -76,14 +85,14 @@ class Tree:
 
     def wrap_scene(self, entry: Json) -> int:
         """Puts a new node above all of the scene's roots."""
-        wrapped = list(dict.fromkeys(self.roots))
+        wrapped = self.roots
         node = self._draft.append("nodes", entry | {"children": wrapped})
         self.parents |= dict.fromkeys(wrapped, node)
         self.roots = [node]
         # A scene may list only roots, so another that shares one of these gets the new node too.
         for scene in self._draft.all("scenes"):
             if scene.get("nodes"):
-                scene["nodes"] = list(dict.fromkeys(self.parents.get(each, each) for each in scene["nodes"]))
+                scene["nodes"] = list(dict.fromkeys([*self.upwards(each)][-1] for each in scene["nodes"]))
         return node
 
     def own_mesh(self, node: int) -> Json:

@@ -1,6 +1,7 @@
 """Makes joints of the nodes that clips move, since rocco plays nothing else."""
 
 from asset_studio.core.text import plural
+from asset_studio.repair.skinning.bind_pose import stand_up
 from asset_studio.repair.skinning.bind_rigid import bind_rigid_parts
 from asset_studio.repair.skinning.rig import Rig
 from asset_studio.repair.work import Done, Work, cannot
@@ -14,6 +15,7 @@ def skin_animation(work: Work) -> Done | None:
     if not had and not rig.moving_ancestors(set(draft.mesh_nodes())):
         cause = "its clips move no mesh, only morph weights, cameras, lights or empty nodes"
         raise cannot(cause, "In Blender, animate the shape with an armature, or export it without the clips.")
+    stand_up(rig)
     bind_rigid_parts(rig)
     if len(rig.binds) > MAX_JOINTS:
         cause = f"its moving nodes need {len(rig.binds)} joints, and the engine takes {MAX_JOINTS}"
@@ -22,6 +24,9 @@ def skin_animation(work: Work) -> Done | None:
     idle = (rig.tree.moving & {node.index for node in draft.model.scene.walk()}) - rig.binds.keys()
     if len(rig.binds) + len(idle) <= MAX_JOINTS:
         rig.add_joints(idle)
+    if len(rig.binds) == had and any(part.morphs for _, part in draft.model.parts):
+        cause = "its clips also move morph weights, which no joint can stand in for"
+        raise cannot(cause, "The rest of each clip plays. In Blender, animate that shape with bones.")
     if len(rig.binds) == had:
         return None
     losses = rig.write()

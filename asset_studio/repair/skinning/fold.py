@@ -5,6 +5,7 @@ import numpy as np
 from asset_studio.core.arrays import Floats
 from asset_studio.core.text import plural
 from asset_studio.repair.motion import Frames, Motion
+from asset_studio.repair.skinning.bind_pose import stand_up
 from asset_studio.repair.skinning.rig import Rig
 from asset_studio.repair.work import Done, Work
 from asset_studio.targets.advice import listing
@@ -19,6 +20,7 @@ def fold_joints(work: Work) -> Done | None:
     rig = Rig.read(work.draft)
     if len(rig.binds) <= MAX_JOINTS:
         return None
+    stand_up(rig)
     rig.add_joints(rig.moving_ancestors(rig.weighted()))
     heirs = _Folding(rig).fold_to(MAX_JOINTS)
     rig.renumber(heirs)

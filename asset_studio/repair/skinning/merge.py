@@ -21,9 +21,9 @@ def merge_skins(work: Work) -> Done | None:
             node.pop("skin", None)
         return Done(f"Removed {count} skins that the scene does not use.")
     first, *others = rigs
-    stand_up(first)
     for other in others:
         _absorb(first, other)
+    stand_up(first)
     first.add_joints(first.moving_ancestors(first.weighted()))
     losses = first.write()
     return Done(f"Merged {count} skins into one of {plural(len(first.binds), 'joint')}.", losses)
@@ -37,6 +37,7 @@ def _absorb(rig: Rig, other: Rig) -> None:
     if shift is not None and all(_alike(rig.binds[joint] @ shift, other.binds[joint]) for joint in shared):
         other.transform(shift)
     else:
+        stand_up(rig)
         stand_up(other)
     stand_ins = {}
     for joint, bind in other.binds.items():

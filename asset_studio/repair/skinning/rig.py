@@ -1,5 +1,6 @@
 """A skin with the parts that it moves, read out to be changed and written back as the file's only skin."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -23,6 +24,9 @@ class Member:
     joints: Ints
     """(vertices, 4 * sets) node indices."""
     weights: Floats
+
+    def weighted(self) -> set[int]:
+        return set(np.unique(self.joints[self.weights > 0]).tolist())
 
 
 @dataclass
@@ -58,7 +62,7 @@ class Rig:
         return rigs[0] if rigs else cls(draft, Tree(draft))
 
     def weighted(self) -> set[int]:
-        return {joint for each in self.members for joint in np.unique(each.joints[each.weights > 0]).tolist()}
+        return {joint for member in self.members for joint in member.weighted()}
 
     def joint_above(self, node: int) -> int | None:
         return next((each for each in self.tree.upwards(node) if each != node and each in self.binds), None)
@@ -72,8 +76,15 @@ class Rig:
                 self.binds[node] = self.binds[node] @ self.binds[above]
 
     def add_joints(self, nodes: set[int]) -> None:
-        for node in sorted(nodes, key=lambda each: (sum(1 for _ in self.tree.upwards(each)), each)):
+        for node in sorted(nodes, key=lambda each: (self.tree.depth(each), each)):
             self.add_joint(node)
+
+    def rebind(self, joints: set[int]) -> None:
+        """Binds joints that no vertex follows as they rest, ready for rigid parts."""
+        order = list(self.binds)
+        self.binds = {joint: bind for joint, bind in self.binds.items() if joint not in joints}
+        self.add_joints(joints)
+        self.binds = {joint: self.binds[joint] for joint in order}
 
     def moving_ancestors(self, nodes: set[int]) -> set[int]:
         """The engine plays only the channels of joints, so these must be joints for `nodes` to move right."""
@@ -89,18 +100,21 @@ class Rig:
         )
         self.tree.moving -= nodes
 
-    def renumber(self, new_joints: dict[int, int], members: list[Member] | None = None) -> None:
+    def renumber(self, new_joints: dict[int, int]) -> None:
         table = np.arange(len(self.tree.nodes))
         table[list(new_joints)] = list(new_joints.values())
-        for member in self.members if members is None else members:
+        for member in self.members:
             member.joints = table[member.joints]
 
-    def transform(self, matrix: Floats) -> None:
-        """Moves the stored vertices, and the bind matrices the other way: every pose stays as it is."""
-        for member in self.members:
+    def transform(self, matrix: Floats, members: Iterable[Member] = (), joints: Iterable[int] = ()) -> None:
+        """Moves the stored vertices, and the bind matrices the other way: every pose stays as it is.
+
+        It takes the whole rig, or some members with all the joints that they follow.
+        """
+        for member in members or self.members:
             member.part.transform(matrix)
         inverse = np.linalg.inv(matrix)
-        self.binds = {node: bind @ inverse for node, bind in self.binds.items()}
+        self.binds |= {joint: self.binds[joint] @ inverse for joint in joints or self.binds}
 
     def write(self) -> tuple[str, ...]:
         """Returns what was lost."""

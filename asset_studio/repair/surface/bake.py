@@ -1,8 +1,9 @@
 """Several materials to one: flat colours become a palette, and textures the tiles of an atlas."""
 
+import dataclasses
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 
@@ -27,14 +28,8 @@ _UV_SLACK = 0.01
 _UNLIT, _STRENGTH = "KHR_materials_unlit", "KHR_materials_emissive_strength"
 
 
-@dataclass(frozen=True, slots=True)
-class _Flat:
-    """A part with no texture, whose vertex colours, if they could be taken, are `tints[tint_of]`."""
-
-    part: Part
-    material: Material
-    tints: Floats
-    tint_of: Ints
+_Swatch = tuple[Material, tuple[float, ...]]
+"""A material with no texture, and a vertex colour on it."""
 
 
 def bake_materials(work: Work) -> Done | None:
@@ -44,32 +39,38 @@ def bake_materials(work: Work) -> Done | None:
         part: MATTE if part.entry.get("material") is None else decoded.get(part.entry["material"])
         for part, _ in triangle_parts(draft)
     }
+    count = len(set(parts.values()))
+    # Materials that differ only in name share a tile.
+    looks = {_look(material): material for material in reversed(parts.values())}
+    parts = {part: looks[_look(material)] for part, material in parts.items()}
     materials = list(dict.fromkeys(parts.values()))
     colored = [part for part in parts if (part.attributes.get("COLOR_0", np.ones(1)) < 1).any()]
-    flats = [_flat(part, material) for part, material in parts.items() if not material.declared_maps]
+    swatches: dict[_Swatch, int] = {}
+    flats = {
+        part: _take_swatches(part, material, swatches)
+        for part, material in parts.items()
+        if not material.declared_maps
+    }
     if any("COLOR_0" in part.attributes for part in colored):
         cause = "some vertex colours blend across a triangle or tint a texture, so no palette can hold them"
         work.problems.append(cannot(cause, "In Blender, bake them to a texture."))
-    if len(materials) < 2 and all("COLOR_0" in part.attributes for part in colored):
+    if count < 2 and all("COLOR_0" in part.attributes for part in colored):
         return None
     _require_bakeable(materials)
 
     textured = [material for material in materials if material.declared_maps]
     sizes = [_tile_size(material) for material in textured]
-    swatches = sum(len(flat.tints) for flat in flats)
-    across = math.ceil(swatches**0.5)
+    across = math.ceil(len(swatches) ** 0.5)
     atlas = Atlas.fitting(sizes + [(across * _SWATCH,) * 2] * bool(flats))
     for part, material in parts.items():
         if material.declared_maps:
             _set_uvs(part, atlas.uvs(textured.index(material), _uvs_in_tile(part, material)))
-    first = 0
-    for flat in flats:
-        row, column = np.divmod(first + flat.tint_of, across)
-        _set_uvs(flat.part, atlas.uvs(len(textured), (np.c_[column, row] + 0.5) / across))
-        first += len(flat.tints)
+    for part, numbers in flats.items():
+        row, column = np.divmod(numbers, across)
+        _set_uvs(part, atlas.uvs(len(textured), (np.c_[column, row] + 0.5) / across))
 
     losses = tuple(_losses(draft, materials, sizes, atlas))
-    baked = draft.append("materials", _one_material(draft, materials, flats, atlas, across))
+    baked = draft.append("materials", _one_material(draft, materials, list(swatches), atlas, across))
     for part in parts:
         part.entry["material"] = baked
         part.write(draft)
@@ -77,20 +78,28 @@ def bake_materials(work: Work) -> Done | None:
     form = (
         f"a {atlas.size[0]} × {atlas.size[1]} atlas"
         if textured
-        else f"a palette of {plural(swatches, 'colour')}"
+        else f"a palette of {plural(len(swatches), 'colour')}"
     )
-    return Done(f"Baked {plural(len(materials), 'material')} into one, with {form}.", losses)
+    return Done(f"Baked {plural(count, 'material')} into one, with {form}.", losses)
 
 
-def _flat(part: Part, material: Material) -> _Flat:
-    """Takes the vertex colours off the part if each triangle has just one, as a voxel model's do."""
-    if (colors := part.attributes.get("COLOR_0")) is not None:
+def _look(material: Material) -> tuple[object, ...]:
+    fields = (getattr(material, each.name) for each in dataclasses.fields(material) if each.name != "name")
+    return tuple(tuple(value.items()) if isinstance(value, dict) else value for value in fields)
+
+
+def _take_swatches(part: Part, material: Material, swatches: dict[_Swatch, int]) -> Ints:
+    """Each vertex's swatch. Vertex colours move into them if each triangle has just one, as a voxel's has."""
+    tints = np.ones((1, 4))
+    tint_of: Ints = np.zeros(part.count, np.intp)
+    if (colors := part.attributes.get("COLOR_0")) is not None and "COLOR_1" not in part.attributes:
         colors = np.c_[colors, np.ones(part.count)][:, :4]
-        firsts, tint_of = distinct_rows(colors)
-        if (np.ptp(tint_of[part.triangles], axis=1) == 0).all() and "COLOR_1" not in part.attributes:
+        firsts, kinds = distinct_rows(colors)
+        if (np.ptp(kinds[part.triangles], axis=1) == 0).all():
             part.remove("COLOR_0")
-            return _Flat(part, material, colors[firsts], tint_of)
-    return _Flat(part, material, np.ones((1, 4)), np.zeros(part.count, np.intp))
+            tints, tint_of = colors[firsts], kinds
+    numbers = [swatches.setdefault((material, tuple(tint)), len(swatches)) for tint in tints.tolist()]
+    return np.array(numbers)[tint_of]
 
 
 def _named(materials: list[Material]) -> str:
@@ -135,8 +144,10 @@ def _uvs_in_tile(part: Part, material: Material) -> Floats:
         raise cannot(
             cause, "In Blender, bake it to a UV map that does not tile, or export it as its own file."
         )
-    inside = (uvs - repeat).clip(0, 1)
-    return np.where((wraps == MIRROR) & (repeat % 2 == 1), 1 - inside, inside)
+    inside: Floats = (uvs - repeat).clip(0, 1)
+    mirrored = (wraps == MIRROR) & (repeat % 2 == 1)
+    inside[:, mirrored] = 1 - inside[:, mirrored]
+    return inside
 
 
 def _set_uvs(part: Part, uvs: Floats) -> None:
@@ -145,7 +156,7 @@ def _set_uvs(part: Part, uvs: Floats) -> None:
 
 
 def _one_material(
-    draft: Draft, materials: list[Material], flats: list[_Flat], atlas: Atlas, across: int
+    draft: Draft, materials: list[Material], swatches: list[_Swatch], atlas: Atlas, across: int
 ) -> Json:
     textured = [material for material in materials if material.declared_maps]
     glow = max(1.0, *(max(material.emissive) for material in materials))
@@ -158,8 +169,12 @@ def _one_material(
 
     def layer(slot: Slot) -> Json:
         tiles = [baked_map(material, slot, glow) for material in textured]
-        if flats:
-            texels = [baked_flat(flat.material, slot, glow, flat.tints) for flat in flats]
+        if swatches:
+            runs = groupby(swatches, lambda swatch: swatch[0])
+            texels = [
+                baked_flat(material, slot, glow, np.array([tint for _, tint in run]))
+                for material, run in runs
+            ]
             tiles.append(_palette(np.vstack(texels), across))
         name = f"baked {slot.replace('_', ' ')}"
         return {"index": add_texture(draft, to_png(atlas.paint(tiles)), name, sampler)}
