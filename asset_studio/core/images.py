@@ -62,9 +62,12 @@ def image_size(data: bytes | memoryview) -> tuple[int, int]:
         return picture.size
 
 
-def decode_image(data: bytes | memoryview) -> Image:
+def decode_image(data: bytes | memoryview, enough: int | None = None) -> Image:
+    """With `enough`, a JPEG comes scaled down as far as leaves it that many pixels a side, and much sooner."""
     with _opened(data) as picture:
         require_at_most(picture.width * picture.height, MAX_PIXELS, "pixels", "Scale it down.")
+        if enough:
+            picture.draft(None, (enough, enough))
         return Image(frozen(_rgba(picture)), picture.format or "")
 
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import shiboken6
 from PySide6.QtCore import (
     QBuffer,
     QMessageLogContext,
@@ -42,16 +43,24 @@ def request_opengl() -> None:
 
 def run_window(opening: Opening, screenshot: Path | None, without_window: Callable[[str], int]) -> int:
     """`without_window` is given the reason if Qt finds no display to use, and gives the exit status."""
-    app = _start_qt(without_window)
-    window = MainWindow(opening)
-    guard = CrashGuard(window, lambda: window.view.saving.keep_unsaved())
-    window.show()
     pictures: list[bytes] = []
-    if screenshot:
-        _when_idle(window, lambda: (pictures.append(_png_of(window)), _leave(window, 0)))
-    with _leaving_on_signals(window):
+    app = _start_qt(without_window)
+    with _interrupts() as interrupted:
+        window = MainWindow(opening)
+        guard = CrashGuard(window, lambda: window.view.saving.keep_unsaved())
+        interrupted.activated.connect(lambda: _leave(window, _INTERRUPTED))
+        window.show()
+
+        def shoot() -> None:
+            pictures.append(_png_of(window))
+            _leave(window, 0)
+
+        if screenshot:
+            _when_idle(window, shoot)
         status = app.exec()
-    guard.uninstall()
+        guard.uninstall()
+        # Left to Python's exit, widgets would be destroyed in any order, some after the application.
+        shiboken6.delete(window)
     if screenshot and pictures:
         write_atomic(screenshot, pictures[0])
     return status
@@ -112,18 +121,18 @@ def _leave(window: MainWindow, status: int) -> None:
 
 
 @contextmanager
-def _leaving_on_signals(window: MainWindow) -> Iterator[None]:
-    """Python runs a signal's handler only between its own steps, so a socket wakes it from Qt's loop."""
+def _interrupts() -> Iterator[QSocketNotifier]:
+    """Turns Ctrl+C and a request to terminate into an event, so that neither cuts into a slot or a write."""
     reader, writer = socket.socketpair()
     with reader, writer:
         writer.setblocking(False)
         signal.set_wakeup_fd(writer.fileno())
         notifier = QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read)
-        notifier.activated.connect(lambda: (reader.recv(1), _leave(window, _INTERRUPTED)))
+        notifier.activated.connect(lambda: notifier.setEnabled(False))
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: None)
         try:
-            yield
+            yield notifier
         finally:
             notifier.setEnabled(False)
             signal.set_wakeup_fd(-1)

@@ -39,7 +39,9 @@ class CommandFinder(QDialog):
         self._shown: list[QAction] = []
         self.field = QLineEdit(placeholderText="Type a command")
         self.field.setAccessibleName("Command")
-        self.results = QTreeWidget(headerHidden=True, rootIsDecorated=False, columnCount=2)
+        self.results = QTreeWidget(columnCount=2)
+        self.results.setHeaderHidden(True)
+        self.results.setRootIsDecorated(False)
         self.results.setAccessibleName("Commands")
         self.results.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.results.header().setStretchLastSection(False)

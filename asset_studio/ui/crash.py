@@ -7,7 +7,6 @@ import platform
 import sys
 import threading
 from collections.abc import Callable
-from types import TracebackType
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
@@ -54,8 +53,8 @@ class CrashGuard(QObject):
         for handler in self._handlers:
             _log.addHandler(handler)
         self._hooks = sys.excepthook, threading.excepthook
-        sys.excepthook = _log_exception
-        threading.excepthook = lambda raised: _log_exception(*raised[:3])
+        sys.excepthook = lambda _kind, error, _traceback: _log_exception(error)
+        threading.excepthook = lambda raised: _log_exception(raised.exc_value)
 
     def uninstall(self) -> None:
         sys.excepthook, threading.excepthook = self._hooks
@@ -89,5 +88,5 @@ class CrashGuard(QObject):
         self.dialog = None
 
 
-def _log_exception(kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:
-    _log.error("unexpected error", exc_info=(kind, error, traceback))
+def _log_exception(error: BaseException | None) -> None:
+    _log.error("unexpected error", exc_info=error)

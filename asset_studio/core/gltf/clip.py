@@ -61,7 +61,7 @@ class ChannelGroup:
 
 def _blend(kind: Channel, times: Floats, values: Floats, left: Ints, right: Ints, at: ArrayLike) -> Floats:
     if kind.interpolation == "STEP":
-        return values[left]
+        return np.take(values, left, axis=0)
     start = times[left].astype(np.float64)
     span = times[right] - start
     share = np.divide(np.asarray(at) - start, span, out=np.zeros_like(span), where=span > 0)

@@ -51,11 +51,11 @@ class Document:
     @cached_property
     def side_files(self) -> tuple[str, ...]:
         """The paths under the root that the file names, found or not."""
-        paths = {}
-        for each in (*self.gltf.buffers, *self.gltf.images):
-            if each.uri and not _is_data(each.uri):
+        paths: dict[str, None] = {}
+        for uri in [each.uri for each in self.gltf.buffers] + [each.uri for each in self.gltf.images]:
+            if uri and not _is_data(uri):
                 try:
-                    paths[side_path(self.path, each.uri)] = None
+                    paths[side_path(self.path, uri)] = None
                 except AssetError:
                     continue
         return tuple(paths)

@@ -11,6 +11,8 @@ from asset_studio.core.images import Image, decode_image
 REPEAT, CLAMP, MIRROR = 10497, 33071, 33648
 NEAREST, LINEAR, LINEAR_MIPMAP_LINEAR = 9728, 9729, 9987
 
+_JPEG = b"\xff\xd8"
+
 
 class Slot(StrEnum):
     BASE_COLOR = "base_color"
@@ -44,6 +46,17 @@ class Picture:
     @property
     def error(self) -> AssetError | None:
         return self._outcome if isinstance(self._outcome, AssetError) else None
+
+    def draft(self, enough: int) -> Image | None:
+        """`image`, or a smaller one of at least `enough` pixels a side where that is quicker to get."""
+        # A subclass makes its image from more than its own bytes.
+        undecoded = type(self) is Picture and "_outcome" not in vars(self)
+        if not undecoded or isinstance(self.data, AssetError) or self.data[:2] != _JPEG:
+            return self.image
+        try:
+            return decode_image(self.data, enough)
+        except AssetError:
+            return self.image
 
     @cached_property
     def _outcome(self) -> Image | AssetError:

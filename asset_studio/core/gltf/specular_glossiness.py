@@ -76,7 +76,7 @@ class ConvertedPicture(Picture):
             channels = np.stack(
                 [np.ones_like(metallic), roughness, metallic, np.ones_like(metallic)], axis=-1
             )
-        return np.rint(np.clip(channels, 0, 1) * 255).astype(np.uint8)
+        return np.asarray(np.rint(np.clip(channels, 0, 1) * 255), np.uint8)
 
 
 def _linear_rows(image: Image | None, rows: Ints, height: int, width: int) -> Floats:
