@@ -40,6 +40,7 @@ def _make_game(game: Path) -> Path:
 
 
 def _measure(game: Path) -> list[Row]:
+    from PySide6.QtCore import QEvent, QObject
     from PySide6.QtWidgets import QApplication
 
     from asset_studio.project.opening import open_game
@@ -59,16 +60,29 @@ def _measure(game: Path) -> list[Row]:
     window.resize(1440, 900)
     window.show()
     editor, opened = PackEditor(workspace), _count_opened_files(game)
+    tables, unpainted = (packs.packs.table, packs.contents.table, rehearsal.ids.table), set()
+
+    class PaintWatch(QObject):
+        def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+            if event.type() is QEvent.Type.Paint:
+                unpainted.discard(watched)
+            return False
+
+    watch = PaintWatch()
+    for table in tables:
+        table.viewport().installEventFilter(watch)
 
     def timed(edit: Callable[[], object]) -> float:
-        """From the edit until the whole window is painted."""
+        """From the edit until the pack list, its rows and the id table are painted."""
         while window.busy or rehearsal.busy:
             app.processEvents()
             time.sleep(0.002)
         app.processEvents()
         before, files, start = packs.contents.model.names, opened(), time.perf_counter()
+        unpainted.update(table.viewport() for table in tables)
         edit()
-        app.processEvents()
+        while unpainted:
+            app.processEvents()
         elapsed = time.perf_counter() - start
         reads.append(opened() - files)
         if packs.contents.model.names == before:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from asset_studio.core.errors import Advice
 from asset_studio.project.exports import export_findings
-from asset_studio.project.overview import Overview
+from asset_studio.project.overview import Overview, slots_needed
 from asset_studio.project.packs.state import Pack, Scenario
 from asset_studio.project.project import Project
 from asset_studio.project.replay import Stage
@@ -164,7 +164,8 @@ def _failed_names(overview: Overview, pack: Pack) -> Iterator[Problem]:
     usage = overview.usage(pack)
     overflows: dict[str | None, list[Entry]] = {}
     for name, entry in {entry.name: entry for entry in usage.entries}.items():
-        if entry.failure == "full":
+        # A bad file that meets a full table is logged as "full", but room would not help it.
+        if entry.failure == "full" and slots_needed(overview.stage, [name]):
             overflows.setdefault(entry.reason, []).append(entry)
         elif entry.failure in ("missing", "refused"):
             refused = entry.failure == "refused"

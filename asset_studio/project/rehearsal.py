@@ -113,7 +113,7 @@ class Rehearsal:
         old, new = self._state, self._packs.state
         if new is old:
             return
-        self._state = new
+        self._state, steps = new, self.steps
         was, now = (None if self.scenario is None else state.scenario(self.scenario) for state in (old, new))
         if was and now and was.steps == self.steps:
             at_end = self.position == len(self.steps)
@@ -122,7 +122,9 @@ class Rehearsal:
         elif renames := renames_between(old, new):
             self.steps = rename_in_steps(self.steps, renames)
         self.scenario = now.name if now else None
-        self._replay()
+        named = {command.pack for step in steps for command in step}
+        untouched = all(old.pack(name) == new.pack(name) for name in named)
+        self._replay(keep_runs=untouched and steps == self.steps and old.capacity == new.capacity)
 
     def _on_rescanned(self) -> None:
         self._stage = self._suggester = None
@@ -132,6 +134,6 @@ class Rehearsal:
         if not names.isdisjoint(map(self.stage.asset_name, self._packs.state.packed)):
             self._replay()
 
-    def _replay(self) -> None:
-        self._runs, self._overview = {}, None
+    def _replay(self, keep_runs: bool = False) -> None:
+        self._runs, self._overview = self._runs if keep_runs else {}, None
         self.changed.emit()

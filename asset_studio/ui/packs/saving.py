@@ -105,11 +105,15 @@ class PackSaving(QObject):
         if state is None or self._packs.dirty:
             return
         choices = {
-            "Restore": lambda: self._replace("Restore unsaved packs", state),
+            "Restore": lambda: self._restore(state),
             "Discard": self._recovery.discard,
         }
         text = "This game was last closed with changes to its packs that were not saved."
         ask(self._window, "Restore the unsaved packs?", text, choices)
+
+    def _restore(self, state: PackSet) -> None:
+        self._has_copy = True
+        self._replace("Restore unsaved packs", state)
 
     def _follow_file(self) -> None:
         packs = self._packs

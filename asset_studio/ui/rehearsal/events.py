@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
+from asset_studio.core.events import AssetEvent
 from asset_studio.core.moments import Moment
 from asset_studio.project.catalogue import Status
 from asset_studio.project.packs.state import PackSet
 from asset_studio.project.packs.steps import Verb
 from asset_studio.project.replay import Played, Run
-from asset_studio.targets.steps import Outcome, event_of
 from asset_studio.ui.packs.cells import Cell, CellModel, Column
 from asset_studio.ui.packs.page import Page
 from asset_studio.ui.packs.table import Table
@@ -23,7 +23,7 @@ _PHASES = {Moment.GAME: "initialise", Moment.LEVEL: "open level", Moment.TICK: "
 class _Row(NamedTuple):
     step: str
     played: Played
-    outcome: Outcome
+    event: AssetEvent
     again: bool
     """Whether the run has fetched this path before: the engine keeps no cache."""
 
@@ -39,15 +39,15 @@ class EventsModel(CellModel):
         for number, played in enumerate(run.steps, 1):
             packs = (state.pack(pack) for verb, pack in played.commands if verb is Verb.LOAD)
             step = f"{number}  {', '.join(dict.fromkeys(_PHASES[pack.moment] for pack in packs if pack))}"
-            for outcome in played.result.outcomes:
-                self.events.append(_Row(step, played, outcome, outcome[0] in fetched))
-                if outcome[1] is None:
-                    fetched.add(outcome[0])
+            for event in played.result.events:
+                self.events.append(_Row(step, played, event, event.path in fetched))
+                if event.reason is None:
+                    fetched.add(event.path)
         self.show_rows(len(self.events))
 
     def cell(self, row: int, column: int) -> Cell:
-        step, played, outcome, again = self.events[row]
-        event, palette = event_of(played.result.root, outcome), colors()
+        step, _, event, again = self.events[row]
+        palette = colors()
         if column == _STEP:
             return Cell(step, palette.dim)
         if column == _EVENT and event.reason is not None:
@@ -78,9 +78,6 @@ class Events(Page):
             self.table.scrollToBottom()
 
     def _choose(self, row: int) -> None:
-        event = self.model.events[row]
-        path = event.outcome[0]
-        packs = (
-            each.pack for each in event.played.result.manifests if any(entry.name == path for entry in each)
-        )
-        go_to(self.workspace, path, next(packs, None))
+        _, played, event, _ = self.model.events[row]
+        askers = (each for each in played.result.manifests if any(entry.name == event.path for entry in each))
+        go_to(self.workspace, event.path, next((each.pack for each in askers), None))

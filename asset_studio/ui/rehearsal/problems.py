@@ -112,6 +112,7 @@ class Problems(QWidget):
         workspace.listen(project.packs.changed, self._on_packs_changed)
         workspace.listen(project.catalogue.rescanned, self._look_soon)
         workspace.listen(project.catalogue.judged, lambda _: self._look_soon())
+        workspace.exported.connect(self._reread_source)
         workspace.closing.connect(self._timer.stop)
         self._look()
 
@@ -122,16 +123,19 @@ class Problems(QWidget):
     def event(self, event: QEvent) -> bool:
         # The game's source is not watched: it is read again when the user comes back to look.
         if event.type() in (QEvent.Type.Show, QEvent.Type.WindowActivate):
-            self._source_is_stale = True
-            self._look_soon()
+            self._reread_source()
         return super().event(event)
+
+    def _reread_source(self) -> None:
+        self._source_is_stale = True
+        self._look_soon()
 
     def _on_packs_changed(self) -> None:
         self._source_is_stale |= not self._project.packs.dirty
         self._timer.start()
 
     def _look_soon(self) -> None:
-        if not self._timer.isActive():
+        if not self._timer.isActive() and not self._workspace.closed:
             self._timer.start()
 
     def _look(self) -> None:

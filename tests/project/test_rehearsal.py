@@ -1,0 +1,214 @@
+import pytest
+
+from asset_studio.core.errors import Advice
+from asset_studio.project.overview import Overview
+from asset_studio.project.packs.document import PackDocument
+from asset_studio.project.packs.state import Scenario
+from asset_studio.project.problems import game_problems, group_by_cause
+from asset_studio.project.rehearsal import Rehearsal
+from asset_studio.project.scenarios import find_hazards
+from asset_studio.project.suggestions import Suggester
+from asset_studio.targets.verdict import Asset, ClipInfo, Kind, Verdict
+from tests.support.packs import pack_set, stage_of, steps
+
+NO_NORMAL = Verdict("a primitive has no NORMAL")
+
+
+@pytest.fixture
+def packs():
+    document = PackDocument(None)
+    document.edit(pack_set(one="a b", two="b c nope", spare="d")).apply()
+    return document
+
+
+@pytest.fixture
+def rehearsal(packs):
+    stage = stage_of("abcd", c=Verdict(clips=(ClipInfo("Walk", 1.0),)))
+    return Rehearsal(packs, stage.catalogue, lambda: stage.target, "assets")
+
+
+def ids(rehearsal):
+    return {name: entry.id for name in ("a", "b", "c", "nope") if (entry := rehearsal.entry(name))}
+
+
+def test_ticks_load_and_unload(rehearsal):
+    rehearsal.set_loaded(["one"], True)
+    rehearsal.set_loaded(["two"], True)
+    assert ids(rehearsal) == {"a": 4, "b": 5, "c": 6}
+    assert rehearsal.entry("c").clips[0].id == 1
+    rehearsal.set_loaded(["one"], False)
+    assert ids(rehearsal) == {"b": 5, "c": 6}
+    rehearsal.set_loaded(["one", "two"], True)
+    assert ids(rehearsal) == {"a": 65540, "b": 5, "c": 6}
+    assert rehearsal.steps == steps("load one", "load two", "unload one", "load one")
+    assert [line.text for line in rehearsal.run.log] == [
+        'pack "two" names "nope", which is not in assets/meshes; its id is 0'
+    ]
+
+
+def test_an_edit_or_a_new_verdict_replays_from_the_start(rehearsal, packs):
+    rehearsal.set_steps(steps("load one", "load two"))
+    assert ids(rehearsal) == {"a": 4, "b": 5, "c": 6}
+    undo = packs.edit(packs.state.move_rows("one", [1], 0)).apply()
+    assert ids(rehearsal) == {"a": 5, "b": 4, "c": 6}
+    undo.apply()
+    assert ids(rehearsal) == {"a": 4, "b": 5, "c": 6}
+    rehearsal.stage.catalogue.record({"a": NO_NORMAL})
+    assert ids(rehearsal) == {"b": 4, "c": 5}
+    packs.edit(packs.state.with_capacity("meshes", 5)).apply()
+    assert ids(rehearsal) == {"b": 4}
+
+
+def test_an_edit_to_a_pack_outside_the_run_replays_nothing(rehearsal, packs):
+    rehearsal.set_loaded(["one"], True)
+    run = rehearsal.run
+    packs.edit(packs.state.add_assets("spare", ["a"])).apply()
+    assert rehearsal.run is run
+    assert rehearsal.overview.usage(packs.state.pack("one")).own_memory == 0
+
+
+def test_a_pack_stays_loaded_through_a_rename_a_deletion_and_their_undo(rehearsal, packs):
+    rehearsal.set_loaded(["one"], True)
+    undo = packs.edit(packs.state.rename_pack("one", "uno")).apply()
+    assert rehearsal.is_loaded("uno")
+    restore = packs.edit(packs.state.delete_packs({"uno"})).apply()
+    assert ids(rehearsal) == {}
+    restore.apply()
+    undo.apply()
+    assert rehearsal.is_loaded("one")
+
+
+def test_a_scenario_is_stepped_through_and_a_tick_is_inserted_where_it_stands(rehearsal, packs):
+    packs.edit(packs.state.with_scenario(Scenario("go", steps("load one", "unload one")))).apply()
+    rehearsal.open_scenario("go")
+    assert ids(rehearsal) == {}
+    rehearsal.seek(1)
+    assert ids(rehearsal) == {"a": 4, "b": 5}
+    rehearsal.set_loaded(["two"], True)
+    assert (rehearsal.steps, rehearsal.position) == (steps("load one", "load two", "unload one"), 2)
+    assert len(packs.state.scenario("go").steps) == 2
+
+
+def test_a_step_records_its_peak():
+    run = stage_of("abc").play(
+        pack_set(old="a b", new="c"), steps("load old", "load new; unload old", "unload new")
+    )
+    assert [(step.slots[Kind.MESH], step.memory) for step in run.steps] == [(6, 2000), (7, 3000), (4, 0)]
+
+
+def test_usage_splits_own_from_shared_and_counts_slots_past_the_capacity():
+    state = pack_set({"meshes": 5}, one="a a b c bad nope sky/day primitive/cube", two="b")
+    overview = Overview(stage_of(["a", "b", "c", "d", "bad", "sky/day"], bad=NO_NORMAL), state)
+    usage = overview.usage(state.pack("one"))
+    assert (usage.own_memory, usage.shared_memory, usage.failures) == (3000, 1000, 4)
+    assert usage.slots == {Kind.MESH: 7, Kind.SKY: 2, Kind.SOUND: 1}
+    assert [asset.name for asset in overview.unpacked()] == ["d"]
+
+
+def hazards(*texts, meshes=64):
+    stage, state = (
+        stage_of("abcdefh"),
+        pack_set({"meshes": meshes}, old="a b c", new="c d e", far="f", hud="h"),
+    )
+    return find_hazards(stage, state, stage.play(state, steps(*texts)))
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("load old", "load new", "unload old"),
+        ("load old", "load new; unload old", "load far", "unload new"),
+        ("load old", "load new", "unload old", "load old", "unload new"),
+        ("load old", "unload old; load far"),
+        ("load old", "unload old"),
+        ("load old", "unload old", "load old"),
+    ],
+)
+def test_a_sound_order_has_no_hazard(texts):
+    assert hazards(*texts) == []
+
+
+def test_a_table_that_overflows_only_during_the_switch_is_caught():
+    (hazard,) = hazards("load old", "load new", "unload old", meshes=8)
+    assert (hazard.code, hazard.step, hazard.fails) == ("switch-overflow", 1, True)
+    assert "capacity.meshes to 9" in hazard.message
+    assert hazards("load old", "load new", "unload old", meshes=9) == []
+
+
+def test_other_overflows_are_not_blamed_on_the_switch():
+    assert [each.code for each in hazards("load old", "load new", meshes=8)] == ["packs-overflow"]
+    assert hazards("load old", meshes=6) == []
+
+
+@pytest.mark.parametrize(
+    ("texts", "stale", "reloads"),
+    [
+        (("load old", "unload old", "load new"), True, True),
+        (("load hud", "load old", "unload old", "load far"), True, False),
+        (("load old", "unload old; load new"), False, True),
+        (("load old", "load hud", "unload old", "load new"), False, True),
+    ],
+)
+def test_an_unload_before_the_next_load_is_caught(texts, stale, reloads):
+    (hazard,) = hazards(*texts)
+    assert (hazard.code, hazard.pack, hazard.fails) == ("unload-before-load", "old", False)
+    assert ("1 frame with 3 stale ids" in hazard.message) == stale
+    assert ('reloads 1 shared asset ("c", 1.0 kB)' in hazard.message) == reloads
+
+
+def test_a_pack_that_never_sees_a_frame_and_a_pack_that_is_not_there_are_caught():
+    assert [each.code for each in hazards("load old; unload old", "load nope")] == [
+        "unload-in-same-step",
+        "unknown-pack",
+    ]
+
+
+SHED = Asset("meshes/shed.gltf", Kind.MESH, "meshes/shed.gltf", Advice("wrong-format", "Import it."))
+SUGGESTER = Suggester(
+    stage_of(["Tree", "Knight", "cafe\u0301", "coin", "sky/day", "sound/coin", "sound/hit"], [SHED])
+)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant", "why"),
+    [
+        ("tree", "Tree", "case"),
+        ("Tree ", "Tree", "space"),
+        ("caf\u00e9", "cafe\u0301", "Unicode"),
+        ("day", "sky/day", "prefix"),
+        ("meshes/Tree.glb", "Tree", "extension"),
+        ("sounds/coin.ogg", "sound/coin", "prefix"),
+        ("cube", "primitive/cube", "prefix"),
+        ("Kniht", "Knight", "spelt"),
+        ("sound/hti", "sound/hit", "spelt"),
+        ("cion", "coin", "spelt"),
+    ],
+)
+def test_the_nearest_name_is_suggested(typed, meant, why):
+    near = SUGGESTER.suggest(typed)
+    assert near.name == meant
+    assert why in near.why
+
+
+@pytest.mark.parametrize("typed", ["dragon", "", "ab", "Tree"])
+def test_nothing_far_off_is_suggested(typed):
+    assert SUGGESTER.suggest(typed) is None
+
+
+def test_a_name_whose_file_is_ignored_says_why():
+    assert "meshes/shed.gltf" in SUGGESTER.remedy("shed")
+
+
+def test_problems_are_grouped_by_cause_with_failures_first():
+    stage = stage_of(["a", "b", "flat", "flat2"], [SHED], flat=NO_NORMAL, flat2=NO_NORMAL)
+    state = pack_set({"meshes": 5}, one="flat nope nope", big="a b", two="b")
+    state = state.with_scenario(Scenario("go", steps("load two", "unload two", "load big")))
+    groups = group_by_cause(game_problems(Overview(stage, state)))
+    assert [(group.code, [each.subject for each in group.problems]) for group in groups] == [
+        ("no-normal", ["flat", "flat2"]),
+        ("unknown-name", ["one: nope"]),
+        ("table-full", ["big"]),
+        ("unload-before-load", ["go, step 2"]),
+        ("wrong-format", ["meshes/shed.gltf"]),
+    ]
+    assert groups[0].title == "A primitive has no NORMAL"
