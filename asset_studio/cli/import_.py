@@ -16,6 +16,7 @@ from asset_studio.jobs.importing.batch import Batch, Order, Result, stage_import
 from asset_studio.jobs.importing.candidate import Recipe
 from asset_studio.jobs.importing.destination import OnClash
 from asset_studio.jobs.importing.discovery import discover
+from asset_studio.jobs.importing.room import overflow
 from asset_studio.project.file_actions import take_back
 from asset_studio.project.project import Project
 from asset_studio.repair.convert.sky import MAX_FACE_SIZE, MAX_STOPS, SkyOptions
@@ -86,6 +87,8 @@ def run(args: argparse.Namespace) -> int:
         batch = stage_import(project, orders, args.pack, progress)
     if edit := batch.edit(project):
         edit.apply()
+    if args.pack and (warning := overflow(project, args.pack, (each.spot.name for each in batch.imported))):
+        warn(f"{paint('warning:', 'note')} {warning}")
     if args.json:
         print_json({"assets": [_result_json(result) for result in batch.results]})
     else:

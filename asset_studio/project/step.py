@@ -95,10 +95,15 @@ class Step:
         A file that was changed since is an error when `strict`. Otherwise it is left alone and returned.
         """
         changes, left_alone = self._survey(forward, strict)
+        moves = []
+        for old, new in (move if forward else move[::-1] for move in self.record.moves):
+            if os.path.lexists(self.game / old):
+                self._require_free(old, new)
+                moves.append((old, new))
+            elif strict or not os.path.lexists(self.game / new):
+                left_alone.append(AssetError("missing", "it is no longer there", "", old))
         if strict and left_alone:
             raise left_alone[0]
-        pairs = [(old, new) if forward else (new, old) for old, new in self.record.moves]
-        moves = [(old, new) for old, new in pairs if self._needs_move(old, new)]
         was_applied = self.applied
         rollback: list[Callable[[], None]] = []
         try:
@@ -171,12 +176,8 @@ class Step:
                 keep_at = None if found == ABSENT else self._held(path, not forward)
                 swap(live, keep_at, None if wanted == ABSENT else self._held(path, forward))
 
-    def _needs_move(self, old: str, new: str) -> bool:
+    def _require_free(self, old: str, new: str) -> None:
         source, destination = self.game / old, self.game / new
-        if not os.path.lexists(source):
-            if os.path.lexists(destination):
-                return False
-            raise AssetError("missing", "it is no longer there", "Put it back and try again.", old)
         # Listed, because on a case-blind disk "tree" exists while "Tree" is being renamed to it.
         if os.path.lexists(destination):
             with disk_errors(new):
@@ -185,7 +186,6 @@ class Step:
                     raise AssetError(
                         "exists", "another file has this name", "Move it away and try again.", new
                     )
-        return True
 
     def _move(self, old: str, new: str) -> None:
         with disk_errors(old):

@@ -65,6 +65,10 @@ class Batch:
         imported = self.imported
         return f"Import {imported[0].spot.name if len(imported) == 1 else plural(len(imported), 'asset')}"
 
+    def discard(self) -> None:
+        if self.files:
+            self.files.discard()
+
     def edit(self, project: Project) -> Edit | None:
         if self.files is None or not self.pack:
             return self.files

@@ -111,6 +111,9 @@ def _sky(recipe: Recipe, target: Target) -> Converted:
         unrepaired.append(Remark("sky-seams", message))
     changes = tuple(Remark(code, message) for code, message in sky.changes.items())
     asset = _asset(recipe)
+    is_hdr = suffix_of(candidate.paths[0]) == ".hdr"
+    losses = ("Loses the light that is brighter than white, as a face is an 8-bit PNG.",) * is_hdr
     return Converted(
-        Outcome(asset, asset, verdict, verdict, changes=changes, unrepaired=tuple(unrepaired)), files
+        Outcome(asset, asset, verdict, verdict, changes=changes, losses=losses, unrepaired=tuple(unrepaired)),
+        files,
     )

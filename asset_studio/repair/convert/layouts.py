@@ -11,7 +11,7 @@ from asset_studio.repair.convert.cubemap import resize
 
 _RING = ("nx", "pz", "px", "nz")
 # Where strips keep the top and the bottom. Any order of the four sides is tried with each.
-_STRIP_ORDERS = (
+_STRIP_ORDERS: Sequence[Sequence[str]] = (
     FACES,
     ("px", "nx", "ny", "py", "pz", "nz"),
     (*_RING, "py", "ny"),
@@ -61,7 +61,7 @@ def cut(pixels: Pixels, layout: Layout) -> tuple[list[Pixels], Sequence[Sequence
         tiles, orders = [faces[face] for face in FACES], _STRIP_ORDERS[:1]
     else:
         grid = _cells(pixels, *((6, 1) if pixels.shape[1] > pixels.shape[0] else (1, 6)))
-        tiles, orders = [cell for row in grid for cell in row], _STRIP_ORDERS[:]
+        tiles, orders = [cell for row in grid for cell in row], _STRIP_ORDERS
     size = max(max(tile.shape[:2]) for tile in tiles)
     return [resize(tile, size, size) for tile in tiles], orders
 

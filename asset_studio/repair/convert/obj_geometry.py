@@ -90,7 +90,8 @@ def _numbers(rows: Sequence[str], width: int, fill: float = 0.0) -> Floats:
     kept = column < table.shape[1]
     table[np.repeat(np.arange(len(rows)), counts)[kept], column[kept]] = values[kept]
     # Exporters write "nan" for the normals of faces with no area.
-    return np.clip(np.nan_to_num(table[:, :width]), -1e18, 1e18)
+    numbers: Floats = np.clip(np.nan_to_num(table[:, :width]), -1e18, 1e18)
+    return numbers
 
 
 def _part(object_name: str, material: str, faces: _Faces, tables: _Tables, is_scan: bool) -> Part | None:

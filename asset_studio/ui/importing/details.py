@@ -2,7 +2,6 @@
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import (
-    QComboBox,
     QDoubleSpinBox,
     QFormLayout,
     QHBoxLayout,
@@ -21,6 +20,7 @@ from asset_studio.repair.convert.sky import MAX_FACE_SIZE, MAX_STOPS, SkyOptions
 from asset_studio.targets.verdict import Kind
 from asset_studio.ui.importing.tiles import Tile, Tiles
 from asset_studio.ui.repair.comparison import Comparison, Exhibit
+from asset_studio.ui.repair.fields import choice, named
 from asset_studio.ui.repair.report import Report
 from asset_studio.ui.widgets import text_label
 from asset_studio.ui.workspace import Workspace
@@ -39,23 +39,17 @@ class Details(QWidget):
         self._shown: Trial | None = None
         self.comparison = Comparison(workspace.settings)
         self.report = Report(workspace.project.target)
-        self.name = QLineEdit(accessibleName="Name")
+        self.name = named("Name", QLineEdit())
         self.engine_name = text_label("", "dim")
         self.engine_name.setMinimumWidth(1)
-        self.kind = QComboBox(accessibleName="Import as")
-        self.kind.addItems([kind.capitalize() for kind in _PICTURE_KINDS])
-        self.clash = QComboBox(accessibleName="Its name is taken")
-        self.clash.addItems(list(CLASH_WORDS.values()))
-        self.exposure = QDoubleSpinBox(
-            accessibleName="Exposure, in stops", suffix=" EV", singleStep=0.5, decimals=1
-        )
+        self.kind = choice("Import as", [kind.capitalize() for kind in _PICTURE_KINDS])
+        self.clash = choice("Its name is taken", CLASH_WORDS.values())
+        self.exposure = named("Exposure, in stops", QDoubleSpinBox(suffix=" EV", singleStep=0.5, decimals=1))
         self.exposure.setRange(-MAX_STOPS, MAX_STOPS)
-        self.heading = QSpinBox(
-            accessibleName="Heading, in degrees", suffix="°", singleStep=15, wrapping=True
-        )
+        self.heading = named("Heading, in degrees", QSpinBox(suffix="°", singleStep=15))
+        self.heading.setWrapping(True)
         self.heading.setRange(-180, 180)
-        self.face_size = QComboBox(accessibleName="Size of a face")
-        self.face_size.addItems([f"{size} px" if size else "Auto" for size in _SIZES])
+        self.face_size = choice("Size of a face", [f"{size} px" if size else "Auto" for size in _SIZES])
         self._sky_row = QHBoxLayout()
         self._form = QFormLayout()
         self._lay_out()

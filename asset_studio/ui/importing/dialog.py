@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
+    QCompleter,
     QHBoxLayout,
     QLineEdit,
     QPushButton,
@@ -19,6 +20,7 @@ from asset_studio.core.text import plural, printable
 from asset_studio.jobs.importing.batch import Batch, stage_import
 from asset_studio.jobs.importing.candidate import Candidate
 from asset_studio.jobs.importing.discovery import discover
+from asset_studio.jobs.importing.room import overflow
 from asset_studio.project.catalogue import Status
 from asset_studio.ui.browser.brush import Brush
 from asset_studio.ui.files.followed import change_files
@@ -27,6 +29,7 @@ from asset_studio.ui.importing.details import CLASH_WORDS, Details
 from asset_studio.ui.importing.grid import TileGrid
 from asset_studio.ui.importing.tiles import Tiles
 from asset_studio.ui.importing.tryouts import Tryouts
+from asset_studio.ui.repair.fields import choice, named
 from asset_studio.ui.repair.job_dialog import JobDialog
 from asset_studio.ui.widgets import text_label
 from asset_studio.ui.workspace import Workspace
@@ -39,17 +42,17 @@ class ImportDialog(JobDialog):
         self.tryouts = Tryouts(workspace, self.tiles)
         self.grid = TileGrid(self.tiles, Brush(workspace), self.tryouts.want)
         self.details = Details(workspace, self.tiles)
-        self.search = QLineEdit(accessibleName="Filter", placeholderText="Filter", clearButtonEnabled=True)
+        self.search = named("Filter", QLineEdit(placeholderText="Filter", clearButtonEnabled=True))
         self.tick_all = QPushButton("Tick All", autoDefault=False)
         self.tick_none = QPushButton("Tick None", autoDefault=False)
-        self.clash = QComboBox(accessibleName="If a name is taken")
-        self.clash.addItems(list(CLASH_WORDS.values()))
+        self.clash = choice("If a name is taken", CLASH_WORDS.values())
         self.lossy = QCheckBox("Allow lossy repairs")
         self.lossy.setToolTip("For files that load in no other way: simplify, drop lines, fold joints")
-        self.pack = QComboBox(accessibleName="Add to pack", editable=True, minimumContentsLength=12)
+        self.pack = named("Add to pack", QComboBox(editable=True, minimumContentsLength=12))
         self.pack.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.pack.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-        self.pack.setCompleter(None)  # or a new pack could not have the start of an old one's name
+        if completer := self.pack.completer():  # in line, it would type over the name of a new pack
+            completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
         self.pack.addItems(["", *workspace.project.packs.state.by_name])
         if field := self.pack.lineEdit():
             field.setPlaceholderText("None")
@@ -62,15 +65,20 @@ class ImportDialog(JobDialog):
         self.lossy.toggled.connect(self._take_choices)
         self.grid.selectionModel().currentChanged.connect(self._show_current)
         self.grid.verticalScrollBar().valueChanged.connect(self._on_scrolled)
+        self.pack.currentTextChanged.connect(self.show_ready)
         self.tiles.settled.connect(self._on_settled)
         self.finished.connect(self._shut_down)
         self.run(lambda progress: discover(paths, progress=progress), self._show_found)
+
+    @property
+    def _pack_name(self) -> str:
+        return self.pack.currentText().strip()
 
     def show_ready(self) -> None:
         if self.busy:
             return
         tiles = self.tiles
-        count = len(tiles.orders())
+        count = len(tiles.chosen())
         clashes = sum(bool(tile.spot and tile.spot.clashes) for tile in tiles.tiles if tiles.is_wanted(tile))
         refused = sum(tiles.status(tile) is Status.FAILS for tile in tiles.tiles)
         remarks = [f"{plural(clashes, 'name is', 'names are')} taken."] * bool(clashes)
@@ -78,18 +86,26 @@ class ImportDialog(JobDialog):
         status = " ".join(
             (f"{count:,} of {len(tiles.tiles):,} chosen.", *remarks, "The download is never changed.")
         )
+        names = (tile.spot.name for tile in tiles.chosen() if tile.spot)
+        warning = overflow(self.workspace.project, self._pack_name, names) if self._pack_name else None
         self.tryouts.set_paused(False)
-        self.set_ready(f"Import {plural(count, 'Asset')}" if count else "Import", bool(count), status)
+        self.set_ready(
+            f"Import {plural(count, 'Asset')}" if count else "Import",
+            bool(count),
+            warning or status,
+            bool(warning),
+        )
 
     def go(self) -> None:
-        project, orders, pack = self.workspace.project, self.tiles.orders(), self.pack.currentText().strip()
+        project, pack = self.workspace.project, self._pack_name
+        orders = [self.tiles.order(tile) for tile in self.tiles.chosen()]
         self.tryouts.set_paused(True)
         self.commit(
             lambda progress: stage_import(
                 project, orders, pack or None, progress, self.tryouts.trials.convert
             ),
             self._apply,
-            lambda batch: batch.files and batch.files.discard(),
+            Batch.discard,
         )
 
     def _lay_out(self, title: str) -> None:
@@ -117,7 +133,7 @@ class ImportDialog(JobDialog):
         columns = QSplitter(childrenCollapsible=False, handleWidth=12)
         columns.addWidget(left)
         columns.addWidget(self.details)
-        columns.setSizes([700, 480])
+        columns.setSizes([676, 500])
         columns.setStretchFactor(0, 1)
         body = QVBoxLayout(self.body)
         body.setContentsMargins(0, 0, 0, 0)

@@ -35,6 +35,8 @@ class TileGrid(QListView):
         self.setUniformItemSizes(True)
         self.setMouseTracking(True)
         self.setSpacing(2)
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.verticalScrollBar().setSingleStep(24)
 
     @property
     def current(self) -> Tile | None:

@@ -74,12 +74,8 @@ class Tiles(QAbstractListModel):
     def is_wanted(self, tile: Tile) -> bool:
         return tile.ticked and self.status(tile) is not Status.FAILS
 
-    def orders(self) -> list[Order]:
-        return [
-            self.order(tile)
-            for tile in self.tiles
-            if self.is_wanted(tile) and tile.spot and not tile.spot.skipped
-        ]
+    def chosen(self) -> list[Tile]:
+        return [tile for tile in self.tiles if self.is_wanted(tile) and tile.spot and not tile.spot.skipped]
 
     def settle(self) -> None:
         """Hands out the names again. Call it after changing a tile or a choice."""
@@ -98,7 +94,7 @@ class Tiles(QAbstractListModel):
     def hint(self, tile: Tile) -> str:
         """The tile's second line."""
         if self.status(tile) is Status.FAILS:
-            return "Cannot be imported"
+            return "Left out"
         if tile.spot and tile.spot.clashes:
             return (
                 "Taken: skipped"
@@ -108,7 +104,9 @@ class Tiles(QAbstractListModel):
                 else "Taken: renamed"
             )
         paths = (tile.candidate.paths[0], *tile.candidate.copies)
-        formats = ", ".join(dict.fromkeys(suffix_of(path)[1:].upper() for path in paths))
+        formats = ", ".join(
+            dict.fromkeys(suffix_of(path)[1:].upper().replace("GLTF", "glTF") for path in paths)
+        )
         return f"{tile.kind.capitalize()} · {formats}"
 
     def title(self, tile: Tile) -> str:

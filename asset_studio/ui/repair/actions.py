@@ -23,9 +23,7 @@ class RepairActions(QObject):
         self.repair_action = make_action(
             self, "Repair…", lambda: self.open(workspace.selection.names), "wrench-outline", "Ctrl+R"
         )
-        self.repair_failing_action = make_action(
-            self, "Repair All That Fail…", self.open_failing, "auto-fix", "Ctrl+Shift+R"
-        )
+        self.repair_failing_action = make_action(self, "Repair All That Fail…", self.open_failing, "auto-fix")
         workspace.commands.add("Asset", self.repair_action)
         workspace.commands.add("Asset", self.repair_failing_action)
         workspace.repair_requested.connect(self.open)

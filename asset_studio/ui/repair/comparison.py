@@ -18,6 +18,7 @@ from asset_studio.ui.preview.sky_cross import SkyCross
 from asset_studio.ui.preview.sound_page import SoundPage
 from asset_studio.ui.preview.transport import Transport
 from asset_studio.ui.preview.viewport import Viewport
+from asset_studio.ui.preview.wording import sentence
 from asset_studio.ui.widgets import EmptyState, text_label
 
 
@@ -145,8 +146,10 @@ class Comparison(QWidget):
                 return view
             case SoundPreview():
                 self._sounds.append(SoundPage(SoundPlayer(), self._settings))
-                self._sounds[-1].show_preview(preview, again=True)
+                self._sounds[-1].show_preview(
+                    preview, again=len(self.exhibits) > 1
+                )  # two must not both start
                 return self._sounds[-1]
         return EmptyState(
-            "file-alert-outline", "Nothing to show", preview.error.cause if preview.error else ""
+            "file-alert-outline", "Nothing to show", sentence(preview.error.cause) if preview.error else ""
         )

@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSplitter, QVBoxLayout, QWidget
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.text import plural, printable
 from asset_studio.jobs.fix import Plan, plan_fix, stage_fix
-from asset_studio.jobs.previews import Preview, load_preview
+from asset_studio.jobs.previews import MeshPreview, Preview, load_preview
 from asset_studio.jobs.progress import Progress
 from asset_studio.project.store import FileEdit
 from asset_studio.repair.outcome import Outcome
 from asset_studio.targets.verdict import Asset, Kind
 from asset_studio.ui.files.followed import change_files
 from asset_studio.ui.repair.comparison import Comparison, Exhibit
+from asset_studio.ui.repair.fields import choice
 from asset_studio.ui.repair.job_dialog import JobDialog
 from asset_studio.ui.repair.options import Options
 from asset_studio.ui.repair.outcome_list import OutcomeList
@@ -46,8 +47,7 @@ class RepairDialog(JobDialog):
         self.comparison = Comparison(workspace.settings)
         self.report = Report(self._target)
         self.options = Options(assets, self._target)
-        self.views = QComboBox(accessibleName="How each side is drawn")
-        self.views.addItems(list(_VIEWS))
+        self.views = choice("How each side is drawn", _VIEWS)
         self._replan = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
         self._lay_out()
 
@@ -58,6 +58,7 @@ class RepairDialog(JobDialog):
         self.views.currentIndexChanged.connect(lambda: self._exhibit(self._previews))
         self.finished.connect(self._shut_down)
         self.comparison.show_message("timer-sand", "Working out the repairs…", "Nothing is written yet.")
+        (self.files if len(assets) > 1 else self.report).setFocus()
         self._plan()
 
     @property
@@ -68,7 +69,9 @@ class RepairDialog(JobDialog):
         if self.busy:
             return
         ticked, outcomes = self.files.ticked, self.files.outcomes
-        failing = sum(not (each.after if each in ticked else each.before).loads for each in outcomes)
+        failing = sum(not each.before.loads for each in outcomes) - sum(
+            each.after.loads and not each.before.loads for each in ticked
+        )
         status = (
             "Nothing is written until you repair. The originals are kept." if ticked else "Nothing to change."
         )
@@ -83,6 +86,9 @@ class RepairDialog(JobDialog):
             lambda edit: self._apply(plan, edit),
             FileEdit.discard,
         )
+
+    def on_commit_failed(self) -> None:
+        self._plan()  # a file may have changed meanwhile
 
     def _lay_out(self) -> None:
         heading = QHBoxLayout()
@@ -103,6 +109,7 @@ class RepairDialog(JobDialog):
         self.options.setHidden(self.options.is_empty)
         column = QVBoxLayout(self.body)
         column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(10)
         column.addLayout(heading)
         column.addWidget(columns, 1)
 
@@ -160,6 +167,8 @@ class RepairDialog(JobDialog):
             (previews[0], previews[-1]), moments, _VIEWS[self.views.currentText()], strict=True
         ):
             how = f"as {self._target.name} draws it" if as_engine else "as authored"
+            if as_engine and isinstance(preview, MeshPreview) and preview.view.reason:
+                how = "the fallback cube" if preview.engine else "not drawn"
             caption = f"{moment}, {how}" if is_mesh else moment
             exhibits.append(Exhibit(preview, caption, self._target.look if as_engine else None))
         again = self._previewed == outcome.original.name
@@ -171,7 +180,6 @@ class RepairDialog(JobDialog):
         renamed = {each.original.name: each.asset.name for each in plan.changed}
         select = [renamed.get(name, name) for name in workspace.selection.names]
         if not change_files(workspace, plan.label, edit, select):
-            self._plan()  # a file may have changed meanwhile
             return False
         workspace.notify(f"Repaired {plural(len(plan.changed), 'file')}. Undo restores the originals.")
         return True

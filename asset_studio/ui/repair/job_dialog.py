@@ -21,6 +21,7 @@ from asset_studio.core.errors import AssetError
 from asset_studio.core.text import printable
 from asset_studio.jobs.progress import Progress
 from asset_studio.ui.dialogs import show_error
+from asset_studio.ui.repair.fields import named
 from asset_studio.ui.widgets import set_role, text_label
 from asset_studio.ui.workspace import Workspace
 
@@ -41,10 +42,11 @@ class JobDialog(QDialog):
         self.body = QWidget()
         self.status = text_label("", "dim")
         self.status.setMinimumWidth(1)
-        self.bar = QProgressBar(accessibleName="Progress", textVisible=False, visible=False)
+        self.bar = named("Progress", QProgressBar(textVisible=False))
         self.bar.setFixedWidth(200)
         buttons = QDialogButtonBox()
         self.cancel_button = buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
+        self.cancel_button.setAutoDefault(False)
         self.go_button = buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
         self.go_button.setProperty("role", "primary")
         self.go_button.setDefault(True)
@@ -80,11 +82,15 @@ class JobDialog(QDialog):
         self.status.setText(printable(status))
         set_role(self.status, "bad" if bad else "dim")
 
+    def on_commit_failed(self) -> None:
+        self.show_ready()
+
     def run(
         self,
         work: Callable[[Progress], Value],
         on_done: Callable[[Value], object],
         on_dropped: Callable[[Value], object] | None = None,
+        on_failed: Callable[[], object] | None = None,
     ) -> None:
         self.stop()
         tasks = self.workspace.tasks
@@ -100,7 +106,7 @@ class JobDialog(QDialog):
         def fail(error: AssetError) -> None:
             if not progress.cancelled:
                 self.stop()
-                self.show_ready()
+                (on_failed or self.show_ready)()
                 show_error(self, error)
 
         self.bar.setRange(0, 0)
@@ -120,9 +126,9 @@ class JobDialog(QDialog):
             if apply(staged):
                 self.accept()
             else:
-                self.show_ready()
+                self.on_commit_failed()
 
-        self.run(stage, finish, discard)
+        self.run(stage, finish, discard, self.on_commit_failed)
         self.body.setEnabled(False)
 
     def stop(self) -> None:

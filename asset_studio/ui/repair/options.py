@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QFrame, QHBoxLayout, QLineEdit, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLineEdit, QScrollArea, QVBoxLayout, QWidget
 
 from asset_studio.core.text import plural
 from asset_studio.repair.outcome import Outcome
@@ -33,7 +33,12 @@ class OptionRow(QWidget):
             self.value.setToolTip(tooltip(f"{repair.value.label}, such as {repair.value.example}"))
             self.value.setFixedWidth(130)
             self.value.textEdited.connect(lambda text: self.tick.setChecked(bool(text)))
+            self.tick.clicked.connect(self._ask_for_value)
             row.addWidget(self.value)
+
+    def _ask_for_value(self, ticked: bool) -> None:
+        if ticked and self.value and not self.value.text():
+            self.value.setFocus()
 
 
 class Options(QScrollArea):
@@ -44,22 +49,25 @@ class Options(QScrollArea):
         self.rows: dict[str, OptionRow] = {}
         self.setAccessibleName("Further repairs")
         self.setWidgetResizable(True)
-        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setProperty("role", "ruled")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         page = QWidget()
         self._column = QVBoxLayout(page)
-        self._column.setContentsMargins(0, 0, 8, 0)
+        self._column.setContentsMargins(0, 4, 8, 0)
         self._column.setSpacing(2)
 
         self._lossy_heading = text_label("Lossy", "heading")
         self._column.addWidget(self._lossy_heading)
+        self._lossy_heading.setMinimumHeight(24)
         self._lossy_heading.hide()
         for repair in REPAIRS:
             if repair.grade is Grade.LOSSY:
                 self._add(repair).hide()
         possible = {each for kind in {asset.kind for asset in assets} for each in choices(kind, target)}
         if possible:
-            self._column.addWidget(text_label("By choice", "heading"))
+            heading = text_label("By choice", "heading")
+            heading.setMinimumHeight(24)
+            self._column.addWidget(heading)
         # Those that cure something first, then those that change the model's place, then clips.
         for repair in sorted(
             (each for each in REPAIRS if each in possible),

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from asset_studio.core.text import printable
@@ -22,7 +22,8 @@ class OutcomeList(QListWidget):
         self._target = target
         self._unticked: set[str] = set()
         self.setAccessibleName("Files to repair")
-        self.setUniformItemSizes(True)
+        self.setIconSize(QSize(16, 16))
+        self.setSpacing(1)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.itemChanged.connect(self._on_ticked)
 
@@ -54,10 +55,9 @@ class OutcomeList(QListWidget):
         item = QListWidgetItem(
             status_icon(status_after(outcome)), f"{printable(outcome.original.name)}\n{summary}"
         )
-        ticked = outcome.files and outcome.original.name not in self._unticked
-        item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
-        if not outcome.files:
-            item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsUserCheckable)
+        if outcome.files:
+            unticked = outcome.original.name in self._unticked
+            item.setCheckState(Qt.CheckState.Unchecked if unticked else Qt.CheckState.Checked)
         return item
 
     def _on_ticked(self, item: QListWidgetItem) -> None:

@@ -12,6 +12,7 @@ from asset_studio.repair.registry import get_repair
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Verdict
 from asset_studio.ui.browser.captions import status_words
+from asset_studio.ui.preview.wording import sentence
 from asset_studio.ui.theme import status_icon
 from asset_studio.ui.widgets import text_label
 
@@ -22,10 +23,6 @@ def status_before(outcome: Outcome) -> Status:
 
 def status_after(outcome: Outcome) -> Status:
     return status_of(outcome.after) if outcome.files or not outcome.original.ignored else Status.IGNORED
-
-
-def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:] + ("" if text.endswith(".") else ".")
 
 
 class Report(QScrollArea):
@@ -75,7 +72,7 @@ class Report(QScrollArea):
         if changed:
             self._section("Changes", (change.message for change in outcome.changes))
             movement = [outcome.movement.describe()] if outcome.movement else []
-            self._section("What is lost", [*outcome.losses, *movement] or ["Nothing"] * bool(outcome.changes))
+            self._section("What is lost", [*outcome.losses, *movement])
         self._section("Lossy repairs that would help", (get_repair(code).title for code in outcome.skipped))
         self._section(
             "Repairs by choice that would help", (get_repair(code).title for code in outcome.suggested)

@@ -1,0 +1,169 @@
+import sys
+
+import pytest
+from PySide6.QtCore import QObject, Qt, QUrl, Slot
+from PySide6.QtGui import QDesktopServices, QGuiApplication
+from PySide6.QtWidgets import QAbstractItemView, QMessageBox, QPushButton
+
+from asset_studio.ui.dialogs import TextDialog
+from tests.support.folders import read_tree
+from tests.support.games import make_game, write_files
+from tests.support.gltf import box
+
+PACKS = 'format = 1\n# Levels\n[packs.forest]\nassets = ["tree", "sky/day"]\n'
+ROC = 'commands = [Load({ pack: "forest", assets: ["tree"] })]\n# "tree"\nother = "treetop"\n'
+
+
+@pytest.fixture
+def game(tmp_path):
+    return write_files(make_game(tmp_path, PACKS), {"main.roc": ROC})
+
+
+def press(qtbot, window, key, modifier=Qt.KeyboardModifier.NoModifier):
+    view = next(each for each in window.view.browser.findChildren(QAbstractItemView) if each.isVisible())
+    window.activateWindow()
+    view.setFocus()
+    qtbot.waitUntil(view.hasFocus)
+    qtbot.keyClick(view, key, modifier)
+
+
+def message(window):
+    (shown,) = (each for each in window.findChildren(QMessageBox) if each.isVisible())
+    return shown
+
+
+def answer(window, label):
+    next(button for button in message(window).buttons() if button.text() == label).click()
+
+
+def take_offer(window, label):
+    window.view.banners.shown[label].findChild(QPushButton).click()
+
+
+def test_rename_takes_the_packs_along_and_lists_the_roc_lines(qtbot, game, open_window, settle):
+    before = read_tree(game)
+    window = open_window(game, select="tree")
+    press(qtbot, window, Qt.Key.Key_F2)
+    dialog = window.findChild(TextDialog)
+    assert dialog.field.text() == "tree"
+    dialog.field.setText("Crate")
+    assert dialog.problem.text() == 'There is already "crate"'
+    dialog.field.setText("oak")
+    dialog.accept()
+    settle(window)
+
+    assert read_tree(game)["assets/meshes/oak.glb"] == before["assets/meshes/tree.glb"]
+    assert (game / "packs.toml").read_text() == PACKS.replace("tree", "oak")
+    assert message(window).text().splitlines() == [
+        '1 line of Roc still names "tree":',
+        "",
+        f"main.roc:1: {ROC.splitlines()[0]}",
+    ]
+    assert window.workspace.selection.current == "oak"
+    window.view.undo.undo.trigger()
+    assert (read_tree(game), window.workspace.selection.current) == (before, "tree")
+
+
+def test_delete_asks_only_about_what_is_in_use(qtbot, game, open_window, settle):
+    before = read_tree(game)
+    window = open_window(game, select="crate")
+    press(qtbot, window, Qt.Key.Key_Delete)
+    settle(window)
+    assert window.workspace.project.catalogue.get("crate") is None
+
+    for name, choice in (("sky/day", "Delete and Remove from Packs"), ("tree", "Delete Only")):
+        window.workspace.selection.select([name])
+        window.view.files.delete_action.trigger()
+        assert "forest" in message(window).text()
+        answer(window, choice)
+        settle(window)
+        assert window.workspace.project.catalogue.get(name) is None
+    assert window.workspace.project.packs.saved.pack("forest").assets == ("tree",)
+    for _ in range(3):
+        window.view.undo.undo.trigger()
+    assert read_tree(game) == before
+
+
+def test_the_keys_do_not_act_on_files_while_typing(qtbot, game, open_window, settle):
+    before = read_tree(game)
+    window = open_window(game, select="crate")
+    window.view.browser.focus_search()
+    qtbot.keyClick(window.focusWidget(), Qt.Key.Key_Delete)
+    settle(window)
+    assert read_tree(game) == before
+
+
+def test_undo_says_which_files_it_left_alone(game, open_window, settle):
+    window = open_window(game, select="crate")
+    window.view.files.delete_action.trigger()
+    settle(window)
+    write_files(game, {"assets/meshes/crate.glb": b"mine"})
+    window.view.undo.undo.trigger()
+    assert "assets/meshes/crate.glb: it was changed since" in message(window).text()
+    assert (game / "assets/meshes/crate.glb").read_bytes() == b"mine"
+
+
+def test_a_rename_is_taken_back_after_a_restart(game, open_window, settle):
+    before = read_tree(game)
+    window = open_window(game, select="sky/day")
+    window.view.files.rename_action.trigger()
+    window.findChild(TextDialog).field.setText("noon")
+    window.findChild(TextDialog).accept()
+    settle(window)
+    window.close_now()
+
+    window = open_window(game)
+    window.view.files.restore.action.trigger()
+    settle(window)
+    assert "Rename sky/day to sky/noon" in message(window).text()
+    answer(window, "Restore")
+    assert read_tree(game) == before
+
+
+class Desktop(QObject):
+    def __init__(self):
+        super().__init__()
+        self.opened = []
+
+    @Slot(QUrl)
+    def open(self, url):
+        self.opened.append(url.toLocalFile())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems start their own file manager")
+def test_copy_show_and_open(qtbot, game, open_window):
+    window, desktop = open_window(game, select="sound/hit"), Desktop()
+    press(qtbot, window, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    assert QGuiApplication.clipboard().text() == "sound/hit"
+    QDesktopServices.setUrlHandler("file", desktop, "open")
+    try:
+        window.view.files.show_action.trigger()
+        window.view.files.open_action.trigger()
+    finally:
+        QDesktopServices.unsetUrlHandler("file")
+    assert desktop.opened == [str(game / "assets/sound"), str(game / "assets/sound/hit.wav")]
+
+
+def test_a_plain_folder_is_offered_the_games_folders_and_then_an_import(qtbot, tmp_path, open_window, settle):
+    folder = write_files(tmp_path / "stuff", {"props/bush.glb": box().glb()})
+    window = open_window(folder)
+    take_offer(window, "Create Folders")
+    settle(window)
+    assert [path for path in read_tree(folder) if path.startswith("assets/")] == [
+        "assets/meshes",
+        "assets/sky",
+        "assets/sound",
+    ]
+    assert window.workspace.project.location.assets_folder == folder / "assets"
+    take_offer(window, "Import…")
+    dialog = window.view.importing.dialog
+    settle(dialog)
+    dialog.go_button.click()
+    settle(window)
+    assert window.workspace.project.catalogue.verdict("bush").loads
+
+
+def test_a_laid_out_game_gets_no_offer(game, open_window):
+    window = open_window(game)
+    assert "Create Folders" not in window.view.banners.shown
+    assert not window.view.files.layout_offer.create_action.isEnabled()
