@@ -149,8 +149,11 @@ def _compose(args: argparse.Namespace, sky: PreparedSky | None, file: Path) -> _
     scene, camera = model_portrait(
         model, args.size, clip=clip, time=args.time, look=look, sky=sky, background=args.background, view=view
     )
+    drawn = {picture for picture, _ in scene.sides[0].items[0].prepared.textures}
     unset = [
-        f'the texture "{each.name}" is left unset: {each.error}' for each in model.pictures if each.error
+        f'the texture "{each.name}" is left unset: {each.error}'
+        for each in model.pictures
+        if each not in drawn
     ]
     return _Shot(scene, camera, warnings + unset)
 

@@ -63,7 +63,7 @@ def image_size(data: bytes | memoryview) -> tuple[int, int]:
 
 
 def decode_image(data: bytes | memoryview, enough: int | None = None) -> Image:
-    """With `enough`, a JPEG comes scaled down as far as leaves it that many pixels a side, and much sooner."""
+    """With `enough`, a large JPEG comes much sooner, scaled down to no less than that a side."""
     with _opened(data) as picture:
         require_at_most(picture.width * picture.height, MAX_PIXELS, "pixels", "Scale it down.")
         if enough:

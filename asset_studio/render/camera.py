@@ -14,6 +14,7 @@ _ZOOM_PER_STEP = 0.85
 _ZOOM_RANGE = 1e3  # how far in or out of the framed size the wheel goes
 _LENS_RANGE = (math.radians(15), math.radians(110))
 _FRAME_FILL = 0.86  # the share of the view that framed points span
+_FEW_POINTS = 256
 
 
 class View(Enum):
@@ -96,8 +97,7 @@ class Camera:
 
     def framed(self, points: Floats, aspect: float) -> "Camera":
         """Fits (n, 3) points into a view of this width over height, from the same direction."""
-        if not np.isfinite(points).all():
-            points = points[np.isfinite(points).all(axis=1)]
+        points = self.outermost(points, aspect)
         if len(points) == 0:
             return replace(self, target=(0.0, 0.0, 0.0), distance=4.0, framed_distance=4.0)
         axes = self.axes
@@ -106,7 +106,7 @@ class Camera:
         centre = (low + high) / 2
         local -= centre[:, None]
         radius = float(np.linalg.norm(high - low)) / 2 or 1.0
-        slopes = math.tan(self.fov / 2) * _FRAME_FILL * np.array([[aspect], [1.0]])
+        slopes = self._slopes(aspect)
         # Each side of the frustum is slid in until it touches a point.
         lean = 0.0 if self.orthographic else local[2] * slopes
         upper, lower = (local[:2] + lean).max(axis=1), (local[:2] - lean).min(axis=1)
@@ -114,6 +114,17 @@ class Camera:
         distance = float(((upper - lower) / 2 / slopes[:, 0]).max())
         distance = max(distance, radius * 1.2)  # an orbit then stays outside the points
         return replace(self, target=as_vector(centre @ axes), distance=distance, framed_distance=distance)
+
+    def outermost(self, points: Floats, aspect: float) -> Floats:
+        """The few of (n, 3) points that decide how they are framed."""
+        if not np.isfinite(points).all():
+            points = points[np.isfinite(points).all(axis=1)]
+        if len(points) <= _FEW_POINTS:
+            return points
+        axes = self.axes
+        leans = self._slopes(aspect) * axes[2]
+        reaches = np.concatenate([axes, axes[:2] + leans, axes[:2] - leans]) @ points.T
+        return points.take(np.concatenate([reaches.argmin(axis=1), reaches.argmax(axis=1)]), axis=0)
 
     def project(self, points: Floats, size: tuple[float, float]) -> Floats:
         """(n, 3) points to (n, 2) pixels from the top left. A point behind the eye gives NaN."""
@@ -124,6 +135,11 @@ class Camera:
             scale /= np.where(depth > 0, depth, np.nan)
         pixels: Floats = np.divide(size, 2) + local[:, :2] * (1, -1) * scale[:, None]
         return pixels
+
+    def _slopes(self, aspect: float) -> Floats:
+        """(2, 1): how fast the framed part of the view widens and heightens with depth."""
+        slope = math.tan(self.fov / 2) * _FRAME_FILL
+        return np.array([[slope * aspect], [slope]])
 
     def _turned(self, yaw: float, pitch: float) -> "Camera":
         return replace(

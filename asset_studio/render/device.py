@@ -23,8 +23,8 @@ _POINT_SIZE = 2.0
 class Device:
     def __init__(self) -> None:
         _require_version()
-        self.description: str = GL.glGetString(GL.GL_RENDERER).decode(errors="replace")
-        self.software = any(word in self.description.lower() for word in _SOFTWARE)
+        driver = GL.glGetString(GL.GL_RENDERER).decode(errors="replace").lower()
+        self.software = any(word in driver for word in _SOFTWARE)
         self._wide_lines = _has_wide_lines()
         self.objects = Objects()
         self.programs = Programs(self.objects)

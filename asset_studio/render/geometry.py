@@ -1,12 +1,12 @@
 """A primitive's arrays, laid out as the vertex shader reads them."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from asset_studio.core.arrays import Floats, Ints
-from asset_studio.core.gltf.material import Slot, TextureMap
+from asset_studio.core.gltf.material import Picture, Slot, TextureMap
 from asset_studio.core.gltf.model import Primitive
 
 _POSITION, _NORMAL, TANGENT, _COLOR, _FIRST_UV = range(5)  # the locations in mesh.vert
@@ -40,8 +40,8 @@ class Boxes:
     high: Floats
 
 
-def build_geometry(primitive: Primitive) -> Geometry:
-    uvs, uv_slots = _uv_attributes(primitive)
+def build_geometry(primitive: Primitive, decoded: Container[Picture]) -> Geometry:
+    uvs, uv_slots = _uv_attributes(primitive, decoded)
     optional = {_NORMAL: primitive.normals, _COLOR: primitive.colors}
     if primitive.normals is not None and Slot.NORMAL in uv_slots:
         optional[TANGENT] = primitive.tangents
@@ -92,13 +92,14 @@ def _vertex_ranges(primitive: Primitive) -> tuple[Floats, Floats]:
     return np.ascontiguousarray(low.T), np.ascontiguousarray(high.T)
 
 
-def _uv_attributes(primitive: Primitive) -> tuple[list[Floats], dict[Slot, int]]:
+def _uv_attributes(primitive: Primitive, decoded: Container[Picture]) -> tuple[list[Floats], dict[Slot, int]]:
     # The file's first set always comes first, for the UV checker.
     arrays = list(primitive.uvs[:1])
     places: dict[object, int] = {(0, _UNTRANSFORMED): 0} if arrays else {}
     slots = {}
     for slot in Slot:
-        if texture := primitive.material.map(slot):
+        texture = primitive.material.declared_maps.get(slot)
+        if texture and texture.picture in decoded:
             key = (texture.uv_set, texture.uv_transform)
             if key not in places:
                 places[key] = len(arrays)

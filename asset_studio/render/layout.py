@@ -21,12 +21,15 @@ _FLOOR_SNAP = 0.01  # of the longest side
 
 def frame(scene: Scene, camera: Camera, size: tuple[float, float]) -> Camera:
     """Fits the posed vertices of every side, and the figure and boxes where they show."""
+    aspect = max(size[0], 1) / len(scene.sides) / max(size[1], 1)
     points: list[Floats] = [np.zeros((0, 3))]
     for side in scene.sides:
-        points += [item.pose.vertices() + item.offset for item in (*side.items, *props(scene, side))]
+        for item in (*side.items, *props(scene, side)):
+            posed = (item.pose.positions(*part) for part in item.prepared.model.parts)
+            points += [camera.outermost(positions, aspect) + item.offset for positions in posed]
         if Overlay.BOX in scene.overlays:
             points += [corners(*np.add(item.box, item.offset)) for item in side.items if item.box]
-    return camera.framed(np.concatenate(points), max(size[0], 1) / len(scene.sides) / max(size[1], 1))
+    return camera.framed(np.concatenate(points), aspect)
 
 
 def frame_node(item: Item, node: int, camera: Camera, aspect: float) -> Camera:

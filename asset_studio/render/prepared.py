@@ -1,12 +1,12 @@
 """All the CPU work that drawing a model needs, done once and on any thread."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from asset_studio.core.arrays import Floats, Ints, Pixels
-from asset_studio.core.gltf.material import LINEAR, NEAREST, Picture, Slot
+from asset_studio.core.gltf.material import LINEAR, NEAREST, Picture
 from asset_studio.core.gltf.model import Model, Node, Skin
 from asset_studio.core.gltf.pose import Pose, pose_at
 from asset_studio.render.geometry import Boxes, Geometry, build_geometry, joint_boxes, rigid_box
@@ -46,13 +46,14 @@ class PreparedModel:
 
 def prepare(model: Model, max_texture: int = MAX_TEXTURE) -> PreparedModel:
     """Textures longer than `max_texture` are scaled down."""
-    parts = _parts(model)
+    pictures = _fitted_pictures(model, max_texture)
+    parts = _parts(model, pictures)
     boxes = _part_boxes(parts)
     rest = pose_at(model)
     return PreparedModel(
         model=model,
         parts=parts,
-        textures=_textures(parts, max_texture),
+        textures=_textures(model, pictures),
         boxes=Boxes(
             np.concatenate([np.zeros(0, np.intp), *(each.matrices for each in boxes)]),
             np.concatenate([np.zeros((0, 3)), *(each.low for each in boxes)]),
@@ -64,11 +65,13 @@ def prepare(model: Model, max_texture: int = MAX_TEXTURE) -> PreparedModel:
     )
 
 
-def _parts(model: Model) -> tuple[Part, ...]:
+def _parts(model: Model, decoded: Container[Picture]) -> tuple[Part, ...]:
     first_rows = np.cumsum([len(model.all_nodes), *(len(skin.joints) for skin in model.skins)]).tolist()
     skin_rows = dict(zip(model.skins, first_rows, strict=False))
     drawn = [(node, primitive) for node, primitive in model.parts if len(primitive.indices)]
-    geometries = {primitive: build_geometry(primitive) for primitive in dict.fromkeys(p for _, p in drawn)}
+    geometries = {
+        primitive: build_geometry(primitive, decoded) for primitive in dict.fromkeys(p for _, p in drawn)
+    }
     parts = []
     for node, primitive in drawn:
         geometry = geometries[primitive]
@@ -93,17 +96,22 @@ def _part_boxes(parts: Iterable[Part]) -> list[Boxes]:
     return boxes
 
 
-def _textures(parts: Iterable[Part], max_texture: int) -> dict[TextureKey, tuple[Pixels, ...]]:
-    wants_mipmaps: dict[TextureKey, bool] = {}
-    for material in dict.fromkeys(part.geometry.primitive.material for part in parts):
-        for slot in Slot:
-            if texture := material.map(slot):
+def _fitted_pictures(model: Model, max_texture: int) -> dict[Picture, Pixels]:
+    """Those that decode."""
+    # A full-size view keeps the decoded image, which the inspector shows too.
+    images = {
+        each: each.draft(max_texture) if max_texture < MAX_TEXTURE else each.image for each in model.pictures
+    }
+    return {picture: fitted(image.pixels, max_texture) for picture, image in images.items() if image}
+
+
+def _textures(model: Model, pictures: Mapping[Picture, Pixels]) -> dict[TextureKey, tuple[Pixels, ...]]:
+    textures: dict[TextureKey, tuple[Pixels, ...]] = {}
+    for material in model.materials:
+        for slot, texture in material.declared_maps.items():
+            if texture.picture in pictures:
                 key = (texture.picture, slot.srgb)
-                mipmapped = texture.sampler.min_filter not in (NEAREST, LINEAR)
-                wants_mipmaps[key] = wants_mipmaps.get(key, False) or mipmapped
-    textures = {}
-    for (picture, srgb), mipmapped in wants_mipmaps.items():
-        if picture.image:
-            pixels = fitted(picture.image.pixels, max_texture)
-            textures[picture, srgb] = mip_chain(pixels, srgb) if mipmapped else (pixels,)
+                levels = textures.setdefault(key, (pictures[texture.picture],))
+                if len(levels) == 1 and texture.sampler.min_filter not in (NEAREST, LINEAR):
+                    textures[key] = mip_chain(levels[0], slot.srgb)
     return textures

@@ -36,10 +36,6 @@ class Renderer:
         self._device.leave()
 
     @property
-    def description(self) -> str:
-        return self._device.description
-
-    @property
     def object_count(self) -> int:
         canvases = sum(len(canvas.objects) for canvas in (*self._canvases.values(), self._pick_canvas))
         return len(self._device.objects) + self._device.uploads.object_count + canvases

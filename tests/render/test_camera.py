@@ -20,7 +20,7 @@ SIZE = (300, 200)
 )
 def test_framed_points_are_all_in_view_and_fill_much_of_it(seed, scale, view, orthographic, size):
     random = np.random.default_rng(seed)
-    points = (random.normal(size=(50, 3)) + random.normal(size=3) * 100) * scale
+    points = (random.normal(size=(50 + seed, 3)) + random.normal(size=3) * 100) * scale
     camera = Camera(orthographic=orthographic).facing(view).framed(points, size[0] / size[1])
     shares = camera.project(points, size) / size
     assert shares.min() > 0.05 and shares.max() < 0.95
