@@ -48,6 +48,7 @@ REMEDIES = {
     "strict-png": "Save it again as a plain PNG.",
     # Skies, sounds and shaders under rocco
     "face-case": "Rename it in lower case.",
+    "face-format": "Convert the faces to PNG.",
     "shader-unchecked": "Run the game to check it.",
     # The web
     "url-characters": "Rename it without %, # and ?.",

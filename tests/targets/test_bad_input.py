@@ -132,3 +132,12 @@ def test_reading_the_same_bytes_over_and_over_has_a_limit(monkeypatch):
     assert judge(gltf).loads
     gltf.json["meshes"][0]["primitives"] *= 100
     assert judge(gltf).reason.startswith("it was not checked")
+
+
+def test_keys_that_many_clips_share_are_read_once(monkeypatch):
+    monkeypatch.setattr(glb, "_MOST_BYTES_READ", 100_000)
+    gltf = rig()
+    gltf.clip("squash", (1, "scale", np.arange(1000.0), [[1, 2, 1]] * 1000))
+    gltf.json["animations"] *= 100
+    verdict = judge(gltf)
+    assert (len(verdict.clips), verdict.advice[0].code) == (100, "uneven-joint-scale")

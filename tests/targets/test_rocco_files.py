@@ -128,6 +128,12 @@ def test_a_face_in_capitals_is_pointed_out():
     assert '"PX.PNG"' in advice_of(verdict)["face-case"]
 
 
+def test_a_face_in_another_format_is_pointed_out_only_where_the_png_is_missing():
+    others = {"px.jpg": png(format="JPEG")}
+    assert judge_sky(FACES | others).advice == ()
+    assert '"px.jpg"' in advice_of(judge_sky(others))["face-format"]
+
+
 def sound(format, subtype, frames=4800, channels=1, rate=48000):
     output = io.BytesIO()
     noise = np.random.default_rng(0).uniform(-0.5, 0.5, (frames, channels))

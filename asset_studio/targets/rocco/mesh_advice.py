@@ -1,7 +1,7 @@
 """What the engine never says about the shape and the motion of a mesh that it loads."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -9,10 +9,10 @@ from asset_studio.core.arrays import AnyArray, Floats
 from asset_studio.core.errors import Advice
 from asset_studio.core.text import plural
 from asset_studio.targets.advice import advise, listing
-from asset_studio.targets.rocco.glb import F32, U8, U16, Glb, Refusal
+from asset_studio.targets.rocco.glb import F32, U8, U16, Glb, Refusal, Span
 from asset_studio.targets.rocco.mesh import LoadedMesh
 from asset_studio.targets.rocco.parts import Part
-from asset_studio.targets.rocco.skin import KeptClip, Rig
+from asset_studio.targets.rocco.skin import Rig
 from asset_studio.targets.rocco.walk import local_matrices
 
 _SCALE_TOLERANCE = 0.005
@@ -20,6 +20,8 @@ _WEIGHT_TOLERANCE = 0.02  # four weights in 8 bits can be this far from 1
 _LEAST_LOST_WEIGHT = 0.5 / 255
 _BIND_POSE_TOLERANCE = 0.1  # of the mesh's size
 _SAMPLED_VERTICES = 256
+_SCALE_BYTES = 12
+_MOST_WEIGHT_SETS = 16
 
 
 def shape_advice(mesh: LoadedMesh) -> Iterator[Advice]:
@@ -83,24 +85,25 @@ def _scale_advice(glb: Glb, rig: Rig) -> Iterator[Advice]:
     bases = local_matrices([glb.gltf.nodes[index] for index in nodes])[:, :3, :3]
     at_rest = [glb.node_label(nodes[at]) for at in np.flatnonzero(_uneven(np.linalg.norm(bases, axis=1)))]
     places = [f"at rest on {listing(at_rest)}"] if at_rest else []
-    keyed = {clip.name: joints for clip in rig.clips if (joints := _unevenly_keyed(glb, clip))}
-    if keyed:
-        joints_named = listing(glb.node_label(joint) for joints in keyed.values() for joint in joints)
-        places.append(f"on {joints_named} in {listing(keyed)}")
+    scales = [(clip.name, each) for clip in rig.clips for each in clip.channels if each.path == "scale"]
+    uneven = _uneven_spans(glb, (channel.values for _, channel in scales))
+    if keyed := [(name, channel.node) for name, channel in scales if channel.values in uneven]:
+        joints = listing(glb.node_label(node) for _, node in keyed)
+        places.append(f"on {joints} in {listing(name for name, _ in keyed)}")
     if places:
         finding = f"The scale is not uniform {', and '.join(places)}, so the engine lights the mesh wrong"
         yield advise("uneven-joint-scale", finding)
 
 
-def _unevenly_keyed(glb: Glb, clip: KeptClip) -> list[int]:
-    channels = {each.values: each.node for each in clip.channels if each.path == "scale"}
-    if sum(span.length for span in channels) * 12 > len(glb.bin):  # they overlap, so joining could be huge
-        return [node for span, node in channels.items() if _uneven(glb.array(span)).any()]
-    if not channels:
-        return []
-    uneven = _uneven(np.concatenate([glb.array(span) for span in channels]))
-    nodes = np.repeat(list(channels.values()), [span.length for span in channels])
-    return list(dict.fromkeys(nodes[uneven].tolist()))
+def _uneven_spans(glb: Glb, spans: Iterable[Span]) -> set[Span]:
+    """All in one pass. Only accessors that overlap can outgrow the file, and those are left unread."""
+    distinct = list(dict.fromkeys(spans))
+    ends = np.cumsum([span.length for span in distinct])
+    distinct = distinct[: np.searchsorted(ends, len(glb.bin) // _SCALE_BYTES, side="right")]
+    if not distinct:
+        return set()
+    keys = np.flatnonzero(_uneven(np.concatenate([glb.array(span) for span in distinct])))
+    return {distinct[at] for at in np.unique(np.searchsorted(ends, keys, side="right"))}
 
 
 def _stored_elsewhere(mesh: LoadedMesh, rig: Rig) -> bool:
@@ -138,13 +141,14 @@ def _vertices(count: int) -> str:
 def _weight_sums(glb: Glb, part: Part) -> tuple[Floats, Floats]:
     """For each vertex, the weight that the engine reads and the weight that it does not."""
     kept, dropped = np.zeros((2, part.vertices), np.float32)
-    for name, index in part.primitive.attributes.items():
-        if name.startswith("WEIGHTS_"):
-            try:
-                span = glb.span(index, "VEC4", (U8, U16, F32), name)
-            except Refusal:
-                continue  # a later set, which the engine never opens
-            if span.length == part.vertices:
-                sums = kept if name == "WEIGHTS_0" else dropped
-                sums += np.maximum(glb.floats(span), 0) @ np.ones(4, np.float32)
+    for number in range(_MOST_WEIGHT_SETS):
+        if (index := part.primitive.attributes.get(f"WEIGHTS_{number}")) is None:
+            break
+        try:
+            span = glb.span(index, "VEC4", (U8, U16, F32), "")
+        except Refusal:
+            continue  # a later set, which the engine never opens
+        if span.length == part.vertices:
+            sums = dropped if number else kept
+            sums += np.maximum(glb.floats(span), 0) @ np.ones(4, np.float32)
     return kept, dropped

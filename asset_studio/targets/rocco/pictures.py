@@ -8,9 +8,10 @@ from asset_studio.core.errors import Advice, AssetError
 from asset_studio.core.sky import FACES
 from asset_studio.targets.advice import advise, listing
 from asset_studio.targets.findings import refused, unchecked
+from asset_studio.targets.kinds import kind_of
 from asset_studio.targets.rocco.png import PngFault, check_png
 from asset_studio.targets.rocco.words import FileReason, error_words
-from asset_studio.targets.verdict import Verdict
+from asset_studio.targets.verdict import Kind, Verdict
 
 _FACES = tuple(f"{face}.png" for face in FACES)
 
@@ -27,7 +28,7 @@ def judge_image(data: bytes, shown: str) -> Verdict:
 def judge_sky(assets: Assets, folder: str) -> Verdict:
     paths = tuple(f"{folder}/{face}" if folder else face for face in _FACES)
     verdict = _judge_faces(assets, paths)
-    return replace(verdict, advice=(*verdict.advice, *_case_advice(assets, folder)), side_files=paths)
+    return replace(verdict, advice=(*verdict.advice, *_naming_advice(assets, folder)), side_files=paths)
 
 
 def _judge_faces(assets: Assets, paths: tuple[str, ...]) -> Verdict:
@@ -51,10 +52,14 @@ def _judge_faces(assets: Assets, paths: tuple[str, ...]) -> Verdict:
     return Verdict(size=(side, side), memory=len(paths) * side * side * 4)
 
 
-def _case_advice(assets: Assets, folder: str) -> Iterator[Advice]:
+def _naming_advice(assets: Assets, folder: str) -> Iterator[Advice]:
     try:
         names = [entry.name for entry in assets.source.entries(folder)]
     except AssetError:
         return
     if odd := [name for name in names if name.lower() in _FACES and name.lower() not in names]:
         yield advise("face-case", f"The engine finds {listing(odd)} only on a disk that ignores letter case")
+    absent = set(_FACES) - {name.lower() for name in names}
+    pictures = (name for name in names if kind_of(name) is Kind.IMAGE)
+    if other := [name for name in pictures if f"{name.lower().rpartition('.')[0]}.png" in absent]:
+        yield advise("face-format", f"The engine opens only .png faces, not {listing(other)}")
