@@ -14,16 +14,10 @@ from asset_studio.targets.verdict import Asset, Kind
 class Usage:
     entries: tuple[Entry, ...]
     """Its Manifest on a fresh host. Empty if the engine would not start."""
-    own_memory: int
-    shared_memory: int
-    """Of the assets that another pack lists too."""
+    memory: int
     slots: Mapping[Kind, int]
     """The slots that it needs in each table, the reserved ones included, even past the capacity."""
     failures: int
-
-    @property
-    def memory(self) -> int:
-        return self.own_memory + self.shared_memory
 
 
 class Overview:
@@ -34,10 +28,24 @@ class Overview:
         self.state = state
         self._usage: dict[str, Usage] = {}
 
+    def after_edit(self, state: PackSet) -> "Overview":
+        """The overview of another version of the packs. It keeps what is known of those left as they were."""
+        edited = Overview(self.stage, state)
+        if state.capacity == self.state.capacity:
+            known = self._usage.copy()  # a thread may be adding to it
+            edited._usage = {
+                name: each for name, each in known.items() if state.pack(name) is self.state.pack(name)
+            }
+        return edited
+
     def usage(self, pack: Pack) -> Usage:
         if pack.name not in self._usage:
             self._usage[pack.name] = self._measure(pack)
         return self._usage[pack.name]
+
+    def shared_memory(self, pack: Pack) -> int:
+        """Of its assets that another pack lists too."""
+        return sum(self.memory(name) for name in set(pack.assets) if len(self.state.holders(name)) > 1)
 
     def memory(self, name: str) -> int:
         verdict = self.stage.catalogue.verdict(self.stage.asset_name(name))
@@ -51,12 +59,10 @@ class Overview:
         run = self.stage.play_alone(self.state, pack)
         entries = tuple(run.entries)
         names = dict.fromkeys(pack.assets)
-        shared = sum(self.memory(name) for name in names if len(self.state.holders(name)) > 1)
         needed = slots_needed(self.stage, names)
         return Usage(
             entries,
-            sum(map(self.memory, names)) - shared,
-            shared,
+            sum(map(self.memory, names)),
             {kind: table.reserved + needed[kind] for kind, table in run.tables.items()},
             len({entry.name for entry in entries if entry.failure}),
         )

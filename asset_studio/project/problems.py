@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from asset_studio.core.errors import Advice
+from asset_studio.core.errors import Advice, AssetError
 from asset_studio.project.exports import export_findings
 from asset_studio.project.overview import Overview, slots_needed
 from asset_studio.project.packs.state import Pack, Scenario
@@ -92,7 +92,7 @@ def _title(members: list[Problem]) -> str:
     code = members[0].code
     causes = {problem.cause for problem in members}
     title = _CAUSES.get(code) or (causes.pop() if len(causes) == 1 else "") or code.replace("-", " ")
-    return title[0].upper() + title[1:]
+    return title if title.startswith("packs.toml") else title[0].upper() + title[1:]
 
 
 def source_problems(project: Project) -> list[Problem]:
@@ -144,6 +144,13 @@ def folder_problems(stage: Stage) -> Iterator[Problem]:
             yield _advice_problem(asset.ignored, asset.path, asset.name)
 
 
+def error_problem(error: AssetError) -> Problem:
+    """For a packs.toml that does not read, or that the engine would not start with."""
+    return Problem(
+        error.code, Severity.FAILS, "packs.toml", error.cause, error.remedy, "packs.toml does not read"
+    )
+
+
 def _advice_problem(advice: Advice, subject: str, asset: str | None = None) -> Problem:
     found = advice_finding(advice)
     cause = found.message.rstrip(".")
@@ -153,7 +160,7 @@ def _advice_problem(advice: Advice, subject: str, asset: str | None = None) -> P
 def _pack_problems(overview: Overview) -> Iterator[Problem]:
     """Of each pack alone on a fresh host. A file that fails is the asset's problem, not each pack's."""
     if error := overview.stage.play(overview.state, ()).error:
-        yield Problem(error.code, Severity.FAILS, "packs.toml", error.cause, error.remedy)
+        yield error_problem(error)
     for pack in overview.state.packs:
         usage = overview.usage(pack)
         if usage.failures:

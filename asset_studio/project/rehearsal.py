@@ -124,7 +124,10 @@ class Rehearsal:
         self.scenario = now.name if now else None
         named = {command.pack for step in steps for command in step}
         untouched = all(old.pack(name) == new.pack(name) for name in named)
-        self._replay(keep_runs=untouched and steps == self.steps and old.capacity == new.capacity)
+        if not untouched or steps != self.steps or old.capacity != new.capacity:
+            self._runs = {}
+        self._overview = self._overview and self._overview.after_edit(new)
+        self.changed.emit()
 
     def _on_rescanned(self) -> None:
         self._stage = self._suggester = None
@@ -134,6 +137,6 @@ class Rehearsal:
         if not names.isdisjoint(map(self.stage.asset_name, self._packs.state.packed)):
             self._replay()
 
-    def _replay(self, keep_runs: bool = False) -> None:
-        self._runs, self._overview = self._runs if keep_runs else {}, None
+    def _replay(self) -> None:
+        self._runs, self._overview = {}, None
         self.changed.emit()

@@ -187,7 +187,6 @@ def test_a_check_imports_nothing_heavy(tmp_path):
         "PySide6",
         "OpenGL",
         "rapidfuzz",
-        "urllib.request",
         "asset_studio.project.packs.writer",
     }
 

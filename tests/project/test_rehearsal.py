@@ -62,9 +62,11 @@ def test_an_edit_or_a_new_verdict_replays_from_the_start(rehearsal, packs):
 def test_an_edit_to_a_pack_outside_the_run_replays_nothing(rehearsal, packs):
     rehearsal.set_loaded(["one"], True)
     run = rehearsal.run
+    assert rehearsal.overview.usage(packs.state.pack("spare")).memory == 1000
     packs.edit(packs.state.add_assets("spare", ["a"])).apply()
     assert rehearsal.run is run
-    assert rehearsal.overview.usage(packs.state.pack("one")).own_memory == 0
+    assert rehearsal.overview.usage(packs.state.pack("spare")).memory == 2000
+    assert rehearsal.overview.shared_memory(packs.state.pack("one")) == 2000
 
 
 def test_a_pack_stays_loaded_through_a_rename_a_deletion_and_their_undo(rehearsal, packs):
@@ -100,7 +102,7 @@ def test_usage_splits_own_from_shared_and_counts_slots_past_the_capacity():
     state = pack_set({"meshes": 5}, one="a a b c bad nope sky/day primitive/cube", two="b")
     overview = Overview(stage_of(["a", "b", "c", "d", "bad", "sky/day"], bad=NO_NORMAL), state)
     usage = overview.usage(state.pack("one"))
-    assert (usage.own_memory, usage.shared_memory, usage.failures) == (3000, 1000, 4)
+    assert (usage.memory, overview.shared_memory(state.pack("one")), usage.failures) == (4000, 1000, 4)
     assert usage.slots == {Kind.MESH: 7, Kind.SKY: 2, Kind.SOUND: 1}
     assert [asset.name for asset in overview.unpacked()] == ["d"]
 

@@ -38,7 +38,8 @@ class BudgetModel(CellModel):
             return Cell(pack.name)
         usage = self._overview.usage(pack)
         if column < len(_COLUMNS):
-            memory = usage.own_memory if column == 1 else usage.shared_memory
+            shared = self._overview.shared_memory(pack)
+            memory = usage.memory - shared if column == 1 else shared
             return Cell(format_bytes(memory)) if memory else Cell("–", colors().dim)
         table = self._tables[column - len(_COLUMNS)]
         needed = usage.slots[table.kind]

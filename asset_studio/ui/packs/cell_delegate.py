@@ -1,5 +1,7 @@
 """Paints a `Cell`. A style sheet would drop its colour on a selected row, and its background always."""
 
+from functools import cache
+
 from PySide6.QtCore import QAbstractItemModel, QEvent, QRect, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
@@ -12,6 +14,10 @@ _MARGIN = 8
 _GAP = 6
 _CHECK_SIZE = 14
 _MARK_ALPHA = 38
+# Every cell needs these, and the binding is slow to look them up.
+_SELECTED = QStyle.StateFlag.State_Selected
+_ELIDE = Qt.TextElideMode.ElideRight
+_color = cache(QColor)
 
 
 class CellDelegate(QStyledItemDelegate):
@@ -23,8 +29,8 @@ class CellDelegate(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         cell, column, palette = self._model.cell_at(index), self._model.columns[index.column()], colors()
         rect = option.rect
-        if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(rect, QColor(palette.selected))
+        if _SELECTED in option.state:
+            painter.fillRect(rect, _color(palette.selected))
         elif cell.marked:
             tint = QColor(palette.good)
             tint.setAlpha(_MARK_ALPHA)
@@ -35,11 +41,11 @@ class CellDelegate(QStyledItemDelegate):
         if cell.icon:
             cell.icon.paint(painter, _take_square(inner, column.icon_size))
         if cell.text:
-            painter.setPen(QColor(cell.color or palette.text))
+            painter.setPen(_color(cell.color or palette.text))
             wraps = self._view.wordWrap()
             # Wrapped text has two lines, less what breaking at a space may waste.
             room = 2 * inner.width() - 60 if wraps else inner.width()
-            text = option.fontMetrics.elidedText(printable(cell.text), Qt.TextElideMode.ElideRight, room)
+            text = option.fontMetrics.elidedText(printable(cell.text), _ELIDE, room)
             alignment = RIGHT if column.numeric else LEFT
             painter.drawText(inner, alignment | Qt.TextFlag.TextWordWrap if wraps else alignment, text)
 

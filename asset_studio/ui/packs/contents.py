@@ -128,8 +128,10 @@ class Contents(Page):
         usage, tables = self.model.overview.usage(pack), self.rehearsal.run.tables
         parts = [pack.name, plural(len(pack.assets), "name")]
         if usage.memory:
-            shared = f", {format_bytes(usage.shared_memory)} of it shared" if usage.shared_memory else ""
-            parts.append(format_bytes(usage.memory) + shared)
+            shared = self.model.overview.shared_memory(pack)
+            parts.append(
+                format_bytes(usage.memory) + (f", {format_bytes(shared)} of it shared" if shared else "")
+            )
         parts += (
             f"{CAPACITY_FIELDS.get(kind, 'shaders')} {slots}/{tables[kind].capacity}"
             for kind, slots in usage.slots.items()

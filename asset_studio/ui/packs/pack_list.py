@@ -45,8 +45,7 @@ class PackListModel(CellModel):
             return Cell(pack.name, checked=pack.name in self._run.host.manifests, editable_text=pack.name)
         usage = self._overview.usage(pack)
         if column == _MEMORY:
-            tip = f"{format_bytes(usage.own_memory)} of its own, {format_bytes(usage.shared_memory)} shared"
-            return Cell(format_bytes(usage.memory), colors().dim, tip=tip) if usage.memory else Cell()
+            return Cell(format_bytes(usage.memory), colors().dim) if usage.memory else Cell()
         if not usage.failures:
             return Cell()
         tip = f"{plural(usage.failures, 'name does', 'names do')} not load"

@@ -1,6 +1,9 @@
 """One list of the game's problems, grouped by cause."""
 
-from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, Qt, QTimer, QUrl, Signal
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from asset_studio.core.text import printable
@@ -9,6 +12,7 @@ from asset_studio.project.problems import (
     UNKNOWN_NAME,
     Group,
     Problem,
+    error_problem,
     game_problems,
     group_by_cause,
     source_problems,
@@ -19,12 +23,15 @@ from asset_studio.ui.packs.editor import PackEditor
 from asset_studio.ui.packs.table import Table
 from asset_studio.ui.rehearsal.navigation import go_to
 from asset_studio.ui.theme import colors, icon, status_icon
-from asset_studio.ui.widgets import make_action, menu_text, text_label, tooltip
+from asset_studio.ui.widgets import make_action, text_label, tooltip
 from asset_studio.ui.workspace import Workspace
 
 _SETTLE_MS = 250
+_ASSETS_A_MS = 5
+"""While verdicts stream in, a large game is gone over less often."""
 _FOLD, _TEXT, _COUNT = range(3)
 _LONGEST_DETAIL = 220
+_ALL_WELL = "No problems: every asset loads, and every name in a pack is found."
 
 
 class ProblemsModel(CellModel):
@@ -94,7 +101,8 @@ class Problems(QWidget):
         table.add_actions(make_action(table, "Open or Close", self._flip, None, ("Space", "Left", "Right")))
         self.remedy = text_label(wrap=True)
         self.button = QPushButton()
-        self.button.clicked.connect(self._mend)
+        self._mend: Callable[[], object] | None = None
+        self.button.clicked.connect(lambda: self._mend and self._mend())
         self._detail = QWidget()
         row = QHBoxLayout(self._detail)
         row.setContentsMargins(8, 4, 8, 2)
@@ -107,7 +115,7 @@ class Problems(QWidget):
         layout.addWidget(table, 1)
         layout.addWidget(self._detail)
 
-        self._timer = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._look)
         workspace.listen(project.packs.changed, self._on_packs_changed)
         workspace.listen(project.catalogue.rescanned, self._look_soon)
@@ -132,11 +140,11 @@ class Problems(QWidget):
 
     def _on_packs_changed(self) -> None:
         self._source_is_stale |= not self._project.packs.dirty
-        self._timer.start()
+        self._timer.start(_SETTLE_MS)
 
     def _look_soon(self) -> None:
         if not self._timer.isActive() and not self._workspace.closed:
-            self._timer.start()
+            self._timer.start(max(_SETTLE_MS, len(self._project.catalogue.assets) // _ASSETS_A_MS))
 
     def _look(self) -> None:
         tasks, overview, advice = (
@@ -151,7 +159,9 @@ class Problems(QWidget):
 
     def _take_game(self, problems: list[Problem]) -> None:
         self._of_game = problems
-        self.table.empty_hint = "No problems: every asset loads, and every name in a pack is found."
+        catalogue = self._project.catalogue
+        judged = all(catalogue.verdict(asset.name) for asset in catalogue.assets)
+        self.table.empty_hint = _ALL_WELL if judged else "Checking…"
         self._show()
 
     def _take_source(self, problems: list[Problem]) -> None:
@@ -160,7 +170,8 @@ class Problems(QWidget):
 
     def _show(self) -> None:
         before = self._current()
-        problems = [*self._of_game, *self._of_source]
+        error = self._project.packs.error
+        problems = [*([error_problem(error)] if error else ()), *self._of_game, *self._of_source]
         self.model.show_groups(group_by_cause(problems))
         if before:
             code, problem = before[0].code, before[1]
@@ -202,31 +213,31 @@ class Problems(QWidget):
             text = first.remedy if len({each.remedy for each in problems}) == 1 else ""
         self.remedy.setText(printable(text if len(text) <= _LONGEST_DETAIL else text[:_LONGEST_DETAIL] + "…"))
         self.remedy.setToolTip(tooltip(text))
-        label = self._button_label(problems)
-        self.button.setText(menu_text(label))
+        label, self._mend = self._offer(problems) or ("", None)
+        self.button.setText(label)
         self.button.setVisible(bool(label))
         self._detail.setVisible(bool(text or label))
 
-    def _button_label(self, problems: tuple[Problem, ...]) -> str:
-        first = problems[0]
+    def _offer(self, problems: tuple[Problem, ...]) -> tuple[str, Callable[[], object]] | None:
+        """The one thing that the studio can do about these problems, with its button's label."""
+        first, project = problems[0], self._project
+        if first.pack is None and first.asset in project.rehearsal.stage.listed:
+            names = list(dict.fromkeys(each.asset for each in problems))
+            writable = project.location.assets_folder is not None
+            return ("Repair…", lambda: self._workspace.repair_requested.emit(names)) if writable else None
+        if len(problems) > 1:
+            return None
         if first.scenario is not None:
-            return "Show the step" if len(problems) == 1 else ""
-        if first.code == UNKNOWN_NAME:
-            near = len(problems) == 1 and self._project.rehearsal.suggester.suggest(first.asset or "")
-            return "Use it" if near else ""
-        repairable = first.pack is None and first.asset in self._project.rehearsal.stage.listed
-        return "Repair…" if repairable and self._project.location.assets_folder else ""
+            return "Show the step", lambda: self.step_requested.emit(first.scenario, first.step)
+        if first.file and project.location.game:
+            url = QUrl.fromLocalFile(project.location.game / first.file)
+            return "Open the file", lambda: QDesktopServices.openUrl(url)
+        if first.code == UNKNOWN_NAME and (near := project.rehearsal.suggester.suggest(first.asset or "")):
+            return "Use it", lambda: self._respell(first, near.name)
+        return None
 
-    def _mend(self) -> None:
-        problems = self._chosen_problems()
-        first = problems[0]
-        if first.scenario is not None:
-            self.step_requested.emit(first.scenario, first.step)
-        elif first.code != UNKNOWN_NAME:
-            self._workspace.repair_requested.emit(list(dict.fromkeys(each.asset for each in problems)))
-        elif (pack := self._project.packs.state.pack(first.pack or "")) and (
-            near := self._project.rehearsal.suggester.suggest(first.asset or "")
-        ):
-            rows = {row: near.name for row, name in enumerate(pack.assets) if name == first.asset}
+    def _respell(self, problem: Problem, name: str) -> None:
+        if pack := self._project.packs.state.pack(problem.pack or ""):
+            rows = {row: name for row, each in enumerate(pack.assets) if each == problem.asset}
             PackEditor(self._workspace).respell(pack.name, rows)
-            go_to(self._workspace, near.name, pack.name)
+            go_to(self._workspace, name, pack.name)
