@@ -52,6 +52,7 @@ class Plot(QWidget):
         self.canvas = pyqtgraph().PlotWidget(self, enableMenu=False)
         self.canvas.setAccessibleName(accessible_name)
         self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.canvas.viewport().setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.canvas.setStyleSheet("border: none")
         self.item = self.canvas.getPlotItem()
         self.item.hideButtons()

@@ -1,6 +1,6 @@
 """The searchable list of a mesh's clips, with their durations and live engine ids."""
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QIcon, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QTreeWidgetItem, QVBoxLayout, QWidget
 
@@ -33,6 +33,9 @@ class ClipList(QWidget):
         layout.addWidget(self.search)
         layout.addWidget(self.list)
 
+        # Once the panel has been laid out, or the middle of the list is not yet known.
+        self._centring = QTimer(self, singleShot=True, interval=0)
+        self._centring.timeout.connect(self._centre_current)
         self.search.textChanged.connect(self._filter)
         self.search.returnPressed.connect(self._play_first_found)
         self.list.currentItemChanged.connect(self._choose)
@@ -43,7 +46,7 @@ class ClipList(QWidget):
         self._fill()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._centre_current()
+        self._centring.start()
 
     def _clip_rows(self) -> list[tuple[Clip, QTreeWidgetItem]]:
         return list(zip(self._playback.clips, self.list.rows()[1:], strict=True))
@@ -110,7 +113,7 @@ class ClipList(QWidget):
         )
         if row is not self.list.currentItem():
             self.list.setCurrentItem(row)
-            self._centre_current()
+            self._centring.start()
 
     def _centre_current(self) -> None:
         self.list.scrollTo(self.list.currentIndex(), Listing.ScrollHint.PositionAtCenter)

@@ -18,6 +18,8 @@ Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _OPEN_DEPTH = 12
 _OPEN_NODES = 500
+_DEEPEST_SHOWN = 200
+"""Qt takes seconds to open a chain of thousands of nodes, so one deeper than this is not scrolled to."""
 
 
 class NodeModel(QAbstractItemModel):
@@ -48,6 +50,12 @@ class NodeModel(QAbstractItemModel):
 
     def index_of(self, node: int | None) -> QModelIndex:
         return self.createIndex(self._places[node][1], 0, node) if node in self._places else _ROOT
+
+    def depth(self, node: int) -> int:
+        depth = 0
+        while (node := self._places[node][0]) >= 0:
+            depth += 1
+        return depth
 
     def index(self, row: int, column: int, parent: Index = _ROOT) -> QModelIndex:
         rows = self._rows(parent)
@@ -98,11 +106,13 @@ class NodeTree(QTreeView):
         super().__init__()
         plain(self, "Nodes")
         self._subject = subject
+        self._following = False
         self.nodes = NodeModel(self)
         self.setModel(self.nodes)
         self.setUniformRowHeights(True)
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.header().setResizeContentsPrecision(0)
         self.selectionModel().selectionChanged.connect(self._on_selected)
         subject.changed.connect(self._fill)
         subject.node_changed.connect(self._follow_subject)
@@ -127,15 +137,27 @@ class NodeTree(QTreeView):
             self.expandToDepth(_OPEN_DEPTH)
         self._follow_subject()
 
+    def _slide_to(self, index: QModelIndex) -> None:
+        """A finger joint is indented past the edge of the panel."""
+        self.resizeColumnToContents(0)
+        self.updateGeometries()
+        bar = self.horizontalScrollBar()
+        bar.setValue(bar.value() + self.visualRect(index).left() - self.viewport().width() // 2)
+
     def _on_selected(self) -> None:
+        if self._following:
+            return
         self._subject.select_node(
             next((index.internalId() for index in self.selectionModel().selectedIndexes()), None)
         )
 
     def _follow_subject(self) -> None:
         index = self.nodes.index_of(self._subject.node)
-        if index.isValid():
+        if index.isValid() and self.nodes.depth(index.internalId()) <= _DEEPEST_SHOWN:
             self.scrollTo(index)
             self.setCurrentIndex(index)
+            self._slide_to(index)
         else:
+            self._following = True
             self.clearSelection()
+            self._following = False

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from asset_studio.jobs.playback import SoundPlayer
 from asset_studio.jobs.previews import (
@@ -26,9 +25,12 @@ from asset_studio.ui.preview.playback import Playback
 from asset_studio.ui.preview.sky_page import SkyPage
 from asset_studio.ui.preview.sound_page import SoundPage
 from asset_studio.ui.preview.subject import Subject
+from asset_studio.ui.preview.viewport import MARGIN
 from asset_studio.ui.preview.wording import explanation
 from asset_studio.ui.widgets import make_action
 from asset_studio.ui.workspace import Workspace
+
+_BELOW_THE_BAR = 44
 
 
 class PreviewPane(QWidget):
@@ -49,14 +51,18 @@ class PreviewPane(QWidget):
         self.page: Page = self.message_page
         self._pages.addWidget(self.message_page)
         self._pages.addWidget(self.mesh_page)
-        layout = QVBoxLayout(self)
+        # The notice floats, so that the picture does not jump each time a file is saved.
+        floating = QVBoxLayout()
+        floating.setContentsMargins(MARGIN, _BELOW_THE_BAR, MARGIN, 0)
+        floating.addWidget(self.notice)
+        floating.addStretch()
+        layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(self.notice)
-        layout.addWidget(self._pages, 1)
+        layout.addWidget(self._pages, 0, 0)
+        layout.addLayout(floating, 0, 0)
 
         self._add_commands()
-        PlayKeys(self, self.stop_action.trigger)
+        PlayKeys(self, self.play_action, self.stop_action)
         self.subject.changed.connect(self._show)
         self.subject.damage_changed.connect(self._mark_old)
         workspace.listen(workspace.project.target_changed, self._follow_target)
@@ -144,8 +150,6 @@ class PreviewPane(QWidget):
             self, "Play or Pause", lambda: self.page.toggle_play(), "play", "Space"
         )
         self.stop_action = make_action(self, "Stop", lambda: self.page.stop(), "stop", "Esc")
-        # The menu shows the key, but `PlayKeys` is what answers it.
-        self.stop_action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self.primitives_action = make_action(
             self, "The Engine's Primitives", self.subject.show_primitives, "shape-outline"
         )

@@ -1,47 +1,55 @@
 """Space and Esc work from anywhere in the window, except where the focused control needs them."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, QComboBox, QWidget
+from PySide6.QtGui import QAction, QKeyEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QWidget,
+)
 
 
 class PlayKeys(QObject):
-    """Space is a shortcut, which this gives up on request. Esc is taken only if nothing else wanted it."""
+    """They are key presses, not shortcuts: a window-wide shortcut would take them from every control."""
 
-    def __init__(self, pane: QWidget, stop: Callable[[], object]) -> None:
+    def __init__(self, pane: QWidget, play: QAction, stop: QAction) -> None:
         super().__init__(pane)
-        self._pane, self._stop = pane, stop
-        app = QApplication.instance()
-        if isinstance(app, QApplication):
+        self._pane, self._play, self._stop = pane, play, stop
+        for action in (play, stop):
+            # No widget holds the action, so its shortcut only shows in the menu.
+            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        pane.installEventFilter(self)
+        if isinstance(app := QApplication.instance(), QApplication):
             app.focusChanged.connect(self._follow_focus)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if not isinstance(event, QKeyEvent):
+        if event.type() == QEvent.Type.Show and watched is self._pane:
+            self._follow_focus(None, QApplication.focusWidget())
+        if event.type() != QEvent.Type.KeyPress or not isinstance(event, QKeyEvent) or event.modifiers():
             return False
-        press = (event.type(), event.key())
-        if press == (QEvent.Type.ShortcutOverride, Qt.Key.Key_Space) and _needs_space(watched):
-            event.accept()
+        if event.key() == Qt.Key.Key_Space and self._play.isEnabled() and not _needs_space(watched):
+            if not event.isAutoRepeat():
+                self._play.trigger()
             return True
-        if press == (QEvent.Type.KeyPress, Qt.Key.Key_Escape) and watched is self._pane.window():
-            self._stop()
+        # The window gets a key only when nothing inside it wanted it.
+        if event.key() == Qt.Key.Key_Escape and watched is self._pane.window():
+            self._stop.trigger()
         return False
 
     def _follow_focus(self, old: QWidget | None, new: QWidget | None) -> None:
         window = self._pane.window()
-        if old is not None and old is not window:
+        if old is not None:
             old.removeEventFilter(self)
+        window.installEventFilter(self)
         if new is not None and new.window() is window:
             new.installEventFilter(self)
-            window.installEventFilter(self)
 
 
 def _needs_space(widget: QObject) -> bool:
     if isinstance(widget, QAbstractItemView):
-        index = widget.currentIndex()
-        return any(
-            each.data(Qt.ItemDataRole.CheckStateRole) is not None
-            for each in (index, index.siblingAtColumn(0))
-        )
-    return isinstance(widget, QAbstractButton | QComboBox)
+        return widget.currentIndex().data(Qt.ItemDataRole.CheckStateRole) is not None
+    return isinstance(widget, QLineEdit | QAbstractSpinBox | QAbstractButton | QComboBox)

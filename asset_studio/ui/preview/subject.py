@@ -107,7 +107,8 @@ class Subject(QObject):
         self.loading = False
 
     def follow_selection(self) -> None:
-        self.show_asset(self._workspace.selection.current)
+        name = self._workspace.selection.current
+        self.show_asset(None if name is None else self._reached_by(name))
 
     def _on_target_changed(self) -> None:
         self._reusable = {}
@@ -133,8 +134,15 @@ class Subject(QObject):
         if self._pack is None:
             return dict.fromkeys(self._project.target.builtin_meshes())
         pack = self._project.packs.state.pack(self._pack)
-        listed = ((name, self._project.catalogue.get(name)) for name in (pack.assets if pack else ()))
+        names = map(self._reached_by, pack.assets if pack else ())
+        listed = ((name, self._project.catalogue.get(name)) for name in names)
         return {name: None if asset and asset.ignored else asset for name, asset in listed}
+
+    def _reached_by(self, entry: str) -> str:
+        """A web pack may spell a path as a URL does."""
+        return (
+            entry if self._project.catalogue.get(entry) else self._project.rehearsal.stage.asset_name(entry)
+        )
 
     def _load(self) -> None:
         target, tasks = self._project.target, self._workspace.tasks
@@ -171,7 +179,7 @@ class Subject(QObject):
 
     def _show(self, preview: Preview | None) -> None:
         self._patience.stop()
-        again = self._shows_wanted() and type(preview) is type(self.preview)
+        again = self._shows_wanted() and _alike(self.preview, preview)
         self.node = _same_node(self.mesh, preview, self.node) if again else None
         self.name, self.is_group, self.preview = self._wanted, self._group is not None, preview
         self.damage = self._damaged = None
@@ -194,6 +202,11 @@ def _always_a_preview(load: Callable[..., Preview], *progress: Progress) -> Prev
 
 def node_label(node: Node) -> str:
     return printable(node.name) or f"Node {node.index}"
+
+
+def _alike(last: Preview | None, new: Preview | None) -> bool:
+    """Whether a view of one suits the other. That of the fallback cube does not suit the mended file."""
+    return last is not None and new is not None and type(last) is type(new) and not (last.error or new.error)
 
 
 def _same_node(last: MeshPreview | None, new: Preview | None, node: int | None) -> int | None:

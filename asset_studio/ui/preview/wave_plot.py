@@ -51,19 +51,26 @@ class WavePlot(Plot):
         self.item.getAxis("left").setTicks([[(-lane * _LANE, name) for lane, name in enumerate(names)]])
         self.item.setYRange(-(lanes - 0.5) * _LANE, _LANE / 2, padding=0)
         if zoomed:
-            self._show_span(self.span[0], self.span[1] - self.span[0])
+            self.show_span(self.span[0], self.span[1] - self.span[0])
         else:
             self.show_all()
 
+    def show_span(self, start: float, length: float) -> None:
+        length = min(length, self._duration())
+        start = min(max(start, 0.0), self._duration() - length)
+        self.span = (start, start + length)
+        self.item.setXRange(*self.span, padding=0)
+        self._draw()
+
     def show_all(self) -> None:
-        self._show_span(0.0, self._duration())
+        self.show_span(0.0, self._duration())
 
     def set_time(self, seconds: float) -> None:
         """The view turns a page when the playhead runs out of it."""
         start, end = self.span
         was_seen, self.time = start <= self.time <= end, seconds
         if was_seen and not start <= seconds <= end:
-            self._show_span(seconds, end - start)
+            self.show_span(seconds, end - start)
         self._place_playhead()
 
     def x_of(self, seconds: float) -> float:
@@ -79,7 +86,7 @@ class WavePlot(Plot):
         if event.buttons() == Qt.MouseButton.LeftButton:
             self.sought.emit(min(max(self._time_at(x), start), end))
         elif event.buttons():
-            self._show_span(start + self._time_at(self._dragged_to) - self._time_at(x), end - start)
+            self.show_span(start + self._time_at(self._dragged_to) - self._time_at(x), end - start)
         self._dragged_to = x
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -105,14 +112,7 @@ class WavePlot(Plot):
         if self._waveform:
             start, end = self.span
             length = max((end - start) * _ZOOM_A_NOTCH**notches, _FEWEST_FRAMES / self._waveform.audio.rate)
-            self._show_span(seconds - (seconds - start) * length / (end - start), length)
-
-    def _show_span(self, start: float, length: float) -> None:
-        length = min(length, self._duration())
-        start = min(max(start, 0.0), self._duration() - length)
-        self.span = (start, start + length)
-        self.item.setXRange(*self.span, padding=0)
-        self._draw()
+            self.show_span(seconds - (seconds - start) * length / (end - start), length)
 
     def _draw(self) -> None:
         if self._waveform is None:

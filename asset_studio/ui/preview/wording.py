@@ -6,6 +6,7 @@ from asset_studio.core.errors import AssetError
 from asset_studio.core.text import printable
 from asset_studio.jobs.previews import SkyPreview
 from asset_studio.project.project import Project
+from asset_studio.targets.rocco.dialects import dialect_of
 from asset_studio.targets.target import Target
 
 _UNITS = (("km", 1000.0), ("m", 1.0), ("cm", 0.01), ("mm", 0.001))
@@ -27,7 +28,7 @@ def live_id(project: Project, name: str) -> int | None:
     """The id in the rehearsal, or None if no loaded pack names it. A primitive always has its id."""
     if not project.target.has_ids:
         return None
-    builtins = list(project.target.builtin_meshes())
+    builtins = dialect_of(project.target.name).builtins
     if name in builtins:
         return builtins.index(name)
     entry = project.rehearsal.entry(name)

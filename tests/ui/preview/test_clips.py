@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QToolButton
 
 from asset_studio.core.gltf.build import decode_model
 from asset_studio.render.camera import View
@@ -93,7 +94,7 @@ def stand_back(studio):
 
 
 def test_scrubbing_and_the_keys_move_the_skinned_mesh(open_studio, qtbot):
-    studio = open_studio("walker")
+    studio = open_studio("walker", packs='[packs.yard]\nassets = ["walker"]\n')
     playback, timeline = studio.playback, studio.transport.timeline
     stand_back(studio)
     start, metre = middle(studio), studio.spot((1, 0, 0)).x() - studio.spot((0, 0, 0)).x()
@@ -111,15 +112,20 @@ def test_scrubbing_and_the_keys_move_the_skinned_mesh(open_studio, qtbot):
     studio.press(studio.viewport, Key.Key_T)
     np.testing.assert_allclose(middle(studio), start, atol=1)
 
-    # Space and Esc work from the asset list too, but Space stays a focused button's.
-    asset_list = studio.window.view.browser
+    # Space and Esc work from the asset list too, but a control that needs Space keeps it.
+    asset_list = studio.window.view.browser.view
     studio.press(asset_list, Key.Key_Space)
     qtbot.waitUntil(lambda: playback.time > 0.1)
     assert playback.clip.name == "Rise"
     studio.press(asset_list, Key.Key_Escape)
     assert (playback.playing, playback.time) == (False, 0.0)
-    studio.press(studio.inspector.repair_button, Key.Key_Space)
-    assert not playback.playing
+    search, packs = studio.window.view.browser.search, studio.window.view.packs.packs.table
+    studio.workspace.selection.select_pack("yard")
+    for control in (studio.transport.findChildren(QToolButton)[0], packs, search):
+        studio.press(control, Key.Key_Space)
+        assert not playback.playing
+    assert studio.project.rehearsal.is_loaded("yard")
+    assert search.text() == " "
 
 
 def test_a_second_instance_plays_another_clip_from_the_same_template(open_studio):

@@ -7,7 +7,17 @@ from asset_studio.ui.preview.caption import Caption
 from asset_studio.ui.preview.display import Mode
 from tests.support.games import walker
 from tests.support.gltf import box, png
-from tests.support.previews import LEFT_TILE, RIGHT_TILE, Button, Key, changed, colour_name, drag, two_tiles
+from tests.support.previews import (
+    LEFT_TILE,
+    RIGHT_TILE,
+    Button,
+    Key,
+    changed,
+    colour_name,
+    drag,
+    drawn,
+    two_tiles,
+)
 
 ORIGIN = (0, 0, 0)
 PACKS = (
@@ -65,6 +75,8 @@ def test_under_web_a_failure_has_no_fallback(open_studio):
     assert [studio.colour_at(ORIGIN, side) for side in (0, 1)] == ["red", "grey"]
     assert "fails to load" in captions(studio)
     assert not studio.pane.primitives_action.isEnabled()
+    studio.select("./meshes/cr%61te.glb")
+    assert studio.inspector.title.text() == "meshes/crate.glb"
     for name in ("meshes/broken.glb", "../outside.glb"):
         studio.select(name)
         assert studio.pane.message_page.state.title.text() == f"{name} cannot be shown"
@@ -190,7 +202,9 @@ def test_an_export_is_followed_with_the_camera_clip_and_time_kept(open_studio, q
     studio.write("meshes/walker.glb", b"")
     studio.pane.notice.button.click()
     assert studio.pane.notice.isHidden()
-    assert studio.viewport.scene.sides[0].items[0].prepared.model.triangles == 12
+    assert studio.colour_at(ORIGIN) == "magenta"
+    studio.write("meshes/walker.glb", box((0.8, 0.05, 0.05, 1), size=0.001).glb())
+    assert drawn(studio.picture()).mean() > 0.1
 
 
 def test_browsing_leaks_no_gl_object_and_only_the_last_selection_shows(open_studio):
