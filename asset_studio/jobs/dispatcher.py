@@ -18,12 +18,13 @@ from asset_studio.jobs.thumbnails import scaled_bitmap
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind, Scan
 
-# All in seconds.
 _IDLE_WAIT = 1.0
 _WARM_UP_AFTER = 2.0
 _REPORT_EVERY = 0.05
 _REPORT_VERDICTS_EVERY = 0.25
 """Each batch of verdicts makes the window replay its packs, so a long run of them is reported less often."""
+_LARGEST_REPORT = 800
+"""Assets. The cache gives thousands in one such interval, and taking them all at once would stall the window."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,7 +119,7 @@ class Dispatcher:
         urgent = awaited or not pending.verdicts or any(name in pending.verdicts for name in agenda.first[:1])
         now = time.monotonic()
         early = now - self._reported_at < (_REPORT_EVERY if urgent else _REPORT_VERDICTS_EVERY)
-        if last and early and busy == last.busy:
+        if last and early and busy == last.busy and len(pending.facts) < _LARGEST_REPORT:
             return False
         news = self.ledger.take_news(busy, answered)
         if news != last:

@@ -12,7 +12,7 @@ from asset_studio.jobs.news import News
 from asset_studio.jobs.orders import Order
 from asset_studio.jobs.records import Record, Report, Shelf, Thumbnail, report_shelf
 from asset_studio.jobs.stamps import Stamps, own_files, stamp_all, unchanged
-from asset_studio.jobs.thumbnails import NO_OPENGL, PICTURED_KINDS, scaled_bitmap
+from asset_studio.jobs.thumbnails import NO_OPENGL, pictured_as, scaled_bitmap
 from asset_studio.project.catalogue import builtin_asset
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind, Scan, Verdict
@@ -171,7 +171,8 @@ class Ledger:
         asset = self._assets.get(name) or self._builtins.get(name)
         if asset is None or name in self._failed:
             return False
-        return asset.kind in PICTURED_KINDS and (self._has_opengl or asset.kind not in _NEEDS_OPENGL)
+        kind = pictured_as(asset)
+        return kind is not None and (self._has_opengl or kind not in _NEEDS_OPENGL)
 
     def _schedule(self, name: str) -> None:
         if name in self._assets:

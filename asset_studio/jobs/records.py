@@ -99,7 +99,7 @@ def build_token() -> str:
     else:
         package = Path(asset_studio.__file__).parent
         folders = [
-            *(package / each for each in ("core", "targets", "render", "jobs")),
+            *(package / each for each in ("core", "targets", "render", "repair/convert", "jobs")),
             resource_path("shaders"),
         ]
         files = sorted(

@@ -11,6 +11,8 @@ from asset_studio.core.arrays import Pixels
 from asset_studio.core.assets import Assets
 from asset_studio.core.audio import Audio
 from asset_studio.core.errors import AssetError
+from asset_studio.core.gltf.build import decode_model
+from asset_studio.core.gltf.model import Model
 from asset_studio.core.sources import Source
 from asset_studio.jobs.news import THUMBNAIL_SIZE, Bitmap
 from asset_studio.jobs.records import Thumbnail
@@ -24,12 +26,19 @@ if TYPE_CHECKING:
 
     from asset_studio.render.headless import Headless
 
-PICTURED_KINDS = frozenset((Kind.MESH, Kind.SKY, Kind.SOUND, Kind.IMAGE))
 _EGL_ONLY = "asset_studio.render.headless:Headless"
 NO_OPENGL = "no-opengl"
 
+_IMPORTABLE = {".obj": Kind.MESH, ".hdr": Kind.IMAGE}
 _BARS = 24
 _BAR_COLOR = (72, 176, 200, 255)  # readable on the dark theme and the light one
+
+
+def pictured_as(asset: Asset) -> Kind | None:
+    """None if it has no picture. No engine loads .obj or .hdr, but downloads are full of them."""
+    if asset.kind is Kind.FILE:
+        return _IMPORTABLE.get(asset.path[-4:].lower())
+    return None if asset.kind is Kind.SHADER else asset.kind
 
 
 def draw_thumbnail(source: Source, target: Target, asset: Asset, opener: str = _EGL_ONLY) -> Thumbnail:
@@ -59,9 +68,9 @@ def scaled_bitmap(image: bytes, size: int) -> Bitmap | None:
 
 
 def _draw(assets: Assets, target: Target, asset: Asset, opener: str) -> Pixels:
-    match asset.kind:
+    match pictured_as(asset):
         case Kind.MESH:
-            model = assets.load_model(asset.path) if asset.path else target.builtin_meshes()[asset.name]
+            model = _model(assets, target, asset)
             return _headless(opener).portrait(model, (THUMBNAIL_SIZE, THUMBNAIL_SIZE))
         case Kind.SKY:
             sky = assets.load_sky(asset.path)
@@ -71,7 +80,25 @@ def _draw(assets: Assets, target: Target, asset: Asset, opener: str) -> Pixels:
         case Kind.SOUND:
             return _sound_bars(assets.load_audio(asset.path))
         case _:
-            return _enlarged(assets.load_image(asset.path).pixels)
+            return _enlarged(_image(assets, asset))
+
+
+def _model(assets: Assets, target: Target, asset: Asset) -> Model:
+    if asset.kind is Kind.FILE:
+        from asset_studio.repair.convert.obj import obj_to_glb
+
+        return decode_model(obj_to_glb(assets.load(asset.path), asset.path, assets.source)[0])
+    return assets.load_model(asset.path) if asset.path else target.builtin_meshes()[asset.name]
+
+
+def _image(assets: Assets, asset: Asset) -> Pixels:
+    if asset.kind is Kind.FILE:
+        from asset_studio.repair.convert.hdr import develop, read_rgbe
+
+        rgbe = read_rgbe(assets.load(asset.path))
+        step = max(1, rgbe.shape[1] // (4 * THUMBNAIL_SIZE))
+        return develop(rgbe[::step, ::step], stops=0)
+    return assets.load_image(asset.path).pixels
 
 
 @cache
@@ -116,7 +143,7 @@ def _encode(pixels: Pixels) -> bytes:
     import PIL.Image
     import PIL.WebPImagePlugin
 
-    if not pixels[..., 3].any():
+    if pixels.shape[2] == 4 and not pixels[..., 3].any():
         return b""
     output = io.BytesIO()
     picture = _shrunk(PIL.Image.fromarray(np.ascontiguousarray(pixels)), THUMBNAIL_SIZE)

@@ -5,7 +5,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from asset_studio.targets.kinds import is_bookkeeping
@@ -43,12 +43,38 @@ class Burst:
         return False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Layout:
-    folders: dict[str, object]
+    folders: dict[str, object] = field(default_factory=dict)
     """To watch with all below them, and what identifies each: one that is made anew needs a new watch."""
-    links: tuple[str, ...]
+    links: set[str] = field(default_factory=set)
     """Links to files, or to nothing: a folder's watch does not see their far ends."""
+    locked: set[str] = field(default_factory=set)
+
+    def survey(self, folder: str) -> list[str]:
+        """Notes what lies directly in `folder`, and gives the folders to survey next."""
+        inner = []
+        try:
+            with os.scandir(folder) as listing:
+                for entry in listing:
+                    if entry.is_symlink():
+                        inner += self._note_link(entry.path)
+                    elif entry.is_dir() and not is_bookkeeping(f"{entry.name}/"):
+                        inner.append(entry.path)
+        except PermissionError:
+            self.locked.add(folder)
+        except OSError:
+            return []  # it has just gone
+        return inner
+
+    def _note_link(self, link: str) -> list[str]:
+        real = os.path.realpath(link)
+        if not os.path.isdir(real):  # noqa: PTH112 (never raises)
+            self.links.add(link)
+        elif not any(Path(real).is_relative_to(each) for each in self.folders):
+            self.folders[real] = _identity(real)
+            return [real]
+        return []
 
 
 class Watcher:
@@ -90,7 +116,7 @@ class Watcher:
         """Until another set of folders needs watching."""
         seen = self._glance(layout)
         glanced, lost = time.monotonic(), False
-        for tick, paths in enumerate(self._ticks(list(layout.folders))):
+        for tick, paths in enumerate(self._ticks(layout)):
             now = time.monotonic()
             if tick == 0:
                 self._on_assets()  # for what changed before the watch began
@@ -110,8 +136,21 @@ class Watcher:
                     return
                 self._on_assets()
 
-    def _ticks(self, folders: list[str]) -> Iterator[set[str]]:
+    def _ticks(self, layout: _Layout) -> Iterator[set[str]]:
         """The paths that changed, often none, many times a second, until stopped."""
+        folders = list(layout.folders)
+        # The system gives up on a tree at the first folder that it may not read.
+        polling = bool(layout.locked)
+        polled = time.monotonic()
+        for paths in self._reported(folders):
+            polling = polling or paths is None
+            if polling and time.monotonic() - polled >= _POLL:
+                polled = time.monotonic()
+                yield {"anything"}
+            yield paths or set()
+
+    def _reported(self, folders: list[str]) -> Iterator[set[str] | None]:
+        """None at each tick after the system has refused to watch."""
         if folders:
             import watchfiles
 
@@ -129,12 +168,8 @@ class Watcher:
                     yield {path for _, path in changes}
             except (OSError, RuntimeError, ValueError) as error:
                 _log.warning("cannot watch %s, so it is polled: %s", folders[0], error)
-        polled = 0.0
         while not self._stop.wait(_TICK_MS / 1000):
-            if folders and time.monotonic() - polled >= _POLL:
-                polled = time.monotonic()
-                yield {"anything"}
-            yield set()
+            yield None if folders else set()
 
     @staticmethod
     def _is_noise(path: str, folders: list[str]) -> bool:
@@ -149,32 +184,13 @@ class Watcher:
         return seen
 
     def _layout(self) -> _Layout:
-        if self._root is None or not os.path.isdir(self._root):  # noqa: PTH112 (never raises)
-            return _Layout({}, ())
-        tops = [os.path.realpath(self._root)]
-        links = []
-        for top in tops:  # grows as links are found
-            for link in _links_under(top, self._stop):
-                real = os.path.realpath(link)
-                if not os.path.isdir(real):  # noqa: PTH112
-                    links.append(link)
-                elif not any(Path(real).is_relative_to(each) for each in tops):
-                    tops.append(real)
-        return _Layout({top: _identity(top) for top in tops}, tuple(sorted(links)))
-
-
-def _links_under(top: str, stop: threading.Event) -> Iterator[str]:
-    pending = [top]
-    while pending and not stop.is_set():
-        try:
-            with os.scandir(pending.pop()) as listing:
-                for entry in listing:
-                    if entry.is_symlink():
-                        yield entry.path
-                    elif entry.is_dir() and not is_bookkeeping(f"{entry.name}/"):
-                        pending.append(entry.path)
-        except OSError:
-            continue
+        layout = _Layout()
+        if self._root is not None and os.path.isdir(self._root):  # noqa: PTH112 (never raises)
+            pending = [os.path.realpath(self._root)]
+            layout.folders[pending[0]] = _identity(pending[0])
+            while pending and not self._stop.is_set():
+                pending += layout.survey(pending.pop())
+        return layout
 
 
 def _status(path: str | Path | None) -> os.stat_result | None:

@@ -1,5 +1,6 @@
 """Finds the assets that meet a query, quickly enough to run on every key."""
 
+import importlib
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -181,6 +182,11 @@ class Search:
 
 def _is_word(term: Term) -> bool:
     return isinstance(term, Match) and term.field is Field.WORD
+
+
+def preload_fuzzy() -> None:
+    """Any thread. Spares the first misspelt word the import's 60 ms."""
+    importlib.import_module("rapidfuzz.process")
 
 
 def _near(word: str, vocabulary: set[str]) -> list[str]:

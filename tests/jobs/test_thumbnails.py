@@ -9,6 +9,7 @@ from asset_studio.targets.registry import get_target
 from asset_studio.targets.verdict import Asset, Kind
 from tests.support.games import tone
 from tests.support.gltf import Gltf, box, png, textured_tri
+from tests.support.skies import hdr
 
 
 def drawn(files, kind, path=None, size=256):
@@ -46,6 +47,16 @@ def test_pixel_art_stays_crisp_and_keeps_its_shape():
     pixels = drawn({"art.png": png(art)}, Kind.IMAGE)
     assert pixels.shape == (128, 256, 4)
     assert pixels[64, 126, 0] < 10 and pixels[64, 129, 0] > 245
+
+
+def test_the_obj_and_hdr_files_of_a_download_have_one():
+    model = b"mtllib a.mtl\nusemtl red\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
+    pixels = drawn({"a.OBJ": model, "a.mtl": b"newmtl red\nKd 0.8 0 0\n"}, Kind.FILE)
+    red, green, *_ = pixels[pixels[..., 3] == 255].mean(axis=0)
+    assert red > 2 * green
+    pixels = drawn({"sky.hdr": hdr(np.full((8, 16, 4), (10, 10, 200, 128), np.uint8))}, Kind.FILE)
+    assert pixels.shape == (128, 256, 4) and pixels[60, 60, 2] > 2 * pixels[60, 60, 0]
+    assert drawn({"main.obj": b"\x7fELF\xff\x00"}, Kind.FILE) is None
 
 
 @pytest.mark.parametrize("kind", [Kind.MESH, Kind.SKY, Kind.SOUND, Kind.IMAGE])

@@ -95,6 +95,15 @@ def test_packs_are_told_apart_and_git_is_not_heard(root, listen):
     assert not listener.assets.is_set()
 
 
+def test_a_folder_that_cannot_be_read_does_not_blind_it(root, listen, monkeypatch):
+    monkeypatch.setattr(watcher, "_POLL", 0.7)
+    (root / "locked").mkdir(mode=0)
+    listener = listen(root)
+    assert listener.hears(lambda: (root / "meshes/a.glb").write_bytes(b"new"))
+    assert listener.hears(lambda: (root / "locked").chmod(0o755))
+    assert listener.hears(lambda: (root / "locked/b.glb").write_bytes(b"b"))
+
+
 def test_it_polls_where_the_system_will_not_watch(root, listen, monkeypatch):
     def exhausted(*_, **__):
         raise OSError("OS file watch limit reached")

@@ -85,7 +85,7 @@ class Brush:
             painter.setBrush(fill)
             painter.drawRoundedRect(rect, radius, radius)
         else:
-            room = rect.width() * (0.86 if kind is Kind.IMAGE else 1)
+            room = rect.width() * (1 if kind in (Kind.MESH, Kind.SOUND) else 0.86)
             place = QRectF(pixmap.rect())
             place.setSize(place.size().scaled(room, room, Qt.AspectRatioMode.KeepAspectRatio))
             place.moveCenter(QRectF(rect).center())

@@ -226,6 +226,7 @@ class BrowserPanel(QWidget):
     def _show_page(self, searching: bool) -> None:
         if self._empty:
             self._pages.removeWidget(self._empty)
+            self._empty.hide()
             self._empty.deleteLater()
         self._empty = None if self.view.rows.rowCount() else empty_state(self._workspace.project, searching)
         if self._empty:
@@ -241,8 +242,8 @@ class BrowserPanel(QWidget):
         if self.view is self.table and sorting and sorting[0] is not NAME and self._arranged() != self._shown:
             self._show_results()
 
-    def _repaint(self, _names: frozenset[str]) -> None:
-        self.view.viewport().update()
+    def _repaint(self, names: frozenset[str]) -> None:
+        self.view.repaint_rows(names)
 
     def _on_search_text(self, text: str) -> None:
         before = self._results.query

@@ -49,8 +49,11 @@ class ProgressRow(QWidget):
         done = remaining.total - remaining.left
         stopped = ", cancelled" if remaining.paused else ""
         self.label.setText(f"{_WORDS[remaining.work]}: {done:,} of {remaining.total:,}{stopped}")
+        # Left to itself, a bar paints the whole window at once for each new value.
+        self.bar.setUpdatesEnabled(False)
         self.bar.setRange(0, remaining.total)
         self.bar.setValue(done)
+        self.bar.setUpdatesEnabled(True)
         action = "Resume" if remaining.paused else "Cancel"
         if action != self.button.text():
             self.button.setText(action)

@@ -5,7 +5,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from asset_studio.core.errors import AssetError
 from asset_studio.project.catalogue import builtin_asset
 from asset_studio.project.query import Query, parse_query
-from asset_studio.project.search import Search, needs_facts, needs_verdicts
+from asset_studio.project.search import Search, needs_facts, needs_verdicts, preload_fuzzy
 from asset_studio.targets.verdict import Asset, Kind
 from asset_studio.ui.workspace import Workspace
 
@@ -24,6 +24,8 @@ class Results(QObject):
         """A mesh of the engine's own has no path."""
         self.query: Query = ()
         self._project = project = workspace.project
+        self._tasks = workspace.tasks
+        self._preloaded = False
         self._everything: list[Asset] = []
         self.search = Search(project.catalogue)
         self._follow = QTimer(self, singleShot=True, interval=_FOLLOW_MS)
@@ -36,6 +38,9 @@ class Results(QObject):
 
     def set_text(self, text: str) -> AssetError | None:
         """A search that does not parse, as while a filter is half typed, leaves the last results."""
+        if not self._preloaded:
+            self._preloaded = True
+            self._tasks.run(preload_fuzzy, lambda _: None)
         try:
             query = parse_query(text)
         except AssetError as error:

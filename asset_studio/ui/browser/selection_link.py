@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from PySide6.QtCore import QItemSelectionModel, QObject
+from PySide6.QtCore import QEvent, QItemSelectionModel, QObject, QTimer
 
 from asset_studio.targets.verdict import Asset
 from asset_studio.ui.browser.views import AssetView
@@ -25,7 +25,14 @@ class SelectionLink(QObject):
         for view in views:
             view.selectionModel().selectionChanged.connect(self._to_workspace)
             view.selectionModel().currentChanged.connect(self._on_current_changed)
+            view.installEventFilter(self)
         self._selection.changed.connect(self._on_workspace_changed)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        # Only once it is shown does a view have the size that says where its rows lie.
+        if event.type() == QEvent.Type.Show and not event.spontaneous() and self._selection.current:
+            QTimer.singleShot(0, self, self.reveal_current)
+        return False
 
     @contextmanager
     def rebuilding(self, reveal: bool) -> Iterator[None]:

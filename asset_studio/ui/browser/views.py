@@ -1,6 +1,6 @@
 """The tree, the grid and the table."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QItemSelectionModel, QModelIndex, QPoint, Qt, Signal
@@ -22,6 +22,7 @@ from asset_studio.ui.browser.model import AssetModel, Index
 from asset_studio.ui.browser.outline import Folder, by_folder, by_kind, flat
 from asset_studio.ui.mime import names_to_mime
 
+_MOST_ROWS_SOUGHT = 300
 _Select = QItemSelectionModel.SelectionFlag
 _Mixin = QAbstractItemView if TYPE_CHECKING else object
 
@@ -62,7 +63,25 @@ class AssetView(_Mixin):  # type: ignore[misc, valid-type]
         self.rows.show(flat([asset for asset in assets if asset.path]))
 
     def reveal(self, index: QModelIndex) -> None:
-        self.scrollTo(index)
+        """A row from off the screen comes to the middle, where its neighbours show too."""
+        row, hint = self.visualRect(index), QAbstractItemView.ScrollHint
+        in_sight = row.isValid() and 0 <= row.center().y() < self.viewport().height()
+        across = self.horizontalScrollBar().value()
+        self.scrollTo(index, hint.EnsureVisible if in_sight else hint.PositionAtCenter)
+        self.horizontalScrollBar().setValue(across)
+
+    def repaint_rows(self, names: Collection[str]) -> None:
+        """Those of them that are on screen. Most news is of other rows, and painting is the dearer part."""
+        if len(names) > _MOST_ROWS_SOUGHT:
+            self.viewport().update()
+            return
+        for name in names:
+            if (index := self.rows.index_of(name)).isValid():
+                rect = self.visualRect(index)
+                if len(self.rows.columns) > 1:
+                    rect.setLeft(0)
+                    rect.setRight(self.viewport().width())
+                self.viewport().update(rect)
 
     def selected_names(self) -> list[str]:
         return self.rows.names_in(self.selectionModel().selection())
@@ -237,11 +256,6 @@ class AssetTable(AssetView, QTableView):
     def arrange(self, assets: Sequence[Asset]) -> Sequence[Asset]:
         sorting = self.rows.sorting
         return sort_assets(assets, *sorting, self._project.catalogue) if sorting else assets
-
-    def reveal(self, index: QModelIndex) -> None:
-        across = self.horizontalScrollBar().value()
-        self.scrollTo(index)
-        self.horizontalScrollBar().setValue(across)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -311,6 +311,14 @@ def test_a_folder_that_is_not_laid_out_is_shown_by_folder(tmp_path, open_panel):
     )
 
 
+def test_the_asset_that_the_window_opens_on_is_in_sight_in_every_view(open_window, shared_game, qtbot):
+    panel = open_window(shared_game, select=IGNORED).view.browser
+    panel.tile_slider.setValue(4)
+    for mode in MODES:
+        panel.set_mode(mode)
+        qtbot.waitUntil(lambda: panel.view.viewport().rect().contains(rect_of(panel, IGNORED).center()))
+
+
 def test_the_windows_shortcuts_reach_it(open_window, shared_game, qtbot):
     window = open_window(shared_game)
     panel = window.view.browser
