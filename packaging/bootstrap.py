@@ -109,8 +109,6 @@ def has_pip() -> bool:
 
 
 def make_environment() -> None:
-    if importlib.util.find_spec("ensurepip") is None:  # Debian ships it apart from Python
-        install_packages([f"python{sys.version_info.major}.{sys.version_info.minor}-venv"])
     say(f"Making {VENV}")
     if not succeeds(sys.executable, "-m", "venv", VENV):
         raise SetupError(f"Could not make {VENV}. Delete it if it exists, then try again.")
@@ -143,11 +141,14 @@ def set_up(testing: bool) -> None:
             "Name a newer one, for example: PYTHON=python3.11 packaging/run"
         )
     packages = missing_packages(testing)
+    # Debian ships the part of venv that brings pip apart from Python.
+    if lacks_venv := importlib.util.find_spec("ensurepip") is None and not has_pip():
+        packages.append(f"python{sys.version_info.major}.{sys.version_info.minor}-venv")
     try:
         if packages:
             install_packages(packages)
     except SetupError as error:
-        if testing or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
+        if testing or lacks_venv or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
             raise
         say(f"{error}\nGoing on, since only the window and pictures need them.")
     install_project(testing)

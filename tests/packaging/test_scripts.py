@@ -57,6 +57,14 @@ def test_without_the_right_it_gives_the_line(bootstrap, bare_machine, monkeypatc
     assert not bare_machine.exists()
 
 
+def test_a_python_without_venv_is_mended_by_the_same_line(bootstrap, bare_machine, monkeypatch, tmp_path):
+    monkeypatch.setattr(os, "geteuid", lambda: 1000)
+    monkeypatch.setitem(sys.modules, "ensurepip", None)
+    monkeypatch.setattr(bootstrap, "VENV", tmp_path / ".venv")
+    with pytest.raises(bootstrap.SetupError, match=r"libxcb-cursor0 python3\.\d+-venv"):
+        bootstrap.set_up(testing=False)
+
+
 def test_the_lock_file_pins_every_dependency_and_names_no_host():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     text = (ROOT / "requirements.lock").read_text()
