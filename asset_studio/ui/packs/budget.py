@@ -16,7 +16,7 @@ from asset_studio.ui.widgets import text_label
 from asset_studio.ui.workspace import Workspace
 
 _KINDS = (Kind.MESH, Kind.SKY, Kind.SOUND, Kind.IMAGE)
-_COLUMNS = (Column("Pack"), Column("Own", 70, numeric=True), Column("Shared", 70, numeric=True))
+_COLUMNS = (Column("Pack"), Column("Own", 62, numeric=True), Column("Shared", 62, numeric=True))
 
 
 class BudgetModel(CellModel):
@@ -29,7 +29,7 @@ class BudgetModel(CellModel):
     def refresh(self) -> None:
         self._overview, tables = self._rehearsal.overview, self._rehearsal.run.tables
         self._tables = [tables[kind] for kind in _KINDS if kind in tables]
-        slots = (Column(CAPACITY_FIELDS[table.kind].title(), 84, numeric=True) for table in self._tables)
+        slots = (Column(CAPACITY_FIELDS[table.kind].title(), 76, numeric=True) for table in self._tables)
         self.show_columns((*_COLUMNS, *slots), len(self._overview.state.packs))
 
     def cell(self, row: int, column: int) -> Cell:

@@ -16,7 +16,6 @@ _CHECK_SIZE = 14
 _MARK_ALPHA = 38
 # Every cell needs these, and the binding is slow to look them up.
 _SELECTED = QStyle.StateFlag.State_Selected
-_ELIDE = Qt.TextElideMode.ElideRight
 _color = cache(QColor)
 
 
@@ -45,7 +44,7 @@ class CellDelegate(QStyledItemDelegate):
             wraps = self._view.wordWrap()
             # Wrapped text has two lines, less what breaking at a space may waste.
             room = 2 * inner.width() - 60 if wraps else inner.width()
-            text = option.fontMetrics.elidedText(printable(cell.text), _ELIDE, room)
+            text = option.fontMetrics.elidedText(printable(cell.text), column.elide, room)
             alignment = RIGHT if column.numeric else LEFT
             painter.drawText(inner, alignment | Qt.TextFlag.TextWordWrap if wraps else alignment, text)
 

@@ -24,6 +24,10 @@ class Column(NamedTuple):
     """0 shares what the others leave."""
     numeric: bool = False
     icon_size: int = 16
+    elide: Qt.TextElideMode = Qt.TextElideMode.ElideRight
+
+
+URL_COLUMN = Column("URL", elide=Qt.TextElideMode.ElideLeft)
 
 
 class Cell(NamedTuple):
@@ -116,7 +120,7 @@ class CellModel(QAbstractTableModel):
         if role in (_Role.DisplayRole, _Role.ToolTipRole, _Role.TextAlignmentRole) and section < len(
             self.columns
         ):
-            title, _, numeric, _ = self.columns[section]
+            title, numeric = self.columns[section].title, self.columns[section].numeric
             if role == _Role.TextAlignmentRole:
                 return RIGHT if numeric else LEFT
             return printable(title) if role == _Role.DisplayRole else tooltip(title)

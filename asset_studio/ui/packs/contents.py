@@ -21,8 +21,6 @@ from asset_studio.ui.packs.transfer import names_in
 from asset_studio.ui.widgets import make_action, tool_button
 from asset_studio.ui.workspace import Workspace
 
-_MOMENTS = {Moment.GAME: "At initialise", Moment.LEVEL: "With its level", Moment.TICK: "In a tick"}
-
 
 class Contents(Page):
     def __init__(self, workspace: Workspace, view_action: QAction) -> None:
@@ -43,7 +41,8 @@ class Contents(Page):
         self.field.setAccessibleName("Add an asset to the pack by name")
         self.moment = QComboBox()
         self.moment.setAccessibleName("When the pack loads")
-        self.moment.addItems(list(_MOMENTS.values()))
+        self.moment.setToolTip("When it loads: as the game initialises, as its level opens, or in a tick")
+        self.moment.addItems([moment.title() for moment in Moment])
         buttons = map(tool_button, (self.up_action, self.down_action, self.remove_action, view_action))
         self.tools = Strip(self.field, self.moment, *buttons)
         self.summary = OneLine()
@@ -77,7 +76,7 @@ class Contents(Page):
             else "A pack is a list of assets that load and unload together.\nDrag assets here to start one."
         )
         self.moment.setVisible(pack is not None and not self.workspace.project.target.has_ids)
-        self.moment.setCurrentIndex(list(_MOMENTS).index(pack.moment) if pack else 0)
+        self.moment.setCurrentIndex(list(Moment).index(pack.moment) if pack else 0)
         self._on_rows_selected()
 
     def show_row(self, row: int) -> None:
@@ -218,4 +217,4 @@ class Contents(Page):
         self._editor.add(pack, self._selected_names())
 
     def _set_moment(self, index: int) -> None:
-        self._editor.set_moment(self._pack_name, list(_MOMENTS)[index])
+        self._editor.set_moment(self._pack_name, list(Moment)[index])

@@ -104,9 +104,7 @@ class PacksPanel(QWidget):
         error = self._workspace.project.packs.error
         self._fault_strip.setVisible(error is not None)
         if error:
-            self.fault.say(
-                f"packs.toml does not read, and is left as it is: {error.cause}. {error.remedy}", "bad"
-            )
+            self.fault.say(f"packs.toml: {error.cause}. {error.remedy} It is left as it is.", "bad")
 
     def _open_file(self) -> None:
         QDesktopServices.openUrl(QUrl.fromLocalFile(str(self._workspace.project.packs.path)))

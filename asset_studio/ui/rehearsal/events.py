@@ -8,7 +8,7 @@ from asset_studio.project.catalogue import Status
 from asset_studio.project.packs.state import PackSet
 from asset_studio.project.packs.steps import Verb
 from asset_studio.project.replay import Played, Run
-from asset_studio.ui.packs.cells import Cell, CellModel, Column
+from asset_studio.ui.packs.cells import URL_COLUMN, Cell, CellModel, Column
 from asset_studio.ui.packs.page import Page
 from asset_studio.ui.packs.table import Table
 from asset_studio.ui.rehearsal.navigation import go_to
@@ -16,7 +16,7 @@ from asset_studio.ui.theme import colors, status_icon
 from asset_studio.ui.workspace import Workspace
 
 _STEP, _EVENT, _PATH, _URL = range(4)
-_COLUMNS = (Column("Step", 96), Column("Event", 112), Column("Path"), Column("URL"))
+_COLUMNS = (Column("Step", 96), Column("Event", 112), Column("Path"), URL_COLUMN)
 _PHASES = {Moment.GAME: "initialise", Moment.LEVEL: "open level", Moment.TICK: "tick"}
 
 
@@ -56,10 +56,8 @@ class EventsModel(CellModel):
             return Cell(event.event, icon=status_icon(Status.LOADS))
         if column == _PATH:
             note = event.reason or ("fetched again, since the engine keeps no cache" if again else None)
-            return Cell(
-                f"{event.path} (again)" if again else event.path, tip=note and f"{event.path}: {note}"
-            )
-        return Cell(event.url, palette.dim) if event.url else Cell("empty: the path is refused", palette.bad)
+            return Cell(f"again: {event.path}" if again else event.path, tip=note and f"{event.path}: {note}")
+        return Cell(event.url, palette.dim) if event.url else Cell("empty: refused", palette.bad)
 
 
 class Events(Page):

@@ -61,7 +61,7 @@ class IdsModel(CellModel):
 
     def changed(self, row: int) -> bool:
         before = self._before.tables.get(self._kind)
-        if before is None or row >= len(self._table):
+        if before is None or not self._table.reserved <= row < len(self._table):
             return False
         return row >= len(before) or before.slot(row) != self._table.slot(row)
 

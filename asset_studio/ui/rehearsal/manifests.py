@@ -6,7 +6,7 @@ from itertools import accumulate
 from asset_studio.core.text import plural
 from asset_studio.project.catalogue import Status
 from asset_studio.targets.steps import Entry, Manifest
-from asset_studio.ui.packs.cells import Cell, CellModel, Column
+from asset_studio.ui.packs.cells import URL_COLUMN, Cell, CellModel, Column
 from asset_studio.ui.packs.page import Page
 from asset_studio.ui.packs.table import Table
 from asset_studio.ui.theme import colors, status_icon
@@ -19,7 +19,7 @@ _WITH_IDS = (
     Column("Id", 62, numeric=True),
     Column("Clips, length or size"),
 )
-_WITH_URLS = (Column("Pack", 84), Column("Path"), Column("URL"))
+_WITH_URLS = (Column("Pack", 84), Column("Path"), URL_COLUMN)
 _CLIPS_SHOWN = 12
 
 
@@ -47,7 +47,7 @@ class ManifestModel(CellModel):
         if column == _NAME:
             return Cell(entry.name, color, status_icon(Status.FAILS) if entry.failure else None)
         if column == _ID:
-            return Cell(str(entry.id) if self.columns == _WITH_IDS else entry.url or "none: refused", color)
+            return Cell(str(entry.id) if self.columns == _WITH_IDS else entry.url or "empty: refused", color)
         clips = "\n".join(
             f"{clip.id}  {clip.name}, {clip.duration:.2f} s" for clip in entry.clips[:_CLIPS_SHOWN]
         )

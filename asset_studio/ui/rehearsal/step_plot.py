@@ -4,6 +4,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QLabel, QSizePolicy
 
 from asset_studio.core.text import format_bytes
 from asset_studio.project.replay import Run
@@ -25,6 +26,12 @@ class StepPlot(Plot):
         self.series: dict[str, list[int]] = {}
         """What is drawn, by its name in the legend: slots, or bytes of memory."""
         self._shown: tuple[Run, int] | None = None
+        self._legend = QLabel(alignment=Qt.AlignmentFlag.AlignCenter, textFormat=Qt.TextFormat.RichText)
+        self._legend.setStyleSheet("font-size: 10px")
+        self._legend.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        if layout := self.layout():
+            layout.setSpacing(0)
+            layout.addWidget(self._legend)
         self.item.showAxis("right")
         font = self.font()
         font.setPixelSize(10)
@@ -55,14 +62,12 @@ class StepPlot(Plot):
                 )
             )
         legend = self._draw_tables(run, steps)
-        self.item.setTitle(" &nbsp;".join([*legend, _entry(palette.dim, "▮", "memory")]), size="8pt")
-        self.item.titleLabel.setMaximumHeight(18)
-        self.item.layout.setRowFixedHeight(0, 18)
+        self._legend.setText("&nbsp; ".join([*legend, _entry(palette.dim, "▮", "memory")]))
         every = max(1, -(-len(steps) // _MOST_TICKS))
         self.item.getAxis("bottom").setTicks([[(step, str(step)) for step in steps[every - 1 :: every]]])
         self.item.getAxis("left").setTicks([[(0, "0"), (0.5, "half"), (1, "full")] if run.tables else []])
         self.item.getAxis("right").setTicks([[(_TALLEST_BAR, format_bytes(most))] if any(memory) else []])
-        self.item.setRange(xRange=(0.5, max(len(steps), 3) + 0.5), yRange=(0, 1.1), padding=0)
+        self.item.setRange(xRange=(0.5, max(len(steps), 3) + 0.5), yRange=(0, 1.15), padding=0)
 
     def _draw_tables(self, run: Run, steps: list[int]) -> list[str]:
         legend = []
@@ -83,7 +88,7 @@ class StepPlot(Plot):
                     "symbolBrush": color,
                     "symbolPen": None,
                 }
-                self.item.plot(steps, shares, pen=pen(color, 1.5), **dots)
+                self.item.plot(steps, shares, pen=pen(color, 1.5), antialias=True, **dots)
                 legend.append(_entry(color, _GLYPHS[index], name))
         return legend
 

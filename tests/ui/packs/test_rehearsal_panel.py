@@ -196,11 +196,11 @@ def test_the_web_target_shows_moments_and_events(open_studio):
     studio.editor.packs.again_action.trigger()
     assert table(studio, events.table)[:4] == [
         ("1  initialise", "asset:loaded", "sound/hit.wav", f"{root}sound/hit.wav"),
-        ("2  open level", "asset:failed", "/meshes/crate.glb", "empty: the path is refused"),
+        ("2  open level", "asset:failed", "/meshes/crate.glb", "empty: refused"),
         ("2  open level", "asset:loaded", "meshes/tree.glb", f"{root}meshes/tree.glb"),
         ("2  open level", "asset:failed", "gone.png", f"{root}gone.png"),
     ]
-    assert studio.column(events.table, 2)[5] == "meshes/tree.glb (again)"
+    assert studio.column(events.table, 2)[5] == "again: meshes/tree.glb"
     studio.click(events.table, 1)
     assert studio.rows.rows == [1] and studio.column(studio.rows, 4)[1] == "Use meshes/crate.glb"
     studio.editor.contents.moment.activated.emit(2)
