@@ -26,9 +26,11 @@ from asset_studio.project.opening import Opening
 from asset_studio.ui.crash import CrashGuard
 from asset_studio.ui.window import MainWindow
 
-_IDLE_POLL_MS = 100
+_IDLE_POLL_MS = 50
 _IDLE_POLLS = 3
 """Finished work often starts more, so one idle moment proves little."""
+_THUMBNAILS_WORTH_A_WAIT = 100
+"""Of those that are out of sight."""
 _INTERRUPTED = 130
 
 
@@ -55,8 +57,15 @@ def run_window(opening: Opening, screenshot: Path | None, without_window: Callab
             pictures.append(_png_of(window))
             _leave(window, 0)
 
-        if screenshot:
+        def hold_still() -> None:
+            # Moving frames may be drawn coarsely, and would differ from run to run.
+            if (playback := window.view.preview.playback).playing:
+                playback.pause()
+                playback.seek(playback.duration / 4)
             _when_idle(window, shoot)
+
+        if screenshot:
+            _when_idle(window, hold_still)
         status = app.exec()
         guard.uninstall()
         # Left to Python's exit, widgets would be destroyed in any order, some after the application.
@@ -98,7 +107,9 @@ def _when_idle(window: MainWindow, then: Callable[[], object]) -> None:
 
     def poll() -> None:
         nonlocal idle_polls
-        idle_polls = 0 if window.busy else idle_polls + 1
+        remaining = window.workspace.library.remaining
+        nearly_done = remaining and not remaining.paused and remaining.left <= _THUMBNAILS_WORTH_A_WAIT
+        idle_polls = 0 if window.busy or nearly_done else idle_polls + 1
         if idle_polls == _IDLE_POLLS:
             timer.stop()
             then()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QByteArray, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QFrame, QSplitter, QVBoxLayout, QWidget
 
 from asset_studio.ui.banners import Banners
@@ -83,6 +83,10 @@ class GameView(QWidget):
     @property
     def busy(self) -> bool:
         return any(part.busy for part in (self.workspace, self.preview, self.rehearsal, self.toolbar))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            _focus(self.browser)
 
     def reset_layout(self) -> None:
         for name, (sizes, stretchy) in _LAYOUT.items():

@@ -29,7 +29,10 @@ Viewport
     Zoom: wheel or pinch
     Frame: F, Home or numpad dot
     Front, right, top: 1, 3, 7.  Orthographic: 5
-    Step through a clip: arrow keys
+    Grid, axes, figure, wireframe, normals, skeleton, box: G, X, H, W, N, S, B
+    Darker, brighter, reset: [, ], 0
+    Step a frame: Left, Right.  Step a key: Ctrl+Left, Ctrl+Right
+    Loop: L.  Bind pose: T.  Curves: C
 
 Anywhere
     Play or pause: Space.  Stop: Esc

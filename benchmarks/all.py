@@ -1,0 +1,24 @@
+"""Runs every benchmark beside its peer, and prints one table: `packaging/bench`."""
+
+import compileall
+import importlib
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import asset_studio
+from benchmarks.harness import Row, main
+
+BENCHMARKS = ("load_model", "check_speed", "pack_edit", "frame_rate", "thumbnails", "preview", "browse")
+
+
+def run(corpus: Path) -> Iterator[Row]:
+    # An installed program has its bytecode, and so do the peers.
+    compileall.compile_dir(Path(asset_studio.__file__).parent, quiet=1)
+    for name in BENCHMARKS:
+        print(f"{name}...", file=sys.stderr)
+        yield from importlib.import_module(f"benchmarks.{name}").run(corpus)
+
+
+if __name__ == "__main__":
+    main(run)

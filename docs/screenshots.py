@@ -1,0 +1,121 @@
+"""Makes the docs' pictures from the sample game, in the real window. It needs a display of 1600x1000."""
+
+import os
+import shutil
+import sys
+import tempfile
+from contextlib import chdir
+from pathlib import Path
+
+import PIL.Image
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QWidget
+
+from asset_studio.core.folders import HOME_VARIABLE
+from asset_studio.core.resources import resource_path
+from asset_studio.project.opening import open_game
+from asset_studio.render.scene import Overlay
+from asset_studio.ui.app import request_opengl
+from asset_studio.ui.game_view import GameView
+from asset_studio.ui.preview.display import Mode
+from asset_studio.ui.theme import theme
+from asset_studio.ui.window import MainWindow
+
+PICTURES = Path(__file__).resolve().parent / "pictures"
+GAME = "sample-game"
+
+
+def settle(view: GameView) -> None:
+    idle = 0
+    while idle < 8:
+        QTest.qWait(50)
+        dialog = view.repairs.dialog
+        idle = 0 if view.busy or view.workspace.library.remaining or (dialog and dialog.busy) else idle + 1
+
+
+def pose(view: GameView, clip: str, seconds: float) -> None:
+    view.workspace.selection.select(["pip"])
+    view.preview.play_clip(clip)
+    settle(view)
+    view.preview.playback.pause()
+    view.preview.playback.seek(seconds)
+
+
+def studio(view: GameView) -> QWidget:
+    view.workspace.project.rehearsal.set_loaded(["meadow"], True)
+    view.preview.set_sky("sky/meadow")
+    pose(view, "Walk", 0.25)
+    return view.window()
+
+
+def browse(view: GameView) -> QWidget:
+    theme().apply("light")
+    view.browser.set_mode("grid")
+    view.browser.search.setText("kind:mesh")
+    view.browser.parent().parent().moveSplitter(560, 1)
+    view.workspace.selection.select(["cottage"])
+    return view.window()
+
+
+def clips(view: GameView) -> QWidget:
+    pose(view, "Wave", 0.8)
+    view.preview.mesh_page.display.overlays[Overlay.SKELETON].trigger()
+    model = view.workspace.project.assets.load_model("meshes/pip.glb")
+    view.preview.subject.select_node(next(node.index for node in model.all_nodes if node.name == "arm.R"))
+    view.inspector.tabs.setCurrentWidget(view.inspector.nodes)
+    return view.window()
+
+
+def packs(view: GameView) -> QWidget:
+    project = view.workspace.project
+    names = ["pip", "toadstool", "Lantern", "sky/dusk"]
+    view.workspace.do("Add to cave", project.packs.edit(project.packs.state.add_assets("cave", names)))
+    project.rehearsal.set_loaded(["cave"], True)
+    view.workspace.pack_row_requested.emit("cave", 2)
+    view.workspace.selection.select(["Lantern"])
+    view.rehearsal.tabs.show_page(view.rehearsal.log)
+    return view.window()
+
+
+def rehearse(view: GameView) -> QWidget:
+    view.workspace.project.rehearsal.open_scenario("walk-home")
+    view.workspace.selection.select_pack("village")
+    view.workspace.pack_preview_requested.emit("village")
+    view.rehearsal.tabs.show_page(view.rehearsal.steps)
+    return view.window()
+
+
+def repair(view: GameView) -> QWidget:
+    view.workspace.selection.select(["snail"])
+    view.preview.mesh_page.display.modes[Mode.SPLIT].trigger()
+    settle(view)
+    view.repairs.open(["snail"])
+    return view.repairs.dialog
+
+
+SCENES = {scene.__name__: scene for scene in (studio, browse, clips, packs, rehearse, repair)}
+
+
+def shoot(name: str) -> None:
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        os.environ[HOME_VARIABLE] = folder
+        shutil.copytree(resource_path("sample"), GAME)
+        window = MainWindow(open_game(GAME))
+        window.resize(1440, 900)
+        window.show()
+        settle(window.view)
+        subject = SCENES[name](window.view)
+        settle(window.view)
+        subject.grab().save("shot.png")
+        PIL.Image.open("shot.png").convert("RGB").save(PICTURES / f"{name}.png", optimize=True)
+        if subject is not window:
+            subject.close()
+        window.close_now()
+
+
+if __name__ == "__main__":
+    request_opengl()
+    app = QApplication([])
+    PICTURES.mkdir(exist_ok=True)
+    for each in sys.argv[1:] or SCENES:
+        shoot(each)
