@@ -13,7 +13,7 @@ from asset_studio.project.packs.state import PackSet
 from asset_studio.project.packs.steps import Step, Verb, format_step, parse_step
 from asset_studio.project.project import Project
 from asset_studio.project.replay import Played, Run
-from asset_studio.project.scenarios import Hazard, find_hazards
+from asset_studio.project.scenarios import find_hazards
 from asset_studio.targets.advice import listing
 from asset_studio.targets.steps import Entry, LogLine
 
@@ -45,15 +45,16 @@ def run(args: argparse.Namespace) -> int:
     played = stage.play(state, steps)
     if played.error:
         raise AssetError(played.error.code, played.error.cause, played.error.remedy, str(project.packs.path))
-    hazards = find_hazards(stage, state, played)
     if args.json:
-        print_json(_as_json(played, hazards, project.target.has_ids))
+        print_json(_as_json(played, project.target.has_ids))
     else:
+        hazards = find_hazards(stage, state, played)
         for index, step in enumerate(played.steps):
             _say_step(index, step, _log_of(played, index), project)
             for hazard in hazards:
                 if hazard.step == index:
-                    say(f"  {paint('advice', 'dim')} {hazard.message}")
+                    mark = paint("FAILS", "bad") if hazard.fails else paint("advice", "dim")
+                    say(f"  {mark} {hazard.message}")
     return 1 if any(entry.failure for entry in played.entries) else 0
 
 
@@ -82,7 +83,7 @@ def _log_of(run: Run, index: int) -> list[LogLine]:
     return [*(() if index else run.startup), *run.steps[index].result.log]
 
 
-def _as_json(run: Run, hazards: Sequence[Hazard], has_ids: bool) -> dict[str, object]:
+def _as_json(run: Run, has_ids: bool) -> dict[str, object]:
     steps = [
         {
             "manifests": [
@@ -97,7 +98,7 @@ def _as_json(run: Run, hazards: Sequence[Hazard], has_ids: bool) -> dict[str, ob
         }
         for index, step in enumerate(run.steps)
     ]
-    return {"steps": steps, "advice": [{"code": each.code, "message": each.message} for each in hazards]}
+    return {"steps": steps}
 
 
 def _say_step(index: int, step: Played, log: Sequence[LogLine], project: Project) -> None:

@@ -49,7 +49,7 @@ def ids(report):
 
 def test_a_switch_keeps_the_shared_ids(simulate):
     status, report = simulate("load a", "load 'my pack'; unload a")
-    assert (status, ids(report), report["advice"]) == (0, [[4, 5], [4, 5, 6]], [])
+    assert (status, ids(report), list(report)) == (0, [[4, 5], [4, 5, 6]], ["steps"])
     assert list(report["steps"][1]) == ["manifests", "log", "events"]
     assert report["steps"][1]["events"] == [
         {
@@ -61,11 +61,10 @@ def test_a_switch_keeps_the_shared_ids(simulate):
     ]
 
 
-def test_a_scenario_that_unloads_first_gets_new_ids_and_advice(simulate):
+def test_a_scenario_that_unloads_first_gets_new_ids(simulate):
     status, report = simulate("--scenario", "swap")
     assert (status, ids(report)) == (0, [[4, 5], [], [65541, 65540, 6]])
     assert [clip["id"] for clip in report["steps"][2]["manifests"][0]["entries"][1]["clips"]] == [3, 4]
-    assert [each["code"] for each in report["advice"]] == ["unload-before-load"]
 
 
 @pytest.mark.parametrize(("target", "words"), [("rocco", "but"), ("rocco-next", "which did not load:")])
@@ -109,9 +108,10 @@ def test_a_capacity_that_ends_the_run_is_told_in_the_engines_words(simulate):
     ("packs", "step", "expected"),
     [
         (PACKS, "load a; load bad", ["5  walker  2 clips, ids 1 to 2", '0  Tree  Did you mean "tree"?']),
+        (PACKS, "load a; unload a; load bad", ['advice "a" is unloaded in the step that loads it']),
         (WEB, "load two", ["asset:failed  /x.png  (no URL"]),
     ],
-    ids=["rocco", "web"],
+    ids=["rocco", "advice", "web"],
 )
 def test_the_output_for_people(tmp_path, capsys, packs, step, expected):
     assert main(["simulate", str(make_game(tmp_path, packs)), step]) == 1
