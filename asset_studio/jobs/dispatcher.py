@@ -24,7 +24,7 @@ _REPORT_EVERY = 0.05
 _REPORT_VERDICTS_EVERY = 0.25
 """Each batch of verdicts makes the window replay its packs, so a long run of them is reported less often."""
 _LARGEST_REPORT = 800
-"""Assets. The cache gives thousands in one such interval, and taking them all at once would stall the window."""
+"""Assets. The cache gives thousands in one interval, and taking all at once would stall the window."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,7 +13,7 @@ import msgspec
 
 import asset_studio
 from asset_studio.core.resources import resource_path
-from asset_studio.core.sources import Source, is_url
+from asset_studio.core.sources import FolderSource, Source, is_url
 from asset_studio.jobs.cache import Cache
 from asset_studio.jobs.stamps import Stamps, unchanged
 from asset_studio.project.facts import Facts
@@ -40,6 +40,8 @@ class Thumbnail(Record):
     image: bytes = b""
     """Empty if the file shows nothing."""
 
+
+_CODE_FOLDERS = ("core", "targets", "render", "repair/convert", "jobs")
 
 Kept = TypeVar("Kept", bound=Record)
 
@@ -95,19 +97,10 @@ def report_shelf(store: Cache, source: Source, target: str) -> Shelf[Report]:
 def build_token() -> str:
     """The version, and the state of the program's files: an install from git changes them but not it."""
     if getattr(sys, "frozen", False):
-        files = [sys.executable]
+        state = [FolderSource("").stamp(sys.executable)]
     else:
         package = Path(asset_studio.__file__).parent
-        folders = [
-            *(package / each for each in ("core", "targets", "render", "repair/convert", "jobs")),
-            resource_path("shaders"),
-        ]
-        files = sorted(
-            f"{folder}/{name}"
-            for top in folders
-            for folder, _, names in os.walk(top)
-            if not folder.endswith("__pycache__")
-            for name in names
-        )
-    state = [(status.st_mtime_ns, status.st_size) for status in map(os.stat, files)]
+        folders = [*(package / each for each in _CODE_FOLDERS), resource_path("shaders")]
+        sources = map(FolderSource, folders)
+        state = [each.stamp(path) for each in sources for path in each.walk() if "__pycache__" not in path]
     return f"{asset_studio.__version__}+{zlib.crc32(repr(state).encode()):08x}"

@@ -1,6 +1,7 @@
 """Paints the rows of the tree and the table, and the tiles of the grid."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable
 
 from PySide6.QtCore import QRect, QSize, Qt
@@ -130,7 +131,7 @@ class TableDelegate(AssetDelegate):
 
 
 class TileDelegate(AssetDelegate):
-    _MARGIN = 4
+    MARGIN = 4
     _SMALL = 100
 
     width = 90
@@ -145,8 +146,8 @@ class TileDelegate(AssetDelegate):
         painter.save()
         brush, centred = self._brush, Qt.AlignmentFlag.AlignCenter
         brush.highlight(painter, option, option.rect, 8)
-        side = option.rect.width() - 2 * self._MARGIN
-        picture = QRect(option.rect.x() + self._MARGIN, option.rect.y() + self._MARGIN, side, side)
+        side = option.rect.width() - 2 * self.MARGIN
+        picture = QRect(option.rect.x() + self.MARGIN, option.rect.y() + self.MARGIN, side, side)
         brush.thumbnail(painter, picture, asset, 6)
         if status := brush.badge_of(asset):
             disc = QRect(picture.right() - 20, picture.y() + 3, 18, 18)
@@ -170,9 +171,11 @@ class TileDelegate(AssetDelegate):
 
 
 def _wrap(name: str, metrics: QFontMetrics, width: int) -> tuple[str, str]:
-    """Two lines, broken between the words of `BigOak`, `big-oak` or `big_oak.glb`, if it has any."""
+    """Two lines. It breaks between the words of `BigOak` or `big_oak.glb`, unless that would cut text off."""
     if metrics.horizontalAdvance(name) <= width:
         return name, ""
-    breaks = (found.start() for found in _WORD_START.finditer(name[:_LONGEST_LINE]))
-    fitting = [at for at in breaks if metrics.horizontalAdvance(name[:at]) <= width]
-    return (name[: fitting[-1]].rstrip(), name[fitting[-1] :]) if fitting else (name, "")
+    ends = range(1, min(len(name), _LONGEST_LINE))
+    most = max(1, bisect_right(ends, width, key=lambda end: metrics.horizontalAdvance(name[:end])))
+    word = max((found.start() for found in _WORD_START.finditer(name[: most + 1])), default=0)
+    at = word if word and (word > most - 3 or metrics.horizontalAdvance(name[word:]) <= width) else most
+    return name[:at].rstrip(), name[at:]

@@ -199,6 +199,12 @@ class AssetGrid(AssetView, QListView):
         self._fit_tiles()
         super().resizeEvent(event)
 
+    def indexAt(self, point: QPoint) -> QModelIndex:
+        """A tile's sides count as the gap between tiles, from which a box can be dragged."""
+        index = super().indexAt(point)
+        inner = self.visualRect(index).adjusted(TileDelegate.MARGIN, 0, -TileDelegate.MARGIN, 0)
+        return index if inner.contains(point) else QModelIndex()
+
     def updateGeometries(self) -> None:
         super().updateGeometries()
         self.verticalScrollBar().setSingleStep(row_height(self))

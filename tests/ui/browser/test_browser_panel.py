@@ -244,6 +244,16 @@ def test_the_grid_fills_its_width_and_the_choices_are_remembered(panel, open_pan
     assert again.view is again.grid and again.tile_slider.value() == 4
 
 
+def test_a_box_is_dragged_from_between_the_tiles(panel, qtbot):
+    panel.set_mode("grid")
+    viewport, first = panel.grid.viewport(), rect_of(panel, "crate")
+    qtbot.mousePress(viewport, LEFT, pos=QPoint(first.left() + 1, first.center().y()))
+    for place in (first.center(), rect_of(panel, "sky/day").center()):
+        qtbot.mouseMove(viewport, place)
+    qtbot.mouseRelease(viewport, LEFT, pos=place)
+    assert set(panel.workspace.selection.names) == {"crate", "flat", "walker", "sky/day"}
+
+
 def test_a_drag_carries_the_names_that_a_pack_can_hold(panel):
     panel.workspace.selection.select(["tree", "primitive/cube", IGNORED])
     drag = panel.view.make_drag()
