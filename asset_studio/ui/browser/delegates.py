@@ -22,7 +22,7 @@ _GAP = 8
 _LEAST_HINT = 56
 _ROOMY = 340
 """A row at least this wide also shows the asset's main figure."""
-_WORD_START = re.compile(r"(?<=[-_ ])[^-_ ]|(?<=[a-z])[A-Z0-9]|(?<=.)\.")
+_WORD_START = re.compile(r"(?<=[-_ ])[^-_ ]|(?<=[a-z])[A-Z]|(?<=.)\.")
 _LONGEST_LINE = 60
 _ELIDE_END = Qt.TextElideMode.ElideRight
 
@@ -150,7 +150,8 @@ class TileDelegate(AssetDelegate):
         picture = QRect(option.rect.x() + self.MARGIN, option.rect.y() + self.MARGIN, side, side)
         brush.thumbnail(painter, picture, asset, 6)
         if status := brush.badge_of(asset):
-            disc = QRect(picture.right() - 20, picture.y() + 3, 18, 18)
+            inset = 3 if side >= 64 else -2  # on a small tile it would hide the picture
+            disc = QRect(picture.right() - 17 - inset, picture.y() + inset, 18, 18)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(colors().panel))
             painter.drawEllipse(disc)
@@ -161,12 +162,12 @@ class TileDelegate(AssetDelegate):
         line = QRect(picture.x() - 2, picture.bottom() + 3, side + 4, option.fontMetrics.height())
         first, rest = _wrap(asset.name.rpartition("/")[2], painter.fontMetrics(), line.width())
         hint = self.found_by(asset.name) or (ignored_words(asset) if brush.is_dimmed(asset) else "")
-        brush.text(painter, line, first, self._name_color(asset), centred)
+        brush.text(painter, line, first, self._name_color(asset), centred, Qt.TextElideMode.ElideNone)
         line.translate(0, line.height() - 1)
         if rest:
             brush.text(painter, line, rest, self._name_color(asset), centred, Qt.TextElideMode.ElideLeft)
-        else:
-            brush.text(painter, line, hint or self._main_figure(asset), colors().dim, centred, _ELIDE_END)
+        elif hint or painter.fontMetrics().horizontalAdvance(hint := self._main_figure(asset)) < line.width():
+            brush.text(painter, line, hint, colors().dim, centred, _ELIDE_END)
         painter.restore()
 
 
