@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QMessageBox,
 
 from asset_studio.core.errors import AssetError
 from asset_studio.ui.theme import icon
-from asset_studio.ui.widgets import menu_text, text_label
+from asset_studio.ui.widgets import menu_text, set_role, text_label
 
 CANCEL = "Cancel"
 
@@ -37,7 +37,7 @@ def ask(
         if cancels:
             box.setEscapeButton(button)
         if at == 0:
-            button.setProperty("role", "primary")
+            set_role(button, "primary")
             box.setDefaultButton(button)
 
     def answer() -> None:
