@@ -22,9 +22,7 @@ def _codes(heading: str, grade: Grade) -> str:
         for each in REPAIRS
         if each.grade is grade
     )
-    return textwrap.fill(
-        f"{heading}: {'  '.join(codes)}", 100, subsequent_indent="  ", break_on_hyphens=False
-    )
+    return textwrap.fill(f"{heading}: {'  '.join(codes)}", 76, break_on_hyphens=False)
 
 
 EXAMPLES = f"""\

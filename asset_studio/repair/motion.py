@@ -40,8 +40,9 @@ class Frames:
 
 def _instants(clips: Sequence[Clip], most: int) -> Floats:
     keys = np.unique(np.concatenate([[0.0], *(clip.key_times for clip in clips)]))
-    times: Floats = np.sort(np.concatenate([keys, (keys[1:] + keys[:-1]) / 2]))
-    return times[np.linspace(0, len(times) - 1, min(most, len(times))).round().astype(int)]
+    times = np.sort(np.concatenate([keys, (keys[1:] + keys[:-1]) / 2]))
+    thinned: Floats = times[np.linspace(0, len(times) - 1, min(most, len(times))).round().astype(int)]
+    return thinned
 
 
 class Motion:

@@ -8,7 +8,7 @@ import numpy as np
 
 from asset_studio.core.arrays import Floats, Ints
 from asset_studio.core.gltf.model import Mode, Model, Node, Primitive
-from asset_studio.core.gltf.pose import pose_at
+from asset_studio.core.gltf.pose import Pose, pose_at
 from asset_studio.repair.motion import Frames, Motion
 from asset_studio.repair.outcome import Movement
 from asset_studio.repair.work import Done, VertexMap
@@ -47,13 +47,14 @@ def measure(before: Model, after: Model, vertex_map: VertexMap | None = None) ->
     """Without a map, a vertex is known by the triangle corners that it makes."""
     frames = Frames.covering(before, after)
     motions = Motion(before, frames), Motion(after, frames)
+    at_rest = pose_at(before), pose_at(after)
     new_parts = dict(_triangle_parts(after))
     farthest = np.zeros(frames.count)
     with np.errstate(all="ignore"):
         for key, old in _triangle_parts(before):
             new = new_parts[key]
             if vertex_map is None:
-                pairs = _pairs_by_corner(before, old, after, new)
+                pairs = _pairs_by_corner(at_rest, old, new)
             else:
                 kept = np.flatnonzero(vertex_map[key] >= 0)
                 pairs = np.stack([kept, vertex_map[key][kept]])
@@ -75,12 +76,12 @@ def _triangle_parts(model: Model) -> Iterator[tuple[tuple[int, int], _Drawn]]:
         yield from (((node.index, place), (node, part)) for place, part in enumerate(parts))
 
 
-def _pairs_by_corner(before: Model, old: _Drawn, after: Model, new: _Drawn) -> Ints:
+def _pairs_by_corner(at_rest: tuple[Pose, Pose], old: _Drawn, new: _Drawn) -> Ints:
     """(2, pairs): old vertices, and the new ones that took their place."""
     old_corners, new_corners = (part.indices.astype(np.intp).reshape(-1, 3) for _, part in (old, new))
     if not np.array_equal(old_corners, new_corners):
         # Baking a mirror swaps two corners of every triangle.
-        was, now = pose_at(before).positions(*old)[old_corners], pose_at(after).positions(*new)
+        was, now = at_rest[0].positions(*old)[old_corners], at_rest[1].positions(*new)
         swapped = new_corners[:, [0, 2, 1]]
         exactly_swapped = np.array_equal(old_corners, swapped)
         if exactly_swapped or np.abs(now[swapped] - was).sum() < np.abs(now[new_corners] - was).sum():

@@ -25,7 +25,7 @@ from asset_studio.targets import advice, findings
 from asset_studio.targets.registry import get_target
 from asset_studio.targets.verdict import Kind
 from tests.support.gltf import box, png, textured_tri, tri
-from tests.support.repairs import Repaired, farthest, hatted, puppet
+from tests.support.repairs import Repaired, farthest, hatted, puppet, swing
 
 EMPTY_VALUES = {"list": [], "text": "", "object": {}, "null": None, "zero": 0, "no": False}
 
@@ -36,9 +36,7 @@ def download(files, path, target="rocco", kind=Kind.MESH):
 
 def test_each_repair_has_a_function_real_findings_and_a_row_in_the_docs():
     docs = (Path(__file__).parents[2] / "docs/repairs.md").read_text()
-    assert sorted(re.findall(r"^\| `([a-z-]+)[`=]", docs, re.MULTILINE)) == sorted(
-        each.code for each in REPAIRS
-    )
+    assert set(re.findall(r"^\| `([a-z][a-z-]+)[`=]", docs, re.MULTILINE)) == {each.code for each in REPAIRS}
     for each in REPAIRS:
         module, _, function = each.function.partition(":")
         assert callable(getattr(import_module(f"asset_studio.repair.{module}"), function))
@@ -115,6 +113,24 @@ def test_an_unused_accessor_with_no_view_gains_no_offset():
     gltf = tri(normals=False)
     gltf.add("accessors", componentType=5126, count=3, type="VEC3", name="empty")
     assert gltf.json["accessors"][-1] in Repaired(gltf).json["accessors"]
+
+
+def test_a_result_that_cannot_be_saved_replaces_nothing():
+    gltf = tri(normals=False)
+    gltf.json["extras"] = "N"
+    outcome = download({"m.gltf": gltf.gltf().replace(b'"N"', b"NaN")}, "m.gltf")
+    assert outcome.files == {}
+    assert "not finite" in outcome.unrepaired[0].message
+
+
+def test_a_file_of_many_clips_keeps_them_all_without_pygltflib(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pygltflib", None)
+    gltf = hatted()
+    for number in range(75):
+        gltf.clip(f"clip {number}", *(swing(joint, degrees=number) for joint in range(3)))
+    fixed = Repaired(gltf)
+    assert len(fixed.outcome.after.clips) == 76
+    assert farthest(fixed.before, fixed.after, steps=2) < 1e-5
 
 
 def test_latin_1_credits_become_utf_8():

@@ -33,6 +33,14 @@ def test_a_later_value_replaces_the_earlier_one():
     assert len(fixed.json["nodes"]) == 2
 
 
+def test_a_turn_is_still_known_after_a_later_fix_made_a_skin():
+    skinned = Repaired(Repaired(puppet(), "web", asked={"turn": "90"}).data)
+    assert skinned.outcome.applied == ("skin-animation",)
+    assert Repaired(skinned.data, asked={"turn": "90"}).outcome.files == {}
+    turned_back = Repaired(skinned.data, asked={"turn": "0"})
+    assert farthest(Repaired(puppet()).before, turned_back.engine) < 1e-4
+
+
 def test_a_flat_model_has_no_height_to_scale():
     fixed = Repaired(tri([[0, 0, 0], [0, 0, 1], [1, 0, 0]]), asked={"height": "2"})
     assert fixed.outcome.files == {}

@@ -184,18 +184,19 @@ def _rebuild(
 
     vertex_map: dict[tuple[int, int], Ints] = {}
     places: dict[int, int] = {}
+    new_at_point = np.full(len(surface.points), -1)
+    cuts = np.searchsorted(surface.part_of[collapsed.triangles[:, 0]], np.arange(1, len(parts)))
     start = 0
-    for number, (part, nodes) in enumerate(parts):
+    for (part, nodes), left in zip(parts, np.split(collapsed.triangles, cuts), strict=True):
         own = slice(start, start + part.count)
-        left = collapsed.triangles[surface.part_of[collapsed.triangles[:, 0]] == number]
         groups, corners = np.unique(left if len(left) else part.triangles[:1] + start, return_inverse=True)
         if len(groups):
             part.take((nearest_in_group[groups] if len(left) else groups) - start, corners)
             part.attributes["POSITION"] = positions[vertex_at[goal[groups]]]
-        new_at_point = np.full(len(surface.points), -1)
         new_at_point[goal[groups]] = np.arange(len(groups))
         for node in nodes:
             places[node] = places.get(node, -1) + 1
             vertex_map[node, places[node]] = new_at_point[goal[own]]
+        new_at_point[goal[groups]] = -1
         start = own.stop
     return vertex_map

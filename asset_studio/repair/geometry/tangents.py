@@ -14,13 +14,16 @@ def make_tangents(work: Work) -> Done | None:
     draft = work.draft
     materials = draft.drawn_materials()
     parts = triangle_parts(draft)
+    room = MAX_VERTICES - drawn_vertices(parts)
     changed = 0
     for part, nodes in parts:
         normal_map = materials.get(part.entry.get("material", -1), {}).get("normalTexture")
         if normal_map is None or "TANGENT" in part.attributes or not len(part.triangles):
             continue
         uvs = part.attributes.get(f"TEXCOORD_{normal_map.get('texCoord') or 0}", np.zeros((part.count, 2)))
-        _add_tangents(part, uvs, room=(MAX_VERTICES - drawn_vertices(parts)) // len(nodes))
+        had = part.count
+        _add_tangents(part, uvs, room // len(nodes))
+        room -= (part.count - had) * len(nodes)
         part.write(draft)
         changed += 1
     return Done(f"Made tangents for {plural(changed, 'part')}.") if changed else None

@@ -15,7 +15,7 @@ SIGNATURE = b"\x89PNG\r\n\x1a\n"
 TEXT_CHUNKS = (b"tEXt", b"zTXt", b"iTXt")
 _HEADER_END = 33
 _EXIF_CREDITS = {0x013B: "Author", 0x8298: "Copyright", 0x010E: "Description"}
-_LARGE = 2**22  # pixels above which harder compression costs many seconds
+_LARGE = 2**19  # pixels above which harder compression costs seconds and saves little
 
 
 def chunks(data: bytes) -> Iterator[tuple[bytes, bytes]]:

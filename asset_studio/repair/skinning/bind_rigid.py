@@ -47,7 +47,8 @@ def bind_rigid_parts(rig: Rig) -> list[int]:
 def _carrier(rig: Rig, node: int) -> int:
     joint = node if node in rig.binds else rig.joint_above(node)
     if joint is None:
-        # All that never moves shares this one joint.
-        joint = rig.tree.wrap_scene({"name": "Rig"})
+        # All that never moves shares this one joint. A matrix may shear, which a joint cannot.
+        first, *others = rig.tree.roots
+        joint = rig.tree.wrap_scene({"name": "Rig"}) if others or "matrix" in rig.tree.nodes[first] else first
         rig.add_joint(joint)
     return joint
