@@ -7,6 +7,7 @@ from functools import cached_property
 
 from asset_studio.project.replay import Stage
 from asset_studio.targets.kinds import kind_of
+from asset_studio.targets.rocco.dialects import PREFIXES
 from asset_studio.targets.verdict import Kind
 
 
@@ -37,20 +38,25 @@ class Suggester:
 
     def remedy(self, name: str) -> str:
         """What to do about an unknown name."""
-        if ignored := self._ignored.get(_stem(name)):
-            return ignored
-        return str(self.suggest(name) or "Add the file, or take the name out of the pack.")
+        found = self.suggest(name) or self._ignored.get(_stem(name))
+        return str(found or "Add the file, or take the name out of the pack.")
 
     def _search(self, name: str) -> Suggestion | None:
         if near := next((each for each in self._by_fold.get(_fold(name), ()) if each != name), None):
             return Suggestion(near, _difference(name, near))
         if name in self._by_fold.get(_fold(name), ()):
             return None
-        if namesakes := self._by_stem.get(_stem(name)):
+        if namesakes := self._with_stem(_stem(name), name):
             near = max(namesakes, key=lambda each: _likeness(name, each))
             how = "A pack uses the engine's name, with its prefix and no extension"
             return Suggestion(near, how if self._stage.target.has_ids else "A pack uses the whole path")
-        return self._typo(name)
+        return None if _stem(name) in self._ignored else self._typo(name)
+
+    def _with_stem(self, stem: str, typed: str) -> list[str]:
+        """A name typed with a kind's prefix is taken to mean that kind."""
+        prefixes = PREFIXES.values() if self._stage.target.has_ids else ()
+        prefix = next((each for each in prefixes if each and typed.startswith(each)), "")
+        return [each for each in self._by_stem.get(stem, ()) if each.startswith(prefix)]
 
     def _typo(self, name: str) -> Suggestion | None:
         from rapidfuzz import process
@@ -61,7 +67,7 @@ class Suggester:
         if len(stem) < 3:
             return None
         found = process.extract(stem, self._stems, scorer=OSA.distance, score_cutoff=most_edits, limit=8)
-        nearest = [each for match, edits, _ in found if edits == found[0][1] for each in self._by_stem[match]]
+        nearest = next(filter(None, (self._with_stem(match, name) for match, _, _ in found)), ())
         near = max(nearest, key=lambda each: _likeness(name, each), default=None)
         return None if near is None else Suggestion(near, "It is spelt almost the same")
 
@@ -85,11 +91,11 @@ class Suggester:
 
     @cached_property
     def _ignored(self) -> dict[str, str]:
-        """Why a file that seems to be the one is not listed, by its stem. A listed namesake comes first."""
+        """Why a file that seems to be the one is not listed, by its stem."""
         return {
             _stem(asset.path): f"{asset.path} is there, but is not listed. {asset.ignored.message}"
             for asset in self._stage.catalogue.ignored
-            if asset.ignored and _stem(asset.path) not in self._by_stem
+            if asset.ignored
         }
 
 

@@ -192,7 +192,7 @@ def test_the_nearest_name_is_suggested(typed, meant, why):
     assert why in near.why
 
 
-@pytest.mark.parametrize("typed", ["dragon", "", "ab", "Tree"])
+@pytest.mark.parametrize("typed", ["dragon", "", "ab", "Tree", "sky/coin", "sound/Kniht"])
 def test_nothing_far_off_is_suggested(typed):
     assert SUGGESTER.suggest(typed) is None
 
