@@ -51,13 +51,20 @@ def sniff_codec(data: bytes | memoryview) -> str | None:
     return None
 
 
+class SoundBytes(io.BytesIO):
+    """For libsndfile, which seeks before the start of a damaged file. Raising there prints a traceback."""
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET, /) -> int:
+        return super().seek(max(offset, 0) if whence == io.SEEK_SET else offset, whence)
+
+
 def decode_audio(data: bytes) -> Audio:
     import soundfile
 
     refuse_oddity(data)
     codec = sniff_codec(data)
     try:
-        with soundfile.SoundFile(io.BytesIO(data)) as file:
+        with soundfile.SoundFile(SoundBytes(data)) as file:
             if file.frames < _UNKNOWN_LENGTH:
                 _require_length(file.frames * file.channels)
                 samples = file.read(file.frames, dtype="float32", always_2d=True)

@@ -67,7 +67,11 @@ def outside_advice(textures: dict[str, str | None], exists: Callable[[str], bool
 
 def _label(mesh: LoadedMesh, index: int | None) -> str:
     source = mesh.materials.source(index)
-    return "no material" if source is None else source.name or f"material {index}"
+    if source is None:
+        return "no material"
+    names = [other.name for each in mesh.materials.used if (other := mesh.materials.source(each))]
+    shared = source.name and names.count(source.name) > 1
+    return f"{source.name} (material {index})" if shared else source.name or f"material {index}"
 
 
 def _has_maps(material: schema.Material | None) -> bool:
