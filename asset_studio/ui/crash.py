@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 from asset_studio import __version__
 from asset_studio.core.folders import log_folder
 from asset_studio.ui.dialogs import message_box
+from asset_studio.ui.overrides import protect_overrides
 
 LOG_NAME = "asset-studio.log"
 
@@ -52,6 +53,7 @@ class CrashGuard(QObject):
             self._handlers.append(file)
         for handler in self._handlers:
             _log.addHandler(handler)
+        protect_overrides()
         self._hooks = sys.excepthook, threading.excepthook
         sys.excepthook = lambda _kind, error, _traceback: _log_exception(error)
         threading.excepthook = lambda raised: _log_exception(raised.exc_value)
