@@ -1,4 +1,4 @@
-"""Sets a checkout up for `packaging/run` or `packaging/test`: system libraries, then `.venv`.
+"""Sets a checkout up for `packaging/run`, `test` or `bench`: system libraries, then `.venv`.
 
 It runs before anything is installed, so it keeps to the standard library, and to syntax that an old
 Python can read far enough to say that it is too old. All it prints goes to stderr.
@@ -20,6 +20,8 @@ ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 LOCK = ROOT / "requirements.lock"
 OLDEST_PYTHON = (3, 11)
+EXTRAS = {"run": "", "test": "[dev]", "bench": "[dev,bench]"}
+"""For each purpose, from the least to the most."""
 
 # What Qt's wheels and software GL load from the system, and the Debian package that brings each.
 LIBRARIES = {
@@ -114,18 +116,18 @@ def make_environment() -> None:
         raise SetupError(f"Could not make {VENV}. Delete it if it exists, then try again.")
 
 
-def install_project(testing: bool) -> None:
+def install_project(purpose: str) -> None:
     """Installs the pinned packages, unless that was done since the lock file or the project changed."""
     wanted = LOCK.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)
     digest = hashlib.sha256(wanted).hexdigest()
-    stamps = [VENV / "ready-to-run", *([VENV / "ready-to-test"] if testing else [])]
+    stamps = [VENV / f"ready-to-{each}" for each in list(EXTRAS)[: list(EXTRAS).index(purpose) + 1]]
     python = VENV / "bin" / "python"
     if python.exists() and all(stamp.is_file() and stamp.read_text() == digest for stamp in stamps):
         return
     if not has_pip():
         make_environment()
     say("Installing the Python packages. The first time, this takes a minute or two.")
-    project = f"{ROOT}[dev]" if testing else ROOT
+    project = f"{ROOT}{EXTRAS[purpose]}"
     options = ["--quiet", "--disable-pip-version-check", "--constraint", LOCK]
     if not succeeds(python, "-m", "pip", "install", *options, "--editable", project):
         raise SetupError("The Python packages did not install; pip's message is above.")
@@ -134,12 +136,13 @@ def install_project(testing: bool) -> None:
         stamp.write_text(digest)
 
 
-def set_up(testing: bool) -> None:
+def set_up(purpose: str) -> None:
     if sys.version_info[:2] < OLDEST_PYTHON:
         raise SetupError(
             f"Asset Studio needs Python 3.11 or later, and {sys.executable} is {sys.version.split()[0]}.\n"
             "Name a newer one, for example: PYTHON=python3.11 packaging/run"
         )
+    testing = purpose != "run"
     packages = missing_packages(testing)
     # Debian ships the part of venv that brings pip apart from Python.
     if lacks_venv := importlib.util.find_spec("ensurepip") is None and not has_pip():
@@ -151,12 +154,12 @@ def set_up(testing: bool) -> None:
         if testing or lacks_venv or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
             raise
         say(f"{error}\nGoing on, since only the window and pictures need them.")
-    install_project(testing)
+    install_project(purpose)
 
 
 if __name__ == "__main__":
     try:
-        set_up(testing=sys.argv[1:] == ["test"])
+        set_up(sys.argv[1])
     except SetupError as failure:
         sys.exit(str(failure))
     except KeyboardInterrupt:

@@ -31,13 +31,13 @@ def bare_machine(tmp_path, monkeypatch, bootstrap):
         (tmp_path / name).chmod(0o755)
     (tmp_path / "env").symlink_to("/usr/bin/env")
     monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr(bootstrap, "install_project", lambda testing: None)
+    monkeypatch.setattr(bootstrap, "install_project", lambda purpose: None)
     return tmp_path / "calls"
 
 
 def test_root_installs_only_what_is_missing(bootstrap, bare_machine, monkeypatch):
     monkeypatch.setattr(os, "geteuid", lambda: 0)
-    bootstrap.set_up(testing=True)
+    bootstrap.set_up("test")
     assert bare_machine.read_text().splitlines() == [
         "update -qq",
         "install -y --no-install-recommends libxcb-cursor0 xvfb xauth -qq",
@@ -49,10 +49,10 @@ def test_without_the_right_it_gives_the_line(bootstrap, bare_machine, monkeypatc
     monkeypatch.setattr(os, "geteuid", lambda: 1000)
     monkeypatch.setenv("DISPLAY", ":7")
     with pytest.raises(bootstrap.SetupError, match=line):
-        bootstrap.set_up(testing=False)
+        bootstrap.set_up("run")
     for name in ("DISPLAY", "WAYLAND_DISPLAY"):
         monkeypatch.delenv(name, raising=False)
-    bootstrap.set_up(testing=False)  # with no window to open, the commands still work
+    bootstrap.set_up("run")  # with no window to open, the commands still work
     assert line in capsys.readouterr().err
     assert not bare_machine.exists()
 
@@ -62,7 +62,7 @@ def test_a_python_without_venv_is_mended_by_the_same_line(bootstrap, bare_machin
     monkeypatch.setitem(sys.modules, "ensurepip", None)
     monkeypatch.setattr(bootstrap, "VENV", tmp_path / ".venv")
     with pytest.raises(bootstrap.SetupError, match=r"libxcb-cursor0 python3\.\d+-venv"):
-        bootstrap.set_up(testing=False)
+        bootstrap.set_up("run")
 
 
 def test_the_lock_file_pins_every_dependency_and_names_no_host():
