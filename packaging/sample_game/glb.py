@@ -28,6 +28,8 @@ class Part:
     joints: str = ""
     """The joint that moves it, or two, which it blends between from its start to its end."""
     tile: int = 16
+    hung_on: str = ""
+    """A joint that holds it as a mesh node of its own, with no skin."""
 
 
 class Writer:
@@ -42,13 +44,10 @@ class Writer:
         if skeleton:
             self._add_skeleton()
 
-    def add_textured(self, parts: Sequence[Part], roughness: float = 0.75, parent: str = "") -> "Writer":
-        """One primitive with one texture, which is all that rocco draws. `parent` hangs it on a joint."""
-        tiles = [painted(part.shape, part.paint, part.tile) for part in parts]
-        image, corners = atlas(tiles)
-        primitive = self._primitive([part.shape for part in parts], self._material(self._name, roughness))
-        uvs = [_tile_uvs(part, corner) / image.width for part, corner in zip(parts, corners, strict=True)]
-        primitive.attributes.TEXCOORD_0 = self._attribute(np.concatenate(uvs).astype(np.float32))
+    def add_textured(self, parts: Sequence[Part], roughness: float = 0.75) -> "Writer":
+        """One material with one texture, which is all that rocco draws."""
+        image, corners = atlas([painted(part.shape, part.paint, part.tile) for part in parts])
+        material = self._material(self._name, roughness)
         png = io.BytesIO()
         image.save(png, "PNG", optimize=True)
         self._file.images.append(gltf.Image(bufferView=self._view(png.getvalue()), mimeType="image/png"))
@@ -56,11 +55,16 @@ class Writer:
         self._file.textures.append(gltf.Texture(sampler=0, source=len(self._file.images) - 1))
         texture = gltf.TextureInfo(index=len(self._file.textures) - 1)
         self._file.materials[-1].pbrMetallicRoughness.baseColorTexture = texture
-        if skinned := bool(parts[0].joints):
-            joints, weights = zip(*map(self._influences, parts), strict=True)
-            primitive.attributes.JOINTS_0 = self._attribute(np.concatenate(joints))
-            primitive.attributes.WEIGHTS_0 = self._attribute(np.concatenate(weights))
-        self._add_mesh([primitive], skinned, parent)
+        for parent in dict.fromkeys(part.hung_on for part in parts):
+            placed = [pair for pair in zip(parts, corners, strict=True) if pair[0].hung_on == parent]
+            primitive = self._primitive([part.shape for part, _ in placed], material)
+            uvs = [_tile_uvs(part, corner) / image.width for part, corner in placed]
+            primitive.attributes.TEXCOORD_0 = self._attribute(np.concatenate(uvs, dtype=np.float32))
+            if skinned := bool(self._skeleton and not parent):
+                joints, weights = zip(*(self._influences(part) for part, _ in placed), strict=True)
+                primitive.attributes.JOINTS_0 = self._attribute(np.concatenate(joints))
+                primitive.attributes.WEIGHTS_0 = self._attribute(np.concatenate(weights))
+            self._add_mesh([primitive], skinned, parent)
         return self
 
     def add_plain(self, materials: Mapping[str, tuple[str, float, Sequence[Shape]]]) -> "Writer":
@@ -120,7 +124,7 @@ class Writer:
         self._file.nodes.append(node)
 
     def _add_mesh(self, primitives: list[gltf.Primitive], skinned: bool, parent: str) -> None:
-        name = f"{self._name} {parent} prop" if parent else self._name
+        name = f"{parent}_prop" if parent else self._name
         node = gltf.Node(name=name, mesh=len(self._file.meshes), skin=0 if skinned else None)
         if parent:
             node.translation = [-float(value) for value in self._skeleton[parent][1]]

@@ -249,8 +249,9 @@ def snail() -> bytes:
             "feelers": quaternion(z=12 * wave(phase, 1, 0.35)),
         }
 
-    shell = Part(ball(0.16, 0.105, sides=24).turned(z=90).at(0, 0.225, -0.055), spiral, tile=256)
-    writer = Writer("snail", skeleton).add_textured(body, 0.45).add_textured([shell], 0.45, parent="body")
+    shell = ball(0.16, 0.105, sides=24).turned(z=90).at(0, 0.225, -0.055)
+    parts = [*body, Part(shell, spiral, tile=256, hung_on="body")]
+    writer = Writer("snail", skeleton).add_textured(parts, 0.45)
     return writer.add_clip("Crawl", 2.0, crawl).glb()
 
 

@@ -61,7 +61,11 @@ def test_two_files_fail_for_different_reasons_until_they_are_repaired(capsys):
     assert [each["name"] for each in loading if each["notes"] or each["advice"]] == ["pine"]
     assert {SAMPLE_MESH, SAMPLE_SKY} <= {entry["name"] for entry in report["packs"][0]["entries"]}
     assert report["advice"] == []
-    assert main(["fix", game]) == main(["check", game]) == 0
+    assert main(["fix", game, "snail", "crystal"]) == 0
+    capsys.readouterr()
+    assert main(["check", game, "--json"]) == 0
+    repaired = json.loads(capsys.readouterr().out)["assets"]
+    assert [each["name"] for each in repaired if each["notes"] or each["advice"]] == ["pine"]
 
 
 def test_the_khronos_validator_passes_every_mesh():
