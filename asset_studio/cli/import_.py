@@ -17,7 +17,7 @@ from asset_studio.jobs.importing.candidate import Recipe
 from asset_studio.jobs.importing.destination import OnClash
 from asset_studio.jobs.importing.discovery import discover
 from asset_studio.jobs.importing.room import overflow
-from asset_studio.project.file_actions import take_back
+from asset_studio.project.file_actions import missing_folders, stage_folders, take_back
 from asset_studio.project.project import Project
 from asset_studio.repair.convert.sky import MAX_FACE_SIZE, MAX_STOPS, SkyOptions
 from asset_studio.repair.registry import get_repair
@@ -75,6 +75,10 @@ def run(args: argparse.Namespace) -> int:
     project.store.check_writable()
     if args.undo:
         return _undo(project, args.json)
+    if missing_folders(project) and (game := project.location.game) and (game / "main.roc").is_file():
+        # Without assets/, the game folder itself would count as the root, where the engine never looks.
+        stage_folders(project).apply()
+        project = open_project(args, writes_packs=True)
     if args.pack is not None and not project.packs.state.pack(args.pack):
         project.packs.state.create_pack(args.pack)  # refuses a bad name before the long work
     sky = SkyOptions(args.exposure, args.heading, args.size)

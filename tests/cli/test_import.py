@@ -18,6 +18,7 @@ from tests.support.downloads import download_files, zip_of
 from tests.support.folders import read_tree
 from tests.support.games import make_game, tone, write_files
 from tests.support.gltf import box, png, textured_tri, tri
+from tests.support.validator import validator_errors
 
 
 @pytest.fixture
@@ -104,6 +105,11 @@ def test_a_kit_becomes_assets_that_load_under_every_target(
     assert status == (target == "rocco")
     assert [name for name, each in report.items() if not each["loads"]] == ["image/logo"] * status
     assert read_tree(tmp_path / "download") == before
+
+
+def test_the_khronos_validator_finds_no_error_in_what_is_imported(game, run, download):
+    run(game, download({path: data for path, data in download_files().items() if "Models" in path}))
+    assert validator_errors(*(game / f"assets/meshes/{name}.glb" for name in MESHES)) == [set()] * 3
 
 
 def test_the_report_has_the_keys_of_fix(game, run, download):
@@ -256,3 +262,33 @@ def test_what_cannot_be_read_or_written_is_status_2(tmp_path, game, download, ca
     with pytest.raises(SystemExit, match="2"):
         main(["import", str(source), "--into", str(game), "--size", "0"])
     assert read_tree(game) == {"assets": None}
+
+
+def test_a_game_with_no_assets_folder_yet_gets_one(tmp_path, run, download):
+    game = write_files(tmp_path / "new", {"main.roc": ""})
+    run(game, download({"crate.glb": box().glb()}))
+    assert (game / "assets/meshes/crate.glb").is_file()
+
+
+def test_sprites_named_like_faces_stay_images(game, run, download):
+    sides = ("left", "right", "up", "down", "front", "back")
+    source = download({f"arrow_{side}.png": png((0, 0, 0, 0)) for side in sides})
+    assert sorted(run(game, source, "--target", "rocco-next")[1]) == sorted(
+        f"image/arrow_{each}" for each in sides
+    )
+
+
+def test_a_pack_that_would_overflow_gets_a_warning(game, download, capsys):
+    write_files(game, {"packs.toml": "[capacity]\nmeshes = 5\n"})
+    for name, warned in (("a", False), ("b", True)):
+        main(
+            [
+                "import",
+                str(download({f"{name}.glb": box().glb()}) / f"{name}.glb"),
+                "--into",
+                str(game),
+                "--pack",
+                "p",
+            ]
+        )
+        assert ("capacity.meshes" in capsys.readouterr().err) is warned

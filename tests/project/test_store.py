@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 import zipfile
 from pathlib import Path
 
@@ -195,6 +196,22 @@ def test_a_link_is_replaced_and_comes_back_and_its_target_is_never_written(game,
     assert (link.read_bytes(), (tmp_path / "library/bush.glb").read_bytes()) == (b"mine", b"shared")
     undo.apply()
     assert link.readlink() == Path("../../../library/bush.glb")
+
+
+@linux_only
+def test_a_linked_folder_on_another_disk_is_changed_and_restored_by_copying(game):
+    memory = Path("/dev/shm")
+    if not os.access(memory, os.W_OK) or memory.stat().st_dev == game.stat().st_dev:
+        pytest.skip("there is no second disk")
+    with tempfile.TemporaryDirectory(dir=memory) as folder:
+        files = {"a.glb": b"a", "b.glb": b"b"}
+        (game / "assets/far").symlink_to(write_files(Path(folder), files))
+        undo = (
+            open_store(game).edit("fix", "Repair", [Write("far/a.glb", b"new"), Delete("far/b.glb")]).apply()
+        )
+        assert read_tree(Path(folder)) == {"a.glb": b"new"}
+        undo.apply()
+        assert read_tree(Path(folder)) == files
 
 
 @pytest.mark.parametrize("path", ["../x", "/x", "a/../../x", "", "a//b"])

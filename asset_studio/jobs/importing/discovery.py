@@ -23,7 +23,7 @@ from asset_studio.jobs.importing.models import (
 )
 from asset_studio.jobs.progress import Progress
 from asset_studio.repair.convert.face_names import face_sets
-from asset_studio.repair.convert.layouts import layout_of, looks_like_sky
+from asset_studio.repair.convert.layouts import has_holes, layout_of, looks_like_sky
 from asset_studio.repair.convert.tga import read_picture
 from asset_studio.targets.kinds import kind_of
 from asset_studio.targets.verdict import Kind
@@ -151,6 +151,7 @@ class _Search:
 
     def _pictures(self, download: _Download, paths: list[str]) -> Iterator[Candidate]:
         sets = [] if self._as_kind is Kind.IMAGE else list(face_sets(paths))
+        sets = [each for each in sets if self._as_kind or not _is_sprite(download.source, each[1][0])]
         for name, faces in sets:
             origin = str((download.place / faces[0]).parent)
             yield Candidate(download.source, faces, name or download.folder_name(faces[0]), Kind.SKY, origin)
@@ -184,6 +185,14 @@ class _Search:
             yield outer.candidate(path, Kind.FILE, problem=error)
         else:
             yield from self.through(_Download(source, outer.place / path, files))
+
+
+def _is_sprite(source: Source, path: str) -> bool:
+    """Arrows and characters also come as left, right, up, down, front and back."""
+    try:
+        return has_holes(decode_image(read_picture(source, path)).pixels)
+    except AssetError:
+        return False
 
 
 def _identity(source: Source, path: str) -> tuple[str, int | None]:

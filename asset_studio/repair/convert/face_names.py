@@ -21,7 +21,6 @@ _SCHEMES = (
     ("east", "west", "top|up", "bottom|down", "north", "south"),
     (r"\+x", "-x", r"\+y", "-y", r"\+z", "-z"),
     (r"x\+", "x-", r"y\+", "y-", r"z\+", "z-"),
-    ("r", "l", "u", "d", "f", "b"),
 )
 _PATTERNS = [[re.compile(word, re.IGNORECASE) for word in scheme] for scheme in _SCHEMES]
 # What exporters add to each face's name: "Sky_Cam_0_Front+Z", "sky_right1".

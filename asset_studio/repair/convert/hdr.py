@@ -44,14 +44,17 @@ def read_rgbe(data: bytes) -> Pixels:
 
 
 def develop(rgbe: Pixels, stops: float) -> Pixels:
-    """(height, width, 3) sRGB."""
-    scales = np.exp2(np.minimum(np.arange(256) - 136.0 + stops, 100)).astype(np.float32)
-    scales[0] = 0
-    developed = np.empty((*rgbe.shape[:2], 3), np.uint8)
+    """(height, width, 4) sRGB, opaque."""
+    exponents, mantissas = np.ogrid[:256, :256]
+    light = (mantissas + 0.5) * np.exp2(exponents - 136.0 + stops) * (exponents > 0)
+    # A channel has only 65,536 values, so a table spares the curve for every pixel.
+    table = np.rint(linear_to_srgb(_roll_off(light)) * 255).astype(np.uint8).ravel()
+    developed = np.full(rgbe.shape, 255, np.uint8)
     for top in range(0, len(rgbe), _ROWS_AT_ONCE):
         block = rgbe[top : top + _ROWS_AT_ONCE]
-        light = (block[..., :3] + np.float32(0.5)) * scales[block[..., 3:]]
-        developed[top : top + _ROWS_AT_ONCE] = linear_to_srgb(_roll_off(light)) * 255 + 0.5
+        rows = block[..., 3].astype(np.uint16) << 8
+        for channel in range(3):
+            developed[top : top + _ROWS_AT_ONCE, :, channel] = table.take(rows | block[..., channel])
     return developed
 
 

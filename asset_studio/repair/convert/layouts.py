@@ -51,7 +51,11 @@ def looks_like_sky(pixels: Pixels) -> bool:
     layout = layout_of(pixels.shape[1], pixels.shape[0])
     if layout is Layout.CROSS:
         return all(_is_blank(cell) for cell in _cross_cells(pixels)[1])
-    return layout is not None and bool(np.mean(pixels[::4, ::4, 3] == 0) < 0.05)
+    return layout is not None and not has_holes(pixels)
+
+
+def has_holes(pixels: Pixels) -> bool:
+    return bool(np.mean(pixels[::4, ::4, 3] == 0) >= 0.05)
 
 
 def cut(pixels: Pixels, layout: Layout) -> tuple[list[Pixels], Sequence[Sequence[str]]]:

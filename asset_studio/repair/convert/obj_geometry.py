@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -13,6 +14,7 @@ from asset_studio.core.errors import AssetError
 from asset_studio.repair.convert.polygons import polygon_normals, triangulate
 
 _CORNER = re.compile(r"(-?\d{1,15})(?:/(-?\d{1,15})?)?(?:/(-?\d{1,15})?)?")
+_TWO_SLASHES = re.compile(r"/[^ /]*/")
 _SCAN_FACES = 20_000
 """With more faces than this, and no word on normals or smoothing, a mesh is a scan and is shaded smooth."""
 _UNSTATED = -1
@@ -122,12 +124,7 @@ def _part(object_name: str, material: str, faces: _Faces, tables: _Tables, is_sc
 
 def _corners(lines: Sequence[str], seen: Ints, tables: _Tables) -> Ints:
     """(corners, 3): the position, UV and normal of each, from 0, or -1 for none."""
-    found = _CORNER.findall(" ".join(lines))
-    if len(found) != len(seen):
-        raise _bad("a face has a corner that is not a number")
-    words = np.array(found, "S16").reshape(-1, 3)
-    words[words == b""] = b"0"
-    stated = words.astype(np.int64)
+    stated = _stated_corners(" ".join(lines), len(seen))
     corners: Ints = np.where(stated < 0, stated + seen, stated - 1)
     lengths = np.array([len(tables.positions), len(tables.uvs), len(tables.normals)])
     outside = (corners < 0) | (corners >= lengths)
@@ -135,6 +132,27 @@ def _corners(lines: Sequence[str], seen: Ints, tables: _Tables) -> Ints:
         raise _bad("a face names a vertex that the file does not have")
     corners[outside] = -1
     return corners
+
+
+def _stated_corners(text: str, count: int) -> Ints:
+    """(count, 3) as the file numbers them, with 0 for none."""
+    slashes = text.split(None, 1)[0].count("/") if count else 0
+    numbers = text.replace("//", "/0/").replace("/", " ")
+    # Nearly always every corner has one form, which numpy reads ten times as fast as a pattern does.
+    if (
+        slashes < 3
+        and text.count("/") == slashes * count
+        and (slashes != 1 or _TWO_SLASHES.search(text) is None)
+    ):
+        with suppress(ValueError):
+            table = np.fromstring(numbers, np.int64, sep=" ").reshape(count, slashes + 1)
+            return np.pad(table, ((0, 0), (0, 2 - slashes)))
+    found = _CORNER.findall(text)
+    if len(found) != count:
+        raise _bad("a face has a corner that is not a number")
+    words = np.array(found, "S16").reshape(-1, 3)
+    words[words == b""] = b"0"
+    return words.astype(np.int64)
 
 
 def _made_normals(positions: Floats, sizes: Ints, vertex: Ints, smoothing: Ints) -> Floats:

@@ -59,8 +59,7 @@ def make_sky(pictures: Sequence[bytes], options: SkyOptions, lossy: bool = False
 def _develop(data: bytes, stops: float) -> Pixels:
     """RGBA, because a cross's blank cells may differ from its faces only in alpha."""
     if hdr.is_hdr(data):
-        colors = hdr.develop(hdr.read_rgbe(data), stops)
-        return np.dstack((colors, np.full(colors.shape[:2], 255, np.uint8)))
+        return hdr.develop(hdr.read_rgbe(data), stops)
     return cubemap.expose(decode_image(data).pixels, stops)
 
 

@@ -87,6 +87,15 @@ class Tiles(QAbstractListModel):
         self.repaint()
         self.settled.emit()
 
+    def take_trial(self, tile: Tile, recipe: Recipe, trial: Trial) -> None:
+        was_wanted = self.is_wanted(tile)
+        tile.tried, tile.trial = recipe, trial
+        if self.is_wanted(tile) != was_wanted:
+            self.settle()  # its name is free for another
+        else:
+            self.repaint()
+            self.settled.emit()
+
     def repaint(self) -> None:
         if self.tiles:
             self.dataChanged.emit(self.index(0), self.index(len(self.tiles) - 1))

@@ -61,12 +61,11 @@ class Tryouts(QObject):
         if self._closed:
             return
         self._running = False
-        tile.tried, tile.trial = recipe, trial
         self._drawing += 1
         self._workspace.library.render_file(
             trial.root, trial.asset.path, trial.asset.kind, lambda pixmap: self._drawn(tile, trial, pixmap)
         )
-        self._tiles.settle()
+        self._tiles.take_trial(tile, recipe, trial)
         self._next()
 
     def _drawn(self, tile: Tile, trial: Trial, pixmap: QPixmap | None) -> None:

@@ -72,7 +72,7 @@ class Report(QScrollArea):
         if changed:
             self._section("Changes", (change.message for change in outcome.changes))
             movement = [outcome.movement.describe()] if outcome.movement else []
-            self._section("What is lost", [*outcome.losses, *movement])
+            self._section("What is lost", [*movement, *outcome.losses])
         self._section("Lossy repairs that would help", (get_repair(code).title for code in outcome.skipped))
         self._section(
             "Repairs by choice that would help", (get_repair(code).title for code in outcome.suggested)

@@ -75,6 +75,7 @@ def test_delete_asks_only_about_what_is_in_use(qtbot, game, open_window, settle)
         window.workspace.selection.select([name])
         window.view.files.delete_action.trigger()
         assert "forest" in message(window).text()
+        assert all(each.width() >= each.sizeHint().width() for each in message(window).buttons())
         answer(window, choice)
         settle(window)
         assert window.workspace.project.catalogue.get(name) is None
