@@ -1,5 +1,6 @@
 """How soon an edit shows its new ids, with 200 loaded packs over 10,000 assets whose verdicts are known."""
 
+import gc
 import os
 import statistics
 import sys
@@ -49,6 +50,7 @@ def _measure(game: Path) -> list[Row]:
     from asset_studio.ui.packs.editor import PackEditor
     from asset_studio.ui.window import MainWindow
 
+    gc.set_threshold(50_000)  # as the program sets it
     request_opengl()
     app = QApplication.instance() or QApplication([])
     window = MainWindow(open_game(str(game), None, None, None))

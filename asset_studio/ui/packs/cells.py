@@ -23,6 +23,8 @@ class Column(NamedTuple):
     width: int = 0
     """0 shares what the others leave."""
     numeric: bool = False
+    share: float = 0.0
+    """The part of a wide table that it grows to."""
     icon_size: int = 16
     elide: Qt.TextElideMode = Qt.TextElideMode.ElideRight
 

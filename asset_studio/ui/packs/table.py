@@ -3,7 +3,16 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, Qt, Signal
-from PySide6.QtGui import QAction, QColor, QContextMenuEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtGui import (
+    QAction,
+    QColor,
+    QContextMenuEvent,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTableView
 
 from asset_studio.ui.packs.cell_delegate import CellDelegate
@@ -23,6 +32,7 @@ class Table(QTableView):
         super().__init__()
         self.empty_hint = empty_hint
         self._cells = model
+        self._sized_for = 0
         self.setAccessibleName(name)
         self.setModel(model)
         model.setParent(self)
@@ -114,6 +124,11 @@ class Table(QTableView):
                 row = self.visualRect(self.currentIndex())
                 painter.fillRect(0, row.top(), 2, row.height(), QColor(colors().accent))
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self.width() != self._sized_for:
+            self._size_columns()
+
     def scroll_to(self, row: int) -> None:
         """Puts a row at the top, even one that has only just been added."""
         self.updateGeometries()
@@ -135,9 +150,9 @@ class Table(QTableView):
         return next((action for action in self.actions() if pressed in action.shortcuts()), None)
 
     def _size_columns(self) -> None:
-        header = self.horizontalHeader()
+        header, self._sized_for = self.horizontalHeader(), self.width()
         for section, column in enumerate(self._cells.columns):
             mode = QHeaderView.ResizeMode.Interactive if column.width else QHeaderView.ResizeMode.Stretch
             header.setSectionResizeMode(section, mode)
             if column.width:
-                header.resizeSection(section, column.width)
+                header.resizeSection(section, max(column.width, round(column.share * self.width())))
