@@ -65,7 +65,8 @@ class Tasks(QObject):
         future = self._threads.submit(work, progress) if label else self._threads.submit(work)
         task = Task(on_done, on_error, key, label, progress, future)
         self._running.append(task)
-        future.add_done_callback(lambda _: self.post(lambda: self._finish(task)))
+        # The callback must not hold the task: that cycle would keep each result alive until a collection.
+        future.add_done_callback(lambda done: self.post(lambda: self._finish(done)))
         if label:
             self.labelled_changed.emit()
         return progress
@@ -99,7 +100,8 @@ class Tasks(QObject):
         if not self._closed:
             call()
 
-    def _finish(self, task: Task) -> None:
+    def _finish(self, future: Future[Any]) -> None:
+        task = next(each for each in self._running if each.future is future)
         self._running.remove(task)
         if task.label:
             self.labelled_changed.emit()
