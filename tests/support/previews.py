@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from asset_studio.render.scene import Overlay
+from asset_studio.ui.library import Library
 from tests.support.games import make_game, write_files
 from tests.support.gltf import Gltf, png
 
@@ -57,8 +58,21 @@ class Studio:
         QTest.keyClick(self.window.windowHandle(), key, modifier)
 
 
+class NoThumbnails(Library):
+    """Starting OpenGL in a worker for the browser's sake would double the time of each test."""
+
+    def __init__(self, workspace):
+        super().__init__(workspace)
+        self.set_paused(True)
+
+    def pixmap(self, name, size=64):
+        return None
+
+
 @pytest.fixture
-def open_studio(tmp_path, open_window, settle):
+def open_studio(tmp_path, open_window, settle, monkeypatch):
+    monkeypatch.setattr("asset_studio.ui.workspace.Library", NoThumbnails)
+
     def open_(select=None, files=None, packs=None, target=None):
         game = make_game(tmp_path, packs)
         write_files(game / "assets", files or {})

@@ -88,7 +88,7 @@ def _own_facts(preview: Preview | None) -> Iterator[Fact]:
                 )
             yield "GPU memory", format_bytes(preview.memory)
         case PackPreview():
-            yield "Sky", printable(preview.sky or "none")
+            yield "Sky", printable(preview.sky or "")
             yield "Not shown", plural(preview.left_out, "mesh", "meshes") if preview.left_out else ""
             for name, mesh in preview.meshes.items():
                 yield printable(name), _extent(mesh) or "no file to show"

@@ -1,14 +1,13 @@
 """What the engine makes of the previewed asset: a status, its words, and each finding with its repair."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from asset_studio.core.errors import Advice
 from asset_studio.jobs.previews import MeshPreview, Preview, kind_of_name
 from asset_studio.project.catalogue import Status
 from asset_studio.project.project import Project
-from asset_studio.repair.registry import Offer, curing, offers, offers_for_ignored
+from asset_studio.repair.registry import Offer, offers, offers_for_ignored
 from asset_studio.targets.findings import Finding, Severity, advice_finding
-from asset_studio.targets.verdict import Asset, Kind
+from asset_studio.targets.verdict import Kind
 from asset_studio.ui.preview.wording import live_id, refusal
 
 _INSTEAD = {
@@ -17,6 +16,8 @@ _INSTEAD = {
     Kind.SOUND: "The engine plays nothing.",
     Kind.IMAGE: "The engine draws a checker.",
 }
+_FOR_SCRIPTS = {"ambiguous-node-name", "ambiguous-clip-name"}
+"""Advice on looking things up by name in Python, which a preview never does."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +40,7 @@ def judgement_of(project: Project, name: str, preview: Preview | None) -> Judgem
     if verdict is None:
         return Judgement(Status.PENDING, "checking…" if asset else "not listed")
     found = offers(verdict, asset.kind if asset else kind_of_name(target, name), target)
-    found += _own_offers(project, asset, preview, {offer.finding.code for offer in found})
+    found += _own_offers(preview, {offer.finding.code for offer in found})
     if isinstance(preview, MeshPreview) and preview.error and not verdict.loads:
         # Every repair of a mesh starts by reading it.
         found = [Offer(offer.finding, ()) for offer in found]
@@ -58,13 +59,8 @@ def _unlisted(project: Project, name: str) -> Judgement:
     return Judgement(Status.FAILS, refusal(project.target), (Offer(finding, ()),))
 
 
-def _own_offers(
-    project: Project, asset: Asset | None, preview: Preview | None, told: set[str]
-) -> list[Offer]:
-    """What reading the file for the preview found, and the verdict has not said."""
-    advice: tuple[Advice, ...] = preview.advice if isinstance(preview, MeshPreview) else ()
-    return [
-        Offer(advice_finding(each), curing(each.code, Kind.MESH, project.target) if asset else ())
-        for each in advice
-        if each.code not in told
-    ]
+def _own_offers(preview: Preview | None, told: set[str]) -> list[Offer]:
+    """How the studio's own picture departs from the file. It says nothing of the engine."""
+    advice = preview.advice if isinstance(preview, MeshPreview) else ()
+    findings = (advice_finding(each) for each in advice if each.code not in told | _FOR_SCRIPTS)
+    return [Offer(replace(each, message=f"In this preview: {each.message}"), ()) for each in findings]

@@ -2,7 +2,15 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QStackedLayout, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QHBoxLayout,
+    QLabel,
+    QStackedLayout,
+    QTabWidget,
+    QVBoxLayout,
+    QWidget,
+)
 
 from asset_studio.core.text import printable
 from asset_studio.project.catalogue import Status
@@ -20,6 +28,7 @@ from asset_studio.ui.theme import status_icon, theme
 from asset_studio.ui.widgets import EmptyState, make_action, text_label, tool_button, tooltip
 from asset_studio.ui.workspace import Workspace
 
+_MARGIN = 12
 _FOLDED_SHARE, _UNFOLDED_SHARE = 0.38, 0.66
 """Of the panel's height, for the findings."""
 
@@ -72,19 +81,21 @@ class InspectorPanel(QWidget):
         self._write_title()
 
     def _lay_out(self) -> None:
-        heading = QHBoxLayout()
-        heading.setSpacing(5)
-        heading.addWidget(self.title, 1)
-        heading.addWidget(self._badge)
-        heading.addWidget(self.verdict)
+        verdict = QHBoxLayout()
+        verdict.setSpacing(5)
+        verdict.addWidget(self._badge)
+        verdict.addWidget(self.verdict, 1)
+        self._heading = QHBoxLayout()
+        self._heading.addWidget(self.title, 1)
+        self._heading.addLayout(verdict)
         counts = QHBoxLayout()
         counts.addStrut(self.repair_button.sizeHint().height())
         counts.addWidget(self.summary, 1)
         counts.addWidget(self.repair_button)
         top = QVBoxLayout()
-        top.setContentsMargins(12, 10, 12, 4)
+        top.setContentsMargins(_MARGIN, 10, _MARGIN, 4)
         top.setSpacing(2)
-        top.addLayout(heading)
+        top.addLayout(self._heading)
         top.addLayout(counts)
         top.addWidget(self.findings)
         body = QWidget()
@@ -155,7 +166,14 @@ class InspectorPanel(QWidget):
 
     def _write_title(self) -> None:
         name = printable(self._subject.name or "")
-        room = self.width() - self.verdict.sizeHint().width() - 56
+        room = self.width() - 2 * _MARGIN
+        # The verdict gives way to a long name, and goes under it.
+        beside = (
+            self.title.fontMetrics().horizontalAdvance(name) + self.verdict.sizeHint().width() + 30 < room
+        )
+        self._heading.setDirection(
+            QBoxLayout.Direction.LeftToRight if beside else QBoxLayout.Direction.TopToBottom
+        )
         self.title.setText(self.title.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, room))
         self.title.setToolTip(tooltip(name))
         self.title.setAccessibleName(name)

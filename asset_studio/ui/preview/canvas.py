@@ -43,6 +43,13 @@ def has_opengl() -> bool:
     return (context.format().majorVersion(), context.format().minorVersion()) >= (3, 3)
 
 
+def load_renderer() -> type["Renderer"]:
+    """The first call imports PyOpenGL, which is slow. Any thread may make it."""
+    from asset_studio.render.renderer import Renderer
+
+    return Renderer
+
+
 class Canvas(QOpenGLWidget):
     trouble_changed = Signal()
 
@@ -97,12 +104,10 @@ class Canvas(QOpenGLWidget):
 
     def initializeGL(self) -> None:
         """Runs again with each new context, whose objects are rebuilt from the scene."""
-        from asset_studio.render.renderer import Renderer
-
         self.renderer = None
         self.context().aboutToBeDestroyed.connect(self.release, Qt.ConnectionType.DirectConnection)
         try:
-            self.renderer = Renderer()
+            self.renderer = load_renderer()()
         except AssetError as error:
             self._set_trouble(error)
 

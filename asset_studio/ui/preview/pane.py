@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QStackedWidget, QVBoxLayout, QWidget
 
@@ -15,6 +16,7 @@ from asset_studio.jobs.previews import (
     SkyPreview,
     SoundPreview,
 )
+from asset_studio.ui.preview.canvas import has_opengl, load_renderer
 from asset_studio.ui.preview.image_page import ImagePage
 from asset_studio.ui.preview.mesh_page import MeshPage
 from asset_studio.ui.preview.message_page import MessagePage
@@ -39,6 +41,7 @@ class PreviewPane(QWidget):
         self.setAccessibleName("Preview")
         self._workspace = workspace
         self._clip_to_play: str | None = None
+        workspace.selection.changed.connect(self._preload, Qt.ConnectionType.SingleShotConnection)
         self.subject = Subject(workspace, self)
         self.playback = Playback(self)
         self.player = SoundPlayer()
@@ -100,6 +103,11 @@ class PreviewPane(QWidget):
         self.subject.shutdown()
         for page in self._pages.findChildren(Page):
             page.shutdown()
+
+    def _preload(self) -> None:
+        """Beside the first file, and not before it: the window should open without waiting for OpenGL."""
+        if has_opengl():
+            self._workspace.tasks.run(load_renderer, lambda _: None)
 
     def _page_for(self, preview: Preview | None) -> Page:
         match preview:

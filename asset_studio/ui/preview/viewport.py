@@ -28,6 +28,8 @@ from asset_studio.ui.widgets import EmptyState
 
 MARGIN = 8
 _NO_OPENGL = "Update the graphics driver, or install Mesa. Everything else works without it."
+_ROOM_TO_MOVE = 0.5
+"""Wheel notches further out, so that a bobbing head stays in view."""
 _FRAME_KEYS = ("F", "Num+.", "Num+,", "Home")
 _VIEWS = (("Front", View.FRONT, "1"), ("Right", View.RIGHT, "3"), ("Top", View.TOP, "7"))
 
@@ -96,7 +98,9 @@ class Viewport(QWidget):
             self.set_camera(Camera.inside() if view is None else Camera.inside().facing(view))
             return
         camera = self.camera if view is None else self.camera.facing(view)
-        self.set_camera(layout.frame(self.scene, camera, (self.width(), self.height())))
+        camera = layout.frame(self.scene, camera, (self.width(), self.height()))
+        animated = any(item.prepared.model.animations for side in self.scene.sides for item in side.items)
+        self.set_camera(camera.zoomed(-_ROOM_TO_MOVE) if animated else camera)
         self.fitted = True
 
     def refit(self) -> None:

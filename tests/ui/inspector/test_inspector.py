@@ -158,6 +158,7 @@ def test_details_materials_and_side_files_and_names_stay_text(open_studio):
         each.textFormat() == Qt.TextFormat.PlainText for each in inspector.findChildren(QLabel) if each.text()
     )
 
+    assert inspector.findings.cards[-1].message.text().startswith("In this preview: The texture")
     (material,) = inspector.materials.rows()
     base, normal = material.child(0), material.child(1)
     assert material.text(0) == "<i>paint</i>"
@@ -174,9 +175,9 @@ def test_every_control_has_a_name_and_is_reached_by_tab(open_studio):
     for name in ("walker", "flat", "sky/day", "sound/hit", "images/dot.png"):
         studio.select(name)
         reached = set()
-        for _ in range(120):
-            QTest.keyClick(studio.window.windowHandle(), Key.Key_Tab)
-            reached.add(studio.window.focusWidget())
+        while (focused := studio.window.focusWidget()) not in reached:
+            reached.add(focused)
+            QTest.keyClick(focused, Key.Key_Tab)
         controls = [
             each
             for panel in (studio.pane, studio.inspector)

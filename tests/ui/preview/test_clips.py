@@ -10,7 +10,7 @@ from asset_studio.ui.preview.display import Mode
 from asset_studio.ui.preview.playback import Playback
 from tests.support.games import walker
 from tests.support.gltf import tri
-from tests.support.previews import Button, Key, Modifier, changed, drawn, pixels_of, wheel
+from tests.support.previews import Button, Key, Modifier, changed, drawn, wheel
 
 
 class Clock:
@@ -184,14 +184,17 @@ def test_rigid_and_morph_clips_play_as_authored_and_are_marked_as_skipped(open_s
     )
 
 
-def test_the_knight_plays_though_it_is_refused(corpus, open_window):
-    view = open_window(corpus / "game" / "assets" / "meshes" / "Knight.glb").view
-    playback, viewport = view.preview.playback, view.preview.mesh_page.viewport
+def test_the_knight_plays_though_it_is_refused(corpus, open_studio):
+    studio = open_studio(
+        "Knight", {"meshes/Knight.glb": (corpus / "game/assets/meshes/Knight.glb").read_bytes()}
+    )
+    playback = studio.playback
+    assert studio.inspector.verdict.text() == "gets id 0"
     assert (len(playback.clips), playback.clip.name) == (76, "Idle")
-    idle = pixels_of(viewport.picture())
-    view.inspector.clips.search.setText("walk a")
-    QTest.keyClick(view.inspector.clips.search, Key.Key_Return)
+    idle = studio.picture()
+    studio.inspector.clips.search.setText("walk a")
+    QTest.keyClick(studio.inspector.clips.search, Key.Key_Return)
     assert (playback.clip.name, playback.playing) == ("Walking_A", True)
     playback.pause()
     playback.seek(0.3)
-    assert changed(idle, pixels_of(viewport.picture())) > 1000
+    assert changed(idle, studio.picture()) > 1000

@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 from PySide6.QtTest import QTest
 
 from asset_studio.core.look import ToneMap
@@ -207,12 +210,19 @@ def test_an_export_is_followed_with_the_camera_clip_and_time_kept(open_studio, q
     assert drawn(studio.picture()).mean() > 0.1
 
 
-def test_browsing_leaks_no_gl_object_and_only_the_last_selection_shows(open_studio):
+def test_browsing_leaks_nothing_and_only_the_last_selection_shows(open_studio):
     studio = open_studio()
-    counts = []
-    for name in ("walker", "flat", "sky/day", "crate") * 2:
-        studio.select(name)
-        counts.append(studio.viewport.canvas.renderer.object_count)
+    counts, shown = [], []
+    # A preview must go when it is left, and not wait for a collection.
+    gc.disable()
+    try:
+        for name in ("walker", "flat", "sky/day", "crate") * 2:
+            studio.select(name)
+            counts.append(studio.viewport.canvas.renderer.object_count)
+            shown.append(weakref.ref(studio.pane.subject.preview))
+        assert [each() is not None for each in shown] == [False] * 7 + [True]
+    finally:
+        gc.enable()
     assert counts[3] == counts[7] > 0
     for name in ("walker", "broken", "tree"):
         studio.workspace.selection.select([name])
