@@ -16,6 +16,7 @@ from asset_studio.render.scene import Item, Overlay, Scene, Side
 
 _CORNERS = np.array(list(itertools.product((False, True), repeat=3)))
 _FIGURE_GAP = 0.55
+_ONE_ROW = 5  # so few models stand in a single row
 _FLOOR_SNAP = 0.01  # of the longest side
 
 
@@ -53,7 +54,7 @@ def arrange(models: Sequence[PreparedModel]) -> list[Vector]:
     sizes = highs - lows
     cells = sizes + sizes.max(axis=1, keepdims=True) * 0.2
     cells[:, 2] += sizes[:, 1]  # room to see over the row in front
-    row_width = math.sqrt(1.3 * (cells[:, 0] * cells[:, 2]).sum()) if len(models) > 3 else math.inf
+    row_width = math.sqrt(1.3 * (cells[:, 0] * cells[:, 2]).sum()) if len(models) > _ONE_ROW else math.inf
     rows: list[list[int]] = [[]]
     for index, width in enumerate(cells[:, 0]):
         if rows[-1] and cells[rows[-1], 0].sum() + width / 2 > row_width:

@@ -24,9 +24,10 @@ def test_arranged_models_share_a_floor_and_do_not_overlap(count):
         assert (high < other_low).any() or (other_high < low).any()
 
 
-def test_a_second_instance_stands_to_the_right():
-    x, y, z = layout.arrange([item(box()).prepared] * 2)[1]
-    assert (x > 1, y, z) == (True, 0, 0)
+@pytest.mark.parametrize("count", [2, 5])
+def test_a_few_models_stand_in_one_row_from_left_to_right(count):
+    offsets = np.array(layout.arrange([item(box()).prepared] * count))
+    assert (np.diff(offsets[:, 0]) > 1).all() and not offsets[:, 1:].any()
 
 
 def test_framing_follows_the_pose():
