@@ -53,6 +53,8 @@ class Table(QTableView):
         self.horizontalHeader().setSectionsClickable(False)
         self._size_columns()
         model.modelReset.connect(self._size_columns)
+        # Qt would put off the new row count for a frame, and the window would be composed twice for one edit.
+        model.dataChanged.connect(lambda *_: self.executeDelayedItemsLayout())
         self.clicked.connect(lambda index: self.chosen.emit(index.row()))
 
     @property
