@@ -8,6 +8,7 @@ from asset_studio.core.audio import Audio
 _BLOCK = 256
 """Frames in each stored low and high."""
 _FULL_SCALE = 32767 / 32768
+_FULL_SCALE_8_BIT = 127 / 128
 _CLIPPED_RUN = 3
 """A normalised sound touches full scale once; a clipped one stays there."""
 
@@ -35,11 +36,14 @@ class Waveform:
         return (first + starts) * (step / rate), *_extremes(lows[first:last], highs[first:last], starts)
 
     def _find_clipping(self) -> Floats:
-        if self.peak < _FULL_SCALE:
+        if self.peak < _FULL_SCALE_8_BIT:
             return np.empty(0)
         frames = []
         for channel in self.audio.samples.T:
-            edges = np.diff((channel >= _FULL_SCALE) | (channel <= -_FULL_SCALE), prepend=False, append=False)
+            level = np.abs(channel)
+            edges = np.diff(
+                (level >= _FULL_SCALE) | (level == _FULL_SCALE_8_BIT), prepend=False, append=False
+            )
             runs = np.flatnonzero(edges).reshape(-1, 2)
             frames.append(runs[runs[:, 1] - runs[:, 0] >= _CLIPPED_RUN, 0])
         times: Floats = np.unique(np.concatenate(frames)) / self.audio.rate

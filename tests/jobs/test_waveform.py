@@ -26,6 +26,8 @@ def test_one_loud_sample_shows_at_its_place_at_any_zoom(frames, columns, data):
 def test_clipping_is_a_run_at_full_scale_and_not_a_touch():
     assert list(waveform([0, 1, 0, -1, 0.5]).clipped_times) == []
     assert list(waveform([1, 1, 1, 0, 1, 0, -1, -1, -1]).clipped_times) == [0, 0.006]
+    assert list(waveform(np.array([0, 127, 127, 127]) / 128).clipped_times) == [0.001]
+    assert list(waveform([0.995, 0.999, 0.995]).clipped_times) == []
 
 
 def test_a_sound_with_no_frames_has_no_outline():

@@ -165,7 +165,7 @@ def test_a_pack_is_laid_out_under_its_sky_and_follows_its_edits(open_studio):
 
     studio.pane.primitives_action.trigger()
     studio.settle()
-    assert "primitive/sphere  id 2" in studio.page.tags.shown
+    assert [tag[-4:] for tag in studio.page.tags.shown] == ["id 0", "id 1", "id 2", "id 3"]
     studio.select("primitive/sphere")
     assert studio.inspector.verdict.text() == "built in · id 2"
     assert studio.viewport.scene.sides[0].items[0].prepared.model.triangles > 500
