@@ -14,7 +14,7 @@ _MOST_TAGS = 80
 
 
 class NameTags:
-    """A tag that would cover another drops a line, or else is left out until the camera makes room."""
+    """A tag that would cover another moves by a line, or is left out until the camera makes room."""
 
     def __init__(self, viewport: Viewport) -> None:
         self._viewport = viewport
@@ -44,7 +44,7 @@ class NameTags:
                 self._tags.append(Caption(self._viewport))
             tag = self._tags[len(taken)]
             tag.show_text(text, _WIDEST)
-            for line in range(2):
+            for line in (0, 1, -1):
                 top = min(y + 6 + line * (tag.height() + 2), height - tag.height())
                 tag.move(int(x - tag.width() / 2), int(top))
                 if not any(tag.geometry().intersects(other) for other in taken):
