@@ -17,8 +17,6 @@ from benchmarks.harness import Row, best_of, main
 
 _PROJECT = Path(__file__).resolve().parents[1]
 _SMALL, _LARGE = 1_000, 10_000
-_THUMBNAIL_SECONDS = {_SMALL: 120, _LARGE: 8}
-"""How long the fill is watched after the last verdict. The small game's ends by itself."""
 _STARTS = 3
 
 
@@ -39,9 +37,9 @@ def _measure(folder: Path, count: int, f3d: float) -> tuple[list[Row], float]:
     game = make_big_game(folder / f"game-{count}", count)
     cold = min(_probe(folder / f"cold-{count}-{at}", "up", game)["up"] for at in range(_STARTS))
     home = folder / f"home-{count}"
-    used = _probe(home, "use", game, _THUMBNAIL_SECONDS[count])
-    # Only the small game has all its thumbnails by now.
-    again = _probe(home, "judge", game, 5 if count == _SMALL else 0)
+    # All the large game's thumbnails would take minutes, so on reopening it only verdicts can be counted.
+    used = _probe(home, "fill" if count == _SMALL else "use", game)
+    again = _probe(home, "judge", game)
     reads = again["verdicts_read"] + (again["thumbnails_read"] if count == _SMALL else 0)
     assert used["rows"] >= count and used["verdicts_read"] == count, used
     stall, title = used["stall"] * 1000, f"{count:,} assets"
@@ -86,14 +84,14 @@ def _f3d_first_picture(model: Path, folder: Path) -> float:
     return best_of(_STARTS, lambda: subprocess.run(command, check=True, capture_output=True))
 
 
-def _probe(home: Path, job: str, game: Path, seconds: float = 0) -> dict:
+def _probe(home: Path, job: str, game: Path) -> dict:
     """Times are in seconds from the start of the process."""
-    command = [sys.executable, "-m", "benchmarks.browse_probe", job, game, str(seconds)]
+    command = [sys.executable, "-m", "benchmarks.browse_probe", job, game]
     environment = {**os.environ, HOME_VARIABLE: str(home)}
     start = time.time()
     process = subprocess.Popen(command, cwd=_PROJECT, env=environment, stdout=subprocess.PIPE)
     memory = 0.0
-    while job == "use" and process.poll() is None:
+    while job in ("use", "fill") and process.poll() is None:
         memory = max(memory, _megabytes(process.pid))
         time.sleep(1)
     found = json.loads(process.communicate()[0])

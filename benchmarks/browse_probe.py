@@ -1,9 +1,11 @@
-"""Runs the real program on a game, uses it, and prints what it measured as JSON.
+"""Runs the real program on a game, and prints what it measured as JSON.
 
-python -m benchmarks.browse_probe up GAME          until the tree has been painted
-python -m benchmarks.browse_probe judge GAME       until every verdict is in
-python -m benchmarks.browse_probe use GAME SECONDS the same, then that long or until every thumbnail is
-                                                   drawn; all the while it scrolls and searches
+`python -m benchmarks.browse_probe JOB GAME` goes on until, for each JOB:
+
+    up      the tree has been painted
+    judge   every verdict is in
+    use     every verdict is in; it scrolls and searches at the start, and again while thumbnails fill
+    fill    the same, and every thumbnail is drawn
 """
 
 import json
@@ -11,26 +13,25 @@ import sys
 import time
 
 _STEP_MS = 60
-_SEARCHES = ["mossy vase", "walk", "lantren", "kind:mesh tris>1000", "is:duplicate", "is:unused is:skinned"]
+_SEARCHES = ["mossy vase", "walk", "lantren", "tris>1000", "is:duplicate", "is:unused"]
 
 
 def scroll_and_search(browser):
-    """One gesture a step, for ever."""
-    while True:
-        for number, mode in enumerate(("grid", "tree", "table")):
-            browser.set_mode(mode)
-            yield f"switch to the {mode}"
-            if mode == "table":
-                browser.table.sort_by(1)
-                yield "sort the table"
-            bar = browser.view.verticalScrollBar()
-            for step in range(40):
-                bar.setValue(bar.value() + (bar.maximum() // 7 if step % 10 == 9 else 60))
-                yield f"scroll the {mode}"
-            for text in _SEARCHES[number::3]:
-                for typed in (*(text[:end] for end in range(1, len(text) + 1)), ""):
-                    browser.search.setText(typed)
-                    yield f"search the {mode} for {typed!r}"
+    """One gesture a step: about ten seconds in all."""
+    for number, mode in enumerate(("grid", "table", "tree")):
+        browser.set_mode(mode)
+        yield f"switch to the {mode}"
+        if mode == "table":
+            browser.table.sort_by(1)
+            yield "sort the table"
+        bar = browser.view.verticalScrollBar()
+        for step in range(30):
+            bar.setValue(bar.value() + (bar.maximum() // 4 if step % 10 == 9 else 60))
+            yield f"scroll the {mode}"
+        for text in _SEARCHES[number::3]:
+            for typed in (*(text[:end] for end in range(1, len(text) + 1)), ""):
+                browser.search.setText(typed)
+                yield f"search the {mode} for {typed!r}"
 
 
 def count_reads(found):
@@ -47,44 +48,61 @@ def count_reads(found):
     Pool.submit = counting_submit
 
 
-def watch(window, job, seconds, found):
-    from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-
+def session(window, job, found):
+    """Yields what it has just done, a step at a time."""
     library, browser = window.workspace.library, window.view.browser
     catalogue = window.workspace.project.catalogue
-    gestures = scroll_and_search(browser)
-    found.update(stall=0.0, stalled_on="", verdicts_read=0, thumbnails_read=0)
-    last = {"beat": 0.0, "gesture": "", "counted": 0.0}
+    waiting = {asset.name for asset in catalogue.assets}
+
+    def on_judged(names):
+        waiting.difference_update(names)
+        if not waiting:
+            found.setdefault("judged", time.time())
+
+    catalogue.judged.connect(on_judged)
+    count_reads(found)
+    yield "start"
+    if job != "judge":
+        yield from scroll_and_search(browser)
+    while waiting:
+        yield "wait for verdicts"
+    if job != "judge":
+        yield from scroll_and_search(browser)
+    while job == "fill" and (library.remaining or library.busy):
+        yield "wait for thumbnails"
+    found["ended"] = time.time()
+
+
+def watch(window, job, found):
+    from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+
+    browser = window.view.browser
+    steps = session(window, job, found)
+    last = {"beat": 0.0, "step": ""}
 
     def beat():
-        now = time.time()
+        now = time.perf_counter()
         if now - last["beat"] > found["stall"]:
-            found.update(stall=now - last["beat"], stalled_on=last["gesture"])
-        if "judged" not in found and now - last["counted"] > 0.1:
-            last["counted"] = now
-            # From the end, where the first name that is not judged soon turns up.
-            if all(catalogue.verdict(asset.name) for asset in reversed(catalogue.assets)):
-                found["judged"] = now
+            found.update(stall=now - last["beat"], stalled_on=last["step"])
         last["beat"] = now
-        finished = library.remaining is None and not library.busy
-        if "judged" in found and (finished or now > found["judged"] + seconds):
-            found["ended"] = now
+
+    def step():
+        last["step"] = next(steps, None)
+        if last["step"] is None:
             window.close_now()
 
     def up():
-        found["up"] = last["beat"] = time.time()
-        found["rows"] = browser.tree.rows.root.count
+        found.update(up=time.time(), rows=browser.tree.rows.root.count)
         if job == "up":
             window.close_now()
             return
-        count_reads(found)
-        heart = QTimer(window, interval=5, timerType=Qt.TimerType.PreciseTimer)
-        heart.timeout.connect(beat)
-        heart.start()
-        if job == "use":
-            hand = QTimer(window, interval=_STEP_MS)
-            hand.timeout.connect(lambda: last.update(gesture=next(gestures)))
-            hand.start()
+        step()
+        last["beat"] = time.perf_counter()
+        for interval, call in ((5, beat), (_STEP_MS, step)):
+            timer = QTimer(window, interval=interval, timerType=Qt.TimerType.PreciseTimer)
+            timer.timeout.connect(call)
+            window.workspace.closing.connect(timer.stop)
+            timer.start()
 
     class FirstPaint(QObject):
         def eventFilter(self, watched, event):
@@ -93,19 +111,17 @@ def watch(window, job, seconds, found):
                 QTimer.singleShot(0, up)
             return False
 
-    if browser.view is not browser.tree:
-        browser.set_mode("tree")
     browser.tree.viewport().installEventFilter(FirstPaint(window))
 
 
-def main(job, game, seconds="0"):
+def main(job, game):
     from asset_studio.cli.main import main as program
     from asset_studio.ui.window import MainWindow
 
-    found = {}
+    found = {"stall": 0.0, "stalled_on": "", "verdicts_read": 0, "thumbnails_read": 0}
 
     def show(window):
-        watch(window, job, float(seconds), found)
+        watch(window, job, found)
         super(MainWindow, window).show()
 
     MainWindow.show = show

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import islice
 
-_MOST_WANTED = 800
-"""More tiles than a screen holds. What was scrolled past before these waits its ordinary turn."""
+_WISHES_KEPT = 40
+_WISH_LIFE = 1.0
+"""Seconds, for a wish for a thumbnail that is not among the newest few."""
 _BEFORE_THE_SCREEN = 100
 """A game's packs may name all of it, and the screen should not stay blank until they are judged."""
 
@@ -25,6 +26,12 @@ class Remaining:
     left: int
     total: int
     paused: bool
+
+
+@dataclass(frozen=True, slots=True)
+class _Wish:
+    sizes: set[int]
+    made: float
 
 
 class _Stage:
@@ -55,7 +62,7 @@ class Agenda:
         self._paused = False
         self.total = 0
         self._stages = {work: _Stage() for work in Work}
-        self._wanted: dict[str, set[int]] = {}
+        self._wanted: dict[str, _Wish] = {}
         self._urgent: list[str] | None = None
 
     def add(self, work: Work, name: str) -> None:
@@ -77,20 +84,30 @@ class Agenda:
     def put_first(self, names: Iterable[str]) -> None:
         self.first, self._urgent = tuple(dict.fromkeys(names)), None
 
-    def want(self, pictures: Iterable[tuple[str, int]]) -> None:
-        """Thumbnails by name and size. They go ahead of those wanted earlier."""
-        newest: dict[str, set[int]] = {}
-        for name, size in pictures:
-            newest.setdefault(name, self._wanted.pop(name, set())).add(size)
-        self._wanted = dict(islice({**newest, **self._wanted}.items(), _MOST_WANTED))
+    def want(self, pictures: Iterable[tuple[str, int]], now: float) -> list[str]:
+        """Thumbnails by name and size. They go ahead of those wanted earlier.
+
+        Returns the names whose wish has lapsed: most have been scrolled past, and a view that still shows
+        one asks again.
+        """
+        newest: dict[str, _Wish] = {}
         thumbnails = self._stages[Work.THUMBNAIL]
-        for name in newest:
+        for name, size in pictures:
+            earlier = newest.get(name) or self._wanted.pop(name, None)
+            newest[name] = _Wish({size, *(earlier.sizes if earlier else ())}, now)
             if name not in thumbnails.missing:
                 thumbnails.add(name)
+        self._wanted = newest | self._wanted
+        older = islice(self._wanted.items(), _WISHES_KEPT, None)
+        lapsed = [name for name, wish in older if now - wish.made > _WISH_LIFE]
+        for name in lapsed:
+            del self._wanted[name]
+        return lapsed
 
     def take_sizes(self, name: str) -> set[int]:
         """The sizes at which a thumbnail is awaited. After this it no longer is."""
-        return self._wanted.pop(name, set())
+        wish = self._wanted.pop(name, None)
+        return wish.sizes if wish else set()
 
     def to_look_up(self, count: int) -> tuple[Work, list[str]] | None:
         """The next names to look for in the cache. Each counts as missing until it is finished."""

@@ -1,5 +1,6 @@
 """Keeps a game's verdicts and thumbnails in step with its files: what is known, stale or still to do."""
 
+import time
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
@@ -77,7 +78,8 @@ class Ledger:
                 possible.append((name, size))
             else:
                 self.news.bitmaps.setdefault(name, {})[size] = None
-        self.agenda.want(possible)
+        for name in self.agenda.want(possible, time.monotonic()):
+            self.news.bitmaps.setdefault(name, {})
 
     def look_up_some(self) -> bool:
         """Consults the cache for a few names. False if none was left."""

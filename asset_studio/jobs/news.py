@@ -37,7 +37,7 @@ class News:
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     facts: dict[str, Facts] = field(default_factory=dict)
     bitmaps: dict[str, dict[int, Bitmap | None]] = field(default_factory=dict)
-    """By name and size."""
+    """By name and size. A name with no size was not drawn, and must be asked for again if it still shows."""
     replies: list[tuple[OnBitmap, Bitmap | None]] = field(default_factory=list)
     """For files outside the game."""
     problems: list[AssetError] = field(default_factory=list)

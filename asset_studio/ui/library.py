@@ -28,7 +28,7 @@ _HEAD_START_MS = 120
 
 class Library(QObject):
     thumbnails_ready = Signal(object)
-    """A frozenset of the names whose `pixmap` has changed."""
+    """A frozenset of the names whose `pixmap` should be called again, if they are on screen."""
     progressed = Signal()
     """`remaining` has changed."""
 

@@ -27,8 +27,8 @@ def jobs_in_order(agenda):
 def test_the_selection_and_packs_then_the_screen_then_the_rest():
     agenda = agenda_of("abcd")
     agenda.put_first(["d", "misspelt", "d"])
-    agenda.want([("b", 64)])
-    agenda.want([("c", 64)])
+    agenda.want([("b", 64)], now=0)
+    agenda.want([("c", 64)], now=0)
     assert jobs_in_order(agenda) == [
         (VERDICT, "d"),
         *[(VERDICT, "c"), (THUMBNAIL, "c"), (VERDICT, "b"), (THUMBNAIL, "b")],
@@ -41,16 +41,27 @@ def test_huge_packs_do_not_keep_the_screen_blank():
     names = [str(number) for number in range(1000)]
     agenda = agenda_of(names)
     agenda.put_first(names[::-1][:900])
-    agenda.want([("0", 64)])
+    agenda.want([("0", 64)], now=0)
     jobs = jobs_in_order(agenda)
     assert jobs.index((THUMBNAIL, "0")) < jobs.index((VERDICT, "500")) < jobs.index((VERDICT, "1"))
+
+
+def test_what_was_scrolled_past_lapses_and_waits_its_turn():
+    names = [str(number) for number in range(200)]
+    agenda = agenda_of(names)
+    assert agenda.want([(name, 64) for name in names[100:150]], now=0) == []
+    assert agenda.want([(name, 64) for name in names[150:]], now=0.2) == []
+    assert agenda.want([("120", 128)], now=1.1) == [name for name in names[100:150] if name != "120"]
+    assert agenda.take_sizes("120") == {64, 128}
+    jobs = jobs_in_order(agenda)
+    assert jobs.index((THUMBNAIL, "199")) < jobs.index((VERDICT, "0")) < jobs.index((THUMBNAIL, "100"))
 
 
 def test_a_pause_leaves_only_what_is_looked_at():
     agenda = agenda_of("abc")
     agenda.set_paused(True)
     agenda.put_first(["c"])
-    agenda.want([("b", 64)])
+    agenda.want([("b", 64)], now=0)
     assert jobs_in_order(agenda) == [(VERDICT, "c"), (VERDICT, "b"), (THUMBNAIL, "b")]
     assert not agenda.busy
     assert agenda.remaining == Remaining(VERDICT, left=1, total=3, paused=True)
