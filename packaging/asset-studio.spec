@@ -6,8 +6,15 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 ROOT = Path(SPECPATH).parent
 
-# The graphics driver is the machine's own, and needs the machine's own versions of these.
-DRIVER_LIBRARIES = ("libstdc++", "libgcc_s", "libGL", "libEGL", "libgbm", "libdrm", "libX11", "libxcb.so")
+# The graphics driver is the machine's own, and needs the machine's own libraries. So the only system
+# libraries that go along are those of Python, and those of Qt that a desktop may lack.
+CARRIED = [
+    f"lib{name}*"
+    for name in (
+        *("python", "bz2", "crypto", "ffi", "lzma", "sqlite3", "ssl"),
+        *("xcb-cursor", "xcb-icccm", "xcb-image", "xcb-keysyms", "xcb-render-util", "xcb-util"),
+    )
+]
 
 analysis = Analysis(
     [str(ROOT / "packaging" / "frozen_main.py")],
@@ -17,12 +24,17 @@ analysis = Analysis(
         (str(ROOT / "LICENSE"), "."),
         *collect_data_files("qtawesome", includes=["fonts/materialdesignicons6*"]),
     ],
-    # Commands, repairs and the workers' tasks are imported by name.
-    hiddenimports=[*collect_submodules("asset_studio"), *collect_submodules("OpenGL.platform"), "_cffi_backend"],
-    excludes=["tkinter"],
+    # Commands, repairs and the workers' tasks are imported by name, and the icon font is found by name.
+    hiddenimports=[
+        *collect_submodules("asset_studio"),
+        *collect_submodules("OpenGL.platform"),
+        "qtawesome",
+        "_cffi_backend",
+    ],
+    excludes=["readline", "tkinter"],
 )
 if sys.platform == "linux":
-    analysis.binaries = [each for each in analysis.binaries if not each[0].startswith(DRIVER_LIBRARIES)]
+    analysis.exclude_system_libraries(list_of_exceptions=CARRIED)
 
 program = EXE(
     PYZ(analysis.pure),
