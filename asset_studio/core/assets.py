@@ -8,7 +8,6 @@ from asset_studio.core.audio import Audio, decode_audio
 from asset_studio.core.errors import AssetError, naming
 from asset_studio.core.events import FAILED, LOADED, AssetEvent, Events
 from asset_studio.core.gltf.build import decode_model
-from asset_studio.core.gltf.document import Document
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.images import Image, Texture, decode_image
 from asset_studio.core.paths import check_path
@@ -50,10 +49,6 @@ class Assets:
 
     def load_audio(self, path: str) -> Audio:
         return self._load(path, decode_audio)
-
-    def load_document(self, path: str) -> Document:
-        """A glTF file as it is stored, for tools that judge or rewrite it."""
-        return self._load(path, lambda data: Document.parse(data, path, self.source))
 
     def load_sky(self, folder: str) -> Sky:
         """Six image loads. A face that fails is kept in the sky's `errors`."""
