@@ -55,6 +55,7 @@ class Dispatcher:
 
     def close(self) -> None:
         self._pool.close()
+        self.ledger.save()
         self._store.close()
 
     def refresh_soon(self, retry: bool) -> None:

@@ -37,6 +37,7 @@ class Ledger:
         self._failed: set[str] = set()
         """Names that cost a worker. They are left alone until they change."""
         self._has_opengl = True
+        self._unsaved: list[tuple[Asset, Report]] = []
         self.restart(target, scan)
 
     def restart(self, target: Target, scan: Scan) -> None:
@@ -110,7 +111,7 @@ class Ledger:
         if not self._is_current(order) or not unchanged(self._source, record.stamps):
             return
         if isinstance(record, Report):
-            self._reports.keep([(order.asset, record)])
+            self._unsaved.append((order.asset, record))
         elif isinstance(record, Thumbnail):
             self._thumbnails.keep([(order.asset, record)])
         self._accept(order.asset.name, record)
@@ -139,10 +140,18 @@ class Ledger:
                 self.news.verdicts[asset.name] = _unchecked(error)
 
     def take_news(self, busy: bool, answered: int) -> News:
+        self.save()
         news, self.news = self.news, News(self.news.generation)
         return replace(news, remaining=self.agenda.remaining, busy=busy, answered=answered)
 
+    def save(self) -> None:
+        """Verdicts go to the cache in batches, since one write costs as much as judging a small mesh."""
+        if self._unsaved:
+            self._reports.keep(self._unsaved)
+            self._unsaved = []
+
     def _open(self) -> None:
+        self.save()
         self.edition += 1
         self._source = open_source(self._root)
         self._reports = report_shelf(self._store, self._source, self._target.name)

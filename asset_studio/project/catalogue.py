@@ -1,5 +1,6 @@
 """The game's assets, and what is known so far about each."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
 
@@ -42,6 +43,8 @@ class Catalogue:
         self._scan = scan
         self._by_name = _by_name(scan)
         self._verdicts: dict[str, Verdict] = {}
+        self._statuses: dict[str, Status] = {}
+        """Of the listed assets that are judged. The toolbar counts them several times a second."""
         self._facts: dict[str, Facts] = {}
 
     @property
@@ -67,13 +70,22 @@ class Catalogue:
         return self._facts.get(name)
 
     def status(self, name: str) -> Status:
+        if status := self._statuses.get(name):
+            return status
         asset = self._by_name.get(name)
         return Status.IGNORED if asset and asset.ignored else status_of(self._verdicts.get(name))
+
+    def counts(self) -> Counter[Status]:
+        """How many of the listed assets have each status."""
+        counts = Counter(self._statuses.values())
+        counts[Status.PENDING] = len(self.assets) - len(self._statuses)
+        return counts
 
     def set_scan(self, scan: Scan) -> None:
         """Starts afresh, as for another target: every verdict is forgotten."""
         self._scan, self._by_name = scan, _by_name(scan)
         self._verdicts.clear()
+        self._statuses.clear()
         self._facts.clear()
         self.rescanned.emit()
 
@@ -90,6 +102,8 @@ class Catalogue:
                     touched.add(name)
                     self._facts.pop(name, None)
         withdrawn = frozenset(name for name in touched if self._verdicts.pop(name, None))
+        for name in withdrawn:
+            self._statuses.pop(name, None)
         if relisted:
             self.rescanned.emit()
         if touched:
@@ -102,6 +116,9 @@ class Catalogue:
         facts = facts or {}
         self._verdicts.update(verdicts)
         self._facts.update(facts)
+        for name, verdict in verdicts.items():
+            if (asset := self._by_name.get(name)) and not asset.ignored:
+                self._statuses[name] = status_of(verdict)
         if verdicts or facts:
             self.judged.emit(frozenset((*verdicts, *facts)))
 

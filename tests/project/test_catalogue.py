@@ -51,6 +51,8 @@ def test_following_the_disk_withdraws_only_what_changed():
     catalogue.follow_disk(Scan((TREE, ROCK)), ["rock"])
     assert heard == [("touched", {"rock"}), ("judged", {"rock"})]
     assert (catalogue.verdict("tree"), catalogue.verdict("rock")) == (Verdict(), None)
+    catalogue.record({"not listed": Verdict()})
+    assert catalogue.counts() == {Status.LOADS: 1, Status.PENDING: 1}
 
 
 def test_assets_that_come_go_or_move_to_another_file_are_touched():
