@@ -1,5 +1,6 @@
 """Starts Qt and runs the window."""
 
+import gc
 import os
 import signal
 import socket
@@ -66,6 +67,7 @@ def run_window(opening: Opening, screenshot: Path | None, without_window: Callab
 
         if screenshot:
             _when_idle(window, hold_still)
+        _shorten_pauses()
         status = app.exec()
         guard.uninstall()
         # Left to Python's exit, widgets would be destroyed in any order, some after the application.
@@ -73,6 +75,15 @@ def run_window(opening: Opening, screenshot: Path | None, without_window: Callab
     if screenshot and pictures:
         write_atomic(screenshot, pictures[0])
     return status
+
+
+def _shorten_pauses() -> None:
+    """From here on, a short wait matters more than the total."""
+    # What the start made lives on, so looking through it for garbage would only stall the window.
+    gc.freeze()
+    gc.set_threshold(2000)
+    # Painting takes the GIL back for every row, and would wait out a busy thread's 5 ms each time.
+    sys.setswitchinterval(0.0005)
 
 
 def _start_qt(without_window: Callable[[str], int]) -> QApplication:

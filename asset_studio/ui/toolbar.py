@@ -1,6 +1,5 @@
 """The strip at the top: the main actions, the target, and how the game's assets fare."""
 
-from collections import Counter
 from collections.abc import Iterable
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -78,7 +77,7 @@ class Toolbar(QFrame):
     def _refresh(self) -> None:
         project = self._workspace.project
         self.target.setCurrentText(project.target.name)
-        counts = Counter(project.catalogue.status(asset.name) for asset in project.catalogue.assets)
+        counts = project.catalogue.counts()
         wording = {
             Status.LOADS: ("loads", "load"),
             Status.NOTES: ("with notes", "with notes"),
