@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox
 
 from asset_studio.core.moments import Moment
 from asset_studio.core.text import format_bytes, plural
-from asset_studio.project.packs.state import Pack
 from asset_studio.targets.rocco.capacity import CAPACITY_FIELDS
 from asset_studio.ui.mime import names_to_mime
 from asset_studio.ui.packs.editor import PackEditor
@@ -121,13 +120,17 @@ class Contents(Page):
         if fault:
             self.summary.say(fault, "bad")
         else:
-            self.summary.say(self._summary(self.model.pack) if self.model.pack else "")
+            self.summary.say(self._summary(self.model.pack.name) if self.model.pack else "")
 
-    def _summary(self, pack: Pack) -> str:
-        usage, tables = self.model.overview.usage(pack), self.rehearsal.run.tables
+    def _summary(self, name: str) -> str:
+        # Not the model's overview: a hidden page's may still be that of another target.
+        overview, tables = self.rehearsal.overview, self.rehearsal.run.tables
+        if (pack := overview.state.pack(name)) is None:
+            return ""
+        usage = overview.usage(pack)
         parts = [pack.name, plural(len(pack.assets), "name")]
         if usage.memory:
-            shared = self.model.overview.shared_memory(pack)
+            shared = overview.shared_memory(pack)
             parts.append(
                 format_bytes(usage.memory) + (f", {format_bytes(shared)} of it shared" if shared else "")
             )

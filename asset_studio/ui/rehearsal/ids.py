@@ -13,7 +13,7 @@ from asset_studio.targets.rocco.host import Host
 from asset_studio.targets.rocco.ids import GENERATION, IdState, IdTable, Slot
 from asset_studio.targets.verdict import Kind
 from asset_studio.ui.packs.cells import Cell, CellModel, Column
-from asset_studio.ui.packs.page import Page, Strip
+from asset_studio.ui.packs.page import OneLine, Page, Strip
 from asset_studio.ui.packs.table import Table
 from asset_studio.ui.rehearsal.navigation import go_to
 from asset_studio.ui.theme import colors, icon, status_icon
@@ -114,10 +114,14 @@ class Ids(Page):
         self.field.textChanged.connect(self._explain)
         self.field.returnPressed.connect(self._show_drawn)
         self.answer = text_label(wrap=True)
-        self.answer.setContentsMargins(8, 0, 8, 4)
+        self.answer.setProperty("padded", True)
         self.body.addWidget(Strip(*self.chips.values(), None, self.field, height=30))
         self.body.addWidget(self.answer)
         self.body.addWidget(self.table, 1)
+        self.newest_line = OneLine("note")
+        self.newest_line.setAccessibleName("The newest line of the engine's log")
+        self.newest_line.setContentsMargins(8, 3, 8, 0)
+        self.body.addWidget(self.newest_line)
 
     def refresh(self) -> None:
         run = self.rehearsal.run
@@ -133,6 +137,8 @@ class Ids(Page):
                 chip.setText(f"{_title(kind)} {table.used}/{table.capacity}{' full' if table.full else ''}")
         self.chips[self.kind].setChecked(True)
         self.model.show_run(run, self.kind)
+        self.newest_line.setVisible(bool(run.host.log))
+        self.newest_line.say(run.log[-1].text if run.host.log else "", "note")
         if self._position != self.rehearsal.position:
             self._position = self.rehearsal.position
             self._scroll_to_changes()

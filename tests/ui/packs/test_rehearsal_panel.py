@@ -73,6 +73,7 @@ def test_ticks_update_the_id_table_the_manifest_and_the_log(open_studio):
     log = studio.show(studio.rehearsal.log)
     studio.editor.packs.again_action.trigger()
     assert studio.column(log.table, 0) == ['pack "cave" is already loaded; ignoring the Load']
+    assert studio.show(studio.rehearsal.ids).newest_line.text().endswith("ignoring the Load")
 
 
 def test_a_file_changed_on_disk_replays_the_run(open_studio, qtbot):
