@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from asset_studio.core.audio import Audio, decode_audio
+from asset_studio.core.audio import Audio, SoundBytes, decode_audio
 from asset_studio.repair.work import Done, Work
 
 _CODECS = {"mp3": "MP3", "flac": "FLAC", "opus": "Opus", "wav": "an unusual WAV encoding"}
@@ -30,7 +30,7 @@ def convert_sound(work: Work) -> Done:
 def _tags(data: bytes) -> dict[str, str]:
     import soundfile
 
-    with soundfile.SoundFile(io.BytesIO(data)) as file:
+    with soundfile.SoundFile(SoundBytes(data)) as file:
         return dict(file.copy_metadata())
 
 

@@ -91,3 +91,11 @@ def test_a_turned_face_breaks_its_own_four_seams():
 def test_a_sky_keeps_the_faces_that_it_has():
     sky = Assets(MemorySource({f"sky/{face}.png": png() for face in FACES[1:]})).load_sky("sky")
     assert (tuple(sky.faces), sky.errors["px"].code) == (FACES[1:], "missing")
+
+
+def test_a_sound_that_makes_the_decoder_seek_before_its_start_prints_no_traceback(monkeypatch):
+    unraisable = []
+    monkeypatch.setattr("sys.unraisablehook", unraisable.append)
+    with pytest.raises(AssetError, match="not a WAV"):
+        decode_audio(tone(format="AIFF")[:24])
+    assert unraisable == []

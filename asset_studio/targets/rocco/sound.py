@@ -1,9 +1,8 @@
 """The verdict on a Sound. The engine decodes by content, and takes only WAV and Ogg Vorbis."""
 
-import io
 from typing import NamedTuple
 
-from asset_studio.core.audio import sniff_codec
+from asset_studio.core.audio import SoundBytes, sniff_codec
 from asset_studio.core.limits import MAX_SOUND_SAMPLES, require_at_most
 from asset_studio.targets.findings import refused
 from asset_studio.targets.rocco.words import FileReason
@@ -65,7 +64,7 @@ def _vorbis(data: bytes) -> _Stream | None:
     import soundfile
 
     try:
-        with soundfile.SoundFile(io.BytesIO(data)) as file:
+        with soundfile.SoundFile(SoundBytes(data)) as file:
             if file.channels > _MOST_VORBIS_CHANNELS:
                 return None
             # A stream that was cut off does not say how long it is, and has to be counted.
