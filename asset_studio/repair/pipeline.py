@@ -12,6 +12,7 @@ from functools import partial
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf.build import decode_model
+from asset_studio.core.gltf.container import glb_as_text
 from asset_studio.core.gltf.model import Model
 from asset_studio.repair.movement import Leg, measure_legs
 from asset_studio.repair.outcome import Movement, Outcome, Remark
@@ -104,6 +105,8 @@ def _outcome(search: Search, asset: Asset) -> Outcome:
         return replace(left_alone, unrepaired=(_remark(error.code, "The result was not kept", error),))
     replaced = {path: search.original(path) for path in end.files}
     files = {path: data for path, data in end.files.items() if (data or replaced[path]) is not None}
+    if end.asset.path.lower().endswith(".gltf") and (saved := files.get(end.asset.path)):
+        files[end.asset.path] = glb_as_text(saved)  # a web game asks for it by that name
     return replace(
         left_alone,
         asset=end.asset,

@@ -117,7 +117,7 @@ def test_an_unused_accessor_with_no_view_gains_no_offset():
 
 def test_a_result_that_cannot_be_saved_replaces_nothing():
     gltf = tri(normals=False)
-    gltf.json["extras"] = "N"
+    gltf.json["nodes"][0]["unknown"] = "N"
     outcome = download({"m.gltf": gltf.gltf().replace(b'"N"', b"NaN")}, "m.gltf")
     assert outcome.files == {}
     assert "not finite" in outcome.unrepaired[0].message

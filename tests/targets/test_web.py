@@ -159,3 +159,11 @@ def test_in_the_corpus_only_the_compressed_meshes_fail(corpus):
         "meshes/CesiumBalloonKTX2.glb": "KTX2",
         "meshes/chess-board.glb": "Draco",
     }
+
+
+def test_a_clip_needs_its_list_of_channels_even_if_empty():
+    gltf = tri()
+    gltf.add("animations", name="Empty")
+    assert outcome(gltf) == "bad-model"
+    gltf.json["animations"][0] |= {"channels": [], "samplers": []}
+    assert outcome(gltf) is None

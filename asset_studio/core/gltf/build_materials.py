@@ -73,14 +73,12 @@ class Materials:
         gltf = self._document.gltf
         try:
             texture = pick(gltf.textures, info.index, "texture")
-            sampler = (
-                schema.Sampler()
-                if texture.sampler is None
-                else pick(gltf.samplers, texture.sampler, "sampler")
-            )
             picture = self._picture(texture)
         except AssetError as error:
             return TextureMap(Picture(f"texture {info.index}", error))
+        # Some exporters name a sampler that they never write. Viewers take the default.
+        named = texture.sampler is not None and 0 <= texture.sampler < len(gltf.samplers)
+        sampler = gltf.samplers[texture.sampler or 0] if named else schema.Sampler()
         transform = info.extensions.transform
         (u, v), angle = transform.scale, transform.rotation if math.isfinite(transform.rotation) else 0.0
         cos, sin = math.cos(angle), math.sin(angle)

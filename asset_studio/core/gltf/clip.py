@@ -68,13 +68,12 @@ def _blend(kind: Channel, times: Floats, values: Floats, left: Ints, right: Ints
     if kind.interpolation == "LINEAR" and kind.path == "rotation":
         return slerp(values[left], values[right], share)
     t = share[:, None]
-    blended: Floats
     if kind.interpolation == "LINEAR":
-        blended = values[left] * (1 - t) + values[right] * t
-        return blended
+        straight: Floats = values[left] * (1 - t) + values[right] * t
+        return straight
     ease = t * t * (3 - 2 * t)
     tangents = values[left, 2] * (t * (1 - t) ** 2) - values[right, 0] * (t * t * (1 - t))
-    blended = values[left, 1] * (1 - ease) + values[right, 1] * ease + tangents * span[:, None]
+    blended: Floats = values[left, 1] * (1 - ease) + values[right, 1] * ease + tangents * span[:, None]
     return normalized(blended) if kind.path == "rotation" else blended
 
 

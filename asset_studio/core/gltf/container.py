@@ -1,5 +1,6 @@
 """The GLB container."""
 
+import base64
 import json
 import struct
 from collections.abc import Mapping
@@ -54,3 +55,13 @@ def pack_glb(document: Mapping[str, Any], binary: bytes | bytearray | memoryview
 def _chunk(kind: bytes, body: bytes, filler: bytes) -> list[bytes]:
     padding = filler * (-len(body) % 4)
     return [struct.pack("<I4s", len(body) + len(padding), kind), body, padding]
+
+
+def glb_as_text(data: bytes) -> bytes:
+    """A .glb of one buffer as a .gltf, with that buffer in a data URI."""
+    text, binary = split_glb(data)
+    document = json.loads(text)
+    if binary and document.get("buffers"):
+        uri = "data:application/octet-stream;base64," + base64.b64encode(binary).decode()
+        document["buffers"][0]["uri"] = uri
+    return json.dumps(document, indent=1).encode()

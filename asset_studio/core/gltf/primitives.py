@@ -48,7 +48,9 @@ def read_attributes(
     for name, accessor in primitive.attributes.items():
         values = stored[name] if name in stored else read_accessor(document, accessor)
         normalized = pick(document.gltf.accessors, accessor, "accessor").normalized
-        attributes[name] = _joints(values) if name.startswith("JOINTS_") else as_floats(values, normalized)
+        attributes[name] = (
+            _joints(values) if name.startswith("JOINTS_") else _fitted(name, as_floats(values, normalized))
+        )
     if indices is None and primitive.indices is not None:
         stored_indices = read_accessor(document, primitive.indices)
         if stored_indices.dtype.kind == "f" or stored_indices.shape[1] != 1:
@@ -119,6 +121,15 @@ def _joints(values: AnyArray) -> Ints:
     if values.dtype.kind != "u" or values.itemsize > 2:
         values = np.clip(np.nan_to_num(values.astype(np.float64)), 0, 65535)
     return np.require(values, np.uint16, ["C", "A"])
+
+
+def _fitted(name: str, values: Floats) -> Floats:
+    """Some converters write UVs with a third coordinate, and tangents with no handedness."""
+    if values.shape[1] == 3 and name.startswith("TEXCOORD_"):
+        return np.ascontiguousarray(values[:, :2])
+    if values.shape[1] == 3 and name == "TANGENT":
+        return np.hstack([values, np.ones((len(values), 1), np.float32)])
+    return values
 
 
 def _check(attributes: Mapping[str, AnyArray], indices: Ints | None, mesh_index: int) -> None:

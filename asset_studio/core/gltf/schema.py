@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Meta, field
 
 from asset_studio.core.errors import AssetError
+from asset_studio.core.gltf.slips import mend_slips
 
 Item = TypeVar("Item")
 Count = Annotated[int, Meta(ge=0, le=2**53)]
@@ -291,12 +292,13 @@ def parse_typed(text: bytes) -> Gltf:
         return _DECODER.decode(text)
     except (ValueError, RecursionError):
         pass
-    # Some exporters write null for what is absent, NaN in bounds, or names that are not UTF-8.
+    # Some exporters write null or -1 for what is absent, NaN in bounds, or names that are not UTF-8.
     raw = parse_raw(text)
     asset = raw.get("asset")
     require_version_2(asset.get("version") if isinstance(asset, dict) else None)
     try:
-        return msgspec.convert(_without_nulls(raw), Gltf, strict=False)
+        mend_slips(raw)
+        return msgspec.convert(raw, Gltf, strict=False)
     except (ValueError, RecursionError) as error:
         raise invalid(f"its JSON is not valid glTF: {error}") from error
 
@@ -306,9 +308,3 @@ def require_version_2(version: object) -> None:
         raise AssetError("not-gltf", "it has no asset.version, so it is not glTF", "Export it as glTF 2.0.")
     if str(version).partition(".")[0] != "2":
         raise AssetError("old-gltf", f"it is glTF {version}, not glTF 2.0", "Export it as glTF 2.0.")
-
-
-def _without_nulls(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {k: v if k == "extras" else _without_nulls(v) for k, v in value.items() if v is not None}
-    return [_without_nulls(each) for each in value] if isinstance(value, list) else value

@@ -20,7 +20,7 @@ def to_metallic_roughness(
 
     An alpha on `diffuse` is kept on the base colour.
     """
-    given, shine = np.asarray(diffuse, np.float32), np.asarray(specular, np.float32)
+    given, shine = _fraction(diffuse), _fraction(specular)
     matte = given[..., :3]
     unreflected = 1 - shine.max(axis=-1)
     # The metalness for which both materials reflect as much, diffusely and specularly: a quadratic.
@@ -34,7 +34,12 @@ def to_metallic_roughness(
     base = np.clip(as_dielectric * (1 - metal**2) + as_metal * metal**2, 0, 1)
     if given.shape[-1] == 4:
         base = np.concatenate([base, np.broadcast_to(given[..., 3:], (*base.shape[:-1], 1))], axis=-1)
-    return base, metallic, np.clip(1 - np.asarray(glossiness, np.float32), 0, 1)
+    return base, metallic, 1 - _fraction(glossiness)
+
+
+def _fraction(values: ArrayLike) -> Floats:
+    """From 0 to 1, as glTF wants every factor."""
+    return np.asarray(np.nan_to_num(np.clip(values, 0.0, 1.0)), np.float32)
 
 
 def _brightness(color: Floats) -> Floats:
@@ -66,9 +71,9 @@ class ConvertedPicture(Picture):
     def _convert(self, diffuse: Floats, specular: Floats) -> Pixels:
         factors = self._factors
         base, metallic, roughness = to_metallic_roughness(
-            diffuse * factors.diffuse_factor,
-            specular[..., :3] * factors.specular_factor,
-            specular[..., 3] * factors.glossiness_factor,
+            diffuse * _fraction(factors.diffuse_factor),
+            specular[..., :3] * _fraction(factors.specular_factor),
+            specular[..., 3] * _fraction(factors.glossiness_factor),
         )
         if self._base:
             channels = np.concatenate([linear_to_srgb(base[..., :3]), base[..., 3:]], axis=-1)

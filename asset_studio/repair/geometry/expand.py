@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from asset_studio.core.gltf.accessors import read_floats
 from asset_studio.repair.gltf.draft import Draft
-from asset_studio.repair.gltf.part import Part, is_plain
+from asset_studio.repair.gltf.part import Part, is_misshapen, is_plain
 from asset_studio.repair.gltf.references import DRACO, MESHOPT, Json, extension, undeclare
 from asset_studio.repair.work import Done, Work
 
@@ -18,7 +18,7 @@ def expand_data(work: Work) -> Done | None:
         if forms := set(_packed_forms(draft, entry)):
             Part.read(draft, mesh, index).write(draft)
             found |= forms
-    samplers = [each for animation in draft.all("animations") for each in animation["samplers"]]
+    samplers = [each for clip in draft.clips() for each in clip["samplers"]]
     for holders, key in (
         (draft.all("skins"), "inverseBindMatrices"),
         (samplers, "input"),
@@ -40,6 +40,8 @@ def _packed_forms(draft: Draft, entry: Json) -> Iterator[str]:
     if extension(entry, DRACO):
         yield "Draco"
         return
+    if any(is_misshapen(draft, *each) for each in entry["attributes"].items()):
+        yield "misshapen"
     for group in (entry["attributes"], *(entry.get("targets") or ())):
         for name, accessor in group.items():
             if not is_plain(draft, name, accessor):

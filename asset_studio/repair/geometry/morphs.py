@@ -37,7 +37,7 @@ def bake_morphs(work: Work) -> Done | None:
 
 def _shift_keys(draft: Draft, node: int, weights: tuple[float, ...]) -> None:
     """Clips now count from the new base, so they play as before."""
-    for animation in draft.all("animations"):
+    for animation in draft.clips():
         for channel in animation["channels"]:
             if channel["target"].get("node") == node and channel["target"]["path"] == "weights":
                 at = channel.get("sampler") or 0

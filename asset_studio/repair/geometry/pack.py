@@ -1,10 +1,18 @@
-"""One binary file, whose geometry is all in its BIN chunk."""
+"""One binary file, whose JSON any parser takes and whose geometry is all in its BIN chunk."""
 
 import json
+import math
 import re
+from collections.abc import Iterator
 
+import numpy as np
+
+from asset_studio.core.gltf.accessors import read_accessor
 from asset_studio.core.gltf.container import MAGIC, split_glb
+from asset_studio.core.gltf.slips import mend_slips
+from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.work import Done, Work
+from asset_studio.targets.advice import listing
 
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")
 
@@ -18,8 +26,25 @@ def pack_glb(work: Work) -> Done | None:
     recoded = "\0" not in text and _NOT_UTF8.search(text)
     if recoded:
         draft.json.update(json.loads(_NOT_UTF8.sub(lambda byte: chr(ord(byte[0]) & 0xFF), text)))
-    if not is_binary:
-        return Done("Packed the .gltf and its buffers as one binary file.")
-    if any(buffer.get("uri") for buffer in draft.all("buffers")):
-        return Done("Moved the buffers that lay outside the file into it.")
-    return Done("Wrote its text as UTF-8.") if recoded else None
+    mended = list(dict.fromkeys([*(slip.key for slip in mend_slips(draft.json)), *_mend_bounds(draft)]))
+    changes = (
+        (not is_binary, "Packed the .gltf and its buffers as one file."),
+        (
+            is_binary and any(buffer.get("uri") for buffer in draft.all("buffers")),
+            "Moved the buffers that lay outside the file into it.",
+        ),
+        (is_binary and recoded, "Wrote its text as UTF-8."),
+        # rocco takes this padding, and a browser does not.
+        (stored.endswith(b"\0") and is_binary and not work.target.has_ids, "Padded its JSON with spaces."),
+        (mended, f"Mended values that glTF does not allow in {listing(mended)}."),
+    )
+    return Done(message) if (message := " ".join(text for made, text in changes if made)) else None
+
+
+def _mend_bounds(draft: Draft) -> Iterator[str]:
+    for index, accessor in enumerate(draft.all("accessors")):
+        for key, reduce in (("min", np.min), ("max", np.max)):
+            if not all(map(math.isfinite, accessor.get(key) or ())):
+                values = np.nan_to_num(read_accessor(draft.document, index), posinf=0, neginf=0)
+                accessor[key] = reduce(values, axis=0).tolist()
+                yield key

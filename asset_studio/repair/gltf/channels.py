@@ -16,7 +16,7 @@ def clip_name(animation: Json, index: int) -> str:
 
 def samplers_in_use(draft: Draft) -> Iterator[tuple[Json, str]]:
     """Each sampler that a channel names, once, with that channel's path."""
-    for animation in draft.all("animations"):
+    for animation in draft.clips():
         paths = {each.get("sampler") or 0: each["target"].get("path", "") for each in animation["channels"]}
         yield from ((animation["samplers"][index], path) for index, path in paths.items())
 
@@ -43,7 +43,7 @@ def drop_channels(draft: Draft, unwanted: Callable[[Json], bool], still_node: in
     A clip that would be left empty holds `still_node` at rest instead.
     """
     dropped = 0
-    for animation in draft.all("animations"):
+    for animation in draft.clips():
         kept = [each for each in animation["channels"] if not unwanted(each["target"])]
         if len(kept) == len(animation["channels"]):
             continue

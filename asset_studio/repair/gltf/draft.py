@@ -1,5 +1,6 @@
 """A glTF file being edited: its raw JSON, and the binary data that is added to it."""
 
+import math
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
@@ -48,6 +49,10 @@ class Draft:
         entries: list[Json] = self.json.get(table) or []
         return entries
 
+    def clips(self) -> list[Json]:
+        """Those with channels: exporters leave out the key of an empty action."""
+        return [each for each in self.all("animations") if each.get("channels")]
+
     def append(self, table: str, entry: Json) -> int:
         self.json[table] = entries = self.all(table)
         entries.append(entry)
@@ -82,7 +87,7 @@ class Draft:
         self, array: AnyArray, target: int | None = None, bounds: bool = False, like: int | None = None
     ) -> int:
         """Floats are stored in 32 bits. It takes the name and extras of the accessor `like`."""
-        array = array.reshape(len(array), -1)
+        array = array.reshape(len(array), math.prod(array.shape[1:]))
         array = np.ascontiguousarray(array, np.float32 if array.dtype.kind == "f" else None)
         old = {} if like is None else self.json["accessors"][like]
         entry: dict[str, Any] = {key: old[key] for key in _LABELS if key in old}
@@ -91,7 +96,7 @@ class Draft:
             "count": len(array),
             "type": _TYPES[array.shape[1]],
         }
-        if bounds:
+        if bounds and len(array):
             entry |= {"min": array.min(axis=0).tolist(), "max": array.max(axis=0).tolist()}
         data = array.tobytes()
         key = (repr(entry), target, data)

@@ -37,10 +37,20 @@ def is_plain(draft: Draft, name: str, accessor: int) -> bool:
     return draft.is_stored_plainly(accessor) and bool(allowed.get(name.partition("_")[0], kind == FLOAT))
 
 
+def is_misshapen(draft: Draft, name: str, accessor: int) -> bool:
+    """Of a part's own attribute: whether the core had to cut or pad it. A morph target's may be VEC3."""
+    return name.startswith(("TEXCOORD_", "TANGENT")) and draft.json["accessors"][accessor]["type"] == "VEC3"
+
+
 def unit(vectors: Floats, fallback: tuple[float, float, float] = (0, 1, 0)) -> Floats:
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
     usable = np.isfinite(lengths) & (lengths > 1e-30)
     return np.where(usable, vectors / np.where(usable, lengths, 1), fallback)
+
+
+def _turned(vectors: Floats, turns: Floats) -> Floats:
+    turned: Floats = np.einsum("vij,vj->vi", turns, vectors)
+    return turned
 
 
 @dataclass(eq=False)
@@ -64,7 +74,13 @@ class Part:
         ]
         part = cls(entry, dict(attributes), targets, indices, mode_of(entry))
         if not extension(entry, DRACO):
-            part._as_read = [*part.arrays(), *([] if indices is None else [indices])]
+            refitted = [
+                attributes[name]
+                for name, at in (entry.get("attributes") or {}).items()
+                if is_misshapen(draft, name, at)
+            ]
+            arrays = (*part.arrays(), *([] if indices is None else [indices]))
+            part._as_read = [array for array in arrays if not any(array is each for each in refitted)]
         return part
 
     @property
@@ -101,19 +117,23 @@ class Part:
 
     def transform(self, matrix: Floats) -> None:
         """Bakes a 4x4 into the vertices. Under a mirror, the faces go on facing outwards."""
-        linear = matrix[:3, :3]
-        sign = -1.0 if np.linalg.det(linear) < 0 else 1.0
+        self.deform(matrix[None])
+        if np.linalg.det(matrix[:3, :3]) < 0 and self.mode >= TRIANGLES:
+            self.triangles = self.triangles[:, [0, 2, 1]]
+
+    def deform(self, matrices: Floats) -> None:
+        """Bakes a 4x4 into each vertex, or one into all. The triangles stay as they are."""
+        linear = matrices[:, :3, :3]
+        sign = np.where(np.linalg.det(linear) < 0, -1.0, 1.0)[:, None]
         # The cofactors turn normals as the inverse transpose does, and exist for a flattening matrix too.
-        for_normals = sign * np.cross(linear[[1, 2, 0]], linear[[2, 0, 1]])
-        self.attributes["POSITION"] = self.positions @ linear.T + matrix[:3, 3]
+        for_normals = sign[:, None] * np.cross(linear[:, [1, 2, 0]], linear[:, [2, 0, 1]])
+        self.attributes["POSITION"] = _turned(self.positions, linear) + matrices[:, :3, 3]
         self._turn_targets("POSITION", linear, 1.0)
         for name, turn in (("NORMAL", for_normals), ("TANGENT", linear)):
             if (old := self.attributes.get(name)) is not None:
-                turned = old[:, :3] @ turn.T
+                turned = _turned(old[:, :3], turn)
                 self._turn_targets(name, turn, np.linalg.norm(turned, axis=1, keepdims=True).clip(1e-30))
                 self.attributes[name] = np.hstack([unit(turned), old[:, 3:] * sign])
-        if sign < 0 and self.mode >= TRIANGLES:
-            self.triangles = self.triangles[:, [0, 2, 1]]
 
     def write(self, draft: Draft, entry: Json | None = None) -> None:
         """Into the entry that it was read from, or into a copy of that."""
@@ -134,7 +154,7 @@ class Part:
     def _turn_targets(self, name: str, turn: Floats, lengths: Floats | float) -> None:
         for target in self.targets:
             if name in target:
-                target[name] = target[name] @ turn.T / lengths
+                target[name] = _turned(target[name], turn) / lengths
 
     def _is_as_read(self, array: AnyArray) -> bool:
         return any(array is each for each in self._as_read)
@@ -152,7 +172,7 @@ class Part:
         if name == "TANGENT":
             return np.hstack([unit(array[:, :3], (1, 0, 0)), np.where(array[:, 3:] < 0, -1.0, 1.0)])
         if name.startswith("JOINTS_"):
-            return array.astype(np.uint8 if array.max() < 256 else np.uint16)
+            return array.astype(np.uint8 if array.max(initial=0) < 256 else np.uint16)
         if name.startswith("COLOR_"):
             return array.clip(0, 1)
         if name == "WEIGHTS_0" and "WEIGHTS_1" not in self.attributes:

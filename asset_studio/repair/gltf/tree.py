@@ -28,7 +28,7 @@ class Tree:
             outsider["children"].remove(root)
             if not outsider["children"]:
                 del outsider["children"]
-        targets = (each.get("target") or {} for clip in draft.all("animations") for each in clip["channels"])
+        targets = (each.get("target") or {} for clip in draft.clips() for each in clip["channels"])
         self.moving: set[int] = {
             each["node"] for each in targets if each.get("path") in MOVES and each.get("node") is not None
         }

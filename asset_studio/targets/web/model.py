@@ -1,6 +1,7 @@
 """A glTF file as the web engine loads it: the core's reading, narrowed or widened to match three.js."""
 
 import codecs
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -16,6 +17,7 @@ from asset_studio.core.gltf.document import Document
 from asset_studio.core.gltf.memory import gpu_memory
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.gltf.pose import pose_at
+from asset_studio.core.gltf.slips import mend_slips
 from asset_studio.targets.advice import advise, listing
 from asset_studio.targets.verdict import Box, ClipInfo, Verdict
 from asset_studio.targets.web.names import engine_names
@@ -27,6 +29,11 @@ _DECODERS = {
     "KHR_meshopt_compression": "meshopt",
     "KHR_texture_basisu": "KTX2",
 }
+_MAY_SLIP = re.compile(rb':\s*(null|-1)\s*[,}]|"name"\s*:\s*[-\d]')
+_MUST_BE_ABSENT = re.compile(
+    r"bufferView|camera|emissiveFactor|indices|inverseBindMatrices|material|matrix|max|mesh|min|mode|node"
+    r"|rotation|scale|skin|source|sparse|targets|translation|uri|weights|\w+Texture|[A-Z]+(_\d+)?"
+)
 _SPECULAR_GLOSSINESS = "KHR_materials_pbrSpecularGlossiness"
 _AVIF = "EXT_texture_avif"
 _MATERIALS = ("anisotropy", "clearcoat", "dispersion", "emissive_strength", "ior", "iridescence")
@@ -107,12 +114,18 @@ def load_model(document: Document, data: bytes) -> WebModel:
 
 
 def _require_strict_json(data: bytes) -> None:
-    """The core forgives NUL padding, NaN and UTF-16. A browser does not."""
+    """The core forgives NUL padding, NaN, UTF-16 and null for "absent". A browser and three.js do not."""
     text = split_glb(data)[0] if data.startswith(MAGIC) else data
     try:
         msgspec.json.decode(text.removeprefix(codecs.BOM_UTF8).decode(errors="replace"), type=msgspec.Raw)
     except (msgspec.DecodeError, RecursionError) as error:
         raise AssetError("bad-json", f"a browser does not parse its JSON ({error})") from error
+    if _MAY_SLIP.search(text):
+        for key, dropped in mend_slips(schema.parse_raw(text.removeprefix(codecs.BOM_UTF8))):
+            if dropped and _MUST_BE_ABSENT.fullmatch(key):
+                raise schema.invalid(f'"{key}" is null or -1, where three.js wants it left out')
+            if key == "name" and not dropped:
+                raise schema.invalid("a name is a number, where three.js wants text")
 
 
 def _require_no_decoder(gltf: schema.Gltf) -> None:
@@ -143,6 +156,8 @@ def _require_whole_references(document: Document, model: Model) -> None:
             raise schema.invalid(f"{picture.name} leads to no image")
     for clip in model.animations:
         animation = gltf.animations[clip.index]
+        if not animation.channels and "channels" not in document.json["animations"][clip.index]:
+            raise schema.invalid(f'the clip "{clip.name}" has no list of channels')
         for channel in animation.channels if clip.advice else ():
             sampler = schema.pick(animation.samplers, channel.sampler, "sampler")
             if channel.target.node is not None:
