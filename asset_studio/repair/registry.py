@@ -54,9 +54,9 @@ REPAIRS = (
     Repair(
         "pack-glb",
         "Pack as one .glb",
-        "Puts a .gltf, or a .glb whose geometry lies outside it, into one binary file.",
+        "Puts a .gltf, or a .glb whose geometry lies outside it, into one binary file with strict JSON.",
         "geometry.pack:pack_glb",
-        ("not-glb", "bad-chunks", "bad-json", "bad-accessor", "bad-texture"),
+        ("not-glb", "bad-chunks", "bad-json", "bad-accessor", "bad-material", "bad-texture", "bad-model"),
     ),
     Repair(
         "keep-clips",
@@ -182,6 +182,13 @@ REPAIRS = (
         "Bakes the armature's turn and scale into the vertices, so that it stands right with no clip.",
         "skinning.bind_pose:bake_bind_pose",
         ("bind-pose",),
+    ),
+    Repair(
+        "bake-rest-pose",
+        "Bake the rest pose",
+        "Binds the skin again in the pose that the file rests in, so that it looks the same with no clip.",
+        "skinning.rest_pose:bake_rest_pose",
+        ("rest-pose", "bind-pose"),
     ),
     Repair(
         "bake-morphs",

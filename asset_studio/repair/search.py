@@ -3,6 +3,7 @@
 The engine stops at its first complaint, so each repair may bring the next one to light.
 """
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from importlib import import_module
@@ -17,7 +18,7 @@ from asset_studio.targets.findings import findings
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Verdict
 
-_MOST_RUNS = 3  # of one repair: a later one may call for it again, but not for ever
+_MOST_RUNS = 4  # of one repair: a later one may call for it again, but not for ever
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,11 +67,18 @@ class Search:
         while True:
             while (following := self._advance(state)) is not None:
                 state = following
-            culprit = next((step for step in reversed(state.steps) if step.before.verdict.loads), None)
-            if state.verdict.loads or culprit is None:
+            if state.verdict.loads:
+                # One that never settles would change the file again at every fix.
+                runs = Counter(step.repair for step in state.steps)
+                culprit = next((step for step in state.steps if runs[step.repair] == _MOST_RUNS), None)
+                why = cannot("it does not settle on a result", "Open it in Blender, and export it again.")
+            else:
+                culprit = next((step for step in reversed(state.steps) if step.before.verdict.loads), None)
+                cause = f"after it the engine would refuse the file, as {state.verdict.reason}"
+                why = cannot(cause, findings(state.verdict)[0].remedy)
+            if culprit is None or not culprit.before.verdict.loads:
                 return state
-            cause = f"after it the engine would refuse the file, as {state.verdict.reason}"
-            self.problems[culprit.repair.code] = [cannot(cause, findings(state.verdict)[0].remedy)]
+            self.problems[culprit.repair.code] = [why]
             self._banned.add(culprit.repair.code)
             state = culprit.before
 

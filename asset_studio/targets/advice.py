@@ -28,6 +28,7 @@ REMEDIES = {
     "lost-weight": "Limit each vertex to four joints, with Limit Total in Blender.",
     "weights-not-normalised": "Use Normalize All in Blender to choose the result yourself.",
     "bind-pose": "Apply the armature's transform before exporting, or always draw it with a clip.",
+    "rest-pose": "Apply the pose as the rest pose before exporting, or always draw it with a clip.",
     "rigid-clips": "Turn the moving nodes into a skin, or move them from the game's code.",
     "ambiguous-clip-name": "Give each clip its own name.",
     "morph-targets": "Animate the change with joints, or export each shape as its own mesh.",

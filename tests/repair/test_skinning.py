@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from asset_studio.core.gltf.pose import pose_at
 from asset_studio.core.gltf.transforms import compose
 from tests.support.gltf import Gltf, rig
 from tests.support.repairs import (
@@ -183,7 +184,7 @@ def test_a_hat_stays_on_the_head_in_a_bind_pose_that_is_not_the_rest_pose():
     gltf = hatted()
     bound = corners(Repaired(gltf).before)
     gltf.json["nodes"][1]["rotation"] = about("z", 120)
-    fixed = Repaired(gltf)
+    fixed = Repaired(gltf, only=frozenset({"bind-rigid"}))
     stored = corners(fixed.engine)
     assert np.allclose(
         np.linalg.norm(stored - stored[-1, 0], axis=2),
@@ -278,3 +279,47 @@ def test_any_tree_of_rigid_parts_keeps_its_poses(nodes, skinned):
     fixed = Repaired(gltf)
     assert fixed.outcome.after.notes == ()
     assert farthest(fixed.before, fixed.engine, steps=2) < EIGHT_BITS * max(1, fixed.outcome.movement.size)
+
+
+def resting_bent(degrees, shared):
+    """An arm that was bound straight and rests bent. Its clip straightens it."""
+    gltf = Gltf()
+    joints = chain(gltf, 6)
+    skin_part(gltf, joints, [0, 1, 2, 5] if shared else [0, 0, 0])
+    if not shared:
+        mesh = gltf.json["meshes"][0]["primitives"][0]["attributes"]
+        mesh["JOINTS_0"] = gltf.accessor(np.repeat([[0] * 4, [1, 0, 0, 0], [5, 0, 0, 0]], 3, 0).astype("u1"))
+    gltf.json["nodes"][joints[1]]["rotation"] = about("z", degrees)
+    gltf.clip("Straighten", swing(joints[1], degrees=degrees))
+    return gltf
+
+
+@pytest.mark.parametrize("shared", [False, True])
+def test_with_no_clip_the_engine_draws_the_rest_pose(shared):
+    fixed = Repaired(resting_bent(25, shared))
+    assert fixed.outcome.applied == ("bake-rest-pose",)
+    assert np.allclose(corners(fixed.before), corners(fixed.engine), atol=1e-5)
+    assert farthest(fixed.before, fixed.after) < (0.0075 * fixed.outcome.movement.size if shared else 1e-5)
+    pose = pose_at(fixed.after)
+    assert np.allclose(pose.skin_matrices(fixed.after.parts[0][0].skin), np.eye(4), atol=1e-5)
+    assert validator_errors(fixed.data) == [set()]
+
+
+def test_a_rest_pose_that_would_bend_the_clips_needs_lossy():
+    fixed = Repaired(resting_bent(70, shared=True))
+    assert fixed.outcome.files == {}
+    assert "allow the lossy repairs" in fixed.why_not
+    assert Repaired(resting_bent(70, shared=True), lossy=True).outcome.applied == ("bake-rest-pose",)
+
+
+def test_a_repair_that_never_settles_is_taken_back(monkeypatch):
+    monkeypatch.setattr("asset_studio.repair.skinning.bind_pose.stand_up", lambda rig: True)
+    fixed = Repaired(mixamo(), only=frozenset({"drop-unused-joints", "bake-bind-pose"}))
+    assert fixed.outcome.applied == ("drop-unused-joints",)
+    assert "does not settle" in fixed.why_not
+
+
+def test_a_clip_with_no_channels_does_not_stop_a_repair():
+    gltf = hatted()
+    gltf.add("animations", name="Empty")
+    assert [clip.name for clip in Repaired(gltf).outcome.after.clips] == ["Wave", "Empty"]

@@ -161,3 +161,10 @@ def test_a_texture_outside_the_file_is_named_whether_or_not_it_is_there():
 
 def test_a_refused_png_texture_says_why():
     assert "is a JPEG" in advice(textured_tri(png(format="JPEG")))["strict-png"]
+
+
+@pytest.mark.parametrize(("joint", "advised"), [(1, True), (0, False)])
+def test_a_rest_pose_that_is_not_the_bind_pose(joint, advised):
+    gltf = rig(joints=2, JOINTS_0=np.array([[joint, 0, 0, 0]] * 3, "u1"))
+    gltf.json["nodes"][2]["translation"] = [0, 0.5, 0]
+    assert list(advice(gltf)) == ["rest-pose"] * advised

@@ -5,21 +5,22 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from asset_studio.core.arrays import AnyArray, Floats
+from asset_studio.core.arrays import AnyArray, Floats, Ints
 from asset_studio.core.errors import Advice
 from asset_studio.core.text import plural
 from asset_studio.targets.advice import advise, listing
 from asset_studio.targets.rocco.glb import F32, U8, U16, Glb, Refusal, Span
 from asset_studio.targets.rocco.mesh import LoadedMesh
 from asset_studio.targets.rocco.parts import Part
-from asset_studio.targets.rocco.skin import Rig
+from asset_studio.targets.rocco.skin import Rig, eight_bit_weights
 from asset_studio.targets.rocco.walk import local_matrices
 
 _SCALE_TOLERANCE = 0.005
 _WEIGHT_TOLERANCE = 0.02  # four weights in 8 bits can be this far from 1
 _LEAST_LOST_WEIGHT = 0.5 / 255
 _BIND_POSE_TOLERANCE = 0.1  # of the mesh's size
-_SAMPLED_VERTICES = 256
+_REST_POSE_TOLERANCE = 0.02
+_SAMPLED_VERTICES = 512
 _SCALE_BYTES = 12
 _MOST_WEIGHT_SETS = 16
 
@@ -50,11 +51,7 @@ def motion_advice(mesh: LoadedMesh) -> Iterator[Advice]:
     if mesh.rig:
         yield from _scale_advice(mesh.glb, mesh.rig)
         yield from _weight_advice(mesh)
-        if _stored_elsewhere(mesh, mesh.rig):
-            finding = (
-                "With no clip the engine draws the vertices as stored, turned, scaled or moved from the rig"
-            )
-            yield advise("bind-pose", finding)
+        yield from _pose_advice(mesh, mesh.rig)
         counts = Counter(clip.name for clip in mesh.rig.clips)
         if repeated := [name for name, count in counts.items() if count > 1]:
             finding = (
@@ -106,16 +103,37 @@ def _uneven_spans(glb: Glb, spans: Iterable[Span]) -> set[Span]:
     return {distinct[at] for at in np.unique(np.searchsorted(ends, keys, side="right"))}
 
 
-def _stored_elsewhere(mesh: LoadedMesh, rig: Rig) -> bool:
-    """Whether every joint, at rest, would carry the stored vertices well away from where they are."""
+def _pose_advice(mesh: LoadedMesh, rig: Rig) -> Iterator[Advice]:
     nodes = list(rig.skeleton)
     world = {-1: np.identity(4, np.float32)}
     for index, local in zip(nodes, local_matrices([mesh.glb.gltf.nodes[at] for at in nodes]), strict=True):
         world[index] = world[rig.skeleton[index]] @ local
     skinning = np.array([world[joint] for joint in rig.joints]) @ rig.inverse_binds
-    points = mesh.positions[:: 1 + len(mesh.positions) // _SAMPLED_VERTICES].T
-    moves = np.abs(skinning[:, :3, :3] @ points + skinning[:, :3, 3:] - points).max(axis=(1, 2))
-    return bool(moves.min() > _BIND_POSE_TOLERANCE * np.ptp(points, axis=1).max())
+    points, joints, weights = _sampled_vertices(mesh)
+    # (joints, 3, vertices): how far each joint, at rest, would carry each stored vertex.
+    moves = skinning[:, :3, :3] @ points.T + skinning[:, :3, 3:] - points.T
+    size = np.ptp(points, axis=0).max()
+    if np.abs(moves).max(axis=(1, 2)).min() > _BIND_POSE_TOLERANCE * size:
+        finding = "With no clip the engine draws the vertices as stored, turned, scaled or moved from the rig"
+        yield advise("bind-pose", finding)
+        return
+    own_moves = moves[joints.clip(max=len(moves) - 1), :, np.arange(len(points))[:, None]]
+    if np.abs(np.einsum("vk,vkc->vc", weights, own_moves)).max() > _REST_POSE_TOLERANCE * size:
+        yield advise(
+            "rest-pose", "With no clip the engine draws the pose that it was bound in, not its rest pose"
+        )
+
+
+def _sampled_vertices(mesh: LoadedMesh) -> tuple[Floats, Ints, Floats]:
+    """Positions, joints and weights, with at least one vertex of every part."""
+    glb, step = mesh.glb, 1 + len(mesh.positions) // _SAMPLED_VERTICES
+    rows = [
+        (glb.array(part.positions)[::step], glb.array(part.joints)[::step], glb.floats(part.weights)[::step])
+        for part in mesh.parts
+        if part.joints and part.weights
+    ]
+    points, joints, weights = (np.concatenate(column) for column in zip(*rows, strict=True))
+    return points, joints, eight_bit_weights(weights) / 255
 
 
 def _weight_advice(mesh: LoadedMesh) -> Iterator[Advice]:
