@@ -98,6 +98,9 @@ def outcome_json(outcome: Outcome, name: str) -> dict[str, object]:
 
 def print_outcome(outcome: Outcome, name: str) -> None:
     before, after = _status(outcome.before), _status(outcome.after)
+    if outcome.original.ignored:
+        before = paint("ignored", "bad")
+        after = before if outcome.asset.ignored else after
     say(f"{paint(name, 'bold')}: {f'{before} -> {after}' if outcome.changes and before != after else after}")
     print_details(outcome)
 
@@ -109,7 +112,7 @@ def print_details(outcome: Outcome) -> None:
         say(f"  {paint(loss, 'note')}")
     if outcome.movement and outcome.movement.size:
         say(f"  {outcome.movement.describe()}")
-    if outcome.after.reason:
+    if outcome.after.reason and not outcome.asset.ignored:
         say(f"  The engine says: {outcome.after.reason}")
     for code in outcome.skipped:
         say(f"  {paint('Skipped, as it is lossy:', 'note')} {get_repair(code).title}. Add --lossy. [{code}]")
@@ -132,6 +135,8 @@ def _print_plan(plan: Plan, failing: int, dry_run: bool, named: bool) -> None:
             say()
     verb, fail = ("Would repair", "would still fail") if dry_run else ("Repaired", "still failing")
     rest = paint(f"{failing:,} {fail}", "bad") if failing else "all would load" if dry_run else "all load"
+    if ignored := 0 if named else sum(bool(each.asset.ignored) for each in plan.outcomes):
+        rest = f"{plural(ignored, 'file')} still ignored; of the rest, {rest}"
     say(f"{verb} {len(plan.changed):,} of {plural(len(plan.outcomes), 'asset')}; {rest}.")
     if plan.changed and not dry_run:
         say(paint("The originals are in .asset-studio/; fix --undo puts them back.", "dim"))

@@ -143,3 +143,12 @@ def test_a_zip_can_be_tried_but_not_written(tmp_path):
     with zipfile.ZipFile(archive := tmp_path / "game.zip", "w") as file:
         file.writestr("meshes/flat.glb", tri(normals=False).glb())
     assert [main(["fix", str(archive), *more]) for more in (["--dry-run"], [])] == [0, 2]
+
+
+def test_a_file_that_stays_ignored_is_counted_and_not_put_in_the_engines_mouth(tmp_path, capsys):
+    write_files(tmp_path / "assets/meshes", {"a.glb": tri().glb(), "b.gltf": tri(mode=1).gltf()})
+    assert main(["fix", str(tmp_path), "--lossy"]) == 0
+    text = capsys.readouterr().out
+    assert "meshes/b.gltf: ignored" in text
+    assert "1 file still ignored; of the rest, all load." in text
+    assert "The engine says" not in text
