@@ -292,3 +292,21 @@ def test_a_pack_that_would_overflow_gets_a_warning(game, download, capsys):
             ]
         )
         assert ("capacity.meshes" in capsys.readouterr().err) is warned
+
+
+def test_a_single_model_gets_its_texture_from_a_folder_above(game, run, download):
+    kit = download(
+        {"models/tri.glb": textured_tri(uri="../textures/a.png").glb(), "textures/a.png": png((9, 200, 9))}
+    )
+    status, report = run(game, kit / "models/tri.glb", kit / "textures/a.png")
+    assert (status, list(report)) == (0, ["tri"])
+    (picture,) = Assets(game / "assets").load_model("meshes/tri.glb").pictures
+    assert picture.image.pixels[0, 0, :3].tolist() == [9, 200, 9]
+
+
+def test_a_single_model_gets_nothing_but_pictures_from_above(game, run, download):
+    gltf = textured_tri(uri="../textures/a.png")
+    gltf.texture(uri="../notes.txt")
+    kit = download({"models/tri.glb": gltf.glb(), "textures/a.png": png((9, 200, 9)), "notes.txt": "private"})
+    run(game, kit / "models/tri.glb")
+    assert (game / "assets/meshes/tri.glb").read_bytes() == gltf.glb()

@@ -37,6 +37,7 @@ _UNREAD = {
     **dict.fromkeys(FOREIGN, (Kind.MESH, _TO_GLB)),
 }
 _COMPANIONS = (".bin", ".mtl")
+_FOLDERS_UP = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,9 +95,30 @@ def _downloads(paths: Sequence[Path]) -> list[_Download]:
             folders.append(_Download(source, path, _listed(source)))
         elif not path.name.startswith("._"):
             picked[path.parent].append(path.name)
-    return [
-        _Download(FolderSource(folder), folder, names, True) for folder, names in picked.items()
-    ] + folders
+    return [_picked(folder, names) for folder, names in picked.items()] + folders
+
+
+def _picked(folder: Path, names: list[str]) -> _Download:
+    """Reaches up for `../textures/a.png`. Only for pictures: a model must not pull private files in."""
+    here, real = _Download(FolderSource(folder), folder, names, True), folder.resolve()
+    if not (above := real.parents[:_FOLDERS_UP]):
+        return here
+    source, prefix = FolderSource(above[-1]), f"{real.relative_to(above[-1]).as_posix()}/"
+    paths = [prefix + name for name in names]
+    outside = [
+        each
+        for path in paths
+        if suffix_of(path) in READABLE
+        for each in side_files(source, path, ())
+        if not each.startswith(prefix)
+    ]
+    if any(map(source.stamp, outside)) and all(map(_is_picture, outside)):
+        return _Download(source, above[-1], paths, True)
+    return here
+
+
+def _is_picture(path: str) -> bool:
+    return kind_of(path) is Kind.IMAGE or suffix_of(path) in (".hdr", ".tga")
 
 
 def _listed(source: Source) -> list[str]:
@@ -118,9 +140,7 @@ class _Search:
     def through(self, download: _Download) -> Iterator[Candidate]:
         files = download.files
         models = fold_copies(path for path in files if suffix_of(path) in READABLE + FOREIGN)
-        pictures = [
-            path for path in files if kind_of(path) is Kind.IMAGE or suffix_of(path) in (".hdr", ".tga")
-        ]
+        pictures = list(filter(_is_picture, files))
         self.progress.total += len(models) + len(pictures)
         for best, *copies in models:
             self._note_textures(download.source, [best, *copies], pictures)
