@@ -1,8 +1,11 @@
 """What is selected, shared by every panel."""
 
+import posixpath
 from collections.abc import Iterable
 
 from PySide6.QtCore import QObject, Signal
+
+from asset_studio.targets.verdict import Scan
 
 
 class Selection(QObject):
@@ -25,6 +28,20 @@ class Selection(QObject):
         if (chosen, current) != (self.names, self.current):
             self.names, self.current = chosen, current
             self.changed.emit()
+
+    def translate(self, old: Scan, new: Scan) -> None:
+        """Selects the same files under their new names. A sky and one of its faces stand for each other."""
+        paths = {each.name: each.path for each in (*old.ignored, *old.assets)}
+        listed = (*new.ignored, *new.assets)
+        names = {each.path: each.name for each in listed}
+        inside = {posixpath.dirname(each.path): each.name for each in listed}
+
+        def renamed(name: str | None) -> str | None:
+            if name is None or (path := paths.get(name)) is None:
+                return None
+            return names.get(path) or inside.get(path) or names.get(posixpath.dirname(path))
+
+        self.select(filter(None, map(renamed, self.names)), renamed(self.current))
 
     def select_pack(self, pack: str | None) -> None:
         if pack != self.pack:

@@ -22,6 +22,8 @@ class Workspace(QObject):
     pack_preview_requested = Signal(str)
     pack_row_requested = Signal(str, int)
     repair_requested = Signal(list)
+    cure_requested = Signal(str, str)
+    """An asset's name, and the code of the repair that the user asked for."""
     import_requested = Signal(list)
     open_requested = Signal(str)
     notified = Signal(str)
@@ -41,6 +43,8 @@ class Workspace(QObject):
         self.tasks.failed.connect(self.reported)
         self.closed = False
         self._disconnects: list[Callable[[], None]] = []
+        self._seen = project.target, project.catalogue.scan
+        self.listen(project.catalogue.rescanned, self._keep_selected_files)
         self.library = Library(self)
 
     @property
@@ -82,3 +86,9 @@ class Workspace(QObject):
             disconnect()
         self.library.shutdown()
         self.tasks.shutdown()
+
+    def _keep_selected_files(self) -> None:
+        """Each target has its own name for a file."""
+        (target, scan), self._seen = self._seen, (self.project.target, self.project.catalogue.scan)
+        if target is not self.project.target:
+            self.selection.translate(scan, self.project.catalogue.scan)

@@ -1,6 +1,7 @@
 """The reason, the notes and the advice, each with its remedy and the repair that cures it."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
@@ -66,7 +67,8 @@ class Card(QFrame):
 class Findings(QWidget):
     """It shows as many whole cards as fit its room, and the rest on request."""
 
-    repair_requested = Signal()
+    cure_requested = Signal(str)
+    """The code of the repair."""
 
     def __init__(self, can_repair: bool) -> None:
         super().__init__()
@@ -115,14 +117,17 @@ class Findings(QWidget):
             card.deleteLater()
         self.cards = [Card(offer, self._can_repair) for offer in self._offers[:_MOST_CARDS]]
         last: QWidget = self._scroll
-        for card in self.cards:
+        for card, offer in zip(self.cards, self._offers, strict=False):
             self._column.addWidget(card)
             if card.button:
-                card.button.clicked.connect(self.repair_requested)
+                card.button.clicked.connect(partial(self._ask_for, offer))
                 QWidget.setTabOrder(last, card.button)
                 last = card.button
         self.setVisible(bool(self.cards))
         self._fit()
+
+    def _ask_for(self, offer: Offer, *_: object) -> None:
+        self.cure_requested.emit(offer.repairs[0].code)
 
     def _fit(self) -> None:
         folded, unfolded = self._room

@@ -48,7 +48,9 @@ class InspectorPanel(QWidget):
         self.repair_action = make_action(self, "Repair or Adjust…", self._ask_for_repair, "wrench-outline")
         self.repair_button = tool_button(self.repair_action)
         self.findings = Findings(self._writable)
-        self.findings.repair_requested.connect(self._ask_for_repair)
+        self.findings.cure_requested.connect(
+            lambda code: workspace.cure_requested.emit(self._subject.name, code)
+        )
 
         self.clips = ClipList(workspace, self._subject, preview.playback)
         self.nodes = NodeTree(self._subject)

@@ -27,11 +27,12 @@ class RepairActions(QObject):
         workspace.commands.add("Asset", self.repair_action)
         workspace.commands.add("Asset", self.repair_failing_action)
         workspace.repair_requested.connect(self.open)
+        workspace.cure_requested.connect(lambda name, code: self.open([name], asked=code))
         workspace.selection.changed.connect(self._refresh)
         workspace.listen(workspace.project.catalogue.rescanned, self._refresh)
         self._refresh()
 
-    def open(self, names: Sequence[str], only_failing: bool = False) -> None:
+    def open(self, names: Sequence[str], only_failing: bool = False, asked: str = "") -> None:
         from asset_studio.ui.repair.dialog import RepairDialog
 
         workspace = self._workspace
@@ -41,7 +42,7 @@ class RepairActions(QObject):
         if not assets:
             workspace.notify("No asset fails" if only_failing else "Select the files to repair")
             return
-        self.dialog = RepairDialog(workspace, self._parent, assets, only_failing)
+        self.dialog = RepairDialog(workspace, self._parent, assets, only_failing, asked)
         self.dialog.finished.connect(self._forget)
         self.dialog.open()
 

@@ -34,7 +34,12 @@ _VIEWS = {
 
 class RepairDialog(JobDialog):
     def __init__(
-        self, workspace: Workspace, parent: QWidget, assets: Sequence[Asset], only_failing: bool
+        self,
+        workspace: Workspace,
+        parent: QWidget,
+        assets: Sequence[Asset],
+        only_failing: bool,
+        asked: str = "",
     ) -> None:
         super().__init__(workspace, parent, "Repair")
         self._assets = assets
@@ -47,6 +52,7 @@ class RepairDialog(JobDialog):
         self.comparison = Comparison(workspace.settings)
         self.report = Report(self._target)
         self.options = Options(assets, self._target)
+        self.options.ask_for(asked)
         self.views = choice("How each side is drawn", _VIEWS)
         self._replan = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
         self._lay_out()

@@ -94,9 +94,19 @@ class Options(QScrollArea):
             row.hint.setText(
                 "" if not count else f"helps {plural(count, 'file')}" if outcomes[1:] else "would help"
             )
-            if count and row.isHidden():
-                row.show()
-                self._lossy_heading.show()
+            if count:
+                self._reveal(row)
+
+    def ask_for(self, code: str) -> None:
+        """A safe repair has no row: it is made anyway."""
+        if row := self.rows.get(code):
+            row.tick.setChecked(True)
+            self._reveal(row)
+
+    def _reveal(self, row: OptionRow) -> None:
+        if not row.isVisibleTo(self):
+            row.show()
+            self._lossy_heading.show()
 
     def _add(self, repair: Repair) -> OptionRow:
         row = self.rows[repair.code] = OptionRow(repair)

@@ -90,9 +90,9 @@ def test_each_finding_has_its_remedy_and_its_repair(open_studio, qtbot):
 
     studio.select("flat")
     assert findings.cards[0].message.text() == "a primitive has no NORMAL"
-    with qtbot.waitSignal(studio.workspace.repair_requested) as asked:
+    with qtbot.waitSignal(studio.workspace.cure_requested) as asked:
         findings.cards[0].button.click()
-    assert asked.args == [["flat"]]
+    assert asked.args == ["flat", "make-normals"]
     studio.settle()
 
 

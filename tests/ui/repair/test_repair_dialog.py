@@ -171,3 +171,15 @@ def test_a_file_exported_again_while_the_dialog_is_open_is_not_overwritten(game,
     assert "changed meanwhile" in idle(dialog).findChild(QMessageBox).text()
     assert (game / "assets/meshes/bare.glb").read_bytes() == box().glb()
     assert dialog.status.text() == "Nothing to change."
+
+
+def test_a_finding_s_button_asks_for_the_repair_that_it_names(game, open_window, idle):
+    write_files(game, {"assets/sky/day/px.png": png((90, 150, 230), (4, 4))})
+    window = open_window(game, "sky/day")
+    window.view.inspector.findings.cards[0].button.click()
+    dialog = idle(window.view.repairs.dialog)
+    assert dialog.options.request().asked == {"square-faces": ""}
+    assert dialog.options.rows["square-faces"].isVisible()
+    assert dialog.files.current.after.loads
+    assert dialog.go_button.isEnabled()
+    dialog.reject()
