@@ -1,5 +1,7 @@
 """Reads and prepares what a preview shows. It is all slow: call it off the GUI thread."""
 
+import ctypes
+import sys
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -9,12 +11,14 @@ import numpy as np
 from asset_studio.core.arrays import Pixels
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import Advice, AssetError, naming
+from asset_studio.core.files import missing
 from asset_studio.core.gltf.clip import Clip
 from asset_studio.core.gltf.material import Picture
 from asset_studio.core.gltf.memory import gpu_memory
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.images import Image
 from asset_studio.core.sky import FACES, SEAM_LIMIT, Sky, seam_errors
+from asset_studio.core.sources import is_url
 from asset_studio.jobs.progress import Progress
 from asset_studio.jobs.waveform import Waveform
 from asset_studio.render.camera import Vector
@@ -186,6 +190,12 @@ def damage_since(last: Preview, new: Preview) -> AssetError | None:
     return new.error
 
 
+def give_memory_back() -> None:
+    """glibc keeps what earlier previews used, unless it is asked."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
+
+
 def _lowest_in_front(models: Sequence[PreparedModel]) -> list[Vector]:
     order = np.argsort([model.bounds[1][1] - model.bounds[0][1] for model in models], kind="stable")
     offsets = arrange([models[index] for index in order])
@@ -203,6 +213,8 @@ def _load(assets: Assets, target: Target, asset: Asset, size: int | None) -> Pre
         case Kind.IMAGE:
             return preview_image(assets.load_image(asset.path), size)
         case _:
+            if size is None and not is_url(assets.source.root):
+                raise missing(asset.path)
             return Preview(file_size=size)
 
 

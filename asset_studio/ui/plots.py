@@ -1,4 +1,4 @@
-"""pyqtgraph in the window's theme. Its import takes 0.4 s, so it waits for the first `Plot`."""
+"""pyqtgraph in the window's theme. Its import takes 0.4 s, so it waits until some thread asks for it."""
 
 from typing import Any
 

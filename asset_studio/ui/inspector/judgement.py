@@ -37,6 +37,8 @@ def judgement_of(project: Project, name: str, preview: Preview | None) -> Judgem
         return (
             _unlisted(project, name) if number is None else Judgement(Status.LOADS, f"built in · id {number}")
         )
+    if asset is None and preview and preview.error and preview.error.code == "missing":
+        return _unlisted(project, name)
     if verdict is None:
         return Judgement(Status.PENDING, "checking…" if asset else "not listed")
     found = offers(verdict, asset.kind if asset else kind_of_name(target, name), target)
@@ -52,9 +54,8 @@ def judgement_of(project: Project, name: str, preview: Preview | None) -> Judgem
 
 
 def _unlisted(project: Project, name: str) -> Judgement:
-    message = (
-        f"There is no asset of this name. {_INSTEAD.get(kind_of_name(project.target, name), '')}".rstrip()
-    )
+    instead = _INSTEAD.get(kind_of_name(project.target, name), "") if project.target.has_ids else ""
+    message = f"There is no asset of this name. {instead}".rstrip()
     finding = Finding("missing", Severity.FAILS, message, project.rehearsal.suggester.remedy(name))
     return Judgement(Status.FAILS, refusal(project.target), (Offer(finding, ()),))
 

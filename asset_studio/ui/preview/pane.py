@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QStackedWidget, QVBoxLayout, QWidget
 
@@ -15,7 +15,9 @@ from asset_studio.jobs.previews import (
     Preview,
     SkyPreview,
     SoundPreview,
+    give_memory_back,
 )
+from asset_studio.ui.plots import pyqtgraph
 from asset_studio.ui.preview.canvas import has_opengl, load_renderer
 from asset_studio.ui.preview.image_page import ImagePage
 from asset_studio.ui.preview.mesh_page import MeshPage
@@ -33,6 +35,7 @@ from asset_studio.ui.widgets import make_action
 from asset_studio.ui.workspace import Workspace
 
 _BELOW_THE_BAR = 44
+_LULL_MS = 1500
 
 
 class PreviewPane(QWidget):
@@ -45,6 +48,9 @@ class PreviewPane(QWidget):
         self.subject = Subject(workspace, self)
         self.playback = Playback(self)
         self.player = SoundPlayer()
+        self._lull = QTimer(self, singleShot=True, interval=_LULL_MS)
+        self._lull.timeout.connect(lambda: workspace.tasks.run(_chores, lambda _: None))
+        self.subject.changed.connect(lambda: self._lull.start())
         self.notice = Notice("history", "Show It as It Is")
         self.notice.button.clicked.connect(self.subject.drop_old)
         self._pages = QStackedWidget()
@@ -180,3 +186,9 @@ class PreviewPane(QWidget):
             self._workspace.commands.separate(menu)
             for action in group:
                 self._workspace.commands.add(menu, action)
+
+
+def _chores() -> None:
+    """For a pause in browsing. The first plot would otherwise stall the window with its import."""
+    give_memory_back()
+    pyqtgraph()

@@ -14,12 +14,14 @@ from asset_studio.jobs.previews import (
     MeshPreview,
     PackPreview,
     Preview,
+    SoundPreview,
     damage_since,
     load_pack,
     load_preview,
 )
 from asset_studio.jobs.progress import Cancelled, Progress
 from asset_studio.targets.verdict import Asset
+from asset_studio.ui.plots import pyqtgraph
 from asset_studio.ui.workspace import Workspace
 
 _PATIENCE_MS = 400
@@ -190,7 +192,10 @@ class Subject(QObject):
 def _always_a_preview(load: Callable[..., Preview], *progress: Progress) -> Preview:
     """Whatever goes wrong costs this one preview, and never leaves it loading."""
     try:
-        return load(*progress)
+        preview = load(*progress)
+        if isinstance(preview, SoundPreview):
+            pyqtgraph()  # its page would import this on the GUI thread
+        return preview
     except Cancelled:
         return Preview(error=AssetError("cancelled", "laying it out was cancelled"))
     except Exception as error:
