@@ -29,6 +29,12 @@ def menu_commands(menu: QMenu | QMenuBar, above: str = "") -> Iterator[tuple[str
             yield name, action
 
 
+def _distance(words: list[str], name: str) -> int:
+    """The start of a word beats its middle, and the command's own name beats the menus above it."""
+    own = name.rpartition(" › ")[2]
+    return sum(2 * (f" {word}" not in f" {name}") + (word not in own) for word in words)
+
+
 class CommandFinder(QDialog):
     def __init__(self, menus: QMenuBar, parent: QWidget) -> None:
         super().__init__(parent)
@@ -68,6 +74,7 @@ class CommandFinder(QDialog):
         found = [
             (name, action) for name, action in self._commands if all(w in name.casefold() for w in words)
         ]
+        found.sort(key=lambda each: _distance(words, each[0].casefold()))
         self._shown = [action for _, action in found]
         self.results.clear()
         for name, action in found:

@@ -1,6 +1,7 @@
 """Small pieces that every panel uses. Text given to them is never read as markup."""
 
 import html
+import textwrap
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QObject, Qt
@@ -10,6 +11,8 @@ from PySide6.QtWidgets import QLabel, QToolButton, QVBoxLayout, QWidget
 from asset_studio.ui import theme
 
 Key = str | QKeySequence | QKeySequence.StandardKey
+
+_TOOLTIP_COLUMNS = 72
 
 
 def text_label(text: str = "", role: str | None = None, wrap: bool = False) -> QLabel:
@@ -32,8 +35,10 @@ def set_role(widget: QWidget, role: str | None) -> None:
 
 def tooltip(text: str) -> str:
     """Qt guesses whether a tooltip is HTML, so this makes it HTML that shows `text` as it is."""
-    wrapping = "pre-wrap" if any(len(line) > 70 for line in text.splitlines()) else "pre"
-    return f'<p style="white-space: {wrapping}">{html.escape(text)}</p>' if text else ""
+    # Left to wrap it, Qt makes a narrow column that splits names.
+    lines = (textwrap.fill(line, _TOOLTIP_COLUMNS, break_on_hyphens=False) for line in text.splitlines())
+    wrapped = html.escape("\n".join(lines))
+    return f'<p style="white-space: pre">{wrapped}</p>' if text else ""
 
 
 def menu_text(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QByteArray, QMimeData
+from PySide6.QtCore import QByteArray, QMimeData, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
@@ -15,6 +15,8 @@ from asset_studio.ui.tasks import Tasks
 from asset_studio.ui.theme import theme
 from asset_studio.ui.workspace import Workspace
 
+_FIRST_SIZE = QSize(1440, 900)
+
 
 class MainWindow(QMainWindow):
     def __init__(self, opening: Opening) -> None:
@@ -26,7 +28,7 @@ class MainWindow(QMainWindow):
         self._may_close = False
         self.menus = Menus(self)
         self.setAcceptDrops(True)
-        self.resize(1440, 900)
+        self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize()))
         if isinstance(geometry := self.settings.value("layout/window"), QByteArray):
             self.restoreGeometry(geometry)
         self.view = self._show(opening)

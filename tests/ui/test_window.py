@@ -12,6 +12,7 @@ from asset_studio.core.folders import log_folder
 from asset_studio.project.catalogue import Status
 from asset_studio.ui.command_finder import CommandFinder, menu_commands
 from asset_studio.ui.crash import LOG_NAME, CrashGuard
+from asset_studio.ui.preview.caption import Caption
 from asset_studio.ui.settings import recent_games
 from tests.support.games import make_game
 
@@ -167,3 +168,44 @@ def test_an_unexpected_exception_is_shown_logged_and_costs_no_work(
     again = open_window(game)
     answer(again, "Restore")
     assert again.workspace.project.packs.state.packs[0].assets == ("tree",)
+
+
+def test_the_same_file_stays_selected_under_another_target(open_window, settle, tmp_path):
+    window = open_window(make_game(tmp_path))
+    project, selection = window.workspace.project, window.workspace.selection
+    selection.select(["sky/day", "tree", "misspelt"], "tree")
+    project.set_target("web")
+    settle(window)
+    assert selection.names == ("sky/day/pz.png", "meshes/tree.glb")
+    assert window.view.preview.subject.mesh.authored
+    project.set_target("rocco")
+    assert (selection.names, selection.current) == (("sky/day", "tree"), "tree")
+
+
+@pytest.mark.parametrize(
+    ("typed", "first"), [("light th", "View › Light Theme"), ("import", "File › Import…")]
+)
+def test_the_command_finder_puts_the_likeliest_first(open_window, tmp_path, typed, first):
+    window = open_window(make_game(tmp_path))
+    finder = CommandFinder(window.menuBar(), window)
+    finder.field.setText(typed)
+    assert finder.results.currentItem().text(0) == first
+
+
+def test_captions_keep_their_padding_when_the_theme_changes(open_window, tmp_path):
+    window = open_window(make_game(tmp_path), "tree")
+    caption = Caption(window)
+    caption.show_text("As authored", 400)
+    before = caption.contentsRect()
+    command(window, "View › Light Theme").trigger()
+    assert (caption.contentsRect(), before.left()) == (before, 8)
+
+
+def test_a_web_path_with_no_file_fails_and_gets_the_near_name(open_window, settle, tmp_path):
+    window = open_window(make_game(tmp_path), target="web")
+    window.workspace.selection.select(["tree"])
+    settle(window)
+    (card,) = window.view.inspector.findings.cards
+    assert card.message.text() == "There is no asset of this name."
+    assert 'Did you mean "meshes/tree.glb"?' in card.remedy.text()
+    assert window.view.preview.message_page.state.title.text() == "tree cannot be shown"

@@ -25,11 +25,12 @@ class ClipList(QWidget):
         self._project, self._subject, self._playback = workspace.project, subject, playback
         self.search = QLineEdit(clearButtonEnabled=True)
         self.search.setAccessibleName("Search clips")
+        self.search.setProperty("role", "inset")
         self.list = Listing("Clips", columns=3)
         self.list.setUniformRowHeights(True)
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(12, 6, 12, 0)
-        layout.setSpacing(4)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
         layout.addWidget(self.search)
         layout.addWidget(self.list)
 

@@ -15,6 +15,7 @@ def plain(view: View, accessible_name: str) -> View:
     view.setHeaderHidden(True)
     view.setFrameShape(QFrame.Shape.NoFrame)
     view.setIndentation(12)
+    view.setProperty("role", "inset")
     return view
 
 

@@ -16,7 +16,7 @@ class Caption(QLabel):
         super().__init__(parent)
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setProperty("role", role)
-        self.setContentsMargins(8, 3, 8, 3)
+        self.setProperty("padded", True)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.hide()
 

@@ -58,7 +58,7 @@ class Log(Page):
         self.field.textChanged.connect(self._read)
         self.field.returnPressed.connect(lambda: self._follow(self._at + 1))
         self.answer = OneLine()
-        self.answer.setContentsMargins(8, 0, 8, 2)
+        self.answer.setProperty("padded", True)
         self.answer.hide()
         self.body.addWidget(table, 1)
         self.body.addWidget(self.answer)

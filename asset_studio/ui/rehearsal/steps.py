@@ -98,7 +98,7 @@ class Steps(Page):
         )
         bar.row.setStretch(0, 8)
         self.hazard = text_label(wrap=True)
-        self.hazard.setContentsMargins(8, 2, 8, 0)
+        self.hazard.setProperty("padded", True)
         self._middle = QHBoxLayout()
         self._middle.addWidget(table, 2)
         self.body.addWidget(bar)
