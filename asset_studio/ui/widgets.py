@@ -80,6 +80,21 @@ def tool_button(action: QAction, with_text: bool = False) -> QToolButton:
     return button
 
 
+def tab_before(late: QWidget, neighbour: QWidget) -> None:
+    """A widget that is added late comes last in the Tab order, after every other panel."""
+    controls, each = [], late.nextInFocusChain()
+    while each and each is not late:
+        if late.isAncestorOf(each) and each.focusPolicy() & Qt.FocusPolicy.TabFocus:
+            controls.append(each)
+        each = each.nextInFocusChain()
+    before = neighbour.previousInFocusChain()
+    while before and not before.focusPolicy() & Qt.FocusPolicy.TabFocus:
+        before = before.previousInFocusChain()
+    for control in controls if before else ():
+        QWidget.setTabOrder(before, control)
+        before = control
+
+
 class EmptyState(QWidget):
     """Fills a panel that has nothing to show, and says what to do next."""
 

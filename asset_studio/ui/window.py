@@ -16,6 +16,7 @@ from asset_studio.ui.theme import theme
 from asset_studio.ui.workspace import Workspace
 
 _FIRST_SIZE = QSize(1440, 900)
+_FRAME = QSize(0, 40)
 
 
 class MainWindow(QMainWindow):
@@ -28,7 +29,7 @@ class MainWindow(QMainWindow):
         self._may_close = False
         self.menus = Menus(self)
         self.setAcceptDrops(True)
-        self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize()))
+        self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
         if isinstance(geometry := self.settings.value("layout/window"), QByteArray):
             self.restoreGeometry(geometry)
         self.view = self._show(opening)

@@ -209,3 +209,18 @@ def test_a_web_path_with_no_file_fails_and_gets_the_near_name(open_window, settl
     assert card.message.text() == "There is no asset of this name."
     assert 'Did you mean "meshes/tree.glb"?' in card.remedy.text()
     assert window.view.preview.message_page.state.title.text() == "tree cannot be shown"
+
+
+@pytest.mark.parametrize("name", ["tree", "sound/hit", "sky/day"])
+def test_tab_goes_from_the_assets_through_the_preview_to_the_inspector(open_window, settle, tmp_path, name):
+    window = open_window(make_game(tmp_path))
+    window.workspace.selection.select([name])
+    view, visited = window.view, []
+    settle(window)
+    panels = (view.browser, view.preview, view.inspector)
+    while len(visited) < 3:
+        panel = next(each for each in panels if each.isAncestorOf(window.focusWidget()))
+        if panel not in visited:
+            visited.append(panel)
+        window.focusNextChild()
+    assert tuple(visited) == panels

@@ -31,7 +31,7 @@ from asset_studio.ui.preview.sound_page import SoundPage
 from asset_studio.ui.preview.subject import Subject
 from asset_studio.ui.preview.viewport import MARGIN
 from asset_studio.ui.preview.wording import explanation
-from asset_studio.ui.widgets import make_action
+from asset_studio.ui.widgets import make_action, tab_before
 from asset_studio.ui.workspace import Workspace
 
 _BELOW_THE_BAR = 44
@@ -135,6 +135,7 @@ class PreviewPane(QWidget):
         if page is not self.page:
             if self._pages.indexOf(page) < 0:
                 self._pages.addWidget(page)
+                tab_before(page, self.mesh_page)
             self._pages.setCurrentWidget(page)
             self.page.leave()
             self.page, again = page, False
