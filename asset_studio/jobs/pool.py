@@ -178,7 +178,7 @@ def _stand_back() -> None:
     os.environ.update(OPENBLAS_NUM_THREADS="1", LP_NUM_THREADS="0")
     if sys.platform != "win32":
         with suppress(OSError):
-            os.nice(5)
+            os.nice(10)
 
 
 def _give_memory_back() -> None:
