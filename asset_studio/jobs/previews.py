@@ -12,6 +12,7 @@ from asset_studio.core.arrays import Pixels
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import Advice, AssetError, naming
 from asset_studio.core.files import missing
+from asset_studio.core.gltf.build import decode_model
 from asset_studio.core.gltf.clip import Clip
 from asset_studio.core.gltf.material import Picture
 from asset_studio.core.gltf.memory import gpu_memory
@@ -20,6 +21,7 @@ from asset_studio.core.images import Image
 from asset_studio.core.sky import FACES, SEAM_LIMIT, Sky, seam_errors
 from asset_studio.core.sources import is_url
 from asset_studio.jobs.progress import Progress
+from asset_studio.jobs.thumbnails import pictured_as
 from asset_studio.jobs.waveform import Waveform
 from asset_studio.render.camera import Vector
 from asset_studio.render.layout import arrange
@@ -203,7 +205,7 @@ def _lowest_in_front(models: Sequence[PreparedModel]) -> list[Vector]:
 
 
 def _load(assets: Assets, target: Target, asset: Asset, size: int | None) -> Preview:
-    match asset.kind:
+    match pictured_as(asset):
         case Kind.MESH:
             return _load_mesh(assets, target, asset, size)
         case Kind.SKY:
@@ -211,11 +213,28 @@ def _load(assets: Assets, target: Target, asset: Asset, size: int | None) -> Pre
         case Kind.SOUND:
             return SoundPreview(Waveform(assets.load_audio(asset.path)), file_size=size)
         case Kind.IMAGE:
-            return preview_image(assets.load_image(asset.path), size)
+            return preview_image(_image(assets, asset), size)
         case _:
             if size is None and not is_url(assets.source.root):
                 raise missing(asset.path)
             return Preview(file_size=size)
+
+
+def _image(assets: Assets, asset: Asset) -> Image:
+    if asset.kind is Kind.FILE:
+        from asset_studio.repair.convert.hdr import develop, read_rgbe
+
+        rgb = develop(read_rgbe(assets.load(asset.path)), stops=0)[..., :3]
+        return Image(np.dstack([rgb, np.full(rgb.shape[:2], 255, np.uint8)]), "HDR")
+    return assets.load_image(asset.path)
+
+
+def _model(assets: Assets, asset: Asset) -> Model:
+    if asset.kind is Kind.FILE:
+        from asset_studio.repair.convert.obj import obj_to_glb
+
+        return decode_model(obj_to_glb(assets.load(asset.path), asset.path, assets.source)[0])
+    return assets.load_model(asset.path)
 
 
 def _load_mesh(
@@ -241,7 +260,7 @@ def _load_mesh(
     with ThreadPoolExecutor(1) as helper:
         engine_side = helper.submit(as_engine)
         try:
-            authored = ready(assets.load_model(asset.path))
+            authored = ready(_model(assets, asset))
         except AssetError as error:
             view, engine = engine_side.result()
             if engine is None:

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from asset_studio.core.assets import Assets
@@ -6,6 +7,7 @@ from asset_studio.jobs.previews import MeshPreview, load_pack, load_preview
 from asset_studio.jobs.progress import Cancelled, Progress
 from asset_studio.targets.registry import TARGET_NAMES, get_target
 from asset_studio.targets.verdict import Asset, Kind
+from tests.support import skies
 from tests.support.games import make_game, write_files
 
 ROCCO = get_target("rocco")
@@ -46,3 +48,16 @@ def test_every_corpus_asset_has_a_preview_whether_or_not_the_engine_takes_it(cor
     meshes = [each for each in loaded if isinstance(each, MeshPreview)]
     assert len(meshes) == 43
     assert all(mesh.authored.model.parts and mesh.engine for mesh in meshes)
+
+
+@pytest.mark.parametrize("target", TARGET_NAMES)
+def test_obj_and_hdr_files_preview_though_no_engine_loads_them(tmp_path, target):
+    files = {
+        "a.obj": "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n",
+        "b.hdr": skies.hdr(np.full((8, 16, 4), 128, np.uint8)),
+    }
+    assets, engine = Assets(write_files(tmp_path, files)), get_target(target)
+    scan = engine.scan(assets)
+    mesh, picture = (load_preview(assets, engine, each.name, each) for each in (*scan.assets, *scan.ignored))
+    assert (mesh.authored.model.triangles, bool(mesh.view.reason)) == (2, True)
+    assert (picture.image.pixels.shape, picture.image.format) == ((8, 16, 4), "HDR")
