@@ -122,6 +122,7 @@ class Menus(QObject):
     def _choose(self, title: str, narrow: Callable[[QFileDialog], None]) -> None:
         dialog = QFileDialog(self._window, title, fileMode=QFileDialog.FileMode.ExistingFile)
         narrow(dialog)
+        dialog.setOption(QFileDialog.Option.ShowDirsOnly, dialog.fileMode() is QFileDialog.FileMode.Directory)
         dialog.fileSelected.connect(self._window.open)
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()

@@ -27,7 +27,8 @@ class Judgement:
     offers: tuple[Offer, ...] = ()
 
 
-def judgement_of(project: Project, name: str, preview: Preview | None) -> Judgement:
+def judgement_of(project: Project, name: str, preview: Preview | None, is_old: bool) -> Judgement:
+    """`is_old`: the preview is of the file as it was, because it no longer reads."""
     asset, target = project.catalogue.get(name), project.target
     if asset and asset.ignored:
         offer = Offer(advice_finding(asset.ignored), offers_for_ignored(asset, target))
@@ -43,7 +44,7 @@ def judgement_of(project: Project, name: str, preview: Preview | None) -> Judgem
         return Judgement(Status.PENDING, "checking…" if asset else "not listed")
     found = offers(verdict, asset.kind if asset else kind_of_name(target, name), target)
     found += _own_offers(preview, {offer.finding.code for offer in found})
-    if isinstance(preview, MeshPreview) and preview.error and not verdict.loads:
+    if isinstance(preview, MeshPreview) and (preview.error or is_old) and not verdict.loads:
         # Every repair of a mesh starts by reading it.
         found = [Offer(offer.finding, ()) for offer in found]
     status = project.catalogue.status(name)

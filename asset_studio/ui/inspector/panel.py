@@ -72,6 +72,7 @@ class InspectorPanel(QWidget):
         self._lay_out()
 
         self._subject.changed.connect(self._on_subject_changed)
+        self._subject.damage_changed.connect(self._write)
         self._subject.node_changed.connect(self._reveal_node)
         workspace.listen(self._project.catalogue.judged, self._on_judged)
         workspace.listen(self._project.rehearsal.changed, self._write)
@@ -91,7 +92,7 @@ class InspectorPanel(QWidget):
         self._heading.addWidget(self.title, 1)
         self._heading.addLayout(verdict)
         counts = QHBoxLayout()
-        counts.addStrut(self.repair_button.sizeHint().height())
+        self.summary.setMinimumHeight(self.repair_button.sizeHint().height())
         counts.addWidget(self.summary, 1)
         counts.addWidget(self.repair_button)
         top = QVBoxLayout()
@@ -152,7 +153,10 @@ class InspectorPanel(QWidget):
         if name is None:
             return
         group = self._subject.is_group
-        judged = Judgement(Status.PENDING, "") if group else judgement_of(self._project, name, preview)
+        is_old = self._subject.damage is not None
+        judged = (
+            Judgement(Status.PENDING, "") if group else judgement_of(self._project, name, preview, is_old)
+        )
         self._badge.setPixmap(status_icon(judged.status).pixmap(16, 16))
         self._badge.setVisible(not group)
         self.verdict.setText(judged.words)
@@ -161,7 +165,9 @@ class InspectorPanel(QWidget):
         adjustable = (
             asset is not None and not asset.ignored and bool(choices(asset.kind, self._project.target))
         )
-        self.repair_button.setVisible(self._writable and adjustable and not (preview and preview.error))
+        reads = not (is_old or (preview and preview.error))
+        self.repair_button.setVisible(self._writable and adjustable and reads)
+        self.summary.setVisible(bool(self.summary.text()) or not self.repair_button.isHidden())
         verdict = None if group else self._project.catalogue.verdict(name)
         self.details.set_facts(details(preview, asset, verdict, self._project.target.name))
         self._write_title()

@@ -23,7 +23,7 @@ class UsedBy(QWidget):
         self._workspace, self._project, self._subject = workspace, workspace.project, subject
         self.list = Listing("Used by", columns=2)
         self.list.itemActivated.connect(self._go_to)
-        self.hint = text_label("In no pack. Drag it into one to load it.", "dim", wrap=True)
+        self.hint = text_label("", "dim", wrap=True)
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._layout = QStackedLayout(self)
         self._layout.addWidget(self.list)
@@ -56,6 +56,8 @@ class UsedBy(QWidget):
             for other in catalogue.assets:
                 if (verdict := catalogue.verdict(other.name)) and asset.path in verdict.side_files:
                     self._add(other.name, "reads this file", "cube-outline", None)
+        loadable = asset is not None and not asset.ignored
+        self.hint.setText("In no pack. Drag it into one to load it." if loadable else "In no pack.")
         self._layout.setCurrentWidget(self.list if self.list.topLevelItemCount() else self.hint)
 
     def _add(self, name: str, remark: str, icon_name: str, pack_row: int | None) -> None:

@@ -51,7 +51,8 @@ class OutcomeList(QListWidget):
     def _item(self, outcome: Outcome) -> QListWidgetItem:
         before, after = (status_words(each(outcome), self._target) for each in (status_before, status_after))
         change = f"{before} → {after.lower()}" if before != after else after
-        summary = change if outcome.files else f"{before}; left alone"
+        stays = "Needs a lossy repair" if outcome.skipped else f"{before}; left alone"
+        summary = change if outcome.files else stays
         item = QListWidgetItem(
             status_icon(status_after(outcome)), f"{printable(outcome.original.name)}\n{summary}"
         )

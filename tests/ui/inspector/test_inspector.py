@@ -188,3 +188,12 @@ def test_every_control_has_a_name_and_is_reached_by_tab(open_studio):
         for each in controls:
             assert each.accessibleName() or (isinstance(each, QAbstractButton) and each.text()), (name, each)
             assert each in reached or each.focusProxy() in reached, (name, each.accessibleName())
+
+
+def test_a_half_written_file_is_offered_no_repair(open_studio):
+    studio = open_studio("walker")
+    inspector = studio.window.view.inspector
+    studio.write("meshes/walker.glb", walker().glb()[:200])
+    assert inspector.verdict.text() == "gets id 0"
+    assert {card.button for card in inspector.findings.cards} == {None}
+    assert inspector.repair_button.isHidden()
