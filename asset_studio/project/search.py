@@ -186,7 +186,8 @@ def _is_word(term: Term) -> bool:
 
 def preload_fuzzy() -> None:
     """Any thread. Spares the first misspelt word the import's 60 ms."""
-    importlib.import_module("rapidfuzz.process")
+    # The package first: a thread that starts from a submodule can leave another with half of it.
+    importlib.import_module("rapidfuzz")
 
 
 def _near(word: str, vocabulary: set[str]) -> list[str]:
