@@ -13,10 +13,12 @@ from asset_studio.project.roc.values import (
     Choice,
     Function,
     Items,
+    Record,
     Tagged,
     Unknown,
     Value,
     any_of,
+    member,
     truth,
 )
 
@@ -67,6 +69,9 @@ def call(name: str, arguments: Sequence[Value], apply: Apply) -> Value | None:
             return str(number)
         case _, [str(text), str(other)]:
             return _on_text(name, text, other)
+        case "map_with_index", [Items(values, exact), Function() as function]:
+            indexed = ([value, at if exact else Unknown()] for at, value in enumerate(values))
+            return Items(tuple(apply(function, pair) for pair in indexed), exact)
         case _, [Items() as items, Function() as function]:
             return _over_items(name, items, [apply(function, [value]) for value in items.values])
         case "fold", [Items(values, exact=True), total, Function() as function]:
@@ -129,6 +134,10 @@ def _build(name: str, items: Items, rest: Sequence[Value]) -> Value | None:
             return Items((value, *items.values), items.exact)
         case "join", []:
             return _join(items.values, items.exact)
+        case "take_first" | "drop_first", [count]:
+            return _slice(items, *((0, count) if name == "take_first" else (count, len(items.values))))
+        case "sublist", [Record() as part]:
+            return _slice(items, member(part, "start"), member(part, "len"))
     return None
 
 
@@ -160,6 +169,13 @@ def _join(parts: Sequence[Value], exact: bool) -> Value:
             values += [value for value in each.values if value not in earlier]
             exact = exact and each.exact and len(lists) == 1
     return Items(tuple(values), exact)
+
+
+def _slice(items: Items, start: Value, count: Value) -> Items:
+    """Where only the running game knows the bounds, any of the items may be in it."""
+    if items.exact and isinstance(start, int) and isinstance(count, int):
+        return Items(items.values[start : start + count])
+    return Items(items.values, exact=False)
 
 
 def _pick(items: Items, index: Value) -> Value:

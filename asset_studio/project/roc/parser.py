@@ -91,13 +91,15 @@ class _Parser(Cursor):
             else:
                 self._module.tested.update(token.code for token in self.tokens[start : self.at])
             return None
-        self.accept("var")
+        is_var = self.accept("var")
         if self._sees_declaration():
             return self._declaration(start, end)
         value, pattern = self._expression(), None
         if self.accept("="):
             self._forget_loads(start)
             pattern, value = value, self._expression()
+            if is_var:  # it may be assigned again in a loop or a branch, so its value is not known
+                value = syntax.Operation("var", [value], span=value.span)
         if top and self.at < end and not self.token.starts_line:
             raise self.unexpected()
         return Statement(pattern, value, first.line)

@@ -315,3 +315,35 @@ def test_other_encodings_and_line_endings(read, encoding):
     source = read(f"# é\r\n\r\nenter = {CAVE}\r\n".encode(encoding), Bad=b"x = \xff\xff")
     assert [(pack.name, pack.line) for pack in source.packs] == [("cave", 3)]
     assert places(source.unresolved) == [("Bad.roc", 0)]
+
+
+@pytest.mark.parametrize("name", ["names", "$names"])
+def test_a_var_that_a_branch_changes_is_not_taken_at_its_first_value(read, name):
+    source = read(
+        f'init = |config| {{\n\tvar {name} = ["bat"]\n'
+        f'\tif config.seed > 1 {{\n\t\t{name} = {name}.append("boss")\n\t}}\n'
+        f'\t{{ model: 0, commands: [Load({{ pack: "cave", assets: {name} }})] }}\n}}\n'
+    )
+    assert (packs(source), places(source.unresolved)) == ({}, [("main.roc", 6)])
+
+
+@pytest.mark.parametrize(
+    ("part", "names"),
+    [
+        ("drop_first(model.sent).take_first(1)", "abc"),
+        ("sublist({ start: model.sent, len: 1 })", "abc"),
+        ("drop_first(1).take_first(1)", "b"),
+        ("sublist({ start: 1, len: 5 })", "bc"),
+    ],
+)
+def test_a_table_that_is_sent_a_slice_at_a_time(read, part, names):
+    source = read(
+        'table = ["a", "b", "c"].map(|p| { pack: p, assets: [p] })\n'
+        f"step = |model, input| {{ model, commands: table.{part}.map(|p| Load(p)) }}\n"
+    )
+    assert (packs(source), source.unresolved) == ({name: [name] for name in names}, ())
+
+
+def test_packs_numbered_by_their_place(read):
+    source = read(init('["a", "b"].map_with_index(|p, i| Load({ pack: "zone${i.to_str()}", assets: [p] }))'))
+    assert packs(source) == {"zone0": ["a"], "zone1": ["b"]}
