@@ -214,6 +214,27 @@ def test_a_sketchfab_scene_is_named_after_its_zip(tmp_path, game, run):
     assert list(run(game, zip_of(tmp_path / "old_cart.zip", {"scene.gltf": box().gltf()}))[1]) == ["old_cart"]
 
 
+def test_a_sketchfab_scene_given_as_a_file_is_named_after_its_folder(game, run, download):
+    files = {"cart/scene.gltf": box().gltf(), "cart/license.txt": b"CC-BY", "misc/scene.glb": box().glb()}
+    folder = download(files)
+    assert list(run(game, folder / "cart/scene.gltf", folder / "misc/scene.glb")[1]) == ["cart", "scene"]
+
+
+def test_what_only_shows_a_kit_off_is_no_asset(game, run, download):
+    showcase = ("Preview.png", "Sample (1).png", "contents.png", "Side/cart.png", "Isometric/cart_NE.png")
+    files = {
+        "Models/cart.glb": box().glb(),
+        "Models/textures/cart_nor_gl_1k.exr": b"v/1",
+        "Samples/town.png": png(size=(16, 8)),
+        "sampler.png": png(),
+        **dict.fromkeys(showcase, png()),
+    }
+    folder = download(files)
+    status, report = run(game, folder, "--target", "rocco-next")
+    assert (status, list(report)) == (0, ["cart", "image/sampler"])
+    assert list(run(game, folder / "Isometric", "--target", "rocco-next")[1]) == ["image/cart_NE"]
+
+
 def test_a_zip_writes_nothing_outside_the_game(tmp_path, game, run):
     files = dict.fromkeys(("../up.glb", "/root.glb", "a/../../b.glb", "..\\win.glb", "ok.glb"), box().glb())
     source = zip_of(tmp_path / "download/kit.zip", files)

@@ -17,6 +17,8 @@ from asset_studio.jobs.importing.models import (
     FOREIGN,
     READABLE,
     fold_copies,
+    is_showcase,
+    is_spare_map,
     model_stem,
     side_files,
     suffix_of,
@@ -31,7 +33,7 @@ from asset_studio.targets.verdict import Kind
 _ORDER = (Kind.MESH, Kind.SKY, Kind.SOUND, Kind.IMAGE, Kind.FILE)
 _TO_GLB = "Open it in Blender and export it as glTF Binary (.glb), or look for a glTF or OBJ copy."
 _UNREAD = {
-    ".exr": (Kind.SKY, "Download the .hdr version, or save it as one."),
+    ".exr": (Kind.SKY, "Download the .hdr version of a sky, or the PNG or JPEG of a texture."),
     **dict.fromkeys((".m4a", ".aac", ".wma", ".aif", ".aiff"), (Kind.SOUND, "Save it as WAV or Ogg Vorbis.")),
     **dict.fromkeys((".7z", ".rar", ".unitypackage"), (Kind.FILE, "Unpack it, and import the folder.")),
     **dict.fromkeys(FOREIGN, (Kind.MESH, _TO_GLB)),
@@ -58,7 +60,9 @@ class _Download:
         problem: AssetError | None = None,
     ) -> Candidate:
         stem = model_stem(path)
-        if stem == "scene" and kind is Kind.MESH and not self.picked:  # every Sketchfab download
+        # So Sketchfab names every model. Its licence tells that the folder is the download's own.
+        licence = posixpath.join(posixpath.dirname(path), "license.txt")
+        if stem == "scene" and kind is Kind.MESH and (not self.picked or self.source.stamp(licence)):
             stem = self.folder_name(path)
         origin = str(self.place / path)
         return Candidate(self.source, (path,), stem, kind, origin, tuple(copies), can_be_sky, problem)
@@ -150,7 +154,7 @@ class _Search:
             path
             for path in pictures
             if _identity(download.source, path) not in self._textures
-            and not (model_stem(path) in stems and "preview" in posixpath.dirname(path).lower())
+            and not (models and not download.picked and is_showcase(path, stems))
         ]
         yield from self._pictures(download, free)
         known = {*pictures, *(path for group in models for path in group)}
@@ -187,6 +191,8 @@ class _Search:
             yield download.candidate(path, Kind.SOUND)
         elif suffix_of(path) == ".zip":
             yield from self._zip(download, path)
+        elif has_models and not download.picked and is_spare_map(path):
+            return
         elif problem := _unread(path):
             yield download.candidate(path, _UNREAD[suffix_of(path)][0], problem=problem)
         elif download.picked and not (has_models and suffix_of(path) in _COMPANIONS):

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from contextlib import suppress
 
 from asset_studio.core.errors import AssetError
@@ -21,6 +21,8 @@ _FORMAT_WORDS = {
     *("blends", "blender", "collada", "wavefront", "unity", "unreal", "engine", "godot"),
     *("format", "formats", "files", "binary", "embedded", "draco", "export", "exports"),
 }
+_SHOWCASE = re.compile(r"(preview|sample|contents|overview|thumbnail|screenshot)s?(?![a-z])", re.IGNORECASE)
+_RENDER_FOLDER = re.compile(r"preview|(^|/)(isometric|side)$", re.IGNORECASE)
 
 
 def suffix_of(path: str) -> str:
@@ -31,6 +33,20 @@ def model_stem(path: str) -> str:
     """KayKit names its files `barrel.gltf.glb`."""
     stem = posixpath.splitext(posixpath.basename(path))[0]
     return posixpath.splitext(stem)[0] if suffix_of(stem) in READABLE else stem
+
+
+def is_showcase(picture: str, stems: Container[str]) -> bool:
+    """Whether it only shows a kit off: `Preview.png`, `Samples/a.png`, or `Isometric/barrel_NE.png`."""
+    folder, name = posixpath.split(picture)
+    if _SHOWCASE.match(name) or _SHOWCASE.fullmatch(posixpath.basename(folder)):
+        return True
+    stem = model_stem(name)
+    return bool(_RENDER_FOLDER.search(folder)) and (stem in stems or stem.rpartition("_")[0] in stems)
+
+
+def is_spare_map(path: str) -> bool:
+    """An EXR among a model's textures is no sky: it belongs to the .blend or FBX copy."""
+    return suffix_of(path) == ".exr" and posixpath.basename(posixpath.dirname(path)).lower() == "textures"
 
 
 def fold_copies(paths: Iterable[str]) -> list[list[str]]:
