@@ -31,6 +31,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.output == STANDARD_OUTPUT and (args.check or args.json):
+        raise AssetError(
+            "usage", "-o - prints the file, so it cannot go with --check or --json", "Name a file."
+        )
     project, form = open_project(args), FORMATS[args.format]
     state = project.packs.state
     if form.name == "roc":

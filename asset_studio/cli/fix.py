@@ -145,7 +145,7 @@ def _print_plan(plan: Plan, failing: int, dry_run: bool, named: bool) -> None:
 def _undo(args: argparse.Namespace) -> int:
     if args.names or args.lossy or args.only or args.asked:
         raise AssetError(
-            "bad-usage", "--undo takes back the whole of the last fix", "Give it no names or repairs."
+            "usage", "--undo takes back the whole of the last fix", "Give it no names or repairs."
         )
     project = open_project(args)
     edit = project.store.undo_last(ACTION)

@@ -21,9 +21,8 @@ from asset_studio.project.file_actions import missing_folders, stage_folders, ta
 from asset_studio.project.project import Project
 from asset_studio.repair.convert.sky import MAX_FACE_SIZE, MAX_STOPS, SkyOptions
 from asset_studio.repair.registry import get_repair
+from asset_studio.targets.rocco.capacity import CAPACITY_FIELDS
 from asset_studio.targets.verdict import Kind, Verdict
-
-_PLURALS = {Kind.MESH: "meshes", Kind.SKY: "skies"}
 
 EXAMPLES = """
 asset-studio import kit.zip --into my-game --pack forest
@@ -68,9 +67,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if bool(args.sources) == args.undo:
-        raise AssetError(
-            "bad-usage", "import takes either a SOURCE or --undo", "See asset-studio import --help."
-        )
+        raise AssetError("usage", "import takes either a SOURCE or --undo", "See asset-studio import --help.")
     project = open_project(args, writes_packs=True)
     project.store.check_writable()
     if args.undo:
@@ -138,7 +135,7 @@ def _print_batch(batch: Batch) -> None:
     for result in batch.results:
         _print_result(result)
     kinds = Counter(result.order.recipe.kind for result in batch.imported)
-    counts = ", ".join(plural(count, kind, _PLURALS.get(kind, "")) for kind, count in kinds.items())
+    counts = ", ".join(plural(count, kind, CAPACITY_FIELDS.get(kind, "")) for kind, count in kinds.items())
     into = f' into the pack "{batch.pack}"' if batch.pack and kinds else ""
     left_out = len(batch.results) - len(batch.imported)
     say(f"Imported {counts or 'nothing'}{into}{f'; {left_out:,} left out' if left_out else ''}.")

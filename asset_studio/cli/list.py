@@ -31,6 +31,8 @@ def run(args: Namespace) -> int:
     query = parse_query(args.filter)
     project = open_project(args)
     assets = _find(project, query)
+    for line in project.catalogue.scan.log:  # such as a folder that cannot be read, whose names are missing
+        warn(line)
     if args.json:
         print_json({"assets": [{"name": each.name, "kind": each.kind, "path": each.path} for each in assets]})
         return 0

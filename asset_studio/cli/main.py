@@ -1,12 +1,14 @@
 """The `asset-studio` program: picks the command, and turns what goes wrong into a message and a status."""
 
 import argparse
+import contextlib
 import gc
 import importlib
 import io
 import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from types import ModuleType
 
 from asset_studio import __version__
@@ -34,9 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports make many objects and no garbage: looking for it every 700 of them costs a fifth of the start.
     gc.set_threshold(50_000)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    _prepare_streams()
     try:
         try:
             return _run(list(sys.argv[1:] if argv is None else argv))
@@ -45,9 +45,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
-        # Python flushes again as it exits, which must not fail a second time.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()
         return CLOSED_PIPE
+    except OSError as error:
+        return _report_system_error(error)
 
 
 def parser_for(command: str | None) -> tuple[argparse.ArgumentParser, ModuleType]:
@@ -70,22 +71,67 @@ def parser_for(command: str | None) -> tuple[argparse.ArgumentParser, ModuleType
     return parser, module
 
 
+def _prepare_streams() -> None:
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:  # closed by the caller, or a program with no console
+            setattr(sys, name, stream := Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def _drop_output() -> None:
+    """Python flushes again as it exits, which must not fail a second time."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _report_system_error(error: OSError) -> int:
+    """For what no command foresees: output sent to a full disk, or a path that may not even be looked at."""
+    from asset_studio.cli.output import paint, warn
+
+    try:
+        sys.stdout.flush()
+    except OSError:
+        _drop_output()
+    place = f"{error.filename}: " if error.filename else ""
+    with contextlib.suppress(OSError):
+        warn(f"{paint('error:', 'bad')} {place}{(error.strerror or str(error)).lower()}.")
+    return BAD_USAGE
+
+
 def _run(arguments: list[str]) -> int:
     from asset_studio.cli.output import paint, warn
     from asset_studio.core.errors import AssetError
 
     command = arguments.pop(0) if arguments and arguments[0] in COMMANDS else None
     parser, module = parser_for(command)
-    args, unknown = parser.parse_known_args(arguments)
-    if unknown:
-        # Flags between two names, as in `fix game --lossy Fox`, need argparse's second way of parsing.
-        try:
-            args = parser.parse_intermixed_args(arguments)
-        except TypeError:  # which a command that has subcommands cannot use
-            args = parser.parse_args(arguments)
     try:
-        status: int = module.run(args)
+        if command is None and arguments:
+            _refuse_misspelt_command(arguments[0])
+        status: int = module.run(_parse(parser, arguments))
     except AssetError as error:
         warn(f"{paint('error:', 'bad')} {error}")
         return BAD_USAGE
     return status
+
+
+def _refuse_misspelt_command(word: str) -> None:
+    from difflib import get_close_matches
+
+    from asset_studio.core.errors import AssetError
+
+    if word.isalpha() and not os.path.lexists(word) and (near := get_close_matches(word, COMMANDS, 1, 0.7)):
+        raise AssetError(
+            "missing", "it is neither a folder nor a command", f'Did you mean "{near[0]}"?', word
+        )
+
+
+def _parse(parser: argparse.ArgumentParser, arguments: list[str]) -> argparse.Namespace:
+    args, unknown = parser.parse_known_args(arguments)
+    if not unknown:
+        return args
+    # Flags between two names, as in `fix game --lossy Fox`, need argparse's second way of parsing.
+    try:
+        return parser.parse_intermixed_args(arguments)
+    except TypeError:  # which a command that has subcommands cannot use
+        return parser.parse_args(arguments)

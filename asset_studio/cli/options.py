@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError
+from asset_studio.core.files import read_error
 from asset_studio.core.gltf.clip import Clip
 from asset_studio.core.gltf.instance import find_clip
 from asset_studio.core.gltf.model import Model
@@ -91,9 +92,10 @@ def open_file(file: str | Path) -> tuple[Assets, str]:
     if is_url(str(file)):
         root, _, name = str(file).rpartition("/")
         return Assets(root), name
+    try:
+        Path(file).stat()
+    except (OSError, ValueError) as error:
+        raise read_error(error, str(file)) from error
     folder, path = root_of_file(Path(file))
-    source = FolderSource(folder)
-    if source.stamp(path) is None:
-        raise AssetError("missing", "it does not exist", "Check the name and its letter case.", str(file))
     # A name such as `a:b.glb` is fine on disk, but would read as a scheme.
-    return Assets(source), f"./{path}" if ":" in path.partition("/")[0] else path
+    return Assets(FolderSource(folder)), f"./{path}" if ":" in path.partition("/")[0] else path

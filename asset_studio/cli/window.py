@@ -1,11 +1,9 @@
 """Browse, preview, pack and repair a game's assets, and see what its engine will do with them."""
 
 import argparse
-import difflib
-import os
 from pathlib import Path
 
-from asset_studio.cli.main import COMMANDS, PROGRAM
+from asset_studio.cli.main import PROGRAM
 from asset_studio.cli.options import add_packs, add_target
 from asset_studio.cli.output import say, warn
 from asset_studio.core.errors import AssetError
@@ -34,20 +32,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    _refuse_misspelt_command(args.game)
     opening = open_game(args.game, args.packs, args.target, args.select)
     if problem := display_problem():
         return _without_window(opening, problem, args)
     from asset_studio.ui.app import run_window
 
     return run_window(opening, args.screenshot, lambda problem: _without_window(opening, problem, args))
-
-
-def _refuse_misspelt_command(given: str | None) -> None:
-    if given and not os.path.lexists(given) and (near := difflib.get_close_matches(given, COMMANDS, 1, 0.7)):
-        raise AssetError(
-            "missing", "it is neither a folder nor a command", f'Did you mean "{near[0]}"?', given
-        )
 
 
 def _without_window(opening: Opening, problem: str, args: argparse.Namespace) -> int:

@@ -50,6 +50,10 @@ def locate(given: str | Path, packs: str | Path | None = None) -> Location:
     absolute = _absolute(folder)
     if os.path.isdir(folder / ASSETS):  # noqa: PTH112 (never raises)
         game, assets = folder, folder / ASSETS
+        try:
+            os.scandir(assets).close()
+        except OSError as error:
+            raise read_error(error, str(assets)) from error
     elif absolute.name == ASSETS:
         game, assets = folder.parent if folder.name == ASSETS else absolute.parent, folder
     else:

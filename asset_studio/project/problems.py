@@ -31,6 +31,8 @@ _CAUSES = {
     "export-out-of-date": "An export is out of date",
     "roc-drift": "The Roc source differs from packs.toml",
     "roc-unreadable": "The Roc source cannot be read",
+    "lfs-pointer": "A Git LFS pointer stands in for the file",
+    "macos-companion": "A file is a macOS companion",
     "scan": "The engine logs a line at startup",
 }
 

@@ -1,11 +1,14 @@
 """The program as a whole, in a process of its own."""
 
+import errno
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import PIL.Image
 import psutil
@@ -42,6 +45,10 @@ def test_the_version():
         (["list", "gone"], "gone: it does not exist"),
         (["check"], "no assets folder"),
         (["chekc"], 'Did you mean "check"'),
+        (["chekc", "game", "--json"], 'Did you mean "check"'),
+        (["inspect", "x" * 300], "file name too long"),
+        (["render", "game/assets/meshes/tree.glb", "-o", f"{'x' * 300}.png"], "file name too long"),
+        (["export", "json", "game", "-o", "-", "--check"], "cannot go with --check"),
         (["check", "game", "--packs", "gone.toml"], "gone.toml: it does not exist"),
         (["inspect", "gone.glb"], "gone.glb: it does not exist"),
     ],
@@ -87,6 +94,37 @@ def test_a_closed_pipe_ends_a_command_quietly(tmp_path):
     os.close(reader)
     done = subprocess.run([*PROGRAM, "list", make_game(tmp_path)], stdout=writer, stderr=subprocess.PIPE)
     assert (done.returncode, done.stderr) == (141, b"")
+
+
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_output_to_a_full_disk_is_one_line_and_status_2(unbuffered, tmp_path):
+    with Path("/dev/full").open("w") as full:
+        command, environment = (
+            [*PROGRAM, "list", make_game(tmp_path)],
+            os.environ | {"PYTHONUNBUFFERED": unbuffered},
+        )
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, env=environment)
+    assert (done.returncode, done.stderr) == (2, "error: no space left on device.\n")
+
+
+def test_a_command_with_no_console_still_gives_its_status(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", None)
+    assert main(["check", str(make_game(tmp_path))]) == 1
+    sys.stdout.close()
+
+
+@pytest.mark.parametrize(("locked", "status"), [("assets", 2), ("meshes", 0)])
+def test_a_folder_that_may_not_be_read_is_named(locked, status, tmp_path, monkeypatch, capsys):
+    game, scandir = make_game(tmp_path), os.scandir
+
+    def refuse(path):  # no mode keeps root out
+        if Path(path).name == locked:
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", refuse)
+    assert main(["list", str(game)]) == status
+    assert re.search(f"{locked}: .*permission denied", capsys.readouterr().err)
 
 
 @pytest.mark.parametrize("command", [["check"], []], ids=["check", "window"])
