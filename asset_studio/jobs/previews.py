@@ -12,7 +12,6 @@ from asset_studio.core.arrays import Pixels
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import Advice, AssetError, naming
 from asset_studio.core.files import missing
-from asset_studio.core.gltf.build import decode_model
 from asset_studio.core.gltf.clip import Clip
 from asset_studio.core.gltf.material import Picture
 from asset_studio.core.gltf.memory import gpu_memory
@@ -21,7 +20,7 @@ from asset_studio.core.images import Image
 from asset_studio.core.sky import FACES, SEAM_LIMIT, Sky, seam_errors
 from asset_studio.core.sources import is_url
 from asset_studio.jobs.progress import Progress
-from asset_studio.jobs.thumbnails import pictured_as
+from asset_studio.jobs.thumbnails import authored_model, pictured_as
 from asset_studio.jobs.waveform import Waveform
 from asset_studio.render.camera import Vector
 from asset_studio.render.layout import arrange
@@ -229,14 +228,6 @@ def _image(assets: Assets, asset: Asset) -> Image:
     return assets.load_image(asset.path)
 
 
-def _model(assets: Assets, asset: Asset) -> Model:
-    if asset.kind is Kind.FILE:
-        from asset_studio.repair.convert.obj import obj_to_glb
-
-        return decode_model(obj_to_glb(assets.load(asset.path), asset.path, assets.source)[0])
-    return assets.load_model(asset.path)
-
-
 def _load_mesh(
     assets: Assets, target: Target, asset: Asset, size: int | None, still: bool = False
 ) -> Preview:
@@ -260,7 +251,7 @@ def _load_mesh(
     with ThreadPoolExecutor(1) as helper:
         engine_side = helper.submit(as_engine)
         try:
-            authored = ready(_model(assets, asset))
+            authored = ready(authored_model(assets, asset))
         except AssetError as error:
             view, engine = engine_side.result()
             if engine is None:

@@ -83,12 +83,16 @@ def _draw(assets: Assets, target: Target, asset: Asset, opener: str) -> Pixels:
             return _enlarged(_image(assets, asset))
 
 
-def _model(assets: Assets, target: Target, asset: Asset) -> Model:
+def authored_model(assets: Assets, asset: Asset) -> Model:
     if asset.kind is Kind.FILE:
         from asset_studio.repair.convert.obj import obj_to_glb
 
         return decode_model(obj_to_glb(assets.load(asset.path), asset.path, assets.source)[0])
-    return assets.load_model(asset.path) if asset.path else target.builtin_meshes()[asset.name]
+    return assets.load_model(asset.path)
+
+
+def _model(assets: Assets, target: Target, asset: Asset) -> Model:
+    return authored_model(assets, asset) if asset.path else target.builtin_meshes()[asset.name]
 
 
 def _image(assets: Assets, asset: Asset) -> Pixels:
