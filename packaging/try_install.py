@@ -44,7 +44,7 @@ def try_window(program: str) -> None:
     red, green, blue = np.moveaxis(found, -1, 0)
     require(np.mean((blue > 220) & (blue - red > 50)) > 0.02, "the viewport shows the sky")
     require(np.mean((red > 160) & (green > 110) & (blue < 70)) > 0.003, "it shows Pip's yellow coat")
-    # The rest of the window differs by the pose that the clip had reached.
+    # Only the browser: the status bar shows each copy's own path.
     browser = np.s_[: len(found) * 2 // 3, : found.shape[1] // 6]
     differing = np.mean(np.abs(found[browser] - wanted[browser]).max(axis=-1) > 24)
     require(differing < 0.002, "the browser has the checkout's icons, theme and thumbnails")
