@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass
 from functools import partial
 
 from asset_studio.project.roc import library, syntax
-from asset_studio.project.roc.patterns import bind
+from asset_studio.project.roc.patterns import bind, plain_tags
 from asset_studio.project.roc.program import Definition, Program, Remark
 from asset_studio.project.roc.values import (
     FALSE,
@@ -220,6 +220,7 @@ class Evaluator:
 
     def _match(self, node: syntax.Match, scope: Scope, subject: Value) -> Value:
         question, decided = object(), False
+        tags = plain_tags(node) if isinstance(subject, Unknown) else []
         results: list[tuple[World, Value]] = []
         for arm in node.arms:
             for pattern in arm.patterns:
@@ -231,7 +232,10 @@ class Evaluator:
                     self._pass_over(arm.body, scope)
                     continue
                 body = partial(self._evaluate, arm.body, inner)
-                results.append(self._supposing({question: len(results)}, body))
+                # Asked of the subject itself, so that two matches on one zone agree about which it is.
+                own = pattern.name if isinstance(pattern, syntax.Tag) else None
+                world: World = {(subject, tag): int(tag == own) for tag in tags}
+                results.append(self._supposing(world or {question: len(results)}, body))
                 decided = bool(matches) and guard == TRUE
         return choose(results)
 

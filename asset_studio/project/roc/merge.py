@@ -50,7 +50,8 @@ def source_of(project: Project) -> GameSource:
     source = game and read_game_source(game, [asset.name for asset in project.catalogue.assets])
     if not source or not source.files:
         remedy = "Name the folder that holds main.roc."
-        raise AssetError("no-source", "it holds no .roc file", remedy, str(game or project.location.root))
+        cause = "it holds no .roc file" if game else "Roc is not read from a zip or a URL"
+        raise AssetError("no-source", cause, remedy, str(game or project.location.root))
     return source
 
 

@@ -32,6 +32,15 @@ def bind(pattern: syntax.Node, value: Lazy, scope: Scope) -> bool | None:
     return None
 
 
+def plain_tags(node: syntax.Match) -> list[str]:
+    """The tags of a match that goes by the tag alone, as in `Cave => ...`. Empty for any other."""
+    patterns = [pattern for arm in node.arms for pattern in arm.patterns]
+    tags = [each.name for each in patterns if isinstance(each, syntax.Tag) and not each.arguments]
+    wildcards = sum(isinstance(each, syntax.Name) for each in patterns)
+    guarded = any(arm.guard for arm in node.arms)
+    return tags if len(tags) + wildcards == len(patterns) and not guarded else []
+
+
 def _field(owner: Lazy, name: str) -> Lazy:
     return Lazy(lambda: member(owner.get(), name))
 

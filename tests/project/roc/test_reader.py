@@ -347,3 +347,15 @@ def test_a_table_that_is_sent_a_slice_at_a_time(read, part, names):
 def test_packs_numbered_by_their_place(read):
     source = read(init('["a", "b"].map_with_index(|p, i| Load({ pack: "zone${i.to_str()}", assets: [p] }))'))
     assert packs(source) == {"zone0": ["a"], "zone1": ["b"]}
+
+
+@pytest.mark.parametrize("last", ["Wood", "_"])
+def test_two_matches_on_one_tag_keep_each_name_with_its_own_list(read, last):
+    source = read(
+        'name = |zone| match zone {\n\tCave => "cave"\n\tWood => "wood"\n}\n'
+        f'props = |zone| match zone {{\n\tCave => "bat"\n\t{last} => "tree"\n}}\n'
+        'enter = |zone| Load({ pack: name(zone), assets: [props(zone), "sky/${name(zone)}"] })\n'
+        "step = |model, input| { model, commands: [enter(model.zone)] }\n"
+    )
+    assert packs(source) == {"cave": ["bat", "sky/cave"], "wood": ["tree", "sky/wood"]}
+    assert source.unresolved == source.remarks == ()
