@@ -15,7 +15,7 @@ from asset_studio.project.location import locate
 from asset_studio.project.project import Project
 from tests.support import skies
 from tests.support.downloads import download_files, zip_of
-from tests.support.folders import read_tree
+from tests.support.folders import forbid_listing, read_tree
 from tests.support.games import make_game, tone, write_files
 from tests.support.gltf import box, png, textured_tri, tri
 from tests.support.validator import validator_errors
@@ -233,6 +233,14 @@ def test_what_only_shows_a_kit_off_is_no_asset(game, run, download):
     status, report = run(game, folder, "--target", "rocco-next")
     assert (status, list(report)) == (0, ["cart", "image/sampler"])
     assert list(run(game, folder / "Isometric", "--target", "rocco-next")[1]) == ["image/cart_NE"]
+
+
+def test_a_folder_of_the_download_that_may_not_be_read_is_named(game, run, download, monkeypatch):
+    folder = download({"cart.glb": box().glb(), "locked/barrel.glb": box().glb()})
+    forbid_listing(monkeypatch, "locked")
+    status, report = run(game, folder)
+    assert (status, report["cart"]["loads"]) == (1, True)
+    assert "permission denied" in report["locked"]["reason"]
 
 
 def test_a_zip_writes_nothing_outside_the_game(tmp_path, game, run):

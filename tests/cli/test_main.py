@@ -1,6 +1,5 @@
 """The program as a whole, in a process of its own."""
 
-import errno
 import json
 import os
 import re
@@ -17,6 +16,7 @@ import pytest
 from asset_studio import __version__
 from asset_studio.cli.main import COMMANDS, main
 from asset_studio.cli.output import print_json
+from tests.support.folders import forbid_listing
 from tests.support.games import make_game, write_files
 from tests.support.gltf import tri
 
@@ -115,14 +115,8 @@ def test_a_command_with_no_console_still_gives_its_status(tmp_path, monkeypatch)
 
 @pytest.mark.parametrize(("locked", "status"), [("assets", 2), ("meshes", 0)])
 def test_a_folder_that_may_not_be_read_is_named(locked, status, tmp_path, monkeypatch, capsys):
-    game, scandir = make_game(tmp_path), os.scandir
-
-    def refuse(path):  # no mode keeps root out
-        if Path(path).name == locked:
-            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-        return scandir(path)
-
-    monkeypatch.setattr(os, "scandir", refuse)
+    game = make_game(tmp_path)
+    forbid_listing(monkeypatch, locked)
     assert main(["list", str(game)]) == status
     assert re.search(f"{locked}: .*permission denied", capsys.readouterr().err)
 

@@ -79,6 +79,7 @@ def discover(
     search = _Search(as_kind, progress or Progress())
     search.progress.start(0, "Looking through the files")
     found = [candidate for download in _downloads(paths) for candidate in search.through(download)]
+    found += [candidate for path in dict.fromkeys(paths) for candidate in _locked_folders(path)]
     return sorted(
         found, key=lambda each: (each.problem is not None, _ORDER.index(each.kind), each.stem.lower())
     )
@@ -100,6 +101,17 @@ def _downloads(paths: Sequence[Path]) -> list[_Download]:
         elif not path.name.startswith("._"):
             picked[path.parent].append(path.name)
     return [_picked(folder, names) for folder, names in picked.items()] + folders
+
+
+def _locked_folders(path: Path) -> Iterator[Candidate]:
+    """A source's walk passes over these in silence, and they may hold what the user came for."""
+    errors: list[OSError] = []
+    for _, children, _ in os.walk(path, onerror=errors.append):
+        children[:] = [name for name in children if not _is_litter(name)]
+    for error in errors:
+        if isinstance(error, PermissionError):
+            name, problem = Path(error.filename).name, read_error(error, error.filename)
+            yield Candidate(FolderSource(path), (name,), name, Kind.FILE, error.filename, problem=problem)
 
 
 def _picked(folder: Path, names: list[str]) -> _Download:
@@ -126,12 +138,12 @@ def _is_picture(path: str) -> bool:
 
 
 def _listed(source: Source) -> list[str]:
-    """Without hidden files, among them the `._` companions that macOS adds."""
-    return [
-        path
-        for path in source.walk()
-        if not any(piece.startswith(".") or piece == "__MACOSX" for piece in path.split("/"))
-    ]
+    return [path for path in source.walk() if not any(map(_is_litter, path.split("/")))]
+
+
+def _is_litter(name: str) -> bool:
+    """Hidden files and folders, among them the `._` companions that macOS adds."""
+    return name.startswith(".") or name == "__MACOSX"
 
 
 class _Search:
