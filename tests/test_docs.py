@@ -1,4 +1,4 @@
-"""The docs' examples run, each page's in order, in a copy of the sample game; and their links lead somewhere."""
+"""The docs' examples run, in order, in a copy of the sample game; and their links lead somewhere."""
 
 import re
 import shlex

@@ -32,7 +32,7 @@ def write_files(folder, files):
 
 
 def make_game(folder, packs=None):
-    """Returns `folder / "game"`. Under rocco, `broken` and `flat` (no normals) get id 0, and the rest load."""
+    """Returns `folder / "game"`. Under rocco, only `broken` and `flat` (no normals) get id 0."""
     assets = {
         "meshes/broken.glb": b"not a model at all",
         "meshes/crate.glb": box((0.8, 0.05, 0.05, 1)).glb(),
