@@ -180,7 +180,9 @@ def _refused(target: "Target", reason: str | None) -> AssetError:
 
 
 def _load_sky(folder: Path) -> Sky:
-    sky = Assets(folder).load_sky("")
+    assets = Assets(folder)
+    assets.source.entries("")  # raises if there is no such folder
+    sky = assets.load_sky("")
     if not sky.faces:
         remedy = f"A sky is a folder of {', '.join(f'{face}.png' for face in FACES)}."
         raise AssetError("not-a-sky", "it holds no sky face that can be read", remedy, str(folder))

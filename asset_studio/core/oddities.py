@@ -3,6 +3,7 @@
 import posixpath
 
 from asset_studio.core.errors import Advice, AssetError
+from asset_studio.core.text import as_sentence
 
 LFS_SIGNATURE = b"version https://git-lfs"
 
@@ -46,7 +47,7 @@ def explain_oddity(data: bytes | memoryview, path: str = "") -> Advice | None:
     if (oddity := _oddity(data, path)) is None:
         return None
     code, cause, remedy = oddity
-    return Advice(code, f"{cause[0].upper()}{cause[1:]}. {remedy}")
+    return Advice(code, f"{as_sentence(cause)} {remedy}")
 
 
 def refuse_oddity(data: bytes | memoryview) -> None:

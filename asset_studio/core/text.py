@@ -11,6 +11,16 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
+def capitalised(text: str) -> str:
+    """A path or a file's name at the start keeps its own case."""
+    first = text.partition(" ")[0]
+    return text if "/" in first or "." in first.rstrip(".") else text[:1].upper() + text[1:]
+
+
+def as_sentence(text: str) -> str:
+    return capitalised(text) + ("." if text and not text.endswith(".") else "")
+
+
 def plural(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 

@@ -159,7 +159,7 @@ def _serve(pipe: Connection) -> None:
             pipe.send(_run(job))
             faulthandler.cancel_dump_traceback_later()
             if time.process_time() - start > _LARGE_JOB:
-                _give_memory_back()
+                give_memory_back()
 
 
 def _run(job: Callable[[], object]) -> tuple[object, AssetError | None]:
@@ -181,8 +181,8 @@ def _stand_back() -> None:
             os.nice(10)
 
 
-def _give_memory_back() -> None:
-    """glibc keeps what a large texture used, about 80 MB a worker, unless it is asked."""
+def give_memory_back() -> None:
+    """glibc keeps what a large texture used, often 80 MB, unless it is asked."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
 

@@ -1,7 +1,5 @@
 """Reads and prepares what a preview shows. It is all slow: call it off the GUI thread."""
 
-import ctypes
-import sys
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -189,12 +187,6 @@ def damage_since(last: Preview, new: Preview) -> AssetError | None:
     if isinstance(last, SkyPreview) and isinstance(new, SkyPreview):
         return next((error for face, error in new.damaged.items() if face in last.faces), None)
     return new.error
-
-
-def give_memory_back() -> None:
-    """glibc keeps what earlier previews used, unless it is asked."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
 
 
 def _lowest_in_front(models: Sequence[PreparedModel]) -> list[Vector]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from asset_studio.core.errors import Advice, AssetError
+from asset_studio.core.text import capitalised
 from asset_studio.project.exports import export_findings
 from asset_studio.project.overview import Overview, slots_needed
 from asset_studio.project.packs.state import Pack, Scenario
@@ -94,7 +95,7 @@ def _title(members: list[Problem]) -> str:
     code = members[0].code
     causes = {problem.cause for problem in members}
     title = _CAUSES.get(code) or (causes.pop() if len(causes) == 1 else "") or code.replace("-", " ")
-    return title if title.startswith("packs.toml") else title[0].upper() + title[1:]
+    return capitalised(title)
 
 
 def source_problems(project: Project) -> list[Problem]:

@@ -14,6 +14,7 @@ from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf.build import decode_model
 from asset_studio.core.gltf.container import glb_as_text
 from asset_studio.core.gltf.model import Model
+from asset_studio.core.text import as_sentence
 from asset_studio.repair.movement import Leg, measure_legs
 from asset_studio.repair.outcome import Movement, Outcome, Remark
 from asset_studio.repair.registry import Grade, curing, get_repair, offers
@@ -169,12 +170,8 @@ def _unrepaired(search: Search, end: State, skipped: tuple[str, ...]) -> Iterato
         explained = any(search.problems.get(code) or code in skipped for code in codes)
         by_choice = any(each.grade is Grade.CHOICE for each in offer.repairs)
         if finding.severity is not Severity.ADVICE and not explained and not by_choice:
-            yield Remark(finding.code, f"{_sentence(finding.message)} {finding.remedy}")
+            yield Remark(finding.code, f"{as_sentence(finding.message)} {finding.remedy}")
 
 
 def _remark(code: str, heading: str, error: AssetError) -> Remark:
     return Remark(code, f"{heading}: {error.cause}. {error.remedy}".rstrip())
-
-
-def _sentence(text: str) -> str:
-    return f"{text[0].upper()}{text[1:]}."

@@ -14,6 +14,7 @@ from PySide6.QtCore import (
     QBuffer,
     QMessageLogContext,
     QSocketNotifier,
+    Qt,
     QTimer,
     QtMsgType,
     qInstallMessageHandler,
@@ -66,6 +67,8 @@ def run_window(opening: Opening, screenshot: Path | None, without_window: Callab
             _when_idle(window, shoot)
 
         if screenshot:
+            # After a fault the window may never come to rest, and nobody is there to close it.
+            guard.raised.connect(lambda _: _leave(window, 1), Qt.ConnectionType.QueuedConnection)
             _when_idle(window, hold_still)
         _shorten_pauses()
         status = app.exec()

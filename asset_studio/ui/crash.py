@@ -34,7 +34,7 @@ class _Relay(logging.Handler):
 class CrashGuard(QObject):
     """Catches what escapes a Qt slot, a thread or a handler of the core's signals."""
 
-    _raised = Signal(str)
+    raised = Signal(str)
 
     def __init__(self, window: QWidget, keep_work: Callable[[], object]) -> None:
         super().__init__(window)
@@ -42,8 +42,8 @@ class CrashGuard(QObject):
         self._keep_work = keep_work
         self._seen: set[str] = set()
         self.dialog: QMessageBox | None = None
-        self._raised.connect(self._show, Qt.ConnectionType.QueuedConnection)
-        self._handlers: list[logging.Handler] = [_Relay(self._raised.emit), logging.StreamHandler()]
+        self.raised.connect(self._show, Qt.ConnectionType.QueuedConnection)
+        self._handlers: list[logging.Handler] = [_Relay(self.raised.emit), logging.StreamHandler()]
         with contextlib.suppress(OSError):
             log_folder().mkdir(parents=True, exist_ok=True)
             file = logging.handlers.RotatingFileHandler(

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QMessageBox, QVBoxLayout, QWidget
 
 from asset_studio.core.errors import AssetError
+from asset_studio.core.text import as_sentence
 from asset_studio.ui.theme import icon
 from asset_studio.ui.widgets import menu_text, set_role, text_label
 
@@ -51,8 +52,7 @@ def ask(
 
 
 def show_error(parent: QWidget | None, error: AssetError) -> QMessageBox:
-    cause = f"{error.cause[:1].upper()}{error.cause[1:]}."
-    text = "\n\n".join(part for part in (error.path, cause, error.remedy) if part)
+    text = "\n\n".join(part for part in (error.path, as_sentence(error.cause), error.remedy) if part)
     box = message_box(parent, "Asset Studio", text, "alert-circle-outline", "bad")
     box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     box.open()

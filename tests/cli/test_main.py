@@ -149,6 +149,15 @@ def test_with_no_display_the_report_is_printed_in_place_of_the_window(display, t
         assert expected in done.stdout
 
 
+def test_a_screenshot_gives_up_after_a_fault(tmp_path):
+    broken = "from asset_studio.render.renderer import Renderer; del Renderer.draw"
+    script = f"{broken}; from asset_studio.cli.main import main; raise SystemExit(main())"
+    arguments = [make_game(tmp_path), "--select", "tree", "--screenshot", tmp_path / "out.png"]
+    done = subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, text=True)
+    assert (done.returncode, (tmp_path / "out.png").exists()) == (1, False)
+    assert "AttributeError" in done.stderr
+
+
 def test_a_screenshot_of_the_sample_game(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     done = run("--screenshot", "out.png")

@@ -5,7 +5,7 @@ import pytest
 
 from asset_studio.core import AssetError
 from asset_studio.core.files import decode_text, write_atomic
-from asset_studio.core.text import format_bytes, printable
+from asset_studio.core.text import as_sentence, format_bytes, printable
 
 
 def test_a_write_that_fails_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):
@@ -44,3 +44,8 @@ def test_only_what_a_terminal_would_obey_is_spelt_out():
 def test_sizes_have_two_or_three_figures():
     sizes = [format_bytes(size) for size in (0, 999, 1000, 30_400, 999_600, 3_100_000, 2e9)]
     assert sizes == ["0 B", "999 B", "1.0 kB", "30 kB", "1.0 MB", "3.1 MB", "2.0 GB"]
+
+
+def test_a_sentence_leaves_a_leading_path_alone():
+    given = ("it is empty", "game/px.png is odd.", "packs.toml is gone", "")
+    assert list(map(as_sentence, given)) == ["It is empty.", "game/px.png is odd.", "packs.toml is gone.", ""]

@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from asset_studio.jobs.playback import SoundPlayer
+from asset_studio.jobs.pool import give_memory_back
 from asset_studio.jobs.previews import (
     ImagePreview,
     MeshPreview,
@@ -15,7 +16,6 @@ from asset_studio.jobs.previews import (
     Preview,
     SkyPreview,
     SoundPreview,
-    give_memory_back,
 )
 from asset_studio.ui.plots import pyqtgraph
 from asset_studio.ui.preview.canvas import has_opengl, load_renderer

@@ -3,7 +3,7 @@
 import math
 
 from asset_studio.core.errors import AssetError
-from asset_studio.core.text import printable
+from asset_studio.core.text import as_sentence, printable
 from asset_studio.jobs.previews import SkyPreview
 from asset_studio.project.project import Project
 from asset_studio.targets.rocco.dialects import dialect_of
@@ -43,8 +43,7 @@ def id_text(project: Project, name: str, reason: str | None) -> str:
 
 
 def sentence(text: str) -> str:
-    text = printable(text)
-    return text[:1].upper() + text[1:] + ("" if text.endswith(".") or not text else ".")
+    return as_sentence(printable(text))
 
 
 def explanation(error: AssetError) -> str:
