@@ -115,7 +115,7 @@ def _outcome(search: Search, asset: Asset) -> Outcome:
         files=files,
         replaced=replaced,
         changes=tuple(Remark(step.repair.code, step.done.message) for step in end.steps),
-        losses=tuple(_sentence(f"loses {loss}") for step in end.steps for loss in step.done.losses),
+        losses=tuple(as_sentence(f"loses {loss}") for step in end.steps for loss in step.done.losses),
         movement=movement,
     )
 
