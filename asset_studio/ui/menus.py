@@ -12,6 +12,7 @@ from asset_studio.core.folders import log_folder
 from asset_studio.ui.command_finder import CommandFinder
 from asset_studio.ui.commands import MENUS, Commands
 from asset_studio.ui.dialogs import ask_text, message_box
+from asset_studio.ui.key_sheet import KeySheet
 from asset_studio.ui.settings import recent_games
 from asset_studio.ui.theme import THEMES, theme
 from asset_studio.ui.widgets import make_action, menu_text
@@ -22,22 +23,6 @@ if TYPE_CHECKING:
 _FILES = (
     "Assets and zips (*.glb *.gltf *.zip *.png *.jpg *.jpeg *.webp *.wav *.ogg *.mp3 *.flac);;All files (*)"
 )
-_CONTROLS = """\
-Viewport
-    Orbit: left drag
-    Pan: middle, right or Shift+left drag
-    Zoom: wheel or pinch
-    Frame: F, Home or numpad dot
-    Front, right, top: 1, 3, 7.  Orthographic: 5
-    Grid, axes, figure, wireframe, normals, skeleton, box: G, X, H, W, N, S, B
-    Darker, brighter, reset: [, ], 0
-    Step a frame: Left, Right.  Step a key: Ctrl+Left, Ctrl+Right
-    Loop: L.  Bind pose: T.  Curves: C
-
-Anywhere
-    Play or pause: Space.  Stop: Esc
-    Search: Ctrl+F.  Find a command: Ctrl+K
-    Go to a panel: Alt+1 to Alt+5"""
 
 
 class Menus(QObject):
@@ -72,9 +57,7 @@ class Menus(QObject):
                 make_action(
                     self, "Find a Command…", self._find_command, "magnify", ["Ctrl+K", "Ctrl+Shift+P"]
                 ),
-                make_action(
-                    self, "Mouse and Keys", lambda: self._tell("Mouse and Keys", _CONTROLS), shortcut="F1"
-                ),
+                make_action(self, "Mouse and Keys", lambda: KeySheet(window).open(), shortcut="F1"),
                 make_action(self, "About Asset Studio", self._about),
             ]
         )
@@ -135,7 +118,5 @@ class Menus(QObject):
 
     def _about(self) -> None:
         about = f"Asset Studio {__version__}\nFree software under the MIT licence."
-        self._tell("About Asset Studio", f"{about}\n\nErrors are logged in {log_folder()}")
-
-    def _tell(self, title: str, text: str) -> None:
-        message_box(self._window, title, text, "information-outline", "accent").open()
+        text = f"{about}\n\nErrors are logged in {log_folder()}"
+        message_box(self._window, "About Asset Studio", text, "information-outline", "accent").open()

@@ -26,6 +26,7 @@ def protect_overrides() -> None:
 
 
 def _subclasses(base: type) -> Iterator[type]:
+    kind: type
     for kind in base.__subclasses__():
         if not kind.__module__.startswith("PySide6"):
             yield kind

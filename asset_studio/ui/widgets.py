@@ -3,6 +3,7 @@
 import html
 import textwrap
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QIcon, QKeySequence
@@ -90,9 +91,8 @@ def tab_before(late: QWidget, neighbour: QWidget) -> None:
     before = neighbour.previousInFocusChain()
     while before and not before.focusPolicy() & Qt.FocusPolicy.TabFocus:
         before = before.previousInFocusChain()
-    for control in controls if before else ():
-        QWidget.setTabOrder(before, control)
-        before = control
+    for first, second in pairwise([before, *controls] if before else []):
+        QWidget.setTabOrder(first, second)
 
 
 class EmptyState(QWidget):

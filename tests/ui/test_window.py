@@ -209,6 +209,9 @@ def test_a_web_path_with_no_file_fails_and_gets_the_near_name(open_window, settl
     assert card.message.text() == "There is no asset of this name."
     assert 'Did you mean "meshes/tree.glb"?' in card.remedy.text()
     assert window.view.preview.message_page.state.title.text() == "tree cannot be shown"
+    window.workspace.selection.select(["../tree.glb"])
+    settle(window)
+    assert "escapes the asset root" in window.view.inspector.findings.cards[0].message.text()
 
 
 @pytest.mark.parametrize("name", ["tree", "sound/hit", "sky/day"])
@@ -224,3 +227,12 @@ def test_tab_goes_from_the_assets_through_the_preview_to_the_inspector(open_wind
             visited.append(panel)
         window.focusNextChild()
     assert tuple(visited) == panels
+
+
+def test_tab_reaches_the_search_field(open_window, tmp_path):
+    window = open_window(make_game(tmp_path))
+    reached = set()
+    while window.focusWidget() not in reached:
+        reached.add(window.focusWidget())
+        window.focusNextChild()
+    assert window.view.browser.search in reached

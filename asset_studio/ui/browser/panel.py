@@ -77,7 +77,6 @@ class BrowserPanel(QWidget):
         self._mode_actions[mode].setChecked(True)
         self.tile_slider.setVisible(mode == "grid")
         self._workspace.settings.setValue(_MODE_KEY, mode)
-        self.setFocusProxy(self.view)
         self._show_results(reveal=True)
         if had_focus:
             self.view.setFocus()
@@ -175,7 +174,7 @@ class BrowserPanel(QWidget):
         self.search.textChanged.connect(self._on_search_text)
         self._error_delay.timeout.connect(self.search_error.show)
         self.search.entered.connect(self._enter_results)
-        self.search.left.connect(self.setFocus)
+        self.search.left.connect(lambda: self.view.setFocus())
         self.tile_slider.valueChanged.connect(self._set_tile_size)
         self.grid.zoomed.connect(lambda steps: self.tile_slider.setValue(self.tile_slider.value() + steps))
         self.table.resorted.connect(self._show_from_top)

@@ -14,7 +14,7 @@ from asset_studio.jobs.previews import (
     SoundPreview,
 )
 from asset_studio.render.prepared import PreparedModel
-from asset_studio.targets.verdict import Asset, Verdict
+from asset_studio.targets.verdict import Asset, Kind, Verdict
 from asset_studio.ui.preview.wording import codec_name, format_length, format_time, loudness
 
 Fact = tuple[str, str]
@@ -62,7 +62,8 @@ def details(preview: Preview | None, asset: Asset | None, verdict: Verdict | Non
         facts.append(("Path", printable(asset.path)))
     if preview and preview.file_size is not None:
         facts.append(("On disk", format_bytes(preview.file_size)))
-    if isinstance(preview, MeshPreview) and preview.authored:
+    converted = asset is not None and asset.kind is Kind.FILE  # its only credit would be our own
+    if isinstance(preview, MeshPreview) and preview.authored and not converted:
         credits = preview.authored.model.credits
         facts += [(name, printable(credits.get(key, "")[:_LONGEST_CREDIT])) for key, name in _CREDITS.items()]
     return [fact for fact in facts if fact[1]]

@@ -38,8 +38,11 @@ def judgement_of(project: Project, name: str, preview: Preview | None, is_old: b
         return (
             _unlisted(project, name) if number is None else Judgement(Status.LOADS, f"built in · id {number}")
         )
-    if asset is None and preview and preview.error and preview.error.code == "missing":
-        return _unlisted(project, name)
+    if asset is None and preview and (error := preview.error):
+        if error.code == "missing":
+            return _unlisted(project, name)
+        finding = Finding(error.code, Severity.FAILS, error.cause, error.remedy)
+        return Judgement(Status.FAILS, refusal(target), (Offer(finding, ()),))
     if verdict is None:
         return Judgement(Status.PENDING, "checking…" if asset else "not listed")
     found = offers(verdict, asset.kind if asset else kind_of_name(target, name), target)
