@@ -8,7 +8,9 @@
     fill    the same, and every thumbnail is drawn
 """
 
+import gc
 import json
+import os
 import sys
 import time
 
@@ -48,7 +50,7 @@ def count_reads(found):
     Pool.submit = counting_submit
 
 
-def session(window, job, found):
+def script(window, job, found):
     """Yields what it has just done, a step at a time."""
     library, browser = window.workspace.library, window.view.browser
     catalogue = window.workspace.project.catalogue
@@ -77,7 +79,7 @@ def watch(window, job, found):
     from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 
     browser = window.view.browser
-    steps = session(window, job, found)
+    steps = script(window, job, found)
     last = {"beat": 0.0, "step": ""}
 
     def beat():
@@ -116,6 +118,12 @@ def watch(window, job, found):
 
 def main(job, game):
     from asset_studio.cli.main import main as program
+    from asset_studio.ui import display
+
+    # The program does these before it imports the window, which has to be imported early to be watched.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(50_000)
+    display.display_problem()
     from asset_studio.ui.window import MainWindow
 
     found = {"stall": 0.0, "stalled_on": "", "verdicts_read": 0, "thumbnails_read": 0}

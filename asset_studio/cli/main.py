@@ -1,6 +1,7 @@
 """The `asset-studio` program: picks the command, and turns what goes wrong into a message and a status."""
 
 import argparse
+import atexit
 import contextlib
 import gc
 import importlib
@@ -36,6 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports make many objects and no garbage: looking for it every 700 of them costs a fifth of the start.
     gc.set_threshold(50_000)
+    atexit.register(gc.freeze)  # and the searches at exit another tenth of a second
     _prepare_streams()
     try:
         try:

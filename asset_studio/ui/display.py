@@ -1,5 +1,6 @@
 """Whether a window can open at all. It is safe to import where Qt's libraries are missing."""
 
+import builtins
 import os
 import sys
 
@@ -15,4 +16,10 @@ def display_problem() -> str | None:
         import PySide6.QtWidgets  # noqa: F401
     except ImportError as error:
         return f"a library that Qt needs is missing ({error}); docs/install.md lists them"
+    _unhook_imports()
     return None
+
+
+def _unhook_imports() -> None:
+    """PySide reads the source of each later import, to look for `__feature__`. We use none."""
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)

@@ -17,7 +17,6 @@ from asset_studio.jobs.previews import (
     SkyPreview,
     SoundPreview,
 )
-from asset_studio.ui.plots import pyqtgraph
 from asset_studio.ui.preview.canvas import has_opengl, load_renderer
 from asset_studio.ui.preview.image_page import ImagePage
 from asset_studio.ui.preview.mesh_page import MeshPage
@@ -49,7 +48,7 @@ class PreviewPane(QWidget):
         self.playback = Playback(self)
         self.player = SoundPlayer()
         self._lull = QTimer(self, singleShot=True, interval=_LULL_MS)
-        self._lull.timeout.connect(lambda: workspace.tasks.run(_chores, lambda _: None))
+        self._lull.timeout.connect(lambda: workspace.tasks.run(give_memory_back, lambda _: None))
         self.subject.changed.connect(lambda: self._lull.start())
         self.notice = Notice("history", "Show It as It Is")
         self.notice.button.clicked.connect(self.subject.drop_old)
@@ -187,9 +186,3 @@ class PreviewPane(QWidget):
             self._workspace.commands.separate(menu)
             for action in group:
                 self._workspace.commands.add(menu, action)
-
-
-def _chores() -> None:
-    """For a pause in browsing. The first plot would otherwise stall the window with its import."""
-    give_memory_back()
-    pyqtgraph()
