@@ -10,6 +10,7 @@ import trimesh
 
 from asset_studio.core import Assets
 from asset_studio.core.gltf.pose import pose_at
+from asset_studio.jobs.pool import give_memory_back
 from asset_studio.targets.registry import get_target
 from asset_studio.targets.verdict import Asset, Kind
 from benchmarks.harness import Row, best_of, main
@@ -55,7 +56,12 @@ def _cost(triangles: int) -> tuple[float, float]:
             pose_at(assets.load_model("big.glb")).bounds()
             get_target("web").judge(assets, Asset("big.glb", Kind.MESH, "big.glb"))
 
-        seconds = best_of(5, work)
+        def on_fresh_memory() -> float:
+            # Or the small model would reuse the last run's pages, while the large one must ask for new ones.
+            give_memory_back()
+            return best_of(1, work)
+
+        seconds = min(on_fresh_memory() for _ in range(5))
         tracemalloc.start()
         work()
         peak = tracemalloc.get_traced_memory()[1]
