@@ -12,9 +12,10 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 from typing import Any, Generic, TypeVar
 
@@ -43,13 +44,27 @@ def default_size() -> int:
     return max(2, min(4, (os.cpu_count() or 1) // 2))
 
 
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """A new process inherits the mask, so a Ctrl+C cannot reach it before it has learnt to ignore one."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # now, because starting it clears the mask
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 class _Worker(Generic[Ticket]):
     def __init__(self) -> None:
         # Forking a process that holds Qt, OpenGL and threads is unsafe, and not possible everywhere.
         context = multiprocessing.get_context("spawn")
         self.pipe, theirs = context.Pipe()
         self.process = context.Process(target=_serve, args=(theirs,), name="asset-studio worker", daemon=True)
-        with theirs:
+        with theirs, _ctrl_c_held_back():
             self.process.start()
         self.ticket: Ticket | None = None
         self.since = time.monotonic()

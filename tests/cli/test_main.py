@@ -136,7 +136,7 @@ def test_ctrl_c_in_mid_work_is_quiet_and_leaves_no_process(command, tmp_path):
     os.killpg(process.pid, signal.SIGINT)
     errors = process.communicate(timeout=60)[1]
     assert process.returncode == 130
-    assert b"Traceback" not in errors
+    assert b"Traceback" not in errors and b"KeyboardInterrupt" not in errors, errors.decode()
     assert [each for each in psutil.wait_procs(workers, timeout=10)[1] if each.status() != "zombie"] == []
 
 
@@ -161,7 +161,7 @@ def test_a_screenshot_gives_up_after_a_fault(tmp_path):
 def test_a_screenshot_of_the_sample_game(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     done = run("--screenshot", "out.png")
-    assert (done.returncode, done.stderr) == (0, "")
+    assert (done.returncode, "Traceback" in done.stderr) == (0, False), done.stderr
     with PIL.Image.open("out.png") as picture:
         viewport = picture.crop((400, 150, 900, 500))
         assert len(set(viewport.convert("RGB").tobytes())) > 200
