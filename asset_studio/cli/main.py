@@ -89,7 +89,7 @@ def _drop_output() -> None:
 
 def _report_system_error(error: OSError) -> int:
     """For what no command foresees: output sent to a full disk, or a path that may not even be looked at."""
-    from asset_studio.cli.output import paint, warn
+    from asset_studio.cli.output import warn_error
 
     try:
         sys.stdout.flush()
@@ -97,12 +97,12 @@ def _report_system_error(error: OSError) -> int:
         _drop_output()
     place = f"{error.filename}: " if error.filename else ""
     with contextlib.suppress(OSError):
-        warn(f"{paint('error:', 'bad')} {place}{(error.strerror or str(error)).lower()}.")
+        warn_error(f"{place}{(error.strerror or str(error)).lower()}.")
     return BAD_USAGE
 
 
 def _run(arguments: list[str]) -> int:
-    from asset_studio.cli.output import paint, warn
+    from asset_studio.cli.output import warn_error
     from asset_studio.core.errors import AssetError
 
     command = arguments.pop(0) if arguments and arguments[0] in COMMANDS else None
@@ -112,17 +112,19 @@ def _run(arguments: list[str]) -> int:
             _refuse_misspelt_command(arguments[0])
         status: int = module.run(_parse(parser, arguments))
     except AssetError as error:
-        warn(f"{paint('error:', 'bad')} {error}")
+        warn_error(error)
         return BAD_USAGE
     return status
 
 
 def _refuse_misspelt_command(word: str) -> None:
+    if not word.isalpha() or os.path.lexists(word):
+        return
     from difflib import get_close_matches
 
     from asset_studio.core.errors import AssetError
 
-    if word.isalpha() and not os.path.lexists(word) and (near := get_close_matches(word, COMMANDS, 1, 0.7)):
+    if near := get_close_matches(word, COMMANDS, 1, 0.7):
         raise AssetError(
             "missing", "it is neither a folder nor a command", f'Did you mean "{near[0]}"?', word
         )

@@ -33,6 +33,10 @@ def warn(text: str) -> None:
     _write(text, sys.stderr)
 
 
+def warn_error(error: object) -> None:
+    warn(f"{paint('error:', 'bad')} {error}")
+
+
 def print_json(value: object) -> None:
     try:
         text = json.dumps(value, indent=2, allow_nan=False)

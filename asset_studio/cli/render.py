@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from asset_studio.cli.options import add_clip_options, add_target, chosen_clip, chosen_target, open_file
-from asset_studio.cli.output import paint, say, warn
+from asset_studio.cli.output import say, warn, warn_error
 from asset_studio.core.arrays import Pixels
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError
@@ -78,7 +78,7 @@ def run(args: argparse.Namespace) -> int:
         try:
             headless = open_headless()
         except AssetError as error:
-            warn(f"{paint('error:', 'bad')} {error}")
+            warn_error(error)
             return 1
         with headless:
             return _draw_all(headless, zip(args.files, shots, outputs, strict=True), args)
@@ -96,7 +96,7 @@ def _draw_all(
                 shot = composing.result()
                 pixels = headless.picture(shot.scene, shot.camera, args.size)
             except AssetError as error:
-                warn(f"{paint('error:', 'bad')} {file}: {AssetError(error.code, error.cause, error.remedy)}")
+                warn_error(f"{file}: {AssetError(error.code, error.cause, error.remedy)}")
                 status = max(status, 1 if os.access(file, os.R_OK) else 2)
                 continue
             for warning in shot.warnings:

@@ -10,7 +10,7 @@ import numpy as np
 
 from asset_studio.core.arrays import Pixels, frozen
 from asset_studio.core.errors import AssetError
-from asset_studio.core.limits import MAX_PIXELS, require_at_most
+from asset_studio.core.limits import require_pixels
 from asset_studio.core.oddities import refuse_oddity
 
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ def image_size(data: bytes | memoryview) -> tuple[int, int]:
 def decode_image(data: bytes | memoryview, enough: int | None = None) -> Image:
     """With `enough`, a large JPEG comes much sooner, scaled down to no less than that a side."""
     with _opened(data) as picture:
-        require_at_most(picture.width * picture.height, MAX_PIXELS, "pixels", "Scale it down.")
+        require_pixels(picture.width, picture.height)
         if enough:
             picture.draft(None, (enough, enough))
         return Image(frozen(_rgba(picture)), picture.format or "")

@@ -26,6 +26,10 @@ def require_at_most(count: int, limit: int, what: str, remedy: str) -> None:
         raise AssetError("too-large", f"it has {count:,} {what}, and the limit is {limit:,}", remedy)
 
 
+def require_pixels(width: int, height: int, remedy: str = "Scale it down.") -> None:
+    require_at_most(width * height, MAX_PIXELS, "pixels", remedy)
+
+
 def require_decoded_size(size: int) -> None:
     require_at_most(size, MAX_DECODED_BYTES, "bytes once decoded", "Simplify or split it.")
 

@@ -7,7 +7,7 @@ import numpy as np
 from asset_studio.core.arrays import Floats, Pixels
 from asset_studio.core.color import linear_to_srgb
 from asset_studio.core.errors import AssetError
-from asset_studio.core.limits import MAX_PIXELS, require_at_most
+from asset_studio.core.limits import require_pixels
 from asset_studio.core.oddities import refuse_oddity
 
 _RESOLUTION = re.compile(rb"\n\r?\n([-+])Y +(\d{1,9}) +([-+])X +(\d{1,9}) *\r?\n")
@@ -29,7 +29,7 @@ def read_rgbe(data: bytes) -> Pixels:
     if b"FORMAT=32-bit_rle_xyze" in data[: header.start()]:
         raise _bad("its colours are XYZ, not RGB")
     height, width = int(header[2]), int(header[4])
-    require_at_most(width * height, MAX_PIXELS, "pixels", "Download a smaller size.")
+    require_pixels(width, height, "Download a smaller size.")
     # The best that run lengths can do is 2 bytes for 127 values.
     if not width * height or (len(data) - header.end()) * 16 < width * height:
         raise _bad("the picture is empty or cut off")

@@ -6,7 +6,7 @@ import numpy as np
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.images import encode_png
-from asset_studio.core.limits import MAX_PIXELS, require_at_most
+from asset_studio.core.limits import require_pixels
 from asset_studio.core.oddities import refuse_oddity
 from asset_studio.core.sources import Source
 
@@ -21,7 +21,7 @@ def read_picture(source: Source, path: str) -> bytes:
     refuse_oddity(data)
     try:
         picture = TgaImageFile(io.BytesIO(data))
-        require_at_most(picture.width * picture.height, MAX_PIXELS, "pixels", "Scale it down.")
+        require_pixels(picture.width, picture.height)
         return encode_png(np.asarray(picture.convert("RGBA" if picture.has_transparency_data else "RGB")))
     except (OSError, SyntaxError, ValueError) as error:
         raise AssetError(

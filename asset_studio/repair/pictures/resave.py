@@ -7,7 +7,7 @@ import numpy as np
 
 from asset_studio.core.arrays import Pixels
 from asset_studio.core.images import decode_image
-from asset_studio.core.limits import MAX_PIXELS, require_at_most
+from asset_studio.core.limits import require_pixels
 from asset_studio.core.text import plural
 from asset_studio.repair.pictures.png import SIGNATURE, TEXT_CHUNKS, chunk, chunks, to_png
 from asset_studio.repair.pictures.stored import Stored, change_each
@@ -44,7 +44,7 @@ def _rebuilt(data: bytes) -> bytes:
     if len(header := first.get(b"IHDR", b"")) != 13:
         raise cannot("its header is damaged", _AGAIN)
     width, height, _, color = struct.unpack(">IIBB", header[:10])
-    require_at_most(width * height, MAX_PIXELS, "pixels", "Scale it down.")
+    require_pixels(width, height)
     kept = [
         (b"IHDR", header),
         *((kind, body) for kind, body in found if kind in TEXT_CHUNKS and len(body) < 2**20),

@@ -10,12 +10,11 @@ from asset_studio.project.catalogue import Status
 from asset_studio.project.packs.state import Pack, renames_between
 from asset_studio.project.packs.steps import Command, Verb
 from asset_studio.ui.dialogs import ask_text
-from asset_studio.ui.mime import NAMES
-from asset_studio.ui.packs.cells import Cell, CellModel, Column, Index
+from asset_studio.ui.packs.cells import Cell, Column, Index
 from asset_studio.ui.packs.editor import PackEditor
 from asset_studio.ui.packs.page import FOOTER_HEIGHT, OneLine, Page, Strip
 from asset_studio.ui.packs.table import Table
-from asset_studio.ui.packs.transfer import RowsMime, names_in
+from asset_studio.ui.packs.transfer import RowsMime, TakesNames, names_in
 from asset_studio.ui.theme import colors, status_icon
 from asset_studio.ui.widgets import make_action, text_label, tool_button
 from asset_studio.ui.workspace import Workspace
@@ -24,7 +23,7 @@ _NAME, _FAILURES, _MEMORY = range(3)
 _Flag = Qt.ItemFlag
 
 
-class PackListModel(CellModel):
+class PackListModel(TakesNames):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__((Column("Pack"), Column("Failures", 50), Column("Memory", 58, numeric=True)))
         self._workspace = workspace
@@ -63,17 +62,6 @@ class PackListModel(CellModel):
             self._rehearsal.set_loaded([name], Qt.CheckState(value) is Qt.CheckState.Checked)
             return True
         return value != name and self._editor.rename(name, str(value).strip())
-
-    def mimeTypes(self) -> list[str]:
-        return [NAMES]
-
-    def supportedDropActions(self) -> Qt.DropAction:
-        return Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
-
-    def canDropMimeData(
-        self, data: QMimeData, action: Qt.DropAction, row: int, column: int, parent: Index
-    ) -> bool:
-        return bool(names_in(data))
 
     def dropMimeData(
         self, data: QMimeData, action: Qt.DropAction, row: int, column: int, parent: Index

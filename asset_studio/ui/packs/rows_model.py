@@ -12,10 +12,9 @@ from asset_studio.project.packs.state import Pack
 from asset_studio.project.suggestions import Suggestion
 from asset_studio.targets.findings import findings
 from asset_studio.targets.steps import Entry, Manifest
-from asset_studio.ui.mime import NAMES
-from asset_studio.ui.packs.cells import Cell, CellModel, Column, Index
+from asset_studio.ui.packs.cells import Cell, Column, Index
 from asset_studio.ui.packs.editor import PackEditor
-from asset_studio.ui.packs.transfer import RowsMime, names_in
+from asset_studio.ui.packs.transfer import RowsMime, TakesNames, names_in
 from asset_studio.ui.theme import colors, icon, status_icon
 from asset_studio.ui.workspace import Workspace
 
@@ -24,7 +23,7 @@ NAME, ID, MEMORY, OTHERS, STATUS = range(5)
 _Flag = Qt.ItemFlag
 
 
-class RowsModel(CellModel):
+class RowsModel(TakesNames):
     placed = Signal(list)
     """The names that a drop has just put in the pack, or moved."""
 
@@ -87,20 +86,9 @@ class RowsModel(CellModel):
     def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
         return bool(self.pack and value and self._editor.respell(self.pack.name, {index.row(): str(value)}))
 
-    def mimeTypes(self) -> list[str]:
-        return [NAMES]
-
     def mimeData(self, indexes: Sequence[QModelIndex]) -> QMimeData:
         rows = sorted({index.row() for index in indexes})
         return RowsMime(self.pack.name if self.pack else "", rows, [self.names[row] for row in rows])
-
-    def supportedDropActions(self) -> Qt.DropAction:
-        return Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
-
-    def canDropMimeData(
-        self, data: QMimeData, action: Qt.DropAction, row: int, column: int, parent: Index
-    ) -> bool:
-        return bool(names_in(data))
 
     def dropMimeData(
         self, data: QMimeData, action: Qt.DropAction, row: int, column: int, parent: Index

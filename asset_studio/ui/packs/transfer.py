@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QMimeData
+from PySide6.QtCore import QMimeData, Qt
 
 from asset_studio.project.packs.pasting import pasted_names
-from asset_studio.ui.mime import names_from_mime, names_to_mime
+from asset_studio.ui.mime import NAMES, names_from_mime, names_to_mime
+from asset_studio.ui.packs.cells import CellModel, Index
 
 
 class RowsMime(QMimeData):
@@ -23,3 +24,18 @@ class RowsMime(QMimeData):
 def names_in(mime: QMimeData) -> list[str]:
     """Files from outside give none: those are for the window to import."""
     return list(names_from_mime(mime)) or ([] if mime.hasUrls() else pasted_names(mime.text()))
+
+
+class TakesNames(CellModel):
+    """A table that names can be dropped on. A subclass gives `dropMimeData`."""
+
+    def mimeTypes(self) -> list[str]:
+        return [NAMES]
+
+    def supportedDropActions(self) -> Qt.DropAction:
+        return Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
+
+    def canDropMimeData(
+        self, data: QMimeData, action: Qt.DropAction, row: int, column: int, parent: Index
+    ) -> bool:
+        return bool(names_in(data))
