@@ -38,7 +38,7 @@ def scroll_and_search(browser):
 
 def count_reads(found):
     """Only workers read assets, and none has started by the time that the tree is first painted."""
-    from asset_studio.jobs.pool import Pool
+    from asset_studio.jobs.workers.pool import Pool
 
     submit = Pool.submit
 

@@ -10,7 +10,7 @@ import trimesh
 
 from asset_studio.core import Assets
 from asset_studio.core.gltf.pose import pose_at
-from asset_studio.jobs.pool import give_memory_back
+from asset_studio.jobs.workers.pool import give_memory_back
 from asset_studio.targets.registry import get_target
 from asset_studio.targets.verdict import Asset, Kind
 from benchmarks.harness import Row, best_of, main

@@ -47,7 +47,7 @@ def _measure(game: Path) -> list[Row]:
     from asset_studio.project.opening import open_game
     from asset_studio.targets.verdict import Verdict
     from asset_studio.ui.app import request_opengl
-    from asset_studio.ui.packs.editor import PackEditor
+    from asset_studio.ui.pack_editor import PackEditor
     from asset_studio.ui.window import MainWindow
 
     gc.set_threshold(50_000)  # as the program sets it

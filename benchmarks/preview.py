@@ -15,7 +15,7 @@ from asset_studio.core.folders import HOME_VARIABLE
 from asset_studio.project.opening import open_game
 from asset_studio.ui.app import request_opengl
 from asset_studio.ui.display import display_problem
-from asset_studio.ui.plots import pyqtgraph
+from asset_studio.ui.widgets.plots import pyqtgraph
 from asset_studio.ui.window import MainWindow
 from benchmarks.harness import Row, best_of, main
 

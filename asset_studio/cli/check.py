@@ -12,8 +12,8 @@ from asset_studio.jobs.check import CheckReport, check
 from asset_studio.project.catalogue import Status, status_of
 from asset_studio.project.problems import Group, Problem, group_by_cause
 from asset_studio.project.project import Project
-from asset_studio.project.replay import Run
-from asset_studio.project.suggestions import Suggester
+from asset_studio.project.rehearsal.replay import Run
+from asset_studio.project.rehearsal.suggestions import Suggester
 from asset_studio.targets.findings import Severity
 
 EXAMPLES = """\

@@ -7,8 +7,8 @@ from asset_studio.cli.options import add_game, add_json, open_project
 from asset_studio.cli.output import paint, print_json, say
 from asset_studio.core.errors import AssetError
 from asset_studio.core.text import plural
-from asset_studio.project.exports import FORMATS, export_paths, is_current, write_export
-from asset_studio.project.roc.merge import require_roc_game
+from asset_studio.project.source.exports import FORMATS, export_paths, is_current, write_export
+from asset_studio.project.source.roc.merge import require_roc_game
 
 EXAMPLES = """
 asset-studio export roc my-game

@@ -14,13 +14,13 @@ from asset_studio.core.errors import AssetError
 from asset_studio.core.text import plural
 from asset_studio.jobs.importing.batch import Batch, Order, Result, stage_import
 from asset_studio.jobs.importing.candidate import Recipe
+from asset_studio.jobs.importing.capacity import overflow
 from asset_studio.jobs.importing.destination import OnClash
 from asset_studio.jobs.importing.discovery import discover
-from asset_studio.jobs.importing.room import overflow
-from asset_studio.project.file_actions import missing_folders, stage_folders, take_back
 from asset_studio.project.project import Project
-from asset_studio.repair.convert.sky import MAX_FACE_SIZE, MAX_STOPS, SkyOptions
+from asset_studio.project.store.file_actions import missing_folders, stage_folders, take_back
 from asset_studio.repair.registry import get_repair
+from asset_studio.repair.sky.make import MAX_FACE_SIZE, MAX_STOPS, SkyOptions
 from asset_studio.targets.rocco.capacity import CAPACITY_FIELDS
 from asset_studio.targets.verdict import Kind, Verdict
 

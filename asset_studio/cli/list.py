@@ -49,7 +49,7 @@ def _find(project: Project, query: Query) -> list[Asset]:
     assets = [*catalogue.assets, *(catalogue.ignored if _asks_for_ignored(query) else ())]
     search = Search(catalogue)
     if needs_facts(query) or needs_verdicts(query):
-        from asset_studio.jobs.survey import judge_all
+        from asset_studio.jobs.judging import judge_all
 
         with progress_bar() as progress:
             judge_all(project, assets, progress, with_facts=needs_facts(query))

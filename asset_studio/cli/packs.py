@@ -6,8 +6,8 @@ from dataclasses import asdict
 from asset_studio.cli.options import add_game, add_json, open_project
 from asset_studio.cli.output import paint, print_json, say
 from asset_studio.core.text import plural
-from asset_studio.project.roc.merge import PackChange, merged, pack_changes, source_of
-from asset_studio.project.roc.reader import GameSource
+from asset_studio.project.source.roc.merge import PackChange, merged, pack_changes, source_of
+from asset_studio.project.source.roc.reader import GameSource
 
 EXAMPLES = """
 asset-studio packs import my-game

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from asset_studio.cli.output import paint, say
-from asset_studio.project.replay import FAILURE_CODES
+from asset_studio.project.rehearsal.replay import FAILURE_CODES
 from asset_studio.targets.steps import Entry, LogLine
 
 

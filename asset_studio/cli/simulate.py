@@ -12,8 +12,8 @@ from asset_studio.jobs.check import judge_for_packs
 from asset_studio.project.packs.state import PackSet
 from asset_studio.project.packs.steps import Step, Verb, format_step, parse_step
 from asset_studio.project.project import Project
-from asset_studio.project.replay import Played, Run
-from asset_studio.project.scenarios import find_hazards
+from asset_studio.project.rehearsal.hazards import find_hazards
+from asset_studio.project.rehearsal.replay import Played, Run
 from asset_studio.targets.advice import listing
 from asset_studio.targets.steps import Entry, LogLine
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from asset_studio.core.arrays import Floats, frozen
 from asset_studio.core.errors import AssetError
+from asset_studio.core.file_signatures import refuse_oddity
 from asset_studio.core.limits import MAX_SOUND_SAMPLES, require_at_most
-from asset_studio.core.oddities import refuse_oddity
 
 _REMEDY = "Export it again as WAV or Ogg Vorbis."
 _BLOCK_SAMPLES = 2**21

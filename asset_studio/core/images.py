@@ -10,8 +10,8 @@ import numpy as np
 
 from asset_studio.core.arrays import Pixels, frozen
 from asset_studio.core.errors import AssetError
+from asset_studio.core.file_signatures import refuse_oddity
 from asset_studio.core.limits import require_pixels
-from asset_studio.core.oddities import refuse_oddity
 
 if TYPE_CHECKING:
     import PIL.Image

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.sources import is_url
+from asset_studio.jobs.judging import judge_all
 from asset_studio.jobs.named import survey_named
 from asset_studio.jobs.progress import Progress
-from asset_studio.jobs.survey import judge_all
 from asset_studio.project.problems import (
     Problem,
     asset_problems,
@@ -16,7 +16,7 @@ from asset_studio.project.problems import (
     source_problems,
 )
 from asset_studio.project.project import Project
-from asset_studio.project.replay import Run
+from asset_studio.project.rehearsal.replay import Run
 from asset_studio.targets.verdict import Asset, Verdict
 
 

@@ -8,7 +8,7 @@ from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf.memory import gpu_memory
 from asset_studio.core.images import image_size
-from asset_studio.jobs.stamps import WitnessSource, own_files
+from asset_studio.jobs.cache.stamps import WitnessSource, own_files
 from asset_studio.project.facts import Facts
 from asset_studio.targets.verdict import Asset, Kind, Verdict
 

@@ -9,8 +9,8 @@ from asset_studio.core.errors import AssetError
 from asset_studio.core.text import plural
 from asset_studio.jobs.progress import Progress
 from asset_studio.project.project import Project
-from asset_studio.project.store import Change, Delete, FileEdit, Move, Write
-from asset_studio.project.swap import ABSENT, digest
+from asset_studio.project.store.originals import Change, Delete, FileEdit, Move, Write
+from asset_studio.project.store.swap import ABSENT, digest
 from asset_studio.repair.outcome import Outcome, Remark
 from asset_studio.repair.pipeline import listed_name, repair
 from asset_studio.repair.registry import offers_for_ignored

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError
+from asset_studio.jobs.cache.stamps import WitnessSource, own_files
 from asset_studio.jobs.progress import Progress
-from asset_studio.jobs.stamps import WitnessSource, own_files
 from asset_studio.targets.rocco.dialects import EXTENSIONS, FOLDERS, PREFIXES, dialect_of
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Scan, Verdict

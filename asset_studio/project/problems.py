@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from asset_studio.core.errors import Advice, AssetError
 from asset_studio.core.text import capitalised
-from asset_studio.project.exports import export_findings
-from asset_studio.project.overview import Overview, slots_needed
 from asset_studio.project.packs.state import Pack, Scenario
 from asset_studio.project.project import Project
-from asset_studio.project.replay import Stage
-from asset_studio.project.scenarios import capacity_remedy, find_hazards
-from asset_studio.project.suggestions import Suggester
+from asset_studio.project.rehearsal.hazards import capacity_remedy, find_hazards
+from asset_studio.project.rehearsal.overview import Overview, slots_needed
+from asset_studio.project.rehearsal.replay import Stage
+from asset_studio.project.rehearsal.suggestions import Suggester
+from asset_studio.project.source.exports import export_findings
 from asset_studio.targets.findings import Severity, advice_finding, findings
 from asset_studio.targets.steps import Entry
 from asset_studio.targets.verdict import Asset

@@ -9,11 +9,11 @@ from asset_studio.project.catalogue import Catalogue
 from asset_studio.project.history import History
 from asset_studio.project.location import Location
 from asset_studio.project.packs.document import PackDocument
-from asset_studio.project.rehearsal import Rehearsal
+from asset_studio.project.rehearsal.live import Rehearsal
 from asset_studio.targets.registry import get_target
 
 if TYPE_CHECKING:
-    from asset_studio.project.store import Store
+    from asset_studio.project.store.originals import Store
 
 
 class Project:
@@ -34,7 +34,7 @@ class Project:
 
     @cached_property
     def store(self) -> "Store":
-        from asset_studio.project.store import Store
+        from asset_studio.project.store.originals import Store
 
         return Store(self.location)
 

@@ -8,12 +8,12 @@ from OpenGL import GL
 
 from asset_studio.core.arrays import Floats
 from asset_studio.render.device import Device, set_layer
+from asset_studio.render.draw_list import Stage, Viewport
 from asset_studio.render.lighting import to_sun, tone_defines
 from asset_studio.render.meshes import Style, draw_meshes, surfaces
 from asset_studio.render.objects import Objects, bind_texture
 from asset_studio.render.programs import Program, Unit
 from asset_studio.render.sky import PreparedSky
-from asset_studio.render.stage import Stage, Viewport
 
 _SHADOW_SIZE = 192
 _SHADOW_MARGIN = 1.08  # room for the blur

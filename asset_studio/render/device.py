@@ -8,10 +8,10 @@ from OpenGL.error import GLError
 
 from asset_studio.core.arrays import Floats
 from asset_studio.core.errors import AssetError
+from asset_studio.render.draw_list import Stage, Viewport
 from asset_studio.render.lighting import frame_block, lighting_sky
 from asset_studio.render.objects import Objects, bind_texture, fill_data_texture
 from asset_studio.render.programs import FRAME_BINDING, Programs, Unit
-from asset_studio.render.stage import Stage, Viewport
 from asset_studio.render.uploads import Uploads
 
 DRIVER_REMEDY = "Update the graphics driver; on Debian or Ubuntu, install libegl1 and libgl1-mesa-dri."

@@ -6,8 +6,8 @@ import numpy as np
 
 from asset_studio.core.arrays import Floats
 from asset_studio.render import layout
+from asset_studio.render.draw_list import Stage
 from asset_studio.render.scene import Color, Item, Overlay, Shading
-from asset_studio.render.stage import Stage
 
 SEGMENT_FLOATS = 12
 """A start, an end, a width in logical pixels, red, green, blue, and the alpha at the start and at the end."""

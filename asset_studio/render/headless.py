@@ -12,8 +12,8 @@ from asset_studio.core.gltf.model import Model
 from asset_studio.core.look import Look
 from asset_studio.core.sky import Sky
 from asset_studio.render.camera import Camera
-from asset_studio.render.canvas import Canvas, read_pixels
 from asset_studio.render.egl import EglContext
+from asset_studio.render.framebuffer import Canvas, read_pixels
 from asset_studio.render.portraits import model_portrait, sky_portrait
 from asset_studio.render.quality import Quality
 from asset_studio.render.renderer import Renderer

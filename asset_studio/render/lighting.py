@@ -4,8 +4,8 @@ import numpy as np
 
 from asset_studio.core.arrays import Floats
 from asset_studio.core.look import Look
+from asset_studio.render.draw_list import NEAR, Stage
 from asset_studio.render.sky import PreparedSky
-from asset_studio.render.stage import NEAR, Stage
 
 # The matte light of `studio` in lighting.glsl, as factors of `sky.irradiance_terms`: brighter above.
 _STUDIO_IRRADIANCE = (0.47, -0.01, 0.17, 0.06, 0.0, 0.0, 0.0, 0.0, 0.0)

@@ -7,8 +7,8 @@ from OpenGL import GL
 
 from asset_studio.core.arrays import Floats
 from asset_studio.render.device import Device, set_layer
+from asset_studio.render.draw_list import Stage
 from asset_studio.render.guides import SEGMENT_FLOATS
-from asset_studio.render.stage import Stage
 
 _VERTICES_A_SEGMENT = 6
 

@@ -10,11 +10,11 @@ from asset_studio.core.gltf.material import AlphaMode, Material
 from asset_studio.core.gltf.model import Mode
 from asset_studio.render import layout
 from asset_studio.render.device import Device, set_layer
+from asset_studio.render.draw_list import Draw, Stage
 from asset_studio.render.lighting import light_defines
 from asset_studio.render.objects import bind_texture
 from asset_studio.render.programs import Program, Unit
 from asset_studio.render.scene import Color, Shading
-from asset_studio.render.stage import Draw, Stage
 
 _SOLID_ALPHA = 0.99
 _VISIBLE_ALPHA = 0.004

@@ -6,11 +6,11 @@ import numpy as np
 from OpenGL import GL
 
 from asset_studio.render import guides
-from asset_studio.render.canvas import Canvas, read_pixels
 from asset_studio.render.device import Device
+from asset_studio.render.draw_list import Stage
+from asset_studio.render.framebuffer import Canvas, read_pixels
 from asset_studio.render.meshes import draw_ids
 from asset_studio.render.scene import Item
-from asset_studio.render.stage import Stage
 
 # In logical pixels:
 _JOINT_REACH = 9

@@ -10,13 +10,13 @@ from asset_studio.core.errors import AssetError
 from asset_studio.render import guides, meshes
 from asset_studio.render.backdrop import GroundShadow, draw_sky
 from asset_studio.render.camera import Camera
-from asset_studio.render.canvas import Canvas
 from asset_studio.render.device import Device
+from asset_studio.render.draw_list import Stage, stages
+from asset_studio.render.framebuffer import Canvas
 from asset_studio.render.lines import Lines
 from asset_studio.render.picking import pick_joint, pick_mesh
 from asset_studio.render.quality import Quality
 from asset_studio.render.scene import Color, Hit, Overlay, Scene, Shading
-from asset_studio.render.stage import Stage, stages
 
 _DIVIDER: Color = (0.5, 0.5, 0.52, 1.0)
 

@@ -17,9 +17,9 @@ from asset_studio.core.gltf.model import Model
 from asset_studio.core.text import as_sentence
 from asset_studio.repair.movement import Leg, measure_legs
 from asset_studio.repair.outcome import Movement, Outcome, Remark
+from asset_studio.repair.planner import Search, State
 from asset_studio.repair.registry import Grade, curing, get_repair, offers
 from asset_studio.repair.request import Request
-from asset_studio.repair.search import Search, State
 from asset_studio.repair.work import guarded
 from asset_studio.targets.advice import listing
 from asset_studio.targets.findings import Severity, advice_finding

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from asset_studio.core.errors import Advice, AssetError
-from asset_studio.core.oddities import explain_oddity
+from asset_studio.core.file_signatures import explain_oddity
 from asset_studio.targets import advice
 from asset_studio.targets.rocco.words import NOT_FOUND, FileReason, Note, Reason
 from asset_studio.targets.verdict import Verdict

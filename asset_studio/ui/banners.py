@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
-from asset_studio.ui.widgets import make_action, menu_text, text_label, tool_button
+from asset_studio.ui.widgets.basic import make_action, menu_text, text_label, tool_button
 
 
 class Banners(QWidget):

@@ -13,8 +13,8 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from asset_studio import __version__
 from asset_studio.core.folders import log_folder
-from asset_studio.ui.dialogs import message_box
 from asset_studio.ui.overrides import protect_overrides
+from asset_studio.ui.widgets.dialogs import message_box
 
 LOG_NAME = "asset-studio.log"
 

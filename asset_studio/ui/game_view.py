@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QFrame, QSplitter, QVBoxLayout, QWidget
 from asset_studio.ui.banners import Banners
 from asset_studio.ui.browser.panel import BrowserPanel
 from asset_studio.ui.commands import MENUS
-from asset_studio.ui.dialogs import show_error
 from asset_studio.ui.files.actions import FileActions
 from asset_studio.ui.importing.actions import ImportActions
 from asset_studio.ui.inspector.panel import InspectorPanel
@@ -23,7 +22,8 @@ from asset_studio.ui.source.actions import SourceActions
 from asset_studio.ui.status_bar import StatusBar
 from asset_studio.ui.toolbar import Toolbar
 from asset_studio.ui.undo import UndoActions
-from asset_studio.ui.widgets import make_action
+from asset_studio.ui.widgets.basic import make_action
+from asset_studio.ui.widgets.dialogs import show_error
 from asset_studio.ui.workspace import Workspace
 
 Part = TypeVar("Part")

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QWidget
 
-from asset_studio.ui.widgets import text_label
+from asset_studio.ui.widgets.basic import text_label
 
 _ROWS_A_GROUP = 8
 _COLUMNS = (

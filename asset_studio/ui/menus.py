@@ -11,11 +11,11 @@ from asset_studio import __version__
 from asset_studio.core.folders import log_folder
 from asset_studio.ui.command_finder import CommandFinder
 from asset_studio.ui.commands import MENUS, Commands
-from asset_studio.ui.dialogs import ask_text, message_box
 from asset_studio.ui.key_sheet import KeySheet
 from asset_studio.ui.settings import recent_games
 from asset_studio.ui.theme import THEMES, theme
-from asset_studio.ui.widgets import make_action, menu_text
+from asset_studio.ui.widgets.basic import make_action, menu_text
+from asset_studio.ui.widgets.dialogs import ask_text, message_box
 
 if TYPE_CHECKING:
     from asset_studio.ui.window import MainWindow

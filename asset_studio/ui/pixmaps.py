@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from PySide6.QtGui import QImage, QPixmap
 
-from asset_studio.jobs.news import Bitmap
+from asset_studio.jobs.background.updates import Bitmap
 
 _LIMIT = 48_000_000
 _SIZES_KEPT = 3

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QSizePolicy, QWidget
 
-from asset_studio.ui.widgets import make_action, text_label, tool_button
+from asset_studio.ui.widgets.basic import make_action, text_label, tool_button
 from asset_studio.ui.workspace import Workspace
 
 _NOTICE_MS = 8000

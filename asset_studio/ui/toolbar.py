@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QToolButton
 from asset_studio.project.catalogue import Status
 from asset_studio.targets.registry import TARGET_NAMES
 from asset_studio.ui.theme import status_icon
-from asset_studio.ui.widgets import text_label, tool_button
+from asset_studio.ui.widgets.basic import text_label, tool_button
 from asset_studio.ui.workspace import Workspace
 
 _RECOUNT_MS = 150

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject
 
-from asset_studio.ui.widgets import make_action, menu_text, tooltip
+from asset_studio.ui.widgets.basic import make_action, menu_text, tooltip
 from asset_studio.ui.workspace import Workspace
 
 

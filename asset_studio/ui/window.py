@@ -7,12 +7,12 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
 from asset_studio.project.opening import Opening, open_game, open_sample
-from asset_studio.ui.dialogs import ask, show_error
 from asset_studio.ui.game_view import GameView
 from asset_studio.ui.menus import Menus
 from asset_studio.ui.settings import open_settings, remember_game
 from asset_studio.ui.tasks import Tasks
 from asset_studio.ui.theme import theme
+from asset_studio.ui.widgets.dialogs import ask, show_error
 from asset_studio.ui.workspace import Workspace
 
 _FIRST_SIZE = QSize(1440, 900)

@@ -9,8 +9,8 @@ from asset_studio.core import signal
 from asset_studio.core.errors import AssetError
 from asset_studio.project.history import Edit
 from asset_studio.project.project import Project
+from asset_studio.ui.background_work import Library
 from asset_studio.ui.commands import Commands
-from asset_studio.ui.library import Library
 from asset_studio.ui.selection import Selection
 from asset_studio.ui.settings import open_settings
 from asset_studio.ui.tasks import Tasks

@@ -21,8 +21,8 @@ from asset_studio.project.catalogue import Catalogue
 from asset_studio.project.packs.reader import read_packs
 from asset_studio.project.packs.state import PackSet
 from asset_studio.project.query import parse_query
-from asset_studio.project.roc.reader import read_game_source
 from asset_studio.project.search import Search
+from asset_studio.project.source.roc.reader import read_game_source
 from asset_studio.render.prepared import prepare
 from asset_studio.targets.log_lines import parse_log
 from asset_studio.targets.registry import TARGET_NAMES, get_target

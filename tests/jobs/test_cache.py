@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from asset_studio.jobs.cache import Cache
+from asset_studio.jobs.cache.database import Cache
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from functools import partial
 import pytest
 
 from asset_studio.core.files import read_file
-from asset_studio.jobs.pool import Pool
+from asset_studio.jobs.workers.pool import Pool
 
 
 @pytest.fixture
@@ -65,7 +65,7 @@ def test_work_goes_on_beside_a_slow_job_and_closing_ends_both(pool):
 
 def test_workers_end_when_the_program_is_killed():
     script = (
-        "import functools, time; from asset_studio.jobs.pool import Pool; pool = Pool();"
+        "import functools, time; from asset_studio.jobs.workers.pool import Pool; pool = Pool();"
         "pool.submit(1, int); pool.collect(60); pool.submit(2, functools.partial(time.sleep, 600));"
         "print('working', flush=True); time.sleep(600)"
     )

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from asset_studio.core.assets import Assets
-from asset_studio.jobs import previews
-from asset_studio.jobs.previews import MeshPreview, load_pack, load_preview
+from asset_studio.jobs.preview import loading as previews
+from asset_studio.jobs.preview.loading import MeshPreview, load_pack, load_preview
 from asset_studio.jobs.progress import Cancelled, Progress
 from asset_studio.targets.registry import TARGET_NAMES, get_target
 from asset_studio.targets.verdict import Asset, Kind

@@ -3,7 +3,7 @@ import pytest
 
 from asset_studio.core.sky import FACES
 from asset_studio.core.sources import MemorySource
-from asset_studio.jobs.thumbnails import draw_thumbnail, scaled_bitmap
+from asset_studio.jobs.preview.thumbnails import draw_thumbnail, scaled_bitmap
 from asset_studio.project.catalogue import builtin_asset
 from asset_studio.targets.registry import get_target
 from asset_studio.targets.verdict import Asset, Kind

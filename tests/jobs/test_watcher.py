@@ -4,8 +4,8 @@ import threading
 import pytest
 import watchfiles
 
-from asset_studio.jobs import watcher
-from asset_studio.jobs.watcher import Burst, Watcher
+from asset_studio.jobs.background import watcher
+from asset_studio.jobs.background.watcher import Burst, Watcher
 from tests.support.games import write_files
 
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from asset_studio.core.audio import Audio
-from asset_studio.jobs.waveform import Waveform
+from asset_studio.jobs.preview.waveform import Waveform
 
 
 def waveform(samples, rate=1000):

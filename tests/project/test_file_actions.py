@@ -3,11 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from asset_studio.core.errors import AssetError
-from asset_studio.jobs.survey import judge_all
-from asset_studio.project import file_actions as files
+from asset_studio.jobs.judging import judge_all
 from asset_studio.project.file_names import safe_stem, stem_fault
 from asset_studio.project.location import locate
 from asset_studio.project.project import Project
+from asset_studio.project.store import file_actions as files
 from tests.support.folders import read_tree
 from tests.support.games import make_game, tone, write_files
 from tests.support.gltf import png, textured_tri

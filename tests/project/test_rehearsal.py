@@ -1,13 +1,13 @@
 import pytest
 
 from asset_studio.core.errors import Advice
-from asset_studio.project.overview import Overview
 from asset_studio.project.packs.document import PackDocument
 from asset_studio.project.packs.state import Scenario
 from asset_studio.project.problems import game_problems, group_by_cause
-from asset_studio.project.rehearsal import Rehearsal
-from asset_studio.project.scenarios import find_hazards
-from asset_studio.project.suggestions import Suggester
+from asset_studio.project.rehearsal.hazards import find_hazards
+from asset_studio.project.rehearsal.live import Rehearsal
+from asset_studio.project.rehearsal.overview import Overview
+from asset_studio.project.rehearsal.suggestions import Suggester
 from asset_studio.targets.verdict import Asset, ClipInfo, Kind, Verdict
 from tests.support.packs import pack_set, stage_of, steps
 

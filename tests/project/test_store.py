@@ -11,8 +11,8 @@ import pytest
 
 from asset_studio.core.errors import AssetError
 from asset_studio.project.location import locate
-from asset_studio.project.store import Delete, MakeFolder, Move, Store, Write
-from asset_studio.project.swap import ABSENT, digest
+from asset_studio.project.store.originals import Delete, MakeFolder, Move, Store, Write
+from asset_studio.project.store.swap import ABSENT, digest
 from tests.support.folders import read_tree
 from tests.support.games import write_files
 

@@ -8,8 +8,8 @@ import pytest
 from asset_studio.core.look import Look, ToneMap
 from asset_studio.render import layout
 from asset_studio.render.camera import Camera
-from asset_studio.render.canvas import read_pixels
 from asset_studio.render.figure import figure
+from asset_studio.render.framebuffer import read_pixels
 from asset_studio.render.quality import Quality
 from asset_studio.render.scene import Item, Overlay, Scene, Side
 from asset_studio.render.sky import prepare_sky

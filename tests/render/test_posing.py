@@ -13,9 +13,9 @@ from asset_studio.core.gltf.model import Scene as NodeTree
 from asset_studio.core.gltf.pose import pose_at
 from asset_studio.render import layout
 from asset_studio.render.camera import Camera, View
+from asset_studio.render.draw_list import stages
 from asset_studio.render.prepared import prepare
 from asset_studio.render.scene import TRANSPARENT, Item, Shading
-from asset_studio.render.stage import stages
 from tests.support.gltf import Gltf, rig
 from tests.support.pictures import at, front, item, lit, scene
 

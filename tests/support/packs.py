@@ -3,7 +3,7 @@
 from asset_studio.project.catalogue import Catalogue
 from asset_studio.project.packs.state import Pack, PackSet
 from asset_studio.project.packs.steps import parse_step
-from asset_studio.project.replay import Stage
+from asset_studio.project.rehearsal.replay import Stage
 from asset_studio.targets.registry import get_target
 from asset_studio.targets.rocco.dialects import NEWEST, path_of_name
 from asset_studio.targets.verdict import Asset, Scan, Verdict

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from asset_studio.render.scene import Overlay
-from asset_studio.ui.library import Library
+from asset_studio.ui.background_work import Library
 from tests.support.games import make_game, write_files
 from tests.support.gltf import Gltf, png
 

@@ -12,8 +12,8 @@ from asset_studio.core.folders import log_folder
 from asset_studio.project.catalogue import Status
 from asset_studio.ui.command_finder import CommandFinder, menu_commands
 from asset_studio.ui.crash import LOG_NAME, CrashGuard
-from asset_studio.ui.preview.caption import Caption
 from asset_studio.ui.settings import recent_games
+from asset_studio.ui.widgets.viewers.caption import Caption
 from tests.support.games import make_game
 
 

@@ -7,12 +7,12 @@ from typing import Any
 from urllib.parse import quote, unquote_to_bytes
 
 from asset_studio.core.errors import AssetError
+from asset_studio.core.file_signatures import LFS_SIGNATURE, refuse_oddity
 from asset_studio.core.files import decode_text
 from asset_studio.core.gltf import schema
 from asset_studio.core.gltf.container import MAGIC, split_glb
 from asset_studio.core.gltf.schema import invalid, pick
 from asset_studio.core.limits import MAX_JSON_BYTES, require_at_most, require_decoded_size
-from asset_studio.core.oddities import LFS_SIGNATURE, refuse_oddity
 from asset_studio.core.paths import side_path
 from asset_studio.core.sources import Source, is_url
 

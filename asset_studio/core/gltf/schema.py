@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Meta, field
 
 from asset_studio.core.errors import AssetError
-from asset_studio.core.gltf.slips import mend_slips
+from asset_studio.core.gltf.json_fixes import mend_slips
 
 Item = TypeVar("Item")
 Count = Annotated[int, Meta(ge=0, le=2**53)]

@@ -11,11 +11,11 @@ from asset_studio.jobs.importing.conversion import Converted, convert, obstacle,
 from asset_studio.jobs.importing.destination import Destination, OnClash, Spot
 from asset_studio.jobs.importing.models import suffix_of
 from asset_studio.jobs.progress import Progress
-from asset_studio.project.file_actions import with_packs
 from asset_studio.project.history import Edit
 from asset_studio.project.project import Project
-from asset_studio.project.store import Change, Delete, FileEdit, Write
-from asset_studio.project.swap import ABSENT
+from asset_studio.project.store.file_actions import with_packs
+from asset_studio.project.store.originals import Change, Delete, FileEdit, Write
+from asset_studio.project.store.swap import ABSENT
 from asset_studio.repair.outcome import Outcome
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Kind

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.sources import Source
-from asset_studio.repair.convert.sky import SkyOptions
+from asset_studio.repair.sky.make import SkyOptions
 from asset_studio.targets.verdict import Kind
 
 

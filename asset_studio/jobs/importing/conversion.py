@@ -8,16 +8,16 @@ from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError, naming
 from asset_studio.core.images import encode_png
 from asset_studio.core.sources import MemorySource
+from asset_studio.formats import hdr
+from asset_studio.formats.tga import read_picture
 from asset_studio.jobs.importing.candidate import Recipe
 from asset_studio.jobs.importing.models import suffix_of
 from asset_studio.project.file_names import safe_stem, stem_fault
-from asset_studio.repair.convert import hdr
-from asset_studio.repair.convert.sky import make_sky
-from asset_studio.repair.convert.tga import read_picture
 from asset_studio.repair.outcome import Outcome, Remark
 from asset_studio.repair.overlay import OverlaySource
 from asset_studio.repair.pipeline import repair_download
 from asset_studio.repair.request import Request
+from asset_studio.repair.sky.make import make_sky
 from asset_studio.targets.rocco.dialects import dialect_of
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind, Verdict
@@ -67,7 +67,7 @@ def _file(recipe: Recipe, target: Target) -> Converted:
     changes: tuple[Remark, ...] = ()
     losses: list[str] = []
     if (suffix := suffix_of(path)) == ".obj":
-        from asset_studio.repair.convert.obj import obj_to_glb
+        from asset_studio.formats.obj.writer import obj_to_glb
 
         data, losses = obj_to_glb(source.read(path), path, source)
         path, changes = "model.glb", (Remark("convert-obj", "Converted the OBJ file to .glb."),)

@@ -12,6 +12,7 @@ from asset_studio.core.errors import AssetError, naming
 from asset_studio.core.files import read_error
 from asset_studio.core.images import decode_image, image_size
 from asset_studio.core.sources import FolderSource, Source, ZipSource
+from asset_studio.formats.tga import read_picture
 from asset_studio.jobs.importing.candidate import Candidate
 from asset_studio.jobs.importing.models import (
     FOREIGN,
@@ -24,9 +25,8 @@ from asset_studio.jobs.importing.models import (
     suffix_of,
 )
 from asset_studio.jobs.progress import Progress
-from asset_studio.repair.convert.face_names import face_sets
-from asset_studio.repair.convert.layouts import has_holes, layout_of, looks_like_sky
-from asset_studio.repair.convert.tga import read_picture
+from asset_studio.repair.sky.face_names import face_sets
+from asset_studio.repair.sky.layouts import has_holes, layout_of, looks_like_sky
 from asset_studio.targets.kinds import kind_of
 from asset_studio.targets.verdict import Kind
 

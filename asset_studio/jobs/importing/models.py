@@ -9,7 +9,7 @@ from contextlib import suppress
 from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf.document import Document
 from asset_studio.core.sources import Source
-from asset_studio.repair.convert.mtl import obj_text, read_materials
+from asset_studio.formats.obj.materials import obj_text, read_materials
 
 READABLE = (".glb", ".gltf", ".obj")
 """The best first."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from asset_studio.core.gltf.accessors import read_accessor
 from asset_studio.core.gltf.container import MAGIC, split_glb
-from asset_studio.core.gltf.slips import mend_slips
+from asset_studio.core.gltf.json_fixes import mend_slips
 from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.work import Done, Work
 from asset_studio.targets.advice import listing

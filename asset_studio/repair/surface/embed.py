@@ -1,7 +1,7 @@
 """Copies outside pictures into the file."""
 
 from asset_studio.core.errors import AssetError
-from asset_studio.core.oddities import refuse_oddity
+from asset_studio.core.file_signatures import refuse_oddity
 from asset_studio.core.text import plural
 from asset_studio.repair.gltf.textures import image_name, store_image
 from asset_studio.repair.work import Done, Work

@@ -14,10 +14,10 @@ from asset_studio.core.gltf.accessors import read_accessor
 from asset_studio.core.gltf.build import build_model
 from asset_studio.core.gltf.container import MAGIC, split_glb
 from asset_studio.core.gltf.document import Document
+from asset_studio.core.gltf.json_fixes import mend_slips
 from asset_studio.core.gltf.memory import gpu_memory
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.gltf.pose import pose_at
-from asset_studio.core.gltf.slips import mend_slips
 from asset_studio.targets.advice import advise, listing
 from asset_studio.targets.verdict import Box, ClipInfo, Verdict
 from asset_studio.targets.web.names import engine_names

@@ -8,11 +8,11 @@ from urllib.parse import quote
 from asset_studio.core.assets import Assets
 from asset_studio.core.audio import decode_audio
 from asset_studio.core.errors import Advice, AssetError, naming
+from asset_studio.core.file_signatures import explain_oddity
 from asset_studio.core.gltf.document import Document
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.images import decode_image
 from asset_studio.core.look import Look, ToneMap
-from asset_studio.core.oddities import explain_oddity
 from asset_studio.core.sky import FACES
 from asset_studio.core.sources import Source, is_url
 from asset_studio.targets.advice import advise

@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QS
 
 from asset_studio.project.catalogue import Catalogue
 from asset_studio.targets.verdict import Asset
-from asset_studio.ui.browser.brush import LEFT, RIGHT, Brush
 from asset_studio.ui.browser.captions import figures, ignored_words
 from asset_studio.ui.browser.columns import NAME
 from asset_studio.ui.browser.model import AssetModel, Index
 from asset_studio.ui.browser.outline import Folder
 from asset_studio.ui.theme import colors
+from asset_studio.ui.widgets.tile_painter import LEFT, RIGHT, Brush
 
 _INDENT = 12
 _GAP = 8

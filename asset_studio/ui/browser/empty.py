@@ -1,7 +1,7 @@
 """What the browser says when it has no row to show."""
 
 from asset_studio.project.project import Project
-from asset_studio.ui.widgets import EmptyState
+from asset_studio.ui.widgets.basic import EmptyState
 
 
 def empty_state(project: Project, searching: bool) -> EmptyState:

@@ -8,10 +8,10 @@ from asset_studio.core.text import printable
 from asset_studio.project.project import Project
 from asset_studio.project.query import has_term, quote, toggle_term
 from asset_studio.targets.verdict import Kind
-from asset_studio.ui.browser.brush import KIND_ICONS
 from asset_studio.ui.browser.outline import KIND_TITLES
 from asset_studio.ui.theme import icon
-from asset_studio.ui.widgets import menu_text
+from asset_studio.ui.widgets.basic import menu_text
+from asset_studio.ui.widgets.tile_painter import KIND_ICONS
 
 _STATES = {
     "is:failing": "Failing",

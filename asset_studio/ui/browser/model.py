@@ -13,7 +13,7 @@ from asset_studio.ui.browser.captions import description, verdict_words
 from asset_studio.ui.browser.columns import NAME, STATUS, Column
 from asset_studio.ui.browser.outline import Folder
 from asset_studio.ui.mime import names_to_mime
-from asset_studio.ui.widgets import tooltip
+from asset_studio.ui.widgets.basic import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QSlider, QStackedLayout, QTool
 
 from asset_studio.project.catalogue import Status
 from asset_studio.targets.verdict import Asset
-from asset_studio.ui.browser.brush import Brush
 from asset_studio.ui.browser.columns import COLUMNS, NAME
 from asset_studio.ui.browser.empty import empty_state
 from asset_studio.ui.browser.filters import Chips, FilterMenu
@@ -19,7 +18,8 @@ from asset_studio.ui.browser.search_field import SearchField, claims_escape
 from asset_studio.ui.browser.selection_link import SelectionLink
 from asset_studio.ui.browser.views import AssetGrid, AssetTable, AssetTree, AssetView
 from asset_studio.ui.theme import icon
-from asset_studio.ui.widgets import make_action, text_label, tool_button
+from asset_studio.ui.widgets.basic import make_action, text_label, tool_button
+from asset_studio.ui.widgets.tile_painter import Brush
 from asset_studio.ui.workspace import Workspace
 
 _MODES = {

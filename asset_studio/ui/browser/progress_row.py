@@ -3,10 +3,10 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QGridLayout, QProgressBar, QSizePolicy, QToolButton, QWidget
 
-from asset_studio.jobs.agenda import Work
-from asset_studio.ui.library import Library
+from asset_studio.jobs.background.queue import Work
+from asset_studio.ui.background_work import Library
 from asset_studio.ui.theme import icon
-from asset_studio.ui.widgets import text_label
+from asset_studio.ui.widgets.basic import text_label
 
 _SHOW_AFTER_MS = 500
 """Work that is over sooner, as after one save, does not make the row flash."""

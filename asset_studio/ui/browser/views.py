@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QListView,
 
 from asset_studio.project.project import Project
 from asset_studio.targets.verdict import Asset
-from asset_studio.ui.browser.brush import Brush
 from asset_studio.ui.browser.columns import COLUMNS, NAME, Column, sort_assets
 from asset_studio.ui.browser.delegates import (
     AssetDelegate,
@@ -21,6 +20,7 @@ from asset_studio.ui.browser.delegates import (
 from asset_studio.ui.browser.model import AssetModel, Index
 from asset_studio.ui.browser.outline import Folder, by_folder, by_kind, flat
 from asset_studio.ui.mime import names_to_mime
+from asset_studio.ui.widgets.tile_painter import Brush
 
 _MOST_ROWS_SOUGHT = 300
 _Select = QItemSelectionModel.SelectionFlag

@@ -10,17 +10,17 @@ from PySide6.QtWidgets import QWidget
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.text import plural, printable
-from asset_studio.project import file_actions as files
-from asset_studio.project.roc.mentions import Mention, lines_naming
-from asset_studio.project.store import FileEdit
+from asset_studio.project.source.roc.mentions import Mention, lines_naming
+from asset_studio.project.store import file_actions as files
+from asset_studio.project.store.originals import FileEdit
 from asset_studio.targets.verdict import Asset
-from asset_studio.ui.dialogs import ask, ask_text
+from asset_studio.ui.file_changes import change_files
 from asset_studio.ui.files.desktop import open_with_default_app, show_in_file_manager
-from asset_studio.ui.files.followed import change_files
 from asset_studio.ui.files.layout_offer import LayoutOffer
-from asset_studio.ui.files.listing import lines, show_list
 from asset_studio.ui.files.restore import Restore
-from asset_studio.ui.widgets import make_action
+from asset_studio.ui.widgets.basic import make_action
+from asset_studio.ui.widgets.dialogs import ask, ask_text
+from asset_studio.ui.widgets.lists import lines, show_list
 from asset_studio.ui.workspace import Workspace
 
 

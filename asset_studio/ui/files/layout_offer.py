@@ -5,9 +5,9 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 
 from asset_studio.core.text import plural, printable
-from asset_studio.project.file_actions import loose_assets, missing_folders, stage_folders
-from asset_studio.project.store import FileEdit
-from asset_studio.ui.widgets import make_action
+from asset_studio.project.store.file_actions import loose_assets, missing_folders, stage_folders
+from asset_studio.project.store.originals import FileEdit
+from asset_studio.ui.widgets.basic import make_action
 from asset_studio.ui.workspace import Workspace
 
 

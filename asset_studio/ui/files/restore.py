@@ -6,11 +6,11 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from asset_studio.core.text import plural, printable
-from asset_studio.project.file_actions import take_back
-from asset_studio.project.store import FileEdit
-from asset_studio.ui.dialogs import ask
-from asset_studio.ui.files.followed import change_files
-from asset_studio.ui.widgets import make_action
+from asset_studio.project.store.file_actions import take_back
+from asset_studio.project.store.originals import FileEdit
+from asset_studio.ui.file_changes import change_files
+from asset_studio.ui.widgets.basic import make_action
+from asset_studio.ui.widgets.dialogs import ask
 from asset_studio.ui.workspace import Workspace
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from asset_studio.ui.widgets import make_action
+from asset_studio.ui.widgets.basic import make_action
 from asset_studio.ui.workspace import Workspace
 
 if TYPE_CHECKING:

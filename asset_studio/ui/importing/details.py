@@ -15,14 +15,14 @@ from asset_studio.core.assets import Assets
 from asset_studio.core.text import printable
 from asset_studio.jobs.importing.destination import OnClash
 from asset_studio.jobs.importing.trials import Trial
-from asset_studio.jobs.previews import Preview, load_preview
-from asset_studio.repair.convert.sky import MAX_FACE_SIZE, MAX_STOPS, SkyOptions
+from asset_studio.jobs.preview.loading import Preview, load_preview
+from asset_studio.repair.sky.make import MAX_FACE_SIZE, MAX_STOPS, SkyOptions
 from asset_studio.targets.verdict import Kind
 from asset_studio.ui.importing.tiles import Tile, Tiles
-from asset_studio.ui.repair.comparison import Comparison, Exhibit
-from asset_studio.ui.repair.fields import choice, named
-from asset_studio.ui.repair.report import Report
-from asset_studio.ui.widgets import text_label
+from asset_studio.ui.widgets.basic import text_label
+from asset_studio.ui.widgets.fields import choice, named
+from asset_studio.ui.widgets.report import Report
+from asset_studio.ui.widgets.viewers.comparison import Comparison, Exhibit
 from asset_studio.ui.workspace import Workspace
 
 CLASH_WORDS = {OnClash.RENAME: "Keep both", OnClash.REPLACE: "Replace", OnClash.SKIP: "Skip"}

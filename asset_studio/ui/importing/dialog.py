@@ -19,19 +19,19 @@ from PySide6.QtWidgets import (
 from asset_studio.core.text import plural, printable
 from asset_studio.jobs.importing.batch import Batch, stage_import
 from asset_studio.jobs.importing.candidate import Candidate
+from asset_studio.jobs.importing.capacity import overflow
 from asset_studio.jobs.importing.discovery import discover
-from asset_studio.jobs.importing.room import overflow
 from asset_studio.project.catalogue import Status
-from asset_studio.ui.browser.brush import Brush
-from asset_studio.ui.files.followed import change_files
-from asset_studio.ui.files.listing import show_list
+from asset_studio.ui.file_changes import change_files
 from asset_studio.ui.importing.details import CLASH_WORDS, Details
 from asset_studio.ui.importing.grid import TileGrid
 from asset_studio.ui.importing.tiles import Tiles
-from asset_studio.ui.importing.tryouts import Tryouts
-from asset_studio.ui.repair.fields import choice, named
-from asset_studio.ui.repair.job_dialog import JobDialog
-from asset_studio.ui.widgets import text_label
+from asset_studio.ui.importing.trial_queue import Tryouts
+from asset_studio.ui.widgets.basic import text_label
+from asset_studio.ui.widgets.fields import choice, named
+from asset_studio.ui.widgets.job_dialog import JobDialog
+from asset_studio.ui.widgets.lists import show_list
+from asset_studio.ui.widgets.tile_painter import Brush
 from asset_studio.ui.workspace import Workspace
 
 

@@ -7,9 +7,9 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
 from asset_studio.project.catalogue import Status
-from asset_studio.ui.browser.brush import Brush
 from asset_studio.ui.importing.tiles import Index, Tile, Tiles
 from asset_studio.ui.theme import colors
+from asset_studio.ui.widgets.tile_painter import Brush
 
 _WIDTH = 128
 _MARGIN = 5

@@ -15,9 +15,9 @@ from asset_studio.jobs.importing.models import suffix_of
 from asset_studio.jobs.importing.trials import Trial
 from asset_studio.project.catalogue import Status, status_of
 from asset_studio.project.project import Project
-from asset_studio.repair.convert.sky import SkyOptions
+from asset_studio.repair.sky.make import SkyOptions
 from asset_studio.targets.verdict import Kind
-from asset_studio.ui.widgets import tooltip
+from asset_studio.ui.widgets.basic import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 

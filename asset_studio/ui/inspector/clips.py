@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QLineEdit, QTreeWidgetItem, QVBoxLayout, QWidget
 from asset_studio.core.gltf.clip import Clip
 from asset_studio.core.text import plural, printable
 from asset_studio.ui.inspector.listing import Listing
-from asset_studio.ui.preview.playback import Playback, clip_label
-from asset_studio.ui.preview.subject import Subject
+from asset_studio.ui.preview_controller import Subject
 from asset_studio.ui.theme import icon
-from asset_studio.ui.widgets import tooltip
+from asset_studio.ui.widgets.basic import tooltip
+from asset_studio.ui.widgets.viewers.playback import Playback, clip_label
 from asset_studio.ui.workspace import Workspace
 
 _FEW = 6

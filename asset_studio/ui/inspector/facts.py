@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from asset_studio.core.text import format_bytes, plural, printable
-from asset_studio.jobs.previews import (
+from asset_studio.jobs.preview.loading import (
     ImagePreview,
     MeshPreview,
     PackPreview,
@@ -15,7 +15,7 @@ from asset_studio.jobs.previews import (
 )
 from asset_studio.render.prepared import PreparedModel
 from asset_studio.targets.verdict import Asset, Kind, Verdict
-from asset_studio.ui.preview.wording import codec_name, format_length, format_time, loudness
+from asset_studio.ui.wording import codec_name, format_length, format_time, loudness
 
 Fact = tuple[str, str]
 

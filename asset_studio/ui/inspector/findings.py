@@ -20,7 +20,7 @@ from asset_studio.core.text import plural, printable
 from asset_studio.repair.registry import Offer
 from asset_studio.targets.findings import Severity
 from asset_studio.ui.theme import icon, theme
-from asset_studio.ui.widgets import menu_text, text_label, tooltip
+from asset_studio.ui.widgets.basic import menu_text, text_label, tooltip
 
 _SPACING = 6
 _MOST_CARDS = 50

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from asset_studio.jobs.previews import MeshPreview, Preview, kind_of_name
+from asset_studio.jobs.preview.loading import MeshPreview, Preview, kind_of_name
 from asset_studio.project.catalogue import Status
 from asset_studio.project.project import Project
 from asset_studio.repair.registry import Offer, offers, offers_for_ignored
 from asset_studio.targets.findings import Finding, Severity, advice_finding
 from asset_studio.targets.verdict import Kind
-from asset_studio.ui.preview.wording import live_id, refusal
+from asset_studio.ui.wording import live_id, refusal
 
 _INSTEAD = {
     Kind.MESH: "The engine draws the magenta cube.",

@@ -5,7 +5,7 @@ from typing import TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHeaderView, QTreeView, QTreeWidget, QTreeWidgetItem
 
-from asset_studio.ui.widgets import tooltip
+from asset_studio.ui.widgets.basic import tooltip
 
 View = TypeVar("View", bound=QTreeView)
 

@@ -12,10 +12,10 @@ from asset_studio.core.color import linear_to_srgb
 from asset_studio.core.gltf.material import AlphaMode, Material, Picture, Slot
 from asset_studio.core.text import printable
 from asset_studio.ui.inspector.listing import Listing
-from asset_studio.ui.preview.pictures import to_qimage
-from asset_studio.ui.preview.subject import Subject
+from asset_studio.ui.preview_controller import Subject
 from asset_studio.ui.theme import icon
-from asset_studio.ui.widgets import tooltip
+from asset_studio.ui.widgets.basic import tooltip
+from asset_studio.ui.widgets.viewers.pictures import to_qimage
 
 _SLOTS = {
     Slot.BASE_COLOR: "Base colour",

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QHeaderView, QTreeView
 from asset_studio.core.gltf.model import Model, Node
 from asset_studio.core.text import plural, printable
 from asset_studio.ui.inspector.listing import plain
-from asset_studio.ui.preview.subject import Subject, node_label
+from asset_studio.ui.preview_controller import Subject, node_label
 from asset_studio.ui.theme import icon
-from asset_studio.ui.widgets import tooltip
+from asset_studio.ui.widgets.basic import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()

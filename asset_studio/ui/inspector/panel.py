@@ -25,7 +25,7 @@ from asset_studio.ui.inspector.nodes import NodeTree
 from asset_studio.ui.inspector.used_by import UsedBy
 from asset_studio.ui.preview.pane import PreviewPane
 from asset_studio.ui.theme import status_icon, theme
-from asset_studio.ui.widgets import EmptyState, make_action, text_label, tool_button, tooltip
+from asset_studio.ui.widgets.basic import EmptyState, make_action, text_label, tool_button, tooltip
 from asset_studio.ui.workspace import Workspace
 
 _MARGIN = 12

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QStackedLayout, QTreeWidgetItem, QWidget
 from asset_studio.core.text import printable
 from asset_studio.targets.verdict import Kind
 from asset_studio.ui.inspector.listing import Listing
-from asset_studio.ui.preview.subject import Subject
+from asset_studio.ui.preview_controller import Subject
 from asset_studio.ui.theme import icon
-from asset_studio.ui.widgets import text_label
+from asset_studio.ui.widgets.basic import text_label
 from asset_studio.ui.workspace import Workspace
 
 _DESTINATION = Qt.ItemDataRole.UserRole

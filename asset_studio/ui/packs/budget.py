@@ -7,12 +7,12 @@ from asset_studio.project.catalogue import Status
 from asset_studio.targets.rocco.capacity import CAPACITY_FIELDS, MOST_SLOTS, Capacity
 from asset_studio.targets.rocco.ids import IdTable
 from asset_studio.targets.verdict import Kind
-from asset_studio.ui.packs.cells import Cell, CellModel, Column
-from asset_studio.ui.packs.editor import PackEditor
-from asset_studio.ui.packs.page import OneLine, Page, Strip
-from asset_studio.ui.packs.table import Table
+from asset_studio.ui.pack_editor import PackEditor
 from asset_studio.ui.theme import colors, status_icon
-from asset_studio.ui.widgets import text_label
+from asset_studio.ui.widgets.basic import text_label
+from asset_studio.ui.widgets.cells import Cell, CellModel, Column
+from asset_studio.ui.widgets.tab_page import OneLine, Page, Strip
+from asset_studio.ui.widgets.table import Table
 from asset_studio.ui.workspace import Workspace
 
 _KINDS = (Kind.MESH, Kind.SKY, Kind.SOUND, Kind.IMAGE)

@@ -10,14 +10,14 @@ from asset_studio.core.moments import Moment
 from asset_studio.core.text import format_bytes, plural
 from asset_studio.targets.rocco.capacity import CAPACITY_FIELDS
 from asset_studio.ui.mime import names_to_mime
-from asset_studio.ui.packs.editor import PackEditor
+from asset_studio.ui.pack_editor import PackEditor
 from asset_studio.ui.packs.menus import PackMenu
 from asset_studio.ui.packs.name_field import NameField
-from asset_studio.ui.packs.page import FOOTER_HEIGHT, OneLine, Page, Strip
 from asset_studio.ui.packs.rows_model import NAME, STATUS, RowsModel
-from asset_studio.ui.packs.table import Table
 from asset_studio.ui.packs.transfer import names_in
-from asset_studio.ui.widgets import make_action, tool_button
+from asset_studio.ui.widgets.basic import make_action, tool_button
+from asset_studio.ui.widgets.tab_page import FOOTER_HEIGHT, OneLine, Page, Strip
+from asset_studio.ui.widgets.table import Table
 from asset_studio.ui.workspace import Workspace
 
 

@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QAbstractItemView, QComboBox
 
 from asset_studio.core.text import format_bytes, plural
 from asset_studio.project.catalogue import Status
-from asset_studio.ui.packs.cells import Cell, CellModel, Column, Index
-from asset_studio.ui.packs.editor import PackEditor
-from asset_studio.ui.packs.page import FOOTER_HEIGHT, OneLine, Page, Strip
-from asset_studio.ui.packs.table import Table
+from asset_studio.ui.pack_editor import PackEditor
 from asset_studio.ui.theme import colors, status_icon
-from asset_studio.ui.widgets import make_action
+from asset_studio.ui.widgets.basic import make_action
+from asset_studio.ui.widgets.cells import Cell, CellModel, Column, Index
+from asset_studio.ui.widgets.tab_page import FOOTER_HEIGHT, OneLine, Page, Strip
+from asset_studio.ui.widgets.table import Table
 from asset_studio.ui.workspace import Workspace
 
 _COLUMNS = (Column("Asset", 180), Column("Memory", 70, numeric=True))

@@ -6,7 +6,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
 from asset_studio.core.text import printable
-from asset_studio.ui.widgets import menu_text
+from asset_studio.ui.widgets.basic import menu_text
 from asset_studio.ui.workspace import Workspace
 
 

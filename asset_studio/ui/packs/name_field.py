@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QCompleter, QLineEdit, QWidget
 
 from asset_studio.project.packs.pasting import pasted_names
-from asset_studio.project.rehearsal import Rehearsal
+from asset_studio.project.rehearsal.live import Rehearsal
 
 
 class NameField(QLineEdit):

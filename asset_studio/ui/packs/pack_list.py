@@ -9,14 +9,14 @@ from asset_studio.core.text import format_bytes, plural
 from asset_studio.project.catalogue import Status
 from asset_studio.project.packs.state import Pack, renames_between
 from asset_studio.project.packs.steps import Command, Verb
-from asset_studio.ui.dialogs import ask_text
-from asset_studio.ui.packs.cells import Cell, Column, Index
-from asset_studio.ui.packs.editor import PackEditor
-from asset_studio.ui.packs.page import FOOTER_HEIGHT, OneLine, Page, Strip
-from asset_studio.ui.packs.table import Table
+from asset_studio.ui.pack_editor import PackEditor
 from asset_studio.ui.packs.transfer import RowsMime, TakesNames, names_in
 from asset_studio.ui.theme import colors, status_icon
-from asset_studio.ui.widgets import make_action, text_label, tool_button
+from asset_studio.ui.widgets.basic import make_action, text_label, tool_button
+from asset_studio.ui.widgets.cells import Cell, Column, Index
+from asset_studio.ui.widgets.dialogs import ask_text
+from asset_studio.ui.widgets.tab_page import FOOTER_HEIGHT, OneLine, Page, Strip
+from asset_studio.ui.widgets.table import Table
 from asset_studio.ui.workspace import Workspace
 
 _NAME, _FAILURES, _MEMORY = range(3)

@@ -5,15 +5,15 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QPushButton, QSplitter, QVBoxLayout, QWidget
 
 from asset_studio.core.sources import is_url
+from asset_studio.ui.pack_editor import PackEditor
 from asset_studio.ui.packs.budget import Budget
 from asset_studio.ui.packs.contents import Contents
-from asset_studio.ui.packs.editor import PackEditor
 from asset_studio.ui.packs.matrix import Matrix
 from asset_studio.ui.packs.menus import PackMenu
 from asset_studio.ui.packs.pack_list import PackList
-from asset_studio.ui.packs.page import OneLine, Strip, Tabs
 from asset_studio.ui.packs.served import ServedAssets
-from asset_studio.ui.widgets import make_action
+from asset_studio.ui.widgets.basic import make_action
+from asset_studio.ui.widgets.tab_page import OneLine, Strip, Tabs
 from asset_studio.ui.workspace import Workspace
 
 _LIST_WIDTH = 220

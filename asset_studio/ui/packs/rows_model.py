@@ -9,13 +9,13 @@ from PySide6.QtGui import QIcon
 from asset_studio.core.text import format_bytes, plural
 from asset_studio.project.catalogue import Status
 from asset_studio.project.packs.state import Pack
-from asset_studio.project.suggestions import Suggestion
+from asset_studio.project.rehearsal.suggestions import Suggestion
 from asset_studio.targets.findings import findings
 from asset_studio.targets.steps import Entry, Manifest
-from asset_studio.ui.packs.cells import Cell, Column, Index
-from asset_studio.ui.packs.editor import PackEditor
+from asset_studio.ui.pack_editor import PackEditor
 from asset_studio.ui.packs.transfer import RowsMime, TakesNames, names_in
 from asset_studio.ui.theme import colors, icon, status_icon
+from asset_studio.ui.widgets.cells import Cell, Column, Index
 from asset_studio.ui.workspace import Workspace
 
 NAME, ID, MEMORY, OTHERS, STATUS = range(5)

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from asset_studio.core.errors import AssetError
 from asset_studio.project.packs.recovery import Recovery
 from asset_studio.project.packs.state import PackSet
-from asset_studio.ui.dialogs import ask
-from asset_studio.ui.widgets import make_action
+from asset_studio.ui.widgets.basic import make_action
+from asset_studio.ui.widgets.dialogs import ask
 from asset_studio.ui.workspace import Workspace
 
 _KEEP_AFTER_MS = 300

@@ -6,7 +6,7 @@ from PySide6.QtCore import QMimeData, Qt
 
 from asset_studio.project.packs.pasting import pasted_names
 from asset_studio.ui.mime import NAMES, names_from_mime, names_to_mime
-from asset_studio.ui.packs.cells import CellModel, Index
+from asset_studio.ui.widgets.cells import CellModel, Index
 
 
 class RowsMime(QMimeData):

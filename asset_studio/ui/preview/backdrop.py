@@ -7,7 +7,7 @@ from asset_studio.core.assets import Assets
 from asset_studio.core.text import printable
 from asset_studio.render.sky import PreparedSky, prepare_sky
 from asset_studio.targets.verdict import Kind
-from asset_studio.ui.preview.controls import Chooser
+from asset_studio.ui.widgets.viewers.controls import Chooser
 from asset_studio.ui.workspace import Workspace
 
 

@@ -4,11 +4,11 @@ import numpy as np
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from asset_studio.project.project import Project
-from asset_studio.ui.preview.controls import local_action
 from asset_studio.ui.preview.curves import Curves
-from asset_studio.ui.preview.playback import Playback
-from asset_studio.ui.preview.subject import Subject, node_label
-from asset_studio.ui.preview.transport import Transport
+from asset_studio.ui.preview_controller import Subject, node_label
+from asset_studio.ui.widgets.viewers.controls import local_action
+from asset_studio.ui.widgets.viewers.playback import Playback
+from asset_studio.ui.widgets.viewers.transport import Transport
 
 
 class ClipStrip(QWidget):

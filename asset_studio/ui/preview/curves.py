@@ -9,10 +9,10 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QButtonGroup, QFrame, QHBoxLayout, QLabel, QRadioButton, QVBoxLayout
 
 from asset_studio.core.gltf.clip import Channel
-from asset_studio.ui.plots import Plot, pen, pyqtgraph, series_color, series_pen
-from asset_studio.ui.preview.playback import Playback
 from asset_studio.ui.theme import colors, icon
-from asset_studio.ui.widgets import text_label
+from asset_studio.ui.widgets.basic import text_label
+from asset_studio.ui.widgets.plots import Plot, pen, pyqtgraph, series_color, series_pen
+from asset_studio.ui.widgets.viewers.playback import Playback
 
 _HEIGHT = 112
 _SAMPLES = 400

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QSlider, QWidget, QWidgetActio
 
 from asset_studio.core.look import Look, ToneMap
 from asset_studio.render.scene import Overlay, Shading
-from asset_studio.ui.preview.controls import local_action
-from asset_studio.ui.widgets import text_label
+from asset_studio.ui.widgets.basic import text_label
+from asset_studio.ui.widgets.viewers.controls import local_action
 
 Choice = TypeVar("Choice")
 

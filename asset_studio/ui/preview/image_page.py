@@ -5,11 +5,11 @@ from functools import partial
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QActionGroup
 
-from asset_studio.jobs.previews import ImagePreview, Preview
-from asset_studio.ui.preview.controls import STRETCH, Bar, Segments, local_action
-from asset_studio.ui.preview.image_view import ImageView
-from asset_studio.ui.preview.page import Page
-from asset_studio.ui.widgets import text_label, tool_button
+from asset_studio.jobs.preview.loading import ImagePreview, Preview
+from asset_studio.ui.widgets.basic import text_label, tool_button
+from asset_studio.ui.widgets.viewers.controls import STRETCH, Bar, Segments, local_action
+from asset_studio.ui.widgets.viewers.image_view import ImageView
+from asset_studio.ui.widgets.viewers.page import Page
 
 _CHANNELS = (("RGBA", None, "C"), ("R", 0, "R"), ("G", 1, "G"), ("B", 2, "B"), ("A", 3, "A"))
 

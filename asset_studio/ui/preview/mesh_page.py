@@ -3,23 +3,23 @@
 import math
 
 from asset_studio.core.text import printable
-from asset_studio.jobs.previews import MeshPreview, PackPreview, Preview
+from asset_studio.jobs.preview.loading import MeshPreview, PackPreview, Preview
 from asset_studio.render import layout
 from asset_studio.render.camera import Camera
 from asset_studio.render.scene import Hit, Overlay, Scene, Shading
 from asset_studio.ui.preview.backdrop import Backdrop
-from asset_studio.ui.preview.caption import Caption
 from asset_studio.ui.preview.clip_strip import ClipStrip
-from asset_studio.ui.preview.controls import STRETCH, Bar, Segments, local_action, menu_button
 from asset_studio.ui.preview.display import SHADINGS, Display
 from asset_studio.ui.preview.name_tags import NameTags
-from asset_studio.ui.preview.page import Page
-from asset_studio.ui.preview.playback import Playback
-from asset_studio.ui.preview.stage import Stage
-from asset_studio.ui.preview.subject import Subject, node_label
-from asset_studio.ui.preview.viewport import MARGIN, Viewport
-from asset_studio.ui.preview.wording import format_length, id_text, refusal
-from asset_studio.ui.widgets import make_action, tool_button
+from asset_studio.ui.preview.scene_builder import Stage
+from asset_studio.ui.preview_controller import Subject, node_label
+from asset_studio.ui.widgets.basic import make_action, tool_button
+from asset_studio.ui.widgets.viewers.caption import Caption
+from asset_studio.ui.widgets.viewers.controls import STRETCH, Bar, Segments, local_action, menu_button
+from asset_studio.ui.widgets.viewers.page import Page
+from asset_studio.ui.widgets.viewers.playback import Playback
+from asset_studio.ui.widgets.viewers.viewport import MARGIN, Viewport
+from asset_studio.ui.wording import format_length, id_text, refusal
 from asset_studio.ui.workspace import Workspace
 
 _UNDER_A_SKY = Camera(pitch=math.radians(9), fov=math.radians(50))

@@ -1,11 +1,11 @@
 """The page for when there is no picture: nothing selected, still loading, another kind of file, an error."""
 
 from asset_studio.core.text import format_bytes, printable
-from asset_studio.jobs.previews import Preview
-from asset_studio.ui.preview.page import Page
-from asset_studio.ui.preview.subject import Subject
-from asset_studio.ui.preview.wording import explanation
-from asset_studio.ui.widgets import EmptyState
+from asset_studio.jobs.preview.loading import Preview
+from asset_studio.ui.preview_controller import Subject
+from asset_studio.ui.widgets.basic import EmptyState
+from asset_studio.ui.widgets.viewers.page import Page
+from asset_studio.ui.wording import explanation
 
 
 class MessagePage(Page):

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QRect
 
 from asset_studio.render.scene import Item
-from asset_studio.ui.preview.caption import Caption
-from asset_studio.ui.preview.viewport import Viewport
+from asset_studio.ui.widgets.viewers.caption import Caption
+from asset_studio.ui.widgets.viewers.viewport import Viewport
 
 _WIDEST = 220
 _MOST_TAGS = 80

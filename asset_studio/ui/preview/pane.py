@@ -7,9 +7,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QStackedWidget, QVBoxLayout, QWidget
 
-from asset_studio.jobs.playback import SoundPlayer
-from asset_studio.jobs.pool import give_memory_back
-from asset_studio.jobs.previews import (
+from asset_studio.jobs.preview.loading import (
     ImagePreview,
     MeshPreview,
     PackPreview,
@@ -17,20 +15,22 @@ from asset_studio.jobs.previews import (
     SkyPreview,
     SoundPreview,
 )
-from asset_studio.ui.preview.canvas import has_opengl, load_renderer
+from asset_studio.jobs.preview.sound_player import SoundPlayer
+from asset_studio.jobs.workers.pool import give_memory_back
 from asset_studio.ui.preview.image_page import ImagePage
 from asset_studio.ui.preview.mesh_page import MeshPage
 from asset_studio.ui.preview.message_page import MessagePage
-from asset_studio.ui.preview.notice import Notice
-from asset_studio.ui.preview.page import Page
 from asset_studio.ui.preview.play_keys import PlayKeys
-from asset_studio.ui.preview.playback import Playback
 from asset_studio.ui.preview.sky_page import SkyPage
-from asset_studio.ui.preview.sound_page import SoundPage
-from asset_studio.ui.preview.subject import Subject
-from asset_studio.ui.preview.viewport import MARGIN
-from asset_studio.ui.preview.wording import explanation
-from asset_studio.ui.widgets import make_action, tab_before
+from asset_studio.ui.preview_controller import Subject
+from asset_studio.ui.widgets.basic import make_action, tab_before
+from asset_studio.ui.widgets.viewers.canvas import has_opengl, load_renderer
+from asset_studio.ui.widgets.viewers.notice import Notice
+from asset_studio.ui.widgets.viewers.page import Page
+from asset_studio.ui.widgets.viewers.playback import Playback
+from asset_studio.ui.widgets.viewers.sound_page import SoundPage
+from asset_studio.ui.widgets.viewers.viewport import MARGIN
+from asset_studio.ui.wording import explanation
 from asset_studio.ui.workspace import Workspace
 
 _BELOW_THE_BAR = 44

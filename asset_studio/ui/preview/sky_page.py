@@ -5,16 +5,16 @@ from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QStackedWidget
 
 from asset_studio.core.sky import FACES
-from asset_studio.jobs.previews import Preview, SkyPreview
+from asset_studio.jobs.preview.loading import Preview, SkyPreview
 from asset_studio.project.project import Project
 from asset_studio.render.scene import Scene, Side
-from asset_studio.ui.preview.controls import STRETCH, Bar, Segments, local_action
-from asset_studio.ui.preview.notice import Notice
-from asset_studio.ui.preview.page import Page
-from asset_studio.ui.preview.sky_cross import SkyCross
-from asset_studio.ui.preview.viewport import Viewport
-from asset_studio.ui.preview.wording import sky_faults
-from asset_studio.ui.widgets import text_label, tool_button
+from asset_studio.ui.widgets.basic import text_label, tool_button
+from asset_studio.ui.widgets.viewers.controls import STRETCH, Bar, Segments, local_action
+from asset_studio.ui.widgets.viewers.notice import Notice
+from asset_studio.ui.widgets.viewers.page import Page
+from asset_studio.ui.widgets.viewers.sky_cross import SkyCross
+from asset_studio.ui.widgets.viewers.viewport import Viewport
+from asset_studio.ui.wording import sky_faults
 
 
 class SkyPage(Page):

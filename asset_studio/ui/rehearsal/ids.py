@@ -6,18 +6,18 @@ from PySide6.QtWidgets import QButtonGroup, QLineEdit, QToolButton
 
 from asset_studio.core.text import printable
 from asset_studio.project.catalogue import Status
-from asset_studio.project.replay import Run
+from asset_studio.project.rehearsal.replay import Run
 from asset_studio.targets.rocco.capacity import CAPACITY_FIELDS
 from asset_studio.targets.rocco.drawing import Meaning
 from asset_studio.targets.rocco.host import Host
 from asset_studio.targets.rocco.ids import GENERATION, IdState, IdTable, Slot
 from asset_studio.targets.verdict import Kind
-from asset_studio.ui.packs.cells import Cell, CellModel, Column
-from asset_studio.ui.packs.page import OneLine, Page, Strip
-from asset_studio.ui.packs.table import Table
 from asset_studio.ui.rehearsal.navigation import go_to
 from asset_studio.ui.theme import colors, icon, status_icon
-from asset_studio.ui.widgets import set_role, text_label
+from asset_studio.ui.widgets.basic import set_role, text_label
+from asset_studio.ui.widgets.cells import Cell, CellModel, Column
+from asset_studio.ui.widgets.tab_page import OneLine, Page, Strip
+from asset_studio.ui.widgets.table import Table
 from asset_studio.ui.workspace import Workspace
 
 _SLOT, _GENERATION, _ID, _NAME, _HOLDERS = range(5)

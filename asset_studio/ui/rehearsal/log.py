@@ -4,15 +4,15 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from asset_studio.project.catalogue import Status
-from asset_studio.project.replay import FAILURE_CODES
+from asset_studio.project.rehearsal.replay import FAILURE_CODES
 from asset_studio.targets.log_lines import PastedLine, parse_log
 from asset_studio.targets.steps import LogLine
-from asset_studio.ui.packs.cells import Cell, CellModel, Column
-from asset_studio.ui.packs.page import OneLine, Page, Strip
-from asset_studio.ui.packs.table import Table
 from asset_studio.ui.rehearsal.navigation import go_to
 from asset_studio.ui.theme import status_icon
-from asset_studio.ui.widgets import make_action
+from asset_studio.ui.widgets.basic import make_action
+from asset_studio.ui.widgets.cells import Cell, CellModel, Column
+from asset_studio.ui.widgets.tab_page import OneLine, Page, Strip
+from asset_studio.ui.widgets.table import Table
 from asset_studio.ui.workspace import Workspace
 
 

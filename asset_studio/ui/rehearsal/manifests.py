@@ -6,10 +6,10 @@ from itertools import accumulate
 from asset_studio.core.text import plural
 from asset_studio.project.catalogue import Status
 from asset_studio.targets.steps import Entry, Manifest
-from asset_studio.ui.packs.cells import URL_COLUMN, Cell, CellModel, Column
-from asset_studio.ui.packs.page import Page
-from asset_studio.ui.packs.table import Table
 from asset_studio.ui.theme import colors, status_icon
+from asset_studio.ui.widgets.cells import URL_COLUMN, Cell, CellModel, Column
+from asset_studio.ui.widgets.tab_page import Page
+from asset_studio.ui.widgets.table import Table
 from asset_studio.ui.workspace import Workspace
 
 _PACK, _NAME, _ID, _MORE = range(4)

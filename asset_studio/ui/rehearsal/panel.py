@@ -5,14 +5,14 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from asset_studio.core.text import plural
 from asset_studio.targets.verdict import Kind
-from asset_studio.ui.packs.page import FOOTER_HEIGHT, OneLine, Strip, Tabs
 from asset_studio.ui.rehearsal.events import Events
 from asset_studio.ui.rehearsal.ids import Ids
 from asset_studio.ui.rehearsal.log import Log
 from asset_studio.ui.rehearsal.manifests import Manifests
 from asset_studio.ui.rehearsal.problems import Problems
 from asset_studio.ui.rehearsal.steps import Steps
-from asset_studio.ui.widgets import make_action, tool_button
+from asset_studio.ui.widgets.basic import make_action, tool_button
+from asset_studio.ui.widgets.tab_page import FOOTER_HEIGHT, OneLine, Strip, Tabs
 from asset_studio.ui.workspace import Workspace
 
 

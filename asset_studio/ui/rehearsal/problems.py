@@ -18,12 +18,12 @@ from asset_studio.project.problems import (
     source_problems,
 )
 from asset_studio.targets.findings import Severity
-from asset_studio.ui.packs.cells import Cell, CellModel, Column
-from asset_studio.ui.packs.editor import PackEditor
-from asset_studio.ui.packs.table import Table
+from asset_studio.ui.pack_editor import PackEditor
 from asset_studio.ui.rehearsal.navigation import go_to
 from asset_studio.ui.theme import colors, icon, status_icon
-from asset_studio.ui.widgets import make_action, text_label, tooltip
+from asset_studio.ui.widgets.basic import make_action, text_label, tooltip
+from asset_studio.ui.widgets.cells import Cell, CellModel, Column
+from asset_studio.ui.widgets.table import Table
 from asset_studio.ui.workspace import Workspace
 
 _SETTLE_MS = 250

@@ -10,14 +10,14 @@ from asset_studio.core.text import printable
 from asset_studio.project.catalogue import Status
 from asset_studio.project.packs.state import Scenario
 from asset_studio.project.packs.steps import Step, format_step, parse_step
-from asset_studio.project.scenarios import Hazard, find_hazards
-from asset_studio.ui.dialogs import ask_text
-from asset_studio.ui.packs.cells import Cell, CellModel, Column, Index
-from asset_studio.ui.packs.editor import PackEditor
-from asset_studio.ui.packs.page import Page, Strip
-from asset_studio.ui.packs.table import Table
+from asset_studio.project.rehearsal.hazards import Hazard, find_hazards
+from asset_studio.ui.pack_editor import PackEditor
 from asset_studio.ui.theme import colors, icon, status_icon
-from asset_studio.ui.widgets import make_action, set_role, text_label, tool_button
+from asset_studio.ui.widgets.basic import make_action, set_role, text_label, tool_button
+from asset_studio.ui.widgets.cells import Cell, CellModel, Column, Index
+from asset_studio.ui.widgets.dialogs import ask_text
+from asset_studio.ui.widgets.tab_page import Page, Strip
+from asset_studio.ui.widgets.table import Table
 from asset_studio.ui.workspace import Workspace
 
 if TYPE_CHECKING:

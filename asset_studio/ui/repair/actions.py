@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from asset_studio.project.catalogue import Status
-from asset_studio.ui.widgets import make_action
+from asset_studio.ui.widgets.basic import make_action
 from asset_studio.ui.workspace import Workspace
 
 if TYPE_CHECKING:

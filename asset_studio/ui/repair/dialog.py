@@ -8,19 +8,19 @@ from PySide6.QtWidgets import QHBoxLayout, QSplitter, QVBoxLayout, QWidget
 from asset_studio.core.errors import AssetError
 from asset_studio.core.text import plural, printable
 from asset_studio.jobs.fix import Plan, plan_fix, stage_fix
-from asset_studio.jobs.previews import MeshPreview, Preview, load_preview
+from asset_studio.jobs.preview.loading import MeshPreview, Preview, load_preview
 from asset_studio.jobs.progress import Progress
-from asset_studio.project.store import FileEdit
+from asset_studio.project.store.originals import FileEdit
 from asset_studio.repair.outcome import Outcome
 from asset_studio.targets.verdict import Asset, Kind
-from asset_studio.ui.files.followed import change_files
-from asset_studio.ui.repair.comparison import Comparison, Exhibit
-from asset_studio.ui.repair.fields import choice
-from asset_studio.ui.repair.job_dialog import JobDialog
+from asset_studio.ui.file_changes import change_files
 from asset_studio.ui.repair.options import Options
 from asset_studio.ui.repair.outcome_list import OutcomeList
-from asset_studio.ui.repair.report import Report
-from asset_studio.ui.widgets import text_label
+from asset_studio.ui.widgets.basic import text_label
+from asset_studio.ui.widgets.fields import choice
+from asset_studio.ui.widgets.job_dialog import JobDialog
+from asset_studio.ui.widgets.report import Report
+from asset_studio.ui.widgets.viewers.comparison import Comparison, Exhibit
 from asset_studio.ui.workspace import Workspace
 
 _TYPING_PAUSE_MS = 300

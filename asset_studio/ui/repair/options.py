@@ -12,7 +12,7 @@ from asset_studio.repair.registry import REPAIRS, Grade, Repair, choices
 from asset_studio.repair.request import Request
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset
-from asset_studio.ui.widgets import text_label, tooltip
+from asset_studio.ui.widgets.basic import text_label, tooltip
 
 
 class OptionRow(QWidget):

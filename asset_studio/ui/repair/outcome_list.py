@@ -9,8 +9,8 @@ from asset_studio.core.text import printable
 from asset_studio.repair.outcome import Outcome
 from asset_studio.targets.target import Target
 from asset_studio.ui.browser.captions import status_words
-from asset_studio.ui.repair.report import status_after, status_before
 from asset_studio.ui.theme import status_icon
+from asset_studio.ui.widgets.report import status_after, status_before
 
 
 class OutcomeList(QListWidget):

@@ -9,14 +9,14 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from asset_studio.core.text import plural
-from asset_studio.project.exports import FORMATS, export_paths, write_export
 from asset_studio.project.project import Project
-from asset_studio.project.roc.writer import pasteable_source
-from asset_studio.ui.widgets import make_action
+from asset_studio.project.source.exports import FORMATS, export_paths, write_export
+from asset_studio.project.source.roc.writer import pasteable_source
+from asset_studio.ui.widgets.basic import make_action
 from asset_studio.ui.workspace import Workspace
 
 if TYPE_CHECKING:
-    from asset_studio.project.roc.reader import GameSource
+    from asset_studio.project.source.roc.reader import GameSource
 
 _READING = "roc-source"
 _OFFER = "Import Packs…"
@@ -29,7 +29,9 @@ def copy_as_roc(workspace: Workspace, pack_name: str) -> None:
 
 
 def _read_source(project: Project) -> "GameSource":
-    from asset_studio.project.roc.merge import source_of  # on a worker: the window opens without the reader
+    from asset_studio.project.source.roc.merge import (
+        source_of,  # on a worker: the window opens without the reader
+    )
 
     return source_of(project)
 

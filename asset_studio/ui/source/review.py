@@ -18,11 +18,11 @@ from PySide6.QtWidgets import (
 )
 
 from asset_studio.core.text import plural, printable
-from asset_studio.project.roc.merge import PackChange, merged, pack_changes
-from asset_studio.project.roc.program import Remark
-from asset_studio.project.roc.reader import GameSource
+from asset_studio.project.source.roc.merge import PackChange, merged, pack_changes
+from asset_studio.project.source.roc.program import Remark
+from asset_studio.project.source.roc.reader import GameSource
 from asset_studio.ui.theme import icon
-from asset_studio.ui.widgets import text_label, tooltip
+from asset_studio.ui.widgets.basic import text_label, tooltip
 from asset_studio.ui.workspace import Workspace
 
 _KINDS = {"new": "New", "changed": "Replaces yours", "same": "Same as yours"}

@@ -12,7 +12,7 @@ from asset_studio.ui.browser.filters import FilterMenu
 from asset_studio.ui.browser.panel import BrowserPanel
 from asset_studio.ui.mime import names_from_mime
 from asset_studio.ui.theme import colors
-from asset_studio.ui.widgets import EmptyState
+from asset_studio.ui.widgets.basic import EmptyState
 from tests.support.games import make_game, write_files
 from tests.support.gltf import box
 
@@ -31,7 +31,7 @@ def shared_game(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def _one_cache_for_all(user_home, shared_game, monkeypatch):
     """So that only the first test waits for workers."""
-    monkeypatch.setattr("asset_studio.jobs.cache.cache_folder", lambda: shared_game.parent / "cache")
+    monkeypatch.setattr("asset_studio.jobs.cache.database.cache_folder", lambda: shared_game.parent / "cache")
 
 
 @pytest.fixture

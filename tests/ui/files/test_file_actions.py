@@ -5,7 +5,7 @@ from PySide6.QtCore import QObject, Qt, QUrl, Slot
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QAbstractItemView, QMessageBox, QPushButton
 
-from asset_studio.ui.dialogs import TextDialog
+from asset_studio.ui.widgets.dialogs import TextDialog
 from tests.support.folders import read_tree
 from tests.support.games import make_game, write_files
 from tests.support.gltf import box

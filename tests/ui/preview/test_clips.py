@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QToolButton
 from asset_studio.core.gltf.build import decode_model
 from asset_studio.render.camera import View
 from asset_studio.ui.preview.display import Mode
-from asset_studio.ui.preview.playback import Playback
+from asset_studio.ui.widgets.viewers.playback import Playback
 from tests.support.games import walker
 from tests.support.gltf import tri
 from tests.support.previews import Button, Key, Modifier, changed, drawn, wheel

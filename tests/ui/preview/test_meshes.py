@@ -6,8 +6,8 @@ from PySide6.QtTest import QTest
 from asset_studio.core.look import ToneMap
 from asset_studio.core.sky import FACES
 from asset_studio.render.scene import Overlay, Shading
-from asset_studio.ui.preview.caption import Caption
 from asset_studio.ui.preview.display import Mode
+from asset_studio.ui.widgets.viewers.caption import Caption
 from tests.support.games import walker
 from tests.support.gltf import box, png
 from tests.support.previews import (

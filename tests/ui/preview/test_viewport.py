@@ -14,8 +14,8 @@ from asset_studio.core.gltf.build import decode_model
 from asset_studio.render.prepared import prepare
 from asset_studio.render.quality import Quality
 from asset_studio.render.scene import Item, Scene, Side
-from asset_studio.ui.preview.viewport import Viewport
 from asset_studio.ui.theme import theme
+from asset_studio.ui.widgets.viewers.viewport import Viewport
 from tests.support.gltf import box
 from tests.support.previews import Button, Key, Modifier, changed, colour_name, drag, drawn, pixels_of, wheel
 

@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from asset_studio.project.catalogue import Status
-from asset_studio.ui.preview.sky_cross import SkyCross
-from asset_studio.ui.preview.sound_page import SoundPage
 from asset_studio.ui.repair.actions import RepairActions
+from asset_studio.ui.widgets.viewers.sky_cross import SkyCross
+from asset_studio.ui.widgets.viewers.sound_page import SoundPage
 from tests.support.folders import read_tree
 from tests.support.games import make_game, tone, write_files
 from tests.support.gltf import box, png, tri

@@ -1,0 +1,1 @@
+"""Verdicts and thumbnails for an open game, kept in step with its files."""

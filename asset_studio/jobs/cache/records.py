@@ -1,0 +1,106 @@
+"""Verdicts and thumbnails in the cache, under keys that keep a stale one from ever being found."""
+
+import os
+import sys
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Generic, TypeVar
+
+import msgspec
+
+import asset_studio
+from asset_studio.core.resources import resource_path
+from asset_studio.core.sources import FolderSource, Source, is_url
+from asset_studio.jobs.cache.database import Cache
+from asset_studio.jobs.cache.stamps import Stamps, unchanged
+from asset_studio.project.facts import Facts
+from asset_studio.targets.verdict import Asset, Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    stamps: Stamps
+    repeatable: bool
+    """Whether the same files would give the same result. Only then is it cached."""
+
+
+@dataclass(frozen=True, slots=True)
+class Report(Record):
+    verdict: Verdict | None = None
+    """None for a file that the engine ignores."""
+    facts: Facts | None = None
+    """None when only the verdict was wanted."""
+
+
+@dataclass(frozen=True, slots=True)
+class Thumbnail(Record):
+    image: bytes = b""
+    """Empty if the file shows nothing."""
+
+
+_CODE_FOLDERS = ("core", "formats", "targets", "render", "jobs")
+
+Kept = TypeVar("Kept", bound=Record)
+
+
+class Shelf(Generic[Kept]):
+    """The records of one type about one root. `scope` is all else that they depend on."""
+
+    def __init__(self, store: Cache, source: Source, record_type: type[Kept], *scope: str) -> None:
+        self._store = store
+        self._source = source
+        self._decoder = msgspec.msgpack.Decoder(record_type)
+        # A server's files have no stamps to tell a change by.
+        self._usable = not is_url(source.root)
+        place = os.path.realpath(source.root)
+        self._scope = "\0".join((build_token(), record_type.__name__, place, *scope))
+
+    def find(self, assets: Sequence[Asset]) -> dict[str, Kept]:
+        """By name, the records whose files have not changed. It reads no asset."""
+        names = {self._key(asset): asset.name for asset in assets} if self._usable else {}
+        found = {}
+        for key, data in self._store.get(list(names)).items():
+            try:
+                record = self._decoder.decode(data)
+            except msgspec.DecodeError:
+                continue
+            if unchanged(self._source, record.stamps):
+                found[names[key]] = record
+        return found
+
+    def keep(self, records: Iterable[tuple[Asset, Kept]]) -> None:
+        values = {}
+        for asset, record in records:
+            if self._usable and record.repeatable:
+                try:
+                    values[self._key(asset)] = msgspec.msgpack.encode(record)
+                except (UnicodeError, OverflowError):  # a file name that is not UTF-8
+                    continue
+        self._store.put(values)
+
+    def _key(self, asset: Asset) -> bytes:
+        listed = "ignored" if asset.ignored else "listed"
+        return "\0".join((self._scope, asset.kind, listed, asset.path, asset.name)).encode(
+            errors="surrogatepass"
+        )
+
+
+def report_shelf(store: Cache, source: Source, target: str) -> Shelf[Report]:
+    # The engine's reasons quote the root as it was given.
+    return Shelf(store, source, Report, target, source.root)
+
+
+@cache
+def build_token() -> str:
+    """The version, and the state of the program's files: an install from git changes them but not it."""
+    if getattr(sys, "frozen", False):
+        state = [FolderSource("").stamp(sys.executable)]
+    else:
+        package = Path(asset_studio.__file__).parent
+        folders = [*(package / each for each in _CODE_FOLDERS), resource_path("shaders")]
+        sources = map(FolderSource, folders)
+        state = [each.stamp(path) for each in sources for path in each.walk() if "__pycache__" not in path]
+    return f"{asset_studio.__version__}+{zlib.crc32(repr(state).encode()):08x}"

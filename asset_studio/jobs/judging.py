@@ -1,0 +1,65 @@
+"""Judges a game's assets, reading only those that changed since they were last judged."""
+
+from collections.abc import Iterable
+from contextlib import closing
+
+from asset_studio.core.assets import Assets
+from asset_studio.core.sources import Source
+from asset_studio.jobs.cache.database import Cache
+from asset_studio.jobs.cache.records import Report, report_shelf
+from asset_studio.jobs.cache.stamps import WitnessSource, own_files
+from asset_studio.jobs.progress import Progress
+from asset_studio.project.project import Project
+from asset_studio.targets.target import Target
+from asset_studio.targets.verdict import Asset
+
+
+def judge_all(
+    project: Project,
+    assets: Iterable[Asset] | None = None,
+    progress: Progress | None = None,
+    use_cache: bool = True,
+    *,
+    with_facts: bool = False,
+) -> None:
+    """Fills the catalogue with verdicts on `assets`, or on all that it lists. It blocks."""
+    wanted = list(project.catalogue.assets if assets is None else assets)
+    progress = progress or Progress()
+    source = project.assets.source
+    with closing(Cache()) as store:
+        shelf = report_shelf(store, source, project.target.name)
+        # A path that only a pack names may be refused, or spelt in a case that only this disk forgives.
+        cacheable = {
+            each.name: each for each in wanted if use_cache and project.catalogue.get(each.name) == each
+        }
+        found = shelf.find(list(cacheable.values()))
+        reports = {name: report for name, report in found.items() if report.facts or not with_facts}
+        stale = [asset for asset in wanted if asset.name not in reports]
+        fresh: dict[str, Report] = {}
+        progress.start(len(stale), "Checking")
+        try:
+            for asset in stale:
+                progress.check()
+                fresh[asset.name] = examine(source, project.target, asset, with_facts)
+                progress.advance(asset.name)
+        finally:
+            # Also when interrupted, so that the next run goes on from here.
+            shelf.keep((cacheable[name], report) for name, report in fresh.items() if name in cacheable)
+    reports.update(fresh)
+    project.catalogue.record(
+        {name: report.verdict for name, report in reports.items() if report.verdict},
+        {name: report.facts for name, report in reports.items() if report.facts},
+    )
+
+
+def examine(source: Source, target: Target, asset: Asset, with_facts: bool) -> Report:
+    witness = WitnessSource(source)
+    verdict = None if asset.ignored else target.judge(Assets(witness), asset)
+    facts = None
+    if with_facts:
+        from asset_studio.jobs.facts import gather_facts
+
+        facts = gather_facts(witness, asset, verdict)
+    for path in (*own_files(asset), *(verdict.side_files if verdict else ())):
+        witness.stamp(path)
+    return Report(witness.stamps, witness.repeatable, verdict, facts)

@@ -1,0 +1,1 @@
+"""What the window shows of one asset: its preview, its thumbnail and its sound."""

@@ -1,0 +1,298 @@
+"""Reads and prepares what a preview shows. It is all slow: call it off the GUI thread."""
+
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from asset_studio.core.arrays import Pixels
+from asset_studio.core.assets import Assets
+from asset_studio.core.errors import Advice, AssetError, naming
+from asset_studio.core.files import missing
+from asset_studio.core.gltf.clip import Clip
+from asset_studio.core.gltf.material import Picture
+from asset_studio.core.gltf.memory import gpu_memory
+from asset_studio.core.gltf.model import Model
+from asset_studio.core.images import Image
+from asset_studio.core.sky import FACES, SEAM_LIMIT, Sky, seam_errors
+from asset_studio.core.sources import is_url
+from asset_studio.jobs.preview.thumbnails import authored_model, pictured_as
+from asset_studio.jobs.preview.waveform import Waveform
+from asset_studio.jobs.progress import Progress
+from asset_studio.render.camera import Vector
+from asset_studio.render.layout import arrange
+from asset_studio.render.prepared import PreparedModel, prepare
+from asset_studio.render.sky import PreparedSky, prepare_sky
+from asset_studio.targets.kinds import kind_of
+from asset_studio.targets.rocco.dialects import dialect_of
+from asset_studio.targets.target import EngineView, Target
+from asset_studio.targets.verdict import Asset, Kind
+
+_SWATCH_SIDE = 96
+_FACE_SIDE = 512
+_SMALLEST_LEVEL = 256
+_STILL_TEXTURE_SIDE = 512
+MOST_PACK_MESHES = 256
+MOST_PACK_BYTES = 500_000_000
+"""A pack is laid out only as far as these."""
+
+
+@dataclass(frozen=True, eq=False)
+class Preview:
+    """On its own, a file with nothing to show, or one that cannot be read."""
+
+    error: AssetError | None = field(default=None, kw_only=True)
+    """Why the file itself is not shown."""
+    file_size: int | None = field(default=None, kw_only=True)
+
+
+@dataclass(frozen=True, eq=False)
+class MeshPreview(Preview):
+    authored: PreparedModel | None
+    """None if there is no file, or it does not decode."""
+    engine: PreparedModel | None
+    view: EngineView
+    advice: tuple[Advice, ...] = ()
+    """What our own reading of the file found."""
+    memory: int = 0
+    swatches: Mapping[Picture, Pixels] = field(default_factory=dict)
+
+    @property
+    def model(self) -> Model | None:
+        shown = self.authored or self.engine
+        return shown.model if shown else None
+
+    def skipped_in(self, clip: Clip) -> frozenset[int]:
+        """The `index` of each channel that the engine does not play, in a file that it loads."""
+        return frozenset(channel for index, channel in self.view.skipped_channels if index == clip.index)
+
+
+@dataclass(frozen=True, eq=False)
+class SkyPreview(Preview):
+    prepared: PreparedSky
+    faces: Mapping[str, Pixels]
+    """Small copies of those that decode."""
+    size: tuple[int, int]
+    """The size that most faces have."""
+    faults: Mapping[str, str]
+    """By face: missing, unreadable or odd-sized."""
+    bad_seams: tuple[tuple[str, str], ...]
+    damaged: Mapping[str, AssetError]
+    """Faces that are there and do not decode."""
+
+
+@dataclass(frozen=True, eq=False)
+class SoundPreview(Preview):
+    waveform: Waveform
+
+
+@dataclass(frozen=True, eq=False)
+class ImagePreview(Preview):
+    image: Image
+    levels: tuple[Pixels, ...]
+    """The pixels, then copies each half as wide as the last."""
+    has_alpha: bool
+
+
+@dataclass(frozen=True, eq=False)
+class PackPreview(Preview):
+    meshes: Mapping[str, MeshPreview]
+    offsets: Sequence[Vector]
+    sky: str | None
+    left_out: int = 0
+    """Meshes past the limits, and those with nothing to show."""
+
+
+def kind_of_name(target: Target, name: str) -> Kind:
+    """What the engine takes a name for, whether or not there is such a file."""
+    return dialect_of(target.name).kind_of_name(name) if target.has_ids else kind_of(name)
+
+
+def load_preview(assets: Assets, target: Target, name: str, asset: Asset | None) -> Preview:
+    """`asset` is None for a name that the scan did not list. A bad file gives a preview with an `error`."""
+    if asset is None and target.has_ids:
+        return _unlisted(target, name)
+    asset = asset or Asset(name, kind_of(name), name)
+    size = None
+    try:
+        assets.resolve(asset.path)
+        size = _file_size(assets, asset)
+        with naming(asset.path):
+            return _load(assets, target, asset, size)
+    except AssetError as error:
+        return Preview(error=error, file_size=size)
+
+
+def load_pack(
+    assets: Assets,
+    target: Target,
+    entries: Mapping[str, Asset | None],
+    loaded: Mapping[str, MeshPreview],
+    progress: Progress,
+) -> PackPreview:
+    """Lays out the meshes among `entries`, under the first sky. Those in `loaded` are not read again."""
+    names = [name for name in entries if kind_of_name(target, name) is Kind.MESH]
+    progress.start(min(len(names), MOST_PACK_MESHES))
+    meshes: dict[str, MeshPreview] = {}
+    for name in names[:MOST_PACK_MESHES]:
+        progress.check()
+        if sum(mesh.memory for mesh in meshes.values()) > MOST_PACK_BYTES:
+            break
+        mesh = loaded.get(name) or _pack_member(assets, target, name, entries[name])
+        if isinstance(mesh, MeshPreview) and mesh.model:
+            meshes[name] = mesh
+        progress.advance()
+    shown = [prepared for mesh in meshes.values() if (prepared := mesh.authored or mesh.engine)]
+    sky = next((name for name, asset in entries.items() if asset and asset.kind is Kind.SKY), None)
+    return PackPreview(meshes, _lowest_in_front(shown), sky, len(names) - len(meshes))
+
+
+def preview_sky(sky: Sky, file_size: int | None = None) -> SkyPreview:
+    sizes = {face: (image.width, image.height) for face, image in sky.faces.items()}
+    usual = max(sizes.values(), key=list(sizes.values()).count, default=(0, 0))
+    faults = {
+        face: "missing" if error.code == "missing" else "unreadable" for face, error in sky.errors.items()
+    }
+    for face, (width, height) in sizes.items():
+        if width != height:
+            faults[face] = f"{width} × {height}, not square"
+        elif (width, height) != usual:
+            faults[face] = f"{width} wide, not {usual[0]}"
+    seams = seam_errors({face: image.pixels for face, image in sky.faces.items()})
+    return SkyPreview(
+        prepare_sky(sky),
+        {face: _shrunk(image.pixels, _FACE_SIDE) for face, image in sky.faces.items()},
+        usual,
+        {face: faults[face] for face in FACES if face in faults},
+        tuple(pair for pair, difference in seams.items() if difference > SEAM_LIMIT),
+        {face: error for face, error in sky.errors.items() if error.code != "missing"},
+        file_size=file_size,
+    )
+
+
+def preview_image(image: Image, file_size: int | None = None) -> ImagePreview:
+    import PIL.Image
+
+    levels = [image.pixels]
+    while max(levels[-1].shape[:2]) > _SMALLEST_LEVEL:
+        levels.append(np.asarray(PIL.Image.fromarray(levels[-1]).reduce(2)))
+    return ImagePreview(image, tuple(levels), bool(image.pixels[..., 3].min() < 255), file_size=file_size)
+
+
+def damage_since(last: Preview, new: Preview) -> AssetError | None:
+    """What keeps `new` from replacing `last`, a preview of the same asset: the file may be half written."""
+    if last.error:
+        return None
+    if isinstance(last, SkyPreview) and isinstance(new, SkyPreview):
+        return next((error for face, error in new.damaged.items() if face in last.faces), None)
+    return new.error
+
+
+def _lowest_in_front(models: Sequence[PreparedModel]) -> list[Vector]:
+    order = np.argsort([model.bounds[1][1] - model.bounds[0][1] for model in models], kind="stable")
+    offsets = arrange([models[index] for index in order])
+    return [offsets[place] for place in np.argsort(order)]
+
+
+def _load(assets: Assets, target: Target, asset: Asset, size: int | None) -> Preview:
+    match pictured_as(asset):
+        case Kind.MESH:
+            return _load_mesh(assets, target, asset, size)
+        case Kind.SKY:
+            return preview_sky(assets.load_sky(asset.path), size)
+        case Kind.SOUND:
+            return SoundPreview(Waveform(assets.load_audio(asset.path)), file_size=size)
+        case Kind.IMAGE:
+            return preview_image(_image(assets, asset), size)
+        case _:
+            if size is None and not is_url(assets.source.root):
+                raise missing(asset.path)
+            return Preview(file_size=size)
+
+
+def _image(assets: Assets, asset: Asset) -> Image:
+    if asset.kind is Kind.FILE:
+        from asset_studio.formats.hdr import develop, read_rgbe
+
+        rgb = develop(read_rgbe(assets.load(asset.path)), stops=0)[..., :3]
+        return Image(np.dstack([rgb, np.full(rgb.shape[:2], 255, np.uint8)]), "HDR")
+    return assets.load_image(asset.path)
+
+
+def _load_mesh(
+    assets: Assets, target: Target, asset: Asset, size: int | None, still: bool = False
+) -> Preview:
+    """A `still` mesh is one of many: its textures are small, and its clips stay undecoded."""
+
+    def ready(model: Model) -> PreparedModel:
+        with naming(asset.path):
+            if not still:
+                model.full_advice()
+            return prepare(model, _STILL_TEXTURE_SIDE) if still else prepare(model)
+
+    def as_engine() -> tuple[EngineView, PreparedModel | None]:
+        view = (
+            _fallback(target, "the engine does not list this file")
+            if asset.ignored
+            else target.engine_view(assets, asset)
+        )
+        return view, ready(view.model) if view.model else None
+
+    # Side by side, because most of either is decoding pictures, which frees the GIL.
+    with ThreadPoolExecutor(1) as helper:
+        engine_side = helper.submit(as_engine)
+        try:
+            authored = ready(authored_model(assets, asset))
+        except AssetError as error:
+            view, engine = engine_side.result()
+            if engine is None:
+                return Preview(error=error, file_size=size)
+            return MeshPreview(None, engine, view, error=error, file_size=size)
+        view, engine = engine_side.result()
+    model = authored.model
+    if still:
+        return MeshPreview(authored, engine, view, memory=gpu_memory(model))
+    swatches = {each: _shrunk(each.image.pixels, _SWATCH_SIDE) for each in model.pictures if each.image}
+    return MeshPreview(
+        authored, engine, view, model.full_advice(), gpu_memory(model), swatches, file_size=size
+    )
+
+
+def _pack_member(assets: Assets, target: Target, name: str, asset: Asset | None) -> Preview:
+    if asset is None and target.has_ids:
+        return _unlisted(target, name)
+    return _load_mesh(assets, target, asset or Asset(name, Kind.MESH, name), None, still=True)
+
+
+def _unlisted(target: Target, name: str) -> Preview:
+    if model := target.builtin_meshes().get(name):
+        prepared = prepare(model)
+        return MeshPreview(prepared, prepared, EngineView(model), memory=gpu_memory(model))
+    error = AssetError(
+        "missing", "there is no asset of this name", "Names are case-sensitive: check the spelling.", name
+    )
+    view = _fallback(target, error.cause)
+    if view.model and kind_of_name(target, name) is Kind.MESH:
+        return MeshPreview(None, prepare(view.model), view, error=error)
+    return Preview(error=error)
+
+
+def _fallback(target: Target, reason: str) -> EngineView:
+    return EngineView(next(iter(target.builtin_meshes().values()), None), reason)
+
+
+def _file_size(assets: Assets, asset: Asset) -> int | None:
+    paths = [f"{asset.path}/{face}.png" for face in FACES] if asset.kind is Kind.SKY else [asset.path]
+    sizes = [stamp[1] for path in paths if (stamp := assets.source.stamp(path))]
+    return sum(sizes) if sizes else None
+
+
+def _shrunk(pixels: Pixels, side: int) -> Pixels:
+    import PIL.Image
+
+    # Striding first spares filtering every texel of a 4K picture for a thumbnail.
+    stride = max(max(pixels.shape[:2]) // (side * 2), 1)
+    image = PIL.Image.fromarray(pixels[::stride, ::stride])
+    image.thumbnail((side, side), PIL.Image.Resampling.BILINEAR)
+    return np.asarray(image)

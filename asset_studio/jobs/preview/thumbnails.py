@@ -1,0 +1,155 @@
+"""Draws a small picture of a file of any kind, as it was authored."""
+
+import io
+import pkgutil
+from functools import cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from asset_studio.core.arrays import Pixels
+from asset_studio.core.assets import Assets
+from asset_studio.core.audio import Audio
+from asset_studio.core.errors import AssetError
+from asset_studio.core.gltf.build import decode_model
+from asset_studio.core.gltf.model import Model
+from asset_studio.core.sources import Source
+from asset_studio.jobs.background.updates import THUMBNAIL_SIZE, Bitmap
+from asset_studio.jobs.cache.records import Thumbnail
+from asset_studio.jobs.cache.stamps import WitnessSource, own_files
+from asset_studio.jobs.preview.waveform import Waveform
+from asset_studio.targets.target import Target
+from asset_studio.targets.verdict import Asset, Kind
+
+if TYPE_CHECKING:
+    import PIL.Image
+
+    from asset_studio.render.headless import Headless
+
+_EGL_ONLY = "asset_studio.render.headless:Headless"
+NO_OPENGL = "no-opengl"
+
+_IMPORTABLE = {".obj": Kind.MESH, ".hdr": Kind.IMAGE}
+_BARS = 24
+_BAR_COLOR = (72, 176, 200, 255)  # readable on the dark theme and the light one
+
+
+def pictured_as(asset: Asset) -> Kind | None:
+    """None if it has no picture. No engine loads .obj or .hdr, but downloads are full of them."""
+    if asset.kind is Kind.FILE:
+        return _IMPORTABLE.get(asset.path[-4:].lower())
+    return None if asset.kind is Kind.SHADER else asset.kind
+
+
+def draw_thumbnail(source: Source, target: Target, asset: Asset, opener: str = _EGL_ONLY) -> Thumbnail:
+    """`opener` names the function that gives a `Headless`; it is imported only if OpenGL is needed."""
+    witness = WitnessSource(source)
+    try:
+        image = _encode(_draw(Assets(witness), target, asset, opener))
+    except AssetError as error:
+        if error.code == NO_OPENGL:
+            raise
+        image = b""  # its verdict says why
+    for path in filter(None, own_files(asset)):
+        witness.stamp(path)
+    return Thumbnail(witness.stamps, witness.repeatable, image)
+
+
+def scaled_bitmap(image: bytes, size: int) -> Bitmap | None:
+    """A thumbnail's pixels, no more than `size` a side."""
+    import PIL.Image
+    import PIL.WebPImagePlugin
+
+    if not image:
+        return None
+    with PIL.Image.open(io.BytesIO(image), formats=("WEBP",)) as stored:
+        picture = _shrunk(stored.convert("RGBA"), size)
+    return Bitmap(picture.width, picture.height, picture.tobytes())
+
+
+def _draw(assets: Assets, target: Target, asset: Asset, opener: str) -> Pixels:
+    match pictured_as(asset):
+        case Kind.MESH:
+            model = _model(assets, target, asset)
+            return _headless(opener).portrait(model, (THUMBNAIL_SIZE, THUMBNAIL_SIZE))
+        case Kind.SKY:
+            sky = assets.load_sky(asset.path)
+            if not sky.faces:
+                raise next(iter(sky.errors.values()))
+            return _headless(opener).sky_portrait(sky, (THUMBNAIL_SIZE, THUMBNAIL_SIZE))
+        case Kind.SOUND:
+            return _sound_bars(assets.load_audio(asset.path))
+        case _:
+            return _enlarged(_image(assets, asset))
+
+
+def authored_model(assets: Assets, asset: Asset) -> Model:
+    if asset.kind is Kind.FILE:
+        from asset_studio.formats.obj.writer import obj_to_glb
+
+        return decode_model(obj_to_glb(assets.load(asset.path), asset.path, assets.source)[0])
+    return assets.load_model(asset.path)
+
+
+def _model(assets: Assets, target: Target, asset: Asset) -> Model:
+    return authored_model(assets, asset) if asset.path else target.builtin_meshes()[asset.name]
+
+
+def _image(assets: Assets, asset: Asset) -> Pixels:
+    if asset.kind is Kind.FILE:
+        from asset_studio.formats.hdr import develop, read_rgbe
+
+        rgbe = read_rgbe(assets.load(asset.path))
+        step = max(1, rgbe.shape[1] // (4 * THUMBNAIL_SIZE))
+        return develop(rgbe[::step, ::step], stops=0)
+    return assets.load_image(asset.path).pixels
+
+
+@cache
+def _headless(opener: str) -> "Headless":
+    """One context for the life of the process."""
+    headless: Headless = pkgutil.resolve_name(opener)()
+    return headless
+
+
+def _sound_bars(audio: Audio) -> Pixels:
+    """Rounded bars, as tall as the sound is loud there against its own peak."""
+    _, lows, highs = Waveform(audio).outline(0, audio.duration, _BARS)
+    levels = np.zeros(_BARS)
+    levels[: len(lows)] = np.maximum(-lows, highs).max(axis=1, initial=0)
+    reach = (levels / (levels.max() or 1)).clip(0) ** 0.7 * THUMBNAIL_SIZE * 0.3
+    margin = THUMBNAIL_SIZE * 0.1
+    pitch = (THUMBNAIL_SIZE - 2 * margin) / _BARS
+    centres = np.arange(THUMBNAIL_SIZE) + 0.5
+    bar = ((centres - margin) // pitch).astype(int).clip(0, _BARS - 1)
+    across = centres - margin - (bar + 0.5) * pitch
+    beyond = (np.abs(centres - THUMBNAIL_SIZE / 2)[:, None] - reach[bar]).clip(0)
+    pixels = np.full((THUMBNAIL_SIZE, THUMBNAIL_SIZE, 4), _BAR_COLOR, np.uint8)
+    pixels[..., 3] = (pitch * 0.32 + 0.5 - np.hypot(across, beyond)).clip(0, 1) * 255
+    return pixels
+
+
+def _enlarged(pixels: Pixels) -> Pixels:
+    """By whole pixels, so that pixel art stays crisp."""
+    times = -(-THUMBNAIL_SIZE // max(pixels.shape[:2]))
+    return pixels.repeat(times, axis=0).repeat(times, axis=1) if times > 1 else pixels
+
+
+def _shrunk(picture: "PIL.Image.Image", size: int) -> "PIL.Image.Image":
+    import PIL.Image
+
+    picture.thumbnail((size, size), PIL.Image.Resampling.BICUBIC)
+    return picture
+
+
+def _encode(pixels: Pixels) -> bytes:
+    """As WebP: a fifth of a PNG's bytes, so that 10,000 thumbnails fit the cache many times over."""
+    import PIL.Image
+    import PIL.WebPImagePlugin
+
+    if pixels.shape[2] == 4 and not pixels[..., 3].any():
+        return b""
+    output = io.BytesIO()
+    picture = _shrunk(PIL.Image.fromarray(np.ascontiguousarray(pixels)), THUMBNAIL_SIZE)
+    picture.save(output, "WEBP", quality=92, method=0)
+    return output.getvalue()

@@ -1,0 +1,1 @@
+"""Worker processes, in which files are decoded."""

@@ -1,0 +1,1 @@
+"""The packs played on the engine's host: ids, memory and hazards."""

@@ -1,0 +1,153 @@
+"""The mistakes that only an order of Loads and Unloads shows."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from asset_studio.core.text import format_bytes, plural
+from asset_studio.project.packs.state import PackSet
+from asset_studio.project.packs.steps import Verb
+from asset_studio.project.rehearsal.overview import slots_needed
+from asset_studio.project.rehearsal.replay import Run, Stage
+from asset_studio.targets.advice import listing
+from asset_studio.targets.rocco.capacity import CAPACITY_FIELDS
+from asset_studio.targets.rocco.words import NOUNS
+from asset_studio.targets.steps import Manifest
+from asset_studio.targets.verdict import Kind
+
+
+@dataclass(frozen=True, slots=True)
+class Hazard:
+    code: str
+    step: int
+    """Counted from 0."""
+    pack: str
+    message: str
+    fails: bool = False
+    """Whether a name gets id 0 by it, or the step cannot be played."""
+
+
+@dataclass(frozen=True)
+class _Span:
+    """One stay of a pack in the host. Its ends are (step, place in the step)."""
+
+    manifest: Manifest
+    start: tuple[int, int]
+    end: tuple[int, int] | None = None
+
+    @property
+    def pack(self) -> str:
+        return self.manifest.pack
+
+    @cached_property
+    def held(self) -> set[str]:
+        return {entry.name for entry in self.manifest.entries if not entry.failure}
+
+    def covers(self, moment: tuple[int, int]) -> bool:
+        return self.start < moment and (self.end is None or moment < self.end)
+
+
+def find_hazards(stage: Stage, state: PackSet, run: Run) -> list[Hazard]:
+    hazards = list(_unknown_packs(state, run))
+    if stage.target.has_ids:
+        spans = _spans(run)
+        for span in spans:
+            hazards += _overflows(stage, run, span, spans)
+            hazards += _early_unload(stage, span, spans)
+    return sorted(hazards, key=lambda hazard: hazard.step)
+
+
+def _unknown_packs(state: PackSet, run: Run) -> Iterator[Hazard]:
+    for index, step in enumerate(run.steps):
+        for verb, pack in step.commands:
+            if verb is Verb.LOAD and not state.pack(pack):
+                message = f'There is no pack "{pack}" to load. Create it, or correct the step.'
+                yield Hazard("unknown-pack", index, pack, message, fails=True)
+
+
+def _spans(run: Run) -> list[_Span]:
+    spans: list[_Span] = []
+    loaded: dict[str, int] = {}
+    for index, step in enumerate(run.steps):
+        # Only the Loads that the host accepted have a Manifest, and those come in order.
+        manifests = list(reversed(step.result.manifests))
+        for place, (verb, pack) in enumerate(step.commands):
+            if verb is Verb.UNLOAD and pack in loaded:
+                at = loaded.pop(pack)
+                spans[at] = _Span(spans[at].manifest, spans[at].start, (index, place))
+            elif verb is Verb.LOAD and pack not in loaded and manifests and manifests[-1].pack == pack:
+                loaded[pack] = len(spans)
+                spans.append(_Span(manifests.pop(), (index, place)))
+    return spans
+
+
+def _overflows(stage: Stage, run: Run, span: _Span, spans: Sequence[_Span]) -> Iterator[Hazard]:
+    """A pack that is too large even alone is left out: that is no fault of the order."""
+    refused = {entry.name for entry in span.manifest.entries if entry.failure == "full"}
+    if not refused:
+        return
+    asked = {entry.name for entry in span.manifest.entries}
+    beside = [other for other in spans if other.covers(span.start)]
+    leaving = [other for other in beside if other.end]
+    alone = slots_needed(stage, asked)
+    lasting = slots_needed(stage, asked.union(*(other.held for other in beside if not other.end)))
+    peak = slots_needed(stage, asked.union(*(other.held for other in beside)))
+    lost = slots_needed(stage, refused)
+    for kind, table in run.tables.items():
+        room = table.capacity - table.reserved
+        if not lost[kind] or alone[kind] > room:
+            continue
+        passing = bool(leaving) and lasting[kind] <= room
+        others = listing([other.pack for other in (leaving if passing else beside)])
+        when = f"only while {others} and" if passing else f"with {others} and"
+        message = (
+            f'The {NOUNS[kind]} table overflows {when} "{span.pack}" {"are " if passing else ""}loaded '
+            f"together, and id 0 goes to {plural(lost[kind], 'name')}. "
+            f"{capacity_remedy(kind, peak[kind] + table.reserved)}"
+        )
+        yield Hazard(
+            "switch-overflow" if passing else "packs-overflow", span.start[0], span.pack, message, True
+        )
+
+
+def capacity_remedy(kind: Kind, needed: int) -> str:
+    if kind not in CAPACITY_FIELDS:
+        return "Load fewer at a time."
+    return f"Raise capacity.{CAPACITY_FIELDS[kind]} to {needed}, or load fewer at a time."
+
+
+def _early_unload(stage: Stage, old: _Span, spans: Sequence[_Span]) -> Iterator[Hazard]:
+    if old.end is None or not old.held:
+        return
+    step = old.end[0]
+    staying = [other for other in spans if other.covers(old.end)]
+    new = next((other for other in spans if other.start > old.end), None)
+    freed = {name for name in old.held.difference(*(other.held for other in staying)) if name in stage.listed}
+    if freed and old.start[0] == step:
+        message = (
+            f'"{old.pack}" is unloaded in the step that loads it, so its ids are stale before any frame. '
+            "Send the Unload in a later step."
+        )
+        yield Hazard("unload-in-same-step", step, old.pack, message)
+    elif freed and new:
+        # A pack that was loaded after this one is taken for its successor: the game has ids to draw with.
+        succeeded = any(other.start[0] > old.start[0] for other in staying)
+        frames = 0 if succeeded else new.start[0] - step
+        reloaded = freed & new.held if new.pack != old.pack else set()
+        if new.pack != old.pack and (costs := _costs(stage, frames, len(freed), reloaded)):
+            message = (
+                f'"{old.pack}" is unloaded before "{new.pack}" is loaded, which {costs}. '
+                f'Load "{new.pack}" first, and unload "{old.pack}" in a later step.'
+            )
+            yield Hazard("unload-before-load", step, old.pack, message)
+
+
+def _costs(stage: Stage, frames: int, freed: int, reloaded: set[str]) -> str:
+    costs = []
+    if frames:
+        costs.append(f"leaves {plural(frames, 'frame')} with {plural(freed, 'stale id')}")
+    if reloaded:
+        memory = sum(verdict.memory for name in reloaded if (verdict := stage.catalogue.verdict(name)))
+        what = f"{listing(sorted(reloaded))}, {format_bytes(memory)}"
+        costs.append(f"reloads {plural(len(reloaded), 'shared asset')} ({what})")
+    return " and ".join(costs)

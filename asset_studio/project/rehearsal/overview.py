@@ -1,0 +1,74 @@
+"""What each pack costs when it is loaded alone, and how the packs overlap."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from asset_studio.project.packs.state import Pack, PackSet
+from asset_studio.project.rehearsal.replay import Stage
+from asset_studio.targets.steps import Entry
+from asset_studio.targets.verdict import Asset, Kind
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    entries: tuple[Entry, ...]
+    """Its Manifest on a fresh host. Empty if the engine would not start."""
+    memory: int
+    slots: Mapping[Kind, int]
+    """The slots that it needs in each table, the reserved ones included, even past the capacity."""
+    failures: int
+
+
+class Overview:
+    """Of one version of the packs and verdicts. A pack is worked out when it is first asked for."""
+
+    def __init__(self, stage: Stage, state: PackSet) -> None:
+        self.stage = stage
+        self.state = state
+        self._usage: dict[str, Usage] = {}
+
+    def after_edit(self, state: PackSet) -> "Overview":
+        """The overview of another version of the packs. It keeps what is known of those left as they were."""
+        edited = Overview(self.stage, state)
+        if state.capacity == self.state.capacity:
+            known = self._usage.copy()  # a thread may be adding to it
+            edited._usage = {
+                name: each for name, each in known.items() if state.pack(name) is self.state.pack(name)
+            }
+        return edited
+
+    def usage(self, pack: Pack) -> Usage:
+        if pack.name not in self._usage:
+            self._usage[pack.name] = self._measure(pack)
+        return self._usage[pack.name]
+
+    def shared_memory(self, pack: Pack) -> int:
+        """Of its assets that another pack lists too."""
+        return sum(self.memory(name) for name in set(pack.assets) if len(self.state.holders(name)) > 1)
+
+    def memory(self, name: str) -> int:
+        verdict = self.stage.catalogue.verdict(self.stage.asset_name(name))
+        return verdict.memory if verdict and verdict.loads else 0
+
+    def unpacked(self) -> list[Asset]:
+        packed = set(map(self.stage.asset_name, self.state.packed))
+        return [asset for name, asset in self.stage.listed.items() if name not in packed]
+
+    def _measure(self, pack: Pack) -> Usage:
+        run = self.stage.play_alone(self.state, pack)
+        entries = tuple(run.entries)
+        names = dict.fromkeys(pack.assets)
+        needed = slots_needed(self.stage, names)
+        return Usage(
+            entries,
+            sum(map(self.memory, names)),
+            {kind: table.reserved + needed[kind] for kind, table in run.tables.items()},
+            len({entry.name for entry in entries if entry.failure}),
+        )
+
+
+def slots_needed(stage: Stage, names: Iterable[str]) -> Counter[Kind]:
+    """How many of these distinct names would take a slot in each table, given room."""
+    verdicts = ((name, stage.catalogue.verdict(name)) for name in names if name in stage.listed)
+    return Counter(stage.listed[name].kind for name, verdict in verdicts if verdict is None or verdict.loads)

@@ -1,0 +1,161 @@
+"""A game's parsed modules, and which of their definitions can lead to a Load."""
+
+import os
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+
+from asset_studio.core.errors import AssetError
+from asset_studio.project.source.roc import syntax
+from asset_studio.project.source.roc.parser import parse
+from asset_studio.project.source.roc.sources import read_source, roc_files, shown_path
+from asset_studio.project.source.roc.tokens import Kind, RocSyntaxError
+from asset_studio.project.source.roc.writer import MARK
+
+ENTRY_POINTS = ("init", "step")
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Remark:
+    file: str
+    """Relative to the game folder."""
+    line: int
+    """0 where it is about the whole file."""
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}: {self.message}" if self.line else f"{self.file}: {self.message}"
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    file: str
+    path: tuple[str, ...]
+    """Its name, after those of the types that hold it."""
+    statement: syntax.Statement
+    uses: frozenset[str]
+
+    @property
+    def name(self) -> str:
+        return self.path[-1]
+
+
+class Program:
+    """Names are matched across modules without regard to scope, which can only find too much."""
+
+    def __init__(self, game: Path) -> None:
+        self._game = game
+        self.modules: dict[str, syntax.Module] = {}
+        self.unreadable: list[Remark] = []
+        self.exported: list[str] = []
+        """The files that an export wrote."""
+        self.imported: dict[tuple[str, syntax.Import], str] = {}
+        """The file that each file's imports lead to."""
+        self.files = [shown_path(path, game) for path in roc_files(game)]
+        """The game's own. `modules` also holds what they import from packages on this disk."""
+        self._read_all()
+        self.definitions = [
+            each
+            for file, module in self.modules.items()
+            for each in self._define(file, (), module.statements)
+        ]
+        leading = self._leading_to_load()
+        self._leads = {
+            file: [index for index, token in enumerate(module.tokens) if token.code in leading]
+            for file, module in self.modules.items()
+        }
+
+    def may_load(self, file: str, node: syntax.Node) -> bool:
+        """Whether working the node out can come upon a Load."""
+        leads = self._leads[file]
+        return bisect_left(leads, node.span.start) < bisect_left(leads, node.span.stop)
+
+    def roots(self) -> list[Definition]:
+        """Where the running game starts from, and what nothing uses yet. Not what only tests use."""
+        own = [each for each in self.definitions if each.file in self.files]
+        used = {name for each in self.definitions for name in each.uses if name != each.name}
+        if any(each.name in ENTRY_POINTS for each in own):
+            used.update(*(module.tested for module in self.modules.values()))
+        return [each for each in own if each.name not in used or self._is_entry_point(each)]
+
+    def live_loads(self) -> Iterator[tuple[str, syntax.Tag]]:
+        """Each Load that the roots can lead to."""
+        by_name = defaultdict(list)
+        for each in self.definitions:
+            by_name[each.name].append(each)
+        places = {file: list(module.loads) for file, module in self.modules.items()}
+        waiting = self.roots()
+        while waiting:
+            each = waiting.pop()
+            waiting += [used for name in each.uses for used in by_name.pop(name, ())]
+            span, indices = each.statement.value.span, places[each.file]
+            for index in indices[bisect_left(indices, span.start) : bisect_left(indices, span.stop)]:
+                yield each.file, self.modules[each.file].loads[index]
+
+    def _is_entry_point(self, definition: Definition) -> bool:
+        return len(definition.path) == 1 and definition.name in ENTRY_POINTS
+
+    def _read_all(self) -> None:
+        waiting, seen = self.files[::-1], set(self.files)
+        while waiting:
+            file = waiting.pop()
+            try:
+                source = read_source(self._game / file)
+                if source.startswith(MARK):
+                    self.exported.append(file)
+                self.modules[file] = parse(source)
+            except AssetError as error:
+                line = error.line if isinstance(error, RocSyntaxError) else 0
+                self.unreadable.append(Remark(file, line, f"{error.cause}, so no Load in this file was read"))
+                continue
+            for each in self.modules[file].imports:
+                if found := self._find(file, each):
+                    self.imported[file, each] = found
+                    if found not in seen:
+                        seen.add(found)
+                        waiting.insert(0, found)
+
+    def _find(self, file: str, wanted: syntax.Import) -> str | None:
+        importer = self._game / file
+        places = [(importer.parent, wanted.path), (self._game, wanted.path)]
+        for app, module in self.modules.items():
+            if package := module.packages.get(wanted.path[0]):
+                places.append((((self._game / app).parent / package).parent, wanted.path[1:]))
+        for folder, parts in places:
+            path = folder / f"{'/'.join(parts)}.roc"
+            if os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises for a name that is too long)
+                return shown_path(path, self._game)
+        return None
+
+    def _define(
+        self, file: str, path: tuple[str, ...], statements: Iterable[syntax.Statement]
+    ) -> Iterator[Definition]:
+        tokens = self.modules[file].tokens
+        for statement in statements:
+            name = statement.pattern.name if isinstance(statement.pattern, syntax.Name) else ""
+            if isinstance(statement.value, syntax.TypeBody):
+                yield from self._define(file, (*path, name), statement.value.statements)
+                continue
+            uses = {
+                tokens[index].text
+                for index in statement.value.span
+                # What stands before a colon names a field.
+                if tokens[index].code == "Load"
+                or (tokens[index].kind is Kind.LOWER and tokens[index + 1].code != ":")
+            }
+            yield Definition(file, (*path, name), statement, frozenset(uses))
+
+    def _leading_to_load(self) -> set[str]:
+        users = defaultdict(list)
+        inner = (self._define(file, (), module.locals) for file, module in self.modules.items())
+        for each in chain(self.definitions, *inner):
+            for name in each.uses:
+                users[name].append(each.name)
+        leading, waiting = set(), ["Load"]
+        while waiting:
+            leading.add(name := waiting.pop())
+            waiting += users.pop(name, ())
+        return leading - {""}

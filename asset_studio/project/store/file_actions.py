@@ -1,0 +1,116 @@
+"""Renaming and deleting assets, and laying out a new game. Each goes through the store."""
+
+import posixpath
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from asset_studio.core.errors import AssetError
+from asset_studio.core.sources import FolderSource
+from asset_studio.core.text import plural
+from asset_studio.project.file_names import name_key, stem_fault
+from asset_studio.project.history import Edit, Together
+from asset_studio.project.packs.state import PackSet
+from asset_studio.project.project import Project
+from asset_studio.project.store.originals import Delete, FileEdit, MakeFolder, Move
+from asset_studio.targets.kinds import is_bookkeeping, kind_of
+from asset_studio.targets.rocco.dialects import FOLDERS, dialect_of
+from asset_studio.targets.verdict import Asset, Kind
+
+_MOST_SEARCHED = 20_000
+
+
+def stem_of(asset: Asset) -> str:
+    """The part of its name that a rename changes."""
+    file = posixpath.basename(asset.path)
+    return file if asset.kind is Kind.SKY else posixpath.splitext(file)[0]
+
+
+def renamed(asset: Asset, stem: str) -> Asset:
+    old_stem = stem_of(asset)
+    folder, file = posixpath.split(asset.path)
+    path = posixpath.join(folder, stem + file.removeprefix(old_stem))
+    name = path if asset.name == asset.path else asset.name.removesuffix(old_stem) + stem
+    return replace(asset, name=name, path=path)
+
+
+def rename_fault(project: Project, asset: Asset, stem: str) -> str | None:
+    """Why the asset cannot take this stem, or None if it can. It reads no file."""
+    if fault := stem_fault(stem):
+        return fault
+    new = renamed(asset, stem)
+    name, path = name_key(new.name), name_key(new.path)
+    for other in (*project.catalogue.assets, *project.catalogue.ignored):
+        if other.path != asset.path and (name_key(other.name) == name or name_key(other.path) == path):
+            return f'There is already "{other.name}"'
+    return None
+
+
+def stage_rename(project: Project, asset: Asset, stem: str) -> FileEdit:
+    if fault := rename_fault(project, asset, stem):
+        raise AssetError("bad-name", fault, "Choose another name.", asset.path)
+    new = renamed(asset, stem)
+    label = f"Rename {asset.name} to {new.name}"
+    return project.store.edit("rename", label, [Move(asset.path, new.path)], renamed=[(asset.name, new.name)])
+
+
+def stage_delete(project: Project, assets: Sequence[Asset]) -> FileEdit:
+    label = f"Delete {assets[0].name if len(assets) == 1 else plural(len(assets), 'asset')}"
+    return project.store.edit("delete", label, [Delete(asset.path) for asset in assets])
+
+
+def with_packs(project: Project, files: FileEdit, packs: PackSet) -> Edit:
+    """One step that changes the files, and saves the packs that follow them."""
+    if packs == project.packs.state:
+        return files
+    return Together([files, project.packs.edit(packs, save=True)])
+
+
+def take_back(project: Project, undo: FileEdit) -> Edit:
+    """An undo from `Store.undo_edits`, with what its step did to the packs taken back too."""
+    state = project.packs.state
+    for name, added in undo.step.record.packed.items():
+        if pack := state.pack(name):
+            state = state.set_assets(name, (each for each in pack.assets if each not in added))
+    for old, new in undo.step.record.renamed:
+        state = state.rename_asset(new, old)
+    return with_packs(project, undo, state)
+
+
+def dependents(project: Project, assets: Sequence[Asset]) -> list[str]:
+    """The other assets that name one of these files, as a model names its texture."""
+    paths, catalogue = {asset.path for asset in assets}, project.catalogue
+    return [
+        other.name
+        for other in catalogue.assets
+        if other.path not in paths
+        and (verdict := catalogue.verdict(other.name))
+        and not paths.isdisjoint(verdict.side_files)
+    ]
+
+
+def missing_folders(project: Project) -> list[str]:
+    """What a rocco game's layout needs, under the root, if the root has none of it."""
+    location = project.location
+    if not project.target.has_ids or location.assets_folder is None:
+        return []
+    if any((location.assets_folder / folder).is_dir() for folder in FOLDERS.values()):
+        return []
+    bare = location.assets_folder == location.game
+    kinds = (kind for kind in dialect_of(project.target.name).kinds if kind is not Kind.SHADER)
+    return [f"assets/{FOLDERS[kind]}" if bare else FOLDERS[kind] for kind in kinds]
+
+
+def stage_folders(project: Project) -> FileEdit:
+    folders = [MakeFolder(folder) for folder in missing_folders(project)]
+    return project.store.edit("folders", "Create the game's folders", folders)
+
+
+def loose_assets(project: Project) -> list[Path]:
+    """For a game with no assets yet: the models and sounds that lie in its folder."""
+    game = project.location.game
+    if game is None or project.catalogue.assets or not project.target.has_ids:
+        return []
+    paths = (path for path in islice(FolderSource(game).walk(), _MOST_SEARCHED) if not is_bookkeeping(path))
+    return [game / path for path in paths if kind_of(path) in (Kind.MESH, Kind.SOUND)]

@@ -1,0 +1,1 @@
+"""Panoramas, crosses and sets of pictures to the six faces of a sky."""

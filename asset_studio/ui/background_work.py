@@ -1,0 +1,171 @@
+"""Background verdicts, thumbnails and the watcher, as the GUI thread sees them."""
+
+from collections.abc import Callable
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QPixmap
+
+from asset_studio.core.sources import ZipSource, is_url
+from asset_studio.jobs.background.queue import Remaining
+from asset_studio.jobs.background.service import Librarian
+from asset_studio.jobs.background.updates import THUMBNAIL_SIZE, News
+from asset_studio.jobs.background.watcher import Watcher
+from asset_studio.targets.verdict import Kind
+from asset_studio.ui.pixmaps import Pixmaps, to_pixmap
+
+if TYPE_CHECKING:
+    from asset_studio.ui.workspace import Workspace
+
+_OPENER = "asset_studio.ui.offscreen:open_headless"
+"""A worker imports it to draw: EGL where there is one, else a Qt context."""
+_SIZE_STEP = 16
+_HEAD_START_MS = 120
+"""From the start of the event loop. The window paints itself before it must share the GIL and the cores."""
+
+
+class Library(QObject):
+    thumbnails_ready = Signal(object)
+    """A frozenset of the names whose `pixmap` should be called again, if they are on screen."""
+    progressed = Signal()
+    """`remaining` has changed."""
+
+    def __init__(self, workspace: "Workspace") -> None:
+        super().__init__(workspace)
+        self.remaining: Remaining | None = None
+        self._workspace = workspace
+        self._project = project = workspace.project
+        self._pixmaps = Pixmaps()
+        self._asked: dict[tuple[str, int], None] = {}
+        self._ask_timer = QTimer(self, singleShot=True, interval=0)
+        self._ask_timer.timeout.connect(self._send_asked)
+        self._generation = 0
+        self._answered = 0
+        self._working = True
+        self._following_disk = False
+        self._closed = False
+
+        post = workspace.tasks.post
+        root = project.assets.source.root
+        self._librarian = Librarian(
+            root, project.target, project.catalogue.scan, lambda news: post(lambda: self._take(news)), _OPENER
+        )
+        self._watcher = Watcher(
+            _place_on_disk(root),
+            project.location.packs_file,
+            self._librarian.refresh,
+            lambda: post(self._announce_packs_file),
+        )
+        workspace.listen(project.catalogue.rescanned, self._on_rescanned)
+        workspace.listen(project.catalogue.touched, self._on_touched)
+        workspace.listen(project.packs.changed, self._prioritise)
+        workspace.selection.changed.connect(self._prioritise)
+        self._prioritise()
+        QTimer.singleShot(0, self, lambda: QTimer.singleShot(_HEAD_START_MS, self, self._start))
+
+    @property
+    def busy(self) -> bool:
+        """Whether a verdict, a refresh or a thumbnail that was asked for is still to come."""
+        awaited = self._working or self._asked or self._answered < self._librarian.requests
+        return bool(awaited) and not self._closed
+
+    def pixmap(self, name: str, size: int = 64) -> QPixmap | None:
+        """The thumbnail, about `size` device pixels a side. If it is not at hand, it is asked for."""
+        size = min(THUMBNAIL_SIZE, -(-size // _SIZE_STEP) * _SIZE_STEP)
+        pixmap, final = self._pixmaps.get(name, size)
+        if not final and not self._closed:
+            self._asked[name, size] = None
+            if not self._ask_timer.isActive():
+                self._ask_timer.start()
+        return pixmap
+
+    def render_file(
+        self, root: str | Path, path: str, kind: Kind, on_done: Callable[[QPixmap | None], object]
+    ) -> None:
+        """The thumbnail of a file under any root, or None if it shows nothing."""
+        self._librarian.draw_file(str(root), path, kind, lambda bitmap: on_done(to_pixmap(bitmap)))
+
+    def refresh(self, retry: bool = False) -> None:
+        """Follows the disk now. With `retry`, also tries again what made a worker crash or hang."""
+        self._librarian.refresh(retry)
+
+    def set_paused(self, paused: bool) -> None:
+        """While paused, only what is selected, in a pack or on screen is worked on."""
+        self._librarian.set_paused(paused)
+
+    def shutdown(self) -> None:
+        if not self._closed:
+            self._closed = True
+            self._ask_timer.stop()
+            self._librarian.stop()
+            self._watcher.stop()
+            self._pixmaps.clear()
+
+    def _start(self) -> None:
+        if not self._closed:
+            self._librarian.start()
+            self._watcher.start()
+
+    def _send_asked(self) -> None:
+        self._librarian.want(list(self._asked))
+        self._asked.clear()
+
+    def _prioritise(self) -> None:
+        selection = self._workspace.selection
+        current = [selection.current] if selection.current else []
+        packed = (pack.assets for pack in self._project.packs.state.packs)
+        self._librarian.put_first(chain(current, *packed, selection.names))
+
+    def _announce_packs_file(self) -> None:
+        if not self._closed:
+            self._workspace.packs_file_changed.emit()
+
+    def _on_rescanned(self) -> None:
+        if not self._following_disk:
+            self._generation += 1
+            self._pixmaps.clear()
+            self._librarian.restart(self._project.target, self._project.catalogue.scan)
+
+    def _on_touched(self, names: frozenset[str]) -> None:
+        self._pixmaps.drop(names)
+        self.thumbnails_ready.emit(names)
+
+    def _take(self, news: News) -> None:
+        if self._closed:
+            return
+        if news.generation == self._generation:
+            self._update_catalogue(news)
+            for name, sizes in news.bitmaps.items():
+                for size, bitmap in sizes.items():
+                    self._pixmaps.put(name, size, to_pixmap(bitmap))
+            if news.bitmaps:
+                self.thumbnails_ready.emit(frozenset(news.bitmaps))
+        for problem in news.problems:
+            self._workspace.notify(str(problem))
+        self._answered, self._working = news.answered, news.busy
+        if news.remaining != self.remaining:
+            self.remaining = news.remaining
+            self.progressed.emit()
+        for reply_to, bitmap in news.replies:
+            reply_to(bitmap)
+
+    def _update_catalogue(self, news: News) -> None:
+        catalogue = self._project.catalogue
+        if isinstance(news.source, ZipSource):
+            self._project.assets.source = news.source  # the old one holds the old archive's listing
+        self._following_disk = True
+        try:
+            catalogue.follow_disk(news.scan or catalogue.scan, news.changed)
+        finally:
+            self._following_disk = False
+        catalogue.record(news.verdicts, news.facts)
+
+
+def _place_on_disk(root: str) -> Path | None:
+    """The folder, or the zip that the root lies in."""
+    if is_url(root):
+        return None
+    path = Path(root)
+    return next((each for each in path.parents if each.suffix.lower() == ".zip" and each.is_file()), path)

@@ -1,0 +1,110 @@
+"""Turns a preview, the display choices and the playhead into the scene that the renderer draws."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from asset_studio.core.gltf.pose import Pose
+from asset_studio.jobs.preview.loading import MeshPreview, PackPreview
+from asset_studio.render.camera import Vector
+from asset_studio.render.layout import arrange
+from asset_studio.render.prepared import PreparedModel
+from asset_studio.render.scene import Item, Side
+from asset_studio.targets.target import Target
+from asset_studio.targets.verdict import Verdict
+from asset_studio.ui.preview.display import Display, Mode
+from asset_studio.ui.widgets.viewers.playback import Playback
+
+_ORIGIN: Vector = (0.0, 0.0, 0.0)
+
+
+@dataclass(frozen=True, slots=True)
+class Actor:
+    """One instance on the stage."""
+
+    name: str
+    mesh: MeshPreview
+    offset: Vector = _ORIGIN
+    second: bool = False
+
+    def prepared(self, as_engine: bool) -> PreparedModel | None:
+        return self.mesh.engine if as_engine or self.mesh.authored is None else self.mesh.authored
+
+    def shows_file(self, as_engine: bool) -> bool:
+        """False for the fallback cube, whose nodes are not the file's."""
+        return self.mesh.view.reason is None or not (as_engine or self.mesh.authored is None)
+
+
+class Stage:
+    def __init__(
+        self, display: Display, playback: Playback, verdict_of: Callable[[str], Verdict | None]
+    ) -> None:
+        self.actors: list[Actor] = []
+        self.is_group = False
+        self._display = display
+        self._playback = playback
+        self._verdict_of = verdict_of
+        self._moment: object = None
+        self._poses: dict[tuple[PreparedModel, bool], Pose] = {}
+
+    @property
+    def engine_only(self) -> bool:
+        """There is no file to show as authored."""
+        return not self.is_group and any(actor.mesh.authored is None for actor in self.actors)
+
+    @property
+    def views(self) -> tuple[bool, ...]:
+        """For each side, whether it is the engine's."""
+        mode = self._display.mode
+        return (False, True) if mode is Mode.SPLIT else (mode is Mode.ENGINE,)
+
+    def clear(self) -> None:
+        self.actors, self.is_group, self._poses = [], False, {}
+
+    def cast_mesh(self, name: str, mesh: MeshPreview) -> None:
+        self.clear()
+        self.actors = [Actor(name, mesh)]
+        if self._playback.second and (shown := mesh.authored or mesh.engine):
+            self.actors.append(Actor(name, mesh, arrange([shown, shown])[1], second=True))
+
+    def cast_group(self, group: PackPreview) -> None:
+        self.clear()
+        self.is_group = True
+        self.actors = [
+            Actor(*each, offset) for each, offset in zip(group.meshes.items(), group.offsets, strict=True)
+        ]
+
+    def actors_on(self, side: int) -> list[Actor]:
+        """In the order of that side's items."""
+        return [actor for actor in self.actors if actor.prepared(self.views[side])]
+
+    def sides(self, target: Target, node: int | None) -> tuple[Side, ...]:
+        return tuple(
+            Side(
+                tuple(item for actor in self.actors if (item := self._item(actor, as_engine, node))),
+                self._display.exposed(target.look) if as_engine else self._display.authored_look(),
+            )
+            for as_engine in self.views
+        )
+
+    def _item(self, actor: Actor, as_engine: bool, node: int | None) -> Item | None:
+        prepared = actor.prepared(as_engine)
+        if prepared is None:
+            return None
+        verdict = self._verdict_of(actor.name)
+        box = (verdict.box.min, verdict.box.max) if verdict and verdict.box else None
+        has_node = node is not None and actor.shows_file(as_engine) and node < len(prepared.model.all_nodes)
+        return Item(
+            prepared, self._pose(prepared, actor.second), actor.offset, node if has_node else None, box
+        )
+
+    def _pose(self, prepared: PreparedModel, second: bool) -> Pose:
+        """The same object while the playhead stands still: the renderer keeps its shadow by that."""
+        playback = self._playback
+        if self.is_group or not prepared.model.animations:
+            return prepared.rest
+        moment = (playback.clip, playback.time, playback.second, playback.second_time)
+        if moment != self._moment:
+            self._moment, self._poses = moment, {}
+        if (prepared, second) not in self._poses:
+            self._poses[prepared, second] = playback.pose(prepared.model, second)
+        return self._poses[prepared, second]

@@ -1,0 +1,223 @@
+"""What is being previewed. It follows the selection, the target and the disk."""
+
+import logging
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from asset_studio.core.assets import Assets
+from asset_studio.core.errors import AssetError
+from asset_studio.core.gltf.model import Node
+from asset_studio.core.text import printable
+from asset_studio.jobs.preview.loading import (
+    MeshPreview,
+    PackPreview,
+    Preview,
+    SoundPreview,
+    damage_since,
+    load_pack,
+    load_preview,
+)
+from asset_studio.jobs.progress import Cancelled, Progress
+from asset_studio.targets.verdict import Asset
+from asset_studio.ui.widgets.plots import pyqtgraph
+from asset_studio.ui.workspace import Workspace
+
+_PATIENCE_MS = 400
+"""The last preview stays up this long while the next one loads, so that browsing does not flicker."""
+_PRIMITIVES = "Primitives"
+
+_log = logging.getLogger(__name__)
+
+
+class Subject(QObject):
+    """One asset, or a group laid out together: a pack, or the engine's primitives.
+
+    `name` is what `preview` shows. With a name and no preview, it is still loading.
+    """
+
+    changed = Signal(bool)
+    """True if it is the same thing read again, so that views keep their camera and time."""
+    damage_changed = Signal()
+    node_changed = Signal()
+
+    def __init__(self, workspace: Workspace, parent: QObject) -> None:
+        super().__init__(parent)
+        self.name: str | None = None
+        self.is_group = False
+        self.preview: Preview | None = None
+        self.damage: AssetError | None = None
+        """Set while `preview` is old, because the file no longer reads."""
+        self.node: int | None = None
+        self.loading = False
+        self._workspace = workspace
+        self._project = project = workspace.project
+        self._assets = Assets(project.assets.source)
+        self._wanted: str | None = None
+        self._group: Mapping[str, Asset | None] | None = None
+        self._pack: str | None = None
+        self._listed_as: Asset | None = None
+        self._damaged: Preview | None = None
+        self._reusable: dict[str, MeshPreview] = {}
+        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
+        self._patience.timeout.connect(lambda: self._show(None))
+
+        workspace.selection.changed.connect(self.follow_selection)
+        workspace.pack_preview_requested.connect(self.show_pack)
+        workspace.listen(project.target_changed, self._on_target_changed)
+        workspace.listen(project.catalogue.touched, self._on_touched)
+        workspace.listen(project.catalogue.rescanned, self._on_list_changed)
+        workspace.listen(project.packs.changed, self._on_list_changed)
+        self.follow_selection()
+
+    @property
+    def asset(self) -> Asset | None:
+        return None if self.name is None or self.is_group else self._project.catalogue.get(self.name)
+
+    @property
+    def mesh(self) -> MeshPreview | None:
+        return self.preview if isinstance(self.preview, MeshPreview) else None
+
+    def show_asset(self, name: str | None) -> None:
+        if name != self._wanted or self._group is not None:
+            self._wanted, self._group, self._pack = name, None, None
+            self._reusable = {}
+            self._load()
+
+    def show_pack(self, pack: str) -> None:
+        self._wanted, self._pack, self._group = pack, pack, {}
+        self._load()
+
+    def show_primitives(self) -> None:
+        self._wanted, self._pack, self._group = _PRIMITIVES, None, {}
+        self._load()
+
+    def select_node(self, node: int | None) -> None:
+        if node != self.node:
+            self.node = node
+            self.node_changed.emit()
+
+    def drop_old(self) -> None:
+        """Shows the damaged file as it is."""
+        if self._damaged:
+            self._show(self._damaged)
+
+    def shutdown(self) -> None:
+        self._workspace.tasks.cancel(self)
+        self._patience.stop()
+        self.loading = False
+
+    def follow_selection(self) -> None:
+        name = self._workspace.selection.current
+        self.show_asset(None if name is None else self._reached_by(name))
+
+    def _on_target_changed(self) -> None:
+        self._reusable = {}
+        self._load()
+
+    def _on_touched(self, names: frozenset[str]) -> None:
+        self._reusable = {name: mesh for name, mesh in self._reusable.items() if name not in names}
+        if self._wanted in names if self._group is None else not names.isdisjoint(self._group):
+            self._load()
+
+    def _on_list_changed(self) -> None:
+        if self._group is None:
+            if self._wanted is not None and self._project.catalogue.get(self._wanted) != self._listed_as:
+                self._load()
+        elif self._pack is not None and self._project.packs.state.pack(self._pack) is None:
+            self.follow_selection()
+        elif list((members := self._members()).items()) != list(self._group.items()):
+            same = {name for name, asset in members.items() if self._group.get(name) == asset}
+            self._reusable = {name: mesh for name, mesh in self._reusable.items() if name in same}
+            self._load()
+
+    def _members(self) -> dict[str, Asset | None]:
+        if self._pack is None:
+            return dict.fromkeys(self._project.target.builtin_meshes())
+        pack = self._project.packs.state.pack(self._pack)
+        names = map(self._reached_by, pack.assets if pack else ())
+        listed = ((name, self._project.catalogue.get(name)) for name in names)
+        return {name: None if asset and asset.ignored else asset for name, asset in listed}
+
+    def _reached_by(self, entry: str) -> str:
+        """A web pack may spell a path as a URL does."""
+        return (
+            entry if self._project.catalogue.get(entry) else self._project.rehearsal.stage.asset_name(entry)
+        )
+
+    def _load(self) -> None:
+        target, tasks = self._project.target, self._workspace.tasks
+        self.loading = self._wanted is not None
+        if self._wanted is None:
+            tasks.cancel(self)
+            self._show(None)
+            return
+        if not self._shows_wanted():
+            self._patience.start()
+        if self._group is None:
+            self._listed_as = self._project.catalogue.get(self._wanted)
+            load = partial(load_preview, self._assets, target, self._wanted, self._listed_as)
+            tasks.run(partial(_always_a_preview, load), self._on_loaded, key=self)
+        else:
+            self._group = self._members()
+            lay_out = partial(load_pack, self._assets, target, self._group, self._reusable)
+            label = f"Laying out {printable(self._wanted)}"
+            tasks.run(partial(_always_a_preview, lay_out), self._on_loaded, key=self, label=label)
+
+    def _on_loaded(self, preview: Preview) -> None:
+        self.loading = False
+        if isinstance(preview, PackPreview):
+            self._reusable = dict(preview.meshes)
+        damage = damage_since(self.preview, preview) if self.preview and self._shows_wanted() else None
+        if damage:
+            self.damage, self._damaged = damage, preview
+            self.damage_changed.emit()
+        else:
+            self._show(preview)
+
+    def _shows_wanted(self) -> bool:
+        return (self.name, self.is_group) == (self._wanted, self._group is not None)
+
+    def _show(self, preview: Preview | None) -> None:
+        self._patience.stop()
+        again = self._shows_wanted() and _alike(self.preview, preview)
+        self.node = _same_node(self.mesh, preview, self.node) if again else None
+        self.name, self.is_group, self.preview = self._wanted, self._group is not None, preview
+        self.damage = self._damaged = None
+        self.changed.emit(again)
+        self.damage_changed.emit()
+
+
+def _always_a_preview(load: Callable[..., Preview], *progress: Progress) -> Preview:
+    """Whatever goes wrong costs this one preview, and never leaves it loading."""
+    try:
+        preview = load(*progress)
+        if isinstance(preview, SoundPreview):
+            pyqtgraph()  # its page would import this on the GUI thread
+        return preview
+    except Cancelled:
+        return Preview(error=AssetError("cancelled", "laying it out was cancelled"))
+    except Exception as error:
+        _log.exception("a preview failed")
+        return Preview(
+            error=AssetError("unexpected", f"its preview failed: {error!r}", "The log has the details.")
+        )
+
+
+def node_label(node: Node) -> str:
+    return printable(node.name) or f"Node {node.index}"
+
+
+def _alike(last: Preview | None, new: Preview | None) -> bool:
+    """Whether a view of one suits the other. That of the fallback cube does not suit the mended file."""
+    return last is not None and new is not None and type(last) is type(new) and not (last.error or new.error)
+
+
+def _same_node(last: MeshPreview | None, new: Preview | None, node: int | None) -> int | None:
+    """An export may number the nodes afresh, so the name decides."""
+    if node is None or not (last and last.model and isinstance(new, MeshPreview) and new.model):
+        return None
+    name = last.model.all_nodes[node].name
+    named = (each.index for each in new.model.all_nodes if each.name == name)
+    return min(named, key=lambda index: abs(index - node), default=None)

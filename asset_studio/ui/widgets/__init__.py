@@ -1,0 +1,1 @@
+"""The pieces that panels and dialogs are built from. None knows a panel."""

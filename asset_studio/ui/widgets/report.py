@@ -1,0 +1,117 @@
+"""What a repair or a conversion changes, what is lost, and what the engine will say."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QScrollArea, QVBoxLayout, QWidget
+
+from asset_studio.core.text import printable
+from asset_studio.project.catalogue import Status, status_of
+from asset_studio.repair.outcome import Outcome
+from asset_studio.repair.registry import get_repair
+from asset_studio.targets.target import Target
+from asset_studio.targets.verdict import Verdict
+from asset_studio.ui.browser.captions import status_words
+from asset_studio.ui.theme import status_icon
+from asset_studio.ui.widgets.basic import text_label
+from asset_studio.ui.wording import sentence
+
+
+def status_before(outcome: Outcome) -> Status:
+    return Status.IGNORED if outcome.original.ignored else status_of(outcome.before)
+
+
+def status_after(outcome: Outcome) -> Status:
+    return status_of(outcome.after) if outcome.files or not outcome.original.ignored else Status.IGNORED
+
+
+class Report(QScrollArea):
+    def __init__(self, target: Target) -> None:
+        super().__init__()
+        self._target = target
+        self.setAccessibleName("Report")
+        self.setWidgetResizable(True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.clear()
+
+    @property
+    def text(self) -> str:
+        return "\n".join(label.text() for label in self._page.findChildren(QLabel) if label.text())
+
+    def clear(self) -> None:
+        self._page = QWidget()
+        self._column = QVBoxLayout(self._page)
+        self._column.setContentsMargins(0, 0, 8, 0)
+        self._column.setSpacing(4)
+        self._column.addStretch()
+        self.setWidget(self._page)
+
+    def show_repair(self, outcome: Outcome) -> None:
+        self.clear()
+        ignored = outcome.original.ignored
+        status = status_before(outcome)
+        words = status_words(status, self._target).lower()
+        details = [ignored.message] if ignored else _findings(outcome.before)
+        self._verdict(status, f"{'Before' if outcome.files else 'Now'}: {words}", details)
+        if outcome.files:
+            status = status_after(outcome)
+            self._verdict(
+                status, f"After: {status_words(status, self._target).lower()}", _findings(outcome.after)
+            )
+        self._account(outcome, changed=bool(outcome.files))
+
+    def show_import(self, outcome: Outcome) -> None:
+        self.clear()
+        status = status_of(outcome.after)
+        title = status_words(status, self._target) if outcome.after.loads else "Cannot be imported"
+        self._verdict(status, title, _findings(outcome.after))
+        self._account(outcome, changed=outcome.after.loads)
+
+    def _account(self, outcome: Outcome, changed: bool) -> None:
+        if changed:
+            self._section("Changes", (change.message for change in outcome.changes))
+            movement = [outcome.movement.describe()] if outcome.movement else []
+            self._section("What is lost", [*movement, *outcome.losses])
+        self._section("Lossy repairs that would help", (get_repair(code).title for code in outcome.skipped))
+        self._section(
+            "Repairs by choice that would help", (get_repair(code).title for code in outcome.suggested)
+        )
+        left = (each.message for each in outcome.unrepaired)
+        self._section("Still to know" if outcome.after.loads else "What to do", left)
+
+    def _verdict(self, status: Status, title: str, details: Iterable[str]) -> None:
+        badge = QLabel()
+        badge.setPixmap(status_icon(status).pixmap(16, 16))
+        self._space()
+        self._row(badge, text_label(title, "strong"))
+        for detail in details:
+            self._row(QLabel(), text_label(printable(sentence(detail)), "dim", wrap=True))
+
+    def _section(self, title: str, lines: Iterable[str]) -> None:
+        for index, line in enumerate(lines):
+            if index == 0:
+                self._space()
+                self._column.insertWidget(self._column.count() - 1, text_label(title, "heading"))
+            self._row(text_label("•", "dim"), text_label(printable(sentence(line)), wrap=True))
+
+    def _space(self) -> None:
+        if self._column.count() > 1:
+            self._column.insertSpacing(self._column.count() - 1, 8)
+
+    def _row(self, mark: QLabel, label: QLabel) -> None:
+        mark.setFixedWidth(16)
+        mark.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
+        label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        label.setMinimumWidth(1)  # or a long file name would widen the page
+        row = QHBoxLayout()
+        row.setSpacing(6)
+        row.addWidget(mark)
+        row.addWidget(label, 1)
+        self._column.insertLayout(self._column.count() - 1, row)
+
+
+def _findings(verdict: Verdict) -> list[str]:
+    """Advice ends with what to do, which the repair now does."""
+    advice = (each.message.partition(". ")[0] for each in verdict.advice)
+    return [verdict.reason] if verdict.reason else [*verdict.notes, *advice]

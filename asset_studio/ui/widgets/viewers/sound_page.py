@@ -1,0 +1,119 @@
+"""The page for a sound."""
+
+from PySide6.QtCore import QSettings, Qt, QTimer
+from PySide6.QtWidgets import QCheckBox, QSlider
+
+from asset_studio.core.errors import AssetError
+from asset_studio.jobs.preview.loading import Preview, SoundPreview
+from asset_studio.jobs.preview.sound_player import SoundPlayer
+from asset_studio.ui.widgets.basic import text_label, tool_button
+from asset_studio.ui.widgets.viewers.controls import STRETCH, Bar, PlayButton, local_action
+from asset_studio.ui.widgets.viewers.notice import Notice
+from asset_studio.ui.widgets.viewers.page import Page
+from asset_studio.ui.widgets.viewers.wave_plot import WavePlot
+from asset_studio.ui.wording import format_time
+
+_VOLUME, _AUTO_PLAY = "sound/volume", "sound/auto_play"
+_TICK_MS = 25
+
+
+class SoundPage(Page):
+    def __init__(self, player: SoundPlayer, settings: QSettings) -> None:
+        super().__init__()
+        self._player, self._settings = player, settings
+        self._duration = 0.0
+        self._ticker = QTimer(self, interval=_TICK_MS)
+        self._ticker.timeout.connect(self._follow)
+        self.plot = WavePlot()
+        self.plot.sought.connect(self._seek)
+        self.notice = Notice("volume-off")
+        self.play_button = PlayButton(self.toggle_play, self.toggle_play)
+        self.reading = text_label("", "dim")
+        self.loop_action = local_action(self, "Loop", self._set_loop, "repeat", "L", checkable=True)
+        fit = local_action(
+            self, "Show the Whole Sound", self.plot.show_all, "fit-to-screen-outline", ("F", "Home")
+        )
+
+        self.auto_play = QCheckBox("Play on select")
+        self.auto_play.setToolTip("Play each sound as the arrow keys pass over it")
+        self.auto_play.setChecked(bool(settings.value(_AUTO_PLAY, False, bool)))
+        self.auto_play.toggled.connect(lambda on: settings.setValue(_AUTO_PLAY, on))
+        self.volume = QSlider(Qt.Orientation.Horizontal)
+        self.volume.setAccessibleName("Volume")
+        self.volume.setMaximum(100)
+        self.volume.setFixedWidth(90)
+        saved = str(settings.value(_VOLUME, 100))
+        self.volume.setValue(min(int(saved), 100) if saved.isdecimal() else 100)
+        self.volume.valueChanged.connect(self._set_volume)
+        self._set_volume(self.volume.value())
+
+        stop = local_action(self, "Stop", self.stop, "stop")
+        buttons = (self.play_button, tool_button(stop), tool_button(self.loop_action))
+        volume_label = text_label("Volume", "dim")
+        volume_label.setIndent(12)
+        bar = Bar(
+            *buttons, self.reading, STRETCH, self.auto_play, volume_label, self.volume, tool_button(fit)
+        )
+        self.stack(self.plot, self.notice, bar, growing=self.plot)
+
+    @property
+    def can_play(self) -> bool:
+        return True
+
+    def show_preview(self, preview: Preview | None, again: bool) -> None:
+        waveform = preview.waveform if isinstance(preview, SoundPreview) else None
+        was_playing, time = self._player.playing, self._player.time
+        self._player.load(waveform.audio if waveform else None)
+        self._duration = waveform.audio.duration if waveform else 0.0
+        self.plot.set_waveform(waveform, keep_view=again)
+        self._player.seek(time if again else 0.0)
+        # With no device, only Play tries again: each try is slow, and the system's libraries are loud.
+        if was_playing if again else self.auto_play.isChecked() and self.notice.isHidden():
+            self._play()
+        self._follow()
+
+    def leave(self) -> None:
+        self.show_preview(None, again=False)
+        self._player.close()
+
+    def toggle_play(self) -> None:
+        if self._player.playing:
+            self._player.pause()
+        else:
+            self._play()
+        self._follow()
+
+    def stop(self) -> None:
+        self._player.pause()
+        self._seek(0.0)
+
+    def _play(self) -> None:
+        try:
+            self._player.play()
+        except AssetError as error:
+            self.notice.say(str(error))
+        else:
+            if self._player.playing:
+                self.notice.say("")
+                self._ticker.start()
+
+    def _seek(self, seconds: float) -> None:
+        self._player.seek(seconds)
+        self._follow()
+
+    def _set_loop(self) -> None:
+        self._player.loop = self.loop_action.isChecked()
+
+    def _set_volume(self, percent: int) -> None:
+        # Squared, because the ear hears a linear gain as nearly all loud.
+        self._player.volume = (percent / 100) ** 2
+        self._settings.setValue(_VOLUME, percent)
+
+    def _follow(self) -> None:
+        playing = self._player.playing
+        if not playing and self._ticker.isActive():
+            self._ticker.stop()
+            self._player.pause()
+        self.play_button.set_playing(playing)
+        self.plot.set_time(self._player.time)
+        self.reading.setText(f"{format_time(self._player.time)} / {format_time(self._duration)}")

@@ -1,0 +1,105 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from asset_studio.project.packs.state import Pack
+from asset_studio.project.source.roc.mentions import lines_naming
+from asset_studio.project.source.roc.reader import read_game_source
+from asset_studio.project.source.roc.writer import module_source, pasteable_source, quoted, value_names
+from tests.support.games import write_files
+
+AWKWARD = [
+    'a"b',
+    "${x}",
+    "$",
+    "\\",
+    "\\${",
+    "<b>x</b>",
+    "#",
+    "\n",
+    "\x1b[2J",
+    "é",
+    "if",
+    "1",
+    "A",
+    "a",
+    "a_2",
+    '"""',
+]
+names = st.one_of(st.text(max_size=8), st.lists(st.sampled_from(AWKWARD), max_size=3).map("".join))
+pack_lists = st.dictionaries(names, st.lists(names, max_size=5).map(tuple), max_size=6)
+
+
+def read_back(folder, file, text):
+    source = read_game_source(write_files(folder, {file: text}), ())
+    assert source.unresolved == source.remarks == ()
+    return [(pack.name, pack.assets) for pack in source.packs]
+
+
+def test_the_module_has_the_documented_shape():
+    lines = module_source([Pack("cave", ("bat", "sky/night"))]).splitlines()
+    assert [line for line in lines if not line.startswith("#")] == [
+        "Packs := [].{",
+        "\tcave : { pack : Str, assets : List(Str) }",
+        '\tcave = { pack: "cave", assets: ["bat", "sky/night"] }',
+        "}",
+    ]
+
+
+@given(pack_lists)
+def test_importing_an_export_gives_the_same_packs(tmp_path_factory, packs):
+    text = module_source([Pack(name, assets) for name, assets in packs.items()])
+    assert read_back(tmp_path_factory.mktemp("game"), "Packs.roc", text) == list(packs.items())
+
+
+@given(names, st.lists(names, max_size=5).map(tuple))
+def test_copied_lines_read_as_the_pack(tmp_path_factory, name, assets):
+    text = "enter = " + pasteable_source(Pack(name, assets))
+    assert read_back(tmp_path_factory.mktemp("game"), "main.roc", text) == [(name, assets)]
+
+
+@given(st.lists(names, unique=True))
+def test_value_names_are_valid_and_distinct(given_names):
+    values = list(value_names(given_names, "pack").values())
+    assert len(set(values)) == len(given_names)
+    assert all(re.fullmatch("[a-z][a-z0-9]*(_[a-z0-9]+)*", value) and value != "if" for value in values)
+
+
+def test_value_names_stay_close_and_a_valid_name_keeps_itself():
+    assert value_names(["Level 1", "level_1", "2nd", "Forêt", "森", "match", "bossRoom"], "pack") == {
+        "Level 1": "level_1_2",
+        "level_1": "level_1",
+        "2nd": "pack_2nd",
+        "Forêt": "foret",
+        "森": "pack",
+        "match": "match_pack",
+        "bossRoom": "boss_room",
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "roc"),
+    [('a"b', r'"a\"b"'), ("${x} $5", r'"\${x} $5"'), ("a\\b\n", r'"a\\b\n"'), ("\x1bé", r'"\u(1b)é"')],
+)
+def test_escapes(text, roc):
+    assert quoted(text) == roc
+
+
+def test_copied_lines_resolve_each_asset_once_by_its_kind():
+    assert pasteable_source(Pack("cave", ("model", "sky/night", "sound/drip", "model"))).splitlines()[3:] == [
+        'model_asset = Mesh.resolve(manifest, "model")',
+        'sky_night = Mesh.resolve(manifest, "sky/night")',
+        'sound_drip = Sound.resolve(manifest, "sound/drip")',
+    ]
+
+
+def test_lines_that_name_an_asset(tmp_path):
+    main = '# "bat"\nall = ["bat", "bat"]\nbat = "bats"\nx = "${y}bat"\n\tid = Mesh.resolve(m, "b\\u(61)t")\n'
+    write_files(tmp_path, {"main.roc": main, "lib/Half.roc": 'a = [\n"bat",', "Binary.roc": b"x \xff"})
+    assert [str(mention) for mention in lines_naming(tmp_path, "bat")] == [
+        'main.roc:2: all = ["bat", "bat"]',
+        'main.roc:5: id = Mesh.resolve(m, "b\\u(61)t")',
+        'lib/Half.roc:2: "bat",',
+    ]

@@ -1,0 +1,254 @@
+import multiprocessing
+import os
+import shutil
+import signal
+import sys
+import zipfile
+from functools import partial
+
+import pytest
+from PySide6.QtGui import QPixmap
+
+from asset_studio.jobs.background.queue import Work
+from asset_studio.jobs.workers import pool
+from asset_studio.project.catalogue import Status
+from asset_studio.targets.verdict import Kind
+from asset_studio.ui.pixmaps import Pixmaps
+from tests.support.games import make_game, write_files
+from tests.support.gltf import box, png, textured_tri
+
+RED, BLUE = (0.8, 0.02, 0.02, 1), (0.02, 0.02, 0.8, 1)
+PATIENCE = 60_000
+
+
+@pytest.fixture
+def game(tmp_path):
+    return make_game(tmp_path, '[packs.forest]\nassets = ["crate", "tree"]\n')
+
+
+@pytest.fixture
+def jobs(monkeypatch):
+    """What the workers were given."""
+    given, submit = [], pool.Pool.submit
+
+    def note(self, ticket, job):
+        if not ticket.reply_to:
+            given.append((ticket.work, ticket.order.asset.name))
+        submit(self, ticket, job)
+
+    monkeypatch.setattr(pool.Pool, "submit", note)
+    return given
+
+
+@pytest.fixture
+def until(qtbot):
+    return lambda condition: qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
+
+
+def hue(pixmap):
+    """Of what is drawn: red, green or blue."""
+    if pixmap is None:
+        return None
+    image = pixmap.toImage()
+    colors = [image.pixelColor(x, image.height() // 2) for x in range(image.width())]
+    sums = {
+        name: sum(getattr(c, name)() for c in colors if c.alpha() == 255) for name in ("red", "green", "blue")
+    }
+    return max(sums, key=sums.get)
+
+
+def collect(signal_):
+    heard = []
+    signal_.connect(lambda *values: heard.append(values[0] if values else None))
+    return heard
+
+
+def test_a_reopening_gives_the_same_and_reads_only_what_changed(game, open_workspace, settle, until, jobs):
+    first = open_workspace(game)
+    first.selection.select(["walker"])
+    settle(first)
+    statuses = {
+        asset.name: first.project.catalogue.status(asset.name) for asset in first.project.catalogue.assets
+    }
+    assert [name for name, status in statuses.items() if status is Status.FAILS] == ["broken", "flat"]
+    assert {name for _, name in jobs[:3]} == {"walker", "crate", "tree"}
+    until(lambda: first.library.remaining is None)
+    first.close()
+    assert multiprocessing.active_children() == []
+
+    jobs.clear()
+    write_files(game, {"assets/meshes/tree.glb": box(BLUE).glb()})
+    second = open_workspace(game)
+    until(
+        lambda: (hue(second.library.pixmap("crate")), hue(second.library.pixmap("tree"))) == ("red", "blue")
+    )
+    settle(second)
+    assert {name: second.project.catalogue.status(name) for name in statuses} == statuses
+    assert second.library.pixmap("broken") is None
+    assert jobs == [(Work.VERDICT, "tree"), (Work.THUMBNAIL, "tree")]
+
+
+def test_it_follows_the_disk(game, open_workspace, settle, until, qtbot):
+    workspace = open_workspace(game)
+    library, catalogue, meshes = workspace.library, workspace.project.catalogue, game / "assets/meshes"
+    workspace.selection.select(["crate"])
+    until(lambda: hue(library.pixmap("crate")) == "red")
+    settle(workspace)
+    touched, rescans = collect(catalogue.touched), collect(catalogue.rescanned)
+
+    # A half-written file fails, and recovers when it is whole.
+    whole = box(BLUE).glb()
+    (meshes / "crate.glb").write_bytes(whole[: len(whole) // 2])
+    until(lambda: catalogue.status("crate") is Status.FAILS)
+    assert library.pixmap("crate") is None
+    with (meshes / "crate.glb").open("ab") as file:
+        file.write(whole[len(whole) // 2 :])
+    until(lambda: catalogue.status("crate") is Status.LOADS and hue(library.pixmap("crate")) == "blue")
+
+    # A save by deleting and renaming is one reload, even if the app is told of it too.
+    for color, seen in ((RED, "red"), (BLUE, "blue")):
+        touched.clear()
+        (game / "saving").write_bytes(box(color).glb())
+        (meshes / "crate.glb").unlink()
+        (game / "saving").rename(meshes / "crate.glb")
+        library.refresh()
+        until(lambda seen=seen: hue(library.pixmap("crate")) == seen)
+        qtbot.wait(400)
+        assert touched == [{"crate"}] and rescans == []
+    assert workspace.selection.current == "crate"
+    assert workspace.project.packs.state.holders("crate") == ("forest",)
+
+    (game / "assets/sky/day/py.png").unlink()
+    until(lambda: catalogue.status("sky/day") is Status.FAILS)
+    (game / "assets/sky/day").rename(game / "assets/sky/dusk")
+    (meshes / "tree.glb").rename(meshes / "oak.glb")
+    until(lambda: catalogue.status("oak") is Status.LOADS and catalogue.status("sky/dusk") is Status.FAILS)
+    assert catalogue.get("tree") is catalogue.get("sky/day") is None
+
+    with qtbot.waitSignal(workspace.packs_file_changed, timeout=PATIENCE):
+        (game / "packs.toml").write_text("format = 1\n")
+
+    shutil.rmtree(game)
+    until(lambda: not catalogue.assets)
+    make_game(game.parent)
+    until(lambda: catalogue.status("tree") is Status.LOADS and hue(library.pixmap("crate")) == "red")
+
+
+def test_a_side_file_redraws_a_model_that_the_engine_ignores(tmp_path, open_workspace, until):
+    write_files(
+        tmp_path, {"kit/ship.glb": textured_tri(uri="skin.png").glb(), "kit/skin.png": png((255, 0, 0))}
+    )
+    workspace = open_workspace(tmp_path)
+    until(lambda: hue(workspace.library.pixmap("kit/ship.glb")) == "red")
+    assert workspace.project.catalogue.status("kit/ship.glb") is Status.IGNORED
+    touched = collect(workspace.project.catalogue.touched)
+    write_files(tmp_path, {"kit/skin.png": png((0, 0, 255))})
+    until(lambda: hue(workspace.library.pixmap("kit/ship.glb")) == "blue")
+    assert "kit/ship.glb" in set().union(*touched)
+
+
+def test_two_thousand_files_are_one_refresh_and_can_be_cancelled(game, open_workspace, settle, until, qtbot):
+    workspace = open_workspace(game)
+    library, catalogue = workspace.library, workspace.project.catalogue
+    settle(workspace)
+    library.set_paused(True)
+    touched, rescans = collect(catalogue.touched), collect(catalogue.rescanned)
+    data = box().glb()
+    write_files(game, {f"assets/meshes/new-{number:04}.glb": data for number in range(2000)})
+    until(lambda: len(catalogue.assets) == 2007)
+    workspace.selection.select(["new-1500"])
+    settle(workspace)
+    assert len(rescans) == len(touched) == 1
+    assert (catalogue.status("new-1500"), catalogue.status("new-0000")) == (Status.LOADS, Status.PENDING)
+    assert (library.remaining.left, library.remaining.paused) == (1999, True)
+    library.set_paused(False)
+    until(lambda: catalogue.status("new-0000") is Status.LOADS)
+
+
+def test_another_target_is_scanned_and_judged_afresh(game, open_workspace, settle):
+    workspace = open_workspace(game)
+    project = workspace.project
+    workspace.library.pixmap("primitive/cube")
+    for target, name, status in (
+        ("web", "meshes/flat.glb", Status.LOADS),
+        ("rocco-next", "flat", Status.FAILS),
+    ):
+        project.set_target(target)
+        settle(workspace)
+        assert project.catalogue.verdict(name).loads == (status is Status.LOADS)
+        assert all(project.catalogue.verdict(asset.name) for asset in project.catalogue.assets)
+
+
+def test_a_zip_is_browsed_and_followed(tmp_path, open_workspace, until):
+    def pack(color):
+        with zipfile.ZipFile(tmp_path / "kit.zip", "w") as archive:
+            archive.writestr("assets/meshes/crate.glb", box(color).glb())
+        return box(color).glb()
+
+    pack(RED)
+    workspace = open_workspace(tmp_path / "kit.zip")
+    until(lambda: hue(workspace.library.pixmap("crate")) == "red")
+    data = pack(BLUE)
+    until(lambda: hue(workspace.library.pixmap("crate")) == "blue")
+    assert workspace.project.assets.load("meshes/crate.glb") == data
+
+
+def test_a_file_outside_the_game_is_drawn(game, tmp_path, open_workspace, settle):
+    write_files(tmp_path / "download", {"a.glb": box(BLUE).glb(), "b.glb": b"broken"})
+    workspace, pixmaps = open_workspace(game), []
+    for name in ("a.glb", "b.glb"):
+        workspace.library.render_file(tmp_path / "download", name, Kind.MESH, pixmaps.append)
+    settle(workspace)
+    assert {hue(each) for each in pixmaps} == {"blue", None}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs SIGKILL")
+def test_a_worker_that_dies_costs_one_asset_until_a_retry(game, open_workspace, settle, monkeypatch):
+    submit, victims = pool.Pool.submit, ["crate"]
+
+    def die_on_the_victim(self, ticket, job):
+        doomed = ticket.order.asset.name in victims
+        submit(self, ticket, partial(signal.raise_signal, signal.SIGKILL) if doomed else job)
+
+    monkeypatch.setattr(pool.Pool, "submit", die_on_the_victim)
+    workspace = open_workspace(game)
+    said, catalogue = collect(workspace.notified), workspace.project.catalogue
+    workspace.library.pixmap("crate")
+    settle(workspace)
+    assert len(said) == 1 and "meshes/crate.glb" in said[0] and "crashed" in said[0]
+    assert "could not check" in catalogue.verdict("crate").reason
+    assert catalogue.status("tree") is Status.LOADS
+    victims.clear()
+    workspace.library.refresh(retry=True)
+    settle(workspace)
+    assert catalogue.status("crate") is Status.LOADS
+
+
+def test_a_worker_without_egl_draws_with_qt(game, open_workspace, until, monkeypatch):
+    monkeypatch.setenv("__EGL_VENDOR_LIBRARY_FILENAMES", os.devnull)
+    library = open_workspace(game).library
+    until(lambda: hue(library.pixmap("crate")) == "red")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there can OpenGL be taken away")
+def test_without_opengl_it_says_so_once_and_does_the_rest(game, open_workspace, until, settle, monkeypatch):
+    monkeypatch.setenv("__EGL_VENDOR_LIBRARY_FILENAMES", os.devnull)
+    for variable in ("DISPLAY", "WAYLAND_DISPLAY"):
+        monkeypatch.delenv(variable, raising=False)
+    workspace = open_workspace(game)
+    said = collect(workspace.notified)
+    assert [workspace.library.pixmap(name) for name in ("crate", "tree", "sky/day")] == [None] * 3
+    until(lambda: workspace.library.pixmap("sound/hit"))
+    settle(workspace)
+    assert len(said) == 1 and "no thumbnails" in said[0]
+    assert workspace.project.catalogue.status("crate") is Status.LOADS
+
+
+def test_the_pixmaps_in_memory_are_bounded(qapp):
+    pixmaps = Pixmaps(limit=3 * 70_000)
+    for name in "abcd":
+        pixmaps.put(name, 128, QPixmap(128, 128))
+        pixmaps.get("a", 128)
+    assert [pixmaps.get(name, 128)[1] for name in "abcd"] == [True, False, True, True]
+    stand_in, final = pixmaps.get("d", 64)
+    assert stand_in.width() == 128 and not final
