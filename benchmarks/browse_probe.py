@@ -52,7 +52,7 @@ def count_reads(found):
 
 def script(window, job, found):
     """Yields what it has just done, a step at a time."""
-    library, browser = window.workspace.library, window.view.browser
+    background, browser = window.workspace.background, window.view.browser
     catalogue = window.workspace.project.catalogue
     waiting = {asset.name for asset in catalogue.assets}
 
@@ -70,7 +70,7 @@ def script(window, job, found):
         yield "wait for verdicts"
     if job != "judge":
         yield from scroll_and_search(browser)
-    while job == "fill" and (library.remaining or library.busy):
+    while job == "fill" and (background.remaining or background.busy):
         yield "wait for thumbnails"
     found["ended"] = time.time()
 

@@ -13,7 +13,7 @@ from asset_studio.render.camera import Camera
 from asset_studio.render.headless import Headless
 from asset_studio.render.prepared import PreparedModel, prepare
 from asset_studio.render.quality import Quality
-from asset_studio.render.scene import Item, Overlay, Scene, Side
+from asset_studio.render.scene import Item, Overlay, RenderScene, Side
 from asset_studio.render.sky import prepare_sky
 from benchmarks import f3d_peer
 from benchmarks.harness import Row, main
@@ -27,8 +27,8 @@ SECONDS = 2.0
 def run(corpus: Path) -> list[Row]:
     root = corpus / "game" / "assets"
     assets = Assets(root)
-    plain = Scene(shadow=False)
-    default = Scene(sky=prepare_sky(assets.load_sky("sky/beach")), overlays=Overlay.GRID)
+    plain = RenderScene(shadow=False)
+    default = RenderScene(sky=prepare_sky(assets.load_sky("sky/beach")), overlays=Overlay.GRID)
     rows = []
     with Headless() as headless:
         for name in MODELS:
@@ -60,10 +60,10 @@ def run(corpus: Path) -> list[Row]:
     return rows
 
 
-def our_rate(headless: Headless, prepared: PreparedModel, setting: Scene, quality: Quality) -> float:
+def our_rate(headless: Headless, prepared: PreparedModel, setting: RenderScene, quality: Quality) -> float:
     clip = next(iter(prepared.model.animations), None)
 
-    def scene_at(number: int) -> Scene:
+    def scene_at(number: int) -> RenderScene:
         pose = pose_at(prepared.model, clip, number / 30 % clip.duration) if clip else prepared.rest
         return replace(setting, sides=(Side((Item(prepared, pose),)),))
 

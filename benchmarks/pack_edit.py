@@ -57,7 +57,7 @@ def _measure(game: Path) -> list[Row]:
     workspace, packs, rehearsal = window.view.workspace, window.view.packs, window.view.rehearsal
     project = workspace.project
     # The files are empty and their verdicts are given, so nothing is to judge them in the background.
-    workspace.library.shutdown()
+    workspace.background.shutdown()
     project.catalogue.record({asset.name: Verdict(memory=40_000) for asset in project.catalogue.assets})
     window.resize(1440, 900)
     window.show()

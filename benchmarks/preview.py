@@ -82,7 +82,7 @@ def _long_sound(window: MainWindow) -> list[Row]:
     window.workspace.selection.select(["sound/long"])
     _settle(window)
     pane = window.view.preview
-    plot, samples = pane.sound_page.plot, pane.subject.preview.waveform.audio.samples
+    plot, samples = pane.sound_page.plot, pane.controller.preview.waveform.audio.samples
 
     def zoom_ours() -> None:
         for start, length in _SPANS:

@@ -17,7 +17,7 @@ from asset_studio.project.opening import open_game
 from asset_studio.render.scene import Overlay
 from asset_studio.ui.app import request_opengl
 from asset_studio.ui.game_view import GameView
-from asset_studio.ui.preview.display import Mode
+from asset_studio.ui.preview.display import ViewMode
 from asset_studio.ui.theme import theme
 from asset_studio.ui.window import MainWindow
 
@@ -30,7 +30,7 @@ def settle(view: GameView) -> None:
     while idle < 8:
         QTest.qWait(50)
         dialog = view.repairs.dialog
-        idle = 0 if view.busy or view.workspace.library.remaining or (dialog and dialog.busy) else idle + 1
+        idle = 0 if view.busy or view.workspace.background.remaining or (dialog and dialog.busy) else idle + 1
 
 
 def pose(view: GameView, clip: str, seconds: float) -> None:
@@ -61,7 +61,7 @@ def clips(view: GameView) -> QWidget:
     pose(view, "Wave", 0.8)
     view.preview.mesh_page.display.overlays[Overlay.SKELETON].trigger()
     model = view.workspace.project.assets.load_model("meshes/pip.glb")
-    view.preview.subject.select_node(next(node.index for node in model.all_nodes if node.name == "arm.R"))
+    view.preview.controller.select_node(next(node.index for node in model.all_nodes if node.name == "arm.R"))
     view.inspector.tabs.setCurrentWidget(view.inspector.nodes)
     return view.window()
 
@@ -87,7 +87,7 @@ def rehearse(view: GameView) -> QWidget:
 
 def repair(view: GameView) -> QWidget:
     view.workspace.selection.select(["snail"])
-    view.preview.mesh_page.display.modes[Mode.SPLIT].trigger()
+    view.preview.mesh_page.display.modes[ViewMode.SPLIT].trigger()
     settle(view)
     view.repairs.open(["snail"])
     return view.repairs.dialog
@@ -104,12 +104,12 @@ def shoot(name: str) -> None:
         window.resize(1440, 900)
         window.show()
         settle(window.view)
-        subject = SCENES[name](window.view)
+        controller = SCENES[name](window.view)
         settle(window.view)
-        subject.grab().save("shot.png")
+        controller.grab().save("shot.png")
         PIL.Image.open("shot.png").convert("RGB").save(PICTURES / f"{name}.png", optimize=True)
-        if subject is not window:
-            subject.close()
+        if controller is not window:
+            controller.close()
         window.close_now()
 
 

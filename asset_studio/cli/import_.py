@@ -12,8 +12,8 @@ from asset_studio.cli.options import add_json, add_packs, add_target, finite, op
 from asset_studio.cli.output import paint, print_json, progress_bar, say, warn
 from asset_studio.core.errors import AssetError
 from asset_studio.core.text import plural
-from asset_studio.jobs.importing.batch import Batch, Order, Result, stage_import
-from asset_studio.jobs.importing.candidate import Recipe
+from asset_studio.jobs.importing.batch import Batch, ImportRequest, ImportResult, stage_import
+from asset_studio.jobs.importing.candidate import Conversion
 from asset_studio.jobs.importing.capacity import overflow
 from asset_studio.jobs.importing.destination import OnClash
 from asset_studio.jobs.importing.discovery import discover
@@ -81,14 +81,16 @@ def run(args: argparse.Namespace) -> int:
     sky = SkyOptions(args.exposure, args.heading, args.size)
     with progress_bar() as progress:
         found = discover(args.sources, args.kind and Kind(args.kind), progress)
-        orders = [
-            Order(Recipe(each, each.kind, args.lossy, sky), each.stem, OnClash(args.on_clash))
+        requests = [
+            ImportRequest(Conversion(each, each.kind, args.lossy, sky), each.stem, OnClash(args.on_clash))
             for each in found
         ]
-        batch = stage_import(project, orders, args.pack, progress)
+        batch = stage_import(project, requests, args.pack, progress)
     if edit := batch.edit(project):
         edit.apply()
-    if args.pack and (warning := overflow(project, args.pack, (each.spot.name for each in batch.imported))):
+    if args.pack and (
+        warning := overflow(project, args.pack, (each.placement.name for each in batch.imported))
+    ):
         warn(f"{paint('warning:', 'note')} {warning}")
     if args.json:
         print_json({"assets": [_result_json(result) for result in batch.results]})
@@ -107,20 +109,20 @@ def _within(number: Callable[[str], float], least: int, most: int) -> Callable[[
     return parse
 
 
-def _result_json(result: Result) -> dict[str, object]:
+def _result_json(result: ImportResult) -> dict[str, object]:
     return {
-        **outcome_json(result.outcome, result.spot.name),
-        "kind": result.order.recipe.kind,
-        "source": result.order.recipe.candidate.origin,
+        **outcome_json(result.outcome, result.placement.name),
+        "kind": result.request.conversion.kind,
+        "source": result.request.conversion.candidate.origin,
         "path": result.outcome.asset.path if result.imported else None,
     }
 
 
-def _print_result(result: Result) -> None:
-    outcome, origin = result.outcome, result.order.recipe.candidate.origin
+def _print_result(result: ImportResult) -> None:
+    outcome, origin = result.outcome, result.request.conversion.candidate.origin
     if result.imported:
-        remark = ", in place of the old one" if result.spot.replaces else ""
-        say(f"{paint(result.spot.name, 'bold')}: {paint('imported', 'good')} from {origin}{remark}")
+        remark = ", in place of the old one" if result.placement.replaces else ""
+        say(f"{paint(result.placement.name, 'bold')}: {paint('imported', 'good')} from {origin}{remark}")
     else:
         say(f"{paint(origin, 'bold')}: {paint('left out', 'bad')}: {outcome.after.reason}")
     # The reason is said above, and the repairs by choice are another command's.
@@ -134,7 +136,7 @@ def _print_result(result: Result) -> None:
 def _print_batch(batch: Batch) -> None:
     for result in batch.results:
         _print_result(result)
-    kinds = Counter(result.order.recipe.kind for result in batch.imported)
+    kinds = Counter(result.request.conversion.kind for result in batch.imported)
     counts = ", ".join(plural(count, kind, CAPACITY_FIELDS.get(kind, "")) for kind, count in kinds.items())
     into = f' into the pack "{batch.pack}"' if batch.pack and kinds else ""
     left_out = len(batch.results) - len(batch.imported)

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from asset_studio.cli.options import add_game, add_json, open_project
 from asset_studio.cli.output import print_json, progress_bar, say, warn
 from asset_studio.project.project import Project
-from asset_studio.project.query import Field, Match, Query, State, parse_query
+from asset_studio.project.query import AssetState, Field, Query, TextTerm, parse_query
 from asset_studio.project.search import Search, needs_facts, needs_verdicts
 from asset_studio.targets.verdict import Asset
 
@@ -58,5 +58,5 @@ def _find(project: Project, query: Query) -> list[Asset]:
 
 
 def _asks_for_ignored(query: Query) -> bool:
-    matches = (term for term in query if isinstance(term, Match) and not term.negated)
-    return any(term.field is Field.IS and State.IGNORED in term.values for term in matches)
+    matches = (term for term in query if isinstance(term, TextTerm) and not term.negated)
+    return any(term.field is Field.IS and AssetState.IGNORED in term.values for term in matches)

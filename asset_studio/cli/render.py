@@ -24,7 +24,7 @@ from asset_studio.core.look import Look
 from asset_studio.core.sky import FACES, Sky
 from asset_studio.render.camera import Camera, View
 from asset_studio.render.portraits import model_portrait, sky_portrait
-from asset_studio.render.scene import TRANSPARENT, Color, Scene
+from asset_studio.render.scene import TRANSPARENT, Color, RenderScene
 from asset_studio.render.sky import PreparedSky, prepare_sky
 from asset_studio.targets.verdict import Asset, Kind
 
@@ -43,7 +43,7 @@ _FILES_AHEAD = 4  # how many are decoded while one is drawn
 
 @dataclass(frozen=True, slots=True)
 class _Shot:
-    scene: Scene
+    scene: RenderScene
     camera: Camera
     warnings: Sequence[str]
 
@@ -61,7 +61,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--background",
         type=_color,
-        default=Scene().background,
+        default=RenderScene().background,
         metavar="COLOR",
         help="#RRGGBB or transparent (default: dark grey)",
     )

@@ -10,7 +10,7 @@ from asset_studio.core.errors import AssetError
 from asset_studio.core.text import format_bytes, plural
 from asset_studio.jobs.check import judge_for_packs
 from asset_studio.project.packs.state import PackSet
-from asset_studio.project.packs.steps import Step, Verb, format_step, parse_step
+from asset_studio.project.packs.steps import StepCommands, Verb, format_step, parse_step
 from asset_studio.project.project import Project
 from asset_studio.project.rehearsal.hazards import find_hazards
 from asset_studio.project.rehearsal.replay import Played, Run
@@ -41,14 +41,14 @@ def run(args: argparse.Namespace) -> int:
     steps = [parse_step(text) for text in args.steps] or _scenario_steps(state, args.scenario)
     with progress_bar() as progress:
         judge_for_packs(project, _names_loaded(state, steps), progress)
-    stage = project.rehearsal.stage
-    played = stage.play(state, steps)
+    replayer = project.rehearsal.replayer
+    played = replayer.play(state, steps)
     if played.error:
         raise AssetError(played.error.code, played.error.cause, played.error.remedy, str(project.packs.path))
     if args.json:
         print_json(_as_json(played, project.target.has_ids))
     else:
-        hazards = find_hazards(stage, state, played)
+        hazards = find_hazards(replayer, state, played)
         for index, step in enumerate(played.steps):
             _say_step(index, step, _log_of(played, index), project)
             for hazard in hazards:
@@ -58,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
     return 1 if any(entry.failure for entry in played.entries) else 0
 
 
-def _scenario_steps(state: PackSet, name: str) -> Sequence[Step]:
+def _scenario_steps(state: PackSet, name: str) -> Sequence[StepCommands]:
     if scenario := state.scenario(name):
         return scenario.steps
     known = listing((each.name for each in state.scenarios), 10)
@@ -66,7 +66,7 @@ def _scenario_steps(state: PackSet, name: str) -> Sequence[Step]:
     raise AssetError("unknown-scenario", f'there is no scenario "{name}"', remedy)
 
 
-def _names_loaded(state: PackSet, steps: Sequence[Step]) -> set[str]:
+def _names_loaded(state: PackSet, steps: Sequence[StepCommands]) -> set[str]:
     names: set[str] = set()
     for name in (command.pack for step in steps for command in step if command.verb is Verb.LOAD):
         if not (pack := state.pack(name)):
@@ -103,7 +103,7 @@ def _as_json(run: Run, has_ids: bool) -> dict[str, object]:
 
 def _say_step(index: int, step: Played, log: Sequence[LogLine], project: Project) -> None:
     held = paint(f"({format_bytes(step.memory)} held)", "dim")
-    say(f"{paint(f'Step {index + 1}: {format_step(step.commands)}', 'bold')}  {held}")
+    say(f"{paint(f'StepCommands {index + 1}: {format_step(step.commands)}', 'bold')}  {held}")
     if project.target.has_ids:
         for manifest in step.result.manifests:
             say(f'  Manifest of "{manifest.pack}"')

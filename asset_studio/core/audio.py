@@ -7,7 +7,7 @@ import numpy as np
 
 from asset_studio.core.arrays import Floats, frozen
 from asset_studio.core.errors import AssetError
-from asset_studio.core.file_signatures import refuse_oddity
+from asset_studio.core.file_signatures import refuse_by_signature
 from asset_studio.core.limits import MAX_SOUND_SAMPLES, require_at_most
 
 _REMEDY = "Export it again as WAV or Ogg Vorbis."
@@ -61,7 +61,7 @@ class SoundBytes(io.BytesIO):
 def decode_audio(data: bytes) -> Audio:
     import soundfile
 
-    refuse_oddity(data)
+    refuse_by_signature(data)
     codec = sniff_codec(data)
     try:
         with soundfile.SoundFile(SoundBytes(data)) as file:

@@ -32,24 +32,24 @@ _BY_SIGNATURE = {
 }
 
 
-def _oddity(data: bytes | memoryview, path: str) -> tuple[str, str, str] | None:
+def _identify(data: bytes | memoryview, path: str) -> tuple[str, str, str] | None:
     head = bytes(data[:64]).lstrip(b" \r\n\t")
-    for signature, oddity in _BY_SIGNATURE.items():
+    for signature, found in _BY_SIGNATURE.items():
         if head.startswith(signature):
-            return oddity
+            return found
     if posixpath.basename(path).startswith("._"):
         return _APPLE_DOUBLE
     return None if len(data) else _EMPTY
 
 
-def explain_oddity(data: bytes | memoryview, path: str = "") -> Advice | None:
+def explain_signature(data: bytes | memoryview, path: str = "") -> Advice | None:
     """For a file that failed to load."""
-    if (oddity := _oddity(data, path)) is None:
+    if (found := _identify(data, path)) is None:
         return None
-    code, cause, remedy = oddity
+    code, cause, remedy = found
     return Advice(code, f"{as_sentence(cause)} {remedy}")
 
 
-def refuse_oddity(data: bytes | memoryview) -> None:
-    if oddity := _oddity(data, ""):
-        raise AssetError(*oddity)
+def refuse_by_signature(data: bytes | memoryview) -> None:
+    if found := _identify(data, ""):
+        raise AssetError(*found)

@@ -11,7 +11,7 @@ from urllib.parse import quote, unquote, urlsplit
 from asset_studio import __version__
 from asset_studio.core.errors import AssetError, naming
 from asset_studio.core.limits import MAX_FILE_BYTES, require_file_size
-from asset_studio.core.sources import Entry, Stamp
+from asset_studio.core.sources import FolderEntry, Stamp
 
 # As a browser does: `%`, `#` and `?` keep their meaning in a URL.
 _UNQUOTED = "%/:=&?~#+!$,;'@()*[]"
@@ -46,7 +46,7 @@ class HttpSource:
                 )
                 raise AssetError("unreadable", cause, _REMEDY) from error
 
-    def entries(self, folder: str) -> list[Entry]:
+    def entries(self, folder: str) -> list[FolderEntry]:
         raise self._unlistable()
 
     def walk(self) -> Iterator[str]:

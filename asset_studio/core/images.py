@@ -10,7 +10,7 @@ import numpy as np
 
 from asset_studio.core.arrays import Pixels, frozen
 from asset_studio.core.errors import AssetError
-from asset_studio.core.file_signatures import refuse_oddity
+from asset_studio.core.file_signatures import refuse_by_signature
 from asset_studio.core.limits import require_pixels
 
 if TYPE_CHECKING:
@@ -106,7 +106,7 @@ def _formats(head: bytes) -> tuple[str, ...]:
 def _opened(data: bytes | memoryview) -> Iterator["PIL.Image.Image"]:
     import PIL.Image
 
-    refuse_oddity(data)
+    refuse_by_signature(data)
     head = bytes(data[:16])
     if head.startswith(_KTX2):
         raise AssetError("ktx2", "it is a KTX2 texture, which is not decoded", "Export it as PNG or JPEG.")

@@ -23,7 +23,7 @@ Stamp = tuple[int, int]
 _NEVER_ASSETS = (".asset-studio", ".git")
 
 
-class Entry(NamedTuple):
+class FolderEntry(NamedTuple):
     name: str
     is_dir: bool
     """True for a link to a folder too."""
@@ -36,7 +36,7 @@ class Source(Protocol):
 
     def read(self, path: str) -> bytes: ...
 
-    def entries(self, folder: str) -> list[Entry]:
+    def entries(self, folder: str) -> list[FolderEntry]:
         """What lies directly in `folder`, by name. The root is ""."""
 
     def walk(self) -> Iterator[str]:
@@ -54,8 +54,8 @@ class FolderSource:
     def read(self, path: str) -> bytes:
         return read_file(self.folder / path, path)
 
-    def entries(self, folder: str) -> list[Entry]:
-        return [Entry(each.name, _is_dir(each), each.is_symlink()) for each in self._list(folder)]
+    def entries(self, folder: str) -> list[FolderEntry]:
+        return [FolderEntry(each.name, _is_dir(each), each.is_symlink()) for each in self._list(folder)]
 
     def walk(self) -> Iterator[str]:
         pending: list[tuple[str, frozenset[str]]] = [("", frozenset())]
@@ -94,22 +94,22 @@ def _is_dir(entry: os.DirEntry[str]) -> bool:
         return False
 
 
-def _folders_of(paths: Iterable[str]) -> dict[str, set[Entry]]:
+def _folders_of(paths: Iterable[str]) -> dict[str, set[FolderEntry]]:
     """Each folder's entries, for a source that holds only a flat list. A trailing slash marks a folder."""
-    folders: dict[str, set[Entry]] = {"": set()}
+    folders: dict[str, set[FolderEntry]] = {"": set()}
     for path in paths:
         *above, name = path.split("/")
         folder = ""
         for piece in above:
-            folders[folder].add(Entry(piece, True))
+            folders[folder].add(FolderEntry(piece, True))
             folder = posixpath.join(folder, piece)
             folders.setdefault(folder, set())
         if name:
-            folders[folder].add(Entry(name, False))
+            folders[folder].add(FolderEntry(name, False))
     return folders
 
 
-def _listing(folders: Mapping[str, set[Entry]], folder: str) -> list[Entry]:
+def _listing(folders: Mapping[str, set[FolderEntry]], folder: str) -> list[FolderEntry]:
     if (entries := folders.get(folder.strip("/"))) is None:
         raise missing(folder)
     return sorted(entries)
@@ -125,7 +125,7 @@ class MemorySource:
             raise missing(path)
         return data
 
-    def entries(self, folder: str) -> list[Entry]:
+    def entries(self, folder: str) -> list[FolderEntry]:
         return _listing(_folders_of(self._files), folder)
 
     def walk(self) -> Iterator[str]:
@@ -159,7 +159,7 @@ class ZipSource:
             except Exception as error:  # each compression method has errors of its own
                 raise self._damaged(error) from error
 
-    def entries(self, folder: str) -> list[Entry]:
+    def entries(self, folder: str) -> list[FolderEntry]:
         return _listing(self._folders, folder)
 
     def walk(self) -> Iterator[str]:
@@ -195,7 +195,7 @@ class ZipSource:
         }
 
     @cached_property
-    def _folders(self) -> dict[str, set[Entry]]:
+    def _folders(self) -> dict[str, set[FolderEntry]]:
         return _folders_of(self._members)
 
     def _damaged(self, error: Exception) -> AssetError:

@@ -7,7 +7,7 @@ import numpy as np
 from asset_studio.core.arrays import Floats, Pixels
 from asset_studio.core.color import linear_to_srgb
 from asset_studio.core.errors import AssetError
-from asset_studio.core.file_signatures import refuse_oddity
+from asset_studio.core.file_signatures import refuse_by_signature
 from asset_studio.core.limits import require_pixels
 
 _RESOLUTION = re.compile(rb"\n\r?\n([-+])Y +(\d{1,9}) +([-+])X +(\d{1,9}) *\r?\n")
@@ -22,7 +22,7 @@ def is_hdr(data: bytes) -> bool:
 
 def read_rgbe(data: bytes) -> Pixels:
     """(height, width, 4): three mantissas and an exponent, the top row first."""
-    refuse_oddity(data)
+    refuse_by_signature(data)
     header = _RESOLUTION.search(data, 0, 65536)
     if not is_hdr(data) or header is None:
         raise _bad("it is not a Radiance .hdr picture")

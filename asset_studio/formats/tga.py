@@ -5,7 +5,7 @@ import io
 import numpy as np
 
 from asset_studio.core.errors import AssetError
-from asset_studio.core.file_signatures import refuse_oddity
+from asset_studio.core.file_signatures import refuse_by_signature
 from asset_studio.core.images import encode_png
 from asset_studio.core.limits import require_pixels
 from asset_studio.core.sources import Source
@@ -18,7 +18,7 @@ def read_picture(source: Source, path: str) -> bytes:
         return data
     from PIL.TgaImagePlugin import TgaImageFile
 
-    refuse_oddity(data)
+    refuse_by_signature(data)
     try:
         picture = TgaImageFile(io.BytesIO(data))
         require_pixels(picture.width, picture.height)

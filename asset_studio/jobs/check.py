@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from asset_studio.core.errors import AssetError
 from asset_studio.core.sources import is_url
 from asset_studio.jobs.judging import judge_all
-from asset_studio.jobs.named import survey_named
+from asset_studio.jobs.named import judge_named
 from asset_studio.jobs.progress import Progress
 from asset_studio.project.problems import (
     Problem,
@@ -44,15 +44,15 @@ def check(project: Project, packed_only: bool = False, progress: Progress | None
         raise AssetError("unlistable", "a URL cannot be listed", remedy, project.assets.root)
     assets = judge_for_packs(project, state.packed if packed_only else None, progress)
     overview = project.rehearsal.overview
-    stage = overview.stage
+    replayer = overview.replayer
     return CheckReport(
         [(asset, verdict) for asset in assets if (verdict := project.catalogue.verdict(asset.name))],
-        {pack.name: stage.play_alone(state, pack) for pack in state.packs},
-        {scenario.name: stage.play(state, scenario.steps) for scenario in state.scenarios},
-        list(asset_problems(stage, assets)),
+        {pack.name: replayer.play_alone(state, pack) for pack in state.packs},
+        {scenario.name: replayer.play(state, scenario.steps) for scenario in state.scenarios},
+        list(asset_problems(replayer, assets)),
         [
             *packs_file_problems(overview, project.packs.advice),
-            *(() if packed_only else folder_problems(stage)),
+            *(() if packed_only else folder_problems(replayer)),
             *source_problems(project),
         ],
     )
@@ -64,13 +64,13 @@ def judge_for_packs(
     """Judges and returns the assets that these pack entries reach, or all."""
     if is_url(project.assets.root):
         wanted = project.packs.state.packed if names is None else names
-        scan, verdicts = survey_named(project.target, project.assets, wanted, progress or Progress())
+        scan, verdicts = judge_named(project.target, project.assets, wanted, progress or Progress())
         project.catalogue.set_scan(scan)
         project.catalogue.record(verdicts)
         return scan.assets
     assets = project.catalogue.assets
     if names is not None:
-        reached = set(map(project.rehearsal.stage.asset_name, names))
+        reached = set(map(project.rehearsal.replayer.asset_name, names))
         assets = tuple(asset for asset in assets if asset.name in reached)
     judge_all(project, assets, progress)
     return assets

@@ -8,12 +8,12 @@ from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf.memory import gpu_memory
 from asset_studio.core.images import image_size
-from asset_studio.jobs.cache.stamps import WitnessSource, own_files
+from asset_studio.jobs.cache.stamps import RecordingSource, own_files
 from asset_studio.project.facts import Facts
 from asset_studio.targets.verdict import Asset, Kind, Verdict
 
 
-def gather_facts(source: WitnessSource, asset: Asset, verdict: Verdict | None) -> Facts:
+def gather_facts(source: RecordingSource, asset: Asset, verdict: Verdict | None) -> Facts:
     """A file that does not decode still has a size."""
     loaded = verdict if verdict and verdict.loads else None
     files = own_files(asset)

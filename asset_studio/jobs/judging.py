@@ -5,9 +5,9 @@ from contextlib import closing
 
 from asset_studio.core.assets import Assets
 from asset_studio.core.sources import Source
-from asset_studio.jobs.cache.database import Cache
-from asset_studio.jobs.cache.records import Report, report_shelf
-from asset_studio.jobs.cache.stamps import WitnessSource, own_files
+from asset_studio.jobs.cache.database import CacheDatabase
+from asset_studio.jobs.cache.records import VerdictRecord, verdict_cache
+from asset_studio.jobs.cache.stamps import RecordingSource, own_files
 from asset_studio.jobs.progress import Progress
 from asset_studio.project.project import Project
 from asset_studio.targets.target import Target
@@ -26,16 +26,16 @@ def judge_all(
     wanted = list(project.catalogue.assets if assets is None else assets)
     progress = progress or Progress()
     source = project.assets.source
-    with closing(Cache()) as store:
-        shelf = report_shelf(store, source, project.target.name)
+    with closing(CacheDatabase()) as store:
+        records = verdict_cache(store, source, project.target.name)
         # A path that only a pack names may be refused, or spelt in a case that only this disk forgives.
         cacheable = {
             each.name: each for each in wanted if use_cache and project.catalogue.get(each.name) == each
         }
-        found = shelf.find(list(cacheable.values()))
+        found = records.find(list(cacheable.values()))
         reports = {name: report for name, report in found.items() if report.facts or not with_facts}
         stale = [asset for asset in wanted if asset.name not in reports]
-        fresh: dict[str, Report] = {}
+        fresh: dict[str, VerdictRecord] = {}
         progress.start(len(stale), "Checking")
         try:
             for asset in stale:
@@ -44,7 +44,7 @@ def judge_all(
                 progress.advance(asset.name)
         finally:
             # Also when interrupted, so that the next run goes on from here.
-            shelf.keep((cacheable[name], report) for name, report in fresh.items() if name in cacheable)
+            records.keep((cacheable[name], report) for name, report in fresh.items() if name in cacheable)
     reports.update(fresh)
     project.catalogue.record(
         {name: report.verdict for name, report in reports.items() if report.verdict},
@@ -52,14 +52,14 @@ def judge_all(
     )
 
 
-def examine(source: Source, target: Target, asset: Asset, with_facts: bool) -> Report:
-    witness = WitnessSource(source)
-    verdict = None if asset.ignored else target.judge(Assets(witness), asset)
+def examine(source: Source, target: Target, asset: Asset, with_facts: bool) -> VerdictRecord:
+    recording = RecordingSource(source)
+    verdict = None if asset.ignored else target.judge(Assets(recording), asset)
     facts = None
     if with_facts:
         from asset_studio.jobs.facts import gather_facts
 
-        facts = gather_facts(witness, asset, verdict)
+        facts = gather_facts(recording, asset, verdict)
     for path in (*own_files(asset), *(verdict.side_files if verdict else ())):
-        witness.stamp(path)
-    return Report(witness.stamps, witness.repeatable, verdict, facts)
+        recording.stamp(path)
+    return VerdictRecord(recording.stamps, recording.repeatable, verdict, facts)

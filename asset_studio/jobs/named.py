@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError
-from asset_studio.jobs.cache.stamps import WitnessSource, own_files
+from asset_studio.jobs.cache.stamps import RecordingSource, own_files
 from asset_studio.jobs.progress import Progress
 from asset_studio.targets.rocco.dialects import EXTENSIONS, FOLDERS, PREFIXES, dialect_of
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Scan, Verdict
 
 
-def survey_named(
+def judge_named(
     target: Target, assets: Assets, names: Iterable[str], progress: Progress
 ) -> tuple[Scan, dict[str, Verdict]]:
     """Fetches each file once. Raises if the server cannot be reached, which is no fault of any asset."""
@@ -21,7 +21,7 @@ def survey_named(
     progress.start(len(wanted), "Fetching")
     for candidates in wanted:
         progress.check()
-        source = WitnessSource(assets.source)
+        source = RecordingSource(assets.source)
         served = next((each for each in candidates if _is_served(source, each)), None)
         # rocco would not have listed a file that is not there, whereas a web game asks for it all the same.
         if asset := served or (None if target.has_ids else candidates[0]):
@@ -46,7 +46,7 @@ def _candidates(target: Target, names: Iterable[str]) -> Iterator[Sequence[Asset
             yield [Asset(name, kind, f"{FOLDERS[kind]}/{stem}{extension}") for extension in EXTENSIONS[kind]]
 
 
-def _is_served(source: WitnessSource, asset: Asset) -> bool:
+def _is_served(source: RecordingSource, asset: Asset) -> bool:
     from urllib.error import HTTPError, URLError
 
     for path in own_files(asset):

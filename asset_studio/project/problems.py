@@ -9,7 +9,7 @@ from asset_studio.project.packs.state import Pack, Scenario
 from asset_studio.project.project import Project
 from asset_studio.project.rehearsal.hazards import capacity_remedy, find_hazards
 from asset_studio.project.rehearsal.overview import Overview, slots_needed
-from asset_studio.project.rehearsal.replay import Stage
+from asset_studio.project.rehearsal.replay import Replayer
 from asset_studio.project.rehearsal.suggestions import Suggester
 from asset_studio.project.source.exports import export_findings
 from asset_studio.targets.findings import Severity, advice_finding, findings
@@ -110,11 +110,11 @@ def source_problems(project: Project) -> list[Problem]:
 
 def game_problems(overview: Overview, advice: Iterable[Advice] = ()) -> list[Problem]:
     """All but the source's. `advice` is about packs.toml itself."""
-    stage = overview.stage
+    replayer = overview.replayer
     return [
-        *asset_problems(stage, stage.listed.values()),
+        *asset_problems(replayer, replayer.listed.values()),
         *packs_file_problems(overview, advice),
-        *folder_problems(stage),
+        *folder_problems(replayer),
     ]
 
 
@@ -125,9 +125,9 @@ def packs_file_problems(overview: Overview, advice: Iterable[Advice]) -> Iterato
     yield from (_advice_problem(each, "packs.toml") for each in advice)
 
 
-def asset_problems(stage: Stage, assets: Iterable[Asset]) -> Iterator[Problem]:
+def asset_problems(replayer: Replayer, assets: Iterable[Asset]) -> Iterator[Problem]:
     for asset in assets:
-        verdict = stage.catalogue.verdict(asset.name)
+        verdict = replayer.catalogue.verdict(asset.name)
         if verdict and (verdict.reason or verdict.notes or verdict.advice):
             for each in findings(verdict):
                 # A reason that names its file would make a poor title for other files.
@@ -137,8 +137,8 @@ def asset_problems(stage: Stage, assets: Iterable[Asset]) -> Iterator[Problem]:
                 )
 
 
-def folder_problems(stage: Stage) -> Iterator[Problem]:
-    scan = stage.catalogue.scan
+def folder_problems(replayer: Replayer) -> Iterator[Problem]:
+    scan = replayer.catalogue.scan
     yield from (Problem("scan", Severity.NOTE, "", line) for line in scan.log)
     yield from (_advice_problem(each, "") for each in scan.advice)
     told = {"not-an-asset", *(each.code for each in scan.advice)}
@@ -162,7 +162,7 @@ def _advice_problem(advice: Advice, subject: str, asset: str | None = None) -> P
 
 def _pack_problems(overview: Overview) -> Iterator[Problem]:
     """Of each pack alone on a fresh host. A file that fails is the asset's problem, not each pack's."""
-    if error := overview.stage.play(overview.state, ()).error:
+    if error := overview.replayer.play(overview.state, ()).error:
         yield error_problem(error)
     for pack in overview.state.packs:
         usage = overview.usage(pack)
@@ -175,7 +175,7 @@ def _failed_names(overview: Overview, pack: Pack) -> Iterator[Problem]:
     overflows: dict[str | None, list[Entry]] = {}
     for name, entry in {entry.name: entry for entry in usage.entries}.items():
         # A bad file that meets a full table is logged as "full", but room would not help it.
-        if entry.failure == "full" and slots_needed(overview.stage, [name]):
+        if entry.failure == "full" and slots_needed(overview.replayer, [name]):
             overflows.setdefault(entry.reason, []).append(entry)
         elif entry.failure in ("missing", "refused"):
             refused = entry.failure == "refused"
@@ -190,15 +190,15 @@ def _failed_names(overview: Overview, pack: Pack) -> Iterator[Problem]:
             )
     for reason, entries in overflows.items():
         first = entries[0].name
-        kind = overview.stage.listed[first].kind
+        kind = overview.replayer.listed[first].kind
         message = f'{reason}, so every name of that kind from "{first}" on gets id 0'
         remedy = capacity_remedy(kind, usage.slots[kind])
         yield Problem("table-full", Severity.FAILS, pack.name, message, remedy, asset=first, pack=pack.name)
 
 
 def _scenario_problems(overview: Overview, scenario: Scenario) -> Iterator[Problem]:
-    run = overview.stage.play(overview.state, scenario.steps)
-    for hazard in find_hazards(overview.stage, overview.state, run):
+    run = overview.replayer.play(overview.state, scenario.steps)
+    for hazard in find_hazards(overview.replayer, overview.state, run):
         severity = Severity.FAILS if hazard.fails else Severity.ADVICE
         subject = f"{scenario.name}, step {hazard.step + 1}"
         yield Problem(

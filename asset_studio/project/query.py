@@ -13,7 +13,7 @@ from asset_studio.core.text import printable
 from asset_studio.targets.verdict import Kind
 
 
-class State(StrEnum):
+class AssetState(StrEnum):
     FAILING = "failing"
     NOTES = "notes"
     LOADING = "loads"
@@ -38,7 +38,7 @@ class Field(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Match:
+class TextTerm:
     """Holds if any of the values does."""
 
     field: Field
@@ -47,7 +47,7 @@ class Match:
 
 
 @dataclass(frozen=True, slots=True)
-class Comparison:
+class FigureTerm:
     figure: str
     """An attribute of `Facts`."""
     test: Callable[[float, float], bool]
@@ -55,7 +55,7 @@ class Comparison:
     negated: bool = False
 
 
-Term = Match | Comparison
+Term = TextTerm | FigureTerm
 Query = tuple[Term, ...]
 """An asset must meet every term."""
 
@@ -73,7 +73,7 @@ _FIGURES = {
 }
 _FIELDS = {field.value: field for field in Field if field is not Field.WORD}
 _KEY_ALIASES = {"t": "kind", "type": "kind", "triangles": "tris", "vertices": "verts", "mem": "memory"}
-_CHOICES = {Field.KIND: [kind.value for kind in Kind], Field.IS: [state.value for state in State]}
+_CHOICES = {Field.KIND: [kind.value for kind in Kind], Field.IS: [state.value for state in AssetState]}
 _VALUE_ALIASES = {
     **{f"{kind}s": kind.value for kind in Kind},
     "meshes": "mesh",
@@ -115,11 +115,11 @@ def parse_query(text: str) -> Query:
     terms = [_parse_term(token) for token in tokens(text)]
     # Nothing is of two kinds, so `kind:mesh kind:sky` can only mean either.
     kinds = [
-        term for term in terms if isinstance(term, Match) and term.field is Field.KIND and not term.negated
+        term for term in terms if isinstance(term, TextTerm) and term.field is Field.KIND and not term.negated
     ]
     if len(kinds) > 1:
         terms = [term for term in terms if term not in kinds]
-        terms.append(Match(Field.KIND, tuple(value for term in kinds for value in term.values)))
+        terms.append(TextTerm(Field.KIND, tuple(value for term in kinds for value in term.values)))
     return tuple(terms)
 
 
@@ -155,7 +155,7 @@ def _parse_term(token: str) -> Term:
     body = token[1:] if negated else token
     found = _FILTER.fullmatch(body)
     if not found:
-        return Match(Field.WORD, (_unquote(body),), negated)
+        return TextTerm(Field.WORD, (_unquote(body),), negated)
     key, sign, value = found.groups()
     key = _KEY_ALIASES.get(key.lower(), key.lower())
     if key in _FIGURES:
@@ -171,16 +171,16 @@ def _parse_term(token: str) -> Term:
         values = tuple(_choice(token, each, _CHOICES[field]) for each in values or ("",))
     if not values:
         raise _refusal(token, "needs a value", "Type it straight after the colon.")
-    return Match(field, values, negated)
+    return TextTerm(field, values, negated)
 
 
-def _parse_comparison(token: str, key: str, sign: str, value: str, negated: bool) -> Comparison:
+def _parse_comparison(token: str, key: str, sign: str, value: str, negated: bool) -> FigureTerm:
     figure, units, example = _FIGURES[key]
     found = _NUMBER.fullmatch(re.sub(r",(?=[0-9]{3})", "", value.lower()))
     if not found or found[2] not in units:
         raise _refusal(token, "needs a number", f"Write it as in {key}>{example}.")
     test = _TESTS[sign.removeprefix(":") or ":"]
-    return Comparison(figure, test, round(float(found[1]) * units[found[2]], 9), negated)
+    return FigureTerm(figure, test, round(float(found[1]) * units[found[2]], 9), negated)
 
 
 def _choice(token: str, value: str, choices: list[str]) -> str:

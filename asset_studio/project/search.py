@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from asset_studio.project.catalogue import Catalogue, Status
 from asset_studio.project.facts import Facts
 from asset_studio.project.packs.state import PackSet
-from asset_studio.project.query import Comparison, Field, Match, Query, State, Term, fold
+from asset_studio.project.query import AssetState, Field, FigureTerm, Query, Term, TextTerm, fold
 from asset_studio.targets.verdict import Asset
 
 Test = Callable[[Asset], object]
@@ -18,19 +18,19 @@ _SHORTEST_FUZZY = 3
 _LONGEST_FUZZY = 40
 _NO_FACTS = Facts()
 _STATUSES = {
-    State.FAILING: (Status.FAILS,),
-    State.NOTES: (Status.NOTES,),
-    State.LOADING: (Status.LOADS, Status.NOTES),
-    State.IGNORED: (Status.IGNORED,),
+    AssetState.FAILING: (Status.FAILS,),
+    AssetState.NOTES: (Status.NOTES,),
+    AssetState.LOADING: (Status.LOADS, Status.NOTES),
+    AssetState.IGNORED: (Status.IGNORED,),
 }
-_NEED_VERDICTS = (State.FAILING, State.NOTES, State.LOADING)
-_NEED_FACTS = (State.SKINNED, State.ANIMATED, State.DUPLICATE)
+_NEED_VERDICTS = (AssetState.FAILING, AssetState.NOTES, AssetState.LOADING)
+_NEED_FACTS = (AssetState.SKINNED, AssetState.ANIMATED, AssetState.DUPLICATE)
 
 
 def needs_facts(query: Query) -> bool:
     """Whether the answer depends on what the files hold."""
     return _asks_state(query, _NEED_FACTS) or any(
-        isinstance(term, Comparison) or term.field in (Field.WORD, Field.CLIP, Field.NODE) for term in query
+        isinstance(term, FigureTerm) or term.field in (Field.WORD, Field.CLIP, Field.NODE) for term in query
     )
 
 
@@ -38,8 +38,8 @@ def needs_verdicts(query: Query) -> bool:
     return _asks_state(query, _NEED_VERDICTS)
 
 
-def _asks_state(query: Query, states: Sequence[State]) -> bool:
-    matches = (term for term in query if isinstance(term, Match) and term.field is Field.IS)
+def _asks_state(query: Query, states: Sequence[AssetState]) -> bool:
+    matches = (term for term in query if isinstance(term, TextTerm) and term.field is Field.IS)
     return any(value in states for term in matches for value in term.values)
 
 
@@ -67,7 +67,7 @@ class Search:
         found = list(assets)
         # Words come last, so that whether one is found as typed is judged among what the filters leave.
         for term in sorted(query, key=_is_word):
-            if isinstance(term, Match) and term.field is Field.WORD and not term.negated:
+            if isinstance(term, TextTerm) and term.field is Field.WORD and not term.negated:
                 found = self._with_word(fold(term.values[0]), found)
             else:
                 test = self._test(term, packs)
@@ -123,7 +123,7 @@ class Search:
         )
 
     def _test(self, term: Term, packs: PackSet) -> Test:
-        if isinstance(term, Comparison):
+        if isinstance(term, FigureTerm):
             return lambda asset: (
                 (figure := getattr(self._facts(asset), term.figure)) is not None
                 and term.test(figure, term.value)
@@ -139,7 +139,7 @@ class Search:
             case Field.KIND:
                 return lambda asset: asset.kind == value
             case Field.IS:
-                return self._state_test(State(value), packs)
+                return self._state_test(AssetState(value), packs)
             case Field.PACK:
                 named = (
                     [exact]
@@ -158,17 +158,17 @@ class Search:
             case Field.EXTENSION:
                 return lambda asset: fold(asset.path).endswith(f".{text.lstrip('.')}")
 
-    def _state_test(self, state: State, packs: PackSet) -> Test:
+    def _state_test(self, state: AssetState, packs: PackSet) -> Test:
         match state:
-            case State.SKINNED:
+            case AssetState.SKINNED:
                 return lambda asset: self._facts(asset).joints
-            case State.ANIMATED:
+            case AssetState.ANIMATED:
                 return lambda asset: self._facts(asset).clips
-            case State.USED:
+            case AssetState.USED:
                 return lambda asset: asset.name in packs.packed
-            case State.UNUSED:
+            case AssetState.UNUSED:
                 return lambda asset: asset.path and not asset.ignored and asset.name not in packs.packed
-            case State.DUPLICATE:
+            case AssetState.DUPLICATE:
                 everything = (*self._catalogue.assets, *self._catalogue.ignored)
                 copies = Counter(self._facts(asset).digest for asset in everything)
                 return lambda asset: (digest := self._facts(asset).digest) and copies[digest] > 1
@@ -181,7 +181,7 @@ class Search:
 
 
 def _is_word(term: Term) -> bool:
-    return isinstance(term, Match) and term.field is Field.WORD
+    return isinstance(term, TextTerm) and term.field is Field.WORD
 
 
 def preload_fuzzy() -> None:

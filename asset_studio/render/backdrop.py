@@ -8,11 +8,11 @@ from OpenGL import GL
 
 from asset_studio.core.arrays import Floats
 from asset_studio.render.device import Device, set_layer
-from asset_studio.render.draw_list import Stage, Viewport
+from asset_studio.render.draw_list import DrawList, PixelRect
 from asset_studio.render.lighting import to_sun, tone_defines
-from asset_studio.render.meshes import Style, draw_meshes, surfaces
+from asset_studio.render.meshes import MeshPass, draw_meshes, surfaces
 from asset_studio.render.objects import Objects, bind_texture
-from asset_studio.render.programs import Program, Unit
+from asset_studio.render.programs import ShaderProgram, Unit
 from asset_studio.render.sky import PreparedSky
 
 _SHADOW_SIZE = 192
@@ -22,13 +22,13 @@ _LOWEST_SUN = 0.1
 _BACKDROP_FOV = math.radians(70)
 
 
-def draw_sky(device: Device, stage: Stage, sky: PreparedSky) -> None:
-    look, viewport = stage.side.look, stage.viewport
+def draw_sky(device: Device, draw_list: DrawList, sky: PreparedSky) -> None:
+    look, viewport = draw_list.side.look, draw_list.viewport
     bind_texture(Unit.BACKDROP, device.uploads.sky(sky).backdrop, GL.GL_TEXTURE_CUBE_MAP)
     graded = look.tone_map_sky_and_unlit or look.exposure != 1
     program = device.programs.use(("sky.vert", "sky.frag"), ("GRADED", *tone_defines(look)) if graded else ())
-    slope = math.tan(max(stage.camera.fov, _BACKDROP_FOV if stage.draws else 0) / 2)
-    rays = stage.camera.axes * np.array([[slope * viewport.width / viewport.height], [slope], [-1]])
+    slope = math.tan(max(draw_list.camera.fov, _BACKDROP_FOV if draw_list.draws else 0) / 2)
+    rays = draw_list.camera.axes * np.array([[slope * viewport.width / viewport.height], [slope], [-1]])
     GL.glUniformMatrix3fv(program["u_rays"], 1, False, rays.astype(np.float32))
     _draw_behind(device, blend=False)
 
@@ -50,13 +50,13 @@ class GroundShadow:
         self._cast_for: object = None
         self._patch: _Patch | None = None
 
-    def cast(self, stage: Stage) -> None:
+    def cast(self, draw_list: DrawList) -> None:
         """Leaves another framebuffer bound. It does nothing while only the camera moves."""
-        look = stage.side.look
-        casters = [(item.prepared, item.pose, item.offset) for item in stage.side.items]
-        state = (casters, len(stage.prop_draws), look.sun_direction, look.sun_color)
+        look = draw_list.side.look
+        casters = [(item.prepared, item.pose, item.offset) for item in draw_list.side.items]
+        state = (casters, len(draw_list.prop_draws), look.sun_direction, look.sun_color)
         if state != self._cast_for:
-            self._patch = self._flatten(stage)
+            self._patch = self._flatten(draw_list)
             self._cast_for = state
             if self._patch:
                 self._blur()
@@ -65,49 +65,49 @@ class GroundShadow:
         """Lets go of the models that cast it."""
         self._cast_for = self._patch = None
 
-    def draw(self, stage: Stage) -> None:
+    def draw(self, draw_list: DrawList) -> None:
         if not self._patch:
             return
-        centre = stage.from_world(self._patch.centre)
-        eye_height = stage.camera.axes[2, 1] - (0 if stage.camera.orthographic else centre[1])
+        centre = draw_list.from_world(self._patch.centre)
+        eye_height = draw_list.camera.axes[2, 1] - (0 if draw_list.camera.orthographic else centre[1])
         if eye_height > 0:
             bind_texture(Unit.SHADOW, self._sharp[1])
             program = self._device.programs.use(("ground.vert", "ground.frag"))
             x, y, z = centre
-            GL.glUniform4f(program["u_patch"], x, y, z, self._patch.half_side / stage.camera.distance)
+            GL.glUniform4f(program["u_patch"], x, y, z, self._patch.half_side / draw_list.camera.distance)
             _draw_behind(self._device, blend=True)
 
-    def _flatten(self, stage: Stage) -> _Patch | None:
-        sun = to_sun(stage.side.look)
-        if len(stage.boxes) == 0 or sun[1] < _LOWEST_SUN or not any(stage.side.look.sun_color):
+    def _flatten(self, draw_list: DrawList) -> _Patch | None:
+        sun = to_sun(draw_list.side.look)
+        if len(draw_list.boxes) == 0 or sun[1] < _LOWEST_SUN or not any(draw_list.side.look.sun_color):
             return None
-        floor = stage.from_world(np.array([0.0, stage.floor, 0.0]))[1]
+        floor = draw_list.from_world(np.array([0.0, draw_list.floor, 0.0]))[1]
         slant = -sun[::2] / sun[1]
-        shifts = (stage.boxes[:, :, 1:2] - floor) * slant
-        low = (stage.boxes[:, 0, ::2] + shifts.min(axis=1)).min(axis=0)
-        high = (stage.boxes[:, 1, ::2] + shifts.max(axis=1)).max(axis=0)
+        shifts = (draw_list.boxes[:, :, 1:2] - floor) * slant
+        low = (draw_list.boxes[:, 0, ::2] + shifts.min(axis=1)).min(axis=0)
+        high = (draw_list.boxes[:, 1, ::2] + shifts.max(axis=1)).max(axis=0)
         centre, half_side = (low + high) / 2, float((high - low).max()) / 2 * _SHADOW_MARGIN
         if half_side <= 0:
             return None
         onto_floor = np.diag([0.0, 0.0, 0.0, half_side])
         onto_floor[:2] = np.column_stack([(1, 0), slant, (0, 1), -floor * slant - centre])
-        height = max(float(stage.boxes[:, 1, 1].max() - floor), half_side / 100)
+        height = max(float(draw_list.boxes[:, 1, 1].max() - floor), half_side / 100)
 
-        def uniforms(program: Program, _: object) -> None:
+        def uniforms(program: ShaderProgram, _: object) -> None:
             GL.glUniform2f(program["u_heights"], floor, height)
 
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._sharp[0])
         GL.glClearColor(0.0, 0.0, 0.0, 0.0)
         GL.glClear(GL.GL_COLOR_BUFFER_BIT)
-        self._device.aim(stage, onto_floor / half_side, Viewport(0, 0, _SHADOW_SIZE, _SHADOW_SIZE))
+        self._device.aim(draw_list, onto_floor / half_side, PixelRect(0, 0, _SHADOW_SIZE, _SHADOW_SIZE))
         set_layer(blend=True, write_depth=False, test_depth=False)
         GL.glBlendEquation(GL.GL_MAX)
-        style = Style(("mesh.vert", "shadow.frag"), cull=False, blend_cutoff=0.25, uniforms=uniforms)
-        draw_meshes(self._device, surfaces([*stage.draws, *stage.prop_draws]), style)
+        style = MeshPass(("mesh.vert", "shadow.frag"), cull=False, blend_cutoff=0.25, uniforms=uniforms)
+        draw_meshes(self._device, surfaces([*draw_list.draws, *draw_list.prop_draws]), style)
         GL.glBlendEquation(GL.GL_FUNC_ADD)
-        distance = stage.camera.distance
+        distance = draw_list.camera.distance
         return _Patch(
-            np.array([centre[0], floor, centre[1]]) * distance + stage.camera.target, half_side * distance
+            np.array([centre[0], floor, centre[1]]) * distance + draw_list.camera.target, half_side * distance
         )
 
     def _blur(self) -> None:

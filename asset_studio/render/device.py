@@ -8,7 +8,7 @@ from OpenGL.error import GLError
 
 from asset_studio.core.arrays import Floats
 from asset_studio.core.errors import AssetError
-from asset_studio.render.draw_list import Stage, Viewport
+from asset_studio.render.draw_list import DrawList, PixelRect
 from asset_studio.render.lighting import frame_block, lighting_sky
 from asset_studio.render.objects import Objects, bind_texture, fill_data_texture
 from asset_studio.render.programs import FRAME_BINDING, Programs, Unit
@@ -62,19 +62,19 @@ class Device:
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, 0)
         GL.glUseProgram(0)
 
-    def load(self, stage: Stage) -> None:
+    def load(self, draw_list: DrawList) -> None:
         """Hands the shaders a stage's joints, morph weights and light."""
-        if (palette := stage.palette) is not None:
+        if (palette := draw_list.palette) is not None:
             bind_texture(Unit.PALETTE, self._palette)
             fill_data_texture(palette)
-        if (stage.draws or stage.prop_draws) and (sky := lighting_sky(stage)):
+        if (draw_list.draws or draw_list.prop_draws) and (sky := lighting_sky(draw_list)):
             bind_texture(Unit.SKY_LIGHT, self.uploads.sky(sky).light, GL.GL_TEXTURE_CUBE_MAP)
-        GL.glPointSize(_POINT_SIZE * stage.viewport.pixel_ratio)
+        GL.glPointSize(_POINT_SIZE * draw_list.viewport.pixel_ratio)
         if self._wide_lines:
-            GL.glLineWidth(max(stage.viewport.pixel_ratio, 1.0))
+            GL.glLineWidth(max(draw_list.viewport.pixel_ratio, 1.0))
 
-    def aim(self, stage: Stage, view_projection: Floats, viewport: Viewport) -> None:
-        block = frame_block(stage, view_projection)
+    def aim(self, draw_list: DrawList, view_projection: Floats, viewport: PixelRect) -> None:
+        block = frame_block(draw_list, view_projection)
         GL.glBindBuffer(GL.GL_UNIFORM_BUFFER, self._frame)
         GL.glBufferData(GL.GL_UNIFORM_BUFFER, block.nbytes, block, GL.GL_STREAM_DRAW)
         GL.glViewport(viewport.x, viewport.y, viewport.width, viewport.height)

@@ -13,15 +13,15 @@ import numpy as np
 from asset_studio.core.arrays import Floats
 from asset_studio.render import layout
 from asset_studio.render.camera import Camera
-from asset_studio.render.prepared import Part
-from asset_studio.render.scene import Item, Scene, Side
+from asset_studio.render.prepared import PreparedPart
+from asset_studio.render.scene import Item, RenderScene, Side
 
 NEAR = 0.02
 _ORTHOGRAPHIC_ROOM = 8.0  # depth beyond the meshes, for the grid
 
 
 @dataclass(frozen=True, slots=True)
-class Viewport:
+class PixelRect:
     """In pixels of the framebuffer, from its bottom left."""
 
     x: int
@@ -32,8 +32,8 @@ class Viewport:
 
 
 @dataclass(slots=True, eq=False)
-class Draw:
-    part: Part
+class DrawCall:
+    part: PreparedPart
     item: Item
     matrix: Floats
     """(3, 4) float32, to stage space. A skinned part does not use it."""
@@ -46,8 +46,8 @@ class Draw:
     morph_count: int = 0
 
 
-class Stage:
-    def __init__(self, scene: Scene, side: Side, camera: Camera, viewport: Viewport) -> None:
+class DrawList:
+    def __init__(self, scene: RenderScene, side: Side, camera: Camera, viewport: PixelRect) -> None:
         self.scene = scene
         self.side = side
         self.camera = camera
@@ -95,7 +95,7 @@ class Stage:
         staged: Floats = (points - np.array(self.camera.target)) / self.camera.distance
         return staged
 
-    def _place(self, item: Item) -> list[Draw]:
+    def _place(self, item: Item) -> list[DrawCall]:
         prepared, pose = item.prepared, item.pose
         if not prepared.parts:
             return []
@@ -111,7 +111,7 @@ class Stage:
         draws = []
         for part, depth in zip(prepared.parts, depths, strict=True):
             handed = part.matrix + part.geometry.main_joint if part.skin else part.matrix
-            draw = Draw(part, item, rows[part.matrix], mirrored[handed], depth)
+            draw = DrawCall(part, item, rows[part.matrix], mirrored[handed], depth)
             if part.skin:
                 draw.first_joint = joints_start + (part.matrix - node_count) * 3
             if targets := len(part.geometry.primitive.morphs):
@@ -128,7 +128,7 @@ class Stage:
         self._boxes.append(np.stack([low, high], axis=1))
         return self._boxes[-1]
 
-    def _add_morphs(self, draw: Draw, weights: Floats) -> None:
+    def _add_morphs(self, draw: DrawCall, weights: Floats) -> None:
         active = np.flatnonzero(weights)
         # One idle texel keeps a resting mesh on the shader that it plays with.
         texels = np.zeros((max(len(active), 1), 4), np.float32)
@@ -142,10 +142,12 @@ class Stage:
         return start
 
 
-def stages(scene: Scene, camera: Camera, size: tuple[int, int], pixel_ratio: float) -> list[Stage]:
+def draw_lists(
+    scene: RenderScene, camera: Camera, size: tuple[int, int], pixel_ratio: float
+) -> list[DrawList]:
     """One for each side, from left to right."""
     edges = [size[0] * index // len(scene.sides) for index in range(len(scene.sides) + 1)]
     return [
-        Stage(scene, side, camera, Viewport(left, 0, max(right - left, 1), size[1], pixel_ratio))
+        DrawList(scene, side, camera, PixelRect(left, 0, max(right - left, 1), size[1], pixel_ratio))
         for side, left, right in zip(scene.sides, edges, edges[1:], strict=False)
     ]

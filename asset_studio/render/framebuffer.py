@@ -8,7 +8,7 @@ from asset_studio.core.errors import AssetError
 from asset_studio.render.objects import Objects
 
 
-class Canvas:
+class Framebuffer:
     def __init__(self) -> None:
         self.objects = Objects()
         self._shape: tuple[tuple[int, int], int] | None = None

@@ -6,7 +6,7 @@ import numpy as np
 
 from asset_studio.core.arrays import Floats
 from asset_studio.render import layout
-from asset_studio.render.draw_list import Stage
+from asset_studio.render.draw_list import DrawList
 from asset_studio.render.scene import Color, Item, Overlay, Shading
 
 SEGMENT_FLOATS = 12
@@ -32,31 +32,31 @@ _AXIS_LENGTH = 0.16
 _LETTER_SIZE = 0.0065
 
 
-def among_meshes(stage: Stage) -> Floats:
+def among_meshes(draw_list: DrawList) -> Floats:
     """The segments that meshes hide."""
-    found = _grid(stage) if Overlay.GRID in stage.scene.overlays else []
-    if Overlay.BOX in stage.scene.overlays:
-        for item in stage.side.items:
+    found = _grid(draw_list) if Overlay.GRID in draw_list.scene.overlays else []
+    if Overlay.BOX in draw_list.scene.overlays:
+        for item in draw_list.side.items:
             if item.box:
                 corners = layout.corners(*np.add(item.box, item.offset))
                 found.append(_segments(corners[_BOX_EDGES[:, 0]], corners[_BOX_EDGES[:, 1]], 1.5, _BOX))
     return np.concatenate([np.zeros((0, SEGMENT_FLOATS)), *found])
 
 
-def over_meshes(stage: Stage) -> Floats:
+def over_meshes(draw_list: DrawList) -> Floats:
     """The segments that always show."""
-    found = _axes(stage) if Overlay.AXES in stage.scene.overlays else []
-    for item in stage.side.items:
-        if shows_skeleton(stage):
+    found = _axes(draw_list) if Overlay.AXES in draw_list.scene.overlays else []
+    for item in draw_list.side.items:
+        if shows_skeleton(draw_list):
             found += _skeleton(item)
         if item.selected is not None:
             origin = node_origins(item)[item.selected : item.selected + 1]
-            found += _outlined(origin, origin, 9.0, stage.scene.accent)
+            found += _outlined(origin, origin, 9.0, draw_list.scene.accent)
     return np.concatenate([np.zeros((0, SEGMENT_FLOATS)), *found])
 
 
-def shows_skeleton(stage: Stage) -> bool:
-    return Overlay.SKELETON in stage.scene.overlays or stage.scene.shading is Shading.WEIGHTS
+def shows_skeleton(draw_list: DrawList) -> bool:
+    return Overlay.SKELETON in draw_list.scene.overlays or draw_list.scene.shading is Shading.WEIGHTS
 
 
 def node_origins(item: Item) -> Floats:
@@ -64,14 +64,14 @@ def node_origins(item: Item) -> Floats:
     return origins
 
 
-def _grid(stage: Stage) -> list[Floats]:
+def _grid(draw_list: DrawList) -> list[Floats]:
     """A disc of lines under the camera's target, which fades to its rim. Every tenth is stronger."""
-    camera, scene = stage.camera, stage.scene
+    camera, scene = draw_list.camera, draw_list.scene
     step, radius = layout.grid_step(camera), camera.view_height * _GRID_RADIUS
     on_light = scene.sky is None and sum(scene.background[:3]) > 1.5
     ink = 0.0 if on_light else 1.0
     minor_alpha = np.interp(camera.view_height / step, (3, 30), (0.26, 0.1))
-    centre = np.array([camera.target[0], stage.floor - camera.view_height * _GRID_SINK, camera.target[2]])
+    centre = np.array([camera.target[0], draw_list.floor - camera.view_height * _GRID_SINK, camera.target[2]])
     found = []
     for across, along in ((0, 2), (2, 0)):
         numbers = np.arange(math.ceil((centre[across] - radius) / step), (centre[across] + radius) / step)
@@ -87,9 +87,9 @@ def _grid(stage: Stage) -> list[Floats]:
     return found
 
 
-def _axes(stage: Stage) -> list[Floats]:
+def _axes(draw_list: DrawList) -> list[Floats]:
     """At the world's origin, each with its letter unless it points at the eye."""
-    height, (*screen, back) = stage.camera.view_height, stage.camera.axes
+    height, (*screen, back) = draw_list.camera.view_height, draw_list.camera.axes
     found = []
     for tip, color, letter in zip(np.eye(3), _AXIS_COLORS, _LETTERS, strict=True):
         found.append(_segments(np.zeros((1, 3)), tip[None] * height * _AXIS_LENGTH, 2.0, color))

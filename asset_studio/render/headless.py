@@ -13,11 +13,11 @@ from asset_studio.core.look import Look
 from asset_studio.core.sky import Sky
 from asset_studio.render.camera import Camera
 from asset_studio.render.egl import EglContext
-from asset_studio.render.framebuffer import Canvas, read_pixels
+from asset_studio.render.framebuffer import Framebuffer, read_pixels
 from asset_studio.render.portraits import model_portrait, sky_portrait
 from asset_studio.render.quality import Quality
 from asset_studio.render.renderer import Renderer
-from asset_studio.render.scene import TRANSPARENT, Color, Scene
+from asset_studio.render.scene import TRANSPARENT, Color, RenderScene
 from asset_studio.render.sky import PreparedSky
 
 
@@ -37,7 +37,7 @@ class Headless:
 
     def __init__(self, context: Context | None = None) -> None:
         self._context = context or EglContext()
-        self._canvas = Canvas()
+        self._canvas = Framebuffer()
         self._context.make_current()
         try:
             self._renderer = Renderer()
@@ -60,7 +60,7 @@ class Headless:
             self._context.done_current()
 
     def picture(
-        self, scene: Scene, camera: Camera, size: tuple[int, int], quality: Quality = Quality.FULL
+        self, scene: RenderScene, camera: Camera, size: tuple[int, int], quality: Quality = Quality.FULL
     ) -> Pixels:
         with self.current(size) as (renderer, framebuffer):
             renderer.draw(scene, camera, size, framebuffer, quality)

@@ -12,7 +12,7 @@ from asset_studio.core.gltf.model import Scene as NodeTree
 from asset_studio.render.camera import Camera, Vector, as_vector
 from asset_studio.render.figure import figure
 from asset_studio.render.prepared import PreparedModel
-from asset_studio.render.scene import Item, Overlay, Scene, Side
+from asset_studio.render.scene import Item, Overlay, RenderScene, Side
 
 _CORNERS = np.array(list(itertools.product((False, True), repeat=3)))
 _FIGURE_GAP = 0.55
@@ -20,7 +20,7 @@ _ONE_ROW = 5  # so few models stand in a single row
 _FLOOR_SNAP = 0.01  # of the longest side
 
 
-def frame(scene: Scene, camera: Camera, size: tuple[float, float]) -> Camera:
+def frame(scene: RenderScene, camera: Camera, size: tuple[float, float]) -> Camera:
     """Fits the posed vertices of every side, and the figure and boxes where they show."""
     aspect = max(size[0], 1) / len(scene.sides) / max(size[1], 1)
     points: list[Floats] = [np.zeros((0, 3))]
@@ -82,7 +82,7 @@ def floor_height(side: Side) -> float:
     return 0.0 if abs(low[1]) < (high - low).max() * _FLOOR_SNAP else float(low[1])
 
 
-def props(scene: Scene, side: Side) -> tuple[Item, ...]:
+def props(scene: RenderScene, side: Side) -> tuple[Item, ...]:
     """What overlays add to a side's own items."""
     if Overlay.FIGURE not in scene.overlays:
         return ()

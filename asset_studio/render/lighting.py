@@ -4,20 +4,20 @@ import numpy as np
 
 from asset_studio.core.arrays import Floats
 from asset_studio.core.look import Look
-from asset_studio.render.draw_list import NEAR, Stage
+from asset_studio.render.draw_list import NEAR, DrawList
 from asset_studio.render.sky import PreparedSky
 
 # The matte light of `studio` in lighting.glsl, as factors of `sky.irradiance_terms`: brighter above.
 _STUDIO_IRRADIANCE = (0.47, -0.01, 0.17, 0.06, 0.0, 0.0, 0.0, 0.0, 0.0)
 
 
-def lighting_sky(stage: Stage) -> PreparedSky | None:
-    return stage.scene.sky if stage.side.look.sky_lights_meshes else None
+def lighting_sky(draw_list: DrawList) -> PreparedSky | None:
+    return draw_list.scene.sky if draw_list.side.look.sky_lights_meshes else None
 
 
-def light_defines(stage: Stage) -> tuple[str, ...]:
-    look = stage.side.look
-    source = "SKY" if lighting_sky(stage) else "STUDIO" if look.ambient is None else "FLAT"
+def light_defines(draw_list: DrawList) -> tuple[str, ...]:
+    look = draw_list.side.look
+    source = "SKY" if lighting_sky(draw_list) else "STUDIO" if look.ambient is None else "FLAT"
     return (f"LIGHT_{source}", *tone_defines(look))
 
 
@@ -30,23 +30,23 @@ def to_sun(look: Look) -> Floats:
     return np.negative(look.sun_direction) / length if length else np.array([0.0, 1.0, 0.0])
 
 
-def frame_block(stage: Stage, view_projection: Floats) -> Floats:
+def frame_block(draw_list: DrawList, view_projection: Floats) -> Floats:
     """Laid out as frame.glsl declares it."""
-    look, viewport = stage.side.look, stage.viewport
+    look, viewport = draw_list.side.look, draw_list.viewport
     block = np.zeros((17, 4), np.float32)
     block[:4] = view_projection.T
-    block[4] = (*stage.camera.axes[2], not stage.camera.orthographic)
+    block[4] = (*draw_list.camera.axes[2], not draw_list.camera.orthographic)
     block[5] = (viewport.x, viewport.y, viewport.width, viewport.height)
     block[6] = (*to_sun(look), NEAR)
     block[7] = (*look.sun_color, look.exposure)
-    if stage.draws or stage.prop_draws:
-        block[8:, :3] = _irradiance(stage)
+    if draw_list.draws or draw_list.prop_draws:
+        block[8:, :3] = _irradiance(draw_list)
     return block
 
 
-def _irradiance(stage: Stage) -> Floats:
-    if sky := lighting_sky(stage):
+def _irradiance(draw_list: DrawList) -> Floats:
+    if sky := lighting_sky(draw_list):
         return sky.light.irradiance
-    if (ambient := stage.side.look.ambient) is None:
+    if (ambient := draw_list.side.look.ambient) is None:
         return np.outer(_STUDIO_IRRADIANCE, np.ones(3))
     return np.outer(np.eye(9)[0], ambient)

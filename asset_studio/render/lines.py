@@ -7,7 +7,7 @@ from OpenGL import GL
 
 from asset_studio.core.arrays import Floats
 from asset_studio.render.device import Device, set_layer
-from asset_studio.render.draw_list import Stage
+from asset_studio.render.draw_list import DrawList
 from asset_studio.render.guides import SEGMENT_FLOATS
 
 _VERTICES_A_SEGMENT = 6
@@ -23,11 +23,11 @@ class Lines:
             GL.glEnableVertexAttribArray(location)
             GL.glVertexAttribPointer(location, 3, GL.GL_FLOAT, False, SEGMENT_FLOATS * 4, offset)
 
-    def draw(self, stage: Stage, segments: Floats, test_depth: bool) -> None:
+    def draw(self, draw_list: DrawList, segments: Floats, test_depth: bool) -> None:
         if len(segments) == 0:
             return
-        ends = stage.from_world(segments[:, :6].reshape(-1, 3)).reshape(-1, 6)
-        widths = segments[:, 6] * stage.viewport.pixel_ratio
+        ends = draw_list.from_world(segments[:, :6].reshape(-1, 3)).reshape(-1, 6)
+        widths = segments[:, 6] * draw_list.viewport.pixel_ratio
         staged = np.column_stack([ends, widths, segments[:, 7:]]).astype(np.float32)
         vertices = np.repeat(staged, _VERTICES_A_SEGMENT, axis=0)
         set_layer(blend=True, write_depth=False, test_depth=test_depth)

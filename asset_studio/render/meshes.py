@@ -10,10 +10,10 @@ from asset_studio.core.gltf.material import AlphaMode, Material
 from asset_studio.core.gltf.model import Mode
 from asset_studio.render import layout
 from asset_studio.render.device import Device, set_layer
-from asset_studio.render.draw_list import Draw, Stage
+from asset_studio.render.draw_list import DrawCall, DrawList
 from asset_studio.render.lighting import light_defines
 from asset_studio.render.objects import bind_texture
-from asset_studio.render.programs import Program, Unit
+from asset_studio.render.programs import ShaderProgram, Unit
 from asset_studio.render.scene import Color, Shading
 
 _SOLID_ALPHA = 0.99
@@ -26,7 +26,7 @@ _EVERY_VERTEX, _NO_VERTEX = -1, -2  # in place of a joint, as mesh.vert reads th
 
 
 @dataclass(frozen=True, slots=True)
-class Style:
+class MeshPass:
     """One way to draw meshes."""
 
     files: tuple[str, ...]
@@ -38,91 +38,93 @@ class Style:
     blend_cutoff: float = _VISIBLE_ALPHA
     cull: bool = True
     as_points: bool = False
-    uniforms: Callable[[Program, Draw], object] | None = None
+    uniforms: Callable[[ShaderProgram, DrawCall], object] | None = None
 
 
-def draw_solids(device: Device, stage: Stage) -> None:
+def draw_solids(device: Device, draw_list: DrawList) -> None:
     """Blended materials draw their opaque texels here, so that a mesh does not show through itself."""
     set_layer(blend=False, write_depth=True)
-    lit = Style(("mesh.vert", "lit.frag"), light_defines(stage), surface=True, blend_cutoff=_SOLID_ALPHA)
-    draw_meshes(device, stage.prop_draws, lit)
-    nearest_first = sorted(stage.draws, key=lambda draw: -draw.depth)
-    if stage.scene.shading is Shading.LIT:
+    lit = MeshPass(
+        ("mesh.vert", "lit.frag"), light_defines(draw_list), surface=True, blend_cutoff=_SOLID_ALPHA
+    )
+    draw_meshes(device, draw_list.prop_draws, lit)
+    nearest_first = sorted(draw_list.draws, key=lambda draw: -draw.depth)
+    if draw_list.scene.shading is Shading.LIT:
         draw_meshes(device, filter(_has_solid_texels, nearest_first), lit)
     else:
-        defines = (f"SHOW_{stage.scene.shading.name}",)
-        cutoff = 0.0 if stage.scene.shading is Shading.ALPHA else _VISIBLE_ALPHA
+        defines = (f"SHOW_{draw_list.scene.shading.name}",)
+        cutoff = 0.0 if draw_list.scene.shading is Shading.ALPHA else _VISIBLE_ALPHA
         files = ("mesh.vert", "channel.frag")
         draw_meshes(
-            device, nearest_first, Style(files, defines, True, blend_cutoff=cutoff, uniforms=_set_joint)
+            device, nearest_first, MeshPass(files, defines, True, blend_cutoff=cutoff, uniforms=_set_joint)
         )
 
 
-def draw_blended(device: Device, stage: Stage) -> None:
-    if stage.scene.shading is Shading.LIT:
+def draw_blended(device: Device, draw_list: DrawList) -> None:
+    if draw_list.scene.shading is Shading.LIT:
         set_layer(blend=True, write_depth=False)
-        blended = (draw for draw in stage.draws if _material(draw).alpha_mode is AlphaMode.BLEND)
-        style = Style(("mesh.vert", "lit.frag"), light_defines(stage), surface=True, blended=True)
+        blended = (draw for draw in draw_list.draws if _material(draw).alpha_mode is AlphaMode.BLEND)
+        style = MeshPass(("mesh.vert", "lit.frag"), light_defines(draw_list), surface=True, blended=True)
         draw_meshes(device, sorted(blended, key=lambda draw: draw.depth), style)
 
 
-def draw_wireframe(device: Device, stage: Stage) -> None:
+def draw_wireframe(device: Device, draw_list: DrawList) -> None:
     set_layer(blend=True, write_depth=False)
     GL.glPolygonMode(GL.GL_FRONT_AND_BACK, GL.GL_LINE)
     draw_meshes(
-        device, surfaces(stage.draws), Style(("mesh.vert", "flat.frag"), uniforms=_color(_WIRE_COLOR))
+        device, surfaces(draw_list.draws), MeshPass(("mesh.vert", "flat.frag"), uniforms=_color(_WIRE_COLOR))
     )
     GL.glPolygonMode(GL.GL_FRONT_AND_BACK, GL.GL_FILL)
 
 
-def draw_normals(device: Device, stage: Stage) -> None:
+def draw_normals(device: Device, draw_list: DrawList) -> None:
     """One line a vertex, or one a face where the file has no normals."""
-    length = _NORMAL_LENGTH * stage.camera.view_height / stage.camera.distance
+    length = _NORMAL_LENGTH * draw_list.camera.view_height / draw_list.camera.distance
 
-    def uniforms(program: Program, draw: Draw) -> None:
+    def uniforms(program: ShaderProgram, draw: DrawCall) -> None:
         GL.glUniform4f(program["u_color"], *_NORMAL_COLOR)
         GL.glUniform1f(program["u_length"], length)
         GL.glUniform1f(program["u_winding"], -1.0 if draw.mirrored else 1.0)
 
     set_layer(blend=True, write_depth=False)
     files = ("mesh.vert", "normals.geom", "normals.frag")
-    smooth = [draw for draw in stage.draws if draw.part.geometry.primitive.normals is not None]
-    flat = [draw for draw in surfaces(stage.draws) if draw.part.geometry.primitive.normals is None]
-    draw_meshes(device, smooth, Style(files, ("NORMALS",), as_points=True, uniforms=uniforms))
-    draw_meshes(device, flat, Style(files, uniforms=uniforms))
+    smooth = [draw for draw in draw_list.draws if draw.part.geometry.primitive.normals is not None]
+    flat = [draw for draw in surfaces(draw_list.draws) if draw.part.geometry.primitive.normals is None]
+    draw_meshes(device, smooth, MeshPass(files, ("NORMALS",), as_points=True, uniforms=uniforms))
+    draw_meshes(device, flat, MeshPass(files, uniforms=uniforms))
 
 
-def draw_highlight(device: Device, stage: Stage) -> None:
+def draw_highlight(device: Device, draw_list: DrawList) -> None:
     """Tints the selected node and all below it, or what the selected joint moves; faintly where hidden."""
-    for item in stage.side.items:
+    for item in draw_list.side.items:
         if item.selected is None:
             continue
         below = layout.subtree(item.prepared.model, item.selected)
         joints = {
             draw: joint if (joint := _selected_joint(draw)) != _NO_VERTEX else _EVERY_VERTEX
-            for draw in stage.draws
+            for draw in draw_list.draws
             if draw.item is item and (draw.part.node.index in below or _selected_joint(draw) != _NO_VERTEX)
         }
         set_layer(blend=True, write_depth=False)
         for depth_test, strength in ((GL.GL_GREATER, _HIDDEN_HIGHLIGHT), (GL.GL_LEQUAL, 1.0)):
             GL.glDepthFunc(depth_test)
-            _tint(device, joints, (*stage.scene.accent[:3], strength))
+            _tint(device, joints, (*draw_list.scene.accent[:3], strength))
 
 
-def draw_ids(device: Device, draws: Sequence[Draw]) -> None:
+def draw_ids(device: Device, draws: Sequence[DrawCall]) -> None:
     """Colours each draw with its place in `draws` plus one, the low byte in red."""
     numbers = {draw: number for number, draw in enumerate(draws, 1)}
 
-    def uniforms(program: Program, draw: Draw) -> None:
+    def uniforms(program: ShaderProgram, draw: DrawCall) -> None:
         red, green, blue = numbers[draw].to_bytes(3, "little")
         GL.glUniform4f(program["u_color"], red / 255, green / 255, blue / 255, 1.0)
 
     set_layer(blend=False, write_depth=True)
-    draw_meshes(device, draws, Style(("mesh.vert", "flat.frag"), uniforms=uniforms))
+    draw_meshes(device, draws, MeshPass(("mesh.vert", "flat.frag"), uniforms=uniforms))
 
 
-def draw_meshes(device: Device, draws: Iterable[Draw], style: Style) -> None:
-    program, in_use, bound = Program(0), None, None
+def draw_meshes(device: Device, draws: Iterable[DrawCall], style: MeshPass) -> None:
+    program, in_use, bound = ShaderProgram(0), None, None
     for draw in draws:
         geometry = draw.part.geometry
         uploaded = device.uploads.model(draw.item.prepared).geometry(geometry)
@@ -144,7 +146,7 @@ def draw_meshes(device: Device, draws: Iterable[Draw], style: Style) -> None:
         _issue(draw, style)
 
 
-def _issue(draw: Draw, style: Style) -> None:
+def _issue(draw: DrawCall, style: MeshPass) -> None:
     primitive = draw.part.geometry.primitive
     if style.as_points:
         GL.glDrawArrays(GL.GL_POINTS, 0, len(primitive.positions))
@@ -158,7 +160,7 @@ def _issue(draw: Draw, style: Style) -> None:
         GL.glDrawElements(int(primitive.mode), len(primitive.indices), GL.GL_UNSIGNED_INT, None)
 
 
-def _set_material(program: Program, material: Material, style: Style) -> None:
+def _set_material(program: ShaderProgram, material: Material, style: MeshPass) -> None:
     cutoff = style.blend_cutoff if material.alpha_mode is AlphaMode.BLEND else material.alpha_cutoff
     values = (
         material.base_color,
@@ -169,7 +171,7 @@ def _set_material(program: Program, material: Material, style: Style) -> None:
     GL.glUniform4fv(program["u_material"], 4, np.array(values, np.float32))
 
 
-def _set_pose(program: Program, draw: Draw, data_texture: int) -> None:
+def _set_pose(program: ShaderProgram, draw: DrawCall, data_texture: int) -> None:
     part, geometry = draw.part, draw.part.geometry
     if not part.skin:
         GL.glUniform4fv(program["u_model"], 3, draw.matrix)
@@ -180,36 +182,36 @@ def _set_pose(program: Program, draw: Draw, data_texture: int) -> None:
         GL.glUniform4i(program["u_palette"], draw.first_joint, draw.first_morph, draw.morph_count, 0)
 
 
-def _tint(device: Device, joints: dict[Draw, int], color: Color) -> None:
-    def uniforms(program: Program, draw: Draw) -> None:
+def _tint(device: Device, joints: dict[DrawCall, int], color: Color) -> None:
+    def uniforms(program: ShaderProgram, draw: DrawCall) -> None:
         GL.glUniform4f(program["u_color"], *color)
         GL.glUniform1i(program["u_joint"], joints[draw])
 
-    draw_meshes(device, joints, Style(("mesh.vert", "highlight.frag"), surface=True, uniforms=uniforms))
+    draw_meshes(device, joints, MeshPass(("mesh.vert", "highlight.frag"), surface=True, uniforms=uniforms))
 
 
-def _color(color: Color) -> Callable[[Program, Draw], object]:
+def _color(color: Color) -> Callable[[ShaderProgram, DrawCall], object]:
     return lambda program, _: GL.glUniform4f(program["u_color"], *color)
 
 
-def _set_joint(program: Program, draw: Draw) -> None:
+def _set_joint(program: ShaderProgram, draw: DrawCall) -> None:
     GL.glUniform1i(program["u_joint"], _selected_joint(draw))
 
 
-def _selected_joint(draw: Draw) -> int:
+def _selected_joint(draw: DrawCall) -> int:
     """Its place in the part's skin."""
     skin, selected = draw.part.skin, draw.item.selected
     return skin.joints.index(selected) if skin and selected in skin.joints else _NO_VERTEX
 
 
-def _material(draw: Draw) -> Material:
+def _material(draw: DrawCall) -> Material:
     return draw.part.geometry.primitive.material
 
 
-def _has_solid_texels(draw: Draw) -> bool:
+def _has_solid_texels(draw: DrawCall) -> bool:
     material = _material(draw)
     return material.alpha_mode is not AlphaMode.BLEND or material.base_color[3] >= _SOLID_ALPHA
 
 
-def surfaces(draws: Iterable[Draw]) -> list[Draw]:
+def surfaces(draws: Iterable[DrawCall]) -> list[DrawCall]:
     return [draw for draw in draws if draw.part.geometry.primitive.mode is Mode.TRIANGLES]

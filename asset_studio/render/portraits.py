@@ -10,7 +10,7 @@ from asset_studio.core.sky import Sky
 from asset_studio.render import layout
 from asset_studio.render.camera import Camera, View
 from asset_studio.render.prepared import MAX_TEXTURE, prepare
-from asset_studio.render.scene import Color, Item, Scene, Side
+from asset_studio.render.scene import Color, Item, RenderScene, Side
 from asset_studio.render.sky import MAX_FACE, PreparedSky, prepare_backdrop
 
 _TEXELS_A_PIXEL = 2  # a small picture has no use for a large texture
@@ -27,18 +27,18 @@ def model_portrait(
     sky: PreparedSky | None,
     background: Color,
     view: View = View.DEFAULT,
-) -> tuple[Scene, Camera]:
+) -> tuple[RenderScene, Camera]:
     wanted = 2 ** math.ceil(math.log2(max(size) * _TEXELS_A_PIXEL))
     prepared = prepare(model, min(max(wanted, _SMALLEST_TEXTURE), MAX_TEXTURE))
     pose = pose_at(model, clip, time) if clip else prepared.rest
-    scene = Scene((Side((Item(prepared, pose),), look),), sky, background)
+    scene = RenderScene((Side((Item(prepared, pose),), look),), sky, background)
     return scene, layout.frame(scene, Camera().facing(view), size)
 
 
 def sky_portrait(
     sky: Sky, size: tuple[int, int], look: Look, view: View = View.DEFAULT
-) -> tuple[Scene, Camera]:
+) -> tuple[RenderScene, Camera]:
     """From inside. A named view looks the way that it would look at a model."""
     backdrop = prepare_backdrop(sky, min(size[1] * _TEXELS_A_PIXEL, MAX_FACE))
     camera = Camera.inside((0.0, 0.15, -1.0), math.radians(80))
-    return Scene((Side(look=look),), backdrop), camera if view is View.DEFAULT else camera.facing(view)
+    return RenderScene((Side(look=look),), backdrop), camera if view is View.DEFAULT else camera.facing(view)

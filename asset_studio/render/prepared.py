@@ -19,7 +19,7 @@ TextureKey = tuple[Picture, bool]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Part:
+class PreparedPart:
     """One primitive on one node."""
 
     node: Node
@@ -32,7 +32,7 @@ class Part:
 @dataclass(frozen=True, slots=True, eq=False)
 class PreparedModel:
     model: Model
-    parts: tuple[Part, ...]
+    parts: tuple[PreparedPart, ...]
     textures: Mapping[TextureKey, tuple[Pixels, ...]]
     """Mipmap levels."""
     boxes: Boxes
@@ -65,7 +65,7 @@ def prepare(model: Model, max_texture: int = MAX_TEXTURE) -> PreparedModel:
     )
 
 
-def _parts(model: Model, decoded: Container[Picture]) -> tuple[Part, ...]:
+def _parts(model: Model, decoded: Container[Picture]) -> tuple[PreparedPart, ...]:
     first_rows = np.cumsum([len(model.all_nodes), *(len(skin.joints) for skin in model.skins)]).tolist()
     skin_rows = dict(zip(model.skins, first_rows, strict=False))
     drawn = [(node, primitive) for node, primitive in model.parts if len(primitive.indices)]
@@ -76,11 +76,11 @@ def _parts(model: Model, decoded: Container[Picture]) -> tuple[Part, ...]:
     for node, primitive in drawn:
         geometry = geometries[primitive]
         skin = node.skin if geometry.influence_texels else None
-        parts.append(Part(node, geometry, skin, skin_rows[skin] if skin else node.index))
+        parts.append(PreparedPart(node, geometry, skin, skin_rows[skin] if skin else node.index))
     return tuple(parts)
 
 
-def _part_boxes(parts: Iterable[Part]) -> list[Boxes]:
+def _part_boxes(parts: Iterable[PreparedPart]) -> list[Boxes]:
     known: dict[tuple[Geometry, bool], Boxes] = {}
     boxes = []
     for part in parts:

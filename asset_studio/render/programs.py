@@ -33,7 +33,7 @@ class Unit(IntEnum):
     SHADOW = 9
 
 
-class Program(dict[str, int]):
+class ShaderProgram(dict[str, int]):
     """Uniform locations by name: -1, which OpenGL ignores, for one that this variant lacks."""
 
     def __init__(self, name: int) -> None:
@@ -48,16 +48,16 @@ class Program(dict[str, int]):
 class Programs:
     def __init__(self, objects: Objects) -> None:
         self._objects = objects
-        self._linked: dict[tuple[tuple[str, ...], tuple[str, ...]], Program] = {}
+        self._linked: dict[tuple[tuple[str, ...], tuple[str, ...]], ShaderProgram] = {}
 
-    def use(self, files: tuple[str, ...], defines: tuple[str, ...] = ()) -> Program:
+    def use(self, files: tuple[str, ...], defines: tuple[str, ...] = ()) -> ShaderProgram:
         program = self._linked.get((files, defines))
         if program is None:
             program = self._linked[files, defines] = self._link(files, defines)
         GL.glUseProgram(program.name)
         return program
 
-    def _link(self, files: tuple[str, ...], defines: tuple[str, ...]) -> Program:
+    def _link(self, files: tuple[str, ...], defines: tuple[str, ...]) -> ShaderProgram:
         name = self._objects.program()
         header = "#version 330 core\n" + "".join(f"#define {define}\n" for define in defines)
         shaders = [GL.glCreateShader(_STAGES[file.rpartition(".")[2]]) for file in files]
@@ -72,7 +72,7 @@ class Programs:
             log = " ".join(each.decode(errors="replace").strip() for each in logs if each)
             cause = f"the graphics driver refused the shader {' + '.join(files)} ({log})"
             raise AssetError("no-opengl", cause, "Update the driver.")
-        program = Program(name)
+        program = ShaderProgram(name)
         GL.glUseProgram(name)
         for unit in Unit:
             GL.glUniform1i(program[f"u_{unit.name.lower()}_map"], int(unit))

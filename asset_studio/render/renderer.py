@@ -11,12 +11,12 @@ from asset_studio.render import guides, meshes
 from asset_studio.render.backdrop import GroundShadow, draw_sky
 from asset_studio.render.camera import Camera
 from asset_studio.render.device import Device
-from asset_studio.render.draw_list import Stage, stages
-from asset_studio.render.framebuffer import Canvas
+from asset_studio.render.draw_list import DrawList, draw_lists
+from asset_studio.render.framebuffer import Framebuffer
 from asset_studio.render.lines import Lines
 from asset_studio.render.picking import pick_joint, pick_mesh
 from asset_studio.render.quality import Quality
-from asset_studio.render.scene import Color, Hit, Overlay, Scene, Shading
+from asset_studio.render.scene import Color, Hit, Overlay, RenderScene, Shading
 
 _DIVIDER: Color = (0.5, 0.5, 0.52, 1.0)
 
@@ -30,8 +30,8 @@ class Renderer:
     def __init__(self) -> None:
         self._device = Device()
         self._lines = Lines(self._device)
-        self._canvases = {quality: Canvas() for quality in Quality}
-        self._pick_canvas = Canvas()
+        self._canvases = {quality: Framebuffer() for quality in Quality}
+        self._pick_canvas = Framebuffer()
         self._shadows: list[GroundShadow] = []
         self._device.leave()
 
@@ -42,7 +42,7 @@ class Renderer:
 
     def draw(
         self,
-        scene: Scene,
+        scene: RenderScene,
         camera: Camera,
         size: tuple[int, int],
         framebuffer: int = 0,
@@ -58,8 +58,12 @@ class Renderer:
         scale, samples = quality.sampling(self._device.software)
         drawn = (max(round(size[0] * scale), 1), max(round(size[1] * scale), 1))
         with self._working(framebuffer):
-            sides = stages(scene, camera, drawn, pixel_ratio * scale)
-            models = {draw.item.prepared for stage in sides for draw in (*stage.draws, *stage.prop_draws)}
+            sides = draw_lists(scene, camera, drawn, pixel_ratio * scale)
+            models = {
+                draw.item.prepared
+                for draw_list in sides
+                for draw in (*draw_list.draws, *draw_list.prop_draws)
+            }
             self._device.uploads.keep_only({*models, scene.sky})
             for unused in self._shadows[len(sides) if scene.shadow else 0 :]:
                 unused.forget()
@@ -67,8 +71,8 @@ class Renderer:
             target = framebuffer if direct else self._canvases[quality].bind(drawn, samples)
             GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, target)
             _clear(scene.background, GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
-            for index, stage in enumerate(sides):
-                self._draw_side(stage, index, target)
+            for index, draw_list in enumerate(sides):
+                self._draw_side(draw_list, index, target)
             if not direct:
                 GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, framebuffer)
                 smoothing = GL.GL_NEAREST if drawn == size else GL.GL_LINEAR
@@ -78,7 +82,7 @@ class Renderer:
 
     def pick(
         self,
-        scene: Scene,
+        scene: RenderScene,
         camera: Camera,
         size: tuple[int, int],
         point: tuple[float, float],
@@ -88,12 +92,12 @@ class Renderer:
         x, y = point
         if not (0 <= x < size[0] and 0 <= y < size[1]):
             return None
-        sides = stages(scene, camera, size, pixel_ratio)
-        index = sum(stage.viewport.x <= x for stage in sides) - 1
-        stage = sides[index]
+        sides = draw_lists(scene, camera, size, pixel_ratio)
+        index = sum(draw_list.viewport.x <= x for draw_list in sides) - 1
+        draw_list = sides[index]
         with self._working(int(GL.glGetIntegerv(GL.GL_DRAW_FRAMEBUFFER_BINDING))):
-            found = pick_joint(stage, x, y) or pick_mesh(self._device, self._pick_canvas, stage, x, y)
-        return Hit(index, stage.side.items.index(found[0]), found[1]) if found else None
+            found = pick_joint(draw_list, x, y) or pick_mesh(self._device, self._pick_canvas, draw_list, x, y)
+        return Hit(index, draw_list.side.items.index(found[0]), found[1]) if found else None
 
     def finish(self) -> None:
         """Waits until all that was drawn is done, so that a frame can be timed."""
@@ -122,42 +126,42 @@ class Renderer:
             self._device.leave()
             GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
 
-    def _draw_side(self, stage: Stage, index: int, target: int) -> None:
-        device, scene = self._device, stage.scene
-        device.load(stage)
-        shadow = self._cast_shadow(stage, index)
+    def _draw_side(self, draw_list: DrawList, index: int, target: int) -> None:
+        device, scene = self._device, draw_list.scene
+        device.load(draw_list)
+        shadow = self._cast_shadow(draw_list, index)
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, target)
-        device.aim(stage, stage.view_projection, stage.viewport)
-        self._draw_solids(stage)
+        device.aim(draw_list, draw_list.view_projection, draw_list.viewport)
+        self._draw_solids(draw_list)
         if scene.sky:
-            draw_sky(device, stage, scene.sky)
+            draw_sky(device, draw_list, scene.sky)
         if shadow:
-            shadow.draw(stage)
-        self._lines.draw(stage, guides.among_meshes(stage), test_depth=True)
-        meshes.draw_blended(device, stage)
+            shadow.draw(draw_list)
+        self._lines.draw(draw_list, guides.among_meshes(draw_list), test_depth=True)
+        meshes.draw_blended(device, draw_list)
         if scene.shading is not Shading.WEIGHTS:
-            meshes.draw_highlight(device, stage)
+            meshes.draw_highlight(device, draw_list)
         if Overlay.WIREFRAME in scene.overlays:
-            meshes.draw_wireframe(device, stage)
+            meshes.draw_wireframe(device, draw_list)
         if Overlay.NORMALS in scene.overlays:
-            meshes.draw_normals(device, stage)
-        self._lines.draw(stage, guides.over_meshes(stage), test_depth=False)
+            meshes.draw_normals(device, draw_list)
+        self._lines.draw(draw_list, guides.over_meshes(draw_list), test_depth=False)
 
-    def _draw_solids(self, stage: Stage) -> None:
+    def _draw_solids(self, draw_list: DrawList) -> None:
         # Faces step back a little, so that what is drawn on them does not fight for the same depth.
-        selected = any(item.selected is not None for item in stage.side.items)
-        if selected or Overlay.WIREFRAME in stage.scene.overlays:
+        selected = any(item.selected is not None for item in draw_list.side.items)
+        if selected or Overlay.WIREFRAME in draw_list.scene.overlays:
             GL.glEnable(GL.GL_POLYGON_OFFSET_FILL)
             GL.glPolygonOffset(1.0, 2.0)
-        meshes.draw_solids(self._device, stage)
+        meshes.draw_solids(self._device, draw_list)
         GL.glDisable(GL.GL_POLYGON_OFFSET_FILL)
 
-    def _cast_shadow(self, stage: Stage, index: int) -> GroundShadow | None:
-        if not stage.scene.shadow:
+    def _cast_shadow(self, draw_list: DrawList, index: int) -> GroundShadow | None:
+        if not draw_list.scene.shadow:
             return None
         while len(self._shadows) <= index:
             self._shadows.append(GroundShadow(self._device))
-        self._shadows[index].cast(stage)
+        self._shadows[index].cast(draw_list)
         return self._shadows[index]
 
 

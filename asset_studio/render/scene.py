@@ -63,7 +63,7 @@ class Side:
 
 
 @dataclass(frozen=True, slots=True)
-class Scene:
+class RenderScene:
     sides: tuple[Side, ...] = (Side(),)
     """They share the width equally, and the camera."""
     sky: PreparedSky | None = None
@@ -78,7 +78,7 @@ class Scene:
 
 @dataclass(frozen=True, slots=True)
 class Hit:
-    """What is under a pixel: indices into `Scene.sides`, `Side.items` and `Model.all_nodes`."""
+    """What is under a pixel: indices into `RenderScene.sides`, `Side.items` and `Model.all_nodes`."""
 
     side: int
     item: int

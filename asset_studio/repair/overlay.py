@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.files import missing
-from asset_studio.core.sources import Entry, MemorySource, Source, Stamp
+from asset_studio.core.sources import FolderEntry, MemorySource, Source, Stamp
 
 
 class OverlaySource:
@@ -29,7 +29,7 @@ class OverlaySource:
             raise missing(path)
         return data
 
-    def entries(self, folder: str) -> list[Entry]:
+    def entries(self, folder: str) -> list[FolderEntry]:
         below = self._below.entries(folder)
         found = [each for each in below if posixpath.join(folder, each.name) not in self._files]
         with suppress(AssetError):

@@ -17,7 +17,7 @@ from asset_studio.core.gltf.model import Model
 from asset_studio.core.text import as_sentence
 from asset_studio.repair.movement import Leg, measure_legs
 from asset_studio.repair.outcome import Movement, Outcome, Remark
-from asset_studio.repair.planner import Search, State
+from asset_studio.repair.planner import Planner, RepairState
 from asset_studio.repair.registry import Grade, curing, get_repair, offers
 from asset_studio.repair.request import Request
 from asset_studio.repair.work import guarded
@@ -37,7 +37,7 @@ _FOR_DOWNLOADS = frozenset(("pack-glb", "embed-textures", "set-suffix"))
 def repair(assets: Assets, asset: Asset, target: Target, request: Request = _SAFE_ONLY) -> Outcome:
     """For a file of a game. One that the engine ignores gets a name that it lists, if that is free."""
     if asset.ignored is None:
-        return _outcome(Search(assets, target, request), asset)
+        return _outcome(Planner(assets, target, request), asset)
     finding = advice_finding(asset.ignored)
     unlisted = Verdict(reason=finding.message.removesuffix("."))
     why = Remark(finding.code, asset.ignored.message)
@@ -49,7 +49,7 @@ def repair(assets: Assets, asset: Asset, target: Target, request: Request = _SAF
         return replace(left_alone, unrepaired=(Remark("exists", message),))
     # Converted but not renamed, the file would belie its suffix.
     request = replace(request, only=request.only and request.only | {each.code for each in renames})
-    outcome = _outcome(Search(assets, target, request, frozenset(each.code for each in renames)), asset)
+    outcome = _outcome(Planner(assets, target, request, frozenset(each.code for each in renames)), asset)
     if outcome.asset.path == asset.path:
         return replace(left_alone, skipped=outcome.skipped, unrepaired=outcome.unrepaired or (why,))
     return replace(outcome, before=unlisted, asset=replace(outcome.asset, name=listed_name(asset)))
@@ -64,7 +64,7 @@ def repair_download(
     assets: Assets, path: str, kind: Kind, target: Target, request: Request = _SAFE_ONLY
 ) -> Outcome:
     """For a file that will be copied elsewhere: the result needs no side file, and is in `data`."""
-    outcome = _outcome(Search(assets, target, request, _FOR_DOWNLOADS), Asset(path, kind, path))
+    outcome = _outcome(Planner(assets, target, request, _FOR_DOWNLOADS), Asset(path, kind, path))
     if kind is not Kind.SKY:
         with suppress(AssetError):
             return replace(outcome, data=outcome.assets_after(assets).source.read(outcome.asset.path))
@@ -79,20 +79,20 @@ def _listed_namesake(assets: Assets, asset: Asset) -> str | None:
     return None
 
 
-def _outcome(search: Search, asset: Asset) -> Outcome:
-    start = search.start(asset)
-    end = search.finish(start)
+def _outcome(planner: Planner, asset: Asset) -> Outcome:
+    start = planner.start(asset)
+    end = planner.finish(start)
     left_alone = Outcome(
         asset,
         asset,
         start.verdict,
         start.verdict,
-        skipped=_skipped(search, end),
-        suggested=tuple(dict.fromkeys(_offered(search, end, Grade.CHOICE))),
+        skipped=_skipped(planner, end),
+        suggested=tuple(dict.fromkeys(_offered(planner, end, Grade.CHOICE))),
     )
-    left_alone = replace(left_alone, unrepaired=tuple(_unrepaired(search, end, left_alone.skipped)))
+    left_alone = replace(left_alone, unrepaired=tuple(_unrepaired(planner, end, left_alone.skipped)))
     # A file that still fails gains nothing, unless just these repairs were asked for.
-    asked = search.request.only or any(step.repair.grade is Grade.CHOICE for step in end.steps)
+    asked = planner.request.only or any(step.repair.grade is Grade.CHOICE for step in end.steps)
     if not end.steps:
         return left_alone
     if not end.verdict.loads and not asked:
@@ -101,10 +101,10 @@ def _outcome(search: Search, asset: Asset) -> Outcome:
         return replace(left_alone, unrepaired=(Remark("still-fails", why), *left_alone.unrepaired))
     try:
         with guarded(asset.path):
-            movement = _movement(search, end) if asset.kind is Kind.MESH else None
+            movement = _movement(planner, end) if asset.kind is Kind.MESH else None
     except AssetError as error:
         return replace(left_alone, unrepaired=(_remark(error.code, "The result was not kept", error),))
-    replaced = {path: search.original(path) for path in end.files}
+    replaced = {path: planner.original(path) for path in end.files}
     files = {path: data for path, data in end.files.items() if (data or replaced[path]) is not None}
     if end.asset.path.lower().endswith(".gltf") and (saved := files.get(end.asset.path)):
         files[end.asset.path] = glb_as_text(saved)  # a web game asks for it by that name
@@ -120,9 +120,9 @@ def _outcome(search: Search, asset: Asset) -> Outcome:
     )
 
 
-def _movement(search: Search, end: State) -> Movement:
-    def model(state: State) -> Model:
-        source = search.root(state.files).source
+def _movement(planner: Planner, end: RepairState) -> Movement:
+    def model(state: RepairState) -> Model:
+        source = planner.root(state.files).source
         return decode_model(source.read(state.asset.path), state.asset.path, source)
 
     afters = [*(step.before for step in end.steps[1:]), end]
@@ -130,44 +130,44 @@ def _movement(search: Search, end: State) -> Movement:
     movement = measure_legs(
         [Leg(partial(model, step.before), partial(model, after), step.done) for step, after in pairs]
     )
-    may_move = search.request.lossy or any(step.repair.grade is Grade.LOSSY for step in end.steps)
+    may_move = planner.request.lossy or any(step.repair.grade is Grade.LOSSY for step in end.steps)
     if not may_move and not movement.share <= SAFE_MOVEMENT:
         cause = f"it would move a vertex by {movement.share:.1%} of the model's size, which is not safe"
         raise AssetError("moves-too-far", cause, "Allow the lossy repairs to take it even so.")
     return movement
 
 
-def _offered(search: Search, state: State, grade: Grade) -> Iterator[str]:
-    for offer in offers(state.verdict, state.asset.kind, search.target):
+def _offered(planner: Planner, state: RepairState, grade: Grade) -> Iterator[str]:
+    for offer in offers(state.verdict, state.asset.kind, planner.target):
         yield from (
-            each.code for each in offer.repairs if each.grade is grade and not search.request.allows(each)
+            each.code for each in offer.repairs if each.grade is grade and not planner.request.allows(each)
         )
 
 
-def _skipped(search: Search, end: State) -> tuple[str, ...]:
+def _skipped(planner: Planner, end: RepairState) -> tuple[str, ...]:
     """Found by making them, since the need for a second shows only after the first."""
-    if not any(_offered(search, end, Grade.LOSSY)):
+    if not any(_offered(planner, end, Grade.LOSSY)):
         return ()
-    trial = search.with_lossy()
+    trial = planner.with_lossy()
     steps = trial.finish(end).steps[len(end.steps) :]
     codes = (step.repair.code for step in steps if step.repair.grade is Grade.LOSSY)
-    search.problems |= {
+    planner.problems |= {
         code: found for code, found in trial.problems.items() if get_repair(code).grade is Grade.LOSSY
     }
     return tuple(dict.fromkeys(codes))
 
 
-def _unrepaired(search: Search, end: State, skipped: tuple[str, ...]) -> Iterator[Remark]:
+def _unrepaired(planner: Planner, end: RepairState, skipped: tuple[str, ...]) -> Iterator[Remark]:
     """Each repair's own account of what stopped it, then the reason and the notes that have none."""
     said = set()
-    for code, errors in search.problems.items():
+    for code, errors in planner.problems.items():
         for error in errors:
             if error.cause not in said:
                 said.add(error.cause)
                 yield _remark(code, get_repair(code).title, error)
-    for offer in offers(end.verdict, end.asset.kind, search.target):
+    for offer in offers(end.verdict, end.asset.kind, planner.target):
         finding, codes = offer.finding, [each.code for each in offer.repairs]
-        explained = any(search.problems.get(code) or code in skipped for code in codes)
+        explained = any(planner.problems.get(code) or code in skipped for code in codes)
         by_choice = any(each.grade is Grade.CHOICE for each in offer.repairs)
         if finding.severity is not Severity.ADVICE and not explained and not by_choice:
             yield Remark(finding.code, f"{as_sentence(finding.message)} {finding.remedy}")

@@ -22,22 +22,22 @@ _MOST_RUNS = 4  # of one repair: a later one may call for it again, but not for 
 
 
 @dataclass(frozen=True, slots=True)
-class State:
+class RepairState:
     asset: Asset
     verdict: Verdict
     files: Mapping[str, bytes | None] = field(default_factory=dict)
-    steps: tuple["Step", ...] = ()
+    steps: tuple["AppliedRepair", ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class AppliedRepair:
     repair: Repair
     done: Done
-    before: State
+    before: RepairState
 
 
 @dataclass
-class Search:
+class Planner:
     assets: Assets
     target: Target
     request: Request
@@ -55,14 +55,14 @@ class Search:
         """What the repairs saw there, even if the file has been exported again since."""
         return self._read.get(path)
 
-    def with_lossy(self) -> "Search":
-        return Search(self.assets, self.target, Request(lossy=True), _read=self._read)
+    def with_lossy(self) -> "Planner":
+        return Planner(self.assets, self.target, Request(lossy=True), _read=self._read)
 
-    def start(self, asset: Asset) -> State:
+    def start(self, asset: Asset) -> RepairState:
         asset = replace(asset, ignored=None)
-        return State(asset, self.target.judge(self.root({}), asset))
+        return RepairState(asset, self.target.judge(self.root({}), asset))
 
-    def finish(self, state: State) -> State:
+    def finish(self, state: RepairState) -> RepairState:
         """A file that loads at any point on the way loads at the end."""
         while True:
             while (following := self._advance(state)) is not None:
@@ -82,14 +82,14 @@ class Search:
             self._banned.add(culprit.repair.code)
             state = culprit.before
 
-    def _advance(self, state: State) -> State | None:
+    def _advance(self, state: RepairState) -> RepairState | None:
         found = {finding.code for finding in findings(state.verdict)}
         for repair in REPAIRS:
             if self._is_due(repair, state, found) and (following := self._attempt(repair, state)):
                 return following
         return None
 
-    def _is_due(self, repair: Repair, state: State, found: set[str]) -> bool:
+    def _is_due(self, repair: Repair, state: RepairState, found: set[str]) -> bool:
         runs = sum(step.repair is repair for step in state.steps)
         if repair.code in self._banned or not repair.suits(state.asset.kind, self.target):
             return False
@@ -98,7 +98,7 @@ class Search:
         called_for = repair.code in self.forced or not found.isdisjoint(repair.cures)
         return called_for and runs < _MOST_RUNS and self.request.allows(repair)
 
-    def _attempt(self, repair: Repair, state: State) -> State | None:
+    def _attempt(self, repair: Repair, state: RepairState) -> RepairState | None:
         work = Work(
             self.root(state.files), state.asset, self.target, self.request, self.request.value(repair)
         )
@@ -114,4 +114,4 @@ class Search:
             work.problems.append(error)
             return None
         verdict = self.target.judge(self.root(files), work.asset)
-        return State(work.asset, verdict, files, (*state.steps, Step(repair, done, state)))
+        return RepairState(work.asset, verdict, files, (*state.steps, AppliedRepair(repair, done, state)))

@@ -19,7 +19,7 @@ class Grade(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Value:
+class Parameter:
     """The text after `CODE=`."""
 
     label: str
@@ -39,7 +39,7 @@ class Repair:
     """The codes of findings."""
     grade: Grade = Grade.SAFE
     kinds: tuple[Kind, ...] = (Kind.MESH,)
-    value: Value | None = None
+    value: Parameter | None = None
     rocco_only: bool = False
 
     def suits(self, kind: Kind, target: Target) -> bool:
@@ -47,7 +47,7 @@ class Repair:
 
 
 _PICTURES = (Kind.MESH, Kind.SKY, Kind.IMAGE)
-_CLIP_NAMES = Value("Clip names", "Idle,Walk*", values.names)
+_CLIP_NAMES = Parameter("Clip names", "Idle,Walk*", values.names)
 
 # In the order that they are tried. Of two that cure one finding, the gentler comes first.
 REPAIRS = (
@@ -80,7 +80,7 @@ REPAIRS = (
         "Gives clips new names. An unnamed clip goes by its number, from 0.",
         "clips.choose:rename_clips",
         grade=Grade.CHOICE,
-        value=Value("Old and new names", "mixamo.com:Walk,1:Run", values.renames),
+        value=Parameter("Old and new names", "mixamo.com:Walk,1:Run", values.renames),
     ),
     Repair(
         "expand-data",
@@ -226,7 +226,7 @@ REPAIRS = (
         "pictures.cap:cap_textures",
         grade=Grade.CHOICE,
         kinds=_PICTURES,
-        value=Value("A side in pixels", "1024", values.pixels, default="1024"),
+        value=Parameter("A side in pixels", "1024", values.pixels, default="1024"),
     ),
     Repair(
         "name-faces",
@@ -298,7 +298,7 @@ REPAIRS = (
         "Turns the model about the origin: about y, or about each axis named, in order.",
         "placing:turn",
         grade=Grade.CHOICE,
-        value=Value("Degrees", "x:-90,y:180", values.turns),
+        value=Parameter("Degrees", "x:-90,y:180", values.turns),
     ),
     Repair(
         "scale",
@@ -306,7 +306,7 @@ REPAIRS = (
         "Scales about the origin, which keeps a kit's relative sizes.",
         "placing:scale",
         grade=Grade.CHOICE,
-        value=Value("A factor", "0.01", values.positive),
+        value=Parameter("A factor", "0.01", values.positive),
     ),
     Repair(
         "height",
@@ -314,7 +314,7 @@ REPAIRS = (
         "Scales about the origin until the model is this tall at rest.",
         "placing:scale_to_height",
         grade=Grade.CHOICE,
-        value=Value("A height in metres", "1.8", values.positive),
+        value=Parameter("A height in metres", "1.8", values.positive),
     ),
     Repair(
         "ground",

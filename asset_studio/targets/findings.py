@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from asset_studio.core.errors import Advice, AssetError
-from asset_studio.core.file_signatures import explain_oddity
+from asset_studio.core.file_signatures import explain_signature
 from asset_studio.targets import advice
 from asset_studio.targets.rocco.words import NOT_FOUND, FileReason, Note, Reason
 from asset_studio.targets.verdict import Verdict
@@ -101,7 +101,7 @@ def code_of(words: str) -> str:
 
 def refused(reason: str, where: str = "", data: bytes | None = None, path: str = "") -> Verdict:
     """`where` is one sentence, with no full stop. Given the bytes, an impostor is named instead."""
-    explained = None if data is None else explain_oddity(data, path)
+    explained = None if data is None else explain_signature(data, path)
     if where and not explained:
         explained = Advice(advice.FAULT, f"{where}. {REMEDIES[code_of(reason)]}")
     return Verdict(reason, advice=(explained,) if explained else ())

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from asset_studio.core.events import Events
 from asset_studio.core.moments import Moment
-from asset_studio.targets.steps import Command, Load, LogLine, Manifest, Outcome, Step, Unload, VerdictOf
+from asset_studio.targets.steps import Command, Load, LogLine, Manifest, PendingEvent, Step, Unload, VerdictOf
 from asset_studio.targets.verdict import Asset
 
 
@@ -23,7 +23,7 @@ class BaseHost(ABC):
         self._verdict_of = verdict_of
         self._held: dict[str, Collection[str]] = {}
         self._events: Events | None = None
-        self._outcomes: list[Outcome] = []
+        self._outcomes: list[PendingEvent] = []
         self._announced = 0
 
     @property

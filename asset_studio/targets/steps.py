@@ -84,7 +84,7 @@ class Manifest:
         return next((clip.id for clip in clips if clip.name == name), 0)
 
 
-class Outcome(Struct, frozen=True, gc=False):
+class PendingEvent(Struct, frozen=True, gc=False):
     """An event before anyone has asked for it."""
 
     path: str
@@ -101,7 +101,7 @@ class Step:
     manifests: tuple[Manifest, ...]
     log: tuple[LogLine, ...]
     _root: str = field(repr=False)
-    _outcomes: Sequence[Outcome] = field(repr=False)
+    _outcomes: Sequence[PendingEvent] = field(repr=False)
 
     @property
     def events(self) -> tuple[AssetEvent, ...]:

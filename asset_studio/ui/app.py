@@ -121,7 +121,7 @@ def _when_idle(window: MainWindow, then: Callable[[], object]) -> None:
 
     def poll() -> None:
         nonlocal idle_polls
-        remaining = window.workspace.library.remaining
+        remaining = window.workspace.background.remaining
         nearly_done = remaining and not remaining.paused and remaining.left <= _THUMBNAILS_WORTH_A_WAIT
         idle_polls = 0 if window.busy or nearly_done else idle_polls + 1
         if idle_polls == _IDLE_POLLS:

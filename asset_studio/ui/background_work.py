@@ -10,8 +10,8 @@ from PySide6.QtGui import QPixmap
 
 from asset_studio.core.sources import ZipSource, is_url
 from asset_studio.jobs.background.queue import Remaining
-from asset_studio.jobs.background.service import Librarian
-from asset_studio.jobs.background.updates import THUMBNAIL_SIZE, News
+from asset_studio.jobs.background.service import BackgroundService
+from asset_studio.jobs.background.updates import THUMBNAIL_SIZE, Updates
 from asset_studio.jobs.background.watcher import Watcher
 from asset_studio.targets.verdict import Kind
 from asset_studio.ui.pixmaps import Pixmaps, to_pixmap
@@ -26,7 +26,7 @@ _HEAD_START_MS = 120
 """From the start of the event loop. The window paints itself before it must share the GIL and the cores."""
 
 
-class Library(QObject):
+class BackgroundWork(QObject):
     thumbnails_ready = Signal(object)
     """A frozenset of the names whose `pixmap` should be called again, if they are on screen."""
     progressed = Signal()
@@ -49,13 +49,17 @@ class Library(QObject):
 
         post = workspace.tasks.post
         root = project.assets.source.root
-        self._librarian = Librarian(
-            root, project.target, project.catalogue.scan, lambda news: post(lambda: self._take(news)), _OPENER
+        self._service = BackgroundService(
+            root,
+            project.target,
+            project.catalogue.scan,
+            lambda updates: post(lambda: self._take(updates)),
+            _OPENER,
         )
         self._watcher = Watcher(
             _place_on_disk(root),
             project.location.packs_file,
-            self._librarian.refresh,
+            self._service.refresh,
             lambda: post(self._announce_packs_file),
         )
         workspace.listen(project.catalogue.rescanned, self._on_rescanned)
@@ -68,7 +72,7 @@ class Library(QObject):
     @property
     def busy(self) -> bool:
         """Whether a verdict, a refresh or a thumbnail that was asked for is still to come."""
-        awaited = self._working or self._asked or self._answered < self._librarian.requests
+        awaited = self._working or self._asked or self._answered < self._service.requests
         return bool(awaited) and not self._closed
 
     def pixmap(self, name: str, size: int = 64) -> QPixmap | None:
@@ -85,38 +89,38 @@ class Library(QObject):
         self, root: str | Path, path: str, kind: Kind, on_done: Callable[[QPixmap | None], object]
     ) -> None:
         """The thumbnail of a file under any root, or None if it shows nothing."""
-        self._librarian.draw_file(str(root), path, kind, lambda bitmap: on_done(to_pixmap(bitmap)))
+        self._service.draw_file(str(root), path, kind, lambda bitmap: on_done(to_pixmap(bitmap)))
 
     def refresh(self, retry: bool = False) -> None:
         """Follows the disk now. With `retry`, also tries again what made a worker crash or hang."""
-        self._librarian.refresh(retry)
+        self._service.refresh(retry)
 
     def set_paused(self, paused: bool) -> None:
         """While paused, only what is selected, in a pack or on screen is worked on."""
-        self._librarian.set_paused(paused)
+        self._service.set_paused(paused)
 
     def shutdown(self) -> None:
         if not self._closed:
             self._closed = True
             self._ask_timer.stop()
-            self._librarian.stop()
+            self._service.stop()
             self._watcher.stop()
             self._pixmaps.clear()
 
     def _start(self) -> None:
         if not self._closed:
-            self._librarian.start()
+            self._service.start()
             self._watcher.start()
 
     def _send_asked(self) -> None:
-        self._librarian.want(list(self._asked))
+        self._service.want(list(self._asked))
         self._asked.clear()
 
     def _prioritise(self) -> None:
         selection = self._workspace.selection
         current = [selection.current] if selection.current else []
         packed = (pack.assets for pack in self._project.packs.state.packs)
-        self._librarian.put_first(chain(current, *packed, selection.names))
+        self._service.put_first(chain(current, *packed, selection.names))
 
     def _announce_packs_file(self) -> None:
         if not self._closed:
@@ -126,41 +130,41 @@ class Library(QObject):
         if not self._following_disk:
             self._generation += 1
             self._pixmaps.clear()
-            self._librarian.restart(self._project.target, self._project.catalogue.scan)
+            self._service.restart(self._project.target, self._project.catalogue.scan)
 
     def _on_touched(self, names: frozenset[str]) -> None:
         self._pixmaps.drop(names)
         self.thumbnails_ready.emit(names)
 
-    def _take(self, news: News) -> None:
+    def _take(self, updates: Updates) -> None:
         if self._closed:
             return
-        if news.generation == self._generation:
-            self._update_catalogue(news)
-            for name, sizes in news.bitmaps.items():
+        if updates.generation == self._generation:
+            self._update_catalogue(updates)
+            for name, sizes in updates.bitmaps.items():
                 for size, bitmap in sizes.items():
                     self._pixmaps.put(name, size, to_pixmap(bitmap))
-            if news.bitmaps:
-                self.thumbnails_ready.emit(frozenset(news.bitmaps))
-        for problem in news.problems:
+            if updates.bitmaps:
+                self.thumbnails_ready.emit(frozenset(updates.bitmaps))
+        for problem in updates.problems:
             self._workspace.notify(str(problem))
-        self._answered, self._working = news.answered, news.busy
-        if news.remaining != self.remaining:
-            self.remaining = news.remaining
+        self._answered, self._working = updates.answered, updates.busy
+        if updates.remaining != self.remaining:
+            self.remaining = updates.remaining
             self.progressed.emit()
-        for reply_to, bitmap in news.replies:
+        for reply_to, bitmap in updates.replies:
             reply_to(bitmap)
 
-    def _update_catalogue(self, news: News) -> None:
+    def _update_catalogue(self, updates: Updates) -> None:
         catalogue = self._project.catalogue
-        if isinstance(news.source, ZipSource):
-            self._project.assets.source = news.source  # the old one holds the old archive's listing
+        if isinstance(updates.source, ZipSource):
+            self._project.assets.source = updates.source  # the old one holds the old archive's listing
         self._following_disk = True
         try:
-            catalogue.follow_disk(news.scan or catalogue.scan, news.changed)
+            catalogue.follow_disk(updates.scan or catalogue.scan, updates.changed)
         finally:
             self._following_disk = False
-        catalogue.record(news.verdicts, news.facts)
+        catalogue.record(updates.verdicts, updates.facts)
 
 
 def _place_on_disk(root: str) -> Path | None:

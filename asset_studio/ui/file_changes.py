@@ -16,7 +16,7 @@ class _Followed:
 
     def apply(self) -> "_Followed":
         inverse = self.edit.apply()
-        self.workspace.library.refresh()
+        self.workspace.background.refresh()
         self.workspace.selection.select(self.select)
         return _Followed(self.workspace, inverse, self.select_on_undo, self.select)
 

@@ -26,7 +26,7 @@ from asset_studio.ui.widgets.basic import make_action
 from asset_studio.ui.widgets.dialogs import show_error
 from asset_studio.ui.workspace import Workspace
 
-Part = TypeVar("Part")
+Built = TypeVar("Built")
 
 # Each splitter's sizes, and the one child that takes up a change in the window's size.
 _LAYOUT = {"top": ([290, 830, 320], 1), "bottom": ([880, 560], 0), "rows": ([570, 240], 0)}
@@ -100,7 +100,7 @@ class GameView(QWidget):
         self.preview.shutdown()
         self.workspace.close()
 
-    def _group(self, build: Callable[[], Part]) -> Part:
+    def _group(self, build: Callable[[], Built]) -> Built:
         """The commands that one part adds stand together in each menu."""
         part = build()
         for menu in MENUS:

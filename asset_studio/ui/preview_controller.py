@@ -31,7 +31,7 @@ _PRIMITIVES = "Primitives"
 _log = logging.getLogger(__name__)
 
 
-class Subject(QObject):
+class PreviewController(QObject):
     """One asset, or a group laid out together: a pack, or the engine's primitives.
 
     `name` is what `preview` shows. With a name and no preview, it is still loading.
@@ -143,7 +143,9 @@ class Subject(QObject):
     def _reached_by(self, entry: str) -> str:
         """A web pack may spell a path as a URL does."""
         return (
-            entry if self._project.catalogue.get(entry) else self._project.rehearsal.stage.asset_name(entry)
+            entry
+            if self._project.catalogue.get(entry)
+            else self._project.rehearsal.replayer.asset_name(entry)
         )
 
     def _load(self) -> None:

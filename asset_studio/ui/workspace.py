@@ -9,7 +9,7 @@ from asset_studio.core import signal
 from asset_studio.core.errors import AssetError
 from asset_studio.project.history import Edit
 from asset_studio.project.project import Project
-from asset_studio.ui.background_work import Library
+from asset_studio.ui.background_work import BackgroundWork
 from asset_studio.ui.commands import Commands
 from asset_studio.ui.selection import Selection
 from asset_studio.ui.settings import open_settings
@@ -45,11 +45,11 @@ class Workspace(QObject):
         self._disconnects: list[Callable[[], None]] = []
         self._seen = project.target, project.catalogue.scan
         self.listen(project.catalogue.rescanned, self._keep_selected_files)
-        self.library = Library(self)
+        self.background = BackgroundWork(self)
 
     @property
     def busy(self) -> bool:
-        return self.tasks.busy or self.library.busy
+        return self.tasks.busy or self.background.busy
 
     def do(self, label: str, edit: Edit) -> bool:
         """Makes an undoable change. If it cannot be made, says why and returns False."""
@@ -84,7 +84,7 @@ class Workspace(QObject):
         self.closing.emit()
         for disconnect in self._disconnects:
             disconnect()
-        self.library.shutdown()
+        self.background.shutdown()
         self.tasks.shutdown()
 
     def _keep_selected_files(self) -> None:

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from asset_studio.core import AssetError, Assets
-from asset_studio.core.sources import Entry, MemorySource
+from asset_studio.core.sources import FolderEntry, MemorySource
 from tests.support.games import tone, write_files
 from tests.support.gltf import png, textured_tri, tri
 
@@ -218,7 +218,7 @@ def test_a_zip_lists_its_folders_and_leaves_out_what_would_escape(tmp_path):
     members = {"sky/empty/": b"", "a\\b.txt": b"b", "../evil": b"", "/abs": b"", "C:/x": b""}
     source = Assets(write_files(tmp_path, {"a.zip": zipped(members)}) / "a.zip").source
     assert list(source.walk()) == ["a/b.txt"]
-    assert source.entries("sky") == [Entry("empty", True)]
+    assert source.entries("sky") == [FolderEntry("empty", True)]
 
 
 def test_a_damaged_zip_names_itself(tmp_path):

@@ -4,13 +4,13 @@ from contextlib import closing
 
 import pytest
 
-from asset_studio.jobs.cache.database import Cache
+from asset_studio.jobs.cache.database import CacheDatabase
 
 
 @pytest.fixture
 def open_cache():
     opened = []
-    yield lambda **options: opened.append(Cache(**options)) or opened[-1]
+    yield lambda **options: opened.append(CacheDatabase(**options)) or opened[-1]
     for cache in opened:
         cache.close()
 

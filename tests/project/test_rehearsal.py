@@ -9,7 +9,7 @@ from asset_studio.project.rehearsal.live import Rehearsal
 from asset_studio.project.rehearsal.overview import Overview
 from asset_studio.project.rehearsal.suggestions import Suggester
 from asset_studio.targets.verdict import Asset, ClipInfo, Kind, Verdict
-from tests.support.packs import pack_set, stage_of, steps
+from tests.support.packs import pack_set, replayer_of, steps
 
 NO_NORMAL = Verdict("a primitive has no NORMAL")
 
@@ -23,8 +23,8 @@ def packs():
 
 @pytest.fixture
 def rehearsal(packs):
-    stage = stage_of("abcd", c=Verdict(clips=(ClipInfo("Walk", 1.0),)))
-    return Rehearsal(packs, stage.catalogue, lambda: stage.target, "assets")
+    replayer = replayer_of("abcd", c=Verdict(clips=(ClipInfo("Walk", 1.0),)))
+    return Rehearsal(packs, replayer.catalogue, lambda: replayer.target, "assets")
 
 
 def ids(rehearsal):
@@ -53,7 +53,7 @@ def test_an_edit_or_a_new_verdict_replays_from_the_start(rehearsal, packs):
     assert ids(rehearsal) == {"a": 5, "b": 4, "c": 6}
     undo.apply()
     assert ids(rehearsal) == {"a": 4, "b": 5, "c": 6}
-    rehearsal.stage.catalogue.record({"a": NO_NORMAL})
+    rehearsal.replayer.catalogue.record({"a": NO_NORMAL})
     assert ids(rehearsal) == {"b": 4, "c": 5}
     packs.edit(packs.state.with_capacity("meshes", 5)).apply()
     assert ids(rehearsal) == {"b": 4}
@@ -92,7 +92,7 @@ def test_a_scenario_is_stepped_through_and_a_tick_is_inserted_where_it_stands(re
 
 
 def test_a_step_records_its_peak():
-    run = stage_of("abc").play(
+    run = replayer_of("abc").play(
         pack_set(old="a b", new="c"), steps("load old", "load new; unload old", "unload new")
     )
     assert [(step.slots[Kind.MESH], step.memory) for step in run.steps] == [(6, 2000), (7, 3000), (4, 0)]
@@ -100,7 +100,7 @@ def test_a_step_records_its_peak():
 
 def test_usage_splits_own_from_shared_and_counts_slots_past_the_capacity():
     state = pack_set({"meshes": 5}, one="a a b c bad nope sky/day primitive/cube", two="b")
-    overview = Overview(stage_of(["a", "b", "c", "d", "bad", "sky/day"], bad=NO_NORMAL), state)
+    overview = Overview(replayer_of(["a", "b", "c", "d", "bad", "sky/day"], bad=NO_NORMAL), state)
     usage = overview.usage(state.pack("one"))
     assert (usage.memory, overview.shared_memory(state.pack("one")), usage.failures) == (4000, 1000, 4)
     assert usage.slots == {Kind.MESH: 7, Kind.SKY: 2, Kind.SOUND: 1}
@@ -108,11 +108,11 @@ def test_usage_splits_own_from_shared_and_counts_slots_past_the_capacity():
 
 
 def hazards(*texts, meshes=64):
-    stage, state = (
-        stage_of("abcdefh"),
+    replayer, state = (
+        replayer_of("abcdefh"),
         pack_set({"meshes": meshes}, old="a b c", new="c d e", far="f", hud="h"),
     )
-    return find_hazards(stage, state, stage.play(state, steps(*texts)))
+    return find_hazards(replayer, state, replayer.play(state, steps(*texts)))
 
 
 @pytest.mark.parametrize(
@@ -167,7 +167,7 @@ def test_a_pack_that_never_sees_a_frame_and_a_pack_that_is_not_there_are_caught(
 
 SHED = Asset("meshes/shed.gltf", Kind.MESH, "meshes/shed.gltf", Advice("wrong-format", "Import it."))
 SUGGESTER = Suggester(
-    stage_of(["Tree", "Knight", "cafe\u0301", "coin", "sky/day", "sound/coin", "sound/hit"], [SHED])
+    replayer_of(["Tree", "Knight", "cafe\u0301", "coin", "sky/day", "sound/coin", "sound/hit"], [SHED])
 )
 
 
@@ -202,10 +202,10 @@ def test_a_name_whose_file_is_ignored_says_why():
 
 
 def test_problems_are_grouped_by_cause_with_failures_first():
-    stage = stage_of(["a", "b", "flat", "flat2"], [SHED], flat=NO_NORMAL, flat2=NO_NORMAL)
+    replayer = replayer_of(["a", "b", "flat", "flat2"], [SHED], flat=NO_NORMAL, flat2=NO_NORMAL)
     state = pack_set({"meshes": 5}, one="flat nope nope", big="a b", two="b")
     state = state.with_scenario(Scenario("go", steps("load two", "unload two", "load big")))
-    groups = group_by_cause(game_problems(Overview(stage, state)))
+    groups = group_by_cause(game_problems(Overview(replayer, state)))
     assert [(group.code, [each.subject for each in group.problems]) for group in groups] == [
         ("no-normal", ["flat", "flat2"]),
         ("unknown-name", ["one: nope"]),

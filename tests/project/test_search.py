@@ -6,7 +6,7 @@ from asset_studio.core.errors import Advice, AssetError
 from asset_studio.project.catalogue import Catalogue
 from asset_studio.project.facts import Facts
 from asset_studio.project.packs.state import Pack, PackSet
-from asset_studio.project.query import Field, Match, has_term, parse_query, quote, toggle_term
+from asset_studio.project.query import Field, TextTerm, has_term, parse_query, quote, toggle_term
 from asset_studio.project.search import Search, needs_facts, needs_verdicts
 from asset_studio.targets.verdict import Asset, Kind, Scan, Verdict
 
@@ -175,4 +175,4 @@ def test_any_text_gives_results_or_a_clear_error(search, text):
 
 @given(st.text(min_size=1))
 def test_any_pack_name_can_be_quoted(name):
-    assert parse_query(f"pack:{quote(name)}") == (Match(Field.PACK, (name,)),)
+    assert parse_query(f"pack:{quote(name)}") == (TextTerm(Field.PACK, (name,)),)

@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 from asset_studio.render.camera import Camera, View
-from asset_studio.render.scene import TRANSPARENT, Hit, Overlay, Scene, Side
+from asset_studio.render.scene import TRANSPARENT, Hit, Overlay, RenderScene, Side
 from tests.support.games import walker
 from tests.support.gltf import Gltf, box, rig, tri
 from tests.support.pictures import FLAT_LIGHT, add_square, at, front, item, lit, scene, square
@@ -106,7 +106,7 @@ def test_a_shadow_fades_before_the_edge_of_a_thumbnail(draw):
 def test_each_side_of_a_split_has_its_own_items_and_look(draw):
     red_light = replace(FLAT_LIGHT, ambient=(1, 0, 0))
     sides = (Side((item(square()),), red_light), Side((item(square((0, 1, 0, 1), unlit=True)),)))
-    pixels = draw(Scene(sides), front(4), (129, 64))
+    pixels = draw(RenderScene(sides), front(4), (129, 64))
     assert at(pixels, 0.25) == approx([255, 0, 0], abs=2) and at(pixels, 0.75) == [0, 255, 0]
     assert (pixels[32, :, 1] == 255).sum() == approx(32, abs=1)
 
@@ -142,7 +142,7 @@ def pick(headless):
 
 def test_a_click_finds_its_side_item_and_node(pick):
     squares = item(two_squares())
-    shown = Scene((Side((squares,)), Side((item(box()), replace(squares, offset=(0, 1.6, 0))))))
+    shown = RenderScene((Side((squares,)), Side((item(box()), replace(squares, offset=(0, 1.6, 0))))))
     hits = [pick(shown, x, y, size=(400, 200)) for x, y in ((50, 100), (150, 100), (300, 100), (350, 10))]
     assert hits == [Hit(0, 0, 0), Hit(0, 0, 1), Hit(1, 0, 0), Hit(1, 1, 1)]
     assert [pick(shown, x, y, size=(400, 200)) for x, y in ((50, 10), (350, 190), (-5, 100))] == [None] * 3

@@ -11,7 +11,7 @@ from asset_studio.render.camera import Camera
 from asset_studio.render.figure import figure
 from asset_studio.render.framebuffer import read_pixels
 from asset_studio.render.quality import Quality
-from asset_studio.render.scene import Item, Overlay, Scene, Side
+from asset_studio.render.scene import Item, Overlay, RenderScene, Side
 from asset_studio.render.sky import prepare_sky
 from tests.support.gltf import Gltf, box
 from tests.support.pictures import assert_matches_baseline, item, plain_sky
@@ -42,17 +42,17 @@ def framed(draw, scene):
 
 
 def test_the_studio(draw):
-    assert_matches_baseline("studio", framed(draw, Scene((Side((balls(),)),))))
+    assert_matches_baseline("studio", framed(draw, RenderScene((Side((balls(),)),))))
 
 
 def test_a_sky_with_aces(draw):
     sky = prepare_sky(plain_sky((150, 190, 240), py=(250, 250, 255), ny=(90, 120, 60), pz=(240, 170, 110)))
-    assert_matches_baseline("sky", framed(draw, Scene((Side((balls(),), Look(ToneMap.ACES)),), sky)))
+    assert_matches_baseline("sky", framed(draw, RenderScene((Side((balls(),), Look(ToneMap.ACES)),), sky)))
 
 
 def test_every_overlay(draw):
     crate = item(box((0.6, 0.3, 0.1, 1)), selected=0, box=((-0.75,) * 3, (0.75,) * 3))
-    assert_matches_baseline("overlays", framed(draw, Scene((Side((crate,)),), overlays=~Overlay.NONE)))
+    assert_matches_baseline("overlays", framed(draw, RenderScene((Side((crate,)),), overlays=~Overlay.NONE)))
 
 
 @pytest.mark.parametrize("orthographic", [False, True])
@@ -61,7 +61,7 @@ def test_a_millimetre_and_a_kilometre_look_like_a_metre(draw, size, away, orthog
     def picture(size, away):
         gltf = box((0.1, 0.5, 0.8, 1), size)
         del gltf.first_primitive["attributes"]["NORMAL"]
-        scene = Scene((Side((item(gltf, offset=(away, 0, away)),)),), overlays=Overlay.GRID)
+        scene = RenderScene((Side((item(gltf, offset=(away, 0, away)),)),), overlays=Overlay.GRID)
         return draw(scene, layout.frame(scene, Camera(orthographic=orthographic), SIZE), SIZE).astype(int)
 
     assert np.abs(picture(size, away) - picture(1, 0)).mean() < 0.2
@@ -75,7 +75,7 @@ def test_a_portrait_is_framed_on_a_clear_background(headless):
 
 
 def test_lines_keep_their_width_on_a_dense_screen(headless):
-    scene = Scene((Side((Item(figure(), figure().rest),)),), overlays=Overlay.AXES | Overlay.GRID)
+    scene = RenderScene((Side((Item(figure(), figure().rest),)),), overlays=Overlay.AXES | Overlay.GRID)
     scene, camera = replace(scene, shadow=False), layout.frame(scene, Camera(), SIZE)
     doubled = (SIZE[0] * 2, SIZE[1] * 2)
     with headless.current(doubled) as (renderer, framebuffer):

@@ -13,7 +13,7 @@ from asset_studio.core.gltf.model import Scene as NodeTree
 from asset_studio.core.gltf.pose import pose_at
 from asset_studio.render import layout
 from asset_studio.render.camera import Camera, View
-from asset_studio.render.draw_list import stages
+from asset_studio.render.draw_list import draw_lists
 from asset_studio.render.prepared import prepare
 from asset_studio.render.scene import TRANSPARENT, Item, Shading
 from tests.support.gltf import Gltf, rig
@@ -84,9 +84,9 @@ def test_real_clips(draw, corpus, name):
     posed = Item(prepare(model, max_texture=4), pose_at(model, clip, clip.duration * 0.4))
     assert_gpu_agrees(draw, posed)
 
-    (stage,) = stages(scene(posed), Camera(), SIZE, 1.0)
-    for (node, primitive), (low, high) in zip(model.parts, stage.boxes, strict=True):
-        points = stage.from_world(posed.pose.positions(node, primitive))
+    (draw_list,) = draw_lists(scene(posed), Camera(), SIZE, 1.0)
+    for (node, primitive), (low, high) in zip(model.parts, draw_list.boxes, strict=True):
+        points = draw_list.from_world(posed.pose.positions(node, primitive))
         assert (points >= low - 1e-4).all() and (points <= high + 1e-4).all()
 
 

@@ -14,7 +14,7 @@ from asset_studio.core.look import Look, ToneMap
 from asset_studio.core.sky import FACES, Sky
 from asset_studio.render.camera import Camera, View
 from asset_studio.render.prepared import prepare
-from asset_studio.render.scene import Item, Scene, Side
+from asset_studio.render.scene import Item, RenderScene, Side
 from tests.support.gltf import Gltf, png
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -69,7 +69,7 @@ def item(gltf, clip=None, time=0.0, **keys):
 def scene(*items, look=FLAT_LIGHT, **keys):
     """Of Items or Gltfs, on black, with no shadow."""
     items = tuple(item(each) if isinstance(each, Gltf) else each for each in items)
-    return Scene((Side(items, look),), **{"background": BLACK, "shadow": False} | keys)
+    return RenderScene((Side(items, look),), **{"background": BLACK, "shadow": False} | keys)
 
 
 def plain_sky(default=(0, 0, 0), size=8, **colors):

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from asset_studio.render.scene import Overlay
-from asset_studio.ui.background_work import Library
+from asset_studio.ui.background_work import BackgroundWork
 from tests.support.games import make_game, write_files
 from tests.support.gltf import Gltf, png
 
@@ -36,7 +36,7 @@ class Studio:
 
     def write(self, path, data):
         write_files(self.assets, {path: data})
-        self.workspace.library.refresh()
+        self.workspace.background.refresh()
         self.settle()
 
     def picture(self):
@@ -58,7 +58,7 @@ class Studio:
         QTest.keyClick(self.window.windowHandle(), key, modifier)
 
 
-class NoThumbnails(Library):
+class NoThumbnails(BackgroundWork):
     """Starting OpenGL in a worker for the browser's sake would double the time of each test."""
 
     def __init__(self, workspace):
@@ -71,7 +71,7 @@ class NoThumbnails(Library):
 
 @pytest.fixture
 def open_studio(tmp_path, open_window, settle, monkeypatch):
-    monkeypatch.setattr("asset_studio.ui.workspace.Library", NoThumbnails)
+    monkeypatch.setattr("asset_studio.ui.workspace.BackgroundWork", NoThumbnails)
 
     def open_(select=None, files=None, packs=None, target=None):
         game = make_game(tmp_path, packs)

@@ -9,7 +9,7 @@ from functools import partial
 import pytest
 from PySide6.QtGui import QPixmap
 
-from asset_studio.jobs.background.queue import Work
+from asset_studio.jobs.background.queue import WorkKind
 from asset_studio.jobs.workers import pool
 from asset_studio.project.catalogue import Status
 from asset_studio.targets.verdict import Kind
@@ -72,7 +72,7 @@ def test_a_reopening_gives_the_same_and_reads_only_what_changed(game, open_works
     }
     assert [name for name, status in statuses.items() if status is Status.FAILS] == ["broken", "flat"]
     assert {name for _, name in jobs[:3]} == {"walker", "crate", "tree"}
-    until(lambda: first.library.remaining is None)
+    until(lambda: first.background.remaining is None)
     first.close()
     assert multiprocessing.active_children() == []
 
@@ -80,19 +80,21 @@ def test_a_reopening_gives_the_same_and_reads_only_what_changed(game, open_works
     write_files(game, {"assets/meshes/tree.glb": box(BLUE).glb()})
     second = open_workspace(game)
     until(
-        lambda: (hue(second.library.pixmap("crate")), hue(second.library.pixmap("tree"))) == ("red", "blue")
+        lambda: (
+            (hue(second.background.pixmap("crate")), hue(second.background.pixmap("tree"))) == ("red", "blue")
+        )
     )
     settle(second)
     assert {name: second.project.catalogue.status(name) for name in statuses} == statuses
-    assert second.library.pixmap("broken") is None
-    assert jobs == [(Work.VERDICT, "tree"), (Work.THUMBNAIL, "tree")]
+    assert second.background.pixmap("broken") is None
+    assert jobs == [(WorkKind.VERDICT, "tree"), (WorkKind.THUMBNAIL, "tree")]
 
 
 def test_it_follows_the_disk(game, open_workspace, settle, until, qtbot):
     workspace = open_workspace(game)
-    library, catalogue, meshes = workspace.library, workspace.project.catalogue, game / "assets/meshes"
+    background, catalogue, meshes = workspace.background, workspace.project.catalogue, game / "assets/meshes"
     workspace.selection.select(["crate"])
-    until(lambda: hue(library.pixmap("crate")) == "red")
+    until(lambda: hue(background.pixmap("crate")) == "red")
     settle(workspace)
     touched, rescans = collect(catalogue.touched), collect(catalogue.rescanned)
 
@@ -100,10 +102,10 @@ def test_it_follows_the_disk(game, open_workspace, settle, until, qtbot):
     whole = box(BLUE).glb()
     (meshes / "crate.glb").write_bytes(whole[: len(whole) // 2])
     until(lambda: catalogue.status("crate") is Status.FAILS)
-    assert library.pixmap("crate") is None
+    assert background.pixmap("crate") is None
     with (meshes / "crate.glb").open("ab") as file:
         file.write(whole[len(whole) // 2 :])
-    until(lambda: catalogue.status("crate") is Status.LOADS and hue(library.pixmap("crate")) == "blue")
+    until(lambda: catalogue.status("crate") is Status.LOADS and hue(background.pixmap("crate")) == "blue")
 
     # A save by deleting and renaming is one reload, even if the app is told of it too.
     for color, seen in ((RED, "red"), (BLUE, "blue")):
@@ -111,8 +113,8 @@ def test_it_follows_the_disk(game, open_workspace, settle, until, qtbot):
         (game / "saving").write_bytes(box(color).glb())
         (meshes / "crate.glb").unlink()
         (game / "saving").rename(meshes / "crate.glb")
-        library.refresh()
-        until(lambda seen=seen: hue(library.pixmap("crate")) == seen)
+        background.refresh()
+        until(lambda seen=seen: hue(background.pixmap("crate")) == seen)
         qtbot.wait(400)
         assert touched == [{"crate"}] and rescans == []
     assert workspace.selection.current == "crate"
@@ -131,7 +133,7 @@ def test_it_follows_the_disk(game, open_workspace, settle, until, qtbot):
     shutil.rmtree(game)
     until(lambda: not catalogue.assets)
     make_game(game.parent)
-    until(lambda: catalogue.status("tree") is Status.LOADS and hue(library.pixmap("crate")) == "red")
+    until(lambda: catalogue.status("tree") is Status.LOADS and hue(background.pixmap("crate")) == "red")
 
 
 def test_a_side_file_redraws_a_model_that_the_engine_ignores(tmp_path, open_workspace, until):
@@ -139,19 +141,19 @@ def test_a_side_file_redraws_a_model_that_the_engine_ignores(tmp_path, open_work
         tmp_path, {"kit/ship.glb": textured_tri(uri="skin.png").glb(), "kit/skin.png": png((255, 0, 0))}
     )
     workspace = open_workspace(tmp_path)
-    until(lambda: hue(workspace.library.pixmap("kit/ship.glb")) == "red")
+    until(lambda: hue(workspace.background.pixmap("kit/ship.glb")) == "red")
     assert workspace.project.catalogue.status("kit/ship.glb") is Status.IGNORED
     touched = collect(workspace.project.catalogue.touched)
     write_files(tmp_path, {"kit/skin.png": png((0, 0, 255))})
-    until(lambda: hue(workspace.library.pixmap("kit/ship.glb")) == "blue")
+    until(lambda: hue(workspace.background.pixmap("kit/ship.glb")) == "blue")
     assert "kit/ship.glb" in set().union(*touched)
 
 
 def test_two_thousand_files_are_one_refresh_and_can_be_cancelled(game, open_workspace, settle, until, qtbot):
     workspace = open_workspace(game)
-    library, catalogue = workspace.library, workspace.project.catalogue
+    background, catalogue = workspace.background, workspace.project.catalogue
     settle(workspace)
-    library.set_paused(True)
+    background.set_paused(True)
     touched, rescans = collect(catalogue.touched), collect(catalogue.rescanned)
     data = box().glb()
     write_files(game, {f"assets/meshes/new-{number:04}.glb": data for number in range(2000)})
@@ -160,15 +162,15 @@ def test_two_thousand_files_are_one_refresh_and_can_be_cancelled(game, open_work
     settle(workspace)
     assert len(rescans) == len(touched) == 1
     assert (catalogue.status("new-1500"), catalogue.status("new-0000")) == (Status.LOADS, Status.PENDING)
-    assert (library.remaining.left, library.remaining.paused) == (1999, True)
-    library.set_paused(False)
+    assert (background.remaining.left, background.remaining.paused) == (1999, True)
+    background.set_paused(False)
     until(lambda: catalogue.status("new-0000") is Status.LOADS)
 
 
 def test_another_target_is_scanned_and_judged_afresh(game, open_workspace, settle):
     workspace = open_workspace(game)
     project = workspace.project
-    workspace.library.pixmap("primitive/cube")
+    workspace.background.pixmap("primitive/cube")
     for target, name, status in (
         ("web", "meshes/flat.glb", Status.LOADS),
         ("rocco-next", "flat", Status.FAILS),
@@ -187,9 +189,9 @@ def test_a_zip_is_browsed_and_followed(tmp_path, open_workspace, until):
 
     pack(RED)
     workspace = open_workspace(tmp_path / "kit.zip")
-    until(lambda: hue(workspace.library.pixmap("crate")) == "red")
+    until(lambda: hue(workspace.background.pixmap("crate")) == "red")
     data = pack(BLUE)
-    until(lambda: hue(workspace.library.pixmap("crate")) == "blue")
+    until(lambda: hue(workspace.background.pixmap("crate")) == "blue")
     assert workspace.project.assets.load("meshes/crate.glb") == data
 
 
@@ -197,7 +199,7 @@ def test_a_file_outside_the_game_is_drawn(game, tmp_path, open_workspace, settle
     write_files(tmp_path / "download", {"a.glb": box(BLUE).glb(), "b.glb": b"broken"})
     workspace, pixmaps = open_workspace(game), []
     for name in ("a.glb", "b.glb"):
-        workspace.library.render_file(tmp_path / "download", name, Kind.MESH, pixmaps.append)
+        workspace.background.render_file(tmp_path / "download", name, Kind.MESH, pixmaps.append)
     settle(workspace)
     assert {hue(each) for each in pixmaps} == {"blue", None}
 
@@ -213,21 +215,21 @@ def test_a_worker_that_dies_costs_one_asset_until_a_retry(game, open_workspace, 
     monkeypatch.setattr(pool.Pool, "submit", die_on_the_victim)
     workspace = open_workspace(game)
     said, catalogue = collect(workspace.notified), workspace.project.catalogue
-    workspace.library.pixmap("crate")
+    workspace.background.pixmap("crate")
     settle(workspace)
     assert len(said) == 1 and "meshes/crate.glb" in said[0] and "crashed" in said[0]
     assert "could not check" in catalogue.verdict("crate").reason
     assert catalogue.status("tree") is Status.LOADS
     victims.clear()
-    workspace.library.refresh(retry=True)
+    workspace.background.refresh(retry=True)
     settle(workspace)
     assert catalogue.status("crate") is Status.LOADS
 
 
 def test_a_worker_without_egl_draws_with_qt(game, open_workspace, until, monkeypatch):
     monkeypatch.setenv("__EGL_VENDOR_LIBRARY_FILENAMES", os.devnull)
-    library = open_workspace(game).library
-    until(lambda: hue(library.pixmap("crate")) == "red")
+    background = open_workspace(game).background
+    until(lambda: hue(background.pixmap("crate")) == "red")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only there can OpenGL be taken away")
@@ -237,8 +239,8 @@ def test_without_opengl_it_says_so_once_and_does_the_rest(game, open_workspace, 
         monkeypatch.delenv(variable, raising=False)
     workspace = open_workspace(game)
     said = collect(workspace.notified)
-    assert [workspace.library.pixmap(name) for name in ("crate", "tree", "sky/day")] == [None] * 3
-    until(lambda: workspace.library.pixmap("sound/hit"))
+    assert [workspace.background.pixmap(name) for name in ("crate", "tree", "sky/day")] == [None] * 3
+    until(lambda: workspace.background.pixmap("sound/hit"))
     settle(workspace)
     assert len(said) == 1 and "no thumbnails" in said[0]
     assert workspace.project.catalogue.status("crate") is Status.LOADS

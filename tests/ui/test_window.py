@@ -177,7 +177,7 @@ def test_the_same_file_stays_selected_under_another_target(open_window, settle, 
     project.set_target("web")
     settle(window)
     assert selection.names == ("sky/day/pz.png", "meshes/tree.glb")
-    assert window.view.preview.subject.mesh.authored
+    assert window.view.preview.controller.mesh.authored
     project.set_target("rocco")
     assert (selection.names, selection.current) == (("sky/day", "tree"), "tree")
 

@@ -11,7 +11,7 @@ from asset_studio.core.errors import Advice, AssetError
 from asset_studio.core.gltf import schema
 from asset_studio.core.gltf.accessors import decoded_size, read_floats
 from asset_studio.core.gltf.build_clips import build_clips
-from asset_studio.core.gltf.build_materials import Materials
+from asset_studio.core.gltf.build_materials import MaterialBuilder
 from asset_studio.core.gltf.document import Document
 from asset_studio.core.gltf.extensions import check_extensions
 from asset_studio.core.gltf.model import Mesh, Model, Node, Scene, Skin
@@ -72,7 +72,7 @@ class _Builder:
     def __init__(self, document: Document) -> None:
         self.advice: dict[Advice, None] = {}
         self._document = document
-        self._materials = Materials(document)
+        self._materials = MaterialBuilder(document)
         self._meshes: dict[int, Mesh] = {}
         self._skins: dict[int, Skin] = {}
         self._parts = 0

@@ -26,7 +26,7 @@ from asset_studio.core.gltf.specular_glossiness import ConvertedPicture, to_meta
 _MIN_FILTERS = (NEAREST, LINEAR, 9984, 9985, 9986, LINEAR_MIPMAP_LINEAR)
 
 
-class Materials:
+class MaterialBuilder:
     """Builds each material and picture once, when a primitive first names it."""
 
     def __init__(self, document: Document) -> None:

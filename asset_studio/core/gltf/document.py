@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import quote, unquote_to_bytes
 
 from asset_studio.core.errors import AssetError
-from asset_studio.core.file_signatures import LFS_SIGNATURE, refuse_oddity
+from asset_studio.core.file_signatures import LFS_SIGNATURE, refuse_by_signature
 from asset_studio.core.files import decode_text
 from asset_studio.core.gltf import schema
 from asset_studio.core.gltf.container import MAGIC, split_glb
@@ -35,7 +35,7 @@ class Document:
     @classmethod
     def parse(cls, data: bytes, path: str = "", source: Source | None = None) -> "Document":
         """Reads a .glb or a .gltf. The content decides which, not the suffix."""
-        refuse_oddity(data)
+        refuse_by_signature(data)
         if MAGIC.startswith(data[:4]):
             return cls(*split_glb(data), path, source)
         if not data[:4096].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{"):
@@ -127,9 +127,9 @@ class Document:
         try:
             # A server is asked for a URL, so `#` and `%` in the name must be escaped again.
             data = self._source.read(quote(path) if is_url(self._source.root) else path)
-            # A buffer may start with any bytes, so only this oddity can be told from one.
+            # A buffer may start with any bytes, so only this signature can be told from one.
             if data.startswith(LFS_SIGNATURE):
-                refuse_oddity(data)
+                refuse_by_signature(data)
         except AssetError as error:
             remedy = (
                 "Put it there, or export the model with it embedded."

@@ -19,7 +19,7 @@ def find_clip(model: Model, which: str | int) -> Clip:
     raise AssetError("unknown-clip", f"the model has no clip {wanted}", remedy)
 
 
-class _Part:
+class _TransformField:
     """One of a handle's three fields. Reads are copies, so assign the whole of it."""
 
     def __init__(self, path: str, width: int) -> None:
@@ -37,10 +37,10 @@ class _Part:
 class NodeHandle:
     """A node of one instance, relative to its parent. A playing clip wins on what it animates."""
 
-    position = _Part("translation", 3)
-    rotation = _Part("rotation", 4)
+    position = _TransformField("translation", 3)
+    rotation = _TransformField("rotation", 4)
     """A quaternion: x, y, z, w."""
-    scale = _Part("scale", 3)
+    scale = _TransformField("scale", 3)
 
     def __init__(self, instance: "ModelInstance", node: Node) -> None:
         self._instance = instance

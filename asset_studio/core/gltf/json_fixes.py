@@ -26,18 +26,18 @@ _FLAGS = ("doubleSided", "normalized")
 _CHANNELS = {"baseColorFactor": 4, "diffuseFactor": 4, "emissiveFactor": 3}
 
 
-class Slip(NamedTuple):
+class JsonFix(NamedTuple):
     key: str
     dropped: bool
     """It stood for "absent": null, or an index of -1."""
 
 
-def mend_slips(holder: dict[str, Any]) -> list[Slip]:
+def fix_json(holder: dict[str, Any]) -> list[JsonFix]:
     """In place. Extras and vendors' extensions keep all but NaN and infinity, which JSON cannot hold."""
     return list(_mend(holder, foreign=False))
 
 
-def _mend(holder: Any, foreign: bool, within: str = "") -> Iterator[Slip]:
+def _mend(holder: Any, foreign: bool, within: str = "") -> Iterator[JsonFix]:
     for place, value in list(holder.items() if isinstance(holder, dict) else enumerate(holder)):
         key = place if isinstance(place, str) else within
         is_index = key in _OPTIONAL_INDICES or within == "attributes"
@@ -45,13 +45,13 @@ def _mend(holder: Any, foreign: bool, within: str = "") -> Iterator[Slip]:
             mended = None if isinstance(value, float) and not math.isfinite(value) else value
         elif isinstance(place, str) and (value is None or (is_index and value == -1)):
             del holder[place]
-            yield Slip(key, dropped=True)
+            yield JsonFix(key, dropped=True)
             continue
         else:
             mended = _mended(key, value, is_index)
         if mended is not value:
             holder[place] = mended
-            yield Slip(key, dropped=False)
+            yield JsonFix(key, dropped=False)
         if isinstance(mended, dict | list):
             vendors = within == "extensions" and not key.startswith(("KHR_", "EXT_"))
             yield from _mend(mended, foreign or vendors or key == "extras", key)

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Meta, field
 
 from asset_studio.core.errors import AssetError
-from asset_studio.core.gltf.json_fixes import mend_slips
+from asset_studio.core.gltf.json_fixes import fix_json
 
 Item = TypeVar("Item")
 Count = Annotated[int, Meta(ge=0, le=2**53)]
@@ -297,7 +297,7 @@ def parse_typed(text: bytes) -> Gltf:
     asset = raw.get("asset")
     require_version_2(asset.get("version") if isinstance(asset, dict) else None)
     try:
-        mend_slips(raw)
+        fix_json(raw)
         return msgspec.convert(raw, Gltf, strict=False)
     except (ValueError, RecursionError) as error:
         raise invalid(f"its JSON is not valid glTF: {error}") from error

@@ -21,7 +21,7 @@ _UNSTATED = -1
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Part:
+class FaceGroup:
     """The faces of one object that share a material."""
 
     object_name: str
@@ -38,7 +38,7 @@ class _Faces:
     """At each face: how many positions, UVs and normals came before it, and its smoothing group."""
 
 
-def read_parts(text: str) -> tuple[list[Part], bool]:
+def read_groups(text: str) -> tuple[list[FaceGroup], bool]:
     """The parts, and whether lines, points or curves were passed over."""
     rows: dict[str, list[str]] = {"v": [], "vt": [], "vn": []}
     groups: dict[tuple[str, str], _Faces] = defaultdict(_Faces)
@@ -96,7 +96,7 @@ def _numbers(rows: Sequence[str], width: int, fill: float = 0.0) -> Floats:
     return numbers
 
 
-def _part(object_name: str, material: str, faces: _Faces, tables: _Tables, is_scan: bool) -> Part | None:
+def _part(object_name: str, material: str, faces: _Faces, tables: _Tables, is_scan: bool) -> FaceGroup | None:
     sizes = np.fromiter(map(len, map(str.split, faces.lines)), np.intp, len(faces.lines))
     states = np.repeat(np.array(faces.states), sizes, axis=0)
     corners = _corners(faces.lines, states[:, :3], tables)
@@ -119,7 +119,9 @@ def _part(object_name: str, material: str, faces: _Faces, tables: _Tables, is_sc
     rows = np.hstack(list(attributes.values())).astype(np.float32)
     _, first, shared = np.unique(rows.view(f"V{rows[0].nbytes}"), return_index=True, return_inverse=True)
     welded = {name: values[first].astype(np.float32) for name, values in attributes.items()}
-    return Part(object_name, material, welded, shared.reshape(-1)[triangulate(positions, sizes)].reshape(-1))
+    return FaceGroup(
+        object_name, material, welded, shared.reshape(-1)[triangulate(positions, sizes)].reshape(-1)
+    )
 
 
 def _corners(lines: Sequence[str], seen: Ints, tables: _Tables) -> Ints:

@@ -9,19 +9,19 @@ import pygltflib
 
 from asset_studio.core.arrays import AnyArray
 from asset_studio.core.errors import AssetError
-from asset_studio.core.file_signatures import refuse_oddity
+from asset_studio.core.file_signatures import refuse_by_signature
 from asset_studio.core.images import Image, decode_image, encode_png
 from asset_studio.core.sources import Source
-from asset_studio.formats.obj.geometry import Part, read_parts
+from asset_studio.formats.obj.geometry import FaceGroup, read_groups
 from asset_studio.formats.obj.materials import ObjMaterial, obj_text, read_materials
 from asset_studio.formats.tga import read_picture
 
 
 def obj_to_glb(data: bytes, path: str, source: Source) -> tuple[bytes, list[str]]:
     """The model, and a sentence on each thing that it goes without."""
-    refuse_oddity(data)
+    refuse_by_signature(data)
     text = obj_text(data)
-    parts, passed_over = read_parts(text)
+    parts, passed_over = read_groups(text)
     materials, unread = read_materials(text, path, source)
     writer = _Writer(source, materials)
     writer.losses += [f"Its materials are plain grey, because {name} was not found." for name in unread]
@@ -47,7 +47,7 @@ class _Writer:
         self._pictures: dict[str, tuple[bytes, Image] | None] = {}
         self._texture_indices: dict[str, int] = {}
 
-    def add_object(self, name: str, parts: list[Part]) -> None:
+    def add_object(self, name: str, parts: list[FaceGroup]) -> None:
         gltf = self._gltf
         gltf.scenes[0].nodes.append(len(gltf.nodes))
         gltf.nodes.append(pygltflib.Node(name=name, mesh=len(gltf.meshes)))
@@ -58,7 +58,7 @@ class _Writer:
         self._gltf.set_binary_blob(bytes(self._blob))
         return b"".join(self._gltf.save_to_bytes())
 
-    def _primitive(self, part: Part) -> pygltflib.Primitive:
+    def _primitive(self, part: FaceGroup) -> pygltflib.Primitive:
         attributes = {name: self._accessor(values, name) for name, values in part.attributes.items()}
         narrow = len(part.attributes["POSITION"]) < 0xFFFF
         key = (part.material, "TEXCOORD_0" in attributes)

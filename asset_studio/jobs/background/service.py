@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
 from typing import TYPE_CHECKING
 
-from asset_studio.jobs.background.updates import News, OnBitmap
+from asset_studio.jobs.background.updates import OnBitmap, Updates
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Kind, Scan
 
@@ -21,26 +21,26 @@ _PAUSE_AFTER_ERROR = 0.2
 _log = logging.getLogger(__name__)
 
 
-class Librarian:
-    """Its methods only queue a request for its thread, so they return at once. `on_news` runs there.
+class BackgroundService:
+    """Its methods only queue a request for its thread, so they return at once. `on_updates` runs there.
 
     `opener` names the function that gives a worker its `Headless`, as `module:function`.
     """
 
     def __init__(
-        self, root: str, target: Target, scan: Scan, on_news: Callable[[News], object], opener: str
+        self, root: str, target: Target, scan: Scan, on_updates: Callable[[Updates], object], opener: str
     ) -> None:
         self.requests = 0
-        """How many were made, to compare with `News.answered`."""
+        """How many were made, to compare with `Updates.answered`."""
         self._inbox: queue.SimpleQueue[Callable[[Dispatcher], object]] = queue.SimpleQueue()
         self._request_lock = threading.Lock()
         # A socket, since the thread must wait on it and on the workers' pipes at once.
-        self._bell, self._bell_pull = socket.socketpair()
-        self._bell.setblocking(False)
-        self._bell_pull.setblocking(False)
+        self._wake_reader, self._wake_writer = socket.socketpair()
+        self._wake_reader.setblocking(False)
+        self._wake_writer.setblocking(False)
         self._stopping = False
         self._thread = threading.Thread(
-            target=self._run, args=(root, target, scan, on_news, opener), name="librarian", daemon=True
+            target=self._run, args=(root, target, scan, on_updates, opener), name="background", daemon=True
         )
 
     def start(self) -> None:
@@ -49,27 +49,27 @@ class Librarian:
     def stop(self) -> None:
         """Returns once the workers and the thread have ended."""
         self._stopping = True
-        self._ring()
+        self._wake()
         if self._thread.is_alive():
             self._thread.join()
-        self._bell.close()
-        self._bell_pull.close()
+        self._wake_reader.close()
+        self._wake_writer.close()
 
     def restart(self, target: Target, scan: Scan) -> None:
-        self._request(lambda work: work.ledger.restart(target, scan))
+        self._request(lambda work: work.tracker.restart(target, scan))
 
     def refresh(self, retry: bool = False) -> None:
         """With `retry`, also tries again the files that made a worker crash or hang."""
         self._request(lambda work: work.refresh_soon(retry))
 
     def put_first(self, names: Iterable[str]) -> None:
-        self._request(lambda work: work.ledger.agenda.put_first(names))
+        self._request(lambda work: work.tracker.queue.put_first(names))
 
     def want(self, pictures: Sequence[tuple[str, int]]) -> None:
-        self._request(lambda work: work.ledger.want(pictures))
+        self._request(lambda work: work.tracker.want(pictures))
 
     def set_paused(self, paused: bool) -> None:
-        self._request(lambda work: work.ledger.agenda.set_paused(paused))
+        self._request(lambda work: work.tracker.queue.set_paused(paused))
 
     def draw_file(self, root: str, path: str, kind: Kind, reply_to: OnBitmap) -> None:
         self._request(lambda work: work.draw_file(root, path, kind, reply_to))
@@ -78,29 +78,29 @@ class Librarian:
         with self._request_lock:
             self.requests += 1
             self._inbox.put(action)
-        self._ring()
+        self._wake()
 
-    def _ring(self) -> None:
+    def _wake(self) -> None:
         with suppress(OSError):  # full, so it is ringing already; or closed
-            self._bell_pull.send(b"\0")
+            self._wake_writer.send(b"\0")
 
     def _run(
-        self, root: str, target: Target, scan: Scan, on_news: Callable[[News], object], opener: str
+        self, root: str, target: Target, scan: Scan, on_updates: Callable[[Updates], object], opener: str
     ) -> None:
         from asset_studio.jobs.background.dispatcher import Dispatcher
 
         answered = 0
-        with closing(Dispatcher(root, target, scan, on_news, opener)) as dispatcher:
+        with closing(Dispatcher(root, target, scan, on_updates, opener)) as dispatcher:
             while not self._stopping:
                 try:
                     with suppress(BlockingIOError):
-                        self._bell.recv(4096)
+                        self._wake_reader.recv(4096)
                     while not self._inbox.empty():
                         answered += 1
                         self._inbox.get()(dispatcher)
                     # The ring that asked for a stop may just have been taken.
                     if not self._stopping:
-                        dispatcher.turn(answered, self._bell)
+                        dispatcher.turn(answered, self._wake_reader)
                 except Exception:
                     _log.exception("the background work failed")
                     time.sleep(_PAUSE_AFTER_ERROR)

@@ -7,11 +7,17 @@ from dataclasses import replace
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import Advice, AssetError
 from asset_studio.core.sources import open_source
-from asset_studio.jobs.background.queue import Agenda, Work
-from asset_studio.jobs.background.updates import News
-from asset_studio.jobs.background.worker_jobs import Order
-from asset_studio.jobs.cache.database import Cache
-from asset_studio.jobs.cache.records import Record, Report, Shelf, Thumbnail, report_shelf
+from asset_studio.jobs.background.queue import WorkKind, WorkQueue
+from asset_studio.jobs.background.updates import Updates
+from asset_studio.jobs.background.worker_jobs import WorkerJob
+from asset_studio.jobs.cache.database import CacheDatabase
+from asset_studio.jobs.cache.records import (
+    CacheRecord,
+    RecordCache,
+    ThumbnailRecord,
+    VerdictRecord,
+    verdict_cache,
+)
 from asset_studio.jobs.cache.stamps import Stamps, own_files, stamp_all, unchanged
 from asset_studio.jobs.preview.thumbnails import NO_OPENGL, pictured_as, scaled_bitmap
 from asset_studio.project.catalogue import builtin_asset
@@ -22,12 +28,12 @@ _LOOK_UP_AT_ONCE = 128
 _NEEDS_OPENGL = (Kind.MESH, Kind.SKY)
 
 
-class Ledger:
-    """It starts no work itself: it says what to do next, takes the results, and writes up the news."""
+class Tracker:
+    """Knows what is up to date for each asset: says what to do next, takes results and collects updates."""
 
-    def __init__(self, root: str, store: Cache, target: Target, scan: Scan) -> None:
-        self.agenda = Agenda()
-        self.news = News(generation=-1)
+    def __init__(self, root: str, store: CacheDatabase, target: Target, scan: Scan) -> None:
+        self.queue = WorkQueue()
+        self.updates = Updates(generation=-1)
         self.edition = 0
         self._root = root
         self._store = store
@@ -37,15 +43,15 @@ class Ledger:
         self._failed: set[str] = set()
         """Names that cost a worker. They are left alone until they change."""
         self._has_opengl = True
-        self._unsaved: list[tuple[Asset, Report]] = []
+        self._unsaved: list[tuple[Asset, VerdictRecord]] = []
         self.restart(target, scan)
 
     def restart(self, target: Target, scan: Scan) -> None:
         """Everything is reported again, from the cache where it can be."""
-        self.news = News(self.news.generation + 1, replies=self.news.replies)
+        self.updates = Updates(self.updates.generation + 1, replies=self.updates.replies)
         self._target = target
         for name in self._builtins:
-            self.agenda.forget(name)
+            self.queue.forget(name)
         self._builtins = {name: builtin_asset(name) for name in target.builtin_meshes()}
         self._open()
         self._take_scan(scan)
@@ -61,10 +67,10 @@ class Ledger:
         except AssetError as error:
             scan = Scan((), advice=(Advice(error.code, str(error)),))
         if scan != self._scan:
-            self.news.scan = scan
+            self.updates.scan = scan
             for name in self._take_scan(scan):
                 self._invalidate(name)
-        self.news.source = self._source
+        self.updates.source = self._source
         for name, stamps in self._stamps.items():
             if not unchanged(self._source, stamps):
                 stamps.update(stamp_all(self._source, stamps))
@@ -78,71 +84,71 @@ class Ledger:
             if self._can_draw(name):
                 possible.append((name, size))
             else:
-                self.news.bitmaps.setdefault(name, {})[size] = None
-        for name in self.agenda.want(possible, time.monotonic()):
-            self.news.bitmaps.setdefault(name, {})
+                self.updates.bitmaps.setdefault(name, {})[size] = None
+        for name in self.queue.want(possible, time.monotonic()):
+            self.updates.bitmaps.setdefault(name, {})
 
     def look_up_some(self) -> bool:
         """Consults the cache for a few names. False if none was left."""
-        if (batch := self.agenda.to_look_up(_LOOK_UP_AT_ONCE)) is None:
+        if (batch := self.queue.to_look_up(_LOOK_UP_AT_ONCE)) is None:
             return False
         work, names = batch
         assets = [self._asset(name) for name in names]
-        found: Mapping[str, Record] = (self._reports if work is Work.VERDICT else self._thumbnails).find(
-            assets
-        )
+        found: Mapping[str, CacheRecord] = (
+            self._reports if work is WorkKind.VERDICT else self._thumbnails
+        ).find(assets)
         for asset in assets:
             record = found.get(asset.name)
             # `check` leaves verdicts without facts.
-            if record and not (isinstance(record, Report) and record.facts is None):
+            if record and not (isinstance(record, VerdictRecord) and record.facts is None):
                 self._accept(asset.name, record)
             elif asset.path and asset.name not in self._stamps:
                 self._stamps[asset.name] = stamp_all(self._source, own_files(asset))
         return True
 
-    def order(self, name: str) -> Order:
-        return self.order_for(self._root, self._asset(name))
+    def job(self, name: str) -> WorkerJob:
+        return self.job_for(self._root, self._asset(name))
 
-    def order_for(self, root: str, asset: Asset) -> Order:
-        return Order(root, self.edition, self._target.name, asset)
+    def job_for(self, root: str, asset: Asset) -> WorkerJob:
+        return WorkerJob(root, self.edition, self._target.name, asset)
 
-    def take_result(self, order: Order, record: Record) -> None:
-        """One that is already out of date is dropped, and so its work stays on the agenda."""
-        if not self._is_current(order) or not unchanged(self._source, record.stamps):
+    def take_result(self, job: WorkerJob, record: CacheRecord) -> None:
+        """One that is already out of date is dropped, and so its work stays in the queue."""
+        if not self._is_current(job) or not unchanged(self._source, record.stamps):
             return
-        if isinstance(record, Report):
-            self._unsaved.append((order.asset, record))
-        elif isinstance(record, Thumbnail):
-            self._thumbnails.keep([(order.asset, record)])
-        self._accept(order.asset.name, record)
+        if isinstance(record, VerdictRecord):
+            self._unsaved.append((job.asset, record))
+        elif isinstance(record, ThumbnailRecord):
+            self._thumbnails.keep([(job.asset, record)])
+        self._accept(job.asset.name, record)
 
-    def take_failure(self, work: Work, order: Order, error: AssetError) -> None:
-        if not self._is_current(order):
+    def take_failure(self, work: WorkKind, job: WorkerJob, error: AssetError) -> None:
+        if not self._is_current(job):
             return
-        asset = order.asset
+        asset = job.asset
         if error.code == NO_OPENGL:
             if self._has_opengl:
                 cause = f"meshes and skies get no thumbnails: {error.cause}"
-                self.news.problems.append(AssetError(error.code, cause, error.remedy))
+                self.updates.problems.append(AssetError(error.code, cause, error.remedy))
             self._has_opengl = False
             names = [name for name in (*self._assets, *self._builtins) if not self._can_draw(name)]
         else:
             self._failed.add(asset.name)
-            self.news.problems.append(
+            self.updates.problems.append(
                 AssetError(error.code, error.cause, error.remedy, asset.path or asset.name)
             )
             names = [asset.name]
         for name in names:
             self._deliver(name, b"")
-        if work is Work.VERDICT:
-            self.agenda.finish(work, asset.name)
+        if work is WorkKind.VERDICT:
+            self.queue.finish(work, asset.name)
             if not asset.ignored:
-                self.news.verdicts[asset.name] = _unchecked(error)
+                self.updates.verdicts[asset.name] = _unchecked(error)
 
-    def take_news(self, busy: bool, answered: int) -> News:
+    def take_updates(self, busy: bool, answered: int) -> Updates:
         self.save()
-        news, self.news = self.news, News(self.news.generation)
-        return replace(news, remaining=self.agenda.remaining, busy=busy, answered=answered)
+        updates, self.updates = self.updates, Updates(self.updates.generation)
+        return replace(updates, remaining=self.queue.remaining, busy=busy, answered=answered)
 
     def save(self) -> None:
         """Verdicts go to the cache in batches, since one write costs as much as judging a small mesh."""
@@ -154,29 +160,29 @@ class Ledger:
         self.save()
         self.edition += 1
         self._source = open_source(self._root)
-        self._reports = report_shelf(self._store, self._source, self._target.name)
-        self._thumbnails = Shelf(self._store, self._source, Thumbnail)
+        self._reports = verdict_cache(self._store, self._source, self._target.name)
+        self._thumbnails = RecordCache(self._store, self._source, ThumbnailRecord)
 
     def _take_scan(self, scan: Scan) -> list[str]:
         """Returns the names that are new, or now stand for another file."""
         listed = {asset.name: asset for asset in scan.assets}
         assets = listed | {asset.name: asset for asset in scan.ignored if asset.name not in listed}
         for name in self._assets.keys() - assets.keys():
-            self.agenda.forget(name)
+            self.queue.forget(name)
             self._failed.discard(name)
             self._stamps.pop(name, None)
-            self.news.note_change(name)
+            self.updates.note_change(name)
         new = [name for name, asset in assets.items() if self._assets.get(name) != asset]
-        self._scan, self._assets, self.agenda.total = scan, assets, len(assets)
+        self._scan, self._assets, self.queue.total = scan, assets, len(assets)
         return new
 
     def _asset(self, name: str) -> Asset:
         return self._assets.get(name) or self._builtins[name]
 
-    def _is_current(self, order: Order) -> bool:
-        name = order.asset.name
+    def _is_current(self, job: WorkerJob) -> bool:
+        name = job.asset.name
         now = self._assets.get(name) or self._builtins.get(name)
-        return order.target == self._target.name and order.asset == now
+        return job.target == self._target.name and job.asset == now
 
     def _can_draw(self, name: str) -> bool:
         asset = self._assets.get(name) or self._builtins.get(name)
@@ -187,33 +193,33 @@ class Ledger:
 
     def _schedule(self, name: str) -> None:
         if name in self._assets:
-            self.agenda.add(Work.VERDICT, name)
+            self.queue.add(WorkKind.VERDICT, name)
         if self._can_draw(name):
-            self.agenda.add(Work.THUMBNAIL, name)
+            self.queue.add(WorkKind.THUMBNAIL, name)
 
     def _invalidate(self, name: str) -> None:
         self._failed.discard(name)
-        self.news.note_change(name)
+        self.updates.note_change(name)
         self._schedule(name)
 
-    def _accept(self, name: str, record: Record) -> None:
+    def _accept(self, name: str, record: CacheRecord) -> None:
         known = self._stamps.setdefault(name, {})
         if any(known.get(path, stamp) != stamp for path, stamp in record.stamps.items()):
             self._invalidate(name)  # it changed, and the watcher has not said so yet
         known.update(record.stamps)
-        if isinstance(record, Thumbnail):
+        if isinstance(record, ThumbnailRecord):
             self._deliver(name, record.image)
-        elif isinstance(record, Report):
-            self.agenda.finish(Work.VERDICT, name)
+        elif isinstance(record, VerdictRecord):
+            self.queue.finish(WorkKind.VERDICT, name)
             if record.verdict:
-                self.news.verdicts[name] = record.verdict
+                self.updates.verdicts[name] = record.verdict
             if record.facts:
-                self.news.facts[name] = record.facts
+                self.updates.facts[name] = record.facts
 
     def _deliver(self, name: str, image: bytes) -> None:
-        self.agenda.finish(Work.THUMBNAIL, name)
-        for size in self.agenda.take_sizes(name):
-            self.news.bitmaps.setdefault(name, {})[size] = scaled_bitmap(image, size)
+        self.queue.finish(WorkKind.THUMBNAIL, name)
+        for size in self.queue.take_sizes(name):
+            self.updates.bitmaps.setdefault(name, {})[size] = scaled_bitmap(image, size)
 
 
 def _unchecked(error: AssetError) -> Verdict:

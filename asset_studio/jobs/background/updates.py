@@ -25,11 +25,11 @@ OnBitmap = Callable[[Bitmap | None], object]
 
 
 @dataclass(slots=True)
-class News:
+class Updates:
     """Take it in this order: the scan and the changed names, then the rest, which is newer."""
 
     generation: int
-    """Counts the restarts. But for `replies`, news of an earlier one is about another target."""
+    """Counts the restarts. But for `replies`, updates from an earlier one are about another target."""
     scan: Scan | None = None
     source: Source | None = None
     """The root as it was opened for that scan."""

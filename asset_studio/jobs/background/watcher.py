@@ -51,8 +51,8 @@ class _Layout:
     """Links to files, or to nothing: a folder's watch does not see their far ends."""
     locked: set[str] = field(default_factory=set)
 
-    def survey(self, folder: str) -> list[str]:
-        """Notes what lies directly in `folder`, and gives the folders to survey next."""
+    def explore(self, folder: str) -> list[str]:
+        """Notes what lies directly in `folder`, and gives the folders to list next."""
         inner = []
         try:
             with os.scandir(folder) as listing:
@@ -189,7 +189,7 @@ class Watcher:
             pending = [os.path.realpath(self._root)]
             layout.folders[pending[0]] = _identity(pending[0])
             while pending and not self._stop.is_set():
-                pending += layout.survey(pending.pop())
+                pending += layout.explore(pending.pop())
         return layout
 
 

@@ -29,7 +29,7 @@ _log = logging.getLogger(__name__)
 Result = TypeVar("Result")
 
 
-class Cache:
+class CacheDatabase:
     """For one thread; other processes may share the file. The entries unused for longest go first."""
 
     def __init__(self, limit: int = LIMIT, clock: Callable[[], float] = time.time) -> None:

@@ -14,21 +14,21 @@ import msgspec
 import asset_studio
 from asset_studio.core.resources import resource_path
 from asset_studio.core.sources import FolderSource, Source, is_url
-from asset_studio.jobs.cache.database import Cache
+from asset_studio.jobs.cache.database import CacheDatabase
 from asset_studio.jobs.cache.stamps import Stamps, unchanged
 from asset_studio.project.facts import Facts
 from asset_studio.targets.verdict import Asset, Verdict
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
+class CacheRecord:
     stamps: Stamps
     repeatable: bool
     """Whether the same files would give the same result. Only then is it cached."""
 
 
 @dataclass(frozen=True, slots=True)
-class Report(Record):
+class VerdictRecord(CacheRecord):
     verdict: Verdict | None = None
     """None for a file that the engine ignores."""
     facts: Facts | None = None
@@ -36,20 +36,20 @@ class Report(Record):
 
 
 @dataclass(frozen=True, slots=True)
-class Thumbnail(Record):
+class ThumbnailRecord(CacheRecord):
     image: bytes = b""
     """Empty if the file shows nothing."""
 
 
 _CODE_FOLDERS = ("core", "formats", "targets", "render", "jobs")
 
-Kept = TypeVar("Kept", bound=Record)
+Kept = TypeVar("Kept", bound=CacheRecord)
 
 
-class Shelf(Generic[Kept]):
+class RecordCache(Generic[Kept]):
     """The records of one type about one root. `scope` is all else that they depend on."""
 
-    def __init__(self, store: Cache, source: Source, record_type: type[Kept], *scope: str) -> None:
+    def __init__(self, store: CacheDatabase, source: Source, record_type: type[Kept], *scope: str) -> None:
         self._store = store
         self._source = source
         self._decoder = msgspec.msgpack.Decoder(record_type)
@@ -88,9 +88,9 @@ class Shelf(Generic[Kept]):
         )
 
 
-def report_shelf(store: Cache, source: Source, target: str) -> Shelf[Report]:
+def verdict_cache(store: CacheDatabase, source: Source, target: str) -> RecordCache[VerdictRecord]:
     # The engine's reasons quote the root as it was given.
-    return Shelf(store, source, Report, target, source.root)
+    return RecordCache(store, source, VerdictRecord, target, source.root)
 
 
 @cache

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.sky import FACES
-from asset_studio.core.sources import Entry, Source, Stamp
+from asset_studio.core.sources import FolderEntry, Source, Stamp
 from asset_studio.targets.verdict import Asset, Kind
 
 Stamps = dict[str, Stamp | None]
@@ -32,7 +32,7 @@ def unchanged(source: Source, stamps: Stamps) -> bool:
     return all(stamp_of(source, path) == stamp for path, stamp in stamps.items())
 
 
-class WitnessSource:
+class RecordingSource:
     """Notes the stamp of everything that is asked of a source, and reads each file once.
 
     A stamp is taken before the read, so a file that changes meanwhile leaves a result that is out of date
@@ -57,7 +57,7 @@ class WitnessSource:
                 raise
         return self.contents[path]
 
-    def entries(self, folder: str) -> list[Entry]:
+    def entries(self, folder: str) -> list[FolderEntry]:
         return self._source.entries(folder)
 
     def walk(self) -> Iterator[str]:

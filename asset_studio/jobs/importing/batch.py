@@ -6,9 +6,9 @@ from itertools import chain
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.text import plural
-from asset_studio.jobs.importing.candidate import Recipe
+from asset_studio.jobs.importing.candidate import Conversion
 from asset_studio.jobs.importing.conversion import Converted, convert, obstacle, refusal
-from asset_studio.jobs.importing.destination import Destination, OnClash, Spot
+from asset_studio.jobs.importing.destination import Destination, OnClash, Placement
 from asset_studio.jobs.importing.models import suffix_of
 from asset_studio.jobs.progress import Progress
 from asset_studio.project.history import Edit
@@ -22,24 +22,28 @@ from asset_studio.targets.verdict import Kind
 
 
 @dataclass(frozen=True, slots=True)
-class Order:
-    recipe: Recipe
+class ImportRequest:
+    conversion: Conversion
     stem: str
     on_clash: OnClash = OnClash.SKIP
 
-    def spot(self, destination: Destination, suffix: str = "") -> Spot:
+    def placement(self, destination: Destination, suffix: str = "") -> Placement:
         """Before conversion, the suffix is the one that it is expected to have."""
-        expected = suffix_of(self.recipe.candidate.paths[0])
+        expected = suffix_of(self.conversion.candidate.paths[0])
         expected = (
-            ".glb" if self.recipe.kind is Kind.MESH else ".png" if expected in (".hdr", ".tga") else expected
+            ".glb"
+            if self.conversion.kind is Kind.MESH
+            else ".png"
+            if expected in (".hdr", ".tga")
+            else expected
         )
-        return destination.find(self.recipe.kind, self.stem, suffix or expected, self.on_clash)
+        return destination.find(self.conversion.kind, self.stem, suffix or expected, self.on_clash)
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
-    order: Order
-    spot: Spot
+class ImportResult:
+    request: ImportRequest
+    placement: Placement
     outcome: Outcome
 
     @property
@@ -51,19 +55,21 @@ class Result:
 class Batch:
     """Converted and staged in the store. The game changes when `edit` is applied."""
 
-    results: Sequence[Result]
+    results: Sequence[ImportResult]
     files: FileEdit | None
     """None if everything was left out."""
     pack: str | None
 
     @property
-    def imported(self) -> list[Result]:
+    def imported(self) -> list[ImportResult]:
         return [result for result in self.results if result.imported]
 
     @property
     def label(self) -> str:
         imported = self.imported
-        return f"Import {imported[0].spot.name if len(imported) == 1 else plural(len(imported), 'asset')}"
+        return (
+            f"Import {imported[0].placement.name if len(imported) == 1 else plural(len(imported), 'asset')}"
+        )
 
     def discard(self) -> None:
         if self.files:
@@ -72,16 +78,16 @@ class Batch:
     def edit(self, project: Project) -> Edit | None:
         if self.files is None or not self.pack:
             return self.files
-        names = [name for result in self.imported for name in result.spot.pack_names]
+        names = [name for result in self.imported for name in result.placement.pack_names]
         return with_packs(project, self.files, project.packs.state.add_assets(self.pack, names))
 
 
 def stage_import(
     project: Project,
-    orders: Sequence[Order],
+    requests: Sequence[ImportRequest],
     pack: str | None = None,
     progress: Progress | None = None,
-    converter: Callable[[Recipe, Target], Converted] = convert,
+    converter: Callable[[Conversion, Target], Converted] = convert,
 ) -> Batch:
     """For any thread. One asset at a time is held in memory; a cancel leaves nothing behind."""
     project.store.check_writable()
@@ -89,53 +95,60 @@ def stage_import(
         raise project.packs.error
     progress, target = progress or Progress(), project.target
     destination = Destination(target.scan(project.assets), target.has_ids)
-    results: list[Result] = []
+    results: list[ImportResult] = []
     added: list[str] = []
 
     def changes() -> Iterator[Change]:
-        progress.start(len(orders), "Importing")
-        for order in orders:
+        progress.start(len(requests), "Importing")
+        for request in requests:
             progress.check()
-            spot, converted = _settle(order, destination, target, converter)
-            results.append(Result(order, spot, converted.outcome))
+            placement, converted = _settle(request, destination, target, converter)
+            results.append(ImportResult(request, placement, converted.outcome))
             if results[-1].imported:
-                destination.claim(spot)
+                destination.claim(placement)
                 added.extend(
-                    name for name in spot.pack_names if pack not in project.packs.state.holders(name)
+                    name for name in placement.pack_names if pack not in project.packs.state.holders(name)
                 )
-                yield from _changes(spot, converted, order.recipe.kind)
-            progress.advance(spot.name)
+                yield from _changes(placement, converted, request.conversion.kind)
+            progress.advance(placement.name)
         progress.check()
 
     pending = changes()
     if (first := next(pending, None)) is None:
         return Batch(results, None, pack)
-    label = f"Import {results[-1].spot.name}{' and others' if len(orders) > len(results) else ''}"
+    label = f"Import {results[-1].placement.name}{' and others' if len(requests) > len(results) else ''}"
     files = project.store.edit("import", label, chain([first], pending), {pack: added} if pack else None)
     return Batch(results, files, pack)
 
 
 def _settle(
-    order: Order, destination: Destination, target: Target, converter: Callable[[Recipe, Target], Converted]
-) -> tuple[Spot, Converted]:
-    spot = order.spot(destination)
-    if not spot.skipped or obstacle(order.recipe, target):
-        converted = converter(order.recipe, target)
+    request: ImportRequest,
+    destination: Destination,
+    target: Target,
+    converter: Callable[[Conversion, Target], Converted],
+) -> tuple[Placement, Converted]:
+    placement = request.placement(destination)
+    if not placement.skipped or obstacle(request.conversion, target):
+        converted = converter(request.conversion, target)
         if not converted.outcome.after.loads:
-            return spot, converted
-        spot = order.spot(destination, next(iter(converted.files)))
-        if not spot.skipped:
-            path = spot.base if order.recipe.kind is Kind.SKY else spot.base + next(iter(converted.files))
-            asset = replace(converted.outcome.asset, name=spot.name, path=path)
-            return spot, replace(converted, outcome=replace(converted.outcome, asset=asset))
+            return placement, converted
+        placement = request.placement(destination, next(iter(converted.files)))
+        if not placement.skipped:
+            path = (
+                placement.base
+                if request.conversion.kind is Kind.SKY
+                else placement.base + next(iter(converted.files))
+            )
+            asset = replace(converted.outcome.asset, name=placement.name, path=path)
+            return placement, replace(converted, outcome=replace(converted.outcome, asset=asset))
     clash = AssetError("clash", "its name is taken", "Choose to rename or to replace it (--on-clash).")
-    return spot, Converted(refusal(order.recipe, clash))
+    return placement, Converted(refusal(request.conversion, clash))
 
 
-def _changes(spot: Spot, converted: Converted, kind: Kind) -> Iterator[Change]:
-    paths = {spot.base + tail: data for tail, data in converted.files.items()}
+def _changes(placement: Placement, converted: Converted, kind: Kind) -> Iterator[Change]:
+    paths = {placement.base + tail: data for tail, data in converted.files.items()}
     for path, data in paths.items():
-        yield Write(path, data, None if spot.replaces else ABSENT)
+        yield Write(path, data, None if placement.replaces else ABSENT)
     if kind is not Kind.SKY:
         # An old x.ogg would win over the new x.wav.
-        yield from (Delete(path) for path in spot.replaces if path not in paths)
+        yield from (Delete(path) for path in placement.replaces if path not in paths)

@@ -27,7 +27,7 @@ class Candidate:
 
 
 @dataclass(frozen=True, slots=True)
-class Recipe:
+class Conversion:
     """All that decides the bytes of the result."""
 
     candidate: Candidate

@@ -10,7 +10,7 @@ from asset_studio.core.images import encode_png
 from asset_studio.core.sources import MemorySource
 from asset_studio.formats import hdr
 from asset_studio.formats.tga import read_picture
-from asset_studio.jobs.importing.candidate import Recipe
+from asset_studio.jobs.importing.candidate import Conversion
 from asset_studio.jobs.importing.models import suffix_of
 from asset_studio.project.file_names import safe_stem, stem_fault
 from asset_studio.repair.outcome import Outcome, Remark
@@ -31,39 +31,39 @@ class Converted:
     """By what follows the asset's stem in its path: ".glb", or "/px.png" and the other five."""
 
 
-def obstacle(recipe: Recipe, target: Target) -> AssetError | None:
+def obstacle(conversion: Conversion, target: Target) -> AssetError | None:
     """What rules the import out, as far as is known without converting."""
-    if recipe.candidate.problem:
-        return recipe.candidate.problem
-    if target.has_ids and recipe.kind not in dialect_of(target.name).kinds:
+    if conversion.candidate.problem:
+        return conversion.candidate.problem
+    if target.has_ids and conversion.kind not in dialect_of(target.name).kinds:
         return AssetError("no-images", "the rocco target loads no images", "Choose the target rocco-next.")
     return None
 
 
-def convert(recipe: Recipe, target: Target) -> Converted:
+def convert(conversion: Conversion, target: Target) -> Converted:
     """Never raises for a bad file: the outcome's verdict says what is wrong."""
-    if error := obstacle(recipe, target):
-        return Converted(refusal(recipe, error))
+    if error := obstacle(conversion, target):
+        return Converted(refusal(conversion, error))
     try:
-        with naming(recipe.candidate.paths[0]):
-            return _sky(recipe, target) if recipe.kind is Kind.SKY else _file(recipe, target)
+        with naming(conversion.candidate.paths[0]):
+            return _sky(conversion, target) if conversion.kind is Kind.SKY else _file(conversion, target)
     except AssetError as error:
-        return Converted(refusal(recipe, error))
+        return Converted(refusal(conversion, error))
 
 
-def refusal(recipe: Recipe, error: AssetError) -> Outcome:
-    asset, verdict = _asset(recipe), Verdict(reason=error.cause)
+def refusal(conversion: Conversion, error: AssetError) -> Outcome:
+    asset, verdict = _asset(conversion), Verdict(reason=error.cause)
     skipped = ("square-faces",) if error.code == "not-square" else ()
     remedies = (Remark(error.code, error.remedy),) if error.remedy and not skipped else ()
     return Outcome(asset, asset, verdict, verdict, unrepaired=remedies, skipped=skipped)
 
 
-def _asset(recipe: Recipe) -> Asset:
-    return Asset(recipe.candidate.stem, recipe.kind, recipe.candidate.paths[0])
+def _asset(conversion: Conversion) -> Asset:
+    return Asset(conversion.candidate.stem, conversion.kind, conversion.candidate.paths[0])
 
 
-def _file(recipe: Recipe, target: Target) -> Converted:
-    source, (path,) = recipe.candidate.source, recipe.candidate.paths
+def _file(conversion: Conversion, target: Target) -> Converted:
+    source, (path,) = conversion.candidate.source, conversion.candidate.paths
     changes: tuple[Remark, ...] = ()
     losses: list[str] = []
     if (suffix := suffix_of(path)) == ".obj":
@@ -74,14 +74,14 @@ def _file(recipe: Recipe, target: Target) -> Converted:
     elif suffix in (".hdr", ".tga"):
         data = read_picture(source, path)
         if suffix == ".hdr":
-            data = encode_png(hdr.develop(hdr.read_rgbe(data), recipe.sky.exposure))
+            data = encode_png(hdr.develop(hdr.read_rgbe(data), conversion.sky.exposure))
         path, changes = "picture.png", (Remark("convert-to-png", "Converted the picture to PNG."),)
     if changes:
         source = MemorySource({path: data})
     elif stem_fault(posixpath.basename(path)):  # a name that no root would let through
         plain = posixpath.join(posixpath.dirname(path), safe_stem(posixpath.basename(path)))
         source, path = OverlaySource(source, {plain: source.read(path)}), plain
-    outcome = repair_download(Assets(source), path, recipe.kind, target, Request(lossy=recipe.lossy))
+    outcome = repair_download(Assets(source), path, conversion.kind, target, Request(lossy=conversion.lossy))
     files = {} if outcome.data is None else {suffix_of(outcome.asset.path): outcome.data}
     changes += tuple(each for each in outcome.changes if each.code != "set-suffix")  # it is renamed anyway
     all_losses = (*losses, *outcome.losses)
@@ -90,10 +90,10 @@ def _file(recipe: Recipe, target: Target) -> Converted:
     )
 
 
-def _sky(recipe: Recipe, target: Target) -> Converted:
-    candidate = recipe.candidate
+def _sky(conversion: Conversion, target: Target) -> Converted:
+    candidate = conversion.candidate
     sky = make_sky(
-        [read_picture(candidate.source, path) for path in candidate.paths], recipe.sky, recipe.lossy
+        [read_picture(candidate.source, path) for path in candidate.paths], conversion.sky, conversion.lossy
     )
     files = {f"/{face}.png": data for face, data in sky.faces.items()}
     if target.has_ids:
@@ -110,7 +110,7 @@ def _sky(recipe: Recipe, target: Target) -> Converted:
         )
         unrepaired.append(Remark("sky-seams", message))
     changes = tuple(Remark(code, message) for code, message in sky.changes.items())
-    asset = _asset(recipe)
+    asset = _asset(conversion)
     is_hdr = suffix_of(candidate.paths[0]) == ".hdr"
     losses = ("Loses the light that is brighter than white, as a face is an 8-bit PNG.",) * is_hdr
     return Converted(

@@ -28,7 +28,7 @@ class OnClash(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Spot:
+class Placement:
     name: str
     """What the engine calls it. For a sky under `web`, its folder."""
     base: str
@@ -66,30 +66,30 @@ class Destination:
     def start_over(self) -> None:
         self._claimed.clear()
 
-    def find(self, kind: Kind, stem: str, suffix: str, on_clash: OnClash) -> Spot:
+    def find(self, kind: Kind, stem: str, suffix: str, on_clash: OnClash) -> Placement:
         """`suffix` matters only under `web`, where it is part of the name."""
         folder = self._folders.get(kind, "")
         stem = safe_stem(stem, for_url=not self._has_ids)
         base = posixpath.join(folder, stem)
         holders, claimed = self._holders(kind, base, suffix), self._is_claimed(kind, base, suffix)
         if not holders and not claimed:
-            return self._spot(kind, base, suffix)
+            return self._placement(kind, base, suffix)
         if on_clash is OnClash.SKIP:
-            return self._spot(kind, base, suffix, clashes=True, skipped=True)
+            return self._placement(kind, base, suffix, clashes=True, skipped=True)
         if on_clash is OnClash.REPLACE and not claimed:
             # The game's own spelling stays, so that its packs and its code still find it.
             base = holders[0] if kind is Kind.SKY else posixpath.splitext(holders[0])[0]
-            return self._spot(kind, base, suffix, clashes=True, replaces=holders)
+            return self._placement(kind, base, suffix, clashes=True, replaces=holders)
         numbered = (f"{base}-{number}" for number in count(2))
         free = next(
             each
             for each in numbered
             if not self._holders(kind, each, suffix) and not self._is_claimed(kind, each, suffix)
         )
-        return self._spot(kind, free, suffix, clashes=True)
+        return self._placement(kind, free, suffix, clashes=True)
 
-    def claim(self, spot: Spot) -> None:
-        self._claimed.add(name_key(spot.name))
+    def claim(self, placement: Placement) -> None:
+        self._claimed.add(name_key(placement.name))
 
     def _holders(self, kind: Kind, base: str, suffix: str) -> list[str]:
         suffixes = EXTENSIONS.get(kind, (suffix,)) if self._has_ids or kind is Kind.SKY else (suffix,)
@@ -104,7 +104,7 @@ class Destination:
             return PREFIXES.get(kind, "") + posixpath.basename(base)
         return base if kind is Kind.SKY else base + suffix
 
-    def _spot(
+    def _placement(
         self,
         kind: Kind,
         base: str,
@@ -112,8 +112,8 @@ class Destination:
         clashes: bool = False,
         skipped: bool = False,
         replaces: Sequence[str] = (),
-    ) -> Spot:
+    ) -> Placement:
         name = self._name(kind, base, suffix)
         as_faces = kind is Kind.SKY and not self._has_ids
         pack_names = tuple(f"{base}/{face}.png" for face in FACES) if as_faces else (name,)
-        return Spot(name, base, pack_names, clashes, skipped, tuple(replaces))
+        return Placement(name, base, pack_names, clashes, skipped, tuple(replaces))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.files import read_file
-from asset_studio.jobs.importing.candidate import Recipe
+from asset_studio.jobs.importing.candidate import Conversion
 from asset_studio.jobs.importing.conversion import Converted, convert
 from asset_studio.repair.outcome import Outcome
 from asset_studio.targets.target import Target
@@ -33,28 +33,28 @@ class Trials:
     def __init__(self) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="asset-studio-import-", ignore_cleanup_errors=True)
         self._numbers = count()
-        self._made: dict[Recipe, Trial] = {}
+        self._made: dict[Conversion, Trial] = {}
 
-    def try_out(self, recipe: Recipe, target: Target) -> Trial:
-        if recipe.kind is Kind.SKY:
-            size = min(recipe.sky.size or _SKY_SIZE, _SKY_SIZE)
-            recipe = replace(recipe, sky=replace(recipe.sky, size=size))
-        if recipe not in self._made:
-            self._made[recipe] = self._keep(recipe, convert(recipe, target))
-        return self._made[recipe]
+    def try_out(self, conversion: Conversion, target: Target) -> Trial:
+        if conversion.kind is Kind.SKY:
+            size = min(conversion.sky.size or _SKY_SIZE, _SKY_SIZE)
+            conversion = replace(conversion, sky=replace(conversion.sky, size=size))
+        if conversion not in self._made:
+            self._made[conversion] = self._keep(conversion, convert(conversion, target))
+        return self._made[conversion]
 
-    def convert(self, recipe: Recipe, target: Target) -> Converted:
+    def convert(self, conversion: Conversion, target: Target) -> Converted:
         """As `conversion.convert`, without doing again what a trial did."""
-        if (trial := self._made.get(recipe)) and trial.tails:
+        if (trial := self._made.get(conversion)) and trial.tails:
             with suppress(AssetError):
                 files = {tail: read_file(Path(trial.root, f"new{tail}")) for tail in trial.tails}
                 return Converted(trial.outcome, files)
-        return convert(recipe, target)
+        return convert(conversion, target)
 
     def close(self) -> None:
         self._folder.cleanup()
 
-    def _keep(self, recipe: Recipe, converted: Converted) -> Trial:
+    def _keep(self, conversion: Conversion, converted: Converted) -> Trial:
         root, tails = Path(self._folder.name, str(next(self._numbers))), tuple(converted.files)
         if tails:
             # With no room, or closed meanwhile, the download itself is shown.
@@ -63,8 +63,8 @@ class Trials:
                 (root / "new").mkdir()
                 for tail, data in converted.files.items():
                     (root / f"new{tail}").write_bytes(data)
-                path = "new" if recipe.kind is Kind.SKY else f"new{tails[0]}"
-                return Trial(converted.outcome, str(root), Asset(path, recipe.kind, path), tails)
-        path = recipe.candidate.paths[0]
-        kind = Kind.IMAGE if recipe.kind is Kind.SKY else recipe.kind
-        return Trial(converted.outcome, recipe.candidate.source.root, Asset(path, kind, path))
+                path = "new" if conversion.kind is Kind.SKY else f"new{tails[0]}"
+                return Trial(converted.outcome, str(root), Asset(path, conversion.kind, path), tails)
+        path = conversion.candidate.paths[0]
+        kind = Kind.IMAGE if conversion.kind is Kind.SKY else conversion.kind
+        return Trial(converted.outcome, conversion.candidate.source.root, Asset(path, kind, path))

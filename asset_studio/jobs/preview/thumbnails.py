@@ -15,8 +15,8 @@ from asset_studio.core.gltf.build import decode_model
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.sources import Source
 from asset_studio.jobs.background.updates import THUMBNAIL_SIZE, Bitmap
-from asset_studio.jobs.cache.records import Thumbnail
-from asset_studio.jobs.cache.stamps import WitnessSource, own_files
+from asset_studio.jobs.cache.records import ThumbnailRecord
+from asset_studio.jobs.cache.stamps import RecordingSource, own_files
 from asset_studio.jobs.preview.waveform import Waveform
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind
@@ -41,18 +41,18 @@ def pictured_as(asset: Asset) -> Kind | None:
     return None if asset.kind is Kind.SHADER else asset.kind
 
 
-def draw_thumbnail(source: Source, target: Target, asset: Asset, opener: str = _EGL_ONLY) -> Thumbnail:
+def draw_thumbnail(source: Source, target: Target, asset: Asset, opener: str = _EGL_ONLY) -> ThumbnailRecord:
     """`opener` names the function that gives a `Headless`; it is imported only if OpenGL is needed."""
-    witness = WitnessSource(source)
+    recording = RecordingSource(source)
     try:
-        image = _encode(_draw(Assets(witness), target, asset, opener))
+        image = _encode(_draw(Assets(recording), target, asset, opener))
     except AssetError as error:
         if error.code == NO_OPENGL:
             raise
         image = b""  # its verdict says why
     for path in filter(None, own_files(asset)):
-        witness.stamp(path)
-    return Thumbnail(witness.stamps, witness.repeatable, image)
+        recording.stamp(path)
+    return ThumbnailRecord(recording.stamps, recording.repeatable, image)
 
 
 def scaled_bitmap(image: bytes, size: int) -> Bitmap | None:

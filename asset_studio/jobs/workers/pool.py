@@ -34,7 +34,7 @@ Ticket = TypeVar("Ticket")
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome(Generic[Ticket]):
+class JobResult(Generic[Ticket]):
     ticket: Ticket
     value: Any = None
     error: AssetError | None = None
@@ -82,7 +82,7 @@ class Pool(Generic[Ticket]):
         self._size = size or default_size()
         self._time_limit = time_limit
         self._workers: list[_Worker[Ticket]] = []
-        self._unstarted: list[Outcome[Ticket]] = []
+        self._unstarted: list[JobResult[Ticket]] = []
 
     @property
     def running(self) -> list[Ticket]:
@@ -113,14 +113,14 @@ class Pool(Generic[Ticket]):
             except OSError as error:
                 cause = f"no worker process could be started ({error})"
                 failure = AssetError("worker-failed", cause, "Close other programs, then refresh.")
-                self._unstarted.append(Outcome(ticket, error=failure))
+                self._unstarted.append(JobResult(ticket, error=failure))
                 return
             self._workers.append(worker)
         worker.ticket, worker.since = ticket, time.monotonic()
         with suppress(OSError):  # it has just died, which `collect` finds
             worker.pipe.send((job, self._time_limit))
 
-    def collect(self, timeout: float, wake: Sequence[Any] = ()) -> list[Outcome[Ticket]]:
+    def collect(self, timeout: float, wake: Sequence[Any] = ()) -> list[JobResult[Ticket]]:
         """Waits until a job ends, one of the sockets in `wake` can be read, or `timeout` seconds pass."""
         outcomes, self._unstarted = self._unstarted, []
         busy = [worker for worker in self._workers if worker.ticket is not None]
@@ -135,7 +135,9 @@ class Pool(Generic[Ticket]):
             elif age > self._time_limit:
                 self._dismiss(worker)
                 cause = f"reading it took more than {self._time_limit:g} seconds, so it was stopped"
-                outcomes.append(Outcome(worker.ticket, error=AssetError("worker-hung", cause, _EXPORT_AGAIN)))
+                outcomes.append(
+                    JobResult(worker.ticket, error=AssetError("worker-hung", cause, _EXPORT_AGAIN))
+                )
         return outcomes
 
     def close(self) -> None:
@@ -143,16 +145,16 @@ class Pool(Generic[Ticket]):
         for worker in list(self._workers):
             self._dismiss(worker)
 
-    def _receive(self, worker: _Worker[Ticket], ticket: Ticket) -> Outcome[Ticket]:
+    def _receive(self, worker: _Worker[Ticket], ticket: Ticket) -> JobResult[Ticket]:
         try:
             value, error = worker.pipe.recv()
         except (EOFError, OSError):
             worker.process.join(1)
             self._dismiss(worker)
             cause = f"the process that was reading it crashed (status {worker.process.exitcode})"
-            return Outcome(ticket, error=AssetError("worker-crashed", cause, _EXPORT_AGAIN))
+            return JobResult(ticket, error=AssetError("worker-crashed", cause, _EXPORT_AGAIN))
         worker.ticket, worker.since = None, time.monotonic()
-        return Outcome(ticket, value, error)
+        return JobResult(ticket, value, error)
 
     def _dismiss(self, worker: _Worker[Ticket]) -> None:
         self._workers.remove(worker)

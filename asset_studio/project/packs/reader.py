@@ -10,7 +10,7 @@ from asset_studio.core.errors import Advice, AssetError
 from asset_studio.core.files import decode_text
 from asset_studio.core.moments import Moment
 from asset_studio.project.packs.state import Pack, PackSet, Scenario
-from asset_studio.project.packs.steps import Step, parse_step
+from asset_studio.project.packs.steps import StepCommands, parse_step
 from asset_studio.targets.registry import DEFAULT_TARGET, TARGET_NAMES
 
 FORMAT = 1
@@ -20,7 +20,7 @@ _TOP_KEYS = ("format", "target", "capacity", "packs", "scenarios")
 _PACK_KEYS = ("assets", "moment")
 _PLACE = re.compile(r"(?P<what>.*) \(at (?:line (?P<line>\d+), column \d+|end of document)\)", re.DOTALL)
 
-Table = Mapping[str, Any]
+TomlTable = Mapping[str, Any]
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +40,7 @@ def read_packs(data: bytes, path: str = "packs.toml") -> PacksFile:
         raise AssetError(error.code, error.cause, error.remedy, path) from error
 
 
-def _parse(text: str) -> Table:
+def _parse(text: str) -> TomlTable:
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -56,7 +56,7 @@ def _parse(text: str) -> Table:
         raise AssetError("packs-syntax", cause, "Correct it in a text editor.") from error
 
 
-def _state(table: Table) -> PackSet:
+def _state(table: TomlTable) -> PackSet:
     version = table.get("format", FORMAT)
     if type(version) is not int or version < 1:
         raise _invalid("format", version, "a whole number from 1", f"format = {FORMAT}")
@@ -77,7 +77,7 @@ def _state(table: Table) -> PackSet:
     )
 
 
-def _section(table: Table, key: str, example: str) -> Table:
+def _section(table: TomlTable, key: str, example: str) -> TomlTable:
     section = table.get(key, {})
     if not isinstance(section, dict):
         raise _invalid(key, section, "a table", example)
@@ -117,7 +117,7 @@ def _scenario(name: str, table: object) -> Scenario:
     return Scenario(name, tuple(_step(name, step, example) for step in steps))
 
 
-def _step(scenario: str, step: object, example: str) -> Step:
+def _step(scenario: str, step: object, example: str) -> StepCommands:
     texts = [step] if isinstance(step, str) else step
     if not isinstance(texts, list) or not all(isinstance(text, str) for text in texts):
         raise _invalid(f"a step of scenarios.{scenario}", step, "a list of commands in quotes", example)
@@ -134,21 +134,21 @@ def _invalid(where: str, value: object, expected: str, example: str) -> AssetErr
     return AssetError("packs-invalid", f"{where} is {found}, but must be {expected}", f"Write {example}.")
 
 
-def _stray_keys(table: Table) -> Iterator[Advice]:
+def _stray_keys(table: TomlTable) -> Iterator[Advice]:
     """Unknown keys are allowed, but one that looks like a slip could leave a pack silently empty."""
-    yield from _slips(table, "", _TOP_KEYS)
-    yield from _slips(table.get("capacity", {}), "capacity.", CAPACITY_KEYS)
+    yield from _misspelt(table, "", _TOP_KEYS)
+    yield from _misspelt(table.get("capacity", {}), "capacity.", CAPACITY_KEYS)
     for name, scenario in table.get("scenarios", {}).items():
-        yield from _slips(scenario, f"scenarios.{name}.", ("steps",))
+        yield from _misspelt(scenario, f"scenarios.{name}.", ("steps",))
     for name, pack in table.get("packs", {}).items():
-        yield from _slips(pack, f"packs.{name}.", _PACK_KEYS)
+        yield from _misspelt(pack, f"packs.{name}.", _PACK_KEYS)
         for key, value in pack.items():
             if isinstance(value, dict) and "assets" in value:
                 fix = f'A name with a dot needs quotes: [packs."{name}.{key}"].'
                 yield Advice("packs-unknown-key", f"packs.{name}.{key} is not read as a pack. {fix}")
 
 
-def _slips(table: Table, prefix: str, known: tuple[str, ...]) -> Iterator[Advice]:
+def _misspelt(table: TomlTable, prefix: str, known: tuple[str, ...]) -> Iterator[Advice]:
     for key in table:
         if key in known:
             continue

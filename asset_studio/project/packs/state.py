@@ -7,7 +7,7 @@ from itertools import count
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.moments import Moment
-from asset_studio.project.packs.steps import Command, Step
+from asset_studio.project.packs.steps import PackCommand, StepCommands
 from asset_studio.targets.registry import DEFAULT_TARGET
 
 
@@ -24,7 +24,7 @@ class Pack:
 @dataclass(frozen=True, slots=True)
 class Scenario:
     name: str
-    steps: tuple[Step, ...] = ()
+    steps: tuple[StepCommands, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -188,10 +188,10 @@ def renames_between(old: PackSet, new: PackSet) -> dict[str, str]:
     }
 
 
-def rename_in_steps(steps: Iterable[Step], renames: Mapping[str, str]) -> tuple[Step, ...]:
-    return tuple(tuple(Command(verb, renames.get(pack, pack)) for verb, pack in step) for step in steps)
+def rename_in_steps(steps: Iterable[StepCommands], renames: Mapping[str, str]) -> tuple[StepCommands, ...]:
+    return tuple(tuple(PackCommand(verb, renames.get(pack, pack)) for verb, pack in step) for step in steps)
 
 
-def _without(steps: Iterable[Step], packs: Collection[str]) -> tuple[Step, ...]:
+def _without(steps: Iterable[StepCommands], packs: Collection[str]) -> tuple[StepCommands, ...]:
     pruned = ((step, tuple(command for command in step if command.pack not in packs)) for step in steps)
     return tuple(left for step, left in pruned if left or not step)

@@ -15,7 +15,7 @@ class Verb(StrEnum):
     UNLOAD = "unload"
 
 
-class Command(NamedTuple):
+class PackCommand(NamedTuple):
     verb: Verb
     pack: str
 
@@ -23,15 +23,15 @@ class Command(NamedTuple):
         return f"{self.verb} {self.pack if self.pack.isalnum() else shlex.quote(self.pack)}"
 
 
-Step = tuple[Command, ...]
+StepCommands = tuple[PackCommand, ...]
 """What one call of the game returns. The engine draws a frame after each step."""
 
 
-def format_step(step: Step) -> str:
+def format_step(step: StepCommands) -> str:
     return "; ".join(map(str, step))
 
 
-def parse_step(text: str) -> Step:
+def parse_step(text: str) -> StepCommands:
     """Reads `load b; unload 'my pack'`. Blank text is a frame in which nothing is asked."""
     commands = (_words(part, text) for part in _split_commands(text))
     return tuple(_command(words, text) for words in commands if words)
@@ -62,8 +62,8 @@ def _words(part: str, text: str) -> list[str]:
         raise AssetError("bad-step", f'the step "{text}" has a quote or an escape left open', _HOW) from error
 
 
-def _command(words: list[str], text: str) -> Command:
+def _command(words: list[str], text: str) -> PackCommand:
     verb = words[0].lower()
     if len(words) != 2 or verb not in tuple(Verb):
         raise AssetError("bad-step", f'the step "{text}" is not a Load or an Unload of one pack', _HOW)
-    return Command(Verb(verb), words[1])
+    return PackCommand(Verb(verb), words[1])

@@ -8,7 +8,7 @@ from asset_studio.core.text import format_bytes, plural
 from asset_studio.project.packs.state import PackSet
 from asset_studio.project.packs.steps import Verb
 from asset_studio.project.rehearsal.overview import slots_needed
-from asset_studio.project.rehearsal.replay import Run, Stage
+from asset_studio.project.rehearsal.replay import Replayer, Run
 from asset_studio.targets.advice import listing
 from asset_studio.targets.rocco.capacity import CAPACITY_FIELDS
 from asset_studio.targets.rocco.words import NOUNS
@@ -47,13 +47,13 @@ class _Span:
         return self.start < moment and (self.end is None or moment < self.end)
 
 
-def find_hazards(stage: Stage, state: PackSet, run: Run) -> list[Hazard]:
+def find_hazards(replayer: Replayer, state: PackSet, run: Run) -> list[Hazard]:
     hazards = list(_unknown_packs(state, run))
-    if stage.target.has_ids:
+    if replayer.target.has_ids:
         spans = _spans(run)
         for span in spans:
-            hazards += _overflows(stage, run, span, spans)
-            hazards += _early_unload(stage, span, spans)
+            hazards += _overflows(replayer, run, span, spans)
+            hazards += _early_unload(replayer, span, spans)
     return sorted(hazards, key=lambda hazard: hazard.step)
 
 
@@ -81,7 +81,7 @@ def _spans(run: Run) -> list[_Span]:
     return spans
 
 
-def _overflows(stage: Stage, run: Run, span: _Span, spans: Sequence[_Span]) -> Iterator[Hazard]:
+def _overflows(replayer: Replayer, run: Run, span: _Span, spans: Sequence[_Span]) -> Iterator[Hazard]:
     """A pack that is too large even alone is left out: that is no fault of the order."""
     refused = {entry.name for entry in span.manifest.entries if entry.failure == "full"}
     if not refused:
@@ -89,10 +89,10 @@ def _overflows(stage: Stage, run: Run, span: _Span, spans: Sequence[_Span]) -> I
     asked = {entry.name for entry in span.manifest.entries}
     beside = [other for other in spans if other.covers(span.start)]
     leaving = [other for other in beside if other.end]
-    alone = slots_needed(stage, asked)
-    lasting = slots_needed(stage, asked.union(*(other.held for other in beside if not other.end)))
-    peak = slots_needed(stage, asked.union(*(other.held for other in beside)))
-    lost = slots_needed(stage, refused)
+    alone = slots_needed(replayer, asked)
+    lasting = slots_needed(replayer, asked.union(*(other.held for other in beside if not other.end)))
+    peak = slots_needed(replayer, asked.union(*(other.held for other in beside)))
+    lost = slots_needed(replayer, refused)
     for kind, table in run.tables.items():
         room = table.capacity - table.reserved
         if not lost[kind] or alone[kind] > room:
@@ -116,13 +116,15 @@ def capacity_remedy(kind: Kind, needed: int) -> str:
     return f"Raise capacity.{CAPACITY_FIELDS[kind]} to {needed}, or load fewer at a time."
 
 
-def _early_unload(stage: Stage, old: _Span, spans: Sequence[_Span]) -> Iterator[Hazard]:
+def _early_unload(replayer: Replayer, old: _Span, spans: Sequence[_Span]) -> Iterator[Hazard]:
     if old.end is None or not old.held:
         return
     step = old.end[0]
     staying = [other for other in spans if other.covers(old.end)]
     new = next((other for other in spans if other.start > old.end), None)
-    freed = {name for name in old.held.difference(*(other.held for other in staying)) if name in stage.listed}
+    freed = {
+        name for name in old.held.difference(*(other.held for other in staying)) if name in replayer.listed
+    }
     if freed and old.start[0] == step:
         message = (
             f'"{old.pack}" is unloaded in the step that loads it, so its ids are stale before any frame. '
@@ -134,7 +136,7 @@ def _early_unload(stage: Stage, old: _Span, spans: Sequence[_Span]) -> Iterator[
         succeeded = any(other.start[0] > old.start[0] for other in staying)
         frames = 0 if succeeded else new.start[0] - step
         reloaded = freed & new.held if new.pack != old.pack else set()
-        if new.pack != old.pack and (costs := _costs(stage, frames, len(freed), reloaded)):
+        if new.pack != old.pack and (costs := _costs(replayer, frames, len(freed), reloaded)):
             message = (
                 f'"{old.pack}" is unloaded before "{new.pack}" is loaded, which {costs}. '
                 f'Load "{new.pack}" first, and unload "{old.pack}" in a later step.'
@@ -142,12 +144,12 @@ def _early_unload(stage: Stage, old: _Span, spans: Sequence[_Span]) -> Iterator[
             yield Hazard("unload-before-load", step, old.pack, message)
 
 
-def _costs(stage: Stage, frames: int, freed: int, reloaded: set[str]) -> str:
+def _costs(replayer: Replayer, frames: int, freed: int, reloaded: set[str]) -> str:
     costs = []
     if frames:
         costs.append(f"leaves {plural(frames, 'frame')} with {plural(freed, 'stale id')}")
     if reloaded:
-        memory = sum(verdict.memory for name in reloaded if (verdict := stage.catalogue.verdict(name)))
+        memory = sum(verdict.memory for name in reloaded if (verdict := replayer.catalogue.verdict(name)))
         what = f"{listing(sorted(reloaded))}, {format_bytes(memory)}"
         costs.append(f"reloads {plural(len(reloaded), 'shared asset')} ({what})")
     return " and ".join(costs)

@@ -6,9 +6,9 @@ from asset_studio.core.signal import Signal
 from asset_studio.project.catalogue import Catalogue
 from asset_studio.project.packs.document import PackDocument
 from asset_studio.project.packs.state import rename_in_steps, renames_between
-from asset_studio.project.packs.steps import Command, Step, Verb
+from asset_studio.project.packs.steps import PackCommand, StepCommands, Verb
 from asset_studio.project.rehearsal.overview import Overview
-from asset_studio.project.rehearsal.replay import Run, Stage
+from asset_studio.project.rehearsal.replay import Replayer, Run
 from asset_studio.project.rehearsal.suggestions import Suggester
 from asset_studio.targets.rocco.host import Host
 from asset_studio.targets.steps import Entry
@@ -22,7 +22,7 @@ class Rehearsal:
         self, packs: PackDocument, catalogue: Catalogue, target_getter: Callable[[], Target], root: str
     ) -> None:
         self.changed: Signal[()] = Signal()
-        self.steps: tuple[Step, ...] = ()
+        self.steps: tuple[StepCommands, ...] = ()
         self.position = 0
         """How many of the steps have been played."""
         self.scenario: str | None = None
@@ -32,7 +32,7 @@ class Rehearsal:
         self._target = target_getter
         self._root = root
         self._state = packs.state
-        self._stage: Stage | None = None
+        self._replayer: Replayer | None = None
         self._suggester: Suggester | None = None
         self._overview: Overview | None = None
         self._runs: dict[int, Run] = {}
@@ -41,21 +41,21 @@ class Rehearsal:
         catalogue.judged.connect(self._on_judged)
 
     @property
-    def stage(self) -> Stage:
-        if self._stage is None:
-            self._stage = Stage(self._catalogue, self._target(), self._root)
-        return self._stage
+    def replayer(self) -> Replayer:
+        if self._replayer is None:
+            self._replayer = Replayer(self._catalogue, self._target(), self._root)
+        return self._replayer
 
     @property
     def suggester(self) -> Suggester:
         if self._suggester is None:
-            self._suggester = Suggester(self.stage)
+            self._suggester = Suggester(self.replayer)
         return self._suggester
 
     @property
     def overview(self) -> Overview:
         if self._overview is None:
-            self._overview = Overview(self.stage, self._packs.state)
+            self._overview = Overview(self.replayer, self._packs.state)
         return self._overview
 
     @property
@@ -79,15 +79,15 @@ class Rehearsal:
     def set_loaded(self, packs: Iterable[str], loaded: bool) -> None:
         """Records one step for those of `packs` that it changes."""
         verb = Verb.LOAD if loaded else Verb.UNLOAD
-        if step := tuple(Command(verb, pack) for pack in packs if self.is_loaded(pack) != loaded):
+        if step := tuple(PackCommand(verb, pack) for pack in packs if self.is_loaded(pack) != loaded):
             self.record(step)
 
-    def record(self, step: Step) -> None:
+    def record(self, step: StepCommands) -> None:
         """Inserts a step at `position`, and plays it."""
         at = self.position
         self.set_steps((*self.steps[:at], step, *self.steps[at:]), at + 1)
 
-    def set_steps(self, steps: Iterable[Step], position: int | None = None) -> None:
+    def set_steps(self, steps: Iterable[StepCommands], position: int | None = None) -> None:
         """Plays them all, unless `position` stops earlier."""
         self.steps = tuple(steps)
         self._runs = {}
@@ -106,7 +106,7 @@ class Rehearsal:
 
     def _run_of(self, count: int) -> Run:
         if count not in self._runs:
-            self._runs[count] = self.stage.play(self._packs.state, self.steps[:count])
+            self._runs[count] = self.replayer.play(self._packs.state, self.steps[:count])
         return self._runs[count]
 
     def _on_packs_changed(self) -> None:
@@ -130,11 +130,11 @@ class Rehearsal:
         self.changed.emit()
 
     def _on_rescanned(self) -> None:
-        self._stage = self._suggester = None
+        self._replayer = self._suggester = None
         self._replay()
 
     def _on_judged(self, names: frozenset[str]) -> None:
-        if not names.isdisjoint(map(self.stage.asset_name, self._packs.state.packed)):
+        if not names.isdisjoint(map(self.replayer.asset_name, self._packs.state.packed)):
             self._replay()
 
     def _replay(self) -> None:

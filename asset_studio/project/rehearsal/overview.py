@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from asset_studio.project.packs.state import Pack, PackSet
-from asset_studio.project.rehearsal.replay import Stage
+from asset_studio.project.rehearsal.replay import Replayer
 from asset_studio.targets.steps import Entry
 from asset_studio.targets.verdict import Asset, Kind
 
@@ -23,14 +23,14 @@ class Usage:
 class Overview:
     """Of one version of the packs and verdicts. A pack is worked out when it is first asked for."""
 
-    def __init__(self, stage: Stage, state: PackSet) -> None:
-        self.stage = stage
+    def __init__(self, replayer: Replayer, state: PackSet) -> None:
+        self.replayer = replayer
         self.state = state
         self._usage: dict[str, Usage] = {}
 
     def after_edit(self, state: PackSet) -> "Overview":
         """The overview of another version of the packs. It keeps what is known of those left as they were."""
-        edited = Overview(self.stage, state)
+        edited = Overview(self.replayer, state)
         if state.capacity == self.state.capacity:
             known = self._usage.copy()  # a thread may be adding to it
             edited._usage = {
@@ -48,18 +48,18 @@ class Overview:
         return sum(self.memory(name) for name in set(pack.assets) if len(self.state.holders(name)) > 1)
 
     def memory(self, name: str) -> int:
-        verdict = self.stage.catalogue.verdict(self.stage.asset_name(name))
+        verdict = self.replayer.catalogue.verdict(self.replayer.asset_name(name))
         return verdict.memory if verdict and verdict.loads else 0
 
     def unpacked(self) -> list[Asset]:
-        packed = set(map(self.stage.asset_name, self.state.packed))
-        return [asset for name, asset in self.stage.listed.items() if name not in packed]
+        packed = set(map(self.replayer.asset_name, self.state.packed))
+        return [asset for name, asset in self.replayer.listed.items() if name not in packed]
 
     def _measure(self, pack: Pack) -> Usage:
-        run = self.stage.play_alone(self.state, pack)
+        run = self.replayer.play_alone(self.state, pack)
         entries = tuple(run.entries)
         names = dict.fromkeys(pack.assets)
-        needed = slots_needed(self.stage, names)
+        needed = slots_needed(self.replayer, names)
         return Usage(
             entries,
             sum(map(self.memory, names)),
@@ -68,7 +68,9 @@ class Overview:
         )
 
 
-def slots_needed(stage: Stage, names: Iterable[str]) -> Counter[Kind]:
+def slots_needed(replayer: Replayer, names: Iterable[str]) -> Counter[Kind]:
     """How many of these distinct names would take a slot in each table, given room."""
-    verdicts = ((name, stage.catalogue.verdict(name)) for name in names if name in stage.listed)
-    return Counter(stage.listed[name].kind for name, verdict in verdicts if verdict is None or verdict.loads)
+    verdicts = ((name, replayer.catalogue.verdict(name)) for name in names if name in replayer.listed)
+    return Counter(
+        replayer.listed[name].kind for name, verdict in verdicts if verdict is None or verdict.loads
+    )

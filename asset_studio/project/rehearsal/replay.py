@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from asset_studio.core.errors import AssetError
 from asset_studio.project.catalogue import Catalogue
 from asset_studio.project.packs.state import Pack, PackSet
-from asset_studio.project.packs.steps import Command, Step, Verb
+from asset_studio.project.packs.steps import PackCommand, StepCommands, Verb
 from asset_studio.targets import steps as engine
 from asset_studio.targets.hosting import BaseHost
 from asset_studio.targets.rocco.capacity import Capacity
@@ -26,7 +26,7 @@ FAILURE_CODES = frozenset(("missing", "failed", "full", "refused", "bad-capacity
 class Played:
     """One step. `memory` and `slots` are the most that was held at any point in it."""
 
-    commands: Step
+    commands: StepCommands
     result: engine.Step
     memory: int
     slots: Mapping[Kind, int]
@@ -56,7 +56,7 @@ class Run:
         return [entry for step in self.steps for each in step.result.manifests for entry in each.entries]
 
 
-class Stage:
+class Replayer:
     """A game's files as one target lists them: what every run starts from."""
 
     def __init__(self, catalogue: Catalogue, target: Target, root: str) -> None:
@@ -70,7 +70,7 @@ class Stage:
         """The asset that a pack's entry reaches. On the web, `./a%20b.png` reaches `a b.png`."""
         return entry if self.target.has_ids else served_path(entry)
 
-    def play(self, state: PackSet, steps: Iterable[Step]) -> Run:
+    def play(self, state: PackSet, steps: Iterable[StepCommands]) -> Run:
         """A Load of a pack that `state` lacks is left out, since there is no list to send with it."""
         startup = [LogLine(line, "scan") for line in self.catalogue.scan.log]
         gauge = _Gauge()
@@ -87,7 +87,7 @@ class Stage:
         return Run(host, played, startup)
 
     def play_alone(self, state: PackSet, pack: Pack) -> Run:
-        return self.play(state, [(Command(Verb.LOAD, pack.name),)])
+        return self.play(state, [(PackCommand(Verb.LOAD, pack.name),)])
 
     def _host(self, capacity: Capacity, gauge: "_Gauge") -> BaseHost:
         if not self.target.has_ids:
@@ -122,7 +122,7 @@ def _tables(host: BaseHost) -> Mapping[Kind, IdTable]:
     return host.tables if isinstance(host, Host) else {}
 
 
-def _engine_command(state: PackSet, command: Command) -> engine.Command | None:
+def _engine_command(state: PackSet, command: PackCommand) -> engine.Command | None:
     if command.verb is Verb.UNLOAD:
         return engine.Unload(command.pack)
     pack = state.pack(command.pack)

@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
 
-from asset_studio.project.rehearsal.replay import Stage
+from asset_studio.project.rehearsal.replay import Replayer
 from asset_studio.targets.kinds import kind_of
 from asset_studio.targets.rocco.dialects import PREFIXES
 from asset_studio.targets.verdict import Kind
@@ -22,14 +22,14 @@ class Suggestion:
 
 
 class Suggester:
-    def __init__(self, stage: Stage) -> None:
-        self._stage = stage
+    def __init__(self, replayer: Replayer) -> None:
+        self._replayer = replayer
         self._found: dict[str, Suggestion | None] = {}
 
     @cached_property
     def names(self) -> tuple[str, ...]:
         """Every name that a pack may list."""
-        return (*self._stage.listed, *self._stage.builtins[1:])
+        return (*self._replayer.listed, *self._replayer.builtins[1:])
 
     def suggest(self, name: str) -> Suggestion | None:
         if name not in self._found:
@@ -49,12 +49,12 @@ class Suggester:
         if namesakes := self._with_stem(_stem(name), name):
             near = max(namesakes, key=lambda each: _likeness(name, each))
             how = "A pack uses the engine's name, with its prefix and no extension"
-            return Suggestion(near, how if self._stage.target.has_ids else "A pack uses the whole path")
+            return Suggestion(near, how if self._replayer.target.has_ids else "A pack uses the whole path")
         return None if _stem(name) in self._ignored else self._typo(name)
 
     def _with_stem(self, stem: str, typed: str) -> list[str]:
         """A name typed with a kind's prefix is taken to mean that kind."""
-        prefixes = PREFIXES.values() if self._stage.target.has_ids else ()
+        prefixes = PREFIXES.values() if self._replayer.target.has_ids else ()
         prefix = next((each for each in prefixes if each and typed.startswith(each)), "")
         return [each for each in self._by_stem.get(stem, ()) if each.startswith(prefix)]
 
@@ -94,7 +94,7 @@ class Suggester:
         """Why a file that seems to be the one is not listed, by its stem."""
         return {
             _stem(asset.path): f"{asset.path} is there, but is not listed. {asset.ignored.message}"
-            for asset in self._stage.catalogue.ignored
+            for asset in self._replayer.catalogue.ignored
             if asset.ignored
         }
 

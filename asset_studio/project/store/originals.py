@@ -14,7 +14,13 @@ from asset_studio.core.files import write_atomic
 from asset_studio.core.signal import Signal
 from asset_studio.project.location import Location
 from asset_studio.project.store.swap import ABSENT, FOLDER, digest, disk_errors, fingerprint
-from asset_studio.project.store.transaction import FORMAT, Record, Step, Version, check_inside
+from asset_studio.project.store.transaction import (
+    FORMAT,
+    Transaction,
+    TransactionRecord,
+    Version,
+    check_inside,
+)
 
 STORE_NAME = ".asset-studio"
 _KEEP_UNDONE_SECONDS = 30 * 24 * 3600
@@ -57,7 +63,7 @@ class FileEdit:
     """A step in one direction, as an edit for the history."""
 
     store: "Store"
-    step: Step
+    step: Transaction
     forward: bool
     first: bool = False
 
@@ -122,10 +128,10 @@ class Store:
                 if isinstance(change, Move):
                     moves.append((self._under_game(change.path), self._under_game(change.to)))
             packs = {pack: tuple(names) for pack, names in (packed or {}).items()}
-            record = Record(
+            record = TransactionRecord(
                 FORMAT, action, label, time.time(), tuple(files.values()), tuple(moves), packs, tuple(renamed)
             )
-            step = Step(self._game, folder, record)
+            step = Transaction(self._game, folder, record)
             step.save()
         except BaseException:
             shutil.rmtree(folder, ignore_errors=True)
@@ -137,7 +143,7 @@ class Store:
         if self._location.assets_folder is not None:
             for folder in reversed(self._step_folders()):
                 if (folder / "applied").exists():
-                    yield FileEdit(self, Step.read(self._game, folder), forward=False)
+                    yield FileEdit(self, Transaction.read(self._game, folder), forward=False)
 
     def undo_last(self, action: str) -> FileEdit | None:
         """The edit that takes back the newest step of `action` still in force."""

@@ -32,7 +32,7 @@ class Version(msgspec.Struct, frozen=True):
     after: str
 
 
-class Record(msgspec.Struct, frozen=True):
+class TransactionRecord(msgspec.Struct, frozen=True):
     format: int
     action: str
     label: str
@@ -55,13 +55,13 @@ def check_inside(path: str) -> None:
 
 
 @dataclass(frozen=True)
-class Step:
+class Transaction:
     game: Path
     folder: Path
-    record: Record
+    record: TransactionRecord
 
     @classmethod
-    def read(cls, game: Path, folder: Path) -> "Step":
+    def read(cls, game: Path, folder: Path) -> "Transaction":
         file = folder / "step.json"
         try:
             fields = json.loads(file.read_bytes())
@@ -69,7 +69,7 @@ class Step:
                 raise AssetError(
                     "newer-format", "a newer Asset Studio wrote this", "Update Asset Studio.", str(file)
                 )
-            record = msgspec.convert(fields, Record)
+            record = msgspec.convert(fields, TransactionRecord)
         except (OSError, ValueError, TypeError, KeyError, msgspec.ValidationError) as error:
             remedy = f"Copy what you need from {folder / 'before'}, then delete {folder}."
             raise AssetError("store-damaged", "this record cannot be read", remedy, str(file)) from error

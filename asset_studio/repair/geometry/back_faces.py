@@ -4,7 +4,7 @@ import numpy as np
 
 from asset_studio.core.text import plural
 from asset_studio.repair.geometry.grouping import distinct_rows
-from asset_studio.repair.gltf.part import Part, triangle_parts
+from asset_studio.repair.gltf.part import DraftPart, triangle_parts
 from asset_studio.repair.work import Done, Work
 
 
@@ -22,14 +22,14 @@ def add_back_faces(work: Work) -> Done | None:
     return Done(f"Added back faces to {plural(len(changed), 'part')}.", deliberate=True) if changed else None
 
 
-def _is_open(part: Part) -> bool:
+def _is_open(part: DraftPart) -> bool:
     """The back of a closed surface is never seen. On one, every edge is also walked the other way."""
     starts = distinct_rows(part.positions)[1][part.triangles]
     ends = np.roll(starts, 1, axis=1)
     return not np.isin(starts * part.count + ends, ends * part.count + starts).all()
 
 
-def _double(part: Part) -> None:
+def _double(part: DraftPart) -> None:
     count, triangles = part.count, part.triangles
     part.take(np.tile(np.arange(count), 2), np.vstack([triangles, triangles[:, ::-1] + count]))
     for group in (part.attributes, *part.targets):

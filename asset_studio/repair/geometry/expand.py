@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from asset_studio.core.gltf.accessors import read_floats
 from asset_studio.repair.gltf.draft import Draft
-from asset_studio.repair.gltf.part import Part, is_misshapen, is_plain
+from asset_studio.repair.gltf.part import DraftPart, is_misshapen, is_plain
 from asset_studio.repair.gltf.references import DRACO, MESHOPT, Json, extension, undeclare
 from asset_studio.repair.work import Done, Work
 
@@ -16,7 +16,7 @@ def expand_data(work: Work) -> Done | None:
         found.add("meshopt")  # saving a draft decodes it
     for mesh, index, entry in draft.primitives(draft.every_mesh()):
         if forms := set(_packed_forms(draft, entry)):
-            Part.read(draft, mesh, index).write(draft)
+            DraftPart.read(draft, mesh, index).write(draft)
             found |= forms
     samplers = [each for clip in draft.clips() for each in clip["samplers"]]
     for holders, key in (

@@ -5,7 +5,7 @@ import numpy as np
 from asset_studio.core.text import plural
 from asset_studio.repair.gltf.channels import is_cubic, read_keys, write_keys
 from asset_studio.repair.gltf.draft import Draft
-from asset_studio.repair.gltf.part import Part
+from asset_studio.repair.gltf.part import DraftPart
 from asset_studio.repair.gltf.tree import Tree
 from asset_studio.repair.work import Done, Work
 
@@ -16,7 +16,7 @@ def bake_morphs(work: Work) -> Done | None:
     shaped = [node for node in draft.model.scene.walk() if any(node.morph_weights)]
     parts = {
         node: [
-            Part.read(draft, mesh, index)
+            DraftPart.read(draft, mesh, index)
             for mesh, index, _ in draft.primitives([tree.nodes[node.index]["mesh"]])
         ]
         for node in shaped

@@ -6,7 +6,7 @@ from asset_studio.core.arrays import Floats
 from asset_studio.core.text import plural
 from asset_studio.repair.geometry.grouping import distinct_rows, face_normals, sum_by
 from asset_studio.repair.geometry.weld import weld_part
-from asset_studio.repair.gltf.part import Part, drawn_vertices, triangle_parts, unit
+from asset_studio.repair.gltf.part import DraftPart, drawn_vertices, triangle_parts, unit
 from asset_studio.repair.work import Done, Work
 from asset_studio.targets.rocco.parts import MAX_VERTICES
 
@@ -36,29 +36,29 @@ def make_normals(work: Work) -> Done | None:
     return Done(f"Made {how} normals for {plural(len(bare), 'part')}.", losses)
 
 
-def _flat(part: Part) -> None:
+def _flat(part: DraftPart) -> None:
     _set_corner_normals(part, np.repeat(unit(face_normals(part.positions, part.triangles)), 3, axis=0))
 
 
-def _smooth(part: Part) -> None:
+def _smooth(part: DraftPart) -> None:
     part.attributes["NORMAL"] = _mean_normals(part)
     weld_part(part)
 
 
-def _creased(part: Part) -> None:
+def _creased(part: DraftPart) -> None:
     flat = np.repeat(unit(face_normals(part.positions, part.triangles)), 3, axis=0)
     smooth = _mean_normals(part)[part.triangles.reshape(-1)]
     _set_corner_normals(part, np.where((flat * smooth).sum(axis=1, keepdims=True) < _CREASE, flat, smooth))
 
 
-def _mean_normals(part: Part) -> Floats:
+def _mean_normals(part: DraftPart) -> Floats:
     firsts, places = distinct_rows(part.positions)
     triangles = part.triangles
     faces = np.repeat(face_normals(part.positions, triangles), 3, axis=0)
     return unit(sum_by(places[triangles].reshape(-1), faces, len(firsts)))[places]
 
 
-def _set_corner_normals(part: Part, normals: Floats) -> None:
+def _set_corner_normals(part: DraftPart, normals: Floats) -> None:
     corners = part.triangles.reshape(-1)
     part.take(corners, np.arange(len(corners)))
     part.attributes["NORMAL"] = normals

@@ -9,7 +9,7 @@ import numpy as np
 
 from asset_studio.core.gltf.accessors import read_accessor
 from asset_studio.core.gltf.container import MAGIC, split_glb
-from asset_studio.core.gltf.json_fixes import mend_slips
+from asset_studio.core.gltf.json_fixes import fix_json
 from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.work import Done, Work
 from asset_studio.targets.advice import listing
@@ -26,7 +26,7 @@ def pack_glb(work: Work) -> Done | None:
     recoded = "\0" not in text and _NOT_UTF8.search(text)
     if recoded:
         draft.json.update(json.loads(_NOT_UTF8.sub(lambda byte: chr(ord(byte[0]) & 0xFF), text)))
-    mended = list(dict.fromkeys([*(slip.key for slip in mend_slips(draft.json)), *_mend_bounds(draft)]))
+    mended = list(dict.fromkeys([*(fix.key for fix in fix_json(draft.json)), *_mend_bounds(draft)]))
     changes = (
         (not is_binary, "Packed the .gltf and its buffers as one file."),
         (

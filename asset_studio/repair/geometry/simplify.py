@@ -13,7 +13,7 @@ from asset_studio.repair.geometry.grouping import (
     follow_to_roots,
     sum_by,
 )
-from asset_studio.repair.gltf.part import Part, drawn_vertices, triangle_parts, unit
+from asset_studio.repair.gltf.part import DraftPart, drawn_vertices, triangle_parts, unit
 from asset_studio.repair.gltf.tree import Tree
 from asset_studio.repair.work import Done, Work, cannot
 from asset_studio.targets.rocco.parts import MAX_VERTICES
@@ -66,7 +66,7 @@ def simplify(work: Work) -> Done | None:
     )
 
 
-def _gather(parts: list[tuple[Part, list[int]]], tree: Tree) -> _Surface:
+def _gather(parts: list[tuple[DraftPart, list[int]]], tree: Tree) -> _Surface:
     placed, triangles, start = [], [], 0
     for part, nodes in parts:
         skinned = tree.nodes[nodes[0]].get("skin") is not None
@@ -174,7 +174,7 @@ def _least_by(groups: Ints, costs: Floats) -> Ints:
 
 
 def _rebuild(
-    parts: list[tuple[Part, list[int]]], surface: _Surface, collapsed: _Collapsed
+    parts: list[tuple[DraftPart, list[int]]], surface: _Surface, collapsed: _Collapsed
 ) -> dict[tuple[int, int], Ints]:
     goal = _best_points(surface, collapsed.merged_into)[surface.point_of]
     distances = ((surface.points[surface.point_of] - surface.points[goal]) ** 2).sum(axis=1)

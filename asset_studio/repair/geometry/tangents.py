@@ -5,7 +5,7 @@ import numpy as np
 from asset_studio.core.arrays import Floats
 from asset_studio.core.text import plural
 from asset_studio.repair.geometry.grouping import sum_by
-from asset_studio.repair.gltf.part import Part, drawn_vertices, triangle_parts, unit
+from asset_studio.repair.gltf.part import DraftPart, drawn_vertices, triangle_parts, unit
 from asset_studio.repair.work import Done, Work
 from asset_studio.targets.rocco.parts import MAX_VERTICES
 
@@ -29,7 +29,7 @@ def make_tangents(work: Work) -> Done | None:
     return Done(f"Made tangents for {plural(changed, 'part')}.") if changed else None
 
 
-def _add_tangents(part: Part, uvs: Floats, room: int) -> None:
+def _add_tangents(part: DraftPart, uvs: Floats, room: int) -> None:
     triangles = part.triangles
     corners, corner_uvs = part.positions.astype(float)[triangles], uvs.astype(float)[triangles]
     edges, steps = corners[:, 1:] - corners[:, :1], corner_uvs[:, 1:] - corner_uvs[:, :1]

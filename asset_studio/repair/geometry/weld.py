@@ -3,7 +3,7 @@
 import numpy as np
 
 from asset_studio.repair.geometry.grouping import distinct_rows
-from asset_studio.repair.gltf.part import Part, drawn_vertices, triangle_parts
+from asset_studio.repair.gltf.part import DraftPart, drawn_vertices, triangle_parts
 from asset_studio.repair.work import Done, Work
 
 # Directions closer than this, about 0.06 degrees, light alike. All else must be equal.
@@ -20,7 +20,7 @@ def weld(work: Work) -> Done | None:
     return Done(f"Welded {before:,} vertices into {after:,}.") if after < before else None
 
 
-def weld_part(part: Part) -> bool:
+def weld_part(part: DraftPart) -> bool:
     """Whether it has fewer vertices now."""
     used, corners = np.unique(part.triangles, return_inverse=True)
     columns = [

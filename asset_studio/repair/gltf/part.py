@@ -54,7 +54,7 @@ def _turned(vectors: Floats, turns: Floats) -> Floats:
 
 
 @dataclass(eq=False)
-class Part:
+class DraftPart:
     """Replace an array to change it: those that are still the ones read keep their accessors."""
 
     entry: Json
@@ -65,7 +65,7 @@ class Part:
     _as_read: list[AnyArray] = field(default_factory=list)
 
     @classmethod
-    def read(cls, draft: Draft, mesh: int, index: int) -> "Part":
+    def read(cls, draft: Draft, mesh: int, index: int) -> "DraftPart":
         entry = draft.json["meshes"][mesh]["primitives"][index]
         attributes, indices = read_attributes(draft.document, mesh, index)
         targets = [
@@ -189,17 +189,17 @@ class Part:
         }
 
 
-def triangle_parts(draft: Draft) -> list[tuple[Part, list[int]]]:
+def triangle_parts(draft: Draft) -> list[tuple[DraftPart, list[int]]]:
     """Each drawn part that holds triangles, once, with the nodes that draw it."""
     users: dict[int, list[int]] = {}
     for node in draft.mesh_nodes():
         users.setdefault(draft.json["nodes"][node]["mesh"], []).append(node)
     return [
-        (Part.read(draft, mesh, index), users[mesh])
+        (DraftPart.read(draft, mesh, index), users[mesh])
         for mesh, index, entry in draft.primitives()
         if has_triangles(entry)
     ]
 
 
-def drawn_vertices(parts: list[tuple[Part, list[int]]]) -> int:
+def drawn_vertices(parts: list[tuple[DraftPart, list[int]]]) -> int:
     return sum(part.count * len(nodes) for part, nodes in parts)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from asset_studio.core.text import plural
-from asset_studio.repair.gltf.part import Part
+from asset_studio.repair.gltf.part import DraftPart
 from asset_studio.repair.skinning.bind_pose import stand_up
 from asset_studio.repair.skinning.rig import Member, Rig
 from asset_studio.repair.work import Done, Work
@@ -29,7 +29,7 @@ def bind_rigid_parts(rig: Rig) -> list[int]:
     draft, tree = rig.draft, rig.tree
     bound = {(member.node, member.primitive) for member in rig.members}
     rigid = [
-        (node, index, Part.read(draft, mesh, index))
+        (node, index, DraftPart.read(draft, mesh, index))
         for node in draft.mesh_nodes()
         for mesh, index, entry in draft.primitives([tree.nodes[node]["mesh"]])
         if (node, index) not in bound and "POSITION" in entry["attributes"]

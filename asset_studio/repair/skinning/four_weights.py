@@ -1,7 +1,7 @@
 """Keeps each vertex's four largest weights. The engine would take the first four."""
 
 from asset_studio.core.text import plural
-from asset_studio.repair.gltf.part import Part
+from asset_studio.repair.gltf.part import DraftPart
 from asset_studio.repair.skinning.influences import read_influences, strongest_first, write_influences
 from asset_studio.repair.work import Done, Work
 
@@ -13,7 +13,7 @@ def keep_four_weights(work: Work) -> Done | None:
     for mesh, index, entry in draft.primitives():
         if "WEIGHTS_1" not in entry["attributes"]:
             continue
-        part = Part.read(draft, mesh, index)
+        part = DraftPart.read(draft, mesh, index)
         if influences := read_influences(part):
             joints, weights = strongest_first(*influences)
             lost = weights[:, 4:].sum(axis=1)

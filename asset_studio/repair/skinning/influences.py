@@ -5,10 +5,10 @@ from itertools import count, takewhile
 import numpy as np
 
 from asset_studio.core.arrays import Floats, Ints
-from asset_studio.repair.gltf.part import Part
+from asset_studio.repair.gltf.part import DraftPart
 
 
-def read_influences(part: Part) -> tuple[Ints, Floats] | None:
+def read_influences(part: DraftPart) -> tuple[Ints, Floats] | None:
     """Each row of weights sums to 1. A vertex with no weight follows its first joint."""
     have = part.attributes
     sets = list(takewhile(lambda each: f"JOINTS_{each}" in have and f"WEIGHTS_{each}" in have, count()))
@@ -20,7 +20,7 @@ def read_influences(part: Part) -> tuple[Ints, Floats] | None:
     return np.where(weights > 0, joints, 0), weights / weights.sum(axis=1, keepdims=True)
 
 
-def write_influences(part: Part, joints: Ints, weights: Floats) -> None:
+def write_influences(part: DraftPart, joints: Ints, weights: Floats) -> None:
     """Strongest first, each joint once, and in no more sets than are needed."""
     joints, weights = strongest_first(joints, weights)
     for name in [name for name in part.attributes if name.startswith(("JOINTS_", "WEIGHTS_"))]:

@@ -8,7 +8,7 @@ import numpy as np
 from asset_studio.core.arrays import Floats, Ints
 from asset_studio.repair.gltf.channels import drop_channels
 from asset_studio.repair.gltf.draft import Draft
-from asset_studio.repair.gltf.part import Part
+from asset_studio.repair.gltf.part import DraftPart
 from asset_studio.repair.gltf.references import Json
 from asset_studio.repair.gltf.tree import MOVES, Tree
 from asset_studio.repair.skinning.influences import read_influences, write_influences
@@ -20,7 +20,7 @@ from asset_studio.targets.advice import listing
 class Member:
     node: int
     primitive: int
-    part: Part
+    part: DraftPart
     joints: Ints
     """(vertices, 4 * sets) node indices."""
     weights: Floats
@@ -135,7 +135,7 @@ class Rig:
     def _read_members(self, node: int, joint_nodes: Ints) -> None:
         for mesh, index, entry in self.draft.primitives([self.tree.nodes[node]["mesh"]]):
             if "POSITION" in entry["attributes"]:
-                part = Part.read(self.draft, mesh, index)
+                part = DraftPart.read(self.draft, mesh, index)
                 if influences := read_influences(part):
                     self.members.append(Member(node, index, part, joint_nodes[influences[0]], influences[1]))
 

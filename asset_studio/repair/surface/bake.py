@@ -8,12 +8,12 @@ from itertools import groupby
 import numpy as np
 
 from asset_studio.core.arrays import Floats, Ints, Pixels
-from asset_studio.core.gltf.build_materials import Materials
+from asset_studio.core.gltf.build_materials import MaterialBuilder
 from asset_studio.core.gltf.material import CLAMP, MIRROR, NEAREST, AlphaMode, Material, Slot, TextureMap
 from asset_studio.core.text import plural
 from asset_studio.repair.geometry.grouping import distinct_rows
 from asset_studio.repair.gltf.draft import Draft
-from asset_studio.repair.gltf.part import Part, triangle_parts
+from asset_studio.repair.gltf.part import DraftPart, triangle_parts
 from asset_studio.repair.gltf.references import Json, declare, texture_slots
 from asset_studio.repair.gltf.textures import add_texture
 from asset_studio.repair.pictures.png import to_png
@@ -34,7 +34,7 @@ _Swatch = tuple[Material, tuple[float, ...]]
 
 def bake_materials(work: Work) -> Done | None:
     draft = work.draft
-    decoded = Materials(draft.document)
+    decoded = MaterialBuilder(draft.document)
     parts = {
         part: MATTE if part.entry.get("material") is None else decoded.get(part.entry["material"])
         for part, _ in triangle_parts(draft)
@@ -88,7 +88,7 @@ def _look(material: Material) -> tuple[object, ...]:
     return tuple(tuple(value.items()) if isinstance(value, dict) else value for value in fields)
 
 
-def _take_swatches(part: Part, material: Material, swatches: dict[_Swatch, int]) -> Ints:
+def _take_swatches(part: DraftPart, material: Material, swatches: dict[_Swatch, int]) -> Ints:
     """Each vertex's swatch. Vertex colours move into them if each triangle has just one, as a voxel's has."""
     tints = np.ones((1, 4))
     tint_of: Ints = np.zeros(part.count, np.intp)
@@ -131,7 +131,7 @@ def _tile_size(material: Material) -> tuple[int, int]:
     return max(image.width for image in images), max(image.height for image in images)
 
 
-def _uvs_in_tile(part: Part, material: Material) -> Floats:
+def _uvs_in_tile(part: DraftPart, material: Material) -> Floats:
     source = _leading_map(material)
     stored = part.attributes.get(f"TEXCOORD_{source.uv_set}", np.zeros((part.count, 2)))
     uvs = np.c_[stored, np.ones(part.count)] @ np.array(source.uv_transform).T
@@ -150,7 +150,7 @@ def _uvs_in_tile(part: Part, material: Material) -> Floats:
     return inside
 
 
-def _set_uvs(part: Part, uvs: Floats) -> None:
+def _set_uvs(part: DraftPart, uvs: Floats) -> None:
     part.remove("TEXCOORD_0")
     part.attributes["TEXCOORD_0"] = uvs
 

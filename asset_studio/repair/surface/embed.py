@@ -1,7 +1,7 @@
 """Copies outside pictures into the file."""
 
 from asset_studio.core.errors import AssetError
-from asset_studio.core.file_signatures import refuse_oddity
+from asset_studio.core.file_signatures import refuse_by_signature
 from asset_studio.core.text import plural
 from asset_studio.repair.gltf.textures import image_name, store_image
 from asset_studio.repair.work import Done, Work
@@ -16,7 +16,7 @@ def embed_textures(work: Work) -> Done | None:
             continue
         try:
             data = bytes(draft.document.image_bytes(index))
-            refuse_oddity(data)
+            refuse_by_signature(data)
         except AssetError as error:
             work.problems.append(error)
             continue

@@ -2,7 +2,7 @@
 
 import copy
 
-from asset_studio.core.gltf.build_materials import Materials
+from asset_studio.core.gltf.build_materials import MaterialBuilder
 from asset_studio.core.gltf.material import Material, Slot
 from asset_studio.core.images import image_size
 from asset_studio.core.text import plural
@@ -15,7 +15,7 @@ from asset_studio.repair.work import Done, Work, cannot
 
 def convert_specular(work: Work) -> Done | None:
     draft = work.draft
-    decoded = Materials(draft.document)
+    decoded = MaterialBuilder(draft.document)
     converted = 0
     for index, entry in enumerate(draft.all("materials")):
         if SPECULAR_GLOSSINESS in (entry.get("extensions") or ()):

@@ -7,7 +7,7 @@ import numpy as np
 from asset_studio.core.arrays import Floats
 from asset_studio.core.text import plural
 from asset_studio.repair.gltf.draft import Draft
-from asset_studio.repair.gltf.part import Part
+from asset_studio.repair.gltf.part import DraftPart
 from asset_studio.repair.gltf.references import (
     TEXTURE_TRANSFORM,
     Json,
@@ -55,12 +55,12 @@ def bake_uvs(work: Work) -> Done | None:
         if not ways or ways[0] == _Sampling():
             continue
         if all(f"TEXCOORD_{ways[0].uv_set}" in entry["attributes"] for _, _, entry in users[index]):
-            _bake(draft, material, [Part.read(draft, mesh, at) for mesh, at, _ in users[index]], ways[0])
+            _bake(draft, material, [DraftPart.read(draft, mesh, at) for mesh, at, _ in users[index]], ways[0])
             baked += 1
     return Done(f"Baked the texture coordinates of {plural(baked, 'material')}.") if baked else None
 
 
-def _bake(draft: Draft, material: Json, parts: list[Part], leading: _Sampling) -> None:
+def _bake(draft: Draft, material: Json, parts: list[DraftPart], leading: _Sampling) -> None:
     infos = [holder[key] for holder, key in texture_slots(material)]
     others = [info for info in infos if _Sampling.of(info) != leading]
     for part in parts:

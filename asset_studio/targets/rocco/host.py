@@ -13,11 +13,20 @@ from asset_studio.targets.rocco.drawing import Draw, Drawn, Frame, Meaning, Scen
 from asset_studio.targets.rocco.ids import IdTable, ShaderTable
 from asset_studio.targets.rocco.location import find_assets
 from asset_studio.targets.rocco.words import quoted
-from asset_studio.targets.steps import ClipEntry, Command, Entry, Load, LogLine, Manifest, Outcome, VerdictOf
+from asset_studio.targets.steps import (
+    ClipEntry,
+    Command,
+    Entry,
+    Load,
+    LogLine,
+    Manifest,
+    PendingEvent,
+    VerdictOf,
+)
 from asset_studio.targets.verdict import Asset, Kind, Verdict
 
-Loaded = Callable[[Any, str, Manifest], Any]
-View = Callable[[Any], Scene | None]
+LoadedCallback = Callable[[Any, str, Manifest], Any]
+ViewCallback = Callable[[Any], Scene | None]
 
 _UNJUDGED = Verdict()
 _NO_SIZE = (0, 0)
@@ -40,8 +49,8 @@ class Host(BaseHost):
         root: str = "assets/",
         capacity: Capacity | None = None,
         model: Any = None,
-        loaded: Loaded | None = None,
-        view: View | None = None,
+        loaded: LoadedCallback | None = None,
+        view: ViewCallback | None = None,
     ) -> None:
         super().__init__(listed, verdict_of, root)
         self.model = model
@@ -145,7 +154,7 @@ class Host(BaseHost):
         if table.full:
             return self._full(pack, asset, table)
         verdict = self._verdict_of(name) or _UNJUDGED
-        self._outcomes.append(Outcome(asset.path, verdict.reason))
+        self._outcomes.append(PendingEvent(asset.path, verdict.reason))
         if verdict.reason is not None:
             self._log_zero("failed", pack, name, f"{self._dialect.bad_file} {verdict.reason}")
             entry = self._settled[name] = Entry(name, failure="failed", reason=verdict.reason)
@@ -170,7 +179,7 @@ class Host(BaseHost):
         where = f"not in {self.root}{FOLDERS[kind]}"
         self._log_zero("missing", pack, name, f"which is {where}")
         entry = self._settled[name] = Entry(name, failure="missing", reason=f"it is {where}")
-        self._outcomes.append(Outcome(path_of_name(name, kind), entry.reason))
+        self._outcomes.append(PendingEvent(path_of_name(name, kind), entry.reason))
         return entry
 
     def _full(self, pack: str, asset: Asset, table: IdTable) -> Entry:
@@ -178,7 +187,7 @@ class Host(BaseHost):
         if asset.name not in self._logged:
             self._logged.add(asset.name)
             self._log_zero("full", pack, asset.name, f"but {reason}")
-            self._outcomes.append(Outcome(asset.path, reason))
+            self._outcomes.append(PendingEvent(asset.path, reason))
         return Entry(asset.name, failure="full", reason=reason)
 
     def _unload(self, pack: str) -> None:

@@ -17,7 +17,7 @@ class IdState(StrEnum):
     UNKNOWN = "unknown"
 
 
-class Slot(NamedTuple):
+class IdSlot(NamedTuple):
     slot: int
     generation: int
     id: int
@@ -56,8 +56,8 @@ class IdTable:
         """The slots that have been needed so far, the reserved ones included."""
         return len(self._names)
 
-    def slot(self, slot: int) -> Slot:
-        return Slot(slot, self._ids[slot] // GENERATION, self._ids[slot], self._names[slot])
+    def slot(self, slot: int) -> IdSlot:
+        return IdSlot(slot, self._ids[slot] // GENERATION, self._ids[slot], self._names[slot])
 
     def take(self, name: str) -> int:
         """The most recently freed slot, else the next unused one. The table must not be full."""

@@ -12,7 +12,7 @@ from asset_studio.targets.rocco import schema
 from asset_studio.targets.rocco.glb import Glb
 from asset_studio.targets.rocco.materials import texture_uses
 from asset_studio.targets.rocco.mesh import LoadedMesh
-from asset_studio.targets.rocco.parts import Part
+from asset_studio.targets.rocco.parts import LoadedPart
 
 _SPECULAR_GLOSSINESS = "KHR_materials_pbrSpecularGlossiness"
 _NO_TRANSFORM = {"offset": [0, 0], "rotation": 0, "scale": [1, 1]}
@@ -109,7 +109,7 @@ def _is_transformed(use: schema.TextureUse) -> bool:
 
 def _culled_sheets(mesh: LoadedMesh) -> list[str]:
     """Blender marks nearly all materials double-sided, so only a node that mostly faces one way counts."""
-    nodes: dict[str, list[Part]] = {}
+    nodes: dict[str, list[LoadedPart]] = {}
     for part in mesh.parts:
         source = mesh.materials.source(part.primitive.material)
         if source and source.double_sided and not mesh.materials.drawn[part.primitive.material].double_sided:
@@ -117,7 +117,7 @@ def _culled_sheets(mesh: LoadedMesh) -> list[str]:
     return [label for label, parts in nodes.items() if _is_sheet(mesh.glb, parts)]
 
 
-def _is_sheet(glb: Glb, parts: list[Part]) -> bool:
+def _is_sheet(glb: Glb, parts: list[LoadedPart]) -> bool:
     if sum(part.triangles for part in parts) > _LARGEST_SHEET:
         return False
     corners = np.concatenate(

@@ -19,7 +19,7 @@ from asset_studio.core.gltf.material import (
 from asset_studio.targets.rocco import schema
 from asset_studio.targets.rocco.dialects import Dialect
 from asset_studio.targets.rocco.glb import Glb, Refusal
-from asset_studio.targets.rocco.parts import Part
+from asset_studio.targets.rocco.parts import LoadedPart
 from asset_studio.targets.rocco.png import PngFault, check_png
 from asset_studio.targets.rocco.words import Note, Reason
 
@@ -49,10 +49,10 @@ class _Decoded:
     size: int
 
 
-class Materials:
+class LoadedMaterials:
     """Raises `Refusal` for a bad texture index. Any other flaw costs a note, and that texture."""
 
-    def __init__(self, glb: Glb, parts: Sequence[Part], dialect: Dialect) -> None:
+    def __init__(self, glb: Glb, parts: Sequence[LoadedPart], dialect: Dialect) -> None:
         self.notes: set[Note] = set()
         self.memory = 0
         self.outside: dict[str, None] = {}

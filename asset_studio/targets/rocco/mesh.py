@@ -9,9 +9,9 @@ from asset_studio.core.arrays import Floats
 from asset_studio.core.limits import MAX_ELEMENTS, require_at_most
 from asset_studio.targets.rocco.dialects import Dialect
 from asset_studio.targets.rocco.glb import Glb, Refusal
-from asset_studio.targets.rocco.materials import Materials
-from asset_studio.targets.rocco.parts import Part
-from asset_studio.targets.rocco.skin import Rig, read_rig
+from asset_studio.targets.rocco.materials import LoadedMaterials
+from asset_studio.targets.rocco.parts import LoadedPart
+from asset_studio.targets.rocco.skin import LoadedRig, read_rig
 from asset_studio.targets.rocco.walk import Placed, Walk
 from asset_studio.targets.rocco.words import Note, Reason
 from asset_studio.targets.verdict import Box, ClipInfo, Verdict
@@ -26,10 +26,10 @@ class LoadedMesh:
     dialect: Dialect
     mesh_nodes: list[int]
     placed: list[Placed]
-    parts: list[Part]
+    parts: list[LoadedPart]
     """Each of `placed` once."""
-    rig: Rig | None
-    materials: Materials
+    rig: LoadedRig | None
+    materials: LoadedMaterials
 
     @cached_property
     def positions(self) -> Floats:
@@ -86,6 +86,6 @@ def load_mesh(data: bytes, dialect: Dialect) -> LoadedMesh:
     placed = walk.placed()
     parts = list(dict.fromkeys(each.part for each in placed))
     rig = read_rig(glb, parts) if walk.skinned else None
-    materials = Materials(glb, parts, dialect)
+    materials = LoadedMaterials(glb, parts, dialect)
     require_at_most(sum(each.part.triangles for each in placed), MAX_ELEMENTS, "triangles", "")
     return LoadedMesh(glb, dialect, walk.mesh_nodes, placed, parts, rig, materials)

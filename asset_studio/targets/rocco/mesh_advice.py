@@ -11,8 +11,8 @@ from asset_studio.core.text import plural
 from asset_studio.targets.advice import advise, listing
 from asset_studio.targets.rocco.glb import F32, U8, U16, Glb, Refusal, Span
 from asset_studio.targets.rocco.mesh import LoadedMesh
-from asset_studio.targets.rocco.parts import Part
-from asset_studio.targets.rocco.skin import Rig, eight_bit_weights
+from asset_studio.targets.rocco.parts import LoadedPart
+from asset_studio.targets.rocco.skin import LoadedRig, eight_bit_weights
 from asset_studio.targets.rocco.walk import local_matrices
 
 _SCALE_TOLERANCE = 0.005
@@ -76,7 +76,7 @@ def _uneven(scales: Floats) -> AnyArray:
     return uneven
 
 
-def _scale_advice(glb: Glb, rig: Rig) -> Iterator[Advice]:
+def _scale_advice(glb: Glb, rig: LoadedRig) -> Iterator[Advice]:
     # A node above the joints is part of every skin matrix, so it counts too.
     nodes = list(rig.skeleton)
     bases = local_matrices([glb.gltf.nodes[index] for index in nodes])[:, :3, :3]
@@ -103,7 +103,7 @@ def _uneven_spans(glb: Glb, spans: Iterable[Span]) -> set[Span]:
     return {distinct[at] for at in np.unique(np.searchsorted(ends, keys, side="right"))}
 
 
-def _pose_advice(mesh: LoadedMesh, rig: Rig) -> Iterator[Advice]:
+def _pose_advice(mesh: LoadedMesh, rig: LoadedRig) -> Iterator[Advice]:
     nodes = list(rig.skeleton)
     world = {-1: np.identity(4, np.float32)}
     for index, local in zip(nodes, local_matrices([mesh.glb.gltf.nodes[at] for at in nodes]), strict=True):
@@ -156,7 +156,7 @@ def _vertices(count: int) -> str:
     return plural(count, "vertex", "vertices")
 
 
-def _weight_sums(glb: Glb, part: Part) -> tuple[Floats, Floats]:
+def _weight_sums(glb: Glb, part: LoadedPart) -> tuple[Floats, Floats]:
     """For each vertex, the weight that the engine reads and the weight that it does not."""
     kept, dropped = np.zeros((2, part.vertices), np.float32)
     for number in range(_MOST_WEIGHT_SETS):

@@ -13,7 +13,7 @@ _MODES = ("points", "lines", "a line loop", "a line strip", "", "a triangle stri
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Part:
+class LoadedPart:
     primitive: Primitive
     label: str
     """The first node that draws it."""
@@ -40,7 +40,7 @@ def require_room(vertices: int, label: str) -> None:
         raise Refusal(Reason.TOO_MANY_VERTICES, f'With "{label}" the merged mesh has {vertices:,} vertices')
 
 
-def read_part(glb: Glb, primitive: Primitive, label: str, skinned: bool, vertices_before: int) -> Part:
+def read_part(glb: Glb, primitive: Primitive, label: str, skinned: bool, vertices_before: int) -> LoadedPart:
     attributes = primitive.attributes
     if primitive.mode != _TRIANGLES:
         mode = _MODES[primitive.mode] if 0 <= primitive.mode < len(_MODES) else "of an unknown mode"
@@ -73,7 +73,7 @@ def read_part(glb: Glb, primitive: Primitive, label: str, skinned: bool, vertice
     if primitive.material is not None and not 0 <= primitive.material < len(glb.gltf.materials):
         raise Refusal(Reason.BAD_MATERIAL, f'A part of "{label}" names material {primitive.material}')
     indices = _indices(glb, primitive, positions.length, label)
-    return Part(primitive, label, positions, normals, uvs, tangents, colors, joints, weights, indices)
+    return LoadedPart(primitive, label, positions, normals, uvs, tangents, colors, joints, weights, indices)
 
 
 def _color_form(glb: Glb, index: int) -> tuple[str, tuple[int, ...]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import Advice, AssetError
-from asset_studio.core.sources import Entry
+from asset_studio.core.sources import FolderEntry
 from asset_studio.targets.advice import advise
 from asset_studio.targets.kinds import is_bookkeeping, kind_of
 from asset_studio.targets.rocco.dialects import EXTENSIONS, FOLDERS, NEWEST, PREFIXES, Dialect
@@ -48,7 +48,7 @@ def _bytewise(name: str) -> bytes:
     return name.encode("utf-8", "surrogateescape")
 
 
-def _files_by_stem(entries: list[Entry], kind: Kind) -> dict[str, list[str]]:
+def _files_by_stem(entries: list[FolderEntry], kind: Kind) -> dict[str, list[str]]:
     # The engine does not follow a link to see what it is: any link counts as a file.
     names = [each.name for each in entries if (each.is_dir and not each.is_link) == (kind is Kind.SKY)]
     files: dict[str, list[str]] = {}
@@ -64,7 +64,7 @@ def _is_name(stem: str, kind: Kind) -> bool:
     return bool(_IDENTIFIER.fullmatch(stem) if kind is Kind.SHADER else stem)
 
 
-def _linked_skies(entries: list[Entry]) -> Iterator[Asset]:
+def _linked_skies(entries: list[FolderEntry]) -> Iterator[Asset]:
     why = advise("linked-sky", "The engine does not take a link for a sky's folder")
     for entry in entries:
         if entry.is_dir and entry.is_link:

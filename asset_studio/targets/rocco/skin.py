@@ -9,7 +9,7 @@ import numpy as np
 from asset_studio.core.arrays import Floats, Ints
 from asset_studio.targets.rocco import schema
 from asset_studio.targets.rocco.glb import F32, FLOAT, I8, I16, U8, U16, Glb, Refusal, Span
-from asset_studio.targets.rocco.parts import Part
+from asset_studio.targets.rocco.parts import LoadedPart
 from asset_studio.targets.rocco.words import Reason
 
 MAX_JOINTS = 64
@@ -40,7 +40,7 @@ class KeptClip:
 
 
 @dataclass(frozen=True, slots=True)
-class Rig:
+class LoadedRig:
     joints: tuple[int, ...]
     skeleton: dict[int, int]
     """The parent, or -1, of each joint and each node above one. A parent comes before its children."""
@@ -58,7 +58,7 @@ def eight_bit_weights(weights: Floats) -> Ints:
     return scaled
 
 
-def read_rig(glb: Glb, parts: Iterable[Part]) -> Rig:
+def read_rig(glb: Glb, parts: Iterable[LoadedPart]) -> LoadedRig:
     skin = glb.gltf.skins[0]
     joints = skin.joints
     if len(joints) > MAX_JOINTS:
@@ -73,7 +73,7 @@ def read_rig(glb: Glb, parts: Iterable[Part]) -> Rig:
     clips = tuple(
         reader.read(each.name or str(index), each) for index, each in enumerate(glb.gltf.animations)
     )
-    return Rig(joints, skeleton, inverse_binds, clips)
+    return LoadedRig(joints, skeleton, inverse_binds, clips)
 
 
 def _skeleton(glb: Glb, joints: tuple[int, ...]) -> dict[int, int]:
@@ -107,7 +107,7 @@ def _inverse_binds(glb: Glb, skin: schema.Skin) -> Floats:
     return glb.array(span)[:count].reshape(-1, 4, 4).transpose(0, 2, 1)
 
 
-def _check_influences(glb: Glb, part: Part, count: int) -> None:
+def _check_influences(glb: Glb, part: LoadedPart, count: int) -> None:
     if part.joints is None or part.weights is None:
         return
     past = glb.array(part.joints) >= count

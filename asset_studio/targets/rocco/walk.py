@@ -11,12 +11,12 @@ from asset_studio.core.limits import MAX_NODES, MAX_PARTS, require_at_most
 from asset_studio.targets.advice import listing
 from asset_studio.targets.rocco import schema
 from asset_studio.targets.rocco.glb import Glb, Refusal
-from asset_studio.targets.rocco.parts import Part, read_part, require_room
+from asset_studio.targets.rocco.parts import LoadedPart, read_part, require_room
 from asset_studio.targets.rocco.words import Reason
 
 
 class Placed(NamedTuple):
-    part: Part
+    part: LoadedPart
     world: Floats
     """4x4; the identity in a skinned mesh, whose nodes' own transforms are ignored."""
 
@@ -30,8 +30,8 @@ class Walk:
         self.mesh_nodes: list[int] = []
         self._glb = glb
         self._visits: list[tuple[int, int]] = []  # a node, and the visit that it is under or -1
-        self._found: list[tuple[Part, int]] = []  # and its visit
-        self._parts: dict[tuple[int, int], Part] = {}
+        self._found: list[tuple[LoadedPart, int]] = []  # and its visit
+        self._parts: dict[tuple[int, int], LoadedPart] = {}
         self._walk()
         if not self.vertices:
             raise Refusal(Reason.NO_MESH)

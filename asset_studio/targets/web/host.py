@@ -10,7 +10,16 @@ from asset_studio.core.moments import Moment
 from asset_studio.core.paths import check_path
 from asset_studio.targets.hosting import BaseHost
 from asset_studio.targets.registry import get_target
-from asset_studio.targets.steps import ClipEntry, Command, Entry, Load, LogLine, Manifest, Outcome, VerdictOf
+from asset_studio.targets.steps import (
+    ClipEntry,
+    Command,
+    Entry,
+    Load,
+    LogLine,
+    Manifest,
+    PendingEvent,
+    VerdictOf,
+)
 from asset_studio.targets.verdict import Asset, Verdict
 from asset_studio.targets.web.urls import served_path
 from asset_studio.targets.web.words import WebReason
@@ -74,7 +83,7 @@ class WebHost(BaseHost):
                 check_path(path, self.root)
             except AssetError as error:
                 refused[path] = Entry(path, failure="refused", reason=error.cause)
-                self._outcomes.append(Outcome(path, error.cause, refused=True))
+                self._outcomes.append(PendingEvent(path, error.cause, refused=True))
                 self._note("refused", command.pack, f'names "{path}", but {error.cause}', path)
         self._announce()
         return refused
@@ -103,7 +112,7 @@ class WebHost(BaseHost):
             verdict, failure = self._verdict_of(file) or _UNJUDGED, "failed"
         else:
             verdict, failure = Verdict(self._why_missing(path, file)), "missing"
-        self._outcomes.append(Outcome(path, verdict.reason))
+        self._outcomes.append(PendingEvent(path, verdict.reason))
         if verdict.reason is not None:
             self._note(failure, pack, f'names "{path}", but {verdict.reason}', path)
             return Entry(path, failure=failure, reason=verdict.reason, url=url), 0

@@ -14,7 +14,7 @@ from asset_studio.core.gltf.accessors import read_accessor
 from asset_studio.core.gltf.build import build_model
 from asset_studio.core.gltf.container import MAGIC, split_glb
 from asset_studio.core.gltf.document import Document
-from asset_studio.core.gltf.json_fixes import mend_slips
+from asset_studio.core.gltf.json_fixes import fix_json
 from asset_studio.core.gltf.memory import gpu_memory
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.gltf.pose import pose_at
@@ -121,7 +121,7 @@ def _require_strict_json(data: bytes) -> None:
     except (msgspec.DecodeError, RecursionError) as error:
         raise AssetError("bad-json", f"a browser does not parse its JSON ({error})") from error
     if _MAY_SLIP.search(text):
-        for key, dropped in mend_slips(schema.parse_raw(text.removeprefix(codecs.BOM_UTF8))):
+        for key, dropped in fix_json(schema.parse_raw(text.removeprefix(codecs.BOM_UTF8))):
             if dropped and _MUST_BE_ABSENT.fullmatch(key):
                 raise schema.invalid(f'"{key}" is null or -1, where three.js wants it left out')
             if key == "name" and not dropped:

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from asset_studio.core.assets import Assets
 from asset_studio.core.audio import decode_audio
 from asset_studio.core.errors import Advice, AssetError, naming
-from asset_studio.core.file_signatures import explain_oddity
+from asset_studio.core.file_signatures import explain_signature
 from asset_studio.core.gltf.document import Document
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.images import decode_image
@@ -118,6 +118,6 @@ def _judge_plain(data: bytes, kind: Kind, path: str) -> Verdict:
             raise AssetError("bad-sound", "it holds no audio")
         return Verdict(duration=audio.duration, memory=audio.samples.nbytes)
     # The generic loader takes any bytes, even these, which are never what the game meant.
-    oddity = explain_oddity(data, path)
-    stand_in = oddity and oddity.code in ("lfs-pointer", "macos-companion")
-    return Verdict(advice=(oddity,) if oddity and stand_in else (), memory=len(data))
+    found = explain_signature(data, path)
+    stand_in = found and found.code in ("lfs-pointer", "macos-companion")
+    return Verdict(advice=(found,) if found and stand_in else (), memory=len(data))

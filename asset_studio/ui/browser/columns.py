@@ -16,7 +16,7 @@ def format_duration(seconds: float) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Column:
+class AssetColumn:
     title: str
     hint: str
     sample: str
@@ -34,16 +34,16 @@ class Column:
         return self.format(value) if value else ""
 
 
-NAME = Column("Name", "The name that a pack uses", "")
-STATUS = Column("Verdict", "What the engine will do with it", "Loads with notes")
+NAME = AssetColumn("Name", "The name that a pack uses", "")
+STATUS = AssetColumn("Verdict", "What the engine will do with it", "Loads with notes")
 COLUMNS = (
     NAME,
-    Column("Tris", "Triangles", "888,888", "triangles"),
-    Column("Size", "File size", "888 MB", "file_size", format_bytes),
-    Column("Memory", "Memory while it is loaded", "888 MB", "memory", format_bytes),
-    Column("Joints", "Joints", "888", "joints"),
-    Column("Clips", "Clips", "888", "clips"),
-    Column(
+    AssetColumn("Tris", "Triangles", "888,888", "triangles"),
+    AssetColumn("Size", "File size", "888 MB", "file_size", format_bytes),
+    AssetColumn("Memory", "Memory while it is loaded", "888 MB", "memory", format_bytes),
+    AssetColumn("Joints", "Joints", "888", "joints"),
+    AssetColumn("Clips", "Clips", "888", "clips"),
+    AssetColumn(
         "Duration", "A sound's length, or that of the longest clip", "88.88 s", "duration", format_duration
     ),
     STATUS,
@@ -51,7 +51,7 @@ COLUMNS = (
 
 
 def sort_assets(
-    assets: Sequence[Asset], column: Column, descending: bool, catalogue: Catalogue
+    assets: Sequence[Asset], column: AssetColumn, descending: bool, catalogue: Catalogue
 ) -> list[Asset]:
     """Assets with no such figure come last, either way."""
     if column is NAME:

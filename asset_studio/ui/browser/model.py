@@ -10,7 +10,7 @@ from asset_studio.core.text import plural, printable
 from asset_studio.project.project import Project
 from asset_studio.targets.verdict import Asset
 from asset_studio.ui.browser.captions import description, verdict_words
-from asset_studio.ui.browser.columns import NAME, STATUS, Column
+from asset_studio.ui.browser.columns import NAME, STATUS, AssetColumn
 from asset_studio.ui.browser.outline import Folder
 from asset_studio.ui.mime import names_to_mime
 from asset_studio.ui.widgets.basic import tooltip
@@ -29,11 +29,13 @@ class AssetModel(QStandardItemModel):
     the window at 10,000 rows, while here only the rows on screen ever reach `data`.
     """
 
-    def __init__(self, project: Project, columns: Sequence[Column], parent: QObject | None = None) -> None:
+    def __init__(
+        self, project: Project, columns: Sequence[AssetColumn], parent: QObject | None = None
+    ) -> None:
         super().__init__(0, len(columns), parent)
         self.columns = columns
         self.root = Folder()
-        self.sorting: tuple[Column, bool] | None = None
+        self.sorting: tuple[AssetColumn, bool] | None = None
         """The column, and whether it is descending. None is the engine's order."""
         self._project = project
         self._parents: dict[int, Folder] = {}
@@ -144,7 +146,7 @@ class AssetModel(QStandardItemModel):
             }
         return self._places.get(name)
 
-    def _text(self, entry: Asset | Folder, column: Column) -> str:
+    def _text(self, entry: Asset | Folder, column: AssetColumn) -> str:
         if isinstance(entry, Folder):
             return printable(entry.title)
         if column is NAME:
@@ -153,16 +155,16 @@ class AssetModel(QStandardItemModel):
             return verdict_words(self._project, entry)
         return column.text(self._project.catalogue, entry)
 
-    def _spoken(self, entry: Asset | Folder, column: Column) -> str:
+    def _spoken(self, entry: Asset | Folder, column: AssetColumn) -> str:
         text = self._text(entry, column)
         if isinstance(entry, Folder):
             return f"{text}, {plural(entry.count, 'item')}"
         return f"{text}, {entry.kind}, {verdict_words(self._project, entry)}" if column is NAME else text
 
-    def _description(self, entry: Asset | Folder, _: Column) -> str | None:
+    def _description(self, entry: Asset | Folder, _: AssetColumn) -> str | None:
         return description(self._project, entry) if isinstance(entry, Asset) else None
 
-    def _tooltip(self, entry: Asset | Folder, column: Column) -> str | None:
+    def _tooltip(self, entry: Asset | Folder, column: AssetColumn) -> str | None:
         text = self._description(entry, column)
         return text and tooltip(text)
 

@@ -19,7 +19,7 @@ from asset_studio.ui.browser.selection_link import SelectionLink
 from asset_studio.ui.browser.views import AssetGrid, AssetTable, AssetTree, AssetView
 from asset_studio.ui.theme import icon
 from asset_studio.ui.widgets.basic import make_action, text_label, tool_button
-from asset_studio.ui.widgets.tile_painter import Brush
+from asset_studio.ui.widgets.tile_painter import TilePainter
 from asset_studio.ui.workspace import Workspace
 
 _MODES = {
@@ -44,16 +44,16 @@ class BrowserPanel(QWidget):
         super().__init__()
         self.setAccessibleName("Assets")
         self._workspace = workspace
-        project, brush = workspace.project, Brush(workspace)
+        project, tile_painter = workspace.project, TilePainter(workspace)
         self.search = SearchField()
         self.chips = Chips(project, self.search)
         self.search_error = text_label("", "note", wrap=True)
         self.count = text_label("", "dim")
-        self.tree = AssetTree(project, brush)
-        self.grid = AssetGrid(project, brush)
-        self.table = AssetTable(project, brush)
+        self.tree = AssetTree(project, tile_painter)
+        self.grid = AssetGrid(project, tile_painter)
+        self.table = AssetTable(project, tile_painter)
         self.tile_slider = QSlider(Qt.Orientation.Horizontal)
-        self.progress = ProgressRow(workspace.library)
+        self.progress = ProgressRow(workspace.background)
         self._views: dict[str, AssetView] = {"tree": self.tree, "grid": self.grid, "table": self.table}
         self._results = Results(workspace, self)
         self._link = SelectionLink(workspace, list(self._views.values()), self)
@@ -105,7 +105,7 @@ class BrowserPanel(QWidget):
         return super().event(event)
 
     def _add_commands(self) -> dict[str, QAction]:
-        commands, library = self._workspace.commands, self._workspace.library
+        commands, background = self._workspace.commands, self._workspace.background
         commands.add("Edit", make_action(self, "Find Assets", self.focus_search, "magnify", "Ctrl+F"))
         group, modes = QActionGroup(self), {}
         for mode, (glyph, keys) in _MODES.items():
@@ -118,7 +118,7 @@ class BrowserPanel(QWidget):
         for section, column in enumerate(COLUMNS):
             sorting.addAction(column.title, partial(self._sort_by, section))
         commands.add("View", sorting.menuAction())
-        refresh = partial(library.refresh, retry=True)
+        refresh = partial(background.refresh, retry=True)
         commands.add("View", make_action(self, "Refresh from Disk", refresh, "refresh", "F5"))
         return modes
 
@@ -180,7 +180,7 @@ class BrowserPanel(QWidget):
         self.table.resorted.connect(self._show_from_top)
         self._results.changed.connect(self._show_results)
         self._results.reweighed.connect(self._sort_again)
-        workspace.library.thumbnails_ready.connect(self._repaint)
+        workspace.background.thumbnails_ready.connect(self._repaint)
         workspace.listen(project.catalogue.judged, self._repaint)
         workspace.listen(project.catalogue.rescanned, self.chips.follow_game)
         workspace.listen(project.packs.changed, self.chips.follow_game)

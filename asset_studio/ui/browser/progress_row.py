@@ -3,20 +3,20 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QGridLayout, QProgressBar, QSizePolicy, QToolButton, QWidget
 
-from asset_studio.jobs.background.queue import Work
-from asset_studio.ui.background_work import Library
+from asset_studio.jobs.background.queue import WorkKind
+from asset_studio.ui.background_work import BackgroundWork
 from asset_studio.ui.theme import icon
 from asset_studio.ui.widgets.basic import text_label
 
 _SHOW_AFTER_MS = 500
 """Work that is over sooner, as after one save, does not make the row flash."""
-_WORDS = {Work.VERDICT: "Checking", Work.THUMBNAIL: "Thumbnails"}
+_WORDS = {WorkKind.VERDICT: "Checking", WorkKind.THUMBNAIL: "Thumbnails"}
 
 
 class ProgressRow(QWidget):
-    def __init__(self, library: Library) -> None:
+    def __init__(self, background: BackgroundWork) -> None:
         super().__init__()
-        self._library = library
+        self._background = background
         self.label = text_label("", "dim")
         self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.bar = QProgressBar(textVisible=False)
@@ -33,15 +33,15 @@ class ProgressRow(QWidget):
         self._delay = QTimer(self, singleShot=True, interval=_SHOW_AFTER_MS)
         self._delay.timeout.connect(self.show)
         self.hide()
-        library.progressed.connect(self._follow)
+        background.progressed.connect(self._follow)
         self._follow()
 
     def _toggle(self) -> None:
-        if remaining := self._library.remaining:
-            self._library.set_paused(not remaining.paused)
+        if remaining := self._background.remaining:
+            self._background.set_paused(not remaining.paused)
 
     def _follow(self) -> None:
-        remaining = self._library.remaining
+        remaining = self._background.remaining
         if remaining is None:
             self._delay.stop()
             self.hide()

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QListView,
 
 from asset_studio.project.project import Project
 from asset_studio.targets.verdict import Asset
-from asset_studio.ui.browser.columns import COLUMNS, NAME, Column, sort_assets
+from asset_studio.ui.browser.columns import COLUMNS, NAME, AssetColumn, sort_assets
 from asset_studio.ui.browser.delegates import (
     AssetDelegate,
     TableDelegate,
@@ -20,7 +20,7 @@ from asset_studio.ui.browser.delegates import (
 from asset_studio.ui.browser.model import AssetModel, Index
 from asset_studio.ui.browser.outline import Folder, by_folder, by_kind, flat
 from asset_studio.ui.mime import names_to_mime
-from asset_studio.ui.widgets.tile_painter import Brush
+from asset_studio.ui.widgets.tile_painter import TilePainter
 
 _MOST_ROWS_SOUGHT = 300
 _Select = QItemSelectionModel.SelectionFlag
@@ -38,14 +38,14 @@ class AssetView(_Mixin):  # type: ignore[misc, valid-type]
         self,
         name: str,
         project: Project,
-        brush: Brush,
+        tile_painter: TilePainter,
         delegate: type[AssetDelegate],
-        columns: Sequence[Column],
+        columns: Sequence[AssetColumn],
     ) -> None:
         self._project = project
-        self._brush = brush
+        self._tile_painter = tile_painter
         self.rows = AssetModel(project, columns, self)
-        self.delegate = delegate(self, self.rows, brush, project.catalogue)
+        self.delegate = delegate(self, self.rows, tile_painter, project.catalogue)
         self.setModel(self.rows)
         self.setItemDelegate(self.delegate)
         self.setAccessibleName(name)
@@ -71,7 +71,7 @@ class AssetView(_Mixin):  # type: ignore[misc, valid-type]
         self.horizontalScrollBar().setValue(across)
 
     def repaint_rows(self, names: Collection[str]) -> None:
-        """Those of them that are on screen. Most news is of other rows, and painting is the dearer part."""
+        """Those on screen. Most updates are of other rows, and painting is the dearer part."""
         if len(names) > _MOST_ROWS_SOUGHT:
             self.viewport().update()
             return
@@ -92,7 +92,7 @@ class AssetView(_Mixin):  # type: ignore[misc, valid-type]
             return None
         drag = QDrag(self)
         drag.setMimeData(names_to_mime(names))
-        drag.setPixmap(self._brush.drag_card(self, names))
+        drag.setPixmap(self._tile_painter.drag_card(self, names))
         drag.setHotSpot(QPoint(-10, -6))
         return drag
 
@@ -105,9 +105,9 @@ class AssetView(_Mixin):  # type: ignore[misc, valid-type]
 
 
 class AssetTree(AssetView, QTreeView):
-    def __init__(self, project: Project, brush: Brush) -> None:
+    def __init__(self, project: Project, tile_painter: TilePainter) -> None:
         QTreeView.__init__(self)
-        self._set_up("Asset tree", project, brush, TreeDelegate, [NAME])
+        self._set_up("Asset tree", project, tile_painter, TreeDelegate, [NAME])
         self._opened: dict[str, bool] = {}
         """What the user chose, by folder key. A search opens every folder, and is not remembered."""
         self._remembering = False
@@ -175,9 +175,9 @@ class AssetGrid(AssetView, QListView):
 
     _SPACING = 1
 
-    def __init__(self, project: Project, brush: Brush) -> None:
+    def __init__(self, project: Project, tile_painter: TilePainter) -> None:
         QListView.__init__(self)
-        self._set_up("Asset grid", project, brush, TileDelegate, [NAME])
+        self._set_up("Asset grid", project, tile_painter, TileDelegate, [NAME])
         self._tile_size = 0
         # Not the icon mode, which keeps a position for each item and lays 10,000 out ten times slower.
         self.setFlow(QListView.Flow.LeftToRight)
@@ -232,9 +232,9 @@ class AssetTable(AssetView, QTableView):
 
     _LEAST_NAME = 170
 
-    def __init__(self, project: Project, brush: Brush) -> None:
+    def __init__(self, project: Project, tile_painter: TilePainter) -> None:
         QTableView.__init__(self)
-        self._set_up("Asset table", project, brush, TableDelegate, COLUMNS)
+        self._set_up("Asset table", project, tile_painter, TableDelegate, COLUMNS)
         self.setShowGrid(False)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()

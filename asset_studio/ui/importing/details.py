@@ -21,8 +21,8 @@ from asset_studio.targets.verdict import Kind
 from asset_studio.ui.importing.tiles import Tile, Tiles
 from asset_studio.ui.widgets.basic import text_label
 from asset_studio.ui.widgets.fields import choice, named
-from asset_studio.ui.widgets.report import Report
-from asset_studio.ui.widgets.viewers.comparison import Comparison, Exhibit
+from asset_studio.ui.widgets.report import ReportView
+from asset_studio.ui.widgets.viewers.comparison import ComparedSide, Comparison
 from asset_studio.ui.workspace import Workspace
 
 CLASH_WORDS = {OnClash.RENAME: "Keep both", OnClash.REPLACE: "Replace", OnClash.SKIP: "Skip"}
@@ -30,7 +30,7 @@ _PICTURE_KINDS = (Kind.SKY, Kind.IMAGE)
 _SIZES = (None, 256, 512, 1024, 2048, MAX_FACE_SIZE)
 
 
-class Details(QWidget):
+class TileDetails(QWidget):
     def __init__(self, workspace: Workspace, tiles: Tiles) -> None:
         super().__init__()
         self.tile: Tile | None = None
@@ -38,7 +38,7 @@ class Details(QWidget):
         self._tiles = tiles
         self._shown: Trial | None = None
         self.comparison = Comparison(workspace.settings)
-        self.report = Report(workspace.project.target)
+        self.report = ReportView(workspace.project.target)
         self.name = named("Name", QLineEdit())
         self.engine_name = text_label("", "dim")
         self.engine_name.setMinimumWidth(1)
@@ -118,16 +118,16 @@ class Details(QWidget):
 
     def _follow(self) -> None:
         tile = self.tile
-        spot = tile.spot if tile and not tile.candidate.problem else None
-        self._form.setRowVisible(self.name, spot is not None)
-        self._form.setRowVisible(self.engine_name, spot is not None)
-        self._form.setRowVisible(self.clash, bool(spot and spot.clashes))
+        placement = tile.placement if tile and not tile.candidate.problem else None
+        self._form.setRowVisible(self.name, placement is not None)
+        self._form.setRowVisible(self.engine_name, placement is not None)
+        self._form.setRowVisible(self.clash, bool(placement and placement.clashes))
         self._form.setRowVisible(self.kind, bool(tile and tile.candidate.can_be_sky))
-        self._form.setRowVisible(self._sky_row, bool(tile and spot and tile.kind is Kind.SKY))
-        if tile and spot:
-            self.clash.setCurrentText(CLASH_WORDS[self._tiles.order(tile).on_clash])
+        self._form.setRowVisible(self._sky_row, bool(tile and placement and tile.kind is Kind.SKY))
+        if tile and placement:
+            self.clash.setCurrentText(CLASH_WORDS[self._tiles.request(tile).on_clash])
             self.engine_name.setText(
-                "It is skipped." if spot.skipped else f'The game will call it "{spot.name}".'
+                "It is skipped." if placement.skipped else f'The game will call it "{placement.name}".'
             )
         if tile and tile.trial and tile.trial is not self._shown and self._tiles.is_tried(tile):
             self._show_trial(tile.trial)
@@ -137,14 +137,14 @@ class Details(QWidget):
         target = self._workspace.project.target
         self.report.show_import(trial.outcome)
 
-        def exhibit(preview: Preview) -> None:
+        def compare(preview: Preview) -> None:
             if trial.outcome.after.loads:
-                self.comparison.show_exhibits(
-                    [Exhibit(preview, f"As {target.name} draws it", target.look)], again
+                self.comparison.show_compared(
+                    [ComparedSide(preview, f"As {target.name} draws it", target.look)], again
                 )
             else:
-                self.comparison.show_exhibits([Exhibit(preview, "As authored")], again)
+                self.comparison.show_compared([ComparedSide(preview, "As authored")], again)
 
         self._workspace.tasks.run(
-            lambda: load_preview(Assets(trial.root), target, trial.asset.name, trial.asset), exhibit, key=self
+            lambda: load_preview(Assets(trial.root), target, trial.asset.name, trial.asset), compare, key=self
         )

@@ -23,15 +23,15 @@ from asset_studio.jobs.importing.capacity import overflow
 from asset_studio.jobs.importing.discovery import discover
 from asset_studio.project.catalogue import Status
 from asset_studio.ui.file_changes import change_files
-from asset_studio.ui.importing.details import CLASH_WORDS, Details
+from asset_studio.ui.importing.details import CLASH_WORDS, TileDetails
 from asset_studio.ui.importing.grid import TileGrid
 from asset_studio.ui.importing.tiles import Tiles
-from asset_studio.ui.importing.trial_queue import Tryouts
+from asset_studio.ui.importing.trial_queue import TrialQueue
 from asset_studio.ui.widgets.basic import text_label
 from asset_studio.ui.widgets.fields import choice, named
 from asset_studio.ui.widgets.job_dialog import JobDialog
 from asset_studio.ui.widgets.lists import show_list
-from asset_studio.ui.widgets.tile_painter import Brush
+from asset_studio.ui.widgets.tile_painter import TilePainter
 from asset_studio.ui.workspace import Workspace
 
 
@@ -39,9 +39,9 @@ class ImportDialog(JobDialog):
     def __init__(self, workspace: Workspace, parent: QWidget, paths: Sequence[Path]) -> None:
         super().__init__(workspace, parent, "Import")
         self.tiles = Tiles(workspace.project, self)
-        self.tryouts = Tryouts(workspace, self.tiles)
-        self.grid = TileGrid(self.tiles, Brush(workspace), self.tryouts.want)
-        self.details = Details(workspace, self.tiles)
+        self.trial_queue = TrialQueue(workspace, self.tiles)
+        self.grid = TileGrid(self.tiles, TilePainter(workspace), self.trial_queue.want)
+        self.details = TileDetails(workspace, self.tiles)
         self.search = named("Filter", QLineEdit(placeholderText="Filter", clearButtonEnabled=True))
         self.tick_all = QPushButton("Tick All", autoDefault=False)
         self.tick_none = QPushButton("Tick None", autoDefault=False)
@@ -79,16 +79,18 @@ class ImportDialog(JobDialog):
             return
         tiles = self.tiles
         count = len(tiles.chosen())
-        clashes = sum(bool(tile.spot and tile.spot.clashes) for tile in tiles.tiles if tiles.is_wanted(tile))
+        clashes = sum(
+            bool(tile.placement and tile.placement.clashes) for tile in tiles.tiles if tiles.is_wanted(tile)
+        )
         refused = sum(tiles.status(tile) is Status.FAILS for tile in tiles.tiles)
         remarks = [f"{plural(clashes, 'name is', 'names are')} taken."] * bool(clashes)
         remarks += [f"{plural(refused, 'file')} cannot be imported."] * bool(refused)
         status = " ".join(
             (f"{count:,} of {len(tiles.tiles):,} chosen.", *remarks, "The download is never changed.")
         )
-        names = (tile.spot.name for tile in tiles.chosen() if tile.spot)
+        names = (tile.placement.name for tile in tiles.chosen() if tile.placement)
         warning = overflow(self.workspace.project, self._pack_name, names) if self._pack_name else None
-        self.tryouts.set_paused(False)
+        self.trial_queue.set_paused(False)
         self.set_ready(
             f"Import {plural(count, 'Asset')}" if count else "Import",
             bool(count),
@@ -98,11 +100,11 @@ class ImportDialog(JobDialog):
 
     def go(self) -> None:
         project, pack = self.workspace.project, self._pack_name
-        orders = [self.tiles.order(tile) for tile in self.tiles.chosen()]
-        self.tryouts.set_paused(True)
+        requests = [self.tiles.request(tile) for tile in self.tiles.chosen()]
+        self.trial_queue.set_paused(True)
         self.commit(
             lambda progress: stage_import(
-                project, orders, pack or None, progress, self.tryouts.trials.convert
+                project, requests, pack or None, progress, self.trial_queue.trials.convert
             ),
             self._apply,
             Batch.discard,
@@ -160,7 +162,7 @@ class ImportDialog(JobDialog):
         self._try_current()
 
     def _on_scrolled(self) -> None:
-        self.tryouts.forget_waiting()
+        self.trial_queue.forget_waiting()
         self.grid.viewport().update()
         self._try_current()
 
@@ -170,17 +172,17 @@ class ImportDialog(JobDialog):
 
     def _try_current(self) -> None:
         if tile := self.grid.current:
-            self.tryouts.want(tile, first=True)
+            self.trial_queue.want(tile, first=True)
 
     def _apply(self, batch: Batch) -> bool:
         workspace = self.workspace
         if edit := batch.edit(workspace.project):
-            names = [result.spot.pack_names[0] for result in batch.imported]
+            names = [result.placement.pack_names[0] for result in batch.imported]
             if not change_files(workspace, batch.label, edit, names):
                 return False
             workspace.notify(f"Imported {plural(len(names), 'asset')}")
         left_out = [
-            f"{Path(each.order.recipe.candidate.origin).name}: {each.outcome.after.reason}"
+            f"{Path(each.request.conversion.candidate.origin).name}: {each.outcome.after.reason}"
             for each in batch.results
             if not each.imported
         ]
@@ -190,5 +192,5 @@ class ImportDialog(JobDialog):
         return True
 
     def _shut_down(self) -> None:
-        self.tryouts.close()
+        self.trial_queue.close()
         self.details.shutdown()

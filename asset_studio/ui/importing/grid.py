@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewIt
 from asset_studio.project.catalogue import Status
 from asset_studio.ui.importing.tiles import Index, Tile, Tiles
 from asset_studio.ui.theme import colors
-from asset_studio.ui.widgets.tile_painter import Brush
+from asset_studio.ui.widgets.tile_painter import TilePainter
 
 _WIDTH = 128
 _MARGIN = 5
@@ -21,13 +21,13 @@ def tick_rect(tile: QRect) -> QRect:
 
 
 class TileGrid(QListView):
-    def __init__(self, tiles: Tiles, brush: Brush, on_painted: Callable[[Tile], object]) -> None:
+    def __init__(self, tiles: Tiles, tile_painter: TilePainter, on_painted: Callable[[Tile], object]) -> None:
         super().__init__()
         self._tiles = tiles
         self.setAccessibleName("Files to import")
         self.setAccessibleDescription("Space ticks or unticks what is selected.")
         self.setModel(tiles)
-        self.setItemDelegate(_Delegate(self, tiles, brush, on_painted))
+        self.setItemDelegate(_Delegate(self, tiles, tile_painter, on_painted))
         self.setViewMode(QListView.ViewMode.IconMode)
         self.setMovement(QListView.Movement.Static)
         self.setResizeMode(QListView.ResizeMode.Adjust)
@@ -79,11 +79,11 @@ class TileGrid(QListView):
 
 class _Delegate(QStyledItemDelegate):
     def __init__(
-        self, view: QListView, tiles: Tiles, brush: Brush, on_painted: Callable[[Tile], object]
+        self, view: QListView, tiles: Tiles, tile_painter: TilePainter, on_painted: Callable[[Tile], object]
     ) -> None:
         super().__init__(view)
         self._tiles = tiles
-        self._brush = brush
+        self._tile_painter = tile_painter
         self._on_painted = on_painted
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
@@ -93,29 +93,29 @@ class _Delegate(QStyledItemDelegate):
         return False  # the view handles ticks, since they are not where Qt would look
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        tiles, brush, palette = self._tiles, self._brush, colors()
+        tiles, tile_painter, palette = self._tiles, self._tile_painter, colors()
         tile = tiles.tiles[index.row()]
         self._on_painted(tile)
         status, wanted = tiles.status(tile), tiles.is_wanted(tile)
         painter.save()
-        brush.highlight(painter, option, option.rect, 8)
+        tile_painter.highlight(painter, option, option.rect, 8)
         side = option.rect.width() - 2 * _MARGIN
         picture = QRect(option.rect.x() + _MARGIN, option.rect.y() + _MARGIN, side, side)
-        brush.card(painter, picture, tile.pixmap, tile.kind, 6, dimmed=not wanted)
+        tile_painter.card(painter, picture, tile.pixmap, tile.kind, 6, dimmed=not wanted)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(palette.panel))
         disc = QRect(picture.right() - 21, picture.y() + 5, 18, 18)
         painter.drawEllipse(disc)
-        brush.badge(painter, disc, status)
+        tile_painter.badge(painter, disc, status)
         if status is not Status.FAILS:
             box = tick_rect(option.rect)
             painter.drawRoundedRect(box.adjusted(5, 5, -5, -5), 3, 3)
             glyph = ("checkbox-marked", palette.accent) if wanted else ("checkbox-blank-outline", palette.dim)
-            brush.glyph(painter, box, *glyph, size=22)
+            tile_painter.glyph(painter, box, *glyph, size=22)
         line = QRect(picture.x(), picture.bottom() + 4, side, option.fontMetrics.height())
         centred = Qt.AlignmentFlag.AlignCenter
-        brush.text(painter, line, tiles.title(tile), palette.text if wanted else palette.dim, centred)
-        clashes = wanted and tile.spot is not None and tile.spot.clashes
+        tile_painter.text(painter, line, tiles.title(tile), palette.text if wanted else palette.dim, centred)
+        clashes = wanted and tile.placement is not None and tile.placement.clashes
         line.translate(0, line.height())
-        brush.text(painter, line, tiles.hint(tile), palette.note if clashes else palette.dim, centred)
+        tile_painter.text(painter, line, tiles.hint(tile), palette.note if clashes else palette.dim, centred)
         painter.restore()

@@ -7,10 +7,10 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistent
 from PySide6.QtGui import QPixmap
 
 from asset_studio.core.text import printable
-from asset_studio.jobs.importing.batch import Order
-from asset_studio.jobs.importing.candidate import Candidate, Recipe
+from asset_studio.jobs.importing.batch import ImportRequest
+from asset_studio.jobs.importing.candidate import Candidate, Conversion
 from asset_studio.jobs.importing.conversion import obstacle
-from asset_studio.jobs.importing.destination import Destination, OnClash, Spot
+from asset_studio.jobs.importing.destination import Destination, OnClash, Placement
 from asset_studio.jobs.importing.models import suffix_of
 from asset_studio.jobs.importing.trials import Trial
 from asset_studio.project.catalogue import Status, status_of
@@ -31,11 +31,11 @@ class Tile:
     on_clash: OnClash | None = None
     """None follows the dialog's choice."""
     sky: SkyOptions = field(default_factory=SkyOptions)
-    tried: Recipe | None = None
+    tried: Conversion | None = None
     trial: Trial | None = None
     """Of `tried`, which may be out of date."""
     pixmap: QPixmap | None = None
-    spot: Spot | None = None
+    placement: Placement | None = None
 
 
 class Tiles(QAbstractListModel):
@@ -57,39 +57,43 @@ class Tiles(QAbstractListModel):
         self.endResetModel()
         self.settle()
 
-    def recipe(self, tile: Tile) -> Recipe:
-        return Recipe(tile.candidate, tile.kind, self.lossy, tile.sky)
+    def conversion(self, tile: Tile) -> Conversion:
+        return Conversion(tile.candidate, tile.kind, self.lossy, tile.sky)
 
-    def order(self, tile: Tile) -> Order:
-        return Order(self.recipe(tile), tile.stem, tile.on_clash or self.on_clash)
+    def request(self, tile: Tile) -> ImportRequest:
+        return ImportRequest(self.conversion(tile), tile.stem, tile.on_clash or self.on_clash)
 
     def is_tried(self, tile: Tile) -> bool:
-        return tile.trial is not None and tile.tried == self.recipe(tile)
+        return tile.trial is not None and tile.tried == self.conversion(tile)
 
     def status(self, tile: Tile) -> Status:
         if tile.trial and self.is_tried(tile):
             return status_of(tile.trial.outcome.after)
-        return Status.FAILS if obstacle(self.recipe(tile), self._target) else Status.PENDING
+        return Status.FAILS if obstacle(self.conversion(tile), self._target) else Status.PENDING
 
     def is_wanted(self, tile: Tile) -> bool:
         return tile.ticked and self.status(tile) is not Status.FAILS
 
     def chosen(self) -> list[Tile]:
-        return [tile for tile in self.tiles if self.is_wanted(tile) and tile.spot and not tile.spot.skipped]
+        return [
+            tile
+            for tile in self.tiles
+            if self.is_wanted(tile) and tile.placement and not tile.placement.skipped
+        ]
 
     def settle(self) -> None:
         """Hands out the names again. Call it after changing a tile or a choice."""
         self._destination.start_over()
         for tile in self.tiles:
-            tile.spot = self.order(tile).spot(self._destination)
-            if self.is_wanted(tile) and not tile.spot.skipped:
-                self._destination.claim(tile.spot)
+            tile.placement = self.request(tile).placement(self._destination)
+            if self.is_wanted(tile) and not tile.placement.skipped:
+                self._destination.claim(tile.placement)
         self.repaint()
         self.settled.emit()
 
-    def take_trial(self, tile: Tile, recipe: Recipe, trial: Trial) -> None:
+    def take_trial(self, tile: Tile, conversion: Conversion, trial: Trial) -> None:
         was_wanted = self.is_wanted(tile)
-        tile.tried, tile.trial = recipe, trial
+        tile.tried, tile.trial = conversion, trial
         if self.is_wanted(tile) != was_wanted:
             self.settle()  # its name is free for another
         else:
@@ -104,12 +108,12 @@ class Tiles(QAbstractListModel):
         """The tile's second line."""
         if self.status(tile) is Status.FAILS:
             return "Left out"
-        if tile.spot and tile.spot.clashes:
+        if tile.placement and tile.placement.clashes:
             return (
                 "Taken: skipped"
-                if tile.spot.skipped
+                if tile.placement.skipped
                 else "Replaces"
-                if tile.spot.replaces
+                if tile.placement.replaces
                 else "Taken: renamed"
             )
         paths = (tile.candidate.paths[0], *tile.candidate.copies)
@@ -119,7 +123,9 @@ class Tiles(QAbstractListModel):
         return f"{tile.kind.capitalize()} · {formats}"
 
     def title(self, tile: Tile) -> str:
-        return tile.spot.base.rpartition("/")[2] if tile.spot and self.is_wanted(tile) else tile.stem
+        return (
+            tile.placement.base.rpartition("/")[2] if tile.placement and self.is_wanted(tile) else tile.stem
+        )
 
     def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008 (Qt's signature)
         return 0 if parent.isValid() else len(self.tiles)

@@ -3,13 +3,13 @@
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QPixmap
 
-from asset_studio.jobs.importing.candidate import Recipe
+from asset_studio.jobs.importing.candidate import Conversion
 from asset_studio.jobs.importing.trials import Trial, Trials
 from asset_studio.ui.importing.tiles import Tile, Tiles
 from asset_studio.ui.workspace import Workspace
 
 
-class Tryouts(QObject):
+class TrialQueue(QObject):
     def __init__(self, workspace: Workspace, tiles: Tiles) -> None:
         super().__init__(tiles)
         self.trials = Trials()
@@ -52,20 +52,20 @@ class Tryouts(QObject):
         if (tile := next(iter(self._waiting), None)) is None:
             return
         self._running = True
-        recipe, target = self._tiles.recipe(tile), self._workspace.project.target
+        conversion, target = self._tiles.conversion(tile), self._workspace.project.target
         self._workspace.tasks.run(
-            lambda: self.trials.try_out(recipe, target), lambda trial: self._take(tile, recipe, trial)
+            lambda: self.trials.try_out(conversion, target), lambda trial: self._take(tile, conversion, trial)
         )
 
-    def _take(self, tile: Tile, recipe: Recipe, trial: Trial) -> None:
+    def _take(self, tile: Tile, conversion: Conversion, trial: Trial) -> None:
         if self._closed:
             return
         self._running = False
         self._drawing += 1
-        self._workspace.library.render_file(
+        self._workspace.background.render_file(
             trial.root, trial.asset.path, trial.asset.kind, lambda pixmap: self._drawn(tile, trial, pixmap)
         )
-        self._tiles.take_trial(tile, recipe, trial)
+        self._tiles.take_trial(tile, conversion, trial)
         self._next()
 
     def _drawn(self, tile: Tile, trial: Trial, pixmap: QPixmap | None) -> None:

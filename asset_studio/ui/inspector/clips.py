@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QTreeWidgetItem, QVBoxLayout, QWidget
 from asset_studio.core.gltf.clip import Clip
 from asset_studio.core.text import plural, printable
 from asset_studio.ui.inspector.listing import Listing
-from asset_studio.ui.preview_controller import Subject
+from asset_studio.ui.preview_controller import PreviewController
 from asset_studio.ui.theme import icon
 from asset_studio.ui.widgets.basic import tooltip
 from asset_studio.ui.widgets.viewers.playback import Playback, clip_label
@@ -20,9 +20,9 @@ _FEW = 6
 class ClipList(QWidget):
     """The first row is the bind pose. Moving to a row shows its clip, and Enter plays it."""
 
-    def __init__(self, workspace: Workspace, subject: Subject, playback: Playback) -> None:
+    def __init__(self, workspace: Workspace, controller: PreviewController, playback: Playback) -> None:
         super().__init__()
-        self._project, self._subject, self._playback = workspace.project, subject, playback
+        self._project, self._controller, self._playback = workspace.project, controller, playback
         self.search = QLineEdit(clearButtonEnabled=True)
         self.search.setAccessibleName("Search clips")
         self.search.setProperty("role", "inset")
@@ -69,7 +69,7 @@ class ClipList(QWidget):
         self._follow_playback()
 
     def _write_ids(self) -> None:
-        name = self._subject.name
+        name = self._controller.name
         entry = self._project.rehearsal.entry(name) if name and self._playback.clips else None
         ids = entry.clips if entry else ()
         self.list.rows()[0].setText(2, "id 0" if ids else "")
@@ -78,7 +78,7 @@ class ClipList(QWidget):
         self.list.setColumnHidden(2, not ids)
 
     def _mark_skipped(self) -> None:
-        mesh, target = self._subject.mesh, self._project.target.name
+        mesh, target = self._controller.mesh, self._project.target.name
         warning = icon("alert", "note")
         for clip, row in self._clip_rows():
             skipped = len(mesh.skipped_in(clip)) if mesh else 0

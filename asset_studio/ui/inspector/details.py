@@ -12,7 +12,7 @@ from asset_studio.ui.theme import colors, theme
 _NAME_WIDTH = 92
 
 
-class Details(QTextBrowser):
+class DetailsTable(QTextBrowser):
     """The text goes in through a cursor, so nothing from a file is ever read as markup."""
 
     def __init__(self) -> None:

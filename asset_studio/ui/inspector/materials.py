@@ -12,7 +12,7 @@ from asset_studio.core.color import linear_to_srgb
 from asset_studio.core.gltf.material import AlphaMode, Material, Picture, Slot
 from asset_studio.core.text import printable
 from asset_studio.ui.inspector.listing import Listing
-from asset_studio.ui.preview_controller import Subject
+from asset_studio.ui.preview_controller import PreviewController
 from asset_studio.ui.theme import icon
 from asset_studio.ui.widgets.basic import tooltip
 from asset_studio.ui.widgets.viewers.pictures import to_qimage
@@ -30,17 +30,17 @@ _OPEN_MATERIALS = 3
 
 
 class MaterialList(Listing):
-    def __init__(self, subject: Subject) -> None:
+    def __init__(self, controller: PreviewController) -> None:
         super().__init__("Materials", columns=2)
-        self._subject = subject
+        self._controller = controller
         self.setRootIsDecorated(True)
         self.setIconSize(QSize(_THUMBNAIL, _THUMBNAIL))
-        subject.changed.connect(self._fill)
+        controller.changed.connect(self._fill)
         self._fill()
 
     def _fill(self) -> None:
         self.clear()
-        mesh = self._subject.mesh
+        mesh = self._controller.mesh
         if not (mesh and mesh.authored):
             return
         materials = mesh.authored.model.materials

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QTreeView
 from asset_studio.core.gltf.model import Model, Node
 from asset_studio.core.text import plural, printable
 from asset_studio.ui.inspector.listing import plain
-from asset_studio.ui.preview_controller import Subject, node_label
+from asset_studio.ui.preview_controller import PreviewController, node_label
 from asset_studio.ui.theme import icon
 from asset_studio.ui.widgets.basic import tooltip
 
@@ -102,10 +102,10 @@ def _describe(node: Node, joint: bool, engine_name: str | None) -> str:
 
 
 class NodeTree(QTreeView):
-    def __init__(self, subject: Subject) -> None:
+    def __init__(self, controller: PreviewController) -> None:
         super().__init__()
         plain(self, "Nodes")
-        self._subject = subject
+        self._controller = controller
         self._following = False
         self.nodes = NodeModel(self)
         self.setModel(self.nodes)
@@ -114,8 +114,8 @@ class NodeTree(QTreeView):
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.header().setResizeContentsPrecision(0)
         self.selectionModel().selectionChanged.connect(self._on_selected)
-        subject.changed.connect(self._fill)
-        subject.node_changed.connect(self._follow_subject)
+        controller.changed.connect(self._fill)
+        controller.node_changed.connect(self._follow_controller)
         self._fill()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -124,18 +124,18 @@ class NodeTree(QTreeView):
         super().resizeEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and self._subject.node is not None:
-            self._subject.select_node(None)
+        if event.key() == Qt.Key.Key_Escape and self._controller.node is not None:
+            self._controller.select_node(None)
         else:
             super().keyPressEvent(event)
 
     def _fill(self) -> None:
-        mesh = self._subject.mesh
+        mesh = self._controller.mesh
         model = mesh.authored.model if mesh and mesh.authored else None
         self.nodes.set_model(model, mesh.view.node_names if mesh else {})
         if model and len(model.all_nodes) <= _OPEN_NODES:
             self.expandToDepth(_OPEN_DEPTH)
-        self._follow_subject()
+        self._follow_controller()
 
     def _slide_to(self, index: QModelIndex) -> None:
         """A finger joint is indented past the edge of the panel."""
@@ -147,12 +147,12 @@ class NodeTree(QTreeView):
     def _on_selected(self) -> None:
         if self._following:
             return
-        self._subject.select_node(
+        self._controller.select_node(
             next((index.internalId() for index in self.selectionModel().selectedIndexes()), None)
         )
 
-    def _follow_subject(self) -> None:
-        index = self.nodes.index_of(self._subject.node)
+    def _follow_controller(self) -> None:
+        index = self.nodes.index_of(self._controller.node)
         if index.isValid() and self.nodes.depth(index.internalId()) <= _DEEPEST_SHOWN:
             self.scrollTo(index)
             self.setCurrentIndex(index)

@@ -16,7 +16,7 @@ from asset_studio.core.text import printable
 from asset_studio.project.catalogue import Status
 from asset_studio.repair.registry import choices
 from asset_studio.ui.inspector.clips import ClipList
-from asset_studio.ui.inspector.details import Details
+from asset_studio.ui.inspector.details import DetailsTable
 from asset_studio.ui.inspector.facts import details, summary
 from asset_studio.ui.inspector.findings import Findings
 from asset_studio.ui.inspector.judgement import Judgement, judgement_of
@@ -37,7 +37,7 @@ class InspectorPanel(QWidget):
     def __init__(self, workspace: Workspace, preview: PreviewPane) -> None:
         super().__init__()
         self.setAccessibleName("Inspector")
-        self._workspace, self._project, self._subject = workspace, workspace.project, preview.subject
+        self._workspace, self._project, self._controller = workspace, workspace.project, preview.controller
         self._writable = self._project.location.assets_folder is not None
         self.title = text_label("", "title")
         self.title.setMinimumWidth(1)
@@ -49,14 +49,14 @@ class InspectorPanel(QWidget):
         self.repair_button = tool_button(self.repair_action)
         self.findings = Findings(self._writable)
         self.findings.cure_requested.connect(
-            lambda code: workspace.cure_requested.emit(self._subject.name, code)
+            lambda code: workspace.cure_requested.emit(self._controller.name, code)
         )
 
-        self.clips = ClipList(workspace, self._subject, preview.playback)
-        self.nodes = NodeTree(self._subject)
-        self.materials = MaterialList(self._subject)
-        self.details = Details()
-        self.used_by = UsedBy(workspace, self._subject)
+        self.clips = ClipList(workspace, self._controller, preview.playback)
+        self.nodes = NodeTree(self._controller)
+        self.materials = MaterialList(self._controller)
+        self.details = DetailsTable()
+        self.used_by = UsedBy(workspace, self._controller)
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.setAccessibleName("What the asset holds")
         self.tabs.tabBar().setAccessibleName("Inspector tabs")
@@ -71,13 +71,13 @@ class InspectorPanel(QWidget):
         self.tabs.currentChanged.connect(self._remember_tab)
         self._lay_out()
 
-        self._subject.changed.connect(self._on_subject_changed)
-        self._subject.damage_changed.connect(self._write)
-        self._subject.node_changed.connect(self._reveal_node)
+        self._controller.changed.connect(self._on_controller_changed)
+        self._controller.damage_changed.connect(self._write)
+        self._controller.node_changed.connect(self._reveal_node)
         workspace.listen(self._project.catalogue.judged, self._on_judged)
         workspace.listen(self._project.rehearsal.changed, self._write)
         theme().changed.connect(self._write)
-        self._on_subject_changed()
+        self._on_controller_changed()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.findings.set_room(int(self.height() * _FOLDED_SHARE), int(self.height() * _UNFOLDED_SHARE))
@@ -115,17 +115,17 @@ class InspectorPanel(QWidget):
         )
         self._pages.addWidget(body)
 
-    def _on_subject_changed(self) -> None:
-        mesh, name = self._subject.mesh, self._subject.name
+    def _on_controller_changed(self) -> None:
+        mesh, name = self._controller.mesh, self._controller.name
         model = mesh.authored.model if mesh and mesh.authored else None
         self._pages.setCurrentIndex(int(name is not None))
         self._write()
         wanted = {
             self.clips: bool(model and model.animations),
-            self.details: bool(self.details.facts) or self._subject.is_group,
+            self.details: bool(self.details.facts) or self._controller.is_group,
             self.nodes: bool(model),
             self.materials: bool(model and model.materials),
-            self.used_by: not self._subject.is_group,
+            self.used_by: not self._controller.is_group,
         }
         self._arranging = True
         for tab, visible in wanted.items():
@@ -141,19 +141,19 @@ class InspectorPanel(QWidget):
             self._preferred_tab = index
 
     def _reveal_node(self) -> None:
-        if self._subject.node is not None and self.tabs.isTabVisible(self.tabs.indexOf(self.nodes)):
+        if self._controller.node is not None and self.tabs.isTabVisible(self.tabs.indexOf(self.nodes)):
             self.tabs.setCurrentWidget(self.nodes)
 
     def _on_judged(self, names: frozenset[str]) -> None:
-        if self._subject.name in names:
+        if self._controller.name in names:
             self._write()
 
     def _write(self) -> None:
-        name, preview, asset = self._subject.name, self._subject.preview, self._subject.asset
+        name, preview, asset = self._controller.name, self._controller.preview, self._controller.asset
         if name is None:
             return
-        group = self._subject.is_group
-        is_old = self._subject.damage is not None
+        group = self._controller.is_group
+        is_old = self._controller.damage is not None
         judged = (
             Judgement(Status.PENDING, "") if group else judgement_of(self._project, name, preview, is_old)
         )
@@ -173,7 +173,7 @@ class InspectorPanel(QWidget):
         self._write_title()
 
     def _write_title(self) -> None:
-        name = printable(self._subject.name or "")
+        name = printable(self._controller.name or "")
         room = self.width() - 2 * _MARGIN
         # The verdict gives way to a long name, and goes under it.
         beside = (
@@ -187,4 +187,4 @@ class InspectorPanel(QWidget):
         self.title.setAccessibleName(name)
 
     def _ask_for_repair(self) -> None:
-        self._workspace.repair_requested.emit([self._subject.name])
+        self._workspace.repair_requested.emit([self._controller.name])

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QStackedLayout, QTreeWidgetItem, QWidget
 from asset_studio.core.text import printable
 from asset_studio.targets.verdict import Kind
 from asset_studio.ui.inspector.listing import Listing
-from asset_studio.ui.preview_controller import Subject
+from asset_studio.ui.preview_controller import PreviewController
 from asset_studio.ui.theme import icon
 from asset_studio.ui.widgets.basic import text_label
 from asset_studio.ui.workspace import Workspace
@@ -18,9 +18,9 @@ _DESTINATION = Qt.ItemDataRole.UserRole
 class UsedBy(QWidget):
     """Activating a row goes to it. It is filled only while it is seen."""
 
-    def __init__(self, workspace: Workspace, subject: Subject) -> None:
+    def __init__(self, workspace: Workspace, controller: PreviewController) -> None:
         super().__init__()
-        self._workspace, self._project, self._subject = workspace, workspace.project, subject
+        self._workspace, self._project, self._controller = workspace, workspace.project, controller
         self.list = Listing("Used by", columns=2)
         self.list.itemActivated.connect(self._go_to)
         self.hint = text_label("", "dim", wrap=True)
@@ -28,7 +28,7 @@ class UsedBy(QWidget):
         self._layout = QStackedLayout(self)
         self._layout.addWidget(self.list)
         self._layout.addWidget(self.hint)
-        subject.changed.connect(self._fill)
+        controller.changed.connect(self._fill)
         workspace.listen(self._project.rehearsal.changed, self._fill)
         workspace.listen(self._project.catalogue.judged, self._on_judged)
 
@@ -40,11 +40,11 @@ class UsedBy(QWidget):
             self._fill()
 
     def _may_be_side_file(self) -> bool:
-        asset = self._subject.asset
+        asset = self._controller.asset
         return asset is not None and asset.kind in (Kind.IMAGE, Kind.FILE)
 
     def _fill(self) -> None:
-        name, asset = self._subject.name, self._subject.asset
+        name, asset = self._controller.name, self._controller.asset
         if name is None or not self.isVisible():
             return
         self.list.clear()

@@ -11,7 +11,7 @@ from asset_studio.ui.pack_editor import PackEditor
 from asset_studio.ui.theme import colors, status_icon
 from asset_studio.ui.widgets.basic import text_label
 from asset_studio.ui.widgets.cells import Cell, CellModel, Column
-from asset_studio.ui.widgets.tab_page import OneLine, Page, Strip
+from asset_studio.ui.widgets.tab_page import OneLine, Strip, TabPage
 from asset_studio.ui.widgets.table import Table
 from asset_studio.ui.workspace import Workspace
 
@@ -50,7 +50,7 @@ class BudgetModel(CellModel):
         return Cell(text, None if needed > table.reserved else colors().dim, tip=tip)
 
 
-class Budget(Page):
+class Budget(TabPage):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._editor = PackEditor(workspace)

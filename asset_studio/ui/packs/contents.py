@@ -16,12 +16,12 @@ from asset_studio.ui.packs.name_field import NameField
 from asset_studio.ui.packs.rows_model import NAME, STATUS, RowsModel
 from asset_studio.ui.packs.transfer import names_in
 from asset_studio.ui.widgets.basic import make_action, tool_button
-from asset_studio.ui.widgets.tab_page import FOOTER_HEIGHT, OneLine, Page, Strip
+from asset_studio.ui.widgets.tab_page import FOOTER_HEIGHT, OneLine, Strip, TabPage
 from asset_studio.ui.widgets.table import Table
 from asset_studio.ui.workspace import Workspace
 
 
-class Contents(Page):
+class Contents(TabPage):
     def __init__(self, workspace: Workspace, view_action: QAction) -> None:
         super().__init__(workspace)
         self._editor = PackEditor(workspace)
@@ -57,7 +57,7 @@ class Contents(Page):
         self.moment.activated.connect(self._set_moment)
         workspace.selection.pack_changed.connect(self.refresh_if_shown)
         workspace.selection.changed.connect(self._follow_selection)
-        workspace.library.thumbnails_ready.connect(self._on_thumbnails)
+        workspace.background.thumbnails_ready.connect(self._on_thumbnails)
 
     def refresh(self) -> None:
         current = self.workspace.selection.pack
@@ -154,18 +154,21 @@ class Contents(Page):
         self.table.select_rows(row for row, name in enumerate(self.model.names) if name in wanted)
 
     def _choose(self, row: int) -> None:
-        asset_name = self.rehearsal.stage.asset_name
+        asset_name = self.rehearsal.replayer.asset_name
         if names := list(dict.fromkeys(map(asset_name, self._selected_names()))):
             current = asset_name(self.model.names[row])
             self.workspace.selection.select(names, current if current in names else names[0])
 
     def _follow_selection(self) -> None:
         names = self.workspace.selection.names
-        if set(map(self.rehearsal.stage.asset_name, self._selected_names())) != set(names):
+        if set(map(self.rehearsal.replayer.asset_name, self._selected_names())) != set(names):
             self._select_names(names)
 
     def _on_thumbnails(self, names: frozenset[str]) -> None:
-        if not names.isdisjoint(map(self.rehearsal.stage.asset_name, self.model.names)) and self.isVisible():
+        if (
+            not names.isdisjoint(map(self.rehearsal.replayer.asset_name, self.model.names))
+            and self.isVisible()
+        ):
             self.model.repaint()
 
     def _offers_fix(self, index: QModelIndex) -> bool:

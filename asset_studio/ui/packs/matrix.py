@@ -12,7 +12,7 @@ from asset_studio.ui.pack_editor import PackEditor
 from asset_studio.ui.theme import colors, status_icon
 from asset_studio.ui.widgets.basic import make_action
 from asset_studio.ui.widgets.cells import Cell, CellModel, Column, Index
-from asset_studio.ui.widgets.tab_page import FOOTER_HEIGHT, OneLine, Page, Strip
+from asset_studio.ui.widgets.tab_page import FOOTER_HEIGHT, OneLine, Strip, TabPage
 from asset_studio.ui.widgets.table import Table
 from asset_studio.ui.workspace import Workspace
 
@@ -50,10 +50,10 @@ class MatrixModel(CellModel):
         return Cell(tip=f"{name} is {'in' if held else 'not in'} {pack}", checked=held)
 
     def _status(self, name: str) -> Status:
-        stage = self._project.rehearsal.stage
-        if (asset := stage.asset_name(name)) in stage.listed:
+        replayer = self._project.rehearsal.replayer
+        if (asset := replayer.asset_name(name)) in replayer.listed:
             return self._project.catalogue.status(asset)
-        return Status.LOADS if name in stage.builtins else Status.FAILS
+        return Status.LOADS if name in replayer.builtins else Status.FAILS
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = super().flags(index)
@@ -71,7 +71,7 @@ class MatrixModel(CellModel):
         return self._editor.add(pack.name, [name])
 
 
-class Matrix(Page):
+class Matrix(TabPage):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.model = MatrixModel(workspace)
@@ -97,7 +97,7 @@ class Matrix(Page):
 
     def refresh(self) -> None:
         overview = self.rehearsal.overview
-        packed, listed = overview.state.packed, overview.stage.listed
+        packed, listed = overview.state.packed, overview.replayer.listed
         everything = [*listed, *(name for name in packed if name not in listed)]
         groups = {
             Showing.ALL: everything,

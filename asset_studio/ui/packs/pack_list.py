@@ -8,14 +8,14 @@ from PySide6.QtWidgets import QAbstractItemView
 from asset_studio.core.text import format_bytes, plural
 from asset_studio.project.catalogue import Status
 from asset_studio.project.packs.state import Pack, renames_between
-from asset_studio.project.packs.steps import Command, Verb
+from asset_studio.project.packs.steps import PackCommand, Verb
 from asset_studio.ui.pack_editor import PackEditor
 from asset_studio.ui.packs.transfer import RowsMime, TakesNames, names_in
 from asset_studio.ui.theme import colors, status_icon
 from asset_studio.ui.widgets.basic import make_action, text_label, tool_button
 from asset_studio.ui.widgets.cells import Cell, Column, Index
 from asset_studio.ui.widgets.dialogs import ask_text
-from asset_studio.ui.widgets.tab_page import FOOTER_HEIGHT, OneLine, Page, Strip
+from asset_studio.ui.widgets.tab_page import FOOTER_HEIGHT, OneLine, Strip, TabPage
 from asset_studio.ui.widgets.table import Table
 from asset_studio.ui.workspace import Workspace
 
@@ -76,7 +76,7 @@ class PackListModel(TakesNames):
         return added
 
 
-class PackList(Page):
+class PackList(TabPage):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._editor = PackEditor(workspace)
@@ -165,7 +165,7 @@ class PackList(Page):
 
     def _load_again(self) -> None:
         if self.selected:
-            self.rehearsal.record(tuple(Command(Verb.LOAD, pack) for pack in self.selected))
+            self.rehearsal.record(tuple(PackCommand(Verb.LOAD, pack) for pack in self.selected))
 
     def _view(self) -> None:
         if (pack := self.workspace.selection.pack) is not None:

@@ -116,7 +116,7 @@ class RowsModel(TakesNames):
         entry = self._entry(row)
         if entry and entry.failure in ("missing", "refused"):
             return icon("help-box-outline", colors().bad)
-        pixmap = self._workspace.library.pixmap(self.overview.stage.asset_name(self.names[row]))
+        pixmap = self._workspace.background.pixmap(self.overview.replayer.asset_name(self.names[row]))
         return QIcon(pixmap) if pixmap else icon("cube-outline", colors().dim)
 
     def _id_cell(self, row: int) -> Cell:
@@ -141,7 +141,7 @@ class RowsModel(TakesNames):
                 return Cell(f"Use {near.name}", palette.accent, icon("auto-fix", palette.accent), tip)
             text = "no such asset" if entry.failure == "missing" else entry.reason or ""
             return Cell(text, palette.bad, status_icon(Status.FAILS), self.fault(row))
-        name = self.overview.stage.asset_name(self.names[row])
+        name = self.overview.replayer.asset_name(self.names[row])
         if verdict := self._project.catalogue.verdict(name):
             notes = [finding.message for finding in findings(verdict)]
             return (

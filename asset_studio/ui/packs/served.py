@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject
 
-from asset_studio.jobs.named import survey_named
+from asset_studio.jobs.named import judge_named
 from asset_studio.targets.verdict import Scan, Verdict
 from asset_studio.ui.workspace import Workspace
 
@@ -27,7 +27,7 @@ class ServedAssets(QObject):
         if names:
             self._asked |= names
             self._workspace.tasks.run(
-                lambda progress: survey_named(target, assets, names, progress),
+                lambda progress: judge_named(target, assets, names, progress),
                 lambda found: self._take(*found) if target is self._project.target else None,
                 self._workspace.report,
                 label="Fetching what the packs name",

@@ -5,16 +5,18 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from asset_studio.project.project import Project
 from asset_studio.ui.preview.curves import Curves
-from asset_studio.ui.preview_controller import Subject, node_label
+from asset_studio.ui.preview_controller import PreviewController, node_label
 from asset_studio.ui.widgets.viewers.controls import local_action
 from asset_studio.ui.widgets.viewers.playback import Playback
 from asset_studio.ui.widgets.viewers.transport import Transport
 
 
 class ClipStrip(QWidget):
-    def __init__(self, project: Project, subject: Subject, playback: Playback, keys_owner: QWidget) -> None:
+    def __init__(
+        self, project: Project, controller: PreviewController, playback: Playback, keys_owner: QWidget
+    ) -> None:
         super().__init__()
-        self._project, self._subject, self._playback = project, subject, playback
+        self._project, self._controller, self._playback = project, controller, playback
         self.transport = Transport(playback, keys_owner)
         self.curves: Curves | None = None
         self.curves_action = local_action(
@@ -27,11 +29,11 @@ class ClipStrip(QWidget):
         self._layout.setSpacing(0)
         self._layout.addWidget(self.transport)
         playback.state_changed.connect(self._refresh)
-        subject.node_changed.connect(self._refresh)
+        controller.node_changed.connect(self._refresh)
         self.hide()
 
     def _refresh(self) -> None:
-        mesh, clip, node = self._subject.mesh, self._playback.clip, self._subject.node
+        mesh, clip, node = self._controller.mesh, self._playback.clip, self._controller.node
         self.setVisible(bool(self._playback.clips))
         shown = (mesh, clip, node, self.curves_action.isChecked())
         if shown == self._shown:

@@ -17,7 +17,7 @@ from asset_studio.ui.widgets.viewers.controls import local_action
 Choice = TypeVar("Choice")
 
 
-class Mode(Enum):
+class ViewMode(Enum):
     AUTHORED = "As authored"
     ENGINE = "As engine"
     SPLIT = "Split"
@@ -58,8 +58,8 @@ class Display(QObject):
     def __init__(self, owner: QWidget) -> None:
         super().__init__(owner)
         self._owner = owner
-        self._set_aside: Mode | None = None
-        self.modes = self._one_of({mode: mode.value for mode in Mode})
+        self._set_aside: ViewMode | None = None
+        self.modes = self._one_of({mode: mode.value for mode in ViewMode})
         self.shadings = self._one_of(SHADINGS)
         self.tone_maps = self._one_of(_TONE_MAPS)
         self.overlays = {
@@ -86,7 +86,7 @@ class Display(QObject):
         self.light_menu = self._make_light_menu()
 
     @property
-    def mode(self) -> Mode:
+    def mode(self) -> ViewMode:
         return next(mode for mode, action in self.modes.items() if action.isChecked())
 
     @property
@@ -106,8 +106,8 @@ class Display(QObject):
         mode = self._set_aside or self.mode
         self._set_aside = mode if forced else None
         for each, action in self.modes.items():
-            action.setEnabled(each is Mode.ENGINE or not forced)
-        self.modes[Mode.ENGINE if forced else mode].setChecked(True)
+            action.setEnabled(each is ViewMode.ENGINE or not forced)
+        self.modes[ViewMode.ENGINE if forced else mode].setChecked(True)
 
     def authored_look(self) -> Look:
         tone_map = next(each for each, action in self.tone_maps.items() if action.isChecked())

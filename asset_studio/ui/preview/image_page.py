@@ -9,12 +9,12 @@ from asset_studio.jobs.preview.loading import ImagePreview, Preview
 from asset_studio.ui.widgets.basic import text_label, tool_button
 from asset_studio.ui.widgets.viewers.controls import STRETCH, Bar, Segments, local_action
 from asset_studio.ui.widgets.viewers.image_view import ImageView
-from asset_studio.ui.widgets.viewers.page import Page
+from asset_studio.ui.widgets.viewers.page import PreviewPage
 
 _CHANNELS = (("RGBA", None, "C"), ("R", 0, "R"), ("G", 1, "G"), ("B", 2, "B"), ("A", 3, "A"))
 
 
-class ImagePage(Page):
+class ImagePage(PreviewPage):
     def __init__(self) -> None:
         super().__init__()
         self.view = ImageView()

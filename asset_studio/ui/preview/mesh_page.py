@@ -6,17 +6,17 @@ from asset_studio.core.text import printable
 from asset_studio.jobs.preview.loading import MeshPreview, PackPreview, Preview
 from asset_studio.render import layout
 from asset_studio.render.camera import Camera
-from asset_studio.render.scene import Hit, Overlay, Scene, Shading
+from asset_studio.render.scene import Hit, Overlay, RenderScene, Shading
 from asset_studio.ui.preview.backdrop import Backdrop
 from asset_studio.ui.preview.clip_strip import ClipStrip
 from asset_studio.ui.preview.display import SHADINGS, Display
 from asset_studio.ui.preview.name_tags import NameTags
-from asset_studio.ui.preview.scene_builder import Stage
-from asset_studio.ui.preview_controller import Subject, node_label
+from asset_studio.ui.preview.scene_builder import SceneBuilder
+from asset_studio.ui.preview_controller import PreviewController, node_label
 from asset_studio.ui.widgets.basic import make_action, tool_button
 from asset_studio.ui.widgets.viewers.caption import Caption
 from asset_studio.ui.widgets.viewers.controls import STRETCH, Bar, Segments, local_action, menu_button
-from asset_studio.ui.widgets.viewers.page import Page
+from asset_studio.ui.widgets.viewers.page import PreviewPage
 from asset_studio.ui.widgets.viewers.playback import Playback
 from asset_studio.ui.widgets.viewers.viewport import MARGIN, Viewport
 from asset_studio.ui.wording import format_length, id_text, refusal
@@ -27,23 +27,23 @@ _UNDER_A_SKY = Camera(pitch=math.radians(9), fov=math.radians(50))
 _OVER_A_GROUP = Camera(yaw=math.radians(10), pitch=math.radians(22), fov=math.radians(50))
 
 
-class MeshPage(Page):
-    def __init__(self, workspace: Workspace, subject: Subject, playback: Playback) -> None:
+class MeshPage(PreviewPage):
+    def __init__(self, workspace: Workspace, controller: PreviewController, playback: Playback) -> None:
         super().__init__()
         self._workspace, self._project = workspace, workspace.project
-        self._subject, self._playback = subject, playback
+        self._controller, self._playback = controller, playback
         self.viewport = Viewport()
         self.display = Display(self.viewport)
         self.backdrop = Backdrop(workspace)
-        self.stage = Stage(self.display, playback, self._project.catalogue.verdict)
-        self.strip = ClipStrip(self._project, subject, playback, self.viewport)
+        self.builder = SceneBuilder(self.display, playback, self._project.catalogue.verdict)
+        self.strip = ClipStrip(self._project, controller, playback, self.viewport)
         self.tags = NameTags(self.viewport)
         self.footnote = Caption(self.viewport, "dim")
         self.frame_node_action = local_action(
             self.viewport, "Frame Selected Node", self._frame_node, shortcut="Shift+F"
         )
         self._back = tool_button(
-            make_action(self, "Back to the Selection", subject.follow_selection, "arrow-left")
+            make_action(self, "Back to the Selection", controller.follow_selection, "arrow-left")
         )
         bar = Bar(
             self._back,
@@ -62,7 +62,7 @@ class MeshPage(Page):
         self.viewport.view_changed.connect(self._write_footnote)
         self.viewport.clicked.connect(self._on_clicked)
         self.viewport.double_clicked.connect(self._on_double_clicked)
-        subject.node_changed.connect(self._refresh)
+        controller.node_changed.connect(self._refresh)
         playback.changed.connect(self._on_playback)
         workspace.listen(self._project.catalogue.judged, self._on_judged)
         workspace.listen(self._project.rehearsal.changed, self._write_tags)
@@ -76,19 +76,19 @@ class MeshPage(Page):
         return bool(self._playback.clips)
 
     def show_preview(self, preview: Preview | None, again: bool) -> None:
-        self.stage.clear()
+        self.builder.clear()
         model = preview.model if isinstance(preview, MeshPreview) else None
         self._playback.set_clips(model.animations if model else (), keep=again)
         if isinstance(preview, PackPreview):
-            self.stage.cast_group(preview)
+            self.builder.cast_group(preview)
         elif isinstance(preview, MeshPreview):
-            self.stage.cast_mesh(self._subject.name or "", preview)
-        self._back.setVisible(self.stage.is_group)
+            self.builder.cast_mesh(self._controller.name or "", preview)
+        self._back.setVisible(self.builder.is_group)
         self.backdrop.borrow(preview.sky if isinstance(preview, PackPreview) else None)
-        self.display.force_engine(self.stage.engine_only)
+        self.display.force_engine(self.builder.engine_only)
         for action in self.viewport.camera_actions:
             action.setEnabled(preview is not None)
-        if not (again and self.stage.is_group):
+        if not (again and self.builder.is_group):
             self.viewport.hold_camera()
         self._refresh()
         if not again:
@@ -113,16 +113,16 @@ class MeshPage(Page):
     def _refresh(self) -> None:
         framed = _framed_things(self.viewport.scene)
         self._draw()
-        self.viewport.set_captions([self._caption(as_engine) for as_engine in self.stage.views])
-        self.frame_node_action.setEnabled(self._subject.node is not None)
+        self.viewport.set_captions([self._caption(as_engine) for as_engine in self.builder.views])
+        self.frame_node_action.setEnabled(self._controller.node is not None)
         self._write_tags()
         self._write_footnote()
         if framed != _framed_things(self.viewport.scene):
             self.viewport.refit()
 
     def _draw(self, moving: bool = False) -> None:
-        scene = Scene(
-            self.stage.sides(self._project.target, self._subject.node),
+        scene = RenderScene(
+            self.builder.sides(self._project.target, self._controller.node),
             self.backdrop.sky,
             overlays=self.display.overlay,
             shading=self.display.shading,
@@ -131,7 +131,7 @@ class MeshPage(Page):
         self.viewport.set_scene(scene, moving)
 
     def _frame_afresh(self) -> None:
-        start = _OVER_A_GROUP if self.stage.is_group else _UNDER_A_SKY if self.backdrop.name else Camera()
+        start = _OVER_A_GROUP if self.builder.is_group else _UNDER_A_SKY if self.backdrop.name else Camera()
         self.viewport.set_camera(start.with_orthographic(self.viewport.camera.orthographic))
         self.viewport.frame()
 
@@ -142,34 +142,34 @@ class MeshPage(Page):
             self._frame_afresh()
 
     def _on_playback(self) -> None:
-        if not self.stage.actors or self.stage.is_group:
+        if not self.builder.meshes or self.builder.is_group:
             return
-        first = self.stage.actors[0]
-        if (len(self.stage.actors) > 1) != (self._playback.second is not None):
-            self.stage.cast_mesh(first.name, first.mesh)
+        first = self.builder.meshes[0]
+        if (len(self.builder.meshes) > 1) != (self._playback.second is not None):
+            self.builder.cast_mesh(first.name, first.mesh)
             self._draw()
             self.viewport.frame()
         else:
             self._draw(moving=self._playback.playing or self.strip.transport.timeline.isSliderDown())
 
     def _on_judged(self, names: frozenset[str]) -> None:
-        if Overlay.BOX in self.display.overlay and any(actor.name in names for actor in self.stage.actors):
+        if Overlay.BOX in self.display.overlay and any(each.name in names for each in self.builder.meshes):
             self._refresh()
 
     def _on_clicked(self, hit: Hit | None) -> None:
-        mesh = self._subject.mesh
+        mesh = self._controller.mesh
         if mesh and mesh.model:
             self.viewport.hold_camera()
-            in_file = hit and self.stage.actors[0].shows_file(self.stage.views[hit.side])
-            self._subject.select_node(
+            in_file = hit and self.builder.meshes[0].shows_file(self.builder.views[hit.side])
+            self._controller.select_node(
                 hit.node if hit and in_file and hit.node < len(mesh.model.all_nodes) else None
             )
 
     def _on_double_clicked(self, hit: Hit) -> None:
-        if self.stage.is_group:
-            name = self.stage.actors_on(hit.side)[hit.item].name
+        if self.builder.is_group:
+            name = self.builder.meshes_on(hit.side)[hit.item].name
             self._workspace.selection.select([name])
-            self._subject.show_asset(name)
+            self._controller.show_asset(name)
         else:
             self._frame_node()
 
@@ -182,10 +182,10 @@ class MeshPage(Page):
             )
 
     def _caption(self, as_engine: bool) -> str:
-        mesh, target = self._subject.mesh, self._project.target
-        words = [f"As {target.name}" if as_engine else "As authored" if len(self.stage.views) > 1 else ""]
-        if self.stage.is_group:
-            words.insert(0, printable(self._subject.name or ""))
+        mesh, target = self._controller.mesh, self._project.target
+        words = [f"As {target.name}" if as_engine else "As authored" if len(self.builder.views) > 1 else ""]
+        if self.builder.is_group:
+            words.insert(0, printable(self._controller.name or ""))
         elif mesh and as_engine and mesh.view.reason:
             words.append(f"{refusal(target)}: {printable(mesh.view.reason)}")
         elif mesh and mesh.error:
@@ -195,15 +195,15 @@ class MeshPage(Page):
         return " · ".join(word for word in words if word)
 
     def _write_tags(self) -> None:
-        actors = self.stage.actors_on(0) if self.stage.is_group else []
+        meshes = self.builder.meshes_on(0) if self.builder.is_group else []
         texts = [
-            f"{printable(actor.name)}  {id_text(self._project, actor.name, actor.mesh.view.reason)}".rstrip()
-            for actor in actors
+            f"{printable(each.name)}  {id_text(self._project, each.name, each.mesh.view.reason)}".rstrip()
+            for each in meshes
         ]
-        self.tags.set_tags(texts, self.viewport.scene.sides[0].items if actors else ())
+        self.tags.set_tags(texts, self.viewport.scene.sides[0].items if meshes else ())
 
     def _write_footnote(self) -> None:
-        mesh, node, shading = self._subject.mesh, self._subject.node, self.display.shading
+        mesh, node, shading = self._controller.mesh, self._controller.node, self.display.shading
         words = []
         if Overlay.GRID in self.display.overlay:
             words.append(f"Grid {format_length(layout.grid_step(self.viewport.camera))}")
@@ -220,6 +220,6 @@ class MeshPage(Page):
         self.footnote.move(MARGIN, self.viewport.height() - self.footnote.height() - MARGIN)
 
 
-def _framed_things(scene: Scene) -> object:
+def _framed_things(scene: RenderScene) -> object:
     models = [item.prepared for side in scene.sides for item in side.items]
     return models, scene.overlays & (Overlay.FIGURE | Overlay.BOX)

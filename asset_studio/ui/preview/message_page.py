@@ -2,16 +2,16 @@
 
 from asset_studio.core.text import format_bytes, printable
 from asset_studio.jobs.preview.loading import Preview
-from asset_studio.ui.preview_controller import Subject
+from asset_studio.ui.preview_controller import PreviewController
 from asset_studio.ui.widgets.basic import EmptyState
-from asset_studio.ui.widgets.viewers.page import Page
+from asset_studio.ui.widgets.viewers.page import PreviewPage
 from asset_studio.ui.wording import explanation
 
 
-class MessagePage(Page):
-    def __init__(self, subject: Subject) -> None:
+class MessagePage(PreviewPage):
+    def __init__(self, controller: PreviewController) -> None:
         super().__init__()
-        self._subject = subject
+        self._controller = controller
         self.state = EmptyState("cube-scan", "")
         self.stack(self.state, growing=self.state)
 
@@ -19,18 +19,18 @@ class MessagePage(Page):
         self.state.set(*self._words(preview))
 
     def _words(self, preview: Preview | None) -> tuple[str, str, str]:
-        if self._subject.name is None:
+        if self._controller.name is None:
             return (
                 "cube-scan",
                 "Nothing selected",
                 "Select an asset to see it, or drop files here to import them.",
             )
-        name = printable(self._subject.name)
+        name = printable(self._controller.name)
         if preview is None:
             return "timer-sand", f"Loading {name}…", ""
         if preview.error:
             return "file-alert-outline", f"{name} cannot be shown", explanation(preview.error)
-        if self._subject.is_group:
+        if self._controller.is_group:
             return (
                 "package-variant",
                 f"{name} has no mesh or sky",

@@ -22,11 +22,11 @@ from asset_studio.ui.preview.mesh_page import MeshPage
 from asset_studio.ui.preview.message_page import MessagePage
 from asset_studio.ui.preview.play_keys import PlayKeys
 from asset_studio.ui.preview.sky_page import SkyPage
-from asset_studio.ui.preview_controller import Subject
+from asset_studio.ui.preview_controller import PreviewController
 from asset_studio.ui.widgets.basic import make_action, tab_before
 from asset_studio.ui.widgets.viewers.canvas import has_opengl, load_renderer
 from asset_studio.ui.widgets.viewers.notice import Notice
-from asset_studio.ui.widgets.viewers.page import Page
+from asset_studio.ui.widgets.viewers.page import PreviewPage
 from asset_studio.ui.widgets.viewers.playback import Playback
 from asset_studio.ui.widgets.viewers.sound_page import SoundPage
 from asset_studio.ui.widgets.viewers.viewport import MARGIN
@@ -44,19 +44,19 @@ class PreviewPane(QWidget):
         self._workspace = workspace
         self._clip_to_play: str | None = None
         workspace.selection.changed.connect(self._preload, Qt.ConnectionType.SingleShotConnection)
-        self.subject = Subject(workspace, self)
+        self.controller = PreviewController(workspace, self)
         self.playback = Playback(self)
         self.player = SoundPlayer()
         self._lull = QTimer(self, singleShot=True, interval=_LULL_MS)
         self._lull.timeout.connect(lambda: workspace.tasks.run(give_memory_back, lambda _: None))
-        self.subject.changed.connect(lambda: self._lull.start())
+        self.controller.changed.connect(lambda: self._lull.start())
         self.notice = Notice("history", "Show It as It Is")
-        self.notice.button.clicked.connect(self.subject.drop_old)
+        self.notice.button.clicked.connect(self.controller.drop_old)
         self._pages = QStackedWidget()
-        self.message_page = MessagePage(self.subject)
+        self.message_page = MessagePage(self.controller)
         # Made now, and the others on first use: a window that gains its first GL surface is made anew.
-        self.mesh_page = MeshPage(workspace, self.subject, self.playback)
-        self.page: Page = self.message_page
+        self.mesh_page = MeshPage(workspace, self.controller, self.playback)
+        self.page: PreviewPage = self.message_page
         self._pages.addWidget(self.message_page)
         self._pages.addWidget(self.mesh_page)
         # The notice floats, so that the picture does not jump each time a file is saved.
@@ -71,8 +71,8 @@ class PreviewPane(QWidget):
 
         self._add_commands()
         PlayKeys(self, self.play_action, self.stop_action)
-        self.subject.changed.connect(self._show)
-        self.subject.damage_changed.connect(self._mark_old)
+        self.controller.changed.connect(self._show)
+        self.controller.damage_changed.connect(self._mark_old)
         workspace.listen(workspace.project.target_changed, self._follow_target)
         self.mesh_page.leave()
         self._follow_target()
@@ -93,7 +93,7 @@ class PreviewPane(QWidget):
     @property
     def busy(self) -> bool:
         """Whether the picture is still on its way. A playing clip does not count."""
-        return self.subject.loading or self.page.busy
+        return self.controller.loading or self.page.busy
 
     def play_clip(self, name: str) -> None:
         """Of the selected mesh, once it has loaded."""
@@ -105,8 +105,8 @@ class PreviewPane(QWidget):
         self.mesh_page.backdrop.choose(name)
 
     def shutdown(self) -> None:
-        self.subject.shutdown()
-        for page in self._pages.findChildren(Page):
+        self.controller.shutdown()
+        for page in self._pages.findChildren(PreviewPage):
             page.shutdown()
 
     def _preload(self) -> None:
@@ -114,7 +114,7 @@ class PreviewPane(QWidget):
         if has_opengl():
             self._workspace.tasks.run(load_renderer, lambda _: None)
 
-    def _page_for(self, preview: Preview | None) -> Page:
+    def _page_for(self, preview: Preview | None) -> PreviewPage:
         match preview:
             case MeshPreview():
                 return self.mesh_page
@@ -130,7 +130,7 @@ class PreviewPane(QWidget):
                 return self.message_page
 
     def _show(self, again: bool) -> None:
-        page = self._page_for(self.subject.preview)
+        page = self._page_for(self.controller.preview)
         if page is not self.page:
             if self._pages.indexOf(page) < 0:
                 self._pages.addWidget(page)
@@ -138,13 +138,13 @@ class PreviewPane(QWidget):
             self._pages.setCurrentWidget(page)
             self.page.leave()
             self.page, again = page, False
-        page.show_preview(self.subject.preview, again)
+        page.show_preview(self.controller.preview, again)
         self.play_action.setEnabled(page.can_play)
         self.stop_action.setEnabled(page.can_play)
         self._play_waiting_clip()
 
     def _play_waiting_clip(self) -> None:
-        if self._clip_to_play is None or self.subject.loading:
+        if self._clip_to_play is None or self.controller.loading:
             return
         name, self._clip_to_play = self._clip_to_play, None
         if clip := next((each for each in self.playback.clips if each.name == name), None):
@@ -153,7 +153,7 @@ class PreviewPane(QWidget):
             self.mesh_page.viewport.refit()
 
     def _mark_old(self) -> None:
-        damage = self.subject.damage
+        damage = self.controller.damage
         self.notice.say(f"Old preview: the file no longer reads. {explanation(damage)}" if damage else "")
 
     def _follow_target(self) -> None:
@@ -165,7 +165,7 @@ class PreviewPane(QWidget):
         )
         self.stop_action = make_action(self, "Stop", lambda: self.page.stop(), "stop", "Esc")
         self.primitives_action = make_action(
-            self, "The Engine's Primitives", self.subject.show_primitives, "shape-outline"
+            self, "The Engine's Primitives", self.controller.show_primitives, "shape-outline"
         )
         page, transport = self.mesh_page, self.mesh_page.strip.transport
         menus = (page.display.overlay_menu, page.display.shading_menu, page.display.light_menu)

@@ -11,14 +11,14 @@ from asset_studio.render.prepared import PreparedModel
 from asset_studio.render.scene import Item, Side
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Verdict
-from asset_studio.ui.preview.display import Display, Mode
+from asset_studio.ui.preview.display import Display, ViewMode
 from asset_studio.ui.widgets.viewers.playback import Playback
 
 _ORIGIN: Vector = (0.0, 0.0, 0.0)
 
 
 @dataclass(frozen=True, slots=True)
-class Actor:
+class ShownMesh:
     """One instance on the stage."""
 
     name: str
@@ -34,11 +34,11 @@ class Actor:
         return self.mesh.view.reason is None or not (as_engine or self.mesh.authored is None)
 
 
-class Stage:
+class SceneBuilder:
     def __init__(
         self, display: Display, playback: Playback, verdict_of: Callable[[str], Verdict | None]
     ) -> None:
-        self.actors: list[Actor] = []
+        self.meshes: list[ShownMesh] = []
         self.is_group = False
         self._display = display
         self._playback = playback
@@ -49,52 +49,56 @@ class Stage:
     @property
     def engine_only(self) -> bool:
         """There is no file to show as authored."""
-        return not self.is_group and any(actor.mesh.authored is None for actor in self.actors)
+        return not self.is_group and any(each.mesh.authored is None for each in self.meshes)
 
     @property
     def views(self) -> tuple[bool, ...]:
         """For each side, whether it is the engine's."""
         mode = self._display.mode
-        return (False, True) if mode is Mode.SPLIT else (mode is Mode.ENGINE,)
+        return (False, True) if mode is ViewMode.SPLIT else (mode is ViewMode.ENGINE,)
 
     def clear(self) -> None:
-        self.actors, self.is_group, self._poses = [], False, {}
+        self.meshes, self.is_group, self._poses = [], False, {}
 
     def cast_mesh(self, name: str, mesh: MeshPreview) -> None:
         self.clear()
-        self.actors = [Actor(name, mesh)]
+        self.meshes = [ShownMesh(name, mesh)]
         if self._playback.second and (shown := mesh.authored or mesh.engine):
-            self.actors.append(Actor(name, mesh, arrange([shown, shown])[1], second=True))
+            self.meshes.append(ShownMesh(name, mesh, arrange([shown, shown])[1], second=True))
 
     def cast_group(self, group: PackPreview) -> None:
         self.clear()
         self.is_group = True
-        self.actors = [
-            Actor(*each, offset) for each, offset in zip(group.meshes.items(), group.offsets, strict=True)
+        self.meshes = [
+            ShownMesh(*each, offset) for each, offset in zip(group.meshes.items(), group.offsets, strict=True)
         ]
 
-    def actors_on(self, side: int) -> list[Actor]:
+    def meshes_on(self, side: int) -> list[ShownMesh]:
         """In the order of that side's items."""
-        return [actor for actor in self.actors if actor.prepared(self.views[side])]
+        return [each for each in self.meshes if each.prepared(self.views[side])]
 
     def sides(self, target: Target, node: int | None) -> tuple[Side, ...]:
         return tuple(
             Side(
-                tuple(item for actor in self.actors if (item := self._item(actor, as_engine, node))),
+                tuple(item for each in self.meshes if (item := self._item(each, as_engine, node))),
                 self._display.exposed(target.look) if as_engine else self._display.authored_look(),
             )
             for as_engine in self.views
         )
 
-    def _item(self, actor: Actor, as_engine: bool, node: int | None) -> Item | None:
-        prepared = actor.prepared(as_engine)
+    def _item(self, each: ShownMesh, as_engine: bool, node: int | None) -> Item | None:
+        prepared = each.prepared(as_engine)
         if prepared is None:
             return None
-        verdict = self._verdict_of(actor.name)
+        verdict = self._verdict_of(each.name)
         box = (verdict.box.min, verdict.box.max) if verdict and verdict.box else None
-        has_node = node is not None and actor.shows_file(as_engine) and node < len(prepared.model.all_nodes)
+        has_node = node is not None and each.shows_file(as_engine) and node < len(prepared.model.all_nodes)
         return Item(
-            prepared, self._pose(prepared, actor.second), actor.offset, node if has_node else None, box
+            prepared,
+            self._pose(prepared, each.second),
+            each.offset,
+            node if has_node else None,
+            box,
         )
 
     def _pose(self, prepared: PreparedModel, second: bool) -> Pose:

@@ -7,17 +7,17 @@ from PySide6.QtWidgets import QStackedWidget
 from asset_studio.core.sky import FACES
 from asset_studio.jobs.preview.loading import Preview, SkyPreview
 from asset_studio.project.project import Project
-from asset_studio.render.scene import Scene, Side
+from asset_studio.render.scene import RenderScene, Side
 from asset_studio.ui.widgets.basic import text_label, tool_button
 from asset_studio.ui.widgets.viewers.controls import STRETCH, Bar, Segments, local_action
 from asset_studio.ui.widgets.viewers.notice import Notice
-from asset_studio.ui.widgets.viewers.page import Page
+from asset_studio.ui.widgets.viewers.page import PreviewPage
 from asset_studio.ui.widgets.viewers.sky_cross import SkyCross
 from asset_studio.ui.widgets.viewers.viewport import Viewport
 from asset_studio.ui.wording import sky_faults
 
 
-class SkyPage(Page):
+class SkyPage(PreviewPage):
     def __init__(self, project: Project) -> None:
         super().__init__()
         self._project = project
@@ -48,7 +48,7 @@ class SkyPage(Page):
     def show_preview(self, preview: Preview | None, again: bool) -> None:
         sky = preview if isinstance(preview, SkyPreview) else None
         sides = (Side(look=self._project.target.look),)
-        self.viewport.set_scene(Scene(sides, sky.prepared if sky else None))
+        self.viewport.set_scene(RenderScene(sides, sky.prepared if sky else None))
         self.cross.set_sky(sky)
         self.notice.say(sky_faults(sky) if sky else "")
 

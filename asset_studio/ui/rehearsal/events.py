@@ -11,7 +11,7 @@ from asset_studio.project.rehearsal.replay import Played, Run
 from asset_studio.ui.rehearsal.navigation import go_to
 from asset_studio.ui.theme import colors, status_icon
 from asset_studio.ui.widgets.cells import URL_COLUMN, Cell, CellModel, Column
-from asset_studio.ui.widgets.tab_page import Page
+from asset_studio.ui.widgets.tab_page import TabPage
 from asset_studio.ui.widgets.table import Table
 from asset_studio.ui.workspace import Workspace
 
@@ -60,7 +60,7 @@ class EventsModel(CellModel):
         return Cell(event.url, palette.dim) if event.url else Cell("empty: refused", palette.bad)
 
 
-class Events(Page):
+class EventsPage(TabPage):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.model = EventsModel()

@@ -10,13 +10,13 @@ from asset_studio.project.rehearsal.replay import Run
 from asset_studio.targets.rocco.capacity import CAPACITY_FIELDS
 from asset_studio.targets.rocco.drawing import Meaning
 from asset_studio.targets.rocco.host import Host
-from asset_studio.targets.rocco.ids import GENERATION, IdState, IdTable, Slot
+from asset_studio.targets.rocco.ids import GENERATION, IdSlot, IdState, IdTable
 from asset_studio.targets.verdict import Kind
 from asset_studio.ui.rehearsal.navigation import go_to
 from asset_studio.ui.theme import colors, icon, status_icon
 from asset_studio.ui.widgets.basic import set_role, text_label
 from asset_studio.ui.widgets.cells import Cell, CellModel, Column
-from asset_studio.ui.widgets.tab_page import OneLine, Page, Strip
+from asset_studio.ui.widgets.tab_page import OneLine, Strip, TabPage
 from asset_studio.ui.widgets.table import Table
 from asset_studio.ui.workspace import Workspace
 
@@ -79,7 +79,7 @@ class IdsModel(CellModel):
     def _table(self) -> IdTable:
         return self._run.tables[self._kind]
 
-    def _text(self, slot: Slot, column: int) -> str:
+    def _text(self, slot: IdSlot, column: int) -> str:
         reserved = slot.slot < self._table.reserved
         if column == _NAME:
             return slot.name or ("none" if reserved else "free")
@@ -95,7 +95,7 @@ class IdsModel(CellModel):
         return Cell(text, colors().note, status_icon(Status.NOTES) if column == _HOLDERS else None)
 
 
-class Ids(Page):
+class Ids(TabPage):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.kind = Kind.MESH

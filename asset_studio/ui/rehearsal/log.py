@@ -11,7 +11,7 @@ from asset_studio.ui.rehearsal.navigation import go_to
 from asset_studio.ui.theme import status_icon
 from asset_studio.ui.widgets.basic import make_action
 from asset_studio.ui.widgets.cells import Cell, CellModel, Column
-from asset_studio.ui.widgets.tab_page import OneLine, Page, Strip
+from asset_studio.ui.widgets.tab_page import OneLine, Strip, TabPage
 from asset_studio.ui.widgets.table import Table
 from asset_studio.ui.workspace import Workspace
 
@@ -30,7 +30,7 @@ class LogModel(CellModel):
         return Cell(line.text, icon=status_icon(Status.FAILS if line.code in FAILURE_CODES else Status.NOTES))
 
 
-class Log(Page):
+class Log(TabPage):
     id_pasted = Signal(object, object)
     """A kind and an id, from a line that names no asset."""
 
@@ -99,7 +99,7 @@ class Log(Page):
                 return f"Id {line.id} is looked up under Ids."
             known = self.workspace.project.packs.state.pack(line.pack)
             return f'That is about the pack "{line.pack}"{"" if known else ", which packs.toml lacks"}.'
-        if line.name not in self.rehearsal.stage.listed:
+        if line.name not in self.rehearsal.replayer.listed:
             return f'There is no "{line.name}". {self.rehearsal.suggester.remedy(line.name)}'
         if line.code == "missing":
             return f'"{line.name}" is there now. The game lists its files only at startup: restart it.'

@@ -8,7 +8,7 @@ from asset_studio.project.catalogue import Status
 from asset_studio.targets.steps import Entry, Manifest
 from asset_studio.ui.theme import colors, status_icon
 from asset_studio.ui.widgets.cells import URL_COLUMN, Cell, CellModel, Column
-from asset_studio.ui.widgets.tab_page import Page
+from asset_studio.ui.widgets.tab_page import TabPage
 from asset_studio.ui.widgets.table import Table
 from asset_studio.ui.workspace import Workspace
 
@@ -66,7 +66,7 @@ def _more(entry: Entry) -> str:
     return "{} × {}".format(*entry.size) if any(entry.size) else entry.reason or ""
 
 
-class Manifests(Page):
+class Manifests(TabPage):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.model = ManifestModel()

@@ -12,5 +12,5 @@ def go_to(workspace: Workspace, name: str | None, pack: str | None = None) -> bo
     if found:
         workspace.selection.select_pack(found.name)
     if name is not None:
-        workspace.selection.select([workspace.project.rehearsal.stage.asset_name(name)])
+        workspace.selection.select([workspace.project.rehearsal.replayer.asset_name(name)])
     return found is not None or name is not None

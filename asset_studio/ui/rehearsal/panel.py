@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from asset_studio.core.text import plural
 from asset_studio.targets.verdict import Kind
-from asset_studio.ui.rehearsal.events import Events
+from asset_studio.ui.rehearsal.events import EventsPage
 from asset_studio.ui.rehearsal.ids import Ids
 from asset_studio.ui.rehearsal.log import Log
 from asset_studio.ui.rehearsal.manifests import Manifests
@@ -22,7 +22,7 @@ class RehearsalPanel(QWidget):
         self.setAccessibleName("Rehearsal")
         self._project = workspace.project
         self.ids = Ids(workspace)
-        self.events = Events(workspace)
+        self.events = EventsPage(workspace)
         self.manifests = Manifests(workspace)
         self.log = Log(workspace)
         self.steps = steps = Steps(workspace)

@@ -221,7 +221,7 @@ class Problems(QWidget):
     def _offer(self, problems: tuple[Problem, ...]) -> tuple[str, Callable[[], object]] | None:
         """The one thing that the studio can do about these problems, with its button's label."""
         first, project = problems[0], self._project
-        if first.pack is None and first.asset in project.rehearsal.stage.listed:
+        if first.pack is None and first.asset in project.rehearsal.replayer.listed:
             names = list(dict.fromkeys(each.asset for each in problems))
             writable = project.location.assets_folder is not None
             return ("Repair…", lambda: self._workspace.repair_requested.emit(names)) if writable else None

@@ -9,14 +9,14 @@ from asset_studio.core.errors import AssetError
 from asset_studio.core.text import printable
 from asset_studio.project.catalogue import Status
 from asset_studio.project.packs.state import Scenario
-from asset_studio.project.packs.steps import Step, format_step, parse_step
+from asset_studio.project.packs.steps import StepCommands, format_step, parse_step
 from asset_studio.project.rehearsal.hazards import Hazard, find_hazards
 from asset_studio.ui.pack_editor import PackEditor
 from asset_studio.ui.theme import colors, icon, status_icon
 from asset_studio.ui.widgets.basic import make_action, set_role, text_label, tool_button
 from asset_studio.ui.widgets.cells import Cell, CellModel, Column, Index
 from asset_studio.ui.widgets.dialogs import ask_text
-from asset_studio.ui.widgets.tab_page import Page, Strip
+from asset_studio.ui.widgets.tab_page import Strip, TabPage
 from asset_studio.ui.widgets.table import Table
 from asset_studio.ui.workspace import Workspace
 
@@ -32,12 +32,14 @@ class StepsModel(CellModel):
         self.hazards: list[Hazard] = []
         self._workspace = workspace
         self._rehearsal = workspace.project.rehearsal
-        self._steps: tuple[Step, ...] = ()
+        self._steps: tuple[StepCommands, ...] = ()
 
     def refresh(self) -> None:
         rehearsal = self._rehearsal
         self._steps = rehearsal.steps
-        self.hazards = find_hazards(rehearsal.stage, self._workspace.project.packs.state, rehearsal.whole_run)
+        self.hazards = find_hazards(
+            rehearsal.replayer, self._workspace.project.packs.state, rehearsal.whole_run
+        )
         self.show_rows(len(self._steps))
 
     def cell(self, row: int, column: int) -> Cell:
@@ -68,7 +70,7 @@ class StepsModel(CellModel):
         return True
 
 
-class Steps(Page):
+class Steps(TabPage):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._editor = PackEditor(workspace)

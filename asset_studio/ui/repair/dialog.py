@@ -19,8 +19,8 @@ from asset_studio.ui.repair.outcome_list import OutcomeList
 from asset_studio.ui.widgets.basic import text_label
 from asset_studio.ui.widgets.fields import choice
 from asset_studio.ui.widgets.job_dialog import JobDialog
-from asset_studio.ui.widgets.report import Report
-from asset_studio.ui.widgets.viewers.comparison import Comparison, Exhibit
+from asset_studio.ui.widgets.report import ReportView
+from asset_studio.ui.widgets.viewers.comparison import ComparedSide, Comparison
 from asset_studio.ui.workspace import Workspace
 
 _TYPING_PAUSE_MS = 300
@@ -50,7 +50,7 @@ class RepairDialog(JobDialog):
         self.title = text_label("Repair", "title")
         self.files = OutcomeList(self._target)
         self.comparison = Comparison(workspace.settings)
-        self.report = Report(self._target)
+        self.report = ReportView(self._target)
         self.options = Options(assets, self._target)
         self.options.ask_for(asked)
         self.views = choice("How each side is drawn", _VIEWS)
@@ -61,7 +61,7 @@ class RepairDialog(JobDialog):
         self.options.changed.connect(self._on_options_changed)
         self.files.currentRowChanged.connect(self._show_current)
         self.files.ticks_changed.connect(self.show_ready)
-        self.views.currentIndexChanged.connect(lambda: self._exhibit(self._previews))
+        self.views.currentIndexChanged.connect(lambda: self._compare(self._previews))
         self.finished.connect(self._shut_down)
         self.comparison.show_message("timer-sand", "Working out the repairs…", "Nothing is written yet.")
         (self.files if len(assets) > 1 else self.report).setFocus()
@@ -152,7 +152,7 @@ class RepairDialog(JobDialog):
         self.title.setText(printable(outcome.original.name))
         self.views.setVisible(outcome.original.kind is Kind.MESH)
         self.report.show_repair(outcome)
-        self.workspace.tasks.run(lambda: self._load(outcome), self._exhibit, key=self)
+        self.workspace.tasks.run(lambda: self._load(outcome), self._compare, key=self)
 
     def _load(self, outcome: Outcome) -> list[Preview]:
         assets = self.workspace.project.assets
@@ -163,12 +163,12 @@ class RepairDialog(JobDialog):
             )
         return previews
 
-    def _exhibit(self, previews: Sequence[Preview]) -> None:
+    def _compare(self, previews: Sequence[Preview]) -> None:
         if not previews or (outcome := self.files.current) is None:
             return
         is_mesh = outcome.original.kind is Kind.MESH
         moments = ("Before", "After") if len(previews) > 1 else ("Now", "Now")
-        exhibits = []
+        compared = []
         for preview, moment, as_engine in zip(
             (previews[0], previews[-1]), moments, _VIEWS[self.views.currentText()], strict=True
         ):
@@ -176,10 +176,10 @@ class RepairDialog(JobDialog):
             if as_engine and isinstance(preview, MeshPreview) and preview.view.reason:
                 how = "the fallback cube" if preview.engine else "not drawn"
             caption = f"{moment}, {how}" if is_mesh else moment
-            exhibits.append(Exhibit(preview, caption, self._target.look if as_engine else None))
+            compared.append(ComparedSide(preview, caption, self._target.look if as_engine else None))
         again = self._previewed == outcome.original.name
         self._previews, self._previewed = previews, outcome.original.name
-        self.comparison.show_exhibits(exhibits if is_mesh else exhibits[: len(previews)], again)
+        self.comparison.show_compared(compared if is_mesh else compared[: len(previews)], again)
 
     def _apply(self, plan: Plan, edit: FileEdit) -> bool:
         workspace = self.workspace

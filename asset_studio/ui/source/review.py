@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 
 from asset_studio.core.text import plural, printable
 from asset_studio.project.source.roc.merge import PackChange, merged, pack_changes
-from asset_studio.project.source.roc.program import Remark
+from asset_studio.project.source.roc.program import SourceRemark
 from asset_studio.project.source.roc.reader import GameSource
 from asset_studio.ui.theme import icon
 from asset_studio.ui.widgets.basic import text_label, tooltip
@@ -117,7 +117,7 @@ def _pack_table(changes: Sequence[PackChange]) -> QTreeWidget:
     return table
 
 
-def _remark_list(unresolved: Sequence[Remark], remarks: Sequence[Remark]) -> QListWidget:
+def _remark_list(unresolved: Sequence[SourceRemark], remarks: Sequence[SourceRemark]) -> QListWidget:
     view = QListWidget()
     view.setAccessibleName("What could not be worked out")
     view.setWordWrap(True)

@@ -25,7 +25,7 @@ def status_after(outcome: Outcome) -> Status:
     return status_of(outcome.after) if outcome.files or not outcome.original.ignored else Status.IGNORED
 
 
-class Report(QScrollArea):
+class ReportView(QScrollArea):
     def __init__(self, target: Target) -> None:
         super().__init__()
         self._target = target

@@ -12,7 +12,7 @@ BAR_HEIGHT = 32
 FOOTER_HEIGHT = 22
 
 
-class Page(QWidget):
+class TabPage(QWidget):
     """Follows the rehearsal, but only while it can be seen. A subclass gives `refresh`."""
 
     def __init__(self, workspace: Workspace) -> None:

@@ -32,7 +32,7 @@ def tint(color: str, alpha: float) -> QColor:
     return tinted
 
 
-class Brush:
+class TilePainter:
     """Shared by a panel's views, so that each glyph is rasterised once."""
 
     def __init__(self, workspace: Workspace) -> None:
@@ -57,7 +57,7 @@ class Brush:
 
     def thumbnail(self, painter: QPainter, rect: QRect, asset: Asset, radius: float) -> None:
         pixels = round(rect.width() * painter.device().devicePixelRatioF())
-        pixmap = self._workspace.library.pixmap(asset.name, pixels)
+        pixmap = self._workspace.background.pixmap(asset.name, pixels)
         self.card(painter, rect, pixmap, asset.kind, radius, self.is_dimmed(asset))
 
     def card(

@@ -9,7 +9,7 @@ from asset_studio.core.moments import Moment
 from asset_studio.project.packs.pasting import pasted_names
 from asset_studio.project.packs.reader import read_packs
 from asset_studio.project.packs.state import Pack, PackSet, Scenario
-from asset_studio.project.packs.steps import Command, Verb, format_step, parse_step
+from asset_studio.project.packs.steps import PackCommand, Verb, format_step, parse_step
 
 # Format 1, with every key. It must open whole in every later version.
 FORMAT_1 = """\
@@ -40,8 +40,8 @@ STATE = PackSet(
         Scenario(
             "next-theme",
             (
-                (Command(Verb.LOAD, "forest"),),
-                (Command(Verb.LOAD, "my pack"), Command(Verb.UNLOAD, "forest")),
+                (PackCommand(Verb.LOAD, "forest"),),
+                (PackCommand(Verb.LOAD, "my pack"), PackCommand(Verb.UNLOAD, "forest")),
                 (),
             ),
         ),
@@ -158,7 +158,7 @@ def test_a_bad_step_is_refused(text):
     assert caught.value.code == "bad-step"
 
 
-@given(st.lists(st.builds(Command, st.sampled_from(Verb), st.text() | st.text("; '\"\\#\n")), max_size=4))
+@given(st.lists(st.builds(PackCommand, st.sampled_from(Verb), st.text() | st.text("; '\"\\#\n")), max_size=4))
 def test_any_step_reads_back(step):
     assert parse_step(format_step(step)) == tuple(step)
 

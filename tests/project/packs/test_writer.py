@@ -8,7 +8,7 @@ from asset_studio.core.errors import AssetError
 from asset_studio.core.moments import Moment
 from asset_studio.project.packs.reader import PacksFile, read_packs
 from asset_studio.project.packs.state import PackSet, Scenario
-from asset_studio.project.packs.steps import Command, Verb
+from asset_studio.project.packs.steps import PackCommand, Verb
 from asset_studio.project.packs.writer import write_packs
 from tests.support.packs import steps
 
@@ -154,7 +154,7 @@ def edits(draw, state):
                 draw(st.sampled_from(["meshes", "skies"])), draw(st.sampled_from([None, 70]))
             ),
             state.with_scenario(
-                Scenario(draw(st.sampled_from(["go", name])), ((Command(Verb.LOAD, name),), ()))
+                Scenario(draw(st.sampled_from(["go", name])), ((PackCommand(Verb.LOAD, name),), ()))
             ),
             state.delete_scenario("go"),
             state.with_target("web"),

@@ -41,7 +41,7 @@ def idle(qtbot, dialog):
     for _ in range(3):
         qtbot.wait(20)
         qtbot.waitUntil(
-            lambda: not (dialog.busy or dialog.tryouts.busy or dialog.workspace.busy), timeout=120_000
+            lambda: not (dialog.busy or dialog.trial_queue.busy or dialog.workspace.busy), timeout=120_000
         )
 
 
@@ -145,7 +145,7 @@ def test_the_choices_for_all_tiles(qtbot, game, start):
 
     def chosen():
         idle(qtbot, dialog)
-        return [tile.spot.name for tile in dialog.tiles.chosen()]
+        return [tile.placement.name for tile in dialog.tiles.chosen()]
 
     assert chosen() == ["tree-2", "wall"]
     assert "Drop lines and points" in dialog.details.report.text
@@ -167,9 +167,9 @@ def test_cancel_in_mid_import_leaves_nothing(qtbot, game, start, settle, monkeyp
     scratch = dialog.tiles.tiles[0].trial.root
     release, convert = threading.Event(), trials.Trials.convert
 
-    def held_at_the_second(self, recipe, target):
-        assert recipe.candidate.stem == "a" or release.wait(60)
-        return convert(self, recipe, target)
+    def held_at_the_second(self, conversion, target):
+        assert conversion.candidate.stem == "a" or release.wait(60)
+        return convert(self, conversion, target)
 
     monkeypatch.setattr(trials.Trials, "convert", held_at_the_second)
     dialog.go_button.click()

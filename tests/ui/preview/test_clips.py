@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QToolButton
 
 from asset_studio.core.gltf.build import decode_model
 from asset_studio.render.camera import View
-from asset_studio.ui.preview.display import Mode
+from asset_studio.ui.preview.display import ViewMode
 from asset_studio.ui.widgets.viewers.playback import Playback
 from tests.support.games import walker
 from tests.support.gltf import tri
@@ -157,7 +157,7 @@ def test_rigid_and_morph_clips_play_as_authored_and_are_marked_as_skipped(open_s
     morph.first_primitive["targets"] = [{"POSITION": morph.accessor([[0.4, 0, 0]] * 3)}]
     morph.clip("Go", (0, "weights", [0, 0.25, 1], [0, 0.25, 1]))
     studio = open_studio(files={"meshes/rigid.glb": rigid.glb(), "meshes/morph.glb": morph.glb()})
-    studio.display.modes[Mode.SPLIT].trigger()
+    studio.display.modes[ViewMode.SPLIT].trigger()
     for name, path in (("rigid", "translation"), ("morph", "weights")):
         studio.select(name)
         before = studio.picture()
@@ -168,7 +168,7 @@ def test_rigid_and_morph_clips_play_as_authored_and_are_marked_as_skipped(open_s
         assert list(studio.transport.timeline.skipped_keys) == [0, 0.25, 1]
         assert "rocco skips this whole clip" in studio.inspector.clips.list.rows()[1].toolTip(1)
 
-        studio.pane.subject.select_node(0)
+        studio.pane.controller.select_node(0)
         curves = studio.page.strip.curves
         assert curves.isVisible()
         assert curves.paths[path].text().endswith("(skipped)")

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from asset_studio.core.look import ToneMap
 from asset_studio.core.sky import FACES
 from asset_studio.render.scene import Overlay, Shading
-from asset_studio.ui.preview.display import Mode
+from asset_studio.ui.preview.display import ViewMode
 from asset_studio.ui.widgets.viewers.caption import Caption
 from tests.support.games import walker
 from tests.support.gltf import box, png
@@ -35,9 +35,9 @@ def captions(studio):
 def test_as_engine_shows_what_each_target_makes_of_the_file(open_studio):
     studio = open_studio("tiles", {"meshes/tiles.glb": two_tiles().glb()})
     assert (studio.colour_at(LEFT_TILE), studio.colour_at(RIGHT_TILE)) == ("red", "blue")
-    studio.display.modes[Mode.ENGINE].trigger()
+    studio.display.modes[ViewMode.ENGINE].trigger()
     assert studio.colour_at(RIGHT_TILE) == "red"
-    studio.display.modes[Mode.SPLIT].trigger()
+    studio.display.modes[ViewMode.SPLIT].trigger()
     assert [studio.colour_at(RIGHT_TILE, side) for side in (0, 1)] == ["blue", "red"]
     assert "As authored | As rocco" in captions(studio)
 
@@ -52,17 +52,17 @@ def test_what_gets_id_0_is_the_magenta_cube_with_its_reason(open_studio):
     studio = open_studio("flat", {"notes.txt": "hello"})
     assert studio.colour_at(LEFT_TILE) != "magenta"
     assert studio.viewport.scene.sides[0].items[0].prepared.model.triangles == 1
-    studio.display.modes[Mode.SPLIT].trigger()
+    studio.display.modes[ViewMode.SPLIT].trigger()
     assert studio.colour_at(ORIGIN, side=1) == "magenta"
     assert "gets id 0: a primitive has no NORMAL" in captions(studio)
 
     for name, reason in (("trea", "no asset of this name"), ("broken", "the file is not a .glb")):
         studio.select(name)
         assert studio.colour_at(ORIGIN) == "magenta"
-        assert studio.display.mode is Mode.ENGINE
+        assert studio.display.mode is ViewMode.ENGINE
         assert reason in captions(studio)
     studio.select("crate")
-    assert studio.display.mode is Mode.SPLIT
+    assert studio.display.mode is ViewMode.SPLIT
 
     for name, words in (("sky/nope", "no asset of this name"), ("notes.txt", "5 B. There is no preview")):
         studio.select(name)
@@ -74,7 +74,7 @@ def test_under_web_a_failure_has_no_fallback(open_studio):
     gltf = box((0.8, 0.05, 0.05, 1))
     gltf.extension("KHR_texture_basisu", required=True)
     studio = open_studio("meshes/ktx.glb", {"meshes/ktx.glb": gltf.glb()}, target="web")
-    studio.display.modes[Mode.SPLIT].trigger()
+    studio.display.modes[ViewMode.SPLIT].trigger()
     assert [studio.colour_at(ORIGIN, side) for side in (0, 1)] == ["red", "grey"]
     assert "fails to load" in captions(studio)
     assert not studio.pane.primitives_action.isEnabled()
@@ -138,7 +138,7 @@ def test_a_pack_is_laid_out_under_its_sky_and_follows_its_edits(open_studio):
     studio.project.rehearsal.set_loaded(["forest"], True)
     studio.workspace.pack_preview_requested.emit("forest")
     studio.settle()
-    places = {actor.name: actor.offset for actor in studio.page.stage.actors}
+    places = {each.name: each.offset for each in studio.page.builder.meshes}
     assert {name: studio.colour_at(place) for name, place in places.items()} == {
         "tree": "green",
         "crate": "red",
@@ -147,16 +147,18 @@ def test_a_pack_is_laid_out_under_its_sky_and_follows_its_edits(open_studio):
     assert colour_name(studio.picture()[2, 2]) in ("blue", "cyan")
     assert sorted(studio.page.tags.shown) == ["crate  id 5", "trea  id 0", "tree  id 4"]
 
-    packs, tree = studio.project.packs, studio.pane.subject.preview.meshes["tree"]
+    packs, tree = studio.project.packs, studio.pane.controller.preview.meshes["tree"]
     studio.workspace.do("Edit", packs.edit(packs.state.set_assets("forest", ["tree", "walker"])))
     studio.settle()
-    assert list(studio.pane.subject.preview.meshes) == ["tree", "walker"]
-    assert studio.pane.subject.preview.meshes["tree"] is tree
+    assert list(studio.pane.controller.preview.meshes) == ["tree", "walker"]
+    assert studio.pane.controller.preview.meshes["tree"] is tree
     assert colour_name(studio.picture()[2, 2]) == "grey"
 
-    QTest.mouseDClick(studio.viewport, Button.LeftButton, pos=studio.spot(studio.page.stage.actors[0].offset))
+    QTest.mouseDClick(
+        studio.viewport, Button.LeftButton, pos=studio.spot(studio.page.builder.meshes[0].offset)
+    )
     studio.settle()
-    assert (studio.workspace.selection.current, studio.pane.subject.name) == ("tree", "tree")
+    assert (studio.workspace.selection.current, studio.pane.controller.name) == ("tree", "tree")
     assert studio.page.tags.shown == []
 
     studio.workspace.pack_preview_requested.emit("bare")
@@ -173,10 +175,10 @@ def test_a_pack_is_laid_out_under_its_sky_and_follows_its_edits(open_studio):
 
 def test_an_export_is_followed_with_the_camera_clip_and_time_kept(open_studio, qtbot):
     studio = open_studio("walker")
-    playback, subject = studio.playback, studio.pane.subject
+    playback, controller = studio.playback, studio.pane.controller
     playback.choose(playback.clips[1])
     playback.seek(0.5)
-    subject.select_node(1)
+    controller.select_node(1)
     drag(studio.viewport, (-20, 0))
     studio.settle()
     good, camera, on_it = studio.picture(), studio.viewport.camera, (0.3, 0.55, 0)
@@ -197,8 +199,8 @@ def test_an_export_is_followed_with_the_camera_clip_and_time_kept(open_studio, q
     (studio.assets / "meshes/walker.glb").write_bytes(data)
     qtbot.waitUntil(studio.pane.notice.isHidden, timeout=20_000)
     assert studio.viewport.camera == camera
-    assert (playback.clip.name, playback.clip.index, playback.time, subject.node) == ("Rise", 0, 0.5, 1)
-    subject.select_node(None)
+    assert (playback.clip.name, playback.clip.index, playback.time, controller.node) == ("Rise", 0, 0.5, 1)
+    controller.select_node(None)
     studio.settle()
     assert studio.colour_at(on_it) == "green"
 
@@ -219,7 +221,7 @@ def test_browsing_leaks_nothing_and_only_the_last_selection_shows(open_studio):
         for name in ("walker", "flat", "sky/day", "crate") * 2:
             studio.select(name)
             counts.append(studio.viewport.canvas.renderer.object_count)
-            shown.append(weakref.ref(studio.pane.subject.preview))
+            shown.append(weakref.ref(studio.pane.controller.preview))
         assert [each() is not None for each in shown] == [False] * 7 + [True]
     finally:
         gc.enable()

@@ -92,7 +92,7 @@ def test_a_skys_faults_are_pointed_out_and_a_half_written_face_keeps_the_old_sky
 
     studio.write("sky/bad/nx.png", grey[:30])
     assert studio.pane.notice.isVisible()
-    assert "nx" in studio.pane.subject.preview.faces
+    assert "nx" in studio.pane.controller.preview.faces
 
 
 def test_an_image_is_crisp_over_a_checkerboard_with_channels_and_values(open_studio):

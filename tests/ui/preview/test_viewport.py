@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QVBoxLayout, QWidget
 from asset_studio.core.gltf.build import decode_model
 from asset_studio.render.prepared import prepare
 from asset_studio.render.quality import Quality
-from asset_studio.render.scene import Item, Scene, Side
+from asset_studio.render.scene import Item, RenderScene, Side
 from asset_studio.ui.theme import theme
 from asset_studio.ui.widgets.viewers.viewport import Viewport
 from tests.support.gltf import box
@@ -22,7 +22,7 @@ from tests.support.previews import Button, Key, Modifier, changed, colour_name, 
 
 def red_box(size=1.0):
     prepared = prepare(decode_model(box((0.8, 0.05, 0.05, 1), size).glb()))
-    return Scene((Side((Item(prepared, prepared.rest),)),), shadow=False)
+    return RenderScene((Side((Item(prepared, prepared.rest),)),), shadow=False)
 
 
 @pytest.fixture

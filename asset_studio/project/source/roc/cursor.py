@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from asset_studio.project.source.roc.tokens import Kind, RocSyntaxError, Token
+from asset_studio.project.source.roc.tokens import RocSyntaxError, Token, TokenKind
 
 
 class Cursor:
@@ -22,7 +22,7 @@ class Cursor:
         return self.tokens[self.at].code in codes
 
     def take(self) -> Token:
-        if self.token.kind is Kind.END:
+        if self.token.kind is TokenKind.END:
             raise self.unexpected()
         self.at += 1
         return self.tokens[self.at - 1]
@@ -51,7 +51,7 @@ class Cursor:
         for index in self.outermost(start, limit):
             token = self.tokens[index]
             if index > start and token.starts_line and token.column <= column:
-                continues = token.kind is Kind.SYMBOL and not token.partner
+                continues = token.kind is TokenKind.SYMBOL and not token.partner
                 if not continues and token.code not in ("else", "and", "or"):
                     return index
         return limit

@@ -7,10 +7,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
 
-from asset_studio.project.source.roc import builtins as library
-from asset_studio.project.source.roc import syntax
+from asset_studio.project.source.roc import builtins, syntax
 from asset_studio.project.source.roc.patterns import bind, plain_tags
-from asset_studio.project.source.roc.program import Definition, Program, Remark
+from asset_studio.project.source.roc.program import Definition, Program, SourceRemark
 from asset_studio.project.source.roc.values import (
     FALSE,
     TRUE,
@@ -55,7 +54,7 @@ class Sent:
 class Evaluator:
     def __init__(self, program: Program, asset_names: Iterable[str]) -> None:
         self.sent: list[Sent] = []
-        self.remarks: list[Remark] = []
+        self.remarks: list[SourceRemark] = []
         self._program = program
         self._on_disk = Items(tuple(asset_names))
         tokens = sum(len(module.tokens) for module in program.modules.values())
@@ -147,7 +146,7 @@ class Evaluator:
                 return member(self._owner(owner, scope), name)
             case syntax.Operation(symbol, operands):
                 values = [self._evaluate(operand, scope) for operand in operands]
-                return self._settled(values, partial(library.operate, symbol))
+                return self._settled(values, partial(builtins.operate, symbol))
             case syntax.Lambda():
                 return Function(node, scope)
             case syntax.Tag():
@@ -249,23 +248,23 @@ class Evaluator:
     def _call(self, node: syntax.Call, scope: Scope) -> Value:
         function, arguments = node.function, [self._defer(argument, scope) for argument in node.arguments]
         if isinstance(function, syntax.Access):
-            if isinstance(function.owner, syntax.Tag) and function.owner.name in library.MODULES:
-                return self._call_library(node, scope, function.name, arguments)
+            if isinstance(function.owner, syntax.Tag) and function.owner.name in builtins.MODULES:
+                return self._call_builtins(node, scope, function.name, arguments)
             owner = self._owner(function.owner, scope)
             if not isinstance(owner, Scope | Record):
-                return self._call_library(node, scope, function.name, [Lazy.of(owner), *arguments])
+                return self._call_builtins(node, scope, function.name, [Lazy.of(owner), *arguments])
             callee = member(owner, function.name)
         else:
             callee = self._evaluate(function, scope)
         return self._settled([callee], lambda way: self._apply_lazily(way[0], arguments))
 
-    def _call_library(self, node: syntax.Call, scope: Scope, name: str, arguments: Sequence[Lazy]) -> Value:
+    def _call_builtins(self, node: syntax.Call, scope: Scope, name: str, arguments: Sequence[Lazy]) -> Value:
         def call(values: Sequence[Value]) -> Value:
-            result = library.call(name, values, self._apply)
+            result = builtins.call(name, values, self._apply)
             match name, values:
                 case "contains", [self._on_disk, str(asset)] if result == FALSE:
                     message = f'"{asset}" is not in the assets folder, so this test is false, as in the game'
-                    self.remarks.append(Remark(scope.file, node.line, message))
+                    self.remarks.append(SourceRemark(scope.file, node.line, message))
             return self._hand_over(values) if result is None else result
 
         return self._settled([argument.get() for argument in arguments], call)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from asset_studio.core.errors import AssetError
 from asset_studio.project.source.roc.sources import read_source, roc_files, shown_path
-from asset_studio.project.source.roc.tokens import Kind, RocSyntaxError, tokenize
+from asset_studio.project.source.roc.tokens import RocSyntaxError, TokenKind, tokenize
 from asset_studio.project.source.roc.writer import quoted
 
 
@@ -42,5 +42,5 @@ def _line_numbers(source: str, name: str) -> set[int]:
     return {
         token.line
         for index, token in enumerate(tokens)
-        if token.kind is Kind.TEXT and token.text == name and tokens[index - 1].partner == index + 1
+        if token.kind is TokenKind.TEXT and token.text == name and tokens[index - 1].partner == index + 1
     }

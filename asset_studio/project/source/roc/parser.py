@@ -11,7 +11,7 @@ from typing import TypeVar
 from asset_studio.project.source.roc import syntax
 from asset_studio.project.source.roc.cursor import Cursor
 from asset_studio.project.source.roc.syntax import Node, Statement
-from asset_studio.project.source.roc.tokens import Kind, RocSyntaxError, tokenize
+from asset_studio.project.source.roc.tokens import RocSyntaxError, TokenKind, tokenize
 
 T = TypeVar("T")
 
@@ -46,7 +46,7 @@ class _Parser(Cursor):
             self.at = self.token.partner + 1
         for index in range(min(self.at, end) - 3):
             name, colon, quote, path = self.tokens[index : index + 4]
-            if (colon.code, quote.code, path.kind) == (":", '"', Kind.TEXT):
+            if (colon.code, quote.code, path.kind) == (":", '"', TokenKind.TEXT):
                 self._module.packages[name.text] = path.text
 
     def _statements(self, end: int, top: bool) -> list[Statement]:
@@ -73,7 +73,7 @@ class _Parser(Cursor):
             if (self.tokens[index].code, self.tokens[index + 1].code) == ("Load", "(")
         ]
         first = self.tokens[start]
-        if first.kind is not Kind.LOWER:
+        if first.kind is not TokenKind.LOWER:
             return None
         return Statement(syntax.Name(first.text), Node(span=range(start, self.at)), first.line)
 
@@ -105,7 +105,9 @@ class _Parser(Cursor):
         return Statement(pattern, value, first.line)
 
     def _import(self, start: int, end: int) -> None:
-        words = [token.text for token in self.tokens[start:end] if token.kind in (Kind.LOWER, Kind.UPPER)]
+        words = [
+            token.text for token in self.tokens[start:end] if token.kind in (TokenKind.LOWER, TokenKind.UPPER)
+        ]
         exposing = words.index("exposing") if "exposing" in words else len(words)
         named = words[:exposing]
         path = named[: named.index("as")] if "as" in named else named
@@ -114,16 +116,16 @@ class _Parser(Cursor):
 
     def _sees_declaration(self) -> bool:
         after = self.following
-        if self.token.kind is Kind.UPPER and after.code == "(":
+        if self.token.kind is TokenKind.UPPER and after.code == "(":
             after = self.tokens[after.partner + 1]
-        return self.token.kind in (Kind.LOWER, Kind.UPPER) and after.code in (":", ":=", "::")
+        return self.token.kind in (TokenKind.LOWER, TokenKind.UPPER) and after.code in (":", ":=", "::")
 
     def _declaration(self, start: int, limit: int) -> Statement | None:
         """An annotation or a type. Only a type with definitions of its own gives a statement."""
         first, end = self.tokens[start], self.statement_end(start, limit)
         for index in self.outermost(start, end):
             brace = self.tokens[index + 1]
-            if first.kind is Kind.UPPER and (self.tokens[index].code, brace.code) == (".", "{"):
+            if first.kind is TokenKind.UPPER and (self.tokens[index].code, brace.code) == (".", "{"):
                 self.at = index + 2
                 body = self._nested(self._type_body)
                 self.at = end
@@ -187,12 +189,12 @@ class _Parser(Cursor):
         return self._member(name) if isinstance(name, syntax.Tag) and self.accept(".") else name
 
     def _member(self, owner: Node) -> Node:
-        if self.token.kind is Kind.UPPER:
+        if self.token.kind is TokenKind.UPPER:
             if isinstance(owner, syntax.Integer):  # a typed number, as in `3.U64`
                 self.take()
                 return owner
             return self._tag()
-        if self.token.kind not in (Kind.LOWER, Kind.NUMBER):
+        if self.token.kind not in (TokenKind.LOWER, TokenKind.NUMBER):
             raise self.unexpected()
         return syntax.Access(owner, self.take().text)
 
@@ -218,18 +220,18 @@ class _Parser(Cursor):
 
     def _atom(self) -> Node:
         token = self.token
-        if token.kind is Kind.UPPER:
+        if token.kind is TokenKind.UPPER:
             return self._tag()
         if read := _OPENERS.get(token.code):
             self.take()
             return read(self)
-        if token.kind is Kind.SYMBOL or self.sees("else"):
+        if token.kind is TokenKind.SYMBOL or self.sees("else"):
             raise self.unexpected()
         self.take()
-        if token.kind is Kind.NUMBER:
+        if token.kind is TokenKind.NUMBER:
             with contextlib.suppress(ValueError):
                 return syntax.Integer(int(token.text, 0))
-        return syntax.Name(token.text) if token.kind is Kind.LOWER else Node()
+        return syntax.Name(token.text) if token.kind is TokenKind.LOWER else Node()
 
     def _tag(self) -> Node:
         index, token = self.at, self.take()
@@ -274,7 +276,7 @@ class _Parser(Cursor):
     def _field(self) -> tuple[str, Node]:
         if self.accept(".."):
             return "..", Node() if self.sees(",", "}") else self._expression()
-        if self.token.kind is not Kind.LOWER:
+        if self.token.kind is not TokenKind.LOWER:
             raise self.unexpected()
         name = self.take().text
         return name, self._item() if self.accept(":") else syntax.Name(name, span=range(self.at - 1, self.at))

@@ -12,14 +12,14 @@ from asset_studio.core.errors import AssetError
 from asset_studio.project.source.roc import syntax
 from asset_studio.project.source.roc.parser import parse
 from asset_studio.project.source.roc.sources import read_source, roc_files, shown_path
-from asset_studio.project.source.roc.tokens import Kind, RocSyntaxError
+from asset_studio.project.source.roc.tokens import RocSyntaxError, TokenKind
 from asset_studio.project.source.roc.writer import MARK
 
 ENTRY_POINTS = ("init", "step")
 
 
 @dataclass(frozen=True, slots=True, order=True)
-class Remark:
+class SourceRemark:
     file: str
     """Relative to the game folder."""
     line: int
@@ -49,7 +49,7 @@ class Program:
     def __init__(self, game: Path) -> None:
         self._game = game
         self.modules: dict[str, syntax.Module] = {}
-        self.unreadable: list[Remark] = []
+        self.unreadable: list[SourceRemark] = []
         self.exported: list[str] = []
         """The files that an export wrote."""
         self.imported: dict[tuple[str, syntax.Import], str] = {}
@@ -109,7 +109,9 @@ class Program:
                 self.modules[file] = parse(source)
             except AssetError as error:
                 line = error.line if isinstance(error, RocSyntaxError) else 0
-                self.unreadable.append(Remark(file, line, f"{error.cause}, so no Load in this file was read"))
+                self.unreadable.append(
+                    SourceRemark(file, line, f"{error.cause}, so no Load in this file was read")
+                )
                 continue
             for each in self.modules[file].imports:
                 if found := self._find(file, each):
@@ -144,7 +146,7 @@ class Program:
                 for index in statement.value.span
                 # What stands before a colon names a field.
                 if tokens[index].code == "Load"
-                or (tokens[index].kind is Kind.LOWER and tokens[index + 1].code != ":")
+                or (tokens[index].kind is TokenKind.LOWER and tokens[index + 1].code != ":")
             }
             yield Definition(file, (*path, name), statement, frozenset(uses))
 

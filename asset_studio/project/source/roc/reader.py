@@ -8,7 +8,7 @@ from pathlib import Path
 from asset_studio.project.packs.reader import CAPACITY_KEYS
 from asset_studio.project.source.roc import syntax
 from asset_studio.project.source.roc.evaluator import Evaluator, Sent, TooInvolvedError
-from asset_studio.project.source.roc.program import ENTRY_POINTS, Definition, Program, Remark
+from asset_studio.project.source.roc.program import ENTRY_POINTS, Definition, Program, SourceRemark
 from asset_studio.project.source.roc.values import (
     DefaultSlots,
     Items,
@@ -44,9 +44,9 @@ class GameSource:
     """Those that `launch` sets."""
     capacity_known: bool
     """Whether this is a whole game, and every capacity not in `capacity` is the engine's default."""
-    unresolved: tuple[Remark, ...]
+    unresolved: tuple[SourceRemark, ...]
     """The Loads that cannot be worked out, and the files that cannot be read."""
-    remarks: tuple[Remark, ...]
+    remarks: tuple[SourceRemark, ...]
 
 
 def read_game_source(game: Path, asset_names: Iterable[str]) -> GameSource:
@@ -87,7 +87,7 @@ class _Reader:
             yield
         except (TooInvolvedError, RecursionError):
             message = "this is too involved to work out, so a Load that it leads to may be missing"
-            self._unresolved.append(Remark(file, line, message))
+            self._unresolved.append(SourceRemark(file, line, message))
 
     def _read_declared(self, definition: Definition) -> None:
         """A record in the Packs module is a pack, whether or not the game loads it yet."""
@@ -112,12 +112,14 @@ class _Reader:
         self._found += [pack for pack in passed if pack.name not in names]
         reached = {each.tag for each in sent}
         self._unresolved += [
-            Remark(file, tag.line, "what this Load is given cannot be worked out without running the game")
+            SourceRemark(
+                file, tag.line, "what this Load is given cannot be worked out without running the game"
+            )
             for file, tag in program.live_loads()
             if tag not in reached and len(tag.arguments) == 1
         ]
         self._unresolved += [
-            Remark(file, line, "the code around this Load is Roc that Asset Studio does not understand")
+            SourceRemark(file, line, "the code around this Load is Roc that Asset Studio does not understand")
             for file in program.files
             if file in program.modules
             for line in program.modules[file].unread_loads
@@ -152,7 +154,7 @@ class _Reader:
                     )
                 else:
                     found += filter(None, packs)
-        self._unresolved += [Remark(file, line, fault) for fault in faults]
+        self._unresolved += [SourceRemark(file, line, fault) for fault in faults]
         return found
 
     def _merged(self) -> tuple[SourcePack, ...]:
@@ -167,7 +169,7 @@ class _Reader:
                 assets = (*longer, *dict.fromkeys(name for name in shorter if name not in held))
                 packs[pack.name] = replace(pack, assets=assets, varies=True)
                 message = f'pack "{pack.name}" varies as the game runs; every name it can have is taken'
-                self._remarks.append(Remark(found.file, found.line, message))
+                self._remarks.append(SourceRemark(found.file, found.line, message))
         # What the game sends counts for more than what the module declares.
         same = {
             name: pack for name, pack in self._declared.items() if packs.get(name, pack).assets == pack.assets
@@ -187,7 +189,7 @@ class _Reader:
         unknown = [table for table, slots in found.items() if slots is None]
         if unknown:
             message = f"the capacity for {', '.join(unknown)} cannot be worked out without running the game"
-            self._remarks.append(Remark(launch.file, launch.statement.line, message))
+            self._remarks.append(SourceRemark(launch.file, launch.statement.line, message))
         return {table: slots for table, slots in found.items() if slots is not None}, not unknown
 
 

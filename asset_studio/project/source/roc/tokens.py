@@ -7,7 +7,7 @@ from enum import Enum, auto
 from asset_studio.core.errors import AssetError
 
 
-class Kind(Enum):
+class TokenKind(Enum):
     LOWER = auto()
     UPPER = auto()
     NUMBER = auto()
@@ -22,7 +22,7 @@ class Kind(Enum):
 
 @dataclass(slots=True)
 class Token:
-    kind: Kind
+    kind: TokenKind
     text: str
     line: int
     column: int
@@ -35,7 +35,7 @@ class Token:
     @property
     def code(self) -> str:
         """The token as syntax: a string's characters never count as a keyword or a bracket."""
-        return "" if self.kind is Kind.TEXT else self.text
+        return "" if self.kind is TokenKind.TEXT else self.text
 
 
 class RocSyntaxError(AssetError):
@@ -71,10 +71,10 @@ def tokenize(source: str) -> list[Token]:
             raise RocSyntaxError(line, "a string is not closed")
         text, is_gap = found[0], found.lastgroup == "GAP"
         if not is_gap:
-            token = Token(Kind[found.lastgroup], text, line, at - line_start, starts_line, spaced)
-            if token.kind is Kind.TEXT:
+            token = Token(TokenKind[found.lastgroup], text, line, at - line_start, starts_line, spaced)
+            if token.kind is TokenKind.TEXT:
                 token.text = _unescape(text, line)
-            elif token.kind is Kind.SYMBOL:
+            elif token.kind is TokenKind.SYMBOL:
                 _pair(token, len(tokens), opened)
             tokens.append(token)
         spaced, starts_line = is_gap, is_gap and (starts_line or "\n" in text)
@@ -84,7 +84,7 @@ def tokenize(source: str) -> list[Token]:
     if opened:
         what = "a string" if opened[-1].text == '"' else f"a {opened[-1].text}"
         raise RocSyntaxError(opened[-1].line, f"{what} is not closed")
-    return [*tokens, Token(Kind.END, "", line, 0, starts_line=True, spaced=True)]
+    return [*tokens, Token(TokenKind.END, "", line, 0, starts_line=True, spaced=True)]
 
 
 def _pair(token: Token, index: int, opened: list[Token]) -> None:

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QWidget
 from asset_studio.core.errors import AssetError
 from asset_studio.render.camera import Camera
 from asset_studio.render.quality import Pacer, Quality
-from asset_studio.render.scene import Hit, Scene
+from asset_studio.render.scene import Hit, RenderScene
 
 if TYPE_CHECKING:
     from asset_studio.render.renderer import Renderer
@@ -64,7 +64,7 @@ class Canvas(QOpenGLWidget):
         self.frames_drawn = 0
         self.quality = Quality.FULL
         """That of the last frame."""
-        self._scene, self._camera = Scene(), Camera()
+        self._scene, self._camera = RenderScene(), Camera()
         self._moving = False
         self._waiting = False
         self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
@@ -75,7 +75,7 @@ class Canvas(QOpenGLWidget):
         """Whether a frame at rest is still to be drawn."""
         return self.isVisible() and self._waiting and not self._moving
 
-    def present(self, scene: Scene, camera: Camera, moving: bool) -> None:
+    def present(self, scene: RenderScene, camera: Camera, moving: bool) -> None:
         self._scene, self._camera = scene, camera
         self._moving, self._waiting = moving, True
         self.update()

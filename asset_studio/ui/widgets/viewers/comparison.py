@@ -11,7 +11,7 @@ from asset_studio.core.look import Look
 from asset_studio.jobs.preview.loading import ImagePreview, MeshPreview, Preview, SkyPreview, SoundPreview
 from asset_studio.jobs.preview.sound_player import SoundPlayer
 from asset_studio.render.prepared import PreparedModel
-from asset_studio.render.scene import Item, Overlay, Scene, Side
+from asset_studio.render.scene import Item, Overlay, RenderScene, Side
 from asset_studio.ui.widgets.basic import EmptyState, text_label
 from asset_studio.ui.widgets.viewers.image_view import ImageView
 from asset_studio.ui.widgets.viewers.playback import Playback
@@ -23,7 +23,7 @@ from asset_studio.ui.wording import sentence
 
 
 @dataclass(frozen=True, slots=True)
-class Exhibit:
+class ComparedSide:
     preview: Preview
     caption: str = ""
     engine_look: Look | None = None
@@ -39,7 +39,7 @@ class Exhibit:
 class Comparison(QWidget):
     def __init__(self, settings: QSettings) -> None:
         super().__init__()
-        self.exhibits: Sequence[Exhibit] = ()
+        self.compared: Sequence[ComparedSide] = ()
         self._settings = settings
         self._flat: QWidget | None = None
         self._sounds: list[SoundPage] = []
@@ -59,37 +59,37 @@ class Comparison(QWidget):
         self._pages.addWidget(self.sky_viewport)
 
     def show_message(self, icon: str, title: str, hint: str = "") -> None:
-        self._set_exhibits((), again=False)
+        self._set_compared((), again=False)
         self._show_flat(EmptyState(icon, title, hint))
 
-    def show_exhibits(self, exhibits: Sequence[Exhibit], again: bool = False) -> None:
+    def show_compared(self, compared: Sequence[ComparedSide], again: bool = False) -> None:
         """With `again`, they are the last ones made anew, and the clip and the camera stay."""
-        self._set_exhibits(exhibits, again)
-        first = exhibits[0].preview
-        if any(each.prepared for each in exhibits):
+        self._set_compared(compared, again)
+        first = compared[0].preview
+        if any(each.prepared for each in compared):
             self._pages.setCurrentWidget(self._meshes)
-            self.viewport.set_captions([each.caption for each in exhibits])
+            self.viewport.set_captions([each.caption for each in compared])
             (self.viewport.refit if again else self.viewport.frame)()
-        elif isinstance(first, SkyPreview) and len(exhibits) == 1 and self.sky_viewport.canvas:
+        elif isinstance(first, SkyPreview) and len(compared) == 1 and self.sky_viewport.canvas:
             self._pages.setCurrentWidget(self.sky_viewport)
             self.sky_viewport.set_captions(["Drag to look around"])
             self.sky_viewport.set_scene(
-                Scene((Side(look=exhibits[0].engine_look or Look()),), first.prepared)
+                RenderScene((Side(look=compared[0].engine_look or Look()),), first.prepared)
             )
         else:
-            self._show_flat(self._flat_page(exhibits))
+            self._show_flat(self._flat_page(compared))
 
     def shutdown(self) -> None:
         self.playback.pause()
-        self._set_exhibits((), again=False)
+        self._set_compared((), again=False)
         self.viewport.shutdown()
         self.sky_viewport.shutdown()
 
-    def _set_exhibits(self, exhibits: Sequence[Exhibit], again: bool) -> None:
+    def _set_compared(self, compared: Sequence[ComparedSide], again: bool) -> None:
         while self._sounds:
             self._sounds.pop().shutdown()
-        self.exhibits = exhibits
-        clips = [each.prepared.model.animations for each in exhibits if each.prepared]
+        self.compared = compared
+        clips = [each.prepared.model.animations for each in compared if each.prepared]
         self.playback.set_clips(next(filter(None, clips), ()), keep=again)
         self._transport.setVisible(bool(self.playback.clips))
 
@@ -99,9 +99,9 @@ class Comparison(QWidget):
                 (Item(each.prepared, self._pose_of(each.prepared)),) if each.prepared else (),
                 each.engine_look or Look(),
             )
-            for each in self.exhibits
+            for each in self.compared
         )
-        self.viewport.set_scene(Scene(sides or (Side(),), overlays=Overlay.GRID), self.playback.playing)
+        self.viewport.set_scene(RenderScene(sides or (Side(),), overlays=Overlay.GRID), self.playback.playing)
 
     def _pose_of(self, prepared: PreparedModel) -> Pose:
         """By name where that settles it, because dropping a clip renumbers those after it."""
@@ -120,17 +120,17 @@ class Comparison(QWidget):
         self._flat = page
         self._pages.setCurrentIndex(self._pages.addWidget(page))
 
-    def _flat_page(self, exhibits: Sequence[Exhibit]) -> QWidget:
+    def _flat_page(self, compared: Sequence[ComparedSide]) -> QWidget:
         page = QWidget()
-        stacked = any(isinstance(each.preview, SoundPreview) for each in exhibits)
+        stacked = any(isinstance(each.preview, SoundPreview) for each in compared)
         direction = QBoxLayout.Direction.TopToBottom if stacked else QBoxLayout.Direction.LeftToRight
         layout = QBoxLayout(direction, page)
         layout.setContentsMargins(0, 0, 0, 0)
-        for exhibit in exhibits:
+        for side in compared:
             column = QVBoxLayout()
-            if len(exhibits) > 1:
-                column.addWidget(text_label(exhibit.caption, "heading"))
-            column.addWidget(self._view_of(exhibit.preview), 1)
+            if len(compared) > 1:
+                column.addWidget(text_label(side.caption, "heading"))
+            column.addWidget(self._view_of(side.preview), 1)
             layout.addLayout(column, 1)
         return page
 
@@ -147,7 +147,7 @@ class Comparison(QWidget):
             case SoundPreview():
                 self._sounds.append(SoundPage(SoundPlayer(), self._settings))
                 self._sounds[-1].show_preview(
-                    preview, again=len(self.exhibits) > 1
+                    preview, again=len(self.compared) > 1
                 )  # two must not both start
                 return self._sounds[-1]
         return EmptyState(

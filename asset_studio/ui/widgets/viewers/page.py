@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from asset_studio.jobs.preview.loading import Preview
 
 
-class Page(QWidget):
+class PreviewPage(QWidget):
     def stack(self, *widgets: QWidget, growing: QWidget) -> None:
         """Lays the page out from the top down."""
         layout = QVBoxLayout(self)

@@ -9,7 +9,7 @@ from asset_studio.jobs.preview.sound_player import SoundPlayer
 from asset_studio.ui.widgets.basic import text_label, tool_button
 from asset_studio.ui.widgets.viewers.controls import STRETCH, Bar, PlayButton, local_action
 from asset_studio.ui.widgets.viewers.notice import Notice
-from asset_studio.ui.widgets.viewers.page import Page
+from asset_studio.ui.widgets.viewers.page import PreviewPage
 from asset_studio.ui.widgets.viewers.wave_plot import WavePlot
 from asset_studio.ui.wording import format_time
 
@@ -17,7 +17,7 @@ _VOLUME, _AUTO_PLAY = "sound/volume", "sound/auto_play"
 _TICK_MS = 25
 
 
-class SoundPage(Page):
+class SoundPage(PreviewPage):
     def __init__(self, player: SoundPlayer, settings: QSettings) -> None:
         super().__init__()
         self._player, self._settings = player, settings

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QApplication, QStackedLayout, QWidget
 
 from asset_studio.render import layout
 from asset_studio.render.camera import Camera, View
-from asset_studio.render.scene import Hit, Scene
+from asset_studio.render.scene import Hit, RenderScene
 from asset_studio.ui.theme import colors, theme
 from asset_studio.ui.widgets.basic import EmptyState
 from asset_studio.ui.widgets.viewers.canvas import Canvas, has_opengl
@@ -49,7 +49,7 @@ class Viewport(QWidget):
         self.setAccessibleDescription("Shift and the arrow keys turn, plus and minus zoom, F frames.")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(160, 100)
-        self.scene = Scene()
+        self.scene = RenderScene()
         self._inside = inside
         self._navigation = LookAround() if inside else Orbit()
         self.camera = Camera.inside() if inside else Camera()
@@ -78,7 +78,7 @@ class Viewport(QWidget):
     def side_size(self) -> tuple[float, float]:
         return self.width() / len(self.scene.sides), self.height()
 
-    def set_scene(self, scene: Scene, moving: bool = False) -> None:
+    def set_scene(self, scene: RenderScene, moving: bool = False) -> None:
         """The scene's background gives way to the theme's."""
         resized = len(scene.sides) != len(self.scene.sides)
         self.scene = scene
