@@ -7,14 +7,13 @@ from asset_studio.cli.options import add_game, add_json, open_project
 from asset_studio.cli.output import paint, print_json, progress_bar, say
 from asset_studio.cli.runs import entry_json, say_log
 from asset_studio.core.errors import AssetError
-from asset_studio.core.text import format_bytes, plural
+from asset_studio.core.text import format_bytes, listing, plural
 from asset_studio.jobs.check import judge_for_packs
 from asset_studio.project.packs.state import PackSet
 from asset_studio.project.packs.steps import StepCommands, Verb, format_step, parse_step
 from asset_studio.project.project import Project
 from asset_studio.project.rehearsal.hazards import find_hazards
 from asset_studio.project.rehearsal.replay import Played, Run
-from asset_studio.targets.advice import listing
 from asset_studio.targets.steps import Entry, LogLine
 
 EXAMPLES = """\
@@ -103,7 +102,7 @@ def _as_json(run: Run, has_ids: bool) -> dict[str, object]:
 
 def _say_step(index: int, step: Played, log: Sequence[LogLine], project: Project) -> None:
     held = paint(f"({format_bytes(step.memory)} held)", "dim")
-    say(f"{paint(f'StepCommands {index + 1}: {format_step(step.commands)}', 'bold')}  {held}")
+    say(f"{paint(f'Step {index + 1}: {format_step(step.commands)}', 'bold')}  {held}")
     if project.target.has_ids:
         for manifest in step.result.manifests:
             say(f'  Manifest of "{manifest.pack}"')

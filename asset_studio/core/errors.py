@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 class AssetError(Exception):
@@ -32,6 +32,18 @@ class Advice:
 
     code: str
     message: str
+    remedy: str = field(default="", compare=False)
+    """The end of `message`, which says what to do."""
+
+    @classmethod
+    def of(cls, code: str, finding: str, remedy: str) -> "Advice":
+        """`finding` has no full stop."""
+        return cls(code, f"{finding}. {remedy}".rstrip(), remedy)
+
+    @property
+    def finding(self) -> str:
+        """`message` without the remedy."""
+        return self.message.removesuffix(self.remedy).rstrip()
 
 
 @contextmanager

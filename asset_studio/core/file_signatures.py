@@ -3,7 +3,7 @@
 import posixpath
 
 from asset_studio.core.errors import Advice, AssetError
-from asset_studio.core.text import as_sentence
+from asset_studio.core.text import capitalised
 
 LFS_SIGNATURE = b"version https://git-lfs"
 
@@ -47,7 +47,7 @@ def explain_signature(data: bytes | memoryview, path: str = "") -> Advice | None
     if (found := _identify(data, path)) is None:
         return None
     code, cause, remedy = found
-    return Advice(code, f"{as_sentence(cause)} {remedy}")
+    return Advice.of(code, capitalised(cause), remedy)
 
 
 def refuse_by_signature(data: bytes | memoryview) -> None:

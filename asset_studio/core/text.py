@@ -1,6 +1,7 @@
 """Small pieces of wording that every presenter shares."""
 
 import re
+from collections.abc import Iterable
 
 # Controls, the marks that reorder text, and the surrogates that stand for bytes which are not UTF-8.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -23,6 +24,15 @@ def as_sentence(text: str) -> str:
 
 def plural(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def listing(names: Iterable[str], most: int = 3) -> str:
+    """Distinct names in quotes, as in `"a", "b", "c" and 2 more`."""
+    distinct = list(dict.fromkeys(names))
+    shown = [f'"{name[:80]}"' for name in distinct[:most]]
+    if len(distinct) > most:
+        shown.append(f"{len(distinct) - most:,} more")
+    return " and ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))
 
 
 def format_bytes(size: float) -> str:

@@ -14,14 +14,13 @@ from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf.build import decode_model
 from asset_studio.core.gltf.container import glb_as_text
 from asset_studio.core.gltf.model import Model
-from asset_studio.core.text import as_sentence
+from asset_studio.core.text import as_sentence, listing
 from asset_studio.repair.movement import Leg, measure_legs
 from asset_studio.repair.outcome import Movement, Outcome, Remark
 from asset_studio.repair.planner import Planner, RepairState
 from asset_studio.repair.registry import Grade, curing, get_repair, offers
 from asset_studio.repair.request import Request
 from asset_studio.repair.work import guarded
-from asset_studio.targets.advice import listing
 from asset_studio.targets.findings import Severity, advice_finding
 from asset_studio.targets.rocco.dialects import EXTENSIONS, PREFIXES
 from asset_studio.targets.target import Target
@@ -39,7 +38,7 @@ def repair(assets: Assets, asset: Asset, target: Target, request: Request = _SAF
     if asset.ignored is None:
         return _outcome(Planner(assets, target, request), asset)
     finding = advice_finding(asset.ignored)
-    unlisted = Verdict(reason=finding.message.removesuffix("."))
+    unlisted = Verdict(finding.message.removesuffix("."), code=finding.code, remedy=finding.remedy)
     why = Remark(finding.code, asset.ignored.message)
     left_alone = Outcome(asset, asset, unlisted, unlisted, unrepaired=(why,))
     if not (renames := curing(finding.code, asset.kind, target)):

@@ -75,7 +75,7 @@ class Planner:
             else:
                 culprit = next((step for step in reversed(state.steps) if step.before.verdict.loads), None)
                 cause = f"after it the engine would refuse the file, as {state.verdict.reason}"
-                why = cannot(cause, findings(state.verdict)[0].remedy)
+                why = cannot(cause, state.verdict.remedy)
             if culprit is None or not culprit.before.verdict.loads:
                 return state
             self.problems[culprit.repair.code] = [why]

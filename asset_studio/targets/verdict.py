@@ -68,6 +68,12 @@ class Verdict:
     """An estimate of the bytes that the engine holds while it is loaded."""
     side_files: tuple[str, ...] = ()
     """Other paths under the root that this verdict rests on, found or not."""
+    code: str = ""
+    """Of the reason. It is stable; the wording is the engine's."""
+    remedy: str = ""
+    """What to do about the reason."""
+    note_advice: tuple[Advice, ...] = ()
+    """The code and the remedy of each note, in order."""
 
     @property
     def loads(self) -> bool:

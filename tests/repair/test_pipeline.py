@@ -21,9 +21,10 @@ from asset_studio.repair.pipeline import repair_download
 from asset_studio.repair.registry import REPAIRS, offers
 from asset_studio.repair.request import Request
 from asset_studio.repair.work import Done
-from asset_studio.targets import advice, findings
 from asset_studio.targets.registry import get_target
+from asset_studio.targets.rocco import remedies as rocco
 from asset_studio.targets.verdict import Kind
+from asset_studio.targets.web import remedies as web
 from tests.support.gltf import box, png, textured_tri, tri
 from tests.support.repairs import Repaired, farthest, hatted, puppet, swing
 
@@ -40,7 +41,7 @@ def test_each_repair_has_a_function_real_findings_and_a_row_in_the_docs():
     for each in REPAIRS:
         module, _, function = each.function.partition(":")
         assert callable(getattr(import_module(f"asset_studio.repair.{module}"), function))
-        assert set(each.cures) <= {*findings.REMEDIES, *advice.REMEDIES}
+        assert set(each.cures) <= {*rocco.REMEDIES, *rocco.ADVICE, *web.REMEDIES, *web.ADVICE}
 
 
 def test_the_registry_imports_no_repair():

@@ -3,37 +3,56 @@ from pathlib import Path
 
 import pytest
 
+from asset_studio.core.assets import Assets
 from asset_studio.core.errors import Advice, AssetError
-from asset_studio.targets import Verdict, advice, get_target
-from asset_studio.targets.findings import REMEDIES, Finding, Severity, code_of, findings
+from asset_studio.core.sources import MemorySource
+from asset_studio.targets import Asset, Kind, Verdict, get_target
+from asset_studio.targets.findings import READ_REMEDIES, Finding, Severity, code_of, findings, unchecked
+from asset_studio.targets.rocco import remedies as rocco
 from asset_studio.targets.rocco.words import FileReason, Note, Reason
+from asset_studio.targets.web import remedies as web
 from asset_studio.targets.web.words import WebReason
 from tests.support.engine import judge
 from tests.support.gltf import tri
 
 ROOT = Path(__file__).parents[2]
 ROCCO, WEB = ((ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("rocco.md", "web.md"))
-WORDS = [*Reason, *Note, *WebReason, *(f"a/b{each.format(4, 2)}" for each in FileReason)]
 
 
-def test_all_the_engines_words_have_their_own_code_and_a_remedy():
-    codes = [code_of(words) for words in WORDS]
+@pytest.mark.parametrize(("tables", "words"), [(rocco, [*Reason, *Note, *FileReason]), (web, [*WebReason])])
+def test_all_the_engines_words_have_their_own_code_and_a_remedy(tables, words):
+    codes = [code_of(each) for each in words]
     assert len(set(codes)) == len(codes)
-    assert {*codes, "too-large"} == set(REMEDIES)
-    assert not set(REMEDIES) & set(advice.REMEDIES)
+    assert {*codes, *READ_REMEDIES} == set(tables.REMEDIES)
+    assert not set(tables.REMEDIES) & set(tables.ADVICE)
 
 
 @pytest.mark.parametrize(
-    ("words", "code"),
+    ("target", "kind", "path", "files", "code"),
     [
-        ("file does not exist", "missing"),
-        ("assets/sky/a/px.png: file does not exist", "missing"),
-        ("assets/sound/a is empty.wav: permission denied", "unreadable"),
-        ("the model does not decode: it is empty", "bad-model"),
+        ("rocco", Kind.MESH, "meshes/a.glb", {}, "missing"),
+        ("rocco", Kind.SKY, "sky/a", {}, "missing"),
+        ("rocco", Kind.SOUND, "sound/a is empty.wav", {}, "missing"),
+        (
+            "rocco",
+            Kind.SOUND,
+            "sound/not found.wav",
+            {"sound/not found.wav": b""},
+            "empty-sound",
+        ),
+        ("web", Kind.MESH, "a.glb", {}, "missing"),
+        ("web", Kind.MESH, "a.glb", {"a.glb": b""}, "bad-model"),
     ],
 )
-def test_words_with_a_path_or_a_cause_in_them(words, code):
-    assert code_of(words) == code
+def test_a_verdict_carries_its_code_and_remedy_whatever_its_words_hold(target, kind, path, files, code):
+    verdict = get_target(target).judge(Assets(MemorySource(files)), Asset(path, kind, path))
+    assert verdict.code == findings(verdict)[0].code == code
+    assert verdict.remedy.endswith((rocco.REMEDIES | web.REMEDIES)[code])
+
+
+def test_a_file_that_was_not_checked_keeps_the_code_of_what_stopped_it():
+    [finding] = findings(unchecked(AssetError("crashed", "its decoder crashed", "Export it again.")))
+    assert (finding.code, finding.remedy) == ("crashed", "Export it again.")
 
 
 def test_a_fault_is_told_in_its_reasons_remedy():
@@ -43,27 +62,34 @@ def test_a_fault_is_told_in_its_reasons_remedy():
         "fails",
         Reason.NOT_TRIANGLES,
     )
-    assert finding.remedy == f'A part of "node 0" is a triangle strip. {REMEDIES["not-triangles"]}'
+    assert finding.remedy == f'A part of "node 0" is a triangle strip. {rocco.REMEDIES["not-triangles"]}'
 
 
-def test_notes_come_before_advice_whose_remedy_is_split_off():
-    given = (advice.advise("no-uvs", "A. B"), Advice("other", "Found. Do this."), Advice("other", "Found."))
-    assert findings(Verdict(notes=(Note.SECOND_UV,), advice=given)) == [
-        Finding("second-uv", Severity.NOTE, Note.SECOND_UV, REMEDIES["second-uv"]),
-        Finding("no-uvs", Severity.ADVICE, "A. B.", advice.REMEDIES["no-uvs"]),
-        Finding("other", Severity.ADVICE, "Found.", "Do this."),
-        Finding("other", Severity.ADVICE, "Found.", ""),
+def test_notes_come_before_advice_whose_remedy_stands_apart():
+    given = (
+        rocco.advise("no-uvs", "A. B"),
+        Advice.of("other", "Found", "Do. This."),
+        Advice("other", "A. B."),
+    )
+    verdict = Verdict(notes=(Note.SECOND_UV,), note_advice=(rocco.note_advice(Note.SECOND_UV),), advice=given)
+    assert findings(verdict) == [
+        Finding("second-uv", Severity.NOTE, Note.SECOND_UV, rocco.REMEDIES["second-uv"]),
+        Finding("no-uvs", Severity.ADVICE, "A. B.", rocco.ADVICE["no-uvs"]),
+        Finding("other", Severity.ADVICE, "Found.", "Do. This."),
+        Finding("own", Severity.ADVICE, "A. B.", ""),
     ]
 
 
-def test_the_advice_table_holds_exactly_the_codes_that_are_given():
-    source = "".join(
-        path.read_text(encoding="utf-8") for path in (ROOT / "asset_studio/targets").rglob("*.py")
-    )
-    assert set(re.findall(r'advise\(\s*"([\w-]+)"', source)) == set(advice.REMEDIES)
+@pytest.mark.parametrize("tables", [rocco, web])
+def test_the_advice_table_holds_exactly_the_codes_that_are_given(tables):
+    source = "".join(path.read_text(encoding="utf-8") for path in Path(tables.__file__).parent.glob("*.py"))
+    assert set(re.findall(r'advise\(\s*"([\w-]+)"', source)) == set(tables.ADVICE)
 
 
-@pytest.mark.parametrize(("code", "remedy"), (REMEDIES | advice.REMEDIES).items())
+@pytest.mark.parametrize(
+    ("code", "remedy"),
+    sorted({row for each in (rocco, web) for row in (each.REMEDIES | each.ADVICE).items()}),
+)
 def test_the_docs_list_every_code_with_its_remedy(code, remedy):
     rows = [row for row in (ROCCO + WEB).splitlines() if row.startswith(f"| `{code}` |")]
     assert rows

@@ -9,7 +9,6 @@ import soundfile
 from asset_studio.core.assets import Assets
 from asset_studio.core.gltf.material import Slot
 from asset_studio.targets import Asset, Kind, get_target
-from asset_studio.targets.findings import code_of
 from tests.support.engine import advice_of, judge, judge_sky, memory, view
 from tests.support.gltf import TRIANGLE, Gltf, png, rig, textured_tri, tri
 
@@ -18,7 +17,7 @@ WEB = get_target("web")
 
 def outcome(file, path="a.glb", beside=None):
     verdict = judge(file, "web", path, beside)
-    return verdict.reason and code_of(verdict.reason)
+    return verdict.reason and verdict.code
 
 
 def test_every_file_is_listed_by_path_and_the_extension_picks_the_kind():
@@ -72,7 +71,7 @@ def test_a_missing_buffer_fails_and_is_watched():
     gltf = tri()
     assert outcome(gltf.gltf("m.bin"), "a/m.gltf", {"a/m.bin": bytes(gltf.binary)}) is None
     verdict = judge(gltf.gltf("m.bin"), "web", "a/m.gltf")
-    assert (code_of(verdict.reason), verdict.side_files) == ("missing-buffer", ("a/m.bin",))
+    assert (verdict.code, verdict.side_files) == ("missing-buffer", ("a/m.bin",))
 
 
 def test_what_the_core_forgives_and_three_js_does_not():

@@ -28,9 +28,9 @@ from asset_studio.core.limits import (
 from asset_studio.core.sources import Source
 
 _SPLIT = "Split it into several models."
-_UNWEIGHTED = Advice(
+_UNWEIGHTED = Advice.of(
     "skin-without-weights",
-    "A skinned mesh has a part with no joints or weights, which is drawn rigid. "
+    "A skinned mesh has a part with no joints or weights, which is drawn rigid",
     "Give it vertex groups in Blender.",
 )
 
@@ -203,9 +203,9 @@ def _repeated(names: Iterable[str], what: str) -> Iterator[Advice]:
     repeated = [f'"{name}"' for name, count in Counter(names).items() if name and count > 1]
     if repeated:
         listed = ", ".join(repeated[:3]) + (f" and {len(repeated) - 3} more" if len(repeated) > 3 else "")
-        yield Advice(
+        yield Advice.of(
             f"ambiguous-{what}-name",
-            f"Several {what}s share a name ({listed}), so a lookup by name finds only the first. "
+            f"Several {what}s share a name ({listed}), so a lookup by name finds only the first",
             "Give each its own name.",
         )
 

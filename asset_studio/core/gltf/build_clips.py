@@ -30,7 +30,7 @@ def _decode(document: Document, index: int, name: str) -> Decoded:
         except AssetError as error:
             causes[error.cause] = error.remedy
     advice = [
-        Advice("channel-not-played", f'A channel of the clip "{name}" is not played: {cause}. {remedy}')
+        Advice.of("channel-not-played", f'A channel of the clip "{name}" is not played: {cause}', remedy)
         for cause, remedy in list(causes.items())[:3]
     ]
     return channels, advice

@@ -20,21 +20,24 @@ _SHADING = (
     *("anisotropy", "clearcoat", "diffuse_transmission", "dispersion", "ior", "iridescence"),
     *("sheen", "specular", "transmission", "variants", "volume", "volume_scatter"),
 )
-_LIGHTS = "its lights are not drawn. Light the scene in the game"
+_LIGHTS = ("its lights are not drawn", "Light the scene in the game.")
 _PASSED_OVER = {
     **{
-        f"KHR_materials_{name}": "that effect is not drawn. Bake it into the textures if it matters"
+        f"KHR_materials_{name}": ("that effect is not drawn", "Bake it into the textures if it matters.")
         for name in _SHADING
     },
-    "EXT_materials_bump": "that effect is not drawn. Bake it into a normal map if it matters",
+    "EXT_materials_bump": ("that effect is not drawn", "Bake it into a normal map if it matters."),
     "KHR_lights_punctual": _LIGHTS,
     "EXT_lights_image_based": _LIGHTS,
     "EXT_lights_ies": _LIGHTS,
-    "KHR_texture_basisu": "its KTX2 textures are not decoded. Export them as PNG or JPEG",
+    "KHR_texture_basisu": ("its KTX2 textures are not decoded", "Export them as PNG or JPEG."),
 }
 _IF_OPTIONAL = {
     **_PASSED_OVER,
-    "EXT_mesh_gpu_instancing": "only one copy of each mesh is drawn. Export the instances as real objects",
+    "EXT_mesh_gpu_instancing": (
+        "only one copy of each mesh is drawn",
+        "Export the copies as real objects.",
+    ),
 }
 
 
@@ -44,7 +47,7 @@ def check_extensions(gltf: Gltf) -> list[Advice]:
         cause = f"it requires the extension {', '.join(unknown)}, which is not supported"
         raise AssetError("unsupported-extension", cause, "Export it again without that extension.")
     return [
-        Advice("extension-ignored", f"The file uses {name}, and {_IF_OPTIONAL[name]}.")
+        Advice.of("extension-ignored", f"The file uses {name}, and {loss[0]}", loss[1])
         for name in dict.fromkeys((*gltf.extensions_used, *gltf.extensions_required))
-        if name in _IF_OPTIONAL
+        if (loss := _IF_OPTIONAL.get(name))
     ]

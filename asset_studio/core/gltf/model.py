@@ -158,7 +158,7 @@ class Model:
     def full_advice(self) -> tuple[Advice, ...]:
         """Decodes every picture and clip, so that later use is free, and lists all that was found."""
         unset = (
-            Advice(error.code, f'The texture "{picture.name}" is left unset: {error}')
+            Advice(error.code, f'The texture "{picture.name}" is left unset: {error}', error.remedy)
             for picture in self.pictures
             if (error := picture.error)
         )

@@ -25,14 +25,14 @@ _WIDTHS = {
     "WEIGHTS": (4,),
 }
 _WEIGHT_TOLERANCE = 0.02
-_UNEVEN_WEIGHTS = Advice(
+_UNEVEN_WEIGHTS = Advice.of(
     "weights-not-normalised",
-    "Some vertices have skin weights that do not sum to 1, so they were rescaled. "
+    "Some vertices have skin weights that do not sum to 1, so they were rescaled",
     "In Blender, use Weights > Normalize All.",
 )
-_NOT_FINITE = Advice(
+_NOT_FINITE = Advice.of(
     "not-finite",
-    "Some vertex values are NaN or infinite, and are shown as 0. "
+    "Some vertex values are NaN or infinite, and are shown as 0",
     "In Blender, use Mesh > Clean Up, and export again.",
 )
 

@@ -52,7 +52,7 @@ def convert(conversion: Conversion, target: Target) -> Converted:
 
 
 def refusal(conversion: Conversion, error: AssetError) -> Outcome:
-    asset, verdict = _asset(conversion), Verdict(reason=error.cause)
+    asset, verdict = _asset(conversion), Verdict(error.cause, code=error.code, remedy=error.remedy)
     skipped = ("square-faces",) if error.code == "not-square" else ()
     remedies = (Remark(error.code, error.remedy),) if error.remedy and not skipped else ()
     return Outcome(asset, asset, verdict, verdict, unrepaired=remedies, skipped=skipped)

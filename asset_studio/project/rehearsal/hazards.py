@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from asset_studio.core.text import format_bytes, plural
+from asset_studio.core.text import format_bytes, listing, plural
 from asset_studio.project.packs.state import PackSet
 from asset_studio.project.packs.steps import Verb
 from asset_studio.project.rehearsal.overview import slots_needed
 from asset_studio.project.rehearsal.replay import Replayer, Run
-from asset_studio.targets.advice import listing
 from asset_studio.targets.rocco.capacity import CAPACITY_FIELDS
 from asset_studio.targets.rocco.words import NOUNS
 from asset_studio.targets.steps import Manifest

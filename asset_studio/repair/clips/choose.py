@@ -2,11 +2,10 @@
 
 import re
 
-from asset_studio.core.text import plural
+from asset_studio.core.text import listing, plural
 from asset_studio.repair import values
 from asset_studio.repair.gltf.channels import clip_name
 from asset_studio.repair.work import Done, Work, cannot
-from asset_studio.targets.advice import listing
 
 
 def keep_clips(work: Work) -> Done | None:

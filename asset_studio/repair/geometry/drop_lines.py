@@ -1,12 +1,11 @@
 """Removes the parts that hold no triangles."""
 
-from asset_studio.core.text import plural
+from asset_studio.core.text import listing, plural
 from asset_studio.repair.gltf.channels import drop_channels
 from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.gltf.part import has_triangles, mode_of
 from asset_studio.repair.gltf.references import Json
 from asset_studio.repair.work import Done, Work, cannot
-from asset_studio.targets.advice import listing
 
 
 def drop_lines(work: Work) -> Done | None:

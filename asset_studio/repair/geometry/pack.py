@@ -10,9 +10,9 @@ import numpy as np
 from asset_studio.core.gltf.accessors import read_accessor
 from asset_studio.core.gltf.container import MAGIC, split_glb
 from asset_studio.core.gltf.json_fixes import fix_json
+from asset_studio.core.text import listing
 from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.work import Done, Work
-from asset_studio.targets.advice import listing
 
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")
 

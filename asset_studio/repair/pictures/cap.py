@@ -1,11 +1,10 @@
 """Scales pictures down to a longest side."""
 
 from asset_studio.core.images import decode_image, image_size
-from asset_studio.core.text import plural
+from asset_studio.core.text import listing, plural
 from asset_studio.repair.pictures.png import resized, to_png
 from asset_studio.repair.pictures.stored import Stored, change_each
 from asset_studio.repair.work import Done, Work
-from asset_studio.targets.advice import listing
 
 
 def cap_textures(work: Work) -> Done | None:

@@ -3,9 +3,9 @@
 import posixpath
 
 from asset_studio.core.sky import FACES
+from asset_studio.core.text import listing
 from asset_studio.repair.pictures.stored import face_path
 from asset_studio.repair.work import Done, Work
-from asset_studio.targets.advice import listing
 from asset_studio.targets.kinds import kind_of
 from asset_studio.targets.verdict import Kind
 

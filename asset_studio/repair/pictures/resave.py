@@ -8,11 +8,10 @@ import numpy as np
 from asset_studio.core.arrays import Pixels
 from asset_studio.core.images import decode_image
 from asset_studio.core.limits import require_pixels
-from asset_studio.core.text import plural
+from asset_studio.core.text import listing, plural
 from asset_studio.repair.pictures.png import SIGNATURE, TEXT_CHUNKS, chunk, chunks, to_png
 from asset_studio.repair.pictures.stored import Stored, change_each
 from asset_studio.repair.work import Done, Work, cannot
-from asset_studio.targets.advice import listing
 from asset_studio.targets.rocco.png import png_fault
 
 _GREY, _RGB, _PALETTE = 0, 2, 3

@@ -3,11 +3,10 @@
 from collections import Counter
 
 from asset_studio.core.images import decode_image, image_size
-from asset_studio.core.text import plural
+from asset_studio.core.text import listing, plural
 from asset_studio.repair.pictures.png import resized, to_png
 from asset_studio.repair.pictures.stored import Stored, change_each, stored_pictures
 from asset_studio.repair.work import Done, Work
-from asset_studio.targets.advice import listing
 
 
 def square_faces(work: Work) -> Done | None:

@@ -1,12 +1,11 @@
 """JPEG, WebP and other pictures to PNG."""
 
 from asset_studio.core.images import decode_image
-from asset_studio.core.text import plural
+from asset_studio.core.text import listing, plural
 from asset_studio.repair.gltf.textures import PNG
 from asset_studio.repair.pictures.png import SIGNATURE, to_png
 from asset_studio.repair.pictures.stored import Stored, change_each
 from asset_studio.repair.work import Done, Work
-from asset_studio.targets.advice import listing
 
 
 def convert_to_png(work: Work) -> Done | None:

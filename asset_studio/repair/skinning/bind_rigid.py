@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from asset_studio.core.text import plural
+from asset_studio.core.text import listing, plural
 from asset_studio.repair.gltf.part import DraftPart
 from asset_studio.repair.skinning.bind_pose import stand_up
 from asset_studio.repair.skinning.rig import Member, Rig
 from asset_studio.repair.work import Done, Work
-from asset_studio.targets.advice import listing
 
 
 def bind_rigid(work: Work) -> Done | None:

@@ -1,9 +1,8 @@
 """Takes the joints that move no vertex out of the skin."""
 
-from asset_studio.core.text import plural
+from asset_studio.core.text import listing, plural
 from asset_studio.repair.skinning.rig import Rig
 from asset_studio.repair.work import Done, Work
-from asset_studio.targets.advice import listing
 
 
 def drop_unused_joints(work: Work) -> Done | None:

@@ -3,12 +3,11 @@
 import numpy as np
 
 from asset_studio.core.arrays import Floats
-from asset_studio.core.text import plural
+from asset_studio.core.text import listing, plural
 from asset_studio.repair.motion import Frames, Motion
 from asset_studio.repair.skinning.bind_pose import stand_up
 from asset_studio.repair.skinning.rig import Rig
 from asset_studio.repair.work import Done, Work
-from asset_studio.targets.advice import listing
 from asset_studio.targets.rocco.skin import MAX_JOINTS
 
 _PROBES = 12

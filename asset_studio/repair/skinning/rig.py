@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from asset_studio.core.arrays import Floats, Ints
+from asset_studio.core.text import listing
 from asset_studio.repair.gltf.channels import drop_channels
 from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.gltf.part import DraftPart
@@ -13,7 +14,6 @@ from asset_studio.repair.gltf.references import Json
 from asset_studio.repair.gltf.tree import MOVES, Tree
 from asset_studio.repair.skinning.influences import read_influences, write_influences
 from asset_studio.repair.work import cannot
-from asset_studio.targets.advice import listing
 
 
 @dataclass(eq=False)

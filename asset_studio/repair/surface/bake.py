@@ -10,7 +10,7 @@ import numpy as np
 from asset_studio.core.arrays import Floats, Ints, Pixels
 from asset_studio.core.gltf.build_materials import MaterialBuilder
 from asset_studio.core.gltf.material import CLAMP, MIRROR, NEAREST, AlphaMode, Material, Slot, TextureMap
-from asset_studio.core.text import plural
+from asset_studio.core.text import listing, plural
 from asset_studio.repair.geometry.grouping import distinct_rows
 from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.gltf.part import DraftPart, triangle_parts
@@ -20,7 +20,6 @@ from asset_studio.repair.pictures.png import to_png
 from asset_studio.repair.surface.atlas import Atlas
 from asset_studio.repair.surface.texels import baked_flat, baked_map
 from asset_studio.repair.work import Done, Work, cannot
-from asset_studio.targets.advice import listing
 from asset_studio.targets.rocco.materials import MATTE
 
 _SWATCH = 4  # pixels a side

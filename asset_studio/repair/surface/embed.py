@@ -2,10 +2,9 @@
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.file_signatures import refuse_by_signature
-from asset_studio.core.text import plural
+from asset_studio.core.text import listing, plural
 from asset_studio.repair.gltf.textures import image_name, store_image
 from asset_studio.repair.work import Done, Work
-from asset_studio.targets.advice import listing
 
 
 def embed_textures(work: Work) -> Done | None:

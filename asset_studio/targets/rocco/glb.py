@@ -34,9 +34,9 @@ _DECODER = msgspec.json.Decoder(Gltf)
 class Refusal(Exception):
     """The engine's REASON, and our sentence on where the fault lies."""
 
-    def __init__(self, reason: str, where: str = "") -> None:
+    def __init__(self, reason: Reason, where: str = "") -> None:
         super().__init__(reason, where)
-        self.reason = str(reason)
+        self.reason = reason
         self.where = where
 
 

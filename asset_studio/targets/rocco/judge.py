@@ -9,16 +9,15 @@ import numpy as np
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError, naming
 from asset_studio.core.sources import is_url
-from asset_studio.targets.advice import advise
-from asset_studio.targets.findings import refused, unchecked
+from asset_studio.targets.findings import unchecked
 from asset_studio.targets.rocco.dialects import Dialect
 from asset_studio.targets.rocco.glb import Refusal
 from asset_studio.targets.rocco.material_advice import material_advice, outside_advice, outside_textures
 from asset_studio.targets.rocco.mesh import load_mesh
 from asset_studio.targets.rocco.mesh_advice import motion_advice, shape_advice
 from asset_studio.targets.rocco.pictures import judge_image, judge_sky
+from asset_studio.targets.rocco.remedies import advise, mesh_refused, unreadable
 from asset_studio.targets.rocco.sound import judge_sound
-from asset_studio.targets.rocco.words import error_words
 from asset_studio.targets.verdict import Asset, Kind, Verdict
 
 
@@ -39,10 +38,6 @@ def _may_exist(assets: Assets, path: str) -> bool:
     return is_url(assets.root) or assets.source.stamp(path) is not None
 
 
-def unreadable(error: AssetError, prefix: str = "") -> Verdict:
-    return unchecked(error) if error.code == "too-large" else Verdict(prefix + error_words(error))
-
-
 def judge_data(
     data: bytes, kind: Kind, path: str, dialect: Dialect, exists: Callable[[str], bool] = lambda _: True
 ) -> Verdict:
@@ -59,7 +54,7 @@ def judge_data(
                 )
             return _judge_mesh(data, path, dialect, exists)
     except Refusal as refusal:
-        return refused(refusal.reason, refusal.where, data, path)
+        return mesh_refused(refusal.reason, refusal.where, data, path)
     except AssetError as error:
         return unchecked(error)
 

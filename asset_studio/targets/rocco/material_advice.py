@@ -7,12 +7,13 @@ import numpy as np
 from asset_studio.core.errors import Advice, AssetError
 from asset_studio.core.gltf.material import Slot
 from asset_studio.core.paths import side_path
-from asset_studio.targets.advice import advise, listing
+from asset_studio.core.text import listing
 from asset_studio.targets.rocco import schema
 from asset_studio.targets.rocco.glb import Glb
 from asset_studio.targets.rocco.materials import texture_uses
 from asset_studio.targets.rocco.mesh import LoadedMesh
 from asset_studio.targets.rocco.parts import LoadedPart
+from asset_studio.targets.rocco.remedies import advise
 
 _SPECULAR_GLOSSINESS = "KHR_materials_pbrSpecularGlossiness"
 _NO_TRANSFORM = {"offset": [0, 0], "rotation": 0, "scale": [1, 1]}

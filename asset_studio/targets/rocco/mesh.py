@@ -11,6 +11,7 @@ from asset_studio.targets.rocco.dialects import Dialect
 from asset_studio.targets.rocco.glb import Glb, Refusal
 from asset_studio.targets.rocco.materials import LoadedMaterials
 from asset_studio.targets.rocco.parts import LoadedPart
+from asset_studio.targets.rocco.remedies import note_advice
 from asset_studio.targets.rocco.skin import LoadedRig, read_rig
 from asset_studio.targets.rocco.walk import Placed, Walk
 from asset_studio.targets.rocco.words import Note, Reason
@@ -39,14 +40,16 @@ class LoadedMesh:
     def verdict(self) -> Verdict:
         """All that the engine itself would answer."""
         clips = self.rig.clips if self.rig else ()
-        notes = self.materials.notes | {Note.SKIPPED_CHANNEL for clip in clips if clip.skipped}
+        found = self.materials.notes | {Note.SKIPPED_CHANNEL for clip in clips if clip.skipped}
+        notes = [note for note in Note if note in found - self.dialect.silent_notes]
         vertices, triangles = len(self.positions), sum(each.part.triangles for each in self.placed)
         keys = sum(channel.times.length for clip in clips for channel in clip.channels)
         geometry = (
             vertices * (_VERTEX_BYTES + _INFLUENCE_BYTES * bool(self.rig)) + triangles * 3 * _INDEX_BYTES
         )
         return Verdict(
-            notes=tuple(note.value for note in Note if note in notes - self.dialect.silent_notes),
+            notes=tuple(note.value for note in notes),
+            note_advice=tuple(map(note_advice, notes)),
             vertices=vertices,
             triangles=triangles,
             joints=len(self.rig.joints) if self.rig else 0,

@@ -7,11 +7,11 @@ import numpy as np
 
 from asset_studio.core.arrays import AnyArray, Floats, Ints
 from asset_studio.core.errors import Advice
-from asset_studio.core.text import plural
-from asset_studio.targets.advice import advise, listing
+from asset_studio.core.text import listing, plural
 from asset_studio.targets.rocco.glb import F32, U8, U16, Glb, Refusal, Span
 from asset_studio.targets.rocco.mesh import LoadedMesh
 from asset_studio.targets.rocco.parts import LoadedPart
+from asset_studio.targets.rocco.remedies import advise
 from asset_studio.targets.rocco.skin import LoadedRig, eight_bit_weights
 from asset_studio.targets.rocco.walk import local_matrices
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import Advice, AssetError
 from asset_studio.core.sky import FACES
-from asset_studio.targets.advice import advise, listing
-from asset_studio.targets.findings import refused, unchecked
+from asset_studio.core.text import listing
 from asset_studio.targets.kinds import kind_of
 from asset_studio.targets.rocco.png import PngFault, check_png
-from asset_studio.targets.rocco.words import FileReason, error_words
+from asset_studio.targets.rocco.remedies import advise, file_refused, unreadable
+from asset_studio.targets.rocco.words import FileReason
 from asset_studio.targets.verdict import Kind, Verdict
 
 _FACES = tuple(f"{face}.png" for face in FACES)
@@ -21,7 +21,7 @@ def judge_image(data: bytes, shown: str) -> Verdict:
     try:
         width, height = check_png(data)
     except PngFault as fault:
-        return refused(shown + FileReason.BAD_PNG, f"It {fault}", data, shown)
+        return file_refused(FileReason.BAD_PNG, shown, where=f"It {fault}", data=data)
     return Verdict(size=(width, height), memory=width * height * 4)
 
 
@@ -38,16 +38,14 @@ def _judge_faces(assets: Assets, paths: tuple[str, ...]) -> Verdict:
         try:
             face = judge_image(assets.load(path), shown)
         except AssetError as error:
-            if error.code == "too-large":
-                return unchecked(error)
-            return refused(f"{shown}: {error_words(error)}", f"A sky needs all of {', '.join(_FACES)}")
+            return unreadable(error, f"{shown}: ", f"A sky needs all of {', '.join(_FACES)}")
         width, height = face.size
         if not face.loads:
             return face
         if width != height:
-            return refused(shown + FileReason.FACE_NOT_SQUARE.format(width, height))
+            return file_refused(FileReason.FACE_NOT_SQUARE, shown, width, height)
         if side and width != side:
-            return refused(shown + FileReason.FACE_SIZE.format(width, side))
+            return file_refused(FileReason.FACE_SIZE, shown, width, side)
         side = width
     return Verdict(size=(side, side), memory=len(paths) * side * side * 4)
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from asset_studio.core.audio import SoundBytes, sniff_codec
 from asset_studio.core.limits import MAX_SOUND_SAMPLES, require_at_most
-from asset_studio.targets.findings import refused
+from asset_studio.targets.rocco.remedies import file_refused
 from asset_studio.targets.rocco.words import FileReason
 from asset_studio.targets.verdict import Verdict
 
@@ -23,7 +23,7 @@ class _Stream(NamedTuple):
 def judge_sound(data: bytes, shown: str) -> Verdict:
     """`shown` is the file's path as the engine prints it."""
     if not data:
-        return refused(shown + FileReason.EMPTY_SOUND)
+        return file_refused(FileReason.EMPTY_SOUND, shown)
     codec = sniff_codec(data)
     stream = _wav(data) if codec == "wav" else _vorbis(data) if codec == "vorbis" else None
     if stream is None:
@@ -34,9 +34,9 @@ def judge_sound(data: bytes, shown: str) -> Verdict:
             if codec
             else ""
         )
-        return refused(shown + FileReason.BAD_SOUND, where, data, shown)
+        return file_refused(FileReason.BAD_SOUND, shown, where=where, data=data)
     if not stream.frames:
-        return refused(shown + FileReason.NO_AUDIO)
+        return file_refused(FileReason.NO_AUDIO, shown)
     duration = stream.frames / stream.rate
     return Verdict(duration=duration, memory=round(duration * _DEVICE_RATE) * stream.channels * 4)
 

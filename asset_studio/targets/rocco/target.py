@@ -11,9 +11,10 @@ from asset_studio.core.gltf.model import Model
 from asset_studio.core.look import Look
 from asset_studio.targets.rocco.dialects import Dialect
 from asset_studio.targets.rocco.glb import Refusal
-from asset_studio.targets.rocco.judge import judge_asset, judge_data, unreadable
+from asset_studio.targets.rocco.judge import judge_asset, judge_data
 from asset_studio.targets.rocco.mesh import load_mesh
 from asset_studio.targets.rocco.primitives import builtin_meshes
+from asset_studio.targets.rocco.remedies import unreadable
 from asset_studio.targets.rocco.scan import scan_folder, why_ignored
 from asset_studio.targets.rocco.view import view_of
 from asset_studio.targets.target import EngineView
@@ -50,7 +51,7 @@ class RoccoTarget:
             with naming(asset.path), np.errstate(all="ignore"):
                 return view_of(load_mesh(assets.load(asset.path), self.dialect))
         except Refusal as refusal:
-            reason: str | None = refusal.reason
+            reason: str | None = refusal.reason.value
         except AssetError as error:
             reason = unreadable(error).reason
         return EngineView(self.builtin_meshes()[self.dialect.builtins[0]], reason)

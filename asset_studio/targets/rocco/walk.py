@@ -8,7 +8,7 @@ import numpy as np
 from asset_studio.core.arrays import Floats
 from asset_studio.core.gltf.transforms import compose
 from asset_studio.core.limits import MAX_NODES, MAX_PARTS, require_at_most
-from asset_studio.targets.advice import listing
+from asset_studio.core.text import listing
 from asset_studio.targets.rocco import schema
 from asset_studio.targets.rocco.glb import Glb, Refusal
 from asset_studio.targets.rocco.parts import LoadedPart, read_part, require_room

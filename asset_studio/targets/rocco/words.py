@@ -1,4 +1,4 @@
-"""The engine's own words. An enum member's name, in lower case with dashes, is its stable code."""
+"""The engine's own words."""
 
 from enum import StrEnum
 

@@ -18,9 +18,10 @@ from asset_studio.core.gltf.json_fixes import fix_json
 from asset_studio.core.gltf.memory import gpu_memory
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.gltf.pose import pose_at
-from asset_studio.targets.advice import advise, listing
+from asset_studio.core.text import listing
 from asset_studio.targets.verdict import Box, ClipInfo, Verdict
 from asset_studio.targets.web.names import engine_names
+from asset_studio.targets.web.remedies import advise
 
 _DRACO = "KHR_draco_mesh_compression"
 _DECODERS = {

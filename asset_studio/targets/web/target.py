@@ -15,12 +15,12 @@ from asset_studio.core.images import decode_image
 from asset_studio.core.look import Look, ToneMap
 from asset_studio.core.sky import FACES
 from asset_studio.core.sources import Source, is_url
-from asset_studio.targets.advice import advise
-from asset_studio.targets.findings import refused, unchecked
+from asset_studio.targets.findings import unchecked
 from asset_studio.targets.kinds import is_bookkeeping
 from asset_studio.targets.target import EngineView
 from asset_studio.targets.verdict import Asset, Kind, Scan, Verdict
 from asset_studio.targets.web.model import load_model
+from asset_studio.targets.web.remedies import advise, load_failed
 from asset_studio.targets.web.urls import asset_at, case_advice, url_advice
 from asset_studio.targets.web.words import WebReason
 
@@ -87,9 +87,9 @@ def _read(assets: Assets, path: str) -> bytes:
 def _unreadable(error: AssetError) -> Verdict:
     if error.code == "too-large":
         return unchecked(error)
-    return Verdict(
-        WebReason.MISSING.value if error.code == "missing" else f"{WebReason.UNREADABLE}: {error.cause}"
-    )
+    if error.code == "missing":
+        return load_failed(WebReason.MISSING)
+    return load_failed(WebReason.UNREADABLE, error.cause)
 
 
 def _judge(data: bytes, kind: Kind, path: str, source: Source | None) -> Verdict:
@@ -103,8 +103,10 @@ def _judge(data: bytes, kind: Kind, path: str, source: Source | None) -> Verdict
             else:
                 verdict = _judge_plain(data, kind, path)
     except AssetError as error:
-        reason = f"{_BY_CODE.get(error.code) or _BY_KIND[kind]}: {error.cause}"
-        verdict = unchecked(error) if error.code == "too-large" else refused(reason, "", data, path)
+        if error.code == "too-large":
+            verdict = unchecked(error)
+        else:
+            verdict = load_failed(_BY_CODE.get(error.code) or _BY_KIND[kind], error.cause, data, path)
     return replace(verdict, side_files=side_files)
 
 

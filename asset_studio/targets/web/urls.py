@@ -8,9 +8,9 @@ from urllib.parse import quote, unquote
 from asset_studio.core.errors import Advice, AssetError
 from asset_studio.core.paths import check_path
 from asset_studio.core.sources import Source
-from asset_studio.targets.advice import advise
 from asset_studio.targets.kinds import kind_of
 from asset_studio.targets.verdict import Asset, Kind
+from asset_studio.targets.web.remedies import advise
 
 _QUERY_OR_FRAGMENT = re.compile(r"[?#]")
 

@@ -113,5 +113,5 @@ class ReportView(QScrollArea):
 
 def _findings(verdict: Verdict) -> list[str]:
     """Advice ends with what to do, which the repair now does."""
-    advice = (each.message.partition(". ")[0] for each in verdict.advice)
+    advice = (each.finding.removesuffix(".") for each in verdict.advice)
     return [verdict.reason] if verdict.reason else [*verdict.notes, *advice]
