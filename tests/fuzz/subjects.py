@@ -24,8 +24,8 @@ from asset_studio.project.query import parse_query
 from asset_studio.project.search import Search
 from asset_studio.project.source.roc.reader import read_game_source
 from asset_studio.render.prepared import prepare
-from asset_studio.targets.log_lines import parse_log
 from asset_studio.targets.registry import TARGET_NAMES, get_target
+from asset_studio.targets.rocco.log_lines import parse_log
 from asset_studio.targets.rocco.png import png_fault
 from asset_studio.targets.verdict import Asset, Kind, Scan
 from tests.fuzz import mutations

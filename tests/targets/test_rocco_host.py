@@ -6,7 +6,7 @@ import asset_studio.targets
 from asset_studio.core.errors import AssetError
 from asset_studio.targets import Asset, Capacity, Draw, Host, Kind, Load, Scene, Unload, Verdict, find_assets
 from asset_studio.targets.rocco.drawing import Drawn
-from asset_studio.targets.rocco.ids import IdTable
+from asset_studio.targets.rocco.slots import IdTable
 from asset_studio.targets.verdict import ClipInfo
 from tests.support.gltf import rig, tri
 

@@ -12,7 +12,7 @@ from asset_studio.targets.hosting import BaseHost
 from asset_studio.targets.rocco.capacity import Capacity
 from asset_studio.targets.rocco.dialects import dialect_of
 from asset_studio.targets.rocco.host import Host
-from asset_studio.targets.rocco.ids import IdTable
+from asset_studio.targets.rocco.slots import IdTable
 from asset_studio.targets.steps import Entry, LogLine
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from asset_studio.targets.rocco.ids import IdState, IdTable
+from asset_studio.targets.rocco.slots import IdState, IdTable
 from asset_studio.targets.rocco.words import NOUNS
 from asset_studio.targets.verdict import Kind
 

@@ -10,8 +10,8 @@ from asset_studio.targets.registry import get_target
 from asset_studio.targets.rocco.capacity import Capacity, check_capacity
 from asset_studio.targets.rocco.dialects import FOLDERS, dialect_of, path_of_name
 from asset_studio.targets.rocco.drawing import Draw, Drawn, Frame, Meaning, Scene, meaning_of
-from asset_studio.targets.rocco.ids import IdTable, ShaderTable
 from asset_studio.targets.rocco.location import find_assets
+from asset_studio.targets.rocco.slots import IdTable, ShaderTable
 from asset_studio.targets.rocco.words import quoted
 from asset_studio.targets.steps import (
     ClipEntry,

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QSpinBox
 from asset_studio.core.text import format_bytes
 from asset_studio.project.catalogue import Status
 from asset_studio.targets.rocco.capacity import CAPACITY_FIELDS, MOST_SLOTS, Capacity
-from asset_studio.targets.rocco.ids import IdTable
+from asset_studio.targets.rocco.slots import IdTable
 from asset_studio.targets.verdict import Kind
 from asset_studio.ui.pack_editor import PackEditor
 from asset_studio.ui.theme import colors, status_icon

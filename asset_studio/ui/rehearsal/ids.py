@@ -10,7 +10,7 @@ from asset_studio.project.rehearsal.replay import Run
 from asset_studio.targets.rocco.capacity import CAPACITY_FIELDS
 from asset_studio.targets.rocco.drawing import Meaning
 from asset_studio.targets.rocco.host import Host
-from asset_studio.targets.rocco.ids import GENERATION, IdSlot, IdState, IdTable
+from asset_studio.targets.rocco.slots import GENERATION, IdSlot, IdState, IdTable
 from asset_studio.targets.verdict import Kind
 from asset_studio.ui.rehearsal.navigation import go_to
 from asset_studio.ui.theme import colors, icon, status_icon

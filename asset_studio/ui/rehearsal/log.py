@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 from asset_studio.project.catalogue import Status
 from asset_studio.project.rehearsal.replay import FAILURE_CODES
-from asset_studio.targets.log_lines import PastedLine, parse_log
+from asset_studio.targets.rocco.log_lines import PastedLine, parse_log
 from asset_studio.targets.steps import LogLine
 from asset_studio.ui.rehearsal.navigation import go_to
 from asset_studio.ui.theme import status_icon
