@@ -126,7 +126,7 @@ def _say_runs(title: str, runs: Mapping[str, Run]) -> None:
 
 def _say_summary(report: CheckReport, project: Project) -> None:
     counts = Counter(status_of(verdict) for _, verdict in report.assets)
-    failing = "get id 0" if project.target.has_ids else "fail"
+    failing = project.target.wording.fail
     say(
         f"{plural(len(report.assets), 'asset')} under {project.target.name}: {counts[Status.LOADS]:,} load, "
         f"{counts[Status.NOTES]:,} load with notes, {counts[Status.FAILS]:,} {failing}. "

@@ -21,7 +21,7 @@ from asset_studio.project.project import Project
 from asset_studio.project.store.file_actions import missing_folders, stage_folders, take_back
 from asset_studio.repair.registry import get_repair
 from asset_studio.repair.sky.make import MAX_FACE_SIZE, MAX_STOPS, SkyOptions
-from asset_studio.targets.rocco.capacity import CAPACITY_FIELDS
+from asset_studio.targets.ids import CAPACITY_FIELDS
 from asset_studio.targets.verdict import Kind, Verdict
 
 EXAMPLES = """

@@ -106,7 +106,7 @@ def _model(assets: Assets, asset: Asset, target: Target, args: argparse.Namespac
     if len(vertices):
         reduced = {"min": vertices.min(axis=0), "max": vertices.max(axis=0), "mean": vertices.mean(axis=0)}
         pose = {key: value.tolist() for key, value in reduced.items()}
-    renamed = {} if target.has_ids else target.engine_view(assets, asset).node_names
+    renamed = target.engine_view(assets, asset).node_names if target.traits.renames_nodes else {}
     names = [(index, model.all_nodes[index].name, name) for index, name in renamed.items()]
     values = {
         "nodes": list(model.nodes),
@@ -196,7 +196,7 @@ def _say_verdict(verdict: Verdict, target: Target, ignored: bool) -> None:
         outcome = paint("loads with notes", "note") if verdict.notes else paint("loads", "good")
         outcome += f"; {', '.join(_engine_figures(verdict))}"
     else:
-        outcome = paint("gets id 0" if target.has_ids else "fails", "bad")
+        outcome = paint(target.wording.fails, "bad")
     say(f"{paint(target.name, 'bold')}: {outcome}")
     for finding in findings(verdict):
         mark = paint(f"{finding.severity:<10}", _STYLES[finding.severity])

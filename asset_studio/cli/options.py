@@ -13,7 +13,7 @@ from asset_studio.core.gltf.instance import find_clip
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.sources import FolderSource, is_url
 from asset_studio.project.location import default_game, locate, no_game, root_of_file
-from asset_studio.targets.registry import TARGET_NAMES, get_target
+from asset_studio.targets.registry import TARGETS, get_target
 
 if TYPE_CHECKING:
     from asset_studio.project.project import Project
@@ -34,7 +34,7 @@ def add_packs(parser: argparse.ArgumentParser) -> None:
 
 def add_target(parser: argparse.ArgumentParser) -> None:
     about = "the engine (default: that of packs.toml, else rocco)"
-    parser.add_argument("--target", choices=TARGET_NAMES, help=about)
+    parser.add_argument("--target", choices=TARGETS, help=about)
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:

@@ -136,7 +136,11 @@ def _compose(args: argparse.Namespace, sky: PreparedSky | None, file: Path) -> _
     look, view = target.look if target else Look(), View[args.view.upper()]
     if file.is_dir():
         faces = _load_sky(file)
-        if target and target.has_ids and (reason := target.judge(assets, Asset(path, Kind.SKY, path)).reason):
+        if (
+            target
+            and target.naming.has_skies
+            and (reason := target.judge(assets, Asset(path, Kind.SKY, path)).reason)
+        ):
             raise _refused(target, reason)
         return _Shot(*sky_portrait(faces, args.size, look, view), _missing_faces(faces))
     if target:

@@ -1,5 +1,6 @@
 """Cubemaps by OpenGL's rule: a face's first row is its top, and nothing is flipped."""
 
+import posixpath
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -33,6 +34,11 @@ class Sky:
     faces: Mapping[str, Image]
     """Those that decode. They may differ in size."""
     errors: Mapping[str, AssetError] = field(default_factory=dict)
+
+
+def face_paths(folder: str) -> tuple[str, ...]:
+    """The six files of the sky in `folder`, in the order of `FACES`. With "", their bare names."""
+    return tuple(posixpath.join(folder, f"{face}.png") for face in FACES)
 
 
 def face_directions(face: str, size: int) -> Floats:

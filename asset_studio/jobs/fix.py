@@ -41,7 +41,8 @@ def find_assets(project: Project, names: Sequence[str] = ()) -> list[Asset]:
     if not names:
         # A source file beside its export, as x.flac is beside x.ogg, is nothing to repair.
         convertible = (each for each in catalogue.ignored if offers_for_ignored(each, project.target))
-        free = {listed_name(each): each for each in convertible if not catalogue.get(listed_name(each))}
+        named = {listed_name(each, project.target): each for each in convertible}
+        free = {name: each for name, each in named.items() if not catalogue.get(name)}
         return [*catalogue.assets, *free.values()]
     by_path = {asset.path: asset for asset in catalogue.assets}
     found = {name: catalogue.get(name) or by_path.get(name) for name in names}

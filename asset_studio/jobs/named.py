@@ -1,12 +1,11 @@
 """A URL cannot be listed, so the files that the packs name stand in for its scan."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError
 from asset_studio.jobs.cache.stamps import RecordingSource, own_files
 from asset_studio.jobs.progress import Progress
-from asset_studio.targets.rocco.dialects import EXTENSIONS, FOLDERS, PREFIXES, dialect_of
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Scan, Verdict
 
@@ -15,7 +14,7 @@ def judge_named(
     target: Target, assets: Assets, names: Iterable[str], progress: Progress
 ) -> tuple[Scan, dict[str, Verdict]]:
     """Fetches each file once. Raises if the server cannot be reached, which is no fault of any asset."""
-    wanted = list(_candidates(target, names))
+    wanted = list(target.naming.candidates(names))
     found: list[Asset] = []
     verdicts: dict[str, Verdict] = {}
     progress.start(len(wanted), "Fetching")
@@ -23,27 +22,12 @@ def judge_named(
         progress.check()
         source = RecordingSource(assets.source)
         served = next((each for each in candidates if _is_served(source, each)), None)
-        # rocco would not have listed a file that is not there, whereas a web game asks for it all the same.
-        if asset := served or (None if target.has_ids else candidates[0]):
+        # A scan would not have listed a file that is not there; an engine without one asks all the same.
+        if asset := served or (None if target.naming.listed_only else candidates[0]):
             found.append(asset)
             verdicts[asset.name] = target.judge(Assets(source), asset)
         progress.advance(candidates[0].name)
     return Scan(tuple(found)), verdicts
-
-
-def _candidates(target: Target, names: Iterable[str]) -> Iterator[Sequence[Asset]]:
-    """For each name, the files that it could be; the engine takes the first that exists."""
-    if not target.has_ids:
-        from asset_studio.targets.web.urls import assets_named
-
-        yield from ((asset,) for _, asset in sorted(assets_named(names).items()))
-        return
-    dialect = dialect_of(target.name)
-    for name in sorted(names, key=lambda name: (dialect.kinds.index(dialect.kind_of_name(name)), name)):
-        kind = dialect.kind_of_name(name)
-        stem = name.removeprefix(PREFIXES[kind])
-        if stem.strip(".") and not any(slash in stem for slash in "/\\"):
-            yield [Asset(name, kind, f"{FOLDERS[kind]}/{stem}{extension}") for extension in EXTENSIONS[kind]]
 
 
 def _is_served(source: RecordingSource, asset: Asset) -> bool:

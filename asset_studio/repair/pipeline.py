@@ -22,7 +22,6 @@ from asset_studio.repair.registry import Grade, curing, get_repair, offers
 from asset_studio.repair.request import Request
 from asset_studio.repair.work import guarded
 from asset_studio.targets.findings import Severity, advice_finding
-from asset_studio.targets.rocco.dialects import EXTENSIONS, PREFIXES
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind, Verdict
 
@@ -43,7 +42,7 @@ def repair(assets: Assets, asset: Asset, target: Target, request: Request = _SAF
     left_alone = Outcome(asset, asset, unlisted, unlisted, unrepaired=(why,))
     if not (renames := curing(finding.code, asset.kind, target)):
         return left_alone
-    if taken := _listed_namesake(assets, asset):
+    if taken := _listed_namesake(assets, asset, target):
         message = f'The engine already lists "{taken}" under that name. Delete or rename one of the two.'
         return replace(left_alone, unrepaired=(Remark("exists", message),))
     # Converted but not renamed, the file would belie its suffix.
@@ -51,12 +50,12 @@ def repair(assets: Assets, asset: Asset, target: Target, request: Request = _SAF
     outcome = _outcome(Planner(assets, target, request, frozenset(each.code for each in renames)), asset)
     if outcome.asset.path == asset.path:
         return replace(left_alone, skipped=outcome.skipped, unrepaired=outcome.unrepaired or (why,))
-    return replace(outcome, before=unlisted, asset=replace(outcome.asset, name=listed_name(asset)))
+    return replace(outcome, before=unlisted, asset=replace(outcome.asset, name=listed_name(asset, target)))
 
 
-def listed_name(asset: Asset) -> str:
+def listed_name(asset: Asset, target: Target) -> str:
     """What the engine will call an ignored file, once it has the right suffix."""
-    return PREFIXES[asset.kind] + posixpath.splitext(posixpath.basename(asset.path))[0]
+    return target.naming.name_at(asset.kind, *posixpath.splitext(asset.path))
 
 
 def repair_download(
@@ -70,9 +69,10 @@ def repair_download(
     return outcome
 
 
-def _listed_namesake(assets: Assets, asset: Asset) -> str | None:
+def _listed_namesake(assets: Assets, asset: Asset, target: Target) -> str | None:
     folder, file = posixpath.split(asset.path)
-    names = {posixpath.splitext(file)[0] + suffix for suffix in EXTENSIONS[asset.kind]}
+    stem, suffix = posixpath.splitext(file)
+    names = {stem + each for each in target.naming.rival_suffixes(asset.kind, suffix)}
     with suppress(AssetError):
         return next((each.name for each in assets.source.entries(folder) if each.name in names), None)
     return None

@@ -69,8 +69,11 @@ def _placement(work: Work) -> Json:
 
 def _place(work: Work, change: Floats, message: str) -> Done:
     draft = work.draft
-    # With no clip, rocco draws a skinned mesh as stored, whatever its nodes say.
-    rigs = Rig.read_all(draft) if work.target.has_ids and len(draft.all("skins")) == 1 else []
+    rigs = (
+        Rig.read_all(draft)
+        if work.target.traits.draws_skins_as_stored and len(draft.all("skins")) == 1
+        else []
+    )
     tree = rigs[0].tree if rigs else Tree(draft)
     for rig in rigs:
         stand_up(rig)

@@ -40,10 +40,11 @@ class Repair:
     grade: Grade = Grade.SAFE
     kinds: tuple[Kind, ...] = (Kind.MESH,)
     value: Parameter | None = None
-    rocco_only: bool = False
+    for_one_sided: bool = False
+    """It is of use only where the engine ignores a material's double-sided flag."""
 
     def suits(self, kind: Kind, target: Target) -> bool:
-        return kind in self.kinds and (target.has_ids or not self.rocco_only)
+        return kind in self.kinds and (target.traits.ignores_double_sided or not self.for_one_sided)
 
 
 _PICTURES = (Kind.MESH, Kind.SKY, Kind.IMAGE)
@@ -290,7 +291,7 @@ REPAIRS = (
         "geometry.back_faces:add_back_faces",
         ("one-sided",),
         Grade.CHOICE,
-        rocco_only=True,
+        for_one_sided=True,
     ),
     Repair(
         "turn",

@@ -1,20 +1,11 @@
 """What each engine does with a folder of assets."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from asset_studio.core.moments import Moment
-    from asset_studio.targets.registry import TARGET_NAMES, get_target
-    from asset_studio.targets.rocco.capacity import Capacity
-    from asset_studio.targets.rocco.drawing import Draw, Scene
-    from asset_studio.targets.rocco.host import Host
-    from asset_studio.targets.rocco.location import find_assets
-    from asset_studio.targets.steps import Entry, Load, Manifest, Step, Unload
-    from asset_studio.targets.verdict import Asset, Kind, Verdict
-    from asset_studio.targets.web.host import WebHost
+    from asset_studio.targets.public import *  # noqa: F403
 
-__all__ = [
+__all__ = [  # noqa: F405
     "TARGET_NAMES",
     "Asset",
     "Capacity",
@@ -34,13 +25,11 @@ __all__ = [
     "get_target",
 ]
 
-_MODULES = ("verdict", "registry", "steps", "rocco.location", "rocco.host", "web.host")
-
 
 def __getattr__(name: str) -> Any:
     """Imports on first use, so that a command which needs one engine does not pay for the others."""
-    if name in __all__:
-        for each in _MODULES:
-            if hasattr(module := import_module(f"{__name__}.{each}"), name):
-                return getattr(module, name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from asset_studio.targets import public
+
+    return getattr(public, name)

@@ -1,12 +1,23 @@
-"""What the rocco host and the web host share: held packs, the log and the event stream."""
+"""What every host has: held packs, the log and the event stream."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 
 from asset_studio.core.events import Events
 from asset_studio.core.moments import Moment
-from asset_studio.targets.steps import Command, Load, LogLine, Manifest, PendingEvent, Step, Unload, VerdictOf
-from asset_studio.targets.verdict import Asset
+from asset_studio.targets.ids import IdState, IdTable, Meaning
+from asset_studio.targets.steps import (
+    Command,
+    Entry,
+    Load,
+    LogLine,
+    Manifest,
+    PendingEvent,
+    Step,
+    Unload,
+    VerdictOf,
+)
+from asset_studio.targets.verdict import Asset, Kind
 
 
 class BaseHost(ABC):
@@ -19,6 +30,8 @@ class BaseHost(ABC):
         """Of the packs that are loaded now, in the order that they loaded."""
         self.memory = 0
         """An estimate of the bytes held now."""
+        self.tables: Mapping[Kind, IdTable] = {}
+        """Empty where the engine gives no ids."""
         self._listed = listed
         self._verdict_of = verdict_of
         self._held: dict[str, Collection[str]] = {}
@@ -41,6 +54,14 @@ class BaseHost(ABC):
     def holders_of(self, name: str) -> list[str]:
         """The loaded packs that hold a name, in the order that they loaded."""
         return [pack for pack, names in self._held.items() if name in names]
+
+    def entry(self, name: str) -> Entry | None:
+        """What a name has now, where the engine keeps one entry a name."""
+        return None
+
+    def explain(self, kind: Kind, asset_id: int, draw_id: int = 0) -> Meaning:
+        """What the engine would do with an id now. It logs nothing."""
+        return Meaning(IdState.UNKNOWN, None)
 
     def load(self, pack: str, assets: Sequence[str], moment: Moment = Moment.LEVEL) -> Manifest | None:
         """A step of one Load. None if the host ignores it."""

@@ -1,27 +1,29 @@
 """The targets, by name."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING
 
 from asset_studio.core.errors import AssetError
+from asset_studio.targets import rocco, web
 
 if TYPE_CHECKING:
     from asset_studio.targets.target import Target
 
-TARGET_NAMES = ("rocco", "rocco-next", "web")
+TARGETS: dict[str, Callable[[str], "Target"]] = {
+    "rocco": rocco.make_target,
+    "rocco-next": rocco.make_target,
+    "web": web.make_target,
+}
+"""What makes each, given its name. An engine's code is imported only then, to keep the start short."""
+
+TARGET_NAMES = tuple(TARGETS)
 DEFAULT_TARGET = "rocco"
 
 
 @cache
 def get_target(name: str = DEFAULT_TARGET) -> "Target":
-    """One shared, stateless object a name. Only that engine's code is imported."""
-    if name not in TARGET_NAMES:
-        raise AssetError("unknown-target", f'there is no target "{name}"', f"Use {', '.join(TARGET_NAMES)}.")
-    if name == "web":
-        from asset_studio.targets.web.target import WebTarget
-
-        return WebTarget()
-    from asset_studio.targets.rocco.dialects import dialect_of
-    from asset_studio.targets.rocco.target import RoccoTarget
-
-    return RoccoTarget(dialect_of(name))
+    """One shared, stateless object a name."""
+    if name not in TARGETS:
+        raise AssetError("unknown-target", f'there is no target "{name}"', f"Use {', '.join(TARGETS)}.")
+    return TARGETS[name](name)

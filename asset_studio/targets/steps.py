@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from asset_studio.core.events import FAILED, LOADED, AssetEvent
 from asset_studio.core.moments import Moment
-from asset_studio.targets.verdict import Verdict
+from asset_studio.targets.verdict import Kind, Verdict
 
 VerdictOf = Callable[[str], Verdict | None]
 
@@ -40,6 +40,21 @@ class LogLine(Struct, frozen=True, gc=False):
 
     def __str__(self) -> str:
         return self.text
+
+
+@dataclass(frozen=True, slots=True)
+class PastedLine:
+    """What a line from a running game's log is about."""
+
+    code: str
+    """As in a host's `LogLine`."""
+    pack: str | None = None
+    name: str | None = None
+    words: str | None = None
+    """The REASON or the NOTE."""
+    kind: Kind | None = None
+    """The table that `id` belongs to. None for a clip id."""
+    id: int | None = None
 
 
 class ClipEntry(Struct, frozen=True, gc=False):

@@ -1,6 +1,6 @@
 """What every engine answers."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -8,6 +8,10 @@ from asset_studio.core.assets import Assets
 from asset_studio.core.errors import Advice
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.look import Look
+from asset_studio.targets.hosting import BaseHost
+from asset_studio.targets.naming import Naming
+from asset_studio.targets.steps import PastedLine, VerdictOf
+from asset_studio.targets.traits import Traits, Wording
 from asset_studio.targets.verdict import Asset, Kind, Scan, Verdict
 
 
@@ -25,6 +29,8 @@ class EngineView:
 
 
 class Target(Protocol):
+    """All that is known of one engine. It has no state, and it is sent to workers, so it must pickle."""
+
     @property
     def name(self) -> str: ...
 
@@ -33,7 +39,16 @@ class Target(Protocol):
 
     @property
     def has_ids(self) -> bool:
-        """Whether packs name assets and get ids (rocco), or name paths and get URLs (web)."""
+        """Whether a Manifest's entries have ids (rocco) or URLs (web). It tells nothing else."""
+
+    @property
+    def naming(self) -> Naming: ...
+
+    @property
+    def traits(self) -> Traits: ...
+
+    @property
+    def wording(self) -> Wording: ...
 
     def scan(self, assets: Assets) -> Scan:
         """Lists the root. It reads no file."""
@@ -52,3 +67,19 @@ class Target(Protocol):
 
     def builtin_meshes(self) -> Mapping[str, Model]:
         """The meshes that the engine makes itself, by name, in id order. The first is the fallback."""
+
+    def host(
+        self,
+        listed: Mapping[str, Asset],
+        verdict_of: VerdictOf,
+        root: str,
+        capacity: Mapping[str, int],
+        after_load: Callable[[], object],
+    ) -> BaseHost:
+        """A fresh run. Raises `AssetError` for a `[capacity]` that the engine would not start with.
+
+        A host whose use can fall again within a step calls `after_load` after each Load.
+        """
+
+    def read_log(self, text: str) -> list[PastedLine]:
+        """The lines about assets, in text copied from a running game's log."""

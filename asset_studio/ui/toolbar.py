@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QToolButton
 
 from asset_studio.project.catalogue import Status
-from asset_studio.targets.registry import TARGET_NAMES
+from asset_studio.targets.registry import TARGETS
 from asset_studio.ui.theme import status_icon
 from asset_studio.ui.widgets.basic import text_label, tool_button
 from asset_studio.ui.workspace import Workspace
@@ -24,7 +24,7 @@ class Toolbar(QFrame):
         self._workspace = workspace
         project = workspace.project
         self.target = QComboBox()
-        self.target.addItems(TARGET_NAMES)
+        self.target.addItems(list(TARGETS))
         self.target.setAccessibleName("Target engine")
         self.target.setToolTip("The engine that the game runs on")
         self.target.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
@@ -81,7 +81,7 @@ class Toolbar(QFrame):
         wording = {
             Status.LOADS: ("loads", "load"),
             Status.NOTES: ("with notes", "with notes"),
-            Status.FAILS: ("gets id 0", "get id 0") if project.target.has_ids else ("fails", "fail"),
+            Status.FAILS: (project.target.wording.fails, project.target.wording.fail),
         }
         for status, button in self.counts.items():
             button.setText(f"{counts[status]:,} {wording[status][counts[status] != 1]}")

@@ -6,8 +6,6 @@ from asset_studio.core.errors import AssetError
 from asset_studio.core.text import as_sentence, printable
 from asset_studio.jobs.preview.loading import SkyPreview
 from asset_studio.project.project import Project
-from asset_studio.targets.rocco.dialects import dialect_of
-from asset_studio.targets.target import Target
 
 _UNITS = (("km", 1000.0), ("m", 1.0), ("cm", 0.01), ("mm", 0.001))
 _CODECS = {
@@ -20,15 +18,9 @@ _CODECS = {
 }
 
 
-def refusal(target: Target) -> str:
-    return "gets id 0" if target.has_ids else "fails to load"
-
-
 def live_id(project: Project, name: str) -> int | None:
     """The id in the rehearsal, or None if no loaded pack names it. A primitive always has its id."""
-    if not project.target.has_ids:
-        return None
-    builtins = dialect_of(project.target.name).builtins
+    builtins = project.target.naming.builtins
     if name in builtins:
         return builtins.index(name)
     entry = project.rehearsal.entry(name)
@@ -37,7 +29,7 @@ def live_id(project: Project, name: str) -> int | None:
 
 def id_text(project: Project, name: str, reason: str | None) -> str:
     if reason:
-        return "id 0" if project.target.has_ids else "fails"
+        return project.target.wording.tag
     number = live_id(project, name)
     return "" if number is None else f"id {number}"
 

@@ -6,7 +6,7 @@ import asset_studio.targets
 from asset_studio.core.errors import AssetError
 from asset_studio.targets import Asset, Capacity, Draw, Host, Kind, Load, Scene, Unload, Verdict, find_assets
 from asset_studio.targets.rocco.drawing import Drawn
-from asset_studio.targets.rocco.slots import IdTable
+from asset_studio.targets.rocco.slots import SlotTable
 from asset_studio.targets.verdict import ClipInfo
 from tests.support.gltf import rig, tri
 
@@ -251,7 +251,7 @@ def test_stale_and_unknown_ids_are_told_apart(asset_id, state):
 
 
 def test_a_generation_wraps():
-    table = IdTable(Kind.SKY, 2)
+    table = SlotTable(Kind.SKY, 2)
     for _ in range(GENERATION):
         table.release(table.take("sky/day"), "sky/day")
     assert table.take("sky/night") == 1
@@ -419,4 +419,4 @@ def test_a_game_with_no_assets_folder_runs_in_silence(tmp_path):
 
 def test_every_public_name_imports():
     assert all(getattr(asset_studio.targets, name) for name in asset_studio.targets.__all__)
-    assert not hasattr(asset_studio.targets, "IdTable")
+    assert not hasattr(asset_studio.targets, "SlotTable")

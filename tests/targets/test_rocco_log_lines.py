@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from asset_studio.targets import Asset, Host, Kind, Load, Unload, Verdict
-from asset_studio.targets.rocco.log_lines import PastedLine, parse_log, parse_log_line
+from asset_studio.targets.rocco.log_lines import parse_log, parse_log_line
+from asset_studio.targets.steps import PastedLine
 
 CUBIC = "a Clip has CUBICSPLINE keys; export LINEAR or STEP keys"
 

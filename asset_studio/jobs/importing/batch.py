@@ -94,7 +94,7 @@ def stage_import(
     if pack and project.packs.error:
         raise project.packs.error
     progress, target = progress or Progress(), project.target
-    destination = Destination(target.scan(project.assets), target.has_ids)
+    destination = Destination(target.scan(project.assets), target.naming)
     results: list[ImportResult] = []
     added: list[str] = []
 

@@ -4,21 +4,20 @@ from collections import Counter
 from collections.abc import Iterable
 
 from asset_studio.project.project import Project
-from asset_studio.targets.rocco.capacity import CAPACITY_FIELDS, Capacity
-from asset_studio.targets.rocco.dialects import dialect_of
-from asset_studio.targets.verdict import Kind
+from asset_studio.targets.ids import CAPACITY_FIELDS
 
 
 def overflow(project: Project, pack: str, added: Iterable[str]) -> str | None:
     """A warning, if loading the pack alone would fill a table."""
-    if not project.target.has_ids:
-        return None
-    state, dialect = project.packs.state, dialect_of(project.target.name)
+    state, target = project.packs.state, project.target
     held = existing.assets if (existing := state.pack(pack)) else ()
-    names = {*filter(project.catalogue.get, held), *added}
-    counts = Counter(map(dialect.kind_of_name, names))
+    counts = Counter(map(target.naming.kind_of, {*filter(project.catalogue.get, held), *added}))
+    tables = target.host({}, lambda _: None, "", {}, lambda: None).tables
     for kind, field in CAPACITY_FIELDS.items():
-        room = Capacity(**state.capacity).of(kind) - (len(dialect.builtins) if kind is Kind.MESH else 1)
-        if counts[kind] > max(room, 0):
-            return f'"{pack}" would hold {counts[kind]:,} {field}, and {room:,} fit: raise capacity.{field}.'
+        if (table := tables.get(kind)) is not None:
+            room = state.capacity.get(field, table.capacity) - table.reserved
+            if counts[kind] > max(room, 0):
+                return (
+                    f'"{pack}" would hold {counts[kind]:,} {field}, and {room:,} fit: raise capacity.{field}.'
+                )
     return None

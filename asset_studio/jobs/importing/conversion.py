@@ -18,7 +18,6 @@ from asset_studio.repair.overlay import OverlaySource
 from asset_studio.repair.pipeline import repair_download
 from asset_studio.repair.request import Request
 from asset_studio.repair.sky.make import make_sky
-from asset_studio.targets.rocco.dialects import dialect_of
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind, Verdict
 
@@ -33,11 +32,7 @@ class Converted:
 
 def obstacle(conversion: Conversion, target: Target) -> AssetError | None:
     """What rules the import out, as far as is known without converting."""
-    if conversion.candidate.problem:
-        return conversion.candidate.problem
-    if target.has_ids and conversion.kind not in dialect_of(target.name).kinds:
-        return AssetError("no-images", "the rocco target loads no images", "Choose the target rocco-next.")
-    return None
+    return conversion.candidate.problem or target.naming.why_unloadable(conversion.kind)
 
 
 def convert(conversion: Conversion, target: Target) -> Converted:
@@ -96,12 +91,8 @@ def _sky(conversion: Conversion, target: Target) -> Converted:
         [read_picture(candidate.source, path) for path in candidate.paths], conversion.sky, conversion.lossy
     )
     files = {f"/{face}.png": data for face, data in sky.faces.items()}
-    if target.has_ids:
-        root = Assets(MemorySource({f"sky/new{tail}": data for tail, data in files.items()}))
-        verdict = target.judge(root, Asset("sky/new", Kind.SKY, "sky/new"))
-    else:
-        verdicts = [target.judge_bytes(data, Kind.IMAGE, tail[1:]) for tail, data in files.items()]
-        verdict = min(verdicts, key=lambda each: each.loads)
+    root = Assets(MemorySource({f"sky/new{tail}": data for tail, data in files.items()}))
+    verdict = target.judge(root, Asset("sky/new", Kind.SKY, "sky/new"))
     unrepaired = []
     if sky.bad_seams:
         edges = ", ".join(f"{first} and {second}" for first, second in sky.bad_seams)

@@ -2,23 +2,14 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import count
 
-from asset_studio.core.sky import FACES
 from asset_studio.project.file_names import name_key, safe_stem
-from asset_studio.targets.rocco.dialects import EXTENSIONS, FOLDERS, PREFIXES
+from asset_studio.targets.naming import Naming
 from asset_studio.targets.verdict import Kind, Scan
-
-# A web game has no fixed layout: the first of these that it already uses is taken, else the very first.
-_WEB_FOLDERS = {
-    Kind.MESH: ("models", "meshes"),
-    Kind.SKY: ("sky", "skies", "skyboxes"),
-    Kind.SOUND: ("audio", "sounds", "sound", "sfx"),
-    Kind.IMAGE: ("images", "textures", "img"),
-}
 
 
 class OnClash(StrEnum):
@@ -30,7 +21,7 @@ class OnClash(StrEnum):
 @dataclass(frozen=True, slots=True)
 class Placement:
     name: str
-    """What the engine calls it. For a sky under `web`, its folder."""
+    """What the engine calls it. For a sky that is loaded face by face, its folder."""
     base: str
     """Its path without the suffix."""
     pack_names: tuple[str, ...]
@@ -42,34 +33,26 @@ class Placement:
 
 
 class Destination:
-    """The game's names, and those that this import has handed out. It reads no file."""
+    """Finds each imported asset its place, among the game's names and those already handed out."""
 
-    def __init__(self, scan: Scan, has_ids: bool) -> None:
-        self._has_ids = has_ids
+    def __init__(self, scan: Scan, naming: Naming) -> None:
+        self._naming = naming
         self._existing: dict[str, list[str]] = defaultdict(list)
         for asset in (*scan.assets, *scan.ignored):
             self._existing[name_key(asset.path)].append(asset.path)
         folders = {folder for paths in self._existing.values() if (folder := posixpath.dirname(paths[0]))}
         for folder in folders:
             self._existing[name_key(folder)].append(folder)
-        tops = {folder.partition("/")[0] for folder in folders}
-        self._folders: Mapping[Kind, str] = (
-            FOLDERS
-            if has_ids
-            else {
-                kind: next((each for each in usual if each in tops), usual[0])
-                for kind, usual in _WEB_FOLDERS.items()
-            }
-        )
+        self._folders = {kind: naming.folder_for(kind, folders) for kind in Kind}
         self._claimed: set[str] = set()
 
     def start_over(self) -> None:
         self._claimed.clear()
 
     def find(self, kind: Kind, stem: str, suffix: str, on_clash: OnClash) -> Placement:
-        """`suffix` matters only under `web`, where it is part of the name."""
-        folder = self._folders.get(kind, "")
-        stem = safe_stem(stem, for_url=not self._has_ids)
+        """`suffix` matters only where it is part of the name."""
+        folder = self._folders[kind]
+        stem = safe_stem(stem, for_url=self._naming.in_urls)
         base = posixpath.join(folder, stem)
         holders, claimed = self._holders(kind, base, suffix), self._is_claimed(kind, base, suffix)
         if not holders and not claimed:
@@ -92,17 +75,12 @@ class Destination:
         self._claimed.add(name_key(placement.name))
 
     def _holders(self, kind: Kind, base: str, suffix: str) -> list[str]:
-        suffixes = EXTENSIONS.get(kind, (suffix,)) if self._has_ids or kind is Kind.SKY else (suffix,)
+        suffixes = self._naming.rival_suffixes(kind, suffix)
         paths = (path for each in suffixes for path in self._existing.get(name_key(base + each), ()))
         return sorted(set(paths), key=lambda path: (not path.startswith(base), path))
 
     def _is_claimed(self, kind: Kind, base: str, suffix: str) -> bool:
-        return name_key(self._name(kind, base, suffix)) in self._claimed
-
-    def _name(self, kind: Kind, base: str, suffix: str) -> str:
-        if self._has_ids:
-            return PREFIXES.get(kind, "") + posixpath.basename(base)
-        return base if kind is Kind.SKY else base + suffix
+        return name_key(self._naming.name_at(kind, base, suffix)) in self._claimed
 
     def _placement(
         self,
@@ -113,7 +91,5 @@ class Destination:
         skipped: bool = False,
         replaces: Sequence[str] = (),
     ) -> Placement:
-        name = self._name(kind, base, suffix)
-        as_faces = kind is Kind.SKY and not self._has_ids
-        pack_names = tuple(f"{base}/{face}.png" for face in FACES) if as_faces else (name,)
-        return Placement(name, base, pack_names, clashes, skipped, tuple(replaces))
+        name = self._naming.name_at(kind, base, suffix)
+        return Placement(name, base, self._naming.pack_entries(kind, name), clashes, skipped, tuple(replaces))

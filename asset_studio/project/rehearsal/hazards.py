@@ -9,8 +9,7 @@ from asset_studio.project.packs.state import PackSet
 from asset_studio.project.packs.steps import Verb
 from asset_studio.project.rehearsal.overview import slots_needed
 from asset_studio.project.rehearsal.replay import Replayer, Run
-from asset_studio.targets.rocco.capacity import CAPACITY_FIELDS
-from asset_studio.targets.rocco.words import NOUNS
+from asset_studio.targets.ids import CAPACITY_FIELDS
 from asset_studio.targets.steps import Manifest
 from asset_studio.targets.verdict import Kind
 
@@ -48,7 +47,7 @@ class _Span:
 
 def find_hazards(replayer: Replayer, state: PackSet, run: Run) -> list[Hazard]:
     hazards = list(_unknown_packs(state, run))
-    if replayer.target.has_ids:
+    if run.tables:
         spans = _spans(run)
         for span in spans:
             hazards += _overflows(replayer, run, span, spans)
@@ -100,7 +99,7 @@ def _overflows(replayer: Replayer, run: Run, span: _Span, spans: Sequence[_Span]
         others = listing([other.pack for other in (leaving if passing else beside)])
         when = f"only while {others} and" if passing else f"with {others} and"
         message = (
-            f'The {NOUNS[kind]} table overflows {when} "{span.pack}" {"are " if passing else ""}loaded '
+            f'The {table.noun} table overflows {when} "{span.pack}" {"are " if passing else ""}loaded '
             f"together, and id 0 goes to {plural(lost[kind], 'name')}. "
             f"{capacity_remedy(kind, peak[kind] + table.reserved)}"
         )

@@ -10,7 +10,6 @@ from asset_studio.project.packs.steps import PackCommand, StepCommands, Verb
 from asset_studio.project.rehearsal.overview import Overview
 from asset_studio.project.rehearsal.replay import Replayer, Run
 from asset_studio.project.rehearsal.suggestions import Suggester
-from asset_studio.targets.rocco.host import Host
 from asset_studio.targets.steps import Entry
 from asset_studio.targets.target import Target
 
@@ -69,8 +68,7 @@ class Rehearsal:
 
     def entry(self, name: str) -> Entry | None:
         """The live id and clip ids of an asset, or None while it has none."""
-        host = self.run.host
-        entry = host.entry(name) if isinstance(host, Host) else None
+        entry = self.run.host.entry(name)
         return None if entry is None or entry.failure else entry
 
     def is_loaded(self, pack: str) -> bool:

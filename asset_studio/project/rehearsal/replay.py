@@ -9,14 +9,10 @@ from asset_studio.project.packs.state import Pack, PackSet
 from asset_studio.project.packs.steps import PackCommand, StepCommands, Verb
 from asset_studio.targets import steps as engine
 from asset_studio.targets.hosting import BaseHost
-from asset_studio.targets.rocco.capacity import Capacity
-from asset_studio.targets.rocco.dialects import dialect_of
-from asset_studio.targets.rocco.host import Host
-from asset_studio.targets.rocco.slots import IdTable
+from asset_studio.targets.ids import IdTable
 from asset_studio.targets.steps import Entry, LogLine
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind
-from asset_studio.targets.web.urls import served_path
 
 FAILURE_CODES = frozenset(("missing", "failed", "full", "refused", "bad-capacity"))
 """Of the log lines that tell of a name which did not load."""
@@ -48,7 +44,7 @@ class Run:
 
     @property
     def tables(self) -> Mapping[Kind, IdTable]:
-        return _tables(self.host)
+        return self.host.tables
 
     @property
     def entries(self) -> list[Entry]:
@@ -64,20 +60,17 @@ class Replayer:
         self.target = target
         self.root = root.removesuffix("/") + "/"
         self.listed: Mapping[str, Asset] = {asset.name: asset for asset in catalogue.assets}
-        self.builtins = dialect_of(target.name).builtins if target.has_ids else ()
-
-    def asset_name(self, entry: str) -> str:
-        """The asset that a pack's entry reaches. On the web, `./a%20b.png` reaches `a b.png`."""
-        return entry if self.target.has_ids else served_path(entry)
+        self.builtins = target.naming.builtins
+        self.asset_name = target.naming.asset_name
 
     def play(self, state: PackSet, steps: Iterable[StepCommands]) -> Run:
         """A Load of a pack that `state` lacks is left out, since there is no list to send with it."""
         startup = [LogLine(line, "scan") for line in self.catalogue.scan.log]
         gauge = _Gauge()
         try:
-            host = self._host(Capacity(**state.capacity), gauge)
+            host = self._host(state.capacity, gauge)
         except AssetError as error:
-            return Run(self._host(Capacity(), gauge), (), (*startup, LogLine(error.cause, error.code)), error)
+            return Run(self._host({}, gauge), (), (*startup, LogLine(error.cause, error.code)), error)
         played = []
         for step in steps:
             gauge.reset(host)
@@ -89,19 +82,8 @@ class Replayer:
     def play_alone(self, state: PackSet, pack: Pack) -> Run:
         return self.play(state, [(PackCommand(Verb.LOAD, pack.name),)])
 
-    def _host(self, capacity: Capacity, gauge: "_Gauge") -> BaseHost:
-        if not self.target.has_ids:
-            from asset_studio.targets.web.host import WebHost
-
-            return WebHost(self.listed, self.catalogue.verdict, root=self.root)
-        return Host(
-            self.listed,
-            self.catalogue.verdict,
-            target=self.target.name,
-            root=self.root,
-            capacity=capacity,
-            loaded=lambda *_: gauge.read(),
-        )
+    def _host(self, capacity: Mapping[str, int], gauge: "_Gauge") -> BaseHost:
+        return self.target.host(self.listed, self.catalogue.verdict, self.root, capacity, gauge.read)
 
 
 class _Gauge:
@@ -114,12 +96,8 @@ class _Gauge:
 
     def read(self) -> None:
         self.memory = max(self.memory, self._host.memory)
-        for kind, table in _tables(self._host).items():
+        for kind, table in self._host.tables.items():
             self.slots[kind] = max(self.slots.get(kind, 0), table.used)
-
-
-def _tables(host: BaseHost) -> Mapping[Kind, IdTable]:
-    return host.tables if isinstance(host, Host) else {}
 
 
 def _engine_command(state: PackSet, command: PackCommand) -> engine.Command | None:

@@ -7,7 +7,6 @@ from functools import cached_property
 
 from asset_studio.project.rehearsal.replay import Replayer
 from asset_studio.targets.kinds import kind_of
-from asset_studio.targets.rocco.dialects import PREFIXES
 from asset_studio.targets.verdict import Kind
 
 
@@ -48,14 +47,12 @@ class Suggester:
             return None
         if namesakes := self._with_stem(_stem(name), name):
             near = max(namesakes, key=lambda each: _likeness(name, each))
-            how = "A pack uses the engine's name, with its prefix and no extension"
-            return Suggestion(near, how if self._replayer.target.has_ids else "A pack uses the whole path")
+            return Suggestion(near, self._replayer.target.wording.name_rule)
         return None if _stem(name) in self._ignored else self._typo(name)
 
     def _with_stem(self, stem: str, typed: str) -> list[str]:
         """A name typed with a kind's prefix is taken to mean that kind."""
-        prefixes = PREFIXES.values() if self._replayer.target.has_ids else ()
-        prefix = next((each for each in prefixes if each and typed.startswith(each)), "")
+        prefix = next(filter(typed.startswith, self._replayer.target.naming.prefixes), "")
         return [each for each in self._by_stem.get(stem, ()) if each.startswith(prefix)]
 
     def _typo(self, name: str) -> Suggestion | None:

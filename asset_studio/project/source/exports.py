@@ -134,7 +134,7 @@ def export_findings(project: Project) -> list[ExportFinding]:
         for path in _exports_among(form.places(project, game), form)
         if (finding := _staleness(path, shown_path(path, game), form, state))
     ]
-    if project.target.has_ids and roc_files(game):
+    if project.target.traits.language == "roc" and roc_files(game):
         from asset_studio.project.source.roc.drift import drift  # only a game with source pays for the reader
 
         findings += [

@@ -8,13 +8,13 @@ from asset_studio.repair.geometry.grouping import distinct_rows, face_normals, s
 from asset_studio.repair.geometry.weld import weld_part
 from asset_studio.repair.gltf.part import DraftPart, drawn_vertices, triangle_parts, unit
 from asset_studio.repair.work import Done, Work
-from asset_studio.targets.rocco.parts import MAX_VERTICES
 
 # A vertex is a crease if one of its faces leans further than this from the mean of them all.
 _CREASE = np.cos(np.radians(35))
 
 
 def make_normals(work: Work) -> Done | None:
+    most = work.target.traits.most_vertices
     """Flat, as glTF says to shade them, unless the vertices that this adds would not fit."""
     for shade in (_flat, _creased, _smooth):
         parts = triangle_parts(work.draft)
@@ -25,14 +25,14 @@ def make_normals(work: Work) -> Done | None:
                 shade(part)
             else:
                 part.attributes["NORMAL"] = unit(np.zeros((part.count, 3)))
-        if drawn_vertices(parts) <= MAX_VERTICES:
+        if drawn_vertices(parts) <= most:
             break
     if not bare:
         return None
     for part in bare:
         part.write(work.draft)
     how = "flat" if shade is _flat else "smooth"
-    losses = () if how == "flat" else (f"flat shading, which would need more than {MAX_VERTICES:,} vertices",)
+    losses = () if how == "flat" else (f"flat shading, which would need more than {most:,} vertices",)
     return Done(f"Made {how} normals for {plural(len(bare), 'part')}.", losses)
 
 

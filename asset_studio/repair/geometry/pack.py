@@ -34,8 +34,10 @@ def pack_glb(work: Work) -> Done | None:
             "Moved the buffers that lay outside the file into it.",
         ),
         (is_binary and recoded, "Wrote its text as UTF-8."),
-        # rocco takes this padding, and a browser does not.
-        (stored.endswith(b"\0") and is_binary and not work.target.has_ids, "Padded its JSON with spaces."),
+        (
+            stored.endswith(b"\0") and is_binary and not work.target.traits.takes_nul_padding,
+            "Padded its JSON with spaces.",
+        ),
         (mended, f"Mended values that glTF does not allow in {listing(mended)}."),
     )
     return Done(message) if (message := " ".join(text for made, text in changes if made)) else None

@@ -16,7 +16,6 @@ from asset_studio.repair.geometry.grouping import (
 from asset_studio.repair.gltf.part import DraftPart, drawn_vertices, triangle_parts, unit
 from asset_studio.repair.gltf.tree import Tree
 from asset_studio.repair.work import Done, Work, cannot
-from asset_studio.targets.rocco.parts import MAX_VERTICES
 
 _SEARCH_STEPS = 7
 # The library keeps its mesh in global variables.
@@ -51,10 +50,11 @@ def simplify(work: Work) -> Done | None:
     draft = work.draft
     parts = triangle_parts(draft)
     before = drawn_vertices(parts)
-    if before <= MAX_VERTICES:
+    most = work.target.traits.most_vertices
+    if before <= most:
         return None
     surface = _gather(parts, Tree(draft))
-    collapsed = _search(surface, MAX_VERTICES / before)
+    collapsed = _search(surface, most / before, most)
     vertex_map = _rebuild(parts, surface, collapsed)
     for part, _ in parts:
         part.write(draft)
@@ -88,7 +88,7 @@ def _gather(parts: list[tuple[DraftPart, list[int]]], tree: Tree) -> _Surface:
     )
 
 
-def _search(surface: _Surface, share: float) -> _Collapsed:
+def _search(surface: _Surface, share: float, most: int) -> _Collapsed:
     """The fewest collapses that fit. Open borders are kept if at all possible, as they would fray."""
     import fast_simplification
 
@@ -104,17 +104,17 @@ def _search(surface: _Surface, share: float) -> _Collapsed:
             collapses = fast_simplification.simplify(
                 surface.points, faces, 1 - kept, agg=5, return_collapses=True, preserve_border=keep_borders
             )[2].reshape(-1, 2)
-        if _fits(surface, best := _collapse(surface, collapses)):
+        if _fits(surface, best := _collapse(surface, collapses), most):
             too_few, enough = 0, len(collapses)
             for _ in range(_SEARCH_STEPS):
                 middle = (too_few + enough) // 2
-                if _fits(surface, attempt := _collapse(surface, collapses[:middle])):
+                if _fits(surface, attempt := _collapse(surface, collapses[:middle]), most):
                     best, enough = attempt, middle
                 else:
                     too_few = middle
             return best
     remedy = "In Blender, split it into several files, or delete its smallest pieces."
-    raise cannot(f"it has too many separate pieces to fit {MAX_VERTICES:,} vertices", remedy)
+    raise cannot(f"it has too many separate pieces to fit {most:,} vertices", remedy)
 
 
 def _has_three_corners(faces: Ints) -> Ints:
@@ -133,15 +133,13 @@ def _collapse(surface: _Surface, collapses: Ints) -> _Collapsed:
     return _Collapsed(merged_into, group_of, group_of[left])
 
 
-def _fits(surface: _Surface, collapsed: _Collapsed) -> bool:
+def _fits(surface: _Surface, collapsed: _Collapsed, most: int) -> bool:
     used = np.zeros(len(surface.copies), bool)
     used[collapsed.triangles] = True
     # A part that vanishes keeps one triangle, as glTF has no empty ones.
     first_vertices = np.unique(surface.part_of, return_index=True)[1]
     vanished = np.bincount(surface.part_of, used) == 0
-    return bool(
-        surface.copies[used].sum() + 3 * surface.copies[first_vertices][vanished].sum() <= MAX_VERTICES
-    )
+    return bool(surface.copies[used].sum() + 3 * surface.copies[first_vertices][vanished].sum() <= most)
 
 
 def _best_points(surface: _Surface, merged_into: Ints) -> Ints:

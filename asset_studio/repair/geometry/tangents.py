@@ -7,14 +7,13 @@ from asset_studio.core.text import plural
 from asset_studio.repair.geometry.grouping import sum_by
 from asset_studio.repair.gltf.part import DraftPart, drawn_vertices, triangle_parts, unit
 from asset_studio.repair.work import Done, Work
-from asset_studio.targets.rocco.parts import MAX_VERTICES
 
 
 def make_tangents(work: Work) -> Done | None:
     draft = work.draft
     materials = draft.drawn_materials()
     parts = triangle_parts(draft)
-    room = MAX_VERTICES - drawn_vertices(parts)
+    room = work.target.traits.most_vertices - drawn_vertices(parts)
     changed = 0
     for part, nodes in parts:
         normal_map = materials.get(part.entry.get("material", -1), {}).get("normalTexture")

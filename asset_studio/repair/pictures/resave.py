@@ -2,6 +2,8 @@
 
 import struct
 import zlib
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -12,18 +14,17 @@ from asset_studio.core.text import listing, plural
 from asset_studio.repair.pictures.png import SIGNATURE, TEXT_CHUNKS, chunk, chunks, to_png
 from asset_studio.repair.pictures.stored import Stored, change_each
 from asset_studio.repair.work import Done, Work, cannot
-from asset_studio.targets.rocco.png import png_fault
 
 _GREY, _RGB, _PALETTE = 0, 2, 3
 _AGAIN = "Save it again from the program that made it."
 
 
 def resave_png(work: Work) -> Done | None:
-    names = change_each(work, _resaved)
+    names = change_each(work, partial(_resaved, work.target.traits.png_fault))
     return Done(f"Re-saved {plural(len(names), 'PNG')}: {listing(names)}.") if names else None
 
 
-def _resaved(picture: Stored) -> bytes | None:
+def _resaved(png_fault: Callable[[bytes], str | None], picture: Stored) -> bytes | None:
     if not picture.data.startswith(SIGNATURE) or png_fault(picture.data) is None:
         return None
     data = _rebuilt(picture.data)

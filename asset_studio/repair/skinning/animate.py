@@ -5,7 +5,6 @@ from asset_studio.repair.skinning.bind_pose import stand_up
 from asset_studio.repair.skinning.bind_rigid import bind_rigid_parts
 from asset_studio.repair.skinning.rig import Rig
 from asset_studio.repair.work import Done, Work, cannot
-from asset_studio.targets.rocco.skin import MAX_JOINTS
 
 
 def skin_animation(work: Work) -> Done | None:
@@ -17,12 +16,13 @@ def skin_animation(work: Work) -> Done | None:
         raise cannot(cause, "In Blender, animate the shape with an armature, or export it without the clips.")
     stand_up(rig)
     bind_rigid_parts(rig)
-    if len(rig.binds) > MAX_JOINTS:
-        cause = f"its moving nodes need {len(rig.binds)} joints, and the engine takes {MAX_JOINTS}"
+    most = work.target.traits.most_joints
+    if len(rig.binds) > most:
+        cause = f"its moving nodes need {len(rig.binds)} joints, and the engine takes {most}"
         raise cannot(cause, "In Blender, join the parts that move together, or split the model.")
     # Sockets and cameras move no vertex, but the engine would log their channels and cut clips short.
     idle = (rig.tree.moving & {node.index for node in draft.model.scene.walk()}) - rig.binds.keys()
-    if len(rig.binds) + len(idle) <= MAX_JOINTS:
+    if len(rig.binds) + len(idle) <= most:
         rig.add_joints(idle)
     if len(rig.binds) == had and any(part.morphs for _, part in draft.model.parts):
         cause = "its clips also move morph weights, which no joint can stand in for"

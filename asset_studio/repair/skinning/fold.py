@@ -8,7 +8,6 @@ from asset_studio.repair.motion import Frames, Motion
 from asset_studio.repair.skinning.bind_pose import stand_up
 from asset_studio.repair.skinning.rig import Rig
 from asset_studio.repair.work import Done, Work
-from asset_studio.targets.rocco.skin import MAX_JOINTS
 
 _PROBES = 12
 _MOST_FRAMES = 240
@@ -17,16 +16,17 @@ _MOST_NEIGHBOURS = 8
 
 def fold_joints(work: Work) -> Done | None:
     rig = Rig.read(work.draft)
-    if len(rig.binds) <= MAX_JOINTS:
+    most = work.target.traits.most_joints
+    if len(rig.binds) <= most:
         return None
     stand_up(rig)
     rig.add_joints(rig.moving_ancestors(rig.weighted()))
-    heirs = _Folding(rig).fold_to(MAX_JOINTS)
+    heirs = _Folding(rig).fold_to(most)
     rig.renumber(heirs)
     rig.remove_joints(set(heirs))
     losses = rig.write()
     names = listing(map(rig.tree.name, heirs))
-    message = f"Folded {plural(len(heirs), 'joint')} into others, which leaves {MAX_JOINTS}."
+    message = f"Folded {plural(len(heirs), 'joint')} into others, which leaves {most}."
     return Done(message, (f"the own motion of the joints {names}", *losses))
 
 

@@ -20,7 +20,6 @@ from asset_studio.repair.pictures.png import to_png
 from asset_studio.repair.surface.atlas import Atlas
 from asset_studio.repair.surface.texels import baked_flat, baked_map
 from asset_studio.repair.work import Done, Work, cannot
-from asset_studio.targets.rocco.materials import MATTE
 
 _SWATCH = 4  # pixels a side
 _UV_SLACK = 0.01
@@ -33,9 +32,9 @@ _Swatch = tuple[Material, tuple[float, ...]]
 
 def bake_materials(work: Work) -> Done | None:
     draft = work.draft
-    decoded = MaterialBuilder(draft.document)
+    decoded, plain = MaterialBuilder(draft.document), work.target.traits.default_material
     parts = {
-        part: MATTE if part.entry.get("material") is None else decoded.get(part.entry["material"])
+        part: plain if part.entry.get("material") is None else decoded.get(part.entry["material"])
         for part, _ in triangle_parts(draft)
     }
     count = len(set(parts.values()))

@@ -3,21 +3,20 @@
 from dataclasses import dataclass
 
 from asset_studio.core.errors import AssetError
+from asset_studio.targets.ids import CAPACITY_FIELDS
 from asset_studio.targets.rocco.dialects import Dialect
 from asset_studio.targets.rocco.words import NOUNS
 from asset_studio.targets.verdict import Kind
 
 MOST_SLOTS = 65536
 SHADER_SLOTS = 32
-CAPACITY_FIELDS = {Kind.MESH: "meshes", Kind.SKY: "skies", Kind.IMAGE: "images", Kind.SOUND: "sounds"}
-"""In the order that the engine checks them."""
 
 _COUNT_WORDS = {3: "three", 4: "four"}
 
 
 @dataclass(frozen=True, slots=True)
 class Capacity:
-    """Reserved slots included."""
+    """How many slots each id table has, the reserved ones included."""
 
     meshes: int = 64
     skies: int = 16

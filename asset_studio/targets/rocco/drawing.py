@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from asset_studio.targets.rocco.slots import IdState, IdTable
+from asset_studio.targets.ids import IdState, Meaning
+from asset_studio.targets.rocco.slots import SlotTable
 from asset_studio.targets.rocco.words import NOUNS
 from asset_studio.targets.verdict import Kind
 
@@ -53,20 +54,7 @@ class Frame:
     images: tuple[str | None, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Meaning:
-    """What the engine does with an id."""
-
-    state: IdState
-    name: str | None
-    """What it draws or plays: the asset, `primitive/fallback`, or nothing."""
-    was: str | None = None
-    """The name that a stale id had."""
-    line: str | None = None
-    """What the engine logs the first time that it meets this id."""
-
-
-def meaning_of(table: IdTable, asset_id: int, draw_id: int = 0) -> Meaning:
+def meaning_of(table: SlotTable, asset_id: int, draw_id: int = 0) -> Meaning:
     state, name = table.find(asset_id)
     if state is IdState.LIVE:
         return Meaning(state, name)

@@ -6,12 +6,13 @@ from typing import Any
 
 from asset_studio.core.assets import Assets
 from asset_studio.targets.hosting import BaseHost
+from asset_studio.targets.ids import Meaning
 from asset_studio.targets.registry import get_target
 from asset_studio.targets.rocco.capacity import Capacity, check_capacity
 from asset_studio.targets.rocco.dialects import FOLDERS, dialect_of, path_of_name
-from asset_studio.targets.rocco.drawing import Draw, Drawn, Frame, Meaning, Scene, meaning_of
+from asset_studio.targets.rocco.drawing import Draw, Drawn, Frame, Scene, meaning_of
 from asset_studio.targets.rocco.location import find_assets
-from asset_studio.targets.rocco.slots import IdTable, ShaderTable
+from asset_studio.targets.rocco.slots import ShaderTable, SlotTable
 from asset_studio.targets.rocco.words import quoted
 from asset_studio.targets.steps import (
     ClipEntry,
@@ -34,8 +35,9 @@ _SKY = Kind.SKY  # looking up an enum's member is slow enough to show in a repla
 
 
 class Host(BaseHost):
-    """`listed` holds the names found at startup. A name whose verdict is None counts as loading.
+    """Plays a rocco game's Loads and Unloads, and gives the ids and log lines that the engine would.
 
+    `listed` holds the names found at startup. A name whose verdict is None counts as loading.
     As in the game, `loaded(model, pack, manifest)` returns the next model and `view(model)` a `Scene`.
     Raises `AssetError` for a capacity that would end the run.
     """
@@ -61,7 +63,9 @@ class Host(BaseHost):
         self._dialect = dialect = dialect_of(target)
         capacity = capacity or Capacity()
         check_capacity(capacity, dialect)
-        self.tables = {kind: self._new_table(kind, capacity.of(kind)) for kind in dialect.kinds}
+        self.tables: Mapping[Kind, SlotTable] = {
+            kind: self._new_table(kind, capacity.of(kind)) for kind in dialect.kinds
+        }
         # What a name gets without a file being read: it is loaded, or has failed for good.
         self._settled = {name: Entry(name, slot) for slot, name in enumerate(dialect.builtins)}
         self._holds: dict[str, int] = {}
@@ -93,7 +97,6 @@ class Host(BaseHost):
         return self._settled.get(name)
 
     def explain(self, kind: Kind, asset_id: int, draw_id: int = 0) -> Meaning:
-        """What the engine would do with an id now. It logs nothing."""
         return meaning_of(self.tables[kind], asset_id, draw_id)
 
     def draw(self, scene: Scene) -> Frame:
@@ -105,10 +108,10 @@ class Host(BaseHost):
             tuple(self._use(Kind.IMAGE, each) for each in scene.images if Kind.IMAGE in self.tables),
         )
 
-    def _new_table(self, kind: Kind, capacity: int) -> IdTable:
+    def _new_table(self, kind: Kind, capacity: int) -> SlotTable:
         if kind is Kind.SHADER:
             return ShaderTable(kind, capacity)
-        return IdTable(kind, capacity, self._dialect.builtins if kind is Kind.MESH else ())
+        return SlotTable(kind, capacity, self._dialect.builtins if kind is Kind.MESH else ())
 
     def _run(self, commands: Sequence[Command]) -> list[Manifest]:
         manifests = []
@@ -182,7 +185,7 @@ class Host(BaseHost):
         self._outcomes.append(PendingEvent(path_of_name(name, kind), entry.reason))
         return entry
 
-    def _full(self, pack: str, asset: Asset, table: IdTable) -> Entry:
+    def _full(self, pack: str, asset: Asset, table: SlotTable) -> Entry:
         reason = table.full_reason
         if asset.name not in self._logged:
             self._logged.add(asset.name)

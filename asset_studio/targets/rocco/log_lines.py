@@ -2,10 +2,10 @@
 
 import re
 import sys
-from dataclasses import dataclass
 
 from asset_studio.targets.rocco.dialects import FOLDERS
 from asset_studio.targets.rocco.words import ESCAPES, NOUNS
+from asset_studio.targets.steps import PastedLine
 from asset_studio.targets.verdict import Kind
 
 _LONGEST_LINE = 4000
@@ -31,19 +31,6 @@ _FORMS = (
 _ESCAPE = re.compile(r"\\x[0-9a-fA-F]{2}|\\u[0-9a-fA-F]{4}|\\U[0-9a-fA-F]{8}|\\.")
 _UNESCAPES = {letter: character for character, letter in ESCAPES.items()}
 _KINDS = {noun: kind for kind, noun in NOUNS.items()}
-
-
-@dataclass(frozen=True, slots=True)
-class PastedLine:
-    code: str
-    """As in a host's `LogLine`."""
-    pack: str | None = None
-    name: str | None = None
-    words: str | None = None
-    """The REASON or the NOTE."""
-    kind: Kind | None = None
-    """The table that `id` belongs to. None for a clip id."""
-    id: int | None = None
 
 
 def parse_log(text: str) -> list[PastedLine]:

@@ -1,42 +1,26 @@
 """One kind's id table. An id is `generation * 65536 + slot`."""
 
-from enum import StrEnum
 from functools import cached_property
-from typing import NamedTuple
 
+from asset_studio.targets.ids import IdSlot, IdState
+from asset_studio.targets.rocco.capacity import MOST_SLOTS
 from asset_studio.targets.rocco.words import NOUNS, PLURALS
 from asset_studio.targets.verdict import Kind
 
 GENERATION = 65536
 
 
-class IdState(StrEnum):
-    LIVE = "live"
-    ZERO = "zero"
-    STALE = "stale"
-    UNKNOWN = "unknown"
-
-
-class IdSlot(NamedTuple):
-    slot: int
-    generation: int
-    id: int
-    """For a free slot, the id that its next asset will get."""
-    name: str | None
-    """None while the slot is free."""
-
-
-class IdTable:
-    """Slots are made as they are first needed, so a large capacity costs nothing."""
+class SlotTable:
+    """Gives out the ids of one kind. A slot is made when first needed, so a large capacity costs nothing."""
 
     def __init__(self, kind: Kind, capacity: int, builtins: tuple[str, ...] = ()) -> None:
         self.kind = kind
+        self.noun = NOUNS[kind]
         self.capacity = capacity
+        self.most = MOST_SLOTS
         self.reserved = len(builtins) or 1
         self.used = self.reserved
-        """Slots in use, the reserved ones included, to compare with `capacity`."""
         self.stale: dict[int, str] = {}
-        """Each id that was given out and then unloaded, with the name that it had."""
         self._names: list[str | None] = [*builtins] or [None]
         self._ids = list(range(self.reserved))
         self._free: list[int] = []
@@ -50,14 +34,17 @@ class IdTable:
         if self.kind is Kind.SHADER:
             return "the Shader asset table is full"
         count = self.capacity if self.kind is Kind.MESH else self.capacity - 1
-        return f"the {NOUNS[self.kind]} table is full at {count} {PLURALS[self.kind]}"
+        return f"the {self.noun} table is full at {count} {PLURALS[self.kind]}"
 
     def __len__(self) -> int:
-        """The slots that have been needed so far, the reserved ones included."""
         return len(self._names)
 
     def slot(self, slot: int) -> IdSlot:
         return IdSlot(slot, self._ids[slot] // GENERATION, self._ids[slot], self._names[slot])
+
+    def slot_of(self, asset_id: int) -> IdSlot:
+        generation, slot = divmod(asset_id, GENERATION)
+        return IdSlot(slot, generation, asset_id, self.stale.get(asset_id))
 
     def take(self, name: str) -> int:
         """The most recently freed slot, else the next unused one. The table must not be full."""
@@ -99,8 +86,11 @@ class IdTable:
         self.used -= 1
 
 
-class ShaderTable(IdTable):
-    """Takes the lowest free slot. The engine blocks a freed one for a few frames; here, for one step."""
+class ShaderTable(SlotTable):
+    """Gives out Shader ids, lowest slot first.
+
+    The engine blocks a freed one for some frames; here, for one step.
+    """
 
     def __init__(self, kind: Kind, capacity: int) -> None:
         super().__init__(kind, capacity)

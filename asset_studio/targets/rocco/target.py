@@ -1,7 +1,8 @@
 """The `rocco` and `rocco-next` targets."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
@@ -9,22 +10,63 @@ from asset_studio.core.assets import Assets
 from asset_studio.core.errors import Advice, AssetError, naming
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.look import Look
+from asset_studio.targets.hosting import BaseHost
+from asset_studio.targets.rocco.capacity import Capacity
 from asset_studio.targets.rocco.dialects import Dialect
 from asset_studio.targets.rocco.glb import Refusal
+from asset_studio.targets.rocco.host import Host
 from asset_studio.targets.rocco.judge import judge_asset, judge_data
+from asset_studio.targets.rocco.log_lines import parse_log
+from asset_studio.targets.rocco.materials import MATTE
 from asset_studio.targets.rocco.mesh import load_mesh
+from asset_studio.targets.rocco.naming import RoccoNaming
+from asset_studio.targets.rocco.parts import MAX_VERTICES
+from asset_studio.targets.rocco.png import png_fault
 from asset_studio.targets.rocco.primitives import builtin_meshes
 from asset_studio.targets.rocco.remedies import unreadable
 from asset_studio.targets.rocco.scan import scan_folder, why_ignored
+from asset_studio.targets.rocco.skin import MAX_JOINTS
 from asset_studio.targets.rocco.view import view_of
+from asset_studio.targets.steps import PastedLine, VerdictOf
 from asset_studio.targets.target import EngineView
+from asset_studio.targets.traits import Traits, Wording
 from asset_studio.targets.verdict import Asset, Kind, Scan, Verdict
+
+_TRAITS = Traits(
+    most_vertices=MAX_VERTICES,
+    most_joints=MAX_JOINTS,
+    png_fault=png_fault,
+    default_material=MATTE,
+    ignores_double_sided=True,
+    draws_skins_as_stored=True,
+    takes_nul_padding=True,
+    language="roc",
+)
+_WORDING = Wording(
+    fails="gets id 0",
+    fail="get id 0",
+    fails_alone="gets id 0",
+    tag="id 0",
+    instead={
+        Kind.MESH: "draws the magenta cube",
+        Kind.SKY: "draws no sky",
+        Kind.SOUND: "plays nothing",
+        Kind.IMAGE: "draws the checker",
+        Kind.SHADER: "has no Shader for it",
+    },
+    name_rule="A pack uses the engine's name, with its prefix and no extension",
+)
 
 
 @dataclass(frozen=True, slots=True)
 class RoccoTarget:
+    """Answers for one version of the rocco engine."""
+
     dialect: Dialect
-    has_ids: bool = True
+    naming: RoccoNaming
+    has_ids: ClassVar[bool] = True
+    traits: ClassVar[Traits] = _TRAITS
+    wording: ClassVar[Wording] = _WORDING
 
     @property
     def name(self) -> str:
@@ -58,3 +100,23 @@ class RoccoTarget:
 
     def builtin_meshes(self) -> Mapping[str, Model]:
         return builtin_meshes(self.dialect)
+
+    def host(
+        self,
+        listed: Mapping[str, Asset],
+        verdict_of: VerdictOf,
+        root: str,
+        capacity: Mapping[str, int],
+        after_load: Callable[[], object],
+    ) -> BaseHost:
+        return Host(
+            listed,
+            verdict_of,
+            target=self.name,
+            root=root,
+            capacity=Capacity(**capacity),
+            loaded=lambda *_: after_load(),
+        )
+
+    def read_log(self, text: str) -> list[PastedLine]:
+        return parse_log(text)

@@ -28,8 +28,9 @@ _UNJUDGED = Verdict()
 
 
 class WebHost(BaseHost):
-    """`listed` holds the files under the root. A file whose verdict is None counts as loading.
+    """Plays a web game's loads, and gives the events that the engine would.
 
+    `listed` holds the files under the root. A file whose verdict is None counts as loading.
     The engine has no log, only events, so the lines in `log` are ours.
     """
 

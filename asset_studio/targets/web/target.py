@@ -1,8 +1,8 @@
 """The `web` target. A file's extension picks the loader that a game would call for it."""
 
-import posixpath
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from typing import ClassVar
 from urllib.parse import quote
 
 from asset_studio.core.assets import Assets
@@ -13,15 +13,19 @@ from asset_studio.core.gltf.document import Document
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.images import decode_image
 from asset_studio.core.look import Look, ToneMap
-from asset_studio.core.sky import FACES
+from asset_studio.core.sky import face_paths
 from asset_studio.core.sources import Source, is_url
 from asset_studio.targets.findings import unchecked
+from asset_studio.targets.hosting import BaseHost
 from asset_studio.targets.kinds import is_bookkeeping
+from asset_studio.targets.steps import PastedLine, VerdictOf
 from asset_studio.targets.target import EngineView
+from asset_studio.targets.traits import Traits, Wording
 from asset_studio.targets.verdict import Asset, Kind, Scan, Verdict
+from asset_studio.targets.web.host import WebHost
 from asset_studio.targets.web.model import load_model
 from asset_studio.targets.web.remedies import advise, load_failed
-from asset_studio.targets.web.urls import asset_at, case_advice, url_advice
+from asset_studio.targets.web.urls import WebNaming, asset_at, case_advice, url_advice
 from asset_studio.targets.web.words import WebReason
 
 _BY_KIND = {Kind.MESH: WebReason.BAD_MODEL, Kind.IMAGE: WebReason.BAD_IMAGE, Kind.SOUND: WebReason.BAD_AUDIO}
@@ -30,9 +34,14 @@ _BY_CODE = {"needs-decoder": WebReason.NEEDS_DECODER, "missing": WebReason.MISSI
 
 @dataclass(frozen=True, slots=True)
 class WebTarget:
-    name: str = "web"
-    has_ids: bool = False
-    look: Look = Look(ToneMap.NONE)  # noqa: RUF009 (immutable; three.js's default)
+    """Answers for a three.js game that fetches its files by path."""
+
+    name: ClassVar[str] = "web"
+    has_ids: ClassVar[bool] = False
+    look: ClassVar[Look] = Look(ToneMap.NONE)  # three.js's default
+    naming: ClassVar[WebNaming] = WebNaming(in_urls=True)
+    traits: ClassVar[Traits] = Traits(renames_nodes=True, has_moments=True)
+    wording: ClassVar[Wording] = Wording()
 
     def scan(self, assets: Assets) -> Scan:
         try:
@@ -71,9 +80,22 @@ class WebTarget:
     def builtin_meshes(self) -> Mapping[str, Model]:
         return {}
 
+    def host(
+        self,
+        listed: Mapping[str, Asset],
+        verdict_of: VerdictOf,
+        root: str,
+        capacity: Mapping[str, int],
+        after_load: Callable[[], object],
+    ) -> BaseHost:
+        return WebHost(listed, verdict_of, root=root)
+
+    def read_log(self, text: str) -> list[PastedLine]:
+        return []  # the engine has no log
+
     def _judge_faces(self, assets: Assets, folder: str) -> Verdict:
         """The engine has no skies, so a game loads one as six images."""
-        paths = tuple(posixpath.join(folder, f"{face}.png") for face in FACES)
+        paths = face_paths(folder)
         faces = [self.judge(assets, asset_at(path)) for path in paths]
         whole = replace(faces[0], memory=sum(face.memory for face in faces))
         return replace(next((face for face in faces if not face.loads), whole), side_files=paths)

@@ -2,13 +2,14 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from urllib.parse import quote, unquote
 
 from asset_studio.core.errors import Advice, AssetError
 from asset_studio.core.paths import check_path
 from asset_studio.core.sources import Source
 from asset_studio.targets.kinds import kind_of
+from asset_studio.targets.naming import Naming
 from asset_studio.targets.verdict import Asset, Kind
 from asset_studio.targets.web.remedies import advise
 
@@ -75,3 +76,13 @@ def assets_named(paths: Iterable[str]) -> dict[str, Asset]:
             continue
         named[file] = asset_at(file)
     return named
+
+
+class WebNaming(Naming):
+    """Turns paths into files as a server does: `./a%20b.png` reaches `a b.png`."""
+
+    def asset_name(self, entry: str) -> str:
+        return served_path(entry)
+
+    def candidates(self, names: Iterable[str]) -> Iterator[Sequence[Asset]]:
+        return ((asset,) for _, asset in sorted(assets_named(names).items()))

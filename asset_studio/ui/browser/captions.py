@@ -1,6 +1,6 @@
 """What the browser says about an asset, in rows, tooltips and to screen readers."""
 
-from asset_studio.core.text import format_bytes, plural, printable
+from asset_studio.core.text import capitalised, format_bytes, plural, printable
 from asset_studio.project.catalogue import Status
 from asset_studio.project.facts import Facts
 from asset_studio.project.project import Project
@@ -23,7 +23,7 @@ def status_words(status: Status, target: Target) -> str:
     return {
         Status.LOADS: "Loads",
         Status.NOTES: "Loads with notes",
-        Status.FAILS: "Gets id 0" if target.has_ids else "Fails",
+        Status.FAILS: capitalised(target.wording.fails),
         Status.PENDING: "Not checked yet",
         Status.IGNORED: "Ignored",
     }[status]

@@ -121,7 +121,9 @@ class AssetTree(AssetView, QTreeView):
     def show_assets(self, assets: Sequence[Asset], searching: bool) -> None:
         project = self._project
         root = (
-            by_kind(assets, bool(project.catalogue.assets)) if project.target.has_ids else by_folder(assets)
+            by_kind(assets, bool(project.catalogue.assets))
+            if project.target.naming.folders
+            else by_folder(assets)
         )
         self._remembering = False
         self.rows.show(root)

@@ -48,7 +48,7 @@ class Tiles(QAbstractListModel):
         self.lossy = False
         self.on_clash = OnClash.RENAME
         self._target = project.target
-        self._destination = Destination(project.catalogue.scan, project.target.has_ids)
+        self._destination = Destination(project.catalogue.scan, project.target.naming)
 
     def add(self, candidates: Sequence[Candidate]) -> None:
         tiles = [Tile(each, each.kind, each.stem) for each in candidates]

@@ -2,20 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from asset_studio.jobs.preview.loading import MeshPreview, Preview, kind_of_name
+from asset_studio.jobs.preview.loading import MeshPreview, Preview
 from asset_studio.project.catalogue import Status
 from asset_studio.project.project import Project
 from asset_studio.repair.registry import Offer, offers, offers_for_ignored
 from asset_studio.targets.findings import Finding, Severity, advice_finding
-from asset_studio.targets.verdict import Kind
-from asset_studio.ui.wording import live_id, refusal
+from asset_studio.ui.wording import live_id
 
-_INSTEAD = {
-    Kind.MESH: "The engine draws the magenta cube.",
-    Kind.SKY: "The engine draws no sky.",
-    Kind.SOUND: "The engine plays nothing.",
-    Kind.IMAGE: "The engine draws a checker.",
-}
 _FOR_SCRIPTS = {"ambiguous-node-name", "ambiguous-clip-name"}
 """Advice on looking things up by name in Python, which a preview never does."""
 
@@ -34,7 +27,7 @@ def judgement_of(project: Project, name: str, preview: Preview | None, is_old: b
         offer = Offer(advice_finding(asset.ignored), offers_for_ignored(asset, target))
         return Judgement(Status.IGNORED, "ignored", (offer,))
     verdict, number = project.catalogue.verdict(name), live_id(project, name)
-    if asset is None and target.has_ids:
+    if asset is None and target.naming.listed_only:
         return (
             _unlisted(project, name) if number is None else Judgement(Status.LOADS, f"built in · id {number}")
         )
@@ -42,26 +35,27 @@ def judgement_of(project: Project, name: str, preview: Preview | None, is_old: b
         if error.code == "missing":
             return _unlisted(project, name)
         finding = Finding(error.code, Severity.FAILS, error.cause, error.remedy)
-        return Judgement(Status.FAILS, refusal(target), (Offer(finding, ()),))
+        return Judgement(Status.FAILS, target.wording.fails_alone, (Offer(finding, ()),))
     if verdict is None:
         return Judgement(Status.PENDING, "checking…" if asset else "not listed")
-    found = offers(verdict, asset.kind if asset else kind_of_name(target, name), target)
+    found = offers(verdict, asset.kind if asset else target.naming.kind_of(name), target)
     found += _own_offers(preview, {offer.finding.code for offer in found})
     if isinstance(preview, MeshPreview) and (preview.error or is_old) and not verdict.loads:
         # Every repair of a mesh starts by reading it.
         found = [Offer(offer.finding, ()) for offer in found]
     status = project.catalogue.status(name)
     if not verdict.loads:
-        return Judgement(status, refusal(target), tuple(found))
+        return Judgement(status, target.wording.fails_alone, tuple(found))
     words = "loads with notes" if status is Status.NOTES else "loads"
     return Judgement(status, words if number is None else f"{words} · id {number}", tuple(found))
 
 
 def _unlisted(project: Project, name: str) -> Judgement:
-    instead = _INSTEAD.get(kind_of_name(project.target, name), "") if project.target.has_ids else ""
-    message = f"There is no asset of this name. {instead}".rstrip()
+    target = project.target
+    instead = target.wording.instead.get(target.naming.kind_of(name))
+    message = "There is no asset of this name." + (f" The engine {instead}." if instead else "")
     finding = Finding("missing", Severity.FAILS, message, project.rehearsal.suggester.remedy(name))
-    return Judgement(Status.FAILS, refusal(project.target), (Offer(finding, ()),))
+    return Judgement(Status.FAILS, target.wording.fails_alone, (Offer(finding, ()),))
 
 
 def _own_offers(preview: Preview | None, told: set[str]) -> list[Offer]:

@@ -4,8 +4,7 @@ from PySide6.QtWidgets import QSpinBox
 
 from asset_studio.core.text import format_bytes
 from asset_studio.project.catalogue import Status
-from asset_studio.targets.rocco.capacity import CAPACITY_FIELDS, MOST_SLOTS, Capacity
-from asset_studio.targets.rocco.slots import IdTable
+from asset_studio.targets.ids import CAPACITY_FIELDS, IdTable
 from asset_studio.targets.verdict import Kind
 from asset_studio.ui.pack_editor import PackEditor
 from asset_studio.ui.theme import colors, status_icon
@@ -76,15 +75,16 @@ class Budget(TabPage):
             f"Each pack alone. All together: {format_bytes(sum(map(overview.memory, state.packed)))}"
         )
         self._capacity_strip.setVisible(bool(tables))
-        capacity = Capacity(**state.capacity)
         for kind, box in self.capacities.items():
             box.setVisible(kind in tables)
             self._labels[kind].setVisible(kind in tables)
             if kind in tables:
                 box.blockSignals(True)
                 # A value from the file that the engine would refuse is still shown, so that it can be mended.
-                slots = max(-MOST_SLOTS, min(capacity.of(kind), 10 * MOST_SLOTS))
-                box.setRange(min(slots, max(tables[kind].reserved, 2)), max(slots, MOST_SLOTS))
+                table = tables[kind]
+                slots = state.capacity.get(CAPACITY_FIELDS[kind], table.capacity)
+                slots = max(-table.most, min(slots, 10 * table.most))
+                box.setRange(min(slots, max(table.reserved, 2)), max(slots, table.most))
                 box.setValue(slots)
                 box.blockSignals(False)
 

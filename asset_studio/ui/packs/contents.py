@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox
 
 from asset_studio.core.moments import Moment
 from asset_studio.core.text import format_bytes, plural
-from asset_studio.targets.rocco.capacity import CAPACITY_FIELDS
+from asset_studio.targets.ids import CAPACITY_FIELDS
 from asset_studio.ui.mime import names_to_mime
 from asset_studio.ui.pack_editor import PackEditor
 from asset_studio.ui.packs.menus import PackMenu
@@ -74,7 +74,7 @@ class Contents(TabPage):
             if pack
             else "A pack is a list of assets that load and unload together.\nDrag assets here to start one."
         )
-        self.moment.setVisible(pack is not None and not self.workspace.project.target.has_ids)
+        self.moment.setVisible(pack is not None and self.workspace.project.target.traits.has_moments)
         self.moment.setCurrentIndex(list(Moment).index(pack.moment) if pack else 0)
         self._on_rows_selected()
 

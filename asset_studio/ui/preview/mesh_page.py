@@ -19,7 +19,7 @@ from asset_studio.ui.widgets.viewers.controls import STRETCH, Bar, Segments, loc
 from asset_studio.ui.widgets.viewers.page import PreviewPage
 from asset_studio.ui.widgets.viewers.playback import Playback
 from asset_studio.ui.widgets.viewers.viewport import MARGIN, Viewport
-from asset_studio.ui.wording import format_length, id_text, refusal
+from asset_studio.ui.wording import format_length, id_text
 from asset_studio.ui.workspace import Workspace
 
 _UNDER_A_SKY = Camera(pitch=math.radians(9), fov=math.radians(50))
@@ -187,7 +187,7 @@ class MeshPage(PreviewPage):
         if self.builder.is_group:
             words.insert(0, printable(self._controller.name or ""))
         elif mesh and as_engine and mesh.view.reason:
-            words.append(f"{refusal(target)}: {printable(mesh.view.reason)}")
+            words.append(f"{target.wording.fails_alone}: {printable(mesh.view.reason)}")
         elif mesh and mesh.error:
             words.append(f"The studio cannot read the file itself: {printable(mesh.error.cause)}")
         elif mesh and mesh.model and not mesh.model.parts:

@@ -157,7 +157,7 @@ class PreviewPane(QWidget):
         self.notice.say(f"Old preview: the file no longer reads. {explanation(damage)}" if damage else "")
 
     def _follow_target(self) -> None:
-        self.primitives_action.setEnabled(self._workspace.project.target.has_ids)
+        self.primitives_action.setEnabled(bool(self._workspace.project.target.naming.builtins))
 
     def _add_commands(self) -> None:
         self.play_action = make_action(

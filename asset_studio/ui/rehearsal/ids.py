@@ -7,10 +7,8 @@ from PySide6.QtWidgets import QButtonGroup, QLineEdit, QToolButton
 from asset_studio.core.text import printable
 from asset_studio.project.catalogue import Status
 from asset_studio.project.rehearsal.replay import Run
-from asset_studio.targets.rocco.capacity import CAPACITY_FIELDS
-from asset_studio.targets.rocco.drawing import Meaning
-from asset_studio.targets.rocco.host import Host
-from asset_studio.targets.rocco.slots import GENERATION, IdSlot, IdState, IdTable
+from asset_studio.targets.ids import CAPACITY_FIELDS, IdSlot, IdState, IdTable, Meaning
+from asset_studio.targets.traits import Wording
 from asset_studio.targets.verdict import Kind
 from asset_studio.ui.rehearsal.navigation import go_to
 from asset_studio.ui.theme import colors, icon, status_icon
@@ -21,13 +19,7 @@ from asset_studio.ui.widgets.table import Table
 from asset_studio.ui.workspace import Workspace
 
 _SLOT, _GENERATION, _ID, _NAME, _HOLDERS = range(5)
-_INSTEAD = {
-    Kind.MESH: "draws the magenta cube",
-    Kind.SKY: "draws no sky",
-    Kind.SOUND: "plays nothing",
-    Kind.IMAGE: "draws the checker",
-    Kind.SHADER: "has no Shader for it",
-}
+_KINDS = (Kind.MESH, Kind.SKY, Kind.SOUND, Kind.IMAGE, Kind.SHADER)
 _COLUMNS = (
     Column("Slot", 66, numeric=True),
     Column("Gen", 40, numeric=True),
@@ -90,8 +82,8 @@ class IdsModel(CellModel):
         return str((slot.slot, slot.generation, slot.id)[column])
 
     def _stale_cell(self, stale: int, name: str, column: int) -> Cell:
-        generation, slot = divmod(stale, GENERATION)
-        text = (str(slot), str(generation), str(stale), f"was {name}", "stale")[column]
+        was = self._table.slot_of(stale)
+        text = (str(was.slot), str(was.generation), str(stale), f"was {name}", "stale")[column]
         return Cell(text, colors().note, status_icon(Status.NOTES) if column == _HOLDERS else None)
 
 
@@ -104,7 +96,7 @@ class Ids(TabPage):
         self.table = Table(self.model, "Id table")
         self.table.chosen.connect(lambda row: go_to(workspace, self.model.name(row)))
         group = QButtonGroup(self)
-        self.chips = {kind: self._chip(kind, group) for kind in _INSTEAD}
+        self.chips = {kind: self._chip(kind, group) for kind in _KINDS}
         self.field = QLineEdit()
         self.field.setPlaceholderText("Try an id")
         self.field.setAccessibleName("An id, to see what the engine would draw for it")
@@ -170,13 +162,15 @@ class Ids(TabPage):
 
     def _meaning(self) -> Meaning | None:
         text, host = self.field.text().strip(), self.rehearsal.run.host
-        return host.explain(self.kind, int(text)) if text and isinstance(host, Host) else None
+        return host.explain(self.kind, int(text)) if text and self.kind in host.tables else None
 
     def _explain(self) -> None:
         meaning = self._meaning()
         self.answer.setVisible(meaning is not None)
         if meaning:
-            self.answer.setText(printable(_sentence(meaning, self.kind)))
+            self.answer.setText(
+                printable(_sentence(meaning, self.kind, self.workspace.project.target.wording))
+            )
             set_role(self.answer, "good" if meaning.state is IdState.LIVE else "note")
 
     def _show_drawn(self) -> None:
@@ -184,7 +178,7 @@ class Ids(TabPage):
             go_to(self.workspace, meaning.name)
 
 
-def _sentence(meaning: Meaning, kind: Kind) -> str:
+def _sentence(meaning: Meaning, kind: Kind, wording: Wording) -> str:
     if meaning.state is IdState.LIVE:
         verb = {Kind.SOUND: "plays", Kind.SHADER: "uses"}.get(kind, "draws")
         return f"The engine {verb} {meaning.name}."
@@ -195,7 +189,7 @@ def _sentence(meaning: Meaning, kind: Kind) -> str:
         else "Stale: its slot has another generation",
         IdState.UNKNOWN: "Not in the table",
     }[meaning.state]
-    return f"{why}. The engine {_INSTEAD[kind]}."
+    return f"{why}. The engine {wording.instead[kind]}."
 
 
 def _title(kind: Kind) -> str:

@@ -5,8 +5,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 from asset_studio.project.catalogue import Status
 from asset_studio.project.rehearsal.replay import FAILURE_CODES
-from asset_studio.targets.rocco.log_lines import PastedLine, parse_log
-from asset_studio.targets.steps import LogLine
+from asset_studio.targets.steps import LogLine, PastedLine
 from asset_studio.ui.rehearsal.navigation import go_to
 from asset_studio.ui.theme import status_icon
 from asset_studio.ui.widgets.basic import make_action
@@ -76,7 +75,7 @@ class Log(TabPage):
         self.field.setText(QApplication.clipboard().text()[-self.field.maxLength() :])
 
     def _read(self, text: str) -> None:
-        self._pasted = parse_log(text)
+        self._pasted = self.workspace.project.target.read_log(text)
         self.answer.setVisible(bool(text.strip()))
         self.answer.say("That is not a line about an asset, a pack or an id.")
         self._follow(0)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLabel, QSizePolicy
 
 from asset_studio.core.text import format_bytes
 from asset_studio.project.rehearsal.replay import Run
-from asset_studio.targets.rocco.capacity import CAPACITY_FIELDS
+from asset_studio.targets.ids import CAPACITY_FIELDS
 from asset_studio.ui.theme import colors
 from asset_studio.ui.widgets.plots import Plot, pen, pyqtgraph, series_color
 

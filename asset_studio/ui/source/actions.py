@@ -85,7 +85,7 @@ class SourceActions(QObject):
 
     def _enable(self) -> None:
         project = self._workspace.project
-        state, is_roc = project.packs.state, project.target.has_ids
+        state, is_roc = project.packs.state, project.target.traits.language == "roc"
         in_folder = project.location.game is not None and project.packs.error is None
         exports = in_folder and (project.packs.exists or bool(state.packs))
         self.import_action.setEnabled(in_folder and is_roc)

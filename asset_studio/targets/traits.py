@@ -1,0 +1,50 @@
+"""The facts about an engine that repairs and presenters ask for. The defaults are plain glTF's."""
+
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from asset_studio.core.gltf.material import Material
+from asset_studio.targets.verdict import Kind
+
+
+def _any_png_will_do(data: bytes) -> str | None:
+    return None
+
+
+@dataclass(frozen=True, slots=True)
+class Traits:
+    """An engine's limits, and where it departs from glTF."""
+
+    most_vertices: int = sys.maxsize
+    most_joints: int = sys.maxsize
+    png_fault: Callable[[bytes], str | None] = _any_png_will_do
+    """What its decoder has against a PNG that viewers open, as in "has no palette"."""
+    default_material: Material = field(default_factory=Material)
+    """Of a part that names none."""
+    ignores_double_sided: bool = False
+    draws_skins_as_stored: bool = False
+    """With no clip playing, whatever the skin's nodes say."""
+    takes_nul_padding: bool = False
+    """After a .glb's JSON, where glTF asks for spaces."""
+    renames_nodes: bool = False
+    has_moments: bool = False
+    """Whether a pack belongs to the game, a level or a tick."""
+    language: str = ""
+    """Of its games' code, where the studio reads and writes that."""
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    """How to tell the user of an asset that the engine refuses."""
+
+    fails: str = "fails"
+    fail: str = "fail"
+    """Of several."""
+    fails_alone: str = "fails to load"
+    """Where no column or count says what it is that fails."""
+    tag: str = "fails"
+    """In the place of an id."""
+    instead: Mapping[Kind, str] = field(default_factory=dict, hash=False)
+    """What the engine then does, as in "draws no sky"."""
+    name_rule: str = "A pack uses the whole path"
