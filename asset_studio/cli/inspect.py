@@ -6,6 +6,8 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from asset_studio.cli.options import (
     add_clip_options,
     add_json,
@@ -17,13 +19,14 @@ from asset_studio.cli.options import (
 from asset_studio.cli.output import Style, paint, print_json, say
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import Advice, AssetError, naming
-from asset_studio.core.gltf.pose import pose_at
+from asset_studio.core.gltf.pose import Pose, pose_at
 from asset_studio.core.sky import SEAM_LIMIT, seam_errors
 from asset_studio.core.sources import is_url
 from asset_studio.core.text import format_bytes, plural
+from asset_studio.formats.load import load_audio, load_image, load_model, loss_advice
+from asset_studio.formats.table import readable_kind
 from asset_studio.project.location import ASSETS
 from asset_studio.targets.findings import Severity, findings
-from asset_studio.targets.kinds import kind_of
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind, Verdict
 
@@ -62,8 +65,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     assets, path = open_file(args.file)
-    kind = Kind.SKY if Path(args.file).is_dir() else kind_of(path)
-    asset = Asset(path, kind if kind in _READERS else Kind.MESH, path)
+    kind = Kind.SKY if Path(args.file).is_dir() else readable_kind(path)
+    asset = Asset(path, kind or Kind.MESH, path)
     target = chosen_target(assets, args)
     try:
         with naming(path):
@@ -99,13 +102,9 @@ def _with_all_advice(verdict: Verdict, contents: _Contents | None, ignored: Advi
 
 
 def _model(assets: Assets, asset: Asset, target: Target, args: argparse.Namespace) -> _Contents:
-    model = assets.load_model(asset.path)
+    model, losses = load_model(assets, asset.path)
     clip = chosen_clip(model, args)
-    vertices = pose_at(model, clip, args.time).vertices()
-    pose = None
-    if len(vertices):
-        reduced = {"min": vertices.min(axis=0), "max": vertices.max(axis=0), "mean": vertices.mean(axis=0)}
-        pose = {key: value.tolist() for key, value in reduced.items()}
+    pose = _extent(pose_at(model, clip, args.time))
     renamed = target.engine_view(assets, asset).node_names if target.traits.renames_nodes else {}
     names = [(index, model.all_nodes[index].name, name) for index, name in renamed.items()]
     values = {
@@ -133,20 +132,32 @@ def _model(assets: Assets, asset: Asset, target: Target, args: argparse.Namespac
         ("Bounds", f"{_point(pose['min'])} to {_point(pose['max'])}, {when}" if pose else ""),
         *((key.capitalize(), value) for key, value in model.credits.items()),
     ]
-    return _Contents(values, rows, model.full_advice())
+    return _Contents(values, rows, (*loss_advice(losses), *model.full_advice()))
+
+
+def _extent(pose: Pose) -> dict[str, list[float]] | None:
+    """Part by part, since a mesh that many nodes share would not fit in memory once for each."""
+    parts = (np.ascontiguousarray(part.T) for part in pose.each_part() if len(part))
+    rows = [(each.min(axis=1), each.max(axis=1), each.sum(axis=1), [each.shape[1]] * 3) for each in parts]
+    if not rows:
+        return None
+    least, most, sums, counts = np.array(rows).swapaxes(0, 1)
+    mean = sums.sum(axis=0) / counts.sum(axis=0)
+    return {"min": least.min(axis=0).tolist(), "max": most.max(axis=0).tolist(), "mean": mean.tolist()}
 
 
 def _sound(assets: Assets, asset: Asset, *_: object) -> _Contents:
-    audio = assets.load_audio(asset.path)
+    audio, losses = load_audio(assets, asset.path)
     sound = {key: getattr(audio, key) for key in ("codec", "duration", "rate", "channels", "peak")}
     text = f"{audio.duration:.2f} s of {audio.codec}, {audio.rate:,} Hz, {plural(audio.channels, 'channel')}"
-    return _Contents({"sound": sound}, [("Holds", f"{text}, peak {audio.peak:.2f}")])
+    return _Contents({"sound": sound}, [("Holds", f"{text}, peak {audio.peak:.2f}")], loss_advice(losses))
 
 
 def _image(assets: Assets, asset: Asset, *_: object) -> _Contents:
-    image = assets.load_image(asset.path)
+    image, losses = load_image(assets, asset.path)
     values = {"image": {"format": image.format, "width": image.width, "height": image.height}}
-    return _Contents(values, [("Holds", f"a {image.format} of {image.width} x {image.height} pixels")])
+    rows = [("Holds", f"{image.width} x {image.height} pixels of {image.format}")]
+    return _Contents(values, rows, loss_advice(losses))
 
 
 def _sky(assets: Assets, asset: Asset, *_: object) -> _Contents:

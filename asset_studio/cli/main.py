@@ -4,7 +4,6 @@ import argparse
 import atexit
 import contextlib
 import gc
-import importlib
 import io
 import os
 import sys
@@ -54,9 +53,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def parser_for(command: str | None) -> tuple[argparse.ArgumentParser, ModuleType]:
-    """None is the window. Only the command that is asked for is imported."""
-    name = {None: "window", "import": "import_"}.get(command, command)
-    module = importlib.import_module(f"asset_studio.cli.{name}")
+    """None is the window."""
+    module = _module_of(command)
     listing = "".join(f"  {each:<10}{about}\n" for each, about in COMMANDS.items())
     commands = "" if command else f"commands ({PROGRAM} COMMAND --help tells more):\n{listing}\n"
     examples = "\n".join(f"  {line.strip()}" for line in module.EXAMPLES.strip().splitlines())
@@ -71,6 +69,33 @@ def parser_for(command: str | None) -> tuple[argparse.ArgumentParser, ModuleType
         parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
     module.add_arguments(parser)
     return parser, module
+
+
+def _module_of(command: str | None) -> ModuleType:
+    """Only the command that is asked for is imported."""
+    module: ModuleType
+    match command:
+        case "list":
+            import asset_studio.cli.list as module
+        case "check":
+            import asset_studio.cli.check as module
+        case "simulate":
+            import asset_studio.cli.simulate as module
+        case "inspect":
+            import asset_studio.cli.inspect as module
+        case "render":
+            import asset_studio.cli.render as module
+        case "fix":
+            import asset_studio.cli.fix as module
+        case "import":
+            import asset_studio.cli.import_ as module
+        case "packs":
+            import asset_studio.cli.packs as module
+        case "export":
+            import asset_studio.cli.export as module
+        case _:
+            import asset_studio.cli.window as module
+    return module
 
 
 def _prepare_streams() -> None:

@@ -21,7 +21,8 @@ from asset_studio.core.gltf.clip import Clip
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.images import encode_png
 from asset_studio.core.look import Look
-from asset_studio.core.sky import FACES, Sky
+from asset_studio.core.sky import Sky, face_paths
+from asset_studio.formats.load import load_model
 from asset_studio.render.camera import Camera, View
 from asset_studio.render.portraits import model_portrait, sky_portrait
 from asset_studio.render.scene import TRANSPARENT, Color, RenderScene
@@ -50,7 +51,7 @@ class _Shot:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("files", nargs="+", type=Path, metavar="FILE", help="a .glb or .gltf, or a sky's folder")
+    add("files", nargs="+", type=Path, metavar="FILE", help="a model, a picture, or a sky's folder")
     add("-o", "--output", required=True, metavar="OUT", help="a .png, or a folder to hold one for each file")
     add("--size", type=_size, default=(960, 540), metavar="WxH", help="in pixels (default: 960x540)")
     add_clip_options(parser)
@@ -146,8 +147,8 @@ def _compose(args: argparse.Namespace, sky: PreparedSky | None, file: Path) -> _
     if target:
         model, clip, warnings = _engine_model(target, assets, path, args)
     else:
-        model = assets.load_model(path)
-        clip, warnings = chosen_clip(model, args), []
+        model, losses = load_model(assets, path)
+        clip, warnings = chosen_clip(model, args), list(losses)
     if not model.parts:
         warnings.append("its scene holds no mesh, so the picture is empty")
     scene, camera = model_portrait(
@@ -188,7 +189,7 @@ def _load_sky(folder: Path) -> Sky:
     assets.source.entries("")  # raises if there is no such folder
     sky = assets.load_sky("")
     if not sky.faces:
-        remedy = f"A sky is a folder of {', '.join(f'{face}.png' for face in FACES)}."
+        remedy = f"A sky is a folder of {', '.join(face_paths(''))}."
         raise AssetError("not-a-sky", "it holds no sky face that can be read", remedy, str(folder))
     return sky
 

@@ -11,7 +11,7 @@ from asset_studio.core.gltf.build import decode_model
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.images import Image, Texture, decode_image
 from asset_studio.core.paths import check_path
-from asset_studio.core.sky import FACES, Sky
+from asset_studio.core.sky import FACES, Sky, face_paths
 from asset_studio.core.sources import Source, open_source
 
 Value = TypeVar("Value")
@@ -53,9 +53,9 @@ class Assets:
     def load_sky(self, folder: str) -> Sky:
         """Six image loads. A face that fails is kept in the sky's `errors`."""
         faces, errors = {}, {}
-        for face in FACES:
+        for face, path in zip(FACES, face_paths(folder), strict=True):
             try:
-                faces[face] = self.load_image(f"{folder}/{face}.png" if folder else f"{face}.png")
+                faces[face] = self.load_image(path)
             except AssetError as error:
                 errors[face] = error
         return Sky(faces, errors)

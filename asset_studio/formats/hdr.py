@@ -16,15 +16,11 @@ _SHOULDER = 0.6
 _ROWS_AT_ONCE = 128
 
 
-def is_hdr(data: bytes) -> bool:
-    return data.startswith(b"#?")
-
-
 def read_rgbe(data: bytes) -> Pixels:
     """(height, width, 4): three mantissas and an exponent, the top row first."""
     refuse_by_signature(data)
     header = _RESOLUTION.search(data, 0, 65536)
-    if not is_hdr(data) or header is None:
+    if not data.startswith(b"#?") or header is None:
         raise _bad("it is not a Radiance .hdr picture")
     if b"FORMAT=32-bit_rle_xyze" in data[: header.start()]:
         raise _bad("its colours are XYZ, not RGB")

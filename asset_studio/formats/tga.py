@@ -4,25 +4,22 @@ import io
 
 import numpy as np
 
+from asset_studio.core.arrays import frozen
 from asset_studio.core.errors import AssetError
 from asset_studio.core.file_signatures import refuse_by_signature
-from asset_studio.core.images import encode_png
+from asset_studio.core.images import Image
 from asset_studio.core.limits import require_pixels
-from asset_studio.core.sources import Source
 
 
-def read_picture(source: Source, path: str) -> bytes:
-    """The file's bytes, or those of a PNG if it is a `.tga`, which has no signature to be known by."""
-    data = source.read(path)
-    if not path.lower().endswith(".tga"):
-        return data
+def decode_tga(data: bytes) -> Image:
+    """It has no signature, so only its suffix can tell it."""
     from PIL.TgaImagePlugin import TgaImageFile
 
     refuse_by_signature(data)
     try:
         picture = TgaImageFile(io.BytesIO(data))
         require_pixels(picture.width, picture.height)
-        return encode_png(np.asarray(picture.convert("RGBA" if picture.has_transparency_data else "RGB")))
+        return Image(frozen(np.asarray(picture.convert("RGBA"))), "TGA")
     except (OSError, SyntaxError, ValueError) as error:
         raise AssetError(
             "bad-image", f"the picture is damaged ({error})", "Export it again as a PNG."

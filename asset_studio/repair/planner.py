@@ -6,7 +6,6 @@ The engine stops at its first complaint, so each repair may bring the next one t
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from importlib import import_module
 
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError
@@ -99,14 +98,17 @@ class Planner:
         return called_for and runs < _MOST_RUNS and self.request.allows(repair)
 
     def _attempt(self, repair: Repair, state: RepairState) -> RepairState | None:
+        from asset_studio.repair.functions import (
+            FUNCTIONS,  # a game with nothing to repair does not pay for them
+        )
+
         work = Work(
             self.root(state.files), state.asset, self.target, self.request, self.request.value(repair)
         )
         self.problems[repair.code] = work.problems
-        module, _, function = repair.function.partition(":")
         try:
             with guarded(state.asset.path):
-                done: Done | None = getattr(import_module(f"{__package__}.{module}"), function)(work)
+                done = FUNCTIONS[repair.code](work)
                 if done is None:
                     return None
                 files = {**state.files, **work.files()}

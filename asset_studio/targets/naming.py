@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.sky import face_paths
-from asset_studio.targets.kinds import kind_of
+from asset_studio.formats.table import kind_of
 from asset_studio.targets.verdict import Asset, Kind
 
 # Where there is no fixed layout, the first of these that a game already uses is taken, else the very first.

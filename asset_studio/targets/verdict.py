@@ -1,18 +1,9 @@
 """What a target says about one file. Plain values: they cross processes and are cached as JSON."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 
 from asset_studio.core.errors import Advice
-
-
-class Kind(StrEnum):
-    MESH = "mesh"
-    SKY = "sky"
-    SOUND = "sound"
-    IMAGE = "image"
-    SHADER = "shader"
-    FILE = "file"
+from asset_studio.formats.kind import Kind as Kind
 
 
 @dataclass(frozen=True, slots=True)

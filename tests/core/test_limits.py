@@ -20,7 +20,7 @@ import json, os, resource, sys
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 resource.setrlimit(resource.RLIMIT_AS, (2 * 2**30, 2 * 2**30))
 from asset_studio.core import AssetError, Assets
-from asset_studio.targets.kinds import kind_of
+from asset_studio.formats.table import kind_of
 from asset_studio.targets.registry import TARGET_NAMES, get_target
 from asset_studio.targets.verdict import Asset
 

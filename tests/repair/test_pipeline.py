@@ -2,7 +2,6 @@ import json
 import re
 import subprocess
 import sys
-from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +14,7 @@ from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf.container import pack_glb
 from asset_studio.core.gltf.document import Document
 from asset_studio.core.sources import MemorySource
+from asset_studio.repair.functions import FUNCTIONS
 from asset_studio.repair.geometry import triangulate
 from asset_studio.repair.gltf.part import triangle_parts
 from asset_studio.repair.pipeline import repair_download
@@ -38,9 +38,8 @@ def download(files, path, target="rocco", kind=Kind.MESH):
 def test_each_repair_has_a_function_real_findings_and_a_row_in_the_docs():
     docs = (Path(__file__).parents[2] / "docs/repairs.md").read_text()
     assert set(re.findall(r"^\| `([a-z][a-z-]+)[`=]", docs, re.MULTILINE)) == {each.code for each in REPAIRS}
+    assert list(FUNCTIONS) == [each.code for each in REPAIRS]
     for each in REPAIRS:
-        module, _, function = each.function.partition(":")
-        assert callable(getattr(import_module(f"asset_studio.repair.{module}"), function))
         assert set(each.cures) <= {*rocco.REMEDIES, *rocco.ADVICE, *web.REMEDIES, *web.ADVICE}
 
 

@@ -5,8 +5,8 @@ import zlib
 
 from asset_studio.core.assets import Assets
 from asset_studio.core.sources import MemorySource
+from asset_studio.formats.table import kind_of
 from asset_studio.targets import Asset, Kind, get_target
-from asset_studio.targets.kinds import kind_of
 
 PATH = "meshes/a.glb"
 

@@ -103,17 +103,18 @@ class Pose:
 
     def vertices(self) -> Floats:
         """(n, 3): every position of every part, once for each node that uses it."""
-        return np.concatenate([np.empty((0, 3)), *self._each_part()])
+        return np.concatenate([np.empty((0, 3)), *self.each_part()])
 
     def bounds(self) -> tuple[Floats, Floats] | None:
         """The least and greatest corner, or None if there is no vertex at a finite place."""
         # Reducing along a contiguous axis is many times faster.
-        columns = (np.ascontiguousarray(part.T) for part in self._each_part() if len(part))
+        columns = (np.ascontiguousarray(part.T) for part in self.each_part() if len(part))
         corners = np.array([(each.min(axis=1), each.max(axis=1)) for each in columns]).reshape(-1, 3)
         corners = corners[np.isfinite(corners).all(axis=1)]
         return (corners.min(axis=0), corners.max(axis=0)) if len(corners) else None
 
-    def _each_part(self) -> Iterator[Floats]:
+    def each_part(self) -> Iterator[Floats]:
+        """What `vertices` joins, without holding it all at once."""
         return (self.positions(node, primitive) for node, primitive in self.model.parts)
 
 

@@ -12,9 +12,9 @@ from asset_studio.core.errors import AssetError
 from asset_studio.core.file_signatures import refuse_by_signature
 from asset_studio.core.images import Image, decode_image, encode_png
 from asset_studio.core.sources import Source
+from asset_studio.formats.load import read_for_games
 from asset_studio.formats.obj.geometry import FaceGroup, read_groups
 from asset_studio.formats.obj.materials import ObjMaterial, obj_text, read_materials
-from asset_studio.formats.tga import read_picture
 
 
 def obj_to_glb(data: bytes, path: str, source: Source) -> tuple[bytes, list[str]]:
@@ -107,7 +107,7 @@ class _Writer:
     def _picture(self, path: str) -> tuple[bytes, Image] | None:
         if path not in self._pictures:
             try:
-                data = read_picture(self._source, path)
+                data = read_for_games(self._source, path)[0]
                 self._pictures[path] = (data, decode_image(data))
             except AssetError as error:
                 self._pictures[path] = None

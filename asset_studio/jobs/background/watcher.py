@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from asset_studio.targets.kinds import is_bookkeeping
+from asset_studio.targets.bookkeeping import is_bookkeeping
 
 _TICK_MS = 50
 _GLANCE = 0.25

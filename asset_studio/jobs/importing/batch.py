@@ -6,10 +6,11 @@ from itertools import chain
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.text import plural
+from asset_studio.formats.load import CONVERTED_SUFFIX
+from asset_studio.formats.table import format_of, suffix_of
 from asset_studio.jobs.importing.candidate import Conversion
 from asset_studio.jobs.importing.conversion import Converted, convert, obstacle, refusal
 from asset_studio.jobs.importing.destination import Destination, OnClash, Placement
-from asset_studio.jobs.importing.models import suffix_of
 from asset_studio.jobs.progress import Progress
 from asset_studio.project.history import Edit
 from asset_studio.project.project import Project
@@ -29,14 +30,9 @@ class ImportRequest:
 
     def placement(self, destination: Destination, suffix: str = "") -> Placement:
         """Before conversion, the suffix is the one that it is expected to have."""
-        expected = suffix_of(self.conversion.candidate.paths[0])
-        expected = (
-            ".glb"
-            if self.conversion.kind is Kind.MESH
-            else ".png"
-            if expected in (".hdr", ".tga")
-            else expected
-        )
+        path, kind = self.conversion.candidate.paths[0], self.conversion.kind
+        is_kept = kind is not Kind.MESH and format_of(path).for_games
+        expected = suffix_of(path) if is_kept else CONVERTED_SUFFIX.get(kind, "")
         return destination.find(self.conversion.kind, self.stem, suffix or expected, self.on_clash)
 
 

@@ -6,12 +6,10 @@ from dataclasses import dataclass, field, replace
 
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError, naming
-from asset_studio.core.images import encode_png
 from asset_studio.core.sources import MemorySource
-from asset_studio.formats import hdr
-from asset_studio.formats.tga import read_picture
+from asset_studio.formats.load import CONVERTED_SUFFIX, read_for_games, read_image
+from asset_studio.formats.table import format_of, suffix_of
 from asset_studio.jobs.importing.candidate import Conversion
-from asset_studio.jobs.importing.models import suffix_of
 from asset_studio.project.file_names import safe_stem, stem_fault
 from asset_studio.repair.outcome import Outcome, Remark
 from asset_studio.repair.overlay import OverlaySource
@@ -60,18 +58,15 @@ def _asset(conversion: Conversion) -> Asset:
 def _file(conversion: Conversion, target: Target) -> Converted:
     source, (path,) = conversion.candidate.source, conversion.candidate.paths
     changes: tuple[Remark, ...] = ()
-    losses: list[str] = []
-    if (suffix := suffix_of(path)) == ".obj":
-        from asset_studio.formats.obj.writer import obj_to_glb
-
-        data, losses = obj_to_glb(source.read(path), path, source)
-        path, changes = "model.glb", (Remark("convert-obj", "Converted the OBJ file to .glb."),)
-    elif suffix in (".hdr", ".tga"):
-        data = read_picture(source, path)
-        if suffix == ".hdr":
-            data = encode_png(hdr.develop(hdr.read_rgbe(data), conversion.sky.exposure))
-        path, changes = "picture.png", (Remark("convert-to-png", "Converted the picture to PNG."),)
-    if changes:
+    losses: tuple[str, ...] = ()
+    if not (found := format_of(path)).for_games:
+        data, losses = read_for_games(source, path, conversion.sky.exposure)
+        old, new = suffix_of(path)[1:], CONVERTED_SUFFIX[found.kind]
+        if found.kind is Kind.MESH:
+            changes = (Remark(f"convert-{old}", f"Converted the {old.upper()} file to .glb."),)
+        else:
+            changes = (Remark("convert-to-png", "Converted the picture to PNG."),)
+        path = f"converted{new}"
         source = MemorySource({path: data})
     elif stem_fault(posixpath.basename(path)):  # a name that no root would let through
         plain = posixpath.join(posixpath.dirname(path), safe_stem(posixpath.basename(path)))
@@ -87,9 +82,11 @@ def _file(conversion: Conversion, target: Target) -> Converted:
 
 def _sky(conversion: Conversion, target: Target) -> Converted:
     candidate = conversion.candidate
-    sky = make_sky(
-        [read_picture(candidate.source, path) for path in candidate.paths], conversion.sky, conversion.lossy
-    )
+    # Light is exposed as it is read, while what is brighter than white is still there.
+    is_light, options = all(format_of(path).holds_light for path in candidate.paths), conversion.sky
+    pictures = [read_image(candidate.source, path, options.exposure * is_light) for path in candidate.paths]
+    options = replace(options, exposure=0.0) if is_light else options
+    sky = make_sky([image.pixels for image, _ in pictures], options, conversion.lossy)
     files = {f"/{face}.png": data for face, data in sky.faces.items()}
     root = Assets(MemorySource({f"sky/new{tail}": data for tail, data in files.items()}))
     verdict = target.judge(root, Asset("sky/new", Kind.SKY, "sky/new"))
@@ -102,8 +99,7 @@ def _sky(conversion: Conversion, target: Target) -> Converted:
         unrepaired.append(Remark("sky-seams", message))
     changes = tuple(Remark(code, message) for code, message in sky.changes.items())
     asset = _asset(conversion)
-    is_hdr = suffix_of(candidate.paths[0]) == ".hdr"
-    losses = ("Loses the light that is brighter than white, as a face is an 8-bit PNG.",) * is_hdr
+    losses = tuple(dict.fromkeys(loss for _, lost in pictures for loss in lost))
     return Converted(
         Outcome(asset, asset, verdict, verdict, changes=changes, losses=losses, unrepaired=tuple(unrepaired)),
         files,

@@ -12,32 +12,16 @@ from asset_studio.core.errors import AssetError, naming
 from asset_studio.core.files import read_error
 from asset_studio.core.images import decode_image, image_size
 from asset_studio.core.sources import FolderSource, Source, ZipSource
-from asset_studio.formats.tga import read_picture
+from asset_studio.formats.load import read_for_games, read_image
+from asset_studio.formats.table import format_of, readable_kind, suffix_of, why_unread
 from asset_studio.jobs.importing.candidate import Candidate
-from asset_studio.jobs.importing.models import (
-    FOREIGN,
-    READABLE,
-    fold_copies,
-    is_showcase,
-    is_spare_map,
-    model_stem,
-    side_files,
-    suffix_of,
-)
+from asset_studio.jobs.importing.models import fold_copies, is_showcase, is_spare_map, model_stem, side_files
 from asset_studio.jobs.progress import Progress
 from asset_studio.repair.sky.face_names import face_sets
 from asset_studio.repair.sky.layouts import has_holes, layout_of, looks_like_sky
-from asset_studio.targets.kinds import kind_of
 from asset_studio.targets.verdict import Kind
 
 _ORDER = (Kind.MESH, Kind.SKY, Kind.SOUND, Kind.IMAGE, Kind.FILE)
-_TO_GLB = "Open it in Blender and export it as glTF Binary (.glb), or look for a glTF or OBJ copy."
-_UNREAD = {
-    ".exr": (Kind.SKY, "Download the .hdr version of a sky, or the PNG or JPEG of a texture."),
-    **dict.fromkeys((".m4a", ".aac", ".wma", ".aif", ".aiff"), (Kind.SOUND, "Save it as WAV or Ogg Vorbis.")),
-    **dict.fromkeys((".7z", ".rar", ".unitypackage"), (Kind.FILE, "Unpack it, and import the folder.")),
-    **dict.fromkeys(FOREIGN, (Kind.MESH, _TO_GLB)),
-}
 _COMPANIONS = (".bin", ".mtl")
 _FOLDERS_UP = 2
 
@@ -124,7 +108,7 @@ def _picked(folder: Path, names: list[str]) -> _Download:
     outside = [
         each
         for path in paths
-        if suffix_of(path) in READABLE
+        if readable_kind(path) is Kind.MESH
         for each in side_files(source, path, ())
         if not each.startswith(prefix)
     ]
@@ -134,7 +118,7 @@ def _picked(folder: Path, names: list[str]) -> _Download:
 
 
 def _is_picture(path: str) -> bool:
-    return kind_of(path) is Kind.IMAGE or suffix_of(path) in (".hdr", ".tga")
+    return readable_kind(path) is Kind.IMAGE
 
 
 def _listed(source: Source) -> list[str]:
@@ -155,12 +139,12 @@ class _Search:
 
     def through(self, download: _Download) -> Iterator[Candidate]:
         files = download.files
-        models = fold_copies(path for path in files if suffix_of(path) in READABLE + FOREIGN)
+        models = fold_copies(path for path in files if format_of(path).kind is Kind.MESH)
         pictures = list(filter(_is_picture, files))
         self.progress.total += len(models) + len(pictures)
         for best, *copies in models:
             self._note_textures(download.source, [best, *copies], pictures)
-            yield download.candidate(best, Kind.MESH, copies=copies, problem=_unread(best))
+            yield download.candidate(best, Kind.MESH, copies=copies, problem=why_unread(best))
         stems = {model_stem(group[0]) for group in models}
         free = [
             path
@@ -180,7 +164,7 @@ class _Search:
             yield Candidate(download.source, (name,), name, Kind.FILE, str(download.place), problem=problem)
 
     def _note_textures(self, source: Source, copies: list[str], pictures: list[str]) -> None:
-        for path in [each for each in copies if suffix_of(each) in READABLE] or copies:
+        for path in [each for each in copies if readable_kind(each)] or copies:
             self.progress.check()
             self._textures |= {_identity(source, each) for each in side_files(source, path, pictures)}
         self.progress.advance()
@@ -199,14 +183,15 @@ class _Search:
             self.progress.advance()
 
     def _other(self, download: _Download, path: str, has_models: bool) -> Iterator[Candidate]:
-        if kind_of(path) is Kind.SOUND:
+        if readable_kind(path) is Kind.SOUND:
             yield download.candidate(path, Kind.SOUND)
         elif suffix_of(path) == ".zip":
             yield from self._zip(download, path)
         elif has_models and not download.picked and is_spare_map(path):
             return
-        elif problem := _unread(path):
-            yield download.candidate(path, _UNREAD[suffix_of(path)][0], problem=problem)
+        elif problem := why_unread(path):
+            found = format_of(path)
+            yield download.candidate(path, Kind.SKY if found.holds_light else found.kind, problem=problem)
         elif download.picked and not (has_models and suffix_of(path) in _COMPANIONS):
             problem = AssetError("not-an-asset", "it is not a model, a sound or a picture")
             yield download.candidate(path, Kind.FILE, problem=problem)
@@ -228,7 +213,7 @@ class _Search:
 def _is_sprite(source: Source, path: str) -> bool:
     """Arrows and characters also come as left, right, up, down, front and back."""
     try:
-        return has_holes(decode_image(read_picture(source, path)).pixels)
+        return has_holes(read_image(source, path)[0].pixels)
     except AssetError:
         return False
 
@@ -238,18 +223,12 @@ def _identity(source: Source, path: str) -> tuple[str, int | None]:
     return posixpath.basename(path), stamp[1] if stamp else None
 
 
-def _unread(path: str) -> AssetError | None:
-    if (suffix := suffix_of(path)) not in _UNREAD:
-        return None
-    return AssetError("unread-format", f"{suffix[1:].upper()} files cannot be imported", _UNREAD[suffix][1])
-
-
 def _picture(download: _Download, path: str, as_kind: Kind | None) -> Candidate:
-    if suffix_of(path) == ".hdr":
+    if format_of(path).holds_light:
         return download.candidate(path, as_kind or Kind.SKY, can_be_sky=True)
     try:
         with naming(path):
-            data = read_picture(download.source, path)
+            data, _ = read_for_games(download.source, path)
             width, height = image_size(data)
             shaped = layout_of(width, height) is not None
             kind = as_kind or (

@@ -17,6 +17,7 @@ from asset_studio.core.gltf.model import Model
 from asset_studio.core.images import Image
 from asset_studio.core.sky import FACES, SEAM_LIMIT, Sky, seam_errors
 from asset_studio.core.sources import is_url
+from asset_studio.formats.table import kind_of
 from asset_studio.jobs.preview.thumbnails import authored_model, pictured_as
 from asset_studio.jobs.preview.waveform import Waveform
 from asset_studio.jobs.progress import Progress
@@ -24,7 +25,6 @@ from asset_studio.render.camera import Vector
 from asset_studio.render.layout import arrange
 from asset_studio.render.prepared import PreparedModel, prepare
 from asset_studio.render.sky import PreparedSky, prepare_sky
-from asset_studio.targets.kinds import kind_of
 from asset_studio.targets.rocco.dialects import dialect_of
 from asset_studio.targets.target import EngineView, Target
 from asset_studio.targets.verdict import Asset, Kind

@@ -5,8 +5,8 @@ import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
 
+from asset_studio.formats.table import kind_of
 from asset_studio.project.rehearsal.replay import Replayer
-from asset_studio.targets.kinds import kind_of
 from asset_studio.targets.verdict import Kind
 
 

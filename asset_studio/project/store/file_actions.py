@@ -9,12 +9,13 @@ from pathlib import Path
 from asset_studio.core.errors import AssetError
 from asset_studio.core.sources import FolderSource
 from asset_studio.core.text import plural
+from asset_studio.formats.table import kind_of
 from asset_studio.project.file_names import name_key, stem_fault
 from asset_studio.project.history import Edit, Together
 from asset_studio.project.packs.state import PackSet
 from asset_studio.project.project import Project
 from asset_studio.project.store.originals import Delete, FileEdit, MakeFolder, Move
-from asset_studio.targets.kinds import is_bookkeeping, kind_of
+from asset_studio.targets.bookkeeping import is_bookkeeping
 from asset_studio.targets.rocco.dialects import FOLDERS, dialect_of
 from asset_studio.targets.verdict import Asset, Kind
 

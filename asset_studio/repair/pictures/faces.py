@@ -2,11 +2,10 @@
 
 import posixpath
 
-from asset_studio.core.sky import FACES
+from asset_studio.core.sky import FACES, face_paths
 from asset_studio.core.text import listing
-from asset_studio.repair.pictures.stored import face_path
+from asset_studio.formats.table import kind_of
 from asset_studio.repair.work import Done, Work
-from asset_studio.targets.kinds import kind_of
 from asset_studio.targets.verdict import Kind
 
 
@@ -14,10 +13,10 @@ def name_faces(work: Work) -> Done | None:
     source = work.assets.source
     names = [each.name for each in source.entries(work.asset.path) if kind_of(each.name) is Kind.IMAGE]
     renamed = []
-    for face in FACES:
+    for face, path in zip(FACES, face_paths(work.asset.path), strict=True):
         others = [name for name in names if posixpath.splitext(name)[0].lower() == face]
-        if len(others) == 1 and others != [f"{face}.png"]:
+        if len(others) == 1 and others != [posixpath.basename(path)]:
             old = posixpath.join(work.asset.path, others[0])
-            work.written |= {old: None, face_path(work, face): source.read(old)}
+            work.written |= {old: None, path: source.read(old)}
             renamed += others
     return Done(f"Gave {listing(renamed)} the names that the engine opens.") if renamed else None

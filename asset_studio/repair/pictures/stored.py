@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from asset_studio.core.errors import AssetError
-from asset_studio.core.sky import FACES
+from asset_studio.core.sky import face_paths
 from asset_studio.repair.gltf.textures import drawn_images, image_name, store_image
 from asset_studio.repair.work import Work
 from asset_studio.targets.verdict import Kind
@@ -32,15 +32,11 @@ def stored_pictures(work: Work) -> Iterator[Stored]:
                 label = draft.json["images"][index].get("mimeType") or ""
                 yield Stored(image_name(draft, index), data, partial(store_image, draft, index), label)
         return
-    paths = [face_path(work, face) for face in FACES] if work.asset.kind is Kind.SKY else [work.asset.path]
+    paths = face_paths(work.asset.path) if work.asset.kind is Kind.SKY else (work.asset.path,)
     for path in paths:
         with suppress(AssetError):
             data = work.assets.source.read(path)
             yield Stored(posixpath.basename(path), data, partial(work.written.__setitem__, path))
-
-
-def face_path(work: Work, face: str) -> str:
-    return posixpath.join(work.asset.path, f"{face}.png")
 
 
 def change_each(work: Work, change: Callable[[Stored], bytes | None]) -> list[str]:

@@ -8,9 +8,8 @@ import numpy as np
 
 from asset_studio.core.arrays import Pixels
 from asset_studio.core.errors import AssetError
-from asset_studio.core.images import decode_image, encode_png
+from asset_studio.core.images import encode_png
 from asset_studio.core.sky import FACES, SEAM_LIMIT, seam_errors
-from asset_studio.formats import hdr
 from asset_studio.repair.sky import cubemap
 from asset_studio.repair.sky.layouts import Layout, cut, layout_of
 from asset_studio.repair.sky.placement import place
@@ -40,28 +39,22 @@ class MadeSky:
     bad_seams: tuple[tuple[str, str], ...]
 
 
-def make_sky(pictures: Sequence[bytes], options: SkyOptions, lossy: bool = False) -> MadeSky:
+def make_sky(pictures: Sequence[Pixels], options: SkyOptions, lossy: bool = False) -> MadeSky:
     """`pictures` is one picture of the whole sky, or six in the order of `FACES`.
 
+    They are RGBA, because a cross's blank cells may differ from its faces only in alpha.
     Six that are not square are stretched only if `lossy`.
     """
-    decoded = [_develop(data, options.exposure) for data in pictures]
-    if len(decoded) == 1:
-        faces, changes = _from_one(decoded[0], options)
+    exposed = [cubemap.expose(pixels, options.exposure) for pixels in pictures]
+    if len(exposed) == 1:
+        faces, changes = _from_one(exposed[0], options)
     else:
-        faces, changes = _from_six(decoded, options, lossy)
+        faces, changes = _from_six(exposed, options, lossy)
     with ThreadPoolExecutor(2) as pool:
         # Level 3 is three times as fast as the default, for a tenth more bytes.
         encoded = dict(zip(faces, pool.map(lambda face: encode_png(face, 3), faces.values()), strict=True))
     bad_seams = tuple(edge for edge, error in seam_errors(faces).items() if error > SEAM_LIMIT)
     return MadeSky(encoded, len(faces["px"]), changes, bad_seams)
-
-
-def _develop(data: bytes, stops: float) -> Pixels:
-    """RGBA, because a cross's blank cells may differ from its faces only in alpha."""
-    if hdr.is_hdr(data):
-        return hdr.develop(hdr.read_rgbe(data), stops)
-    return cubemap.expose(decode_image(data).pixels, stops)
 
 
 def _from_one(picture: Pixels, options: SkyOptions) -> tuple[cubemap.Faces, dict[str, str]]:

@@ -5,15 +5,15 @@ from dataclasses import replace
 
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import Advice, AssetError
-from asset_studio.core.sky import FACES
+from asset_studio.core.sky import face_paths
 from asset_studio.core.text import listing
-from asset_studio.targets.kinds import kind_of
+from asset_studio.formats.table import kind_of
 from asset_studio.targets.rocco.png import PngFault, check_png
 from asset_studio.targets.rocco.remedies import advise, file_refused, unreadable
 from asset_studio.targets.rocco.words import FileReason
 from asset_studio.targets.verdict import Kind, Verdict
 
-_FACES = tuple(f"{face}.png" for face in FACES)
+_FACES = face_paths("")
 
 
 def judge_image(data: bytes, shown: str) -> Verdict:
@@ -26,7 +26,7 @@ def judge_image(data: bytes, shown: str) -> Verdict:
 
 
 def judge_sky(assets: Assets, folder: str) -> Verdict:
-    paths = tuple(f"{folder}/{face}" if folder else face for face in _FACES)
+    paths = face_paths(folder)
     verdict = _judge_faces(assets, paths)
     return replace(verdict, advice=(*verdict.advice, *_naming_advice(assets, folder)), side_files=paths)
 

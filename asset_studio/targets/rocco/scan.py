@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import Advice, AssetError
 from asset_studio.core.sources import FolderEntry
-from asset_studio.targets.kinds import is_bookkeeping, kind_of
+from asset_studio.formats.table import kind_of
+from asset_studio.targets.bookkeeping import is_bookkeeping
 from asset_studio.targets.rocco.dialects import EXTENSIONS, FOLDERS, NEWEST, PREFIXES, Dialect
 from asset_studio.targets.rocco.remedies import advise
 from asset_studio.targets.rocco.words import NOUNS, error_words, quoted

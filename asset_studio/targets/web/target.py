@@ -15,9 +15,9 @@ from asset_studio.core.images import decode_image
 from asset_studio.core.look import Look, ToneMap
 from asset_studio.core.sky import face_paths
 from asset_studio.core.sources import Source, is_url
+from asset_studio.targets.bookkeeping import is_bookkeeping
 from asset_studio.targets.findings import unchecked
 from asset_studio.targets.hosting import BaseHost
-from asset_studio.targets.kinds import is_bookkeeping
 from asset_studio.targets.steps import PastedLine, VerdictOf
 from asset_studio.targets.target import EngineView
 from asset_studio.targets.traits import Traits, Wording

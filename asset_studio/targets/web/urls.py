@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote
 from asset_studio.core.errors import Advice, AssetError
 from asset_studio.core.paths import check_path
 from asset_studio.core.sources import Source
-from asset_studio.targets.kinds import kind_of
+from asset_studio.formats.table import kind_of
 from asset_studio.targets.naming import Naming
 from asset_studio.targets.verdict import Asset, Kind
 from asset_studio.targets.web.remedies import advise

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from asset_studio.formats.kind import Kind
+from asset_studio.formats.table import BY_SUFFIX
 from asset_studio.ui.widgets.basic import make_action
 from asset_studio.ui.workspace import Workspace
 
@@ -14,7 +16,7 @@ if TYPE_CHECKING:
     from asset_studio.ui.importing.dialog import ImportDialog
 
 _LAST_FOLDER = "import/folder"
-_SUFFIXES = "zip glb gltf obj fbx hdr png jpg jpeg webp tga bmp gif wav ogg opus mp3 flac"
+_SUFFIXES = (".zip", *(suffix for suffix, each in BY_SUFFIX.items() if each.read or each.kind is Kind.MESH))
 
 
 class ImportActions(QObject):
@@ -59,7 +61,7 @@ class ImportActions(QObject):
         chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         chooser.setFileMode(mode)
         if mode is QFileDialog.FileMode.ExistingFiles:
-            patterns = " ".join(f"*.{suffix}" for suffix in _SUFFIXES.split())
+            patterns = " ".join(f"*{suffix}" for suffix in _SUFFIXES)
             chooser.setNameFilters(
                 [f"Models, skies, sounds, pictures and zips ({patterns})", "All files (*)"]
             )

@@ -7,11 +7,11 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistent
 from PySide6.QtGui import QPixmap
 
 from asset_studio.core.text import printable
+from asset_studio.formats.table import suffix_of
 from asset_studio.jobs.importing.batch import ImportRequest
 from asset_studio.jobs.importing.candidate import Candidate, Conversion
 from asset_studio.jobs.importing.conversion import obstacle
 from asset_studio.jobs.importing.destination import Destination, OnClash, Placement
-from asset_studio.jobs.importing.models import suffix_of
 from asset_studio.jobs.importing.trials import Trial
 from asset_studio.project.catalogue import Status, status_of
 from asset_studio.project.project import Project

@@ -17,7 +17,9 @@ RGBE = np.dstack((skies.panorama(), np.full((64, 128), 127, np.uint8)))
 
 def made(*pictures, lossy=False, **options):
     return skies.decoded(
-        make_sky([encode_png(each) for each in pictures], SkyOptions(**options), lossy).faces
+        make_sky(
+            [decode_image(encode_png(each)).pixels for each in pictures], SkyOptions(**options), lossy
+        ).faces
     )
 
 
@@ -82,7 +84,7 @@ def test_faces_stored_bottom_row_first_are_righted():
 
 def test_faces_that_match_in_no_placement_keep_their_names_and_the_seams_are_reported():
     colors = np.random.default_rng(1).integers(0, 255, (6, 3), np.uint8)
-    sky = make_sky([encode_png(np.tile(color, (8, 8, 1))) for color in colors], SkyOptions())
+    sky = make_sky([np.tile([*color, 255], (8, 8, 1)).astype(np.uint8) for color in colors], SkyOptions())
     assert [face[0, 0].tolist() for face in skies.decoded(sky.faces).values()] == colors.tolist()
     assert sky.bad_seams
 

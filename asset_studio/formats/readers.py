@@ -1,0 +1,53 @@
+"""Each format's reader. A decoder is imported only when a file needs it."""
+
+from collections.abc import Iterable
+
+from asset_studio.core.audio import decode_audio
+from asset_studio.core.gltf.document import Document
+from asset_studio.core.images import Image, decode_image
+from asset_studio.formats.reading import InputFile, Reading
+
+
+def read_gltf(file: InputFile) -> Reading:
+    return Reading(file.data)
+
+
+def gltf_side_files(file: InputFile) -> Iterable[str]:
+    return Document.parse(file.data, file.path, file.source).side_files if b'"uri"' in file.data else ()
+
+
+def read_obj(file: InputFile) -> Reading:
+    from asset_studio.formats.obj.writer import obj_to_glb
+
+    glb, losses = obj_to_glb(file.data, file.path, file.source)
+    return Reading(glb, tuple(losses))
+
+
+def obj_side_files(file: InputFile) -> Iterable[str]:
+    from asset_studio.formats.obj.materials import obj_text, read_materials
+
+    materials, _ = read_materials(obj_text(file.data), file.path, file.source)
+    return (each for material in materials.values() for each in material.maps.values())
+
+
+def read_picture(file: InputFile) -> Reading:
+    return Reading(decode_image(file.data, file.enough))
+
+
+def read_tga(file: InputFile) -> Reading:
+    from asset_studio.formats.tga import decode_tga
+
+    return Reading(decode_tga(file.data))
+
+
+def read_hdr(file: InputFile) -> Reading:
+    from asset_studio.formats.hdr import develop, read_rgbe
+
+    rgbe = read_rgbe(file.data)
+    step = max(1, min(rgbe.shape[:2]) // file.enough) if file.enough else 1
+    loss = "Loses the light that is brighter than white, as a PNG has 8 bits."
+    return Reading(Image(develop(rgbe[::step, ::step], file.stops), "HDR"), (loss,))
+
+
+def read_sound(file: InputFile) -> Reading:
+    return Reading(decode_audio(file.data))
