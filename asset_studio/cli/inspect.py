@@ -48,7 +48,7 @@ _MOST_SHOWN = 12
 
 
 @dataclass
-class _Contents:
+class _Inspection:
     """What the file holds, whatever the engine says."""
 
     values: dict[str, Any] = field(default_factory=dict)
@@ -94,14 +94,14 @@ def _ignored(assets: Assets, asset: Asset, target: Target) -> Advice | None:
     return advice if advice and (in_game or advice.code != "wrong-folder") else None
 
 
-def _with_all_advice(verdict: Verdict, contents: _Contents | None, ignored: Advice | None) -> Verdict:
+def _with_all_advice(verdict: Verdict, contents: _Inspection | None, ignored: Advice | None) -> Verdict:
     """Where the target and the core advise on the same thing, the target's words stand."""
     said = {each.code for each in verdict.advice}
     unsaid = (each for each in (contents.advice if contents else ()) if each.code not in said)
     return replace(verdict, advice=(*filter(None, [ignored]), *verdict.advice, *unsaid))
 
 
-def _model(assets: Assets, asset: Asset, target: Target, args: argparse.Namespace) -> _Contents:
+def _model(assets: Assets, asset: Asset, target: Target, args: argparse.Namespace) -> _Inspection:
     model, losses = load_model(assets, asset.path)
     clip = chosen_clip(model, args)
     pose = _extent(pose_at(model, clip, args.time))
@@ -132,7 +132,7 @@ def _model(assets: Assets, asset: Asset, target: Target, args: argparse.Namespac
         ("Bounds", f"{_point(pose['min'])} to {_point(pose['max'])}, {when}" if pose else ""),
         *((key.capitalize(), value) for key, value in model.credits.items()),
     ]
-    return _Contents(values, rows, (*loss_advice(losses), *model.full_advice()))
+    return _Inspection(values, rows, (*loss_advice(losses), *model.full_advice()))
 
 
 def _extent(pose: Pose) -> dict[str, list[float]] | None:
@@ -146,21 +146,21 @@ def _extent(pose: Pose) -> dict[str, list[float]] | None:
     return {"min": least.min(axis=0).tolist(), "max": most.max(axis=0).tolist(), "mean": mean.tolist()}
 
 
-def _sound(assets: Assets, asset: Asset, *_: object) -> _Contents:
+def _sound(assets: Assets, asset: Asset, *_: object) -> _Inspection:
     audio, losses = load_audio(assets, asset.path)
     sound = {key: getattr(audio, key) for key in ("codec", "duration", "rate", "channels", "peak")}
     text = f"{audio.duration:.2f} s of {audio.codec}, {audio.rate:,} Hz, {plural(audio.channels, 'channel')}"
-    return _Contents({"sound": sound}, [("Holds", f"{text}, peak {audio.peak:.2f}")], loss_advice(losses))
+    return _Inspection({"sound": sound}, [("Holds", f"{text}, peak {audio.peak:.2f}")], loss_advice(losses))
 
 
-def _image(assets: Assets, asset: Asset, *_: object) -> _Contents:
+def _image(assets: Assets, asset: Asset, *_: object) -> _Inspection:
     image, losses = load_image(assets, asset.path)
     values = {"image": {"format": image.format, "width": image.width, "height": image.height}}
     rows = [("Holds", f"{image.width} x {image.height} pixels of {image.format}")]
-    return _Contents(values, rows, loss_advice(losses))
+    return _Inspection(values, rows, loss_advice(losses))
 
 
-def _sky(assets: Assets, asset: Asset, *_: object) -> _Contents:
+def _sky(assets: Assets, asset: Asset, *_: object) -> _Inspection:
     sky = assets.load_sky(asset.path)
     for error in sky.errors.values():
         raise AssetError("bad-sky", error.cause, error.remedy, error.path) from error
@@ -171,10 +171,10 @@ def _sky(assets: Assets, asset: Asset, *_: object) -> _Contents:
         ("Faces", ", ".join(f"{name} {image.width} x {image.height}" for name, image in sky.faces.items())),
         ("Seams", ", ".join("/".join(edge) for edge in seams) or "none shows"),
     ]
-    return _Contents({"sky": {"faces": faces, "seams": seams}}, rows)
+    return _Inspection({"sky": {"faces": faces, "seams": seams}}, rows)
 
 
-_READERS: dict[Kind, Callable[[Assets, Asset, Target, argparse.Namespace], _Contents]] = {
+_READERS: dict[Kind, Callable[[Assets, Asset, Target, argparse.Namespace], _Inspection]] = {
     Kind.MESH: _model,
     Kind.SOUND: _sound,
     Kind.IMAGE: _image,
@@ -182,7 +182,7 @@ _READERS: dict[Kind, Callable[[Assets, Asset, Target, argparse.Namespace], _Cont
 }
 
 
-def _as_json(kind: Kind, contents: _Contents | None, verdict: Verdict, error: AssetError | None) -> object:
+def _as_json(kind: Kind, contents: _Inspection | None, verdict: Verdict, error: AssetError | None) -> object:
     engine: dict[str, object] = {"loads": verdict.loads, "reason": verdict.reason, "notes": verdict.notes}
     if verdict.loads:
         engine |= {key: value for key, value in asdict(verdict).items() if key in _ENGINE_KEYS[kind]}

@@ -44,6 +44,8 @@ _FILES_AHEAD = 4  # how many are decoded while one is drawn
 
 @dataclass(frozen=True, slots=True)
 class _Shot:
+    """One file, ready to be drawn."""
+
     scene: RenderScene
     camera: Camera
     warnings: Sequence[str]

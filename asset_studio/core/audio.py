@@ -17,6 +17,8 @@ _UNKNOWN_LENGTH = 2**62
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Audio:
+    """A decoded sound."""
+
     samples: Floats = field(repr=False)
     """(frames, channels) float32; full scale is 1."""
     rate: int
@@ -52,7 +54,10 @@ def sniff_codec(data: bytes | memoryview) -> str | None:
 
 
 class SoundBytes(io.BytesIO):
-    """For libsndfile, which seeks before the start of a damaged file. Raising there prints a traceback."""
+    """A sound's bytes as a file.
+
+    For libsndfile, which seeks before the start of a damaged file. Raising there prints a traceback.
+    """
 
     def seek(self, offset: int, whence: int = io.SEEK_SET, /) -> int:
         return super().seek(max(offset, 0) if whence == io.SEEK_SET else offset, whence)

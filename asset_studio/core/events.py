@@ -11,6 +11,8 @@ FAILED = "asset:failed"
 
 @dataclass(frozen=True, slots=True)
 class AssetEvent:
+    """The outcome of one load, as its subscribers get it."""
+
     event: str
     path: str
     """As the caller gave it."""
@@ -20,7 +22,10 @@ class AssetEvent:
 
 
 class Events:
-    """Handlers run on the thread that loaded, in the order that they subscribed."""
+    """Tells subscribers of each load.
+
+    Handlers run on the thread that loaded, in the order that they subscribed.
+    """
 
     def __init__(self) -> None:
         self._signals: dict[str, Signal[AssetEvent]] = {LOADED: Signal(), FAILED: Signal()}

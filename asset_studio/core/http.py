@@ -19,7 +19,10 @@ _REMEDY = "Check that the server is up and serves this file."
 
 
 class HttpSource:
-    """`timeout` is the longest silence, and `deadline` the longest whole transfer, in seconds."""
+    """Reads files from under a URL.
+
+    `timeout` is the longest silence, and `deadline` the longest whole transfer, in seconds.
+    """
 
     def __init__(
         self, url: str, *, timeout: float = 15.0, deadline: float = 300.0, max_bytes: int = MAX_FILE_BYTES
@@ -77,6 +80,8 @@ class HttpSource:
 
 
 class _RedirectsUnder(urllib.request.HTTPRedirectHandler):
+    """Follows a redirect only while it stays under the root."""
+
     def __init__(self, root: str) -> None:
         self._root = urlsplit(root)
 

@@ -5,6 +5,8 @@ from enum import StrEnum
 
 
 class ToneMap(StrEnum):
+    """The curve that takes light to the screen's range."""
+
     NONE = "none"
     NEUTRAL = "neutral"  # Khronos PBR Neutral
     ACES = "aces"  # Stephen Hill's fit
@@ -12,6 +14,8 @@ class ToneMap(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Look:
+    """The light and the tone mapping that a model is drawn with."""
+
     tone_map: ToneMap = ToneMap.NEUTRAL
     exposure: float = 1.0
     tone_map_sky_and_unlit: bool = False

@@ -15,13 +15,17 @@ Value = TypeVar("Value")
 
 
 class Moment(StrEnum):
+    """When a game loads something, which decides how long it is held."""
+
     GAME = "game"
     LEVEL = "level"
     TICK = "tick"
 
 
 @dataclass(eq=False)
-class _Request:
+class _TickLoad:
+    """A load that a tick has asked for, and what to do when it ends."""
+
     future: "Future[Any]"
     install: Callable[[Any], object]
     on_error: Callable[[AssetError], object] | None
@@ -34,7 +38,7 @@ class World:
     assets: Assets
     loaded: Any
     actors: Any = None
-    _requests: list[_Request] = field(default_factory=list, init=False, repr=False)
+    _requests: list[_TickLoad] = field(default_factory=list, init=False, repr=False)
 
     @property
     def in_flight(self) -> int:
@@ -52,7 +56,7 @@ class World:
         thread = ThreadPoolExecutor(1, "tick-load")
         future = thread.submit(load, self.assets)
         thread.shutdown(wait=False)
-        self._requests.append(_Request(future, install, on_error))
+        self._requests.append(_TickLoad(future, install, on_error))
         return future
 
     def tick(self) -> None:
@@ -71,7 +75,10 @@ class World:
 
 
 class Game:
-    """Outlives its levels, so one subscription to `assets.events`, made first, sees every load."""
+    """Runs a game's loads at their moments.
+
+    Outlives its levels, so one subscription to `assets.events`, made first, sees every load.
+    """
 
     def __init__(self, assets: Assets | None = None) -> None:
         self.assets = assets or Assets()

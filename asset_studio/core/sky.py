@@ -31,6 +31,8 @@ _AXES = {
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Sky:
+    """The six faces of a sky, as far as they load."""
+
     faces: Mapping[str, Image]
     """Those that decode. They may differ in size."""
     errors: Mapping[str, AssetError] = field(default_factory=dict)

@@ -22,6 +22,8 @@ from asset_studio.targets.verdict import Asset, Verdict
 
 @dataclass(frozen=True, slots=True)
 class CheckReport:
+    """All that checking a game found."""
+
     assets: Sequence[tuple[Asset, Verdict]]
     packs: Mapping[str, Run]
     scenarios: Mapping[str, Run]

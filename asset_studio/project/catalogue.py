@@ -10,6 +10,8 @@ from asset_studio.targets.verdict import Asset, Kind, Scan, Verdict
 
 
 class Status(StrEnum):
+    """How an asset fares under the target, as its badge shows."""
+
     PENDING = "pending"
     LOADS = "loads"
     NOTES = "notes"
@@ -31,7 +33,10 @@ def builtin_asset(name: str) -> Asset:
 
 
 class Catalogue:
-    """Reads no file: jobs fill it in. Use it from one thread."""
+    """Holds the game's assets, with the verdicts and facts known so far.
+
+    Reads no file: jobs fill it in. Use it from one thread.
+    """
 
     def __init__(self, scan: Scan) -> None:
         self.rescanned: Signal[()] = Signal()

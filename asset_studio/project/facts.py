@@ -5,7 +5,10 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Facts:
-    """A figure is None where the kind has no such thing, or the file does not decode."""
+    """The figures and names of one file that search and the table use.
+
+    A figure is None where the kind has no such thing, or the file does not decode.
+    """
 
     file_size: int = 0
     """A sky's is the sum of its faces."""

@@ -40,7 +40,10 @@ _CAUSES = {
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    """`asset`, `pack`, `scenario` and `file` say where it lies, as far as each applies."""
+    """One thing that is wrong with a game.
+
+    `asset`, `pack`, `scenario` and `file` say where it lies, as far as each applies.
+    """
 
     code: str
     severity: Severity
@@ -70,6 +73,8 @@ class Problem:
 
 @dataclass(frozen=True, slots=True)
 class Group:
+    """The problems that share a cause."""
+
     code: str
     severity: Severity
     title: str

@@ -14,6 +14,8 @@ from asset_studio.targets.verdict import Kind
 
 
 class AssetState(StrEnum):
+    """What `is:` can ask for."""
+
     FAILING = "failing"
     NOTES = "notes"
     LOADING = "loads"
@@ -26,6 +28,8 @@ class AssetState(StrEnum):
 
 
 class Field(StrEnum):
+    """What a text term is matched against."""
+
     WORD = ""
     KIND = "kind"
     IS = "is"
@@ -39,7 +43,7 @@ class Field(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class TextTerm:
-    """Holds if any of the values does."""
+    """A term that matches words. Holds if any of the values does."""
 
     field: Field
     values: tuple[str, ...]
@@ -48,6 +52,8 @@ class TextTerm:
 
 @dataclass(frozen=True, slots=True)
 class FigureTerm:
+    """A term that compares a figure, as in `tris>5k`."""
+
     figure: str
     """An attribute of `Facts`."""
     test: Callable[[float, float], bool]

@@ -1,6 +1,5 @@
 """Finds the assets that meet a query, quickly enough to run on every key."""
 
-import importlib
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -44,7 +43,7 @@ def _asks_state(query: Query, states: Sequence[AssetState]) -> bool:
 
 
 class Search:
-    """Call `index` with the names whose facts have arrived."""
+    """Finds the assets that meet a query. Call `index` with the names whose facts have arrived."""
 
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
@@ -187,7 +186,7 @@ def _is_word(term: Term) -> bool:
 def preload_fuzzy() -> None:
     """Any thread. Spares the first misspelt word the import's 60 ms."""
     # The package first: a thread that starts from a submodule can leave another with half of it.
-    importlib.import_module("rapidfuzz")
+    import rapidfuzz  # noqa: F401
 
 
 def _near(word: str, vocabulary: set[str]) -> list[str]:

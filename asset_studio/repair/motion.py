@@ -17,7 +17,10 @@ _FEWEST_A_CLIP = 8
 
 @dataclass(frozen=True, slots=True)
 class Frames:
-    """Frame 0 is the rest pose. Each clip's instants follow, in the file's order."""
+    """The instants at which a model is measured.
+
+    Frame 0 is the rest pose. Each clip's instants follow, in the file's order.
+    """
 
     times: Sequence[Floats]
 
@@ -46,7 +49,10 @@ def _instants(clips: Sequence[Clip], most: int) -> Floats:
 
 
 class Motion:
-    """Each array has a row for every frame, or a single row if it never changes."""
+    """Places a model's nodes at many instants at once.
+
+    Each array has a row for every frame, or a single row if it never changes.
+    """
 
     def __init__(self, model: Model, frames: Frames) -> None:
         self._model = model

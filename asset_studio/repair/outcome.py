@@ -10,6 +10,8 @@ from asset_studio.targets.verdict import Asset, Verdict
 
 @dataclass(frozen=True, slots=True)
 class Remark:
+    """One line of a repair's report, with its code."""
+
     code: str
     message: str
 
@@ -39,6 +41,8 @@ class Movement:
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
+    """What repairing one asset gave: the files to write, and the report."""
+
     original: Asset
     asset: Asset
     """As it is afterwards: a conversion gives it another suffix."""

@@ -10,6 +10,8 @@ from asset_studio.core.sources import FolderEntry, MemorySource, Source, Stamp
 
 
 class OverlaySource:
+    """Reads a root as it would be with some files changed."""
+
     def __init__(
         self, below: Source, files: Mapping[str, bytes | None], seen: dict[str, bytes] | None = None
     ) -> None:

@@ -22,6 +22,8 @@ _MOST_RUNS = 4  # of one repair: a later one may call for it again, but not for 
 
 @dataclass(frozen=True, slots=True)
 class RepairState:
+    """An asset and its verdict after some repairs."""
+
     asset: Asset
     verdict: Verdict
     files: Mapping[str, bytes | None] = field(default_factory=dict)
@@ -30,6 +32,8 @@ class RepairState:
 
 @dataclass(frozen=True, slots=True)
 class AppliedRepair:
+    """One repair that was made, and the state that it started from."""
+
     repair: Repair
     done: Done
     before: RepairState
@@ -37,6 +41,8 @@ class AppliedRepair:
 
 @dataclass
 class Planner:
+    """Picks and makes the repairs that one asset's findings call for."""
+
     assets: Assets
     target: Target
     request: Request

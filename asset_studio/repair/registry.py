@@ -13,6 +13,8 @@ from asset_studio.targets.verdict import Asset, Kind, Verdict
 
 
 class Grade(StrEnum):
+    """Whether a repair is made unasked, only if loss is allowed, or only by name."""
+
     SAFE = "safe"
     LOSSY = "lossy"
     CHOICE = "choice"
@@ -309,6 +311,8 @@ _CONVERSIONS = {Kind.MESH: "pack-glb", Kind.SOUND: "convert-sound", Kind.IMAGE: 
 
 @dataclass(frozen=True, slots=True)
 class Offer:
+    """A finding, with the repairs that cure it."""
+
     finding: Finding
     repairs: tuple[Repair, ...]
     """Empty if nothing here cures it; the finding's remedy says what does."""

@@ -9,7 +9,10 @@ from asset_studio.repair.registry import Grade, Repair, get_repair
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    """The default allows the safe repairs. A bad code or value raises `AssetError`."""
+    """Which repairs the user allows.
+
+    The default allows the safe repairs. A bad code or value raises `AssetError`.
+    """
 
     lossy: bool = False
     asked: Mapping[str, str] = field(default_factory=dict)

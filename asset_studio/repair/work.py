@@ -24,6 +24,8 @@ VertexMap = Mapping[tuple[int, int], Ints]
 
 @dataclass(frozen=True, slots=True)
 class Done:
+    """What a repair says that it changed, and what that lost."""
+
     message: str
     losses: tuple[str, ...] = ()
     vertex_map: VertexMap | None = None

@@ -17,6 +17,8 @@ VerdictOf = Callable[[str], Verdict | None]
 
 @dataclass(frozen=True, slots=True)
 class Load:
+    """Asks the host for a pack's assets."""
+
     pack: str
     assets: Sequence[str] = ()
     moment: Moment = Moment.LEVEL
@@ -25,6 +27,8 @@ class Load:
 
 @dataclass(frozen=True, slots=True)
 class Unload:
+    """Tells the host that a pack is no longer needed."""
+
     pack: str
 
 
@@ -32,6 +36,8 @@ Command = Load | Unload
 
 
 class LogLine(Struct, frozen=True, gc=False):
+    """One line of a host's log, with what it is about."""
+
     text: str
     code: str
     pack: str | None = None
@@ -58,6 +64,8 @@ class PastedLine:
 
 
 class ClipEntry(Struct, frozen=True, gc=False):
+    """One clip of a loaded mesh."""
+
     name: str
     id: int
     duration: float
@@ -80,6 +88,8 @@ class Entry(Struct, frozen=True, gc=False):
 
 @dataclass(frozen=True, slots=True)
 class Manifest:
+    """What a Load returns: an entry for each of its names."""
+
     pack: str
     entries: tuple[Entry, ...]
 
@@ -113,6 +123,8 @@ class PendingEvent(Struct, frozen=True, gc=False):
 
 @dataclass(frozen=True, slots=True)
 class Step:
+    """What one frame's Loads and Unloads gave."""
+
     manifests: tuple[Manifest, ...]
     log: tuple[LogLine, ...]
     _root: str = field(repr=False)

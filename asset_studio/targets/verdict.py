@@ -8,6 +8,8 @@ from asset_studio.formats.kind import Kind as Kind
 
 @dataclass(frozen=True, slots=True)
 class Asset:
+    """A file, or a sky's folder, as a target's scan found it."""
+
     name: str
     """What a pack calls it. For a file that the engine ignores, its path."""
     kind: Kind
@@ -19,6 +21,8 @@ class Asset:
 
 @dataclass(frozen=True, slots=True)
 class Scan:
+    """What an engine finds under a root."""
+
     assets: tuple[Asset, ...]
     """In the order of `Config.assets`."""
     ignored: tuple[Asset, ...] = ()
@@ -30,18 +34,24 @@ class Scan:
 
 @dataclass(frozen=True, slots=True)
 class ClipInfo:
+    """A clip that the engine keeps."""
+
     name: str
     duration: float
 
 
 @dataclass(frozen=True, slots=True)
 class Box:
+    """The least and greatest corner of a mesh."""
+
     min: tuple[float, float, float]
     max: tuple[float, float, float]
 
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
+    """What an engine will do with one asset, and what that will cost."""
+
     reason: str | None = None
     """The engine's REASON; None if the file loads."""
     notes: tuple[str, ...] = ()

@@ -36,6 +36,8 @@ def _distance(words: list[str], name: str) -> int:
 
 
 class CommandFinder(QDialog):
+    """Finds and runs a menu command from a few typed letters."""
+
     def __init__(self, menus: QMenuBar, parent: QWidget) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -7,6 +7,8 @@ MENUS = ("File", "Edit", "View", "Asset", "Packs", "Playback", "Help")
 
 
 class Commands(QObject):
+    """Collects the actions that panels offer, for the menus."""
+
     added = Signal(str, QAction)
 
     def __init__(self, parent: QObject) -> None:

@@ -22,6 +22,8 @@ _log = logging.getLogger("asset_studio")
 
 
 class _Relay(logging.Handler):
+    """Hands exceptions that were only logged to the guard."""
+
     def __init__(self, send: Callable[[str], None]) -> None:
         super().__init__(logging.ERROR)
         self._send = send

@@ -33,6 +33,8 @@ _LAYOUT = {"top": ([290, 830, 320], 1), "bottom": ([880, 560], 0), "rows": ([570
 
 
 class GameView(QWidget):
+    """Lays out one open game's panels, and connects them."""
+
     def __init__(self, workspace: Workspace, open_action: QAction, parent: QWidget) -> None:
         super().__init__(parent)
         self.workspace = workspace
@@ -51,7 +53,9 @@ class GameView(QWidget):
         self.files = self._group(lambda: FileActions(workspace, self))
         self.browser = self._group(lambda: BrowserPanel(workspace))
         self.preview = self._group(lambda: PreviewPane(workspace))
-        self.inspector = self._group(lambda: InspectorPanel(workspace, self.preview))
+        self.inspector = self._group(
+            lambda: InspectorPanel(workspace, self.preview.controller, self.preview.playback)
+        )
         self.packs = self._group(lambda: PacksPanel(workspace))
         self.rehearsal = self._group(lambda: RehearsalPanel(workspace))
         self.source = self._group(lambda: SourceActions(workspace, self))

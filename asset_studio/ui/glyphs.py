@@ -11,7 +11,10 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QIconEngine, QPai
 
 
 class GlyphEngine(QIconEngine):
-    """Asks for its colour each time that it paints, so that a change of theme needs no new icons."""
+    """Paints one glyph as an icon.
+
+    Asks for its colour each time that it paints, so that a change of theme needs no new icons.
+    """
 
     def __init__(self, name: str, color: Callable[[bool], str]) -> None:
         super().__init__()

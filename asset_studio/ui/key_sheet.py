@@ -43,6 +43,8 @@ _COLUMNS = (
 
 
 class KeySheet(QDialog):
+    """Lists the mouse actions and the keys."""
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -26,6 +26,8 @@ _FILES = (
 
 
 class Menus(QObject):
+    """Builds the menu bar from the window's commands and the open game's."""
+
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self._window = window

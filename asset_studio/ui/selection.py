@@ -9,7 +9,10 @@ from asset_studio.targets.verdict import Scan
 
 
 class Selection(QObject):
-    """A name need not be in the catalogue: a pack can hold a misspelt one."""
+    """Holds the selected names and pack for all panels.
+
+    A name need not be in the catalogue: a pack can hold a misspelt one.
+    """
 
     changed = Signal()
     pack_changed = Signal()

@@ -11,6 +11,8 @@ _POLL_MS = 100
 
 
 class StatusBar(QWidget):
+    """Shows the last notice, and the progress of long work."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._tasks = workspace.tasks

@@ -15,6 +15,8 @@ from asset_studio.ui.glyphs import GlyphEngine
 
 @dataclass(frozen=True, slots=True)
 class Colors:
+    """One theme's colours, by role."""
+
     window: str
     panel: str
     raised: str
@@ -79,6 +81,8 @@ _STATUS = {
 
 
 class Theme(QObject):
+    """Applies the dark or the light theme, and tells widgets of a change."""
+
     changed = Signal()
 
     def __init__(self) -> None:

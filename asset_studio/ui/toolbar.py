@@ -16,6 +16,8 @@ _RECOUNT_MS = 150
 
 
 class Toolbar(QFrame):
+    """Offers the main actions and the target, and counts how the assets fare."""
+
     status_chosen = Signal(object)
 
     def __init__(self, workspace: Workspace, named: Iterable[QAction], plain: Iterable[QAction]) -> None:

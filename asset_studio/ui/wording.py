@@ -1,11 +1,13 @@
-"""Phrases that the preview and the inspector share."""
+"""Phrases that panels share."""
 
 import math
 
 from asset_studio.core.errors import AssetError
-from asset_studio.core.text import as_sentence, printable
+from asset_studio.core.text import as_sentence, capitalised, printable
 from asset_studio.jobs.preview.loading import SkyPreview
+from asset_studio.project.catalogue import Status
 from asset_studio.project.project import Project
+from asset_studio.targets.target import Target
 
 _UNITS = (("km", 1000.0), ("m", 1.0), ("cm", 0.01), ("mm", 0.001))
 _CODECS = {
@@ -16,6 +18,16 @@ _CODECS = {
     "flac": "FLAC",
     "ogg": "Ogg",
 }
+
+
+def status_words(status: Status, target: Target) -> str:
+    return {
+        Status.LOADS: "Loads",
+        Status.NOTES: "Loads with notes",
+        Status.FAILS: capitalised(target.wording.fails),
+        Status.PENDING: "Not checked yet",
+        Status.IGNORED: "Ignored",
+    }[status]
 
 
 def live_id(project: Project, name: str) -> int | None:

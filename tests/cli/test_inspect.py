@@ -1,4 +1,5 @@
 import json
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -157,3 +158,18 @@ def test_the_report_for_people_gives_the_reason_and_keeps_names_as_text(write, c
         "Make normals",
     ):
         assert part in text
+
+
+def test_a_mesh_that_many_nodes_share_is_measured_without_a_copy_for_each(inspect, write):
+    gltf = tri(np.tile(np.float32(TRIANGLE), (10_000, 1)))
+    for step in range(1, 200):
+        gltf.node(mesh=0, translation=[step, 0, 0])
+    file = write("crowd.glb", gltf.glb())
+    tracemalloc.start()
+    try:
+        pose = inspect(file)["pose"]
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert pose == close_to({"min": [0, 0, 0], "max": [200, 1, 0], "mean": [99.5 + 1 / 3, 1 / 3, 0]})
+    assert peak < 30e6  # all 6 million vertices at once would take 144 MB

@@ -69,6 +69,8 @@ def build_model(document: Document) -> Model:
 
 
 class _Builder:
+    """Makes a model's nodes from a document, and gathers advice on the way."""
+
     def __init__(self, document: Document) -> None:
         self.advice: dict[Advice, None] = {}
         self._document = document

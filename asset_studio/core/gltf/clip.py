@@ -14,6 +14,8 @@ from asset_studio.core.gltf.transforms import normalized, slerp
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Channel:
+    """The keys that move one property of one node."""
+
     index: int
     """Its place among the file's channels of this clip."""
     node: int

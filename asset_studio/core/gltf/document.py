@@ -18,7 +18,10 @@ from asset_studio.core.sources import Source, is_url
 
 
 class Document:
-    """Side files are read from `source`, beside `path`, when first asked for."""
+    """Gives a glTF file's JSON, buffers and pictures as they are stored.
+
+    Side files are read from `source`, beside `path`, when first asked for.
+    """
 
     def __init__(self, text: bytes, binary: memoryview | None, path: str, source: Source | None) -> None:
         require_at_most(len(text), MAX_JSON_BYTES, "bytes of JSON", "Export it as glTF Binary (.glb).")

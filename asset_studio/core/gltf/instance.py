@@ -49,7 +49,10 @@ class NodeHandle:
 
 
 class ModelInstance:
-    """Shares the model's geometry and textures, and never changes it. A given `animation` starts looping."""
+    """One copy of a model, to pose and to animate.
+
+    Shares the model's geometry and textures, and never changes it. A given `animation` starts looping.
+    """
 
     def __init__(self, model: Model, animation: str | int | None = None) -> None:
         self.model = model

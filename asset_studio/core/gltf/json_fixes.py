@@ -27,6 +27,8 @@ _CHANNELS = {"baseColorFactor": 4, "diffuseFactor": 4, "emissiveFactor": 3}
 
 
 class JsonFix(NamedTuple):
+    """One value that was mended or dropped."""
+
     key: str
     dropped: bool
     """It stood for "absent": null, or an index of -1."""

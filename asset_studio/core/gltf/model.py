@@ -14,7 +14,10 @@ from asset_studio.core.gltf.material import Material, Picture
 
 
 class Mode(IntEnum):
-    """Strips, loops and fans are unrolled into these. The values are OpenGL's."""
+    """What a primitive's indices join into.
+
+    Strips, loops and fans are unrolled into these. The values are OpenGL's.
+    """
 
     POINTS = 0
     LINES = 1
@@ -23,7 +26,7 @@ class Mode(IntEnum):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class MorphTarget:
-    """Offsets, each (n, 3) float32."""
+    """One shape that a primitive can blend towards, as offsets, each (n, 3) float32."""
 
     positions: Floats | None = None
     normals: Floats | None = None
@@ -32,7 +35,10 @@ class MorphTarget:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Primitive:
-    """Arrays are contiguous and of one length n. Every index and joint is in range."""
+    """Geometry that is drawn with one material.
+
+    Arrays are contiguous and of one length n. Every index and joint is in range.
+    """
 
     positions: Floats  # (n, 3) float32
     indices: Ints  # flat uint32; present even if the file has none
@@ -53,12 +59,16 @@ class Primitive:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Mesh:
+    """The primitives that a node draws."""
+
     name: str
     primitives: tuple[Primitive, ...]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Skin:
+    """The joints that move a mesh, and where they were when it was bound."""
+
     joints: tuple[int, ...]  # node indices
     inverse_binds: Floats  # (joints, 4, 4), to multiply column vectors
     name: str = ""
@@ -66,6 +76,8 @@ class Skin:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Node:
+    """One place in a model's tree, which may draw a mesh."""
+
     index: int
     name: str = ""
     children: tuple["Node", ...] = field(default=(), repr=False)
@@ -82,6 +94,8 @@ class Node:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Scene:
+    """The roots of the nodes that a model shows."""
+
     name: str
     children: tuple[Node, ...]
 
@@ -96,6 +110,8 @@ class Scene:
 
 @dataclass(frozen=True, eq=False)
 class Model:
+    """A decoded glTF file, shared by all its instances and never changed."""
+
     scene: Scene
     all_nodes: tuple[Node, ...] = field(repr=False)
     """By glTF index, with those outside the scene."""

@@ -35,7 +35,10 @@ _rests: WeakKeyDictionary[Model, _Rest] = WeakKeyDictionary()
 
 
 class Pose:
-    """Starts as the file leaves its nodes. Move it with `place` and `apply` before reading `world`."""
+    """Places a model's nodes and vertices at one instant.
+
+    Starts as the file leaves its nodes. Move it with `place` and `apply` before reading `world`.
+    """
 
     def __init__(self, model: Model) -> None:
         self.model = model

@@ -33,6 +33,8 @@ class FaceGroup:
 
 @dataclass(slots=True)
 class _Faces:
+    """The face lines of one group, before they are parsed."""
+
     lines: list[str] = field(default_factory=list)
     states: list[tuple[int, int, int, int]] = field(default_factory=list)
     """At each face: how many positions, UVs and normals came before it, and its smoothing group."""
@@ -69,6 +71,8 @@ def read_groups(text: str) -> tuple[list[FaceGroup], bool]:
 
 
 class _Tables:
+    """The vertex values that faces refer to by number."""
+
     def __init__(self, rows: dict[str, list[str]]) -> None:
         vertices = _numbers(rows["v"], 6, fill=1.0)
         self.positions = vertices[:, :3]

@@ -19,6 +19,8 @@ _OTHER_MAPS = ("bump", "norm", "disp", "decal", "refl")
 
 @dataclass(slots=True)
 class ObjMaterial:
+    """One material of an .mtl file."""
+
     values: dict[str, list[float]] = field(default_factory=dict)
     """By keyword, in lower case."""
     maps: dict[str, str] = field(default_factory=dict)

@@ -35,6 +35,8 @@ def obj_to_glb(data: bytes, path: str, source: Source) -> tuple[bytes, list[str]
 
 
 class _Writer:
+    """Builds the .glb, object by object, and notes what it loses."""
+
     def __init__(self, source: Source, materials: dict[str, ObjMaterial]) -> None:
         self.losses: list[str] = []
         self._source = source

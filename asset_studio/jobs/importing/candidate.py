@@ -10,6 +10,8 @@ from asset_studio.targets.verdict import Kind
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Candidate:
+    """Something in a download that may become an asset."""
+
     source: Source = field(repr=False)
     paths: tuple[str, ...]
     """One file, or a sky's six in the order of `FACES`."""

@@ -22,6 +22,8 @@ from asset_studio.targets.verdict import Asset, Kind, Verdict
 
 @dataclass(frozen=True, slots=True)
 class Converted:
+    """A candidate as the files of an asset, with the report on it."""
+
     outcome: Outcome
     """The report. It holds no bytes."""
     files: Mapping[str, bytes] = field(default_factory=dict, repr=False)

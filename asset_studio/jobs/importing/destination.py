@@ -13,6 +13,8 @@ from asset_studio.targets.verdict import Kind, Scan
 
 
 class OnClash(StrEnum):
+    """What to do when an imported asset's name is taken."""
+
     SKIP = "skip"
     RENAME = "rename"
     REPLACE = "replace"
@@ -20,6 +22,8 @@ class OnClash(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Placement:
+    """Where one imported asset goes, and what it is called."""
+
     name: str
     """What the engine calls it. For a sky that is loaded face by face, its folder."""
     base: str

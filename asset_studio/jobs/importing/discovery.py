@@ -28,6 +28,8 @@ _FOLDERS_UP = 2
 
 @dataclass(frozen=True, slots=True)
 class _Download:
+    """One folder, zip or set of picked files to look through."""
+
     source: Source
     place: Path
     files: Sequence[str]
@@ -60,7 +62,7 @@ def discover(
     paths: Sequence[Path], as_kind: Kind | None = None, progress: Progress | None = None
 ) -> list[Candidate]:
     """Meshes, skies, sounds, then images. `as_kind` overrules what each picture is taken for."""
-    search = _Search(as_kind, progress or Progress())
+    search = _Finder(as_kind, progress or Progress())
     search.progress.start(0, "Looking through the files")
     found = [candidate for download in _downloads(paths) for candidate in search.through(download)]
     found += [candidate for path in dict.fromkeys(paths) for candidate in _locked_folders(path)]
@@ -130,7 +132,9 @@ def _is_litter(name: str) -> bool:
     return name.startswith(".") or name == "__MACOSX"
 
 
-class _Search:
+class _Finder:
+    """Finds the candidates of downloads, leaving out their models' own textures."""
+
     def __init__(self, as_kind: Kind | None, progress: Progress) -> None:
         self.progress = progress
         self._as_kind = as_kind

@@ -12,11 +12,9 @@ from asset_studio.formats.kind import Kind
 from asset_studio.formats.reading import InputFile
 from asset_studio.formats.table import BY_SUFFIX, format_of, readable_kind, suffix_of
 
-_MODELS = [suffix for suffix, each in BY_SUFFIX.items() if each.kind is Kind.MESH]
-
 # What kits call the folders that hold one format each: "FBX format", "fbx(unity)", "glTF-Binary".
 _FORMAT_WORDS = {
-    *(suffix[1:] for suffix in _MODELS),
+    *(suffix[1:] for suffix, each in BY_SUFFIX.items() if each.kind is Kind.MESH),
     *("blends", "blender", "collada", "wavefront", "unity", "unreal", "engine", "godot"),
     *("format", "formats", "files", "binary", "embedded", "draco", "export", "exports"),
 }
@@ -50,7 +48,8 @@ def fold_copies(paths: Iterable[str]) -> list[list[str]]:
     for path in paths:
         words = re.findall(r"[^\W_]+", posixpath.dirname(path).casefold())
         groups[model_stem(path), *(word for word in words if word not in _FORMAT_WORDS)].append(path)
-    return [sorted(group, key=lambda path: _MODELS.index(suffix_of(path))) for group in groups.values()]
+    suffixes = list(BY_SUFFIX)
+    return [sorted(group, key=lambda path: suffixes.index(suffix_of(path))) for group in groups.values()]
 
 
 def side_files(source: Source, path: str, pictures: Iterable[str]) -> set[str]:

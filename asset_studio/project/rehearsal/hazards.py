@@ -16,6 +16,8 @@ from asset_studio.targets.verdict import Kind
 
 @dataclass(frozen=True, slots=True)
 class Hazard:
+    """A mistake in the order of a run's Loads and Unloads."""
+
     code: str
     step: int
     """Counted from 0."""
@@ -26,7 +28,7 @@ class Hazard:
 
 
 @dataclass(frozen=True)
-class _Span:
+class _Stay:
     """One stay of a pack in the host. Its ends are (step, place in the step)."""
 
     manifest: Manifest
@@ -48,10 +50,10 @@ class _Span:
 def find_hazards(replayer: Replayer, state: PackSet, run: Run) -> list[Hazard]:
     hazards = list(_unknown_packs(state, run))
     if run.tables:
-        spans = _spans(run)
-        for span in spans:
-            hazards += _overflows(replayer, run, span, spans)
-            hazards += _early_unload(replayer, span, spans)
+        stays = _stays(run)
+        for stay in stays:
+            hazards += _overflows(replayer, run, stay, stays)
+            hazards += _early_unload(replayer, stay, stays)
     return sorted(hazards, key=lambda hazard: hazard.step)
 
 
@@ -63,8 +65,8 @@ def _unknown_packs(state: PackSet, run: Run) -> Iterator[Hazard]:
                 yield Hazard("unknown-pack", index, pack, message, fails=True)
 
 
-def _spans(run: Run) -> list[_Span]:
-    spans: list[_Span] = []
+def _stays(run: Run) -> list[_Stay]:
+    stays: list[_Stay] = []
     loaded: dict[str, int] = {}
     for index, step in enumerate(run.steps):
         # Only the Loads that the host accepted have a Manifest, and those come in order.
@@ -72,20 +74,20 @@ def _spans(run: Run) -> list[_Span]:
         for place, (verb, pack) in enumerate(step.commands):
             if verb is Verb.UNLOAD and pack in loaded:
                 at = loaded.pop(pack)
-                spans[at] = _Span(spans[at].manifest, spans[at].start, (index, place))
+                stays[at] = _Stay(stays[at].manifest, stays[at].start, (index, place))
             elif verb is Verb.LOAD and pack not in loaded and manifests and manifests[-1].pack == pack:
-                loaded[pack] = len(spans)
-                spans.append(_Span(manifests.pop(), (index, place)))
-    return spans
+                loaded[pack] = len(stays)
+                stays.append(_Stay(manifests.pop(), (index, place)))
+    return stays
 
 
-def _overflows(replayer: Replayer, run: Run, span: _Span, spans: Sequence[_Span]) -> Iterator[Hazard]:
+def _overflows(replayer: Replayer, run: Run, stay: _Stay, stays: Sequence[_Stay]) -> Iterator[Hazard]:
     """A pack that is too large even alone is left out: that is no fault of the order."""
-    refused = {entry.name for entry in span.manifest.entries if entry.failure == "full"}
+    refused = {entry.name for entry in stay.manifest.entries if entry.failure == "full"}
     if not refused:
         return
-    asked = {entry.name for entry in span.manifest.entries}
-    beside = [other for other in spans if other.covers(span.start)]
+    asked = {entry.name for entry in stay.manifest.entries}
+    beside = [other for other in stays if other.covers(stay.start)]
     leaving = [other for other in beside if other.end]
     alone = slots_needed(replayer, asked)
     lasting = slots_needed(replayer, asked.union(*(other.held for other in beside if not other.end)))
@@ -99,12 +101,12 @@ def _overflows(replayer: Replayer, run: Run, span: _Span, spans: Sequence[_Span]
         others = listing([other.pack for other in (leaving if passing else beside)])
         when = f"only while {others} and" if passing else f"with {others} and"
         message = (
-            f'The {table.noun} table overflows {when} "{span.pack}" {"are " if passing else ""}loaded '
+            f'The {table.noun} table overflows {when} "{stay.pack}" {"are " if passing else ""}loaded '
             f"together, and id 0 goes to {plural(lost[kind], 'name')}. "
             f"{capacity_remedy(kind, peak[kind] + table.reserved)}"
         )
         yield Hazard(
-            "switch-overflow" if passing else "packs-overflow", span.start[0], span.pack, message, True
+            "switch-overflow" if passing else "packs-overflow", stay.start[0], stay.pack, message, True
         )
 
 
@@ -114,12 +116,12 @@ def capacity_remedy(kind: Kind, needed: int) -> str:
     return f"Raise capacity.{CAPACITY_FIELDS[kind]} to {needed}, or load fewer at a time."
 
 
-def _early_unload(replayer: Replayer, old: _Span, spans: Sequence[_Span]) -> Iterator[Hazard]:
+def _early_unload(replayer: Replayer, old: _Stay, stays: Sequence[_Stay]) -> Iterator[Hazard]:
     if old.end is None or not old.held:
         return
     step = old.end[0]
-    staying = [other for other in spans if other.covers(old.end)]
-    new = next((other for other in spans if other.start > old.end), None)
+    staying = [other for other in stays if other.covers(old.end)]
+    new = next((other for other in stays if other.start > old.end), None)
     freed = {
         name for name in old.held.difference(*(other.held for other in staying)) if name in replayer.listed
     }

@@ -15,7 +15,10 @@ from asset_studio.targets.target import Target
 
 
 class Rehearsal:
-    """Everything is worked out on first use after a change, so a burst of changes costs one replay."""
+    """Keeps the run that the user is trying out in step with the packs and the verdicts.
+
+    Everything is worked out on first use after a change, so a burst of changes costs one replay.
+    """
 
     def __init__(
         self, packs: PackDocument, catalogue: Catalogue, target_getter: Callable[[], Target], root: str

@@ -12,6 +12,8 @@ from asset_studio.targets.verdict import Asset, Kind
 
 @dataclass(frozen=True, slots=True)
 class Usage:
+    """What one pack costs when it is loaded alone."""
+
     entries: tuple[Entry, ...]
     """Its Manifest on a fresh host. Empty if the engine would not start."""
     memory: int
@@ -21,7 +23,7 @@ class Usage:
 
 
 class Overview:
-    """Of one version of the packs and verdicts. A pack is worked out when it is first asked for."""
+    """Tells what each pack costs, for one version of the packs and verdicts. Each is worked out on demand."""
 
     def __init__(self, replayer: Replayer, state: PackSet) -> None:
         self.replayer = replayer

@@ -30,6 +30,8 @@ class Played:
 
 @dataclass(frozen=True, slots=True)
 class Run:
+    """What playing some steps on a fresh host gave."""
+
     host: BaseHost
     """As the last step left it."""
     steps: Sequence[Played]
@@ -53,7 +55,7 @@ class Run:
 
 
 class Replayer:
-    """A game's files as one target lists them: what every run starts from."""
+    """Plays runs over a game's files as one target lists them."""
 
     def __init__(self, catalogue: Catalogue, target: Target, root: str) -> None:
         self.catalogue = catalogue

@@ -12,6 +12,8 @@ from asset_studio.targets.verdict import Kind
 
 @dataclass(frozen=True, slots=True)
 class Suggestion:
+    """A real name to offer for an unknown one."""
+
     name: str
     why: str
     """How the two differ, as a clause."""
@@ -21,6 +23,8 @@ class Suggestion:
 
 
 class Suggester:
+    """Finds the name that an unknown one was meant to be."""
+
     def __init__(self, replayer: Replayer) -> None:
         self._replayer = replayer
         self._found: dict[str, Suggestion | None] = {}

@@ -22,6 +22,8 @@ GENERATOR = "asset-studio"
 
 @dataclass(frozen=True, slots=True)
 class ExportFinding:
+    """A way in which an export or the game's code differs from the packs."""
+
     code: str
     message: str
     fails: bool
@@ -31,6 +33,8 @@ class ExportFinding:
 
 
 class ExportFormat(Protocol):
+    """Writes the packs in one language, and knows a file that it wrote."""
+
     name: str
     file_name: str
 
@@ -47,6 +51,8 @@ class ExportFormat(Protocol):
 
 
 class RocFormat:
+    """Writes the packs as a Roc module."""
+
     name = "roc"
     file_name = f"{writer.MODULE}.roc"
 
@@ -72,6 +78,8 @@ class RocFormat:
 
 
 class JsonFormat:
+    """Writes the packs as JSON."""
+
     name = "json"
     file_name = "packs.json"
 

@@ -38,6 +38,8 @@ class _Surface:
 
 @dataclass(frozen=True, slots=True)
 class _Collapsed:
+    """What is left of a surface after some collapses."""
+
     merged_into: Ints
     """By point: the one that stands for it."""
     group_of: Ints

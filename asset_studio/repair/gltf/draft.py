@@ -29,7 +29,9 @@ _LABELS = ("name", "extras")
 
 
 class Draft:
-    """`document` and `model` go on showing the file as it was: read first, then edit `json`.
+    """A glTF file that a repair is editing.
+
+    `document` and `model` go on showing the file as it was: read first, then edit `json`.
 
     Nodes and materials are never removed or reordered.
     """

@@ -55,7 +55,10 @@ def _turned(vectors: Floats, turns: Floats) -> Floats:
 
 @dataclass(eq=False)
 class DraftPart:
-    """Replace an array to change it: those that are still the ones read keep their accessors."""
+    """One primitive's arrays, to change and write back.
+
+    Replace an array to change it: those that are still the ones read keep their accessors.
+    """
 
     entry: Json
     attributes: Attributes

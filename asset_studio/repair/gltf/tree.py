@@ -15,6 +15,8 @@ MOVES = ("translation", "rotation", "scale")
 
 
 class Tree:
+    """Answers for a draft's parents and transforms, and adds nodes to it."""
+
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
         self.nodes = draft.all("nodes")

@@ -15,6 +15,8 @@ from asset_studio.targets.verdict import Kind
 
 @dataclass(frozen=True, slots=True)
 class Stored:
+    """One picture's bytes, and the way to replace them."""
+
     name: str
     data: bytes
     replace: Callable[[bytes], None]

@@ -22,6 +22,8 @@ _AT_REST = 0.12
 
 @dataclass(frozen=True, slots=True)
 class _Fit:
+    """The transform that best stands a part up, and how far it misses."""
+
     matrix: Floats | None
     """None leaves the vertices where they are."""
     worst_gap: float

@@ -31,7 +31,10 @@ def fold_joints(work: Work) -> Done | None:
 
 
 class _Folding:
-    """A fold costs the farthest that it moves a vertex in any clip, counting the folds before it."""
+    """Chooses the joints to fold.
+
+    A fold costs the farthest that it moves a vertex in any clip, counting the folds before it.
+    """
 
     def __init__(self, rig: Rig) -> None:
         frames = Frames.covering(rig.draft.model)

@@ -18,6 +18,8 @@ from asset_studio.repair.work import cannot
 
 @dataclass(eq=False)
 class Member:
+    """One part that a rig moves, with its weights."""
+
     node: int
     primitive: int
     part: DraftPart
@@ -31,6 +33,8 @@ class Member:
 
 @dataclass
 class Rig:
+    """A skin and its parts, to change and write back."""
+
     draft: Draft
     tree: Tree
     entry: Json = field(default_factory=dict)

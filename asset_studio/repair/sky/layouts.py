@@ -23,22 +23,24 @@ _STRIP_ORDERS: Sequence[Sequence[str]] = (
 )
 
 
-class Layout(StrEnum):
+class SkyLayout(StrEnum):
+    """How one picture holds a whole sky."""
+
     PANORAMA = "panorama"
     CROSS = "cross"
     STRIP = "strip"
 
 
 _GRIDS = {
-    (2, 1): Layout.PANORAMA,
-    (4, 3): Layout.CROSS,
-    (3, 4): Layout.CROSS,
-    (6, 1): Layout.STRIP,
-    (1, 6): Layout.STRIP,
+    (2, 1): SkyLayout.PANORAMA,
+    (4, 3): SkyLayout.CROSS,
+    (3, 4): SkyLayout.CROSS,
+    (6, 1): SkyLayout.STRIP,
+    (1, 6): SkyLayout.STRIP,
 }
 
 
-def layout_of(width: int, height: int) -> Layout | None:
+def layout_of(width: int, height: int) -> SkyLayout | None:
     """By shape alone."""
     for (columns, rows), layout in _GRIDS.items():
         if width >= columns and height >= rows and abs(width * rows / (height * columns) - 1) < 0.01:
@@ -49,7 +51,7 @@ def layout_of(width: int, height: int) -> Layout | None:
 def looks_like_sky(pixels: Pixels) -> bool:
     """Tells a cross from a 4:3 photo by its blank corners, and a sky from sprites by their holes."""
     layout = layout_of(pixels.shape[1], pixels.shape[0])
-    if layout is Layout.CROSS:
+    if layout is SkyLayout.CROSS:
         return all(_is_blank(cell) for cell in _cross_cells(pixels)[1])
     return layout is not None and not has_holes(pixels)
 
@@ -58,9 +60,9 @@ def has_holes(pixels: Pixels) -> bool:
     return bool(np.mean(pixels[::4, ::4, 3] == 0) >= 0.05)
 
 
-def cut(pixels: Pixels, layout: Layout) -> tuple[list[Pixels], Sequence[Sequence[str]]]:
+def cut(pixels: Pixels, layout: SkyLayout) -> tuple[list[Pixels], Sequence[Sequence[str]]]:
     """The square tiles of a cross or a strip, and the orders in which they usually come."""
-    if layout is Layout.CROSS:
+    if layout is SkyLayout.CROSS:
         faces = _cross_cells(pixels)[0]
         tiles, orders = [faces[face] for face in FACES], _STRIP_ORDERS[:1]
     else:

@@ -11,7 +11,7 @@ from asset_studio.core.errors import AssetError
 from asset_studio.core.images import encode_png
 from asset_studio.core.sky import FACES, SEAM_LIMIT, seam_errors
 from asset_studio.repair.sky import cubemap
-from asset_studio.repair.sky.layouts import Layout, cut, layout_of
+from asset_studio.repair.sky.layouts import SkyLayout, cut, layout_of
 from asset_studio.repair.sky.placement import place
 
 MAX_FACE_SIZE = 4096
@@ -22,6 +22,8 @@ _PANORAMA_FACE_SIZE = 2048
 
 @dataclass(frozen=True, slots=True)
 class SkyOptions:
+    """What the user chose for a sky that is being made."""
+
     exposure: float = 0.0
     """In stops: 1 doubles the light."""
     heading: float = 0.0
@@ -32,6 +34,8 @@ class SkyOptions:
 
 @dataclass(frozen=True, slots=True)
 class MadeSky:
+    """A sky's six PNG files, and what was done to get them."""
+
     faces: dict[str, bytes]
     size: int
     changes: dict[str, str]
@@ -60,7 +64,7 @@ def make_sky(pictures: Sequence[Pixels], options: SkyOptions, lossy: bool = Fals
 def _from_one(picture: Pixels, options: SkyOptions) -> tuple[cubemap.Faces, dict[str, str]]:
     height, width = picture.shape[:2]
     layout = layout_of(width, height)
-    if layout in (Layout.CROSS, Layout.STRIP):
+    if layout in (SkyLayout.CROSS, SkyLayout.STRIP):
         tiles, orders = cut(picture, layout)
         faces, changes = _from_tiles(tiles, orders, options)
         return faces, {f"sky-from-{layout}": f"Cut the {layout} into six faces.", **changes}

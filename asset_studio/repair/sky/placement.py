@@ -18,7 +18,7 @@ _MARGIN = 1.1
 _NOISE = 0.0005
 
 
-class _Spot(NamedTuple):
+class _FaceTile(NamedTuple):
     """Which tile a face shows, and how it lies."""
 
     tile: int
@@ -29,7 +29,7 @@ class _Spot(NamedTuple):
         return np.rot90(tiles[self.tile][:: -1 if self.flipped else 1], self.turns)
 
 
-_Placement = Mapping[str, _Spot]
+_Placement = Mapping[str, _FaceTile]
 
 
 def place(tiles: Sequence[Pixels], orders: Sequence[Sequence[str]]) -> tuple[Faces, bool]:
@@ -38,7 +38,7 @@ def place(tiles: Sequence[Pixels], orders: Sequence[Sequence[str]]) -> tuple[Fac
     Each order names the face of each tile. Its top and bottom are trusted, so that no sky ends upside down.
     """
     seams = _Seams(tiles)
-    stated = [{face: _Spot(tile) for tile, face in enumerate(order)} for order in orders]
+    stated = [{face: _FaceTile(tile) for tile, face in enumerate(order)} for order in orders]
     # With one order the top is known for sure, so sides that are stored bottom row first can be righted.
     variants = (each for placement in stated for each in _side_variants(placement, len(orders) == 1))
     best = _earliest_best((seams.with_best_caps(each) for each in variants), seams.whole)
@@ -67,7 +67,7 @@ class _Seams:
 
     def __init__(self, tiles: Sequence[Pixels]) -> None:
         self._outlines = [_outline(tile) for tile in tiles]
-        self._known: dict[tuple[str, _Spot, str, _Spot], float] = {}
+        self._known: dict[tuple[str, _FaceTile, str, _FaceTile], float] = {}
 
     def whole(self, placement: _Placement) -> float:
         sides = sum(self._seam(placement, *pair) for pair in _SIDE_SEAMS) / 4
@@ -77,7 +77,7 @@ class _Seams:
         return self._with_best_cap(self._with_best_cap(placement, "py"), "ny")
 
     def _with_best_cap(self, placement: _Placement, cap: str) -> _Placement:
-        spots = (_Spot(placement[cap].tile, turns, flip) for flip in (False, True) for turns in range(4))
+        spots = (_FaceTile(placement[cap].tile, turns, flip) for flip in (False, True) for turns in range(4))
         return _earliest_best(
             ({**placement, cap: spot} for spot in spots), lambda each: self._around(each, cap)
         )

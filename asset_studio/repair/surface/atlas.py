@@ -16,6 +16,8 @@ Size = tuple[int, int]
 
 @dataclass(frozen=True, slots=True)
 class Atlas:
+    """Gives each of several pictures a place in one."""
+
     size: Size
     places: list[tuple[int, int, int, int]]
     """Each tile's left, top, width and height, inside its margin."""

@@ -20,6 +20,8 @@ from asset_studio.repair.work import Done, Work, cannot
 
 
 class _Sampling(NamedTuple):
+    """The UV set and the transform that a texture is sampled with."""
+
     uv_set: int = 0
     offset: tuple[float, ...] = (0, 0)
     rotation: float = 0

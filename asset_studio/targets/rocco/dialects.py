@@ -32,6 +32,8 @@ EXTENSIONS = {
 
 @dataclass(frozen=True, slots=True)
 class Dialect:
+    """The rules of one version of the engine."""
+
     name: str
     kinds: tuple[Kind, ...]
     """In the order of `Config.assets`."""

@@ -21,6 +21,8 @@ _BAD = {IdState.STALE: "is from an unloaded pack", IdState.UNKNOWN: "is not in t
 
 @dataclass(frozen=True, slots=True)
 class Draw:
+    """One mesh that a game's `view` asks for, by id."""
+
     mesh: int
     clip: int = 0
     """0 is the bind pose."""
@@ -30,6 +32,8 @@ class Draw:
 
 @dataclass(frozen=True, slots=True)
 class Scene:
+    """All that a game's `view` asks for in one frame, by id."""
+
     draws: Sequence[Draw] = ()
     sky: int = 0
     sounds: Sequence[int] = ()
@@ -38,6 +42,8 @@ class Scene:
 
 @dataclass(frozen=True, slots=True)
 class Drawn:
+    """What the engine draws for one `Draw`."""
+
     mesh: str
     """`primitive/fallback` for an id that names nothing."""
     clip: str | None = None

@@ -51,6 +51,8 @@ class Span(NamedTuple):
 
 
 class Glb:
+    """Reads a .glb's accessors as the engine does, with its checks."""
+
     def __init__(self, data: bytes) -> None:
         text, self.bin = _chunks(memoryview(data))
         self.gltf = _parse(text)

@@ -45,12 +45,17 @@ def texture_uses(material: schema.Material) -> dict[Slot, schema.TextureUse]:
 
 @dataclass(frozen=True, slots=True)
 class _Decoded:
+    """A texture that the engine keeps."""
+
     picture: Picture
     size: int
 
 
 class LoadedMaterials:
-    """Raises `Refusal` for a bad texture index. Any other flaw costs a note, and that texture."""
+    """Works out a mesh's materials as the engine keeps them.
+
+    Raises `Refusal` for a bad texture index. Any other flaw costs a note, and that texture.
+    """
 
     def __init__(self, glb: Glb, parts: Sequence[LoadedPart], dialect: Dialect) -> None:
         self.notes: set[Note] = set()

@@ -23,6 +23,8 @@ _LARGEST = float(np.finfo(np.float32).max)
 
 @dataclass(frozen=True)
 class LoadedMesh:
+    """A mesh that has passed the engine's loader."""
+
     glb: Glb
     dialect: Dialect
     mesh_nodes: list[int]

@@ -14,6 +14,8 @@ _MODES = ("points", "lines", "a line loop", "a line strip", "", "a triangle stri
 
 @dataclass(frozen=True, slots=True, eq=False)
 class LoadedPart:
+    """A primitive that has passed the engine's checks."""
+
     primitive: Primitive
     label: str
     """The first node that draws it."""

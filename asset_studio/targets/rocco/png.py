@@ -36,10 +36,12 @@ _OTHER_FORMATS = {b"\xff\xd8\xff": "a JPEG", b"RIFF": "a WebP", b"GIF8": "a GIF"
 
 
 class PngFault(Exception):
-    """Its message completes "The PNG ..." or "It ..."."""
+    """Why the engine's decoder refuses a PNG. Its message completes "The PNG ..." or "It ..."."""
 
 
 class _Header(NamedTuple):
+    """The values of an IHDR chunk."""
+
     width: int
     height: int
     depth: int

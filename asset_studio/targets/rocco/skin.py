@@ -22,6 +22,8 @@ _VALUE_FORMS = {
 
 
 class KeptChannel(NamedTuple):
+    """A channel that the engine plays."""
+
     position: int
     """Among the file's channels of its clip."""
     node: int
@@ -33,6 +35,8 @@ class KeptChannel(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class KeptClip:
+    """A Clip as the engine keeps it."""
+
     name: str
     duration: float
     channels: tuple[KeptChannel, ...]
@@ -41,6 +45,8 @@ class KeptClip:
 
 @dataclass(frozen=True, slots=True)
 class LoadedRig:
+    """A Skin and its Clips that have passed the engine's checks."""
+
     joints: tuple[int, ...]
     skeleton: dict[int, int]
     """The parent, or -1, of each joint and each node above one. A parent comes before its children."""
@@ -116,6 +122,8 @@ def _check_influences(glb: Glb, part: LoadedPart, count: int) -> None:
 
 
 class _ClipReader:
+    """Checks a file's Clips, and keeps the channels that the engine plays."""
+
     def __init__(self, glb: Glb, joints: Collection[int]) -> None:
         self._glb = glb
         self._joints = joints

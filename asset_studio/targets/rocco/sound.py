@@ -15,6 +15,8 @@ _CODECS = {"opus": "Opus", "mp3": "MP3", "flac": "FLAC", "ogg": "an Ogg stream t
 
 
 class _Stream(NamedTuple):
+    """How much audio a file holds."""
+
     frames: int
     channels: int
     rate: int

@@ -16,13 +16,18 @@ from asset_studio.targets.rocco.words import Reason
 
 
 class Placed(NamedTuple):
+    """A part, and where its node puts it."""
+
     part: LoadedPart
     world: Floats
     """4x4; the identity in a skinned mesh, whose nodes' own transforms are ignored."""
 
 
 class Walk:
-    """Raises `Refusal` as the engine would. A node that is reached twice is visited, and counted, twice."""
+    """Gathers a scene's parts in the engine's order.
+
+    Raises `Refusal` as the engine would. A node that is reached twice is visited, and counted, twice.
+    """
 
     def __init__(self, glb: Glb) -> None:
         self.vertices = 0

@@ -7,6 +7,8 @@ from asset_studio.targets.verdict import Kind
 
 
 class Reason(StrEnum):
+    """Why the engine refuses a mesh."""
+
     TOO_SHORT = "the file is too short to be a .glb"
     NOT_GLB = "the file is not a .glb"
     NOT_GLTF_2 = "the file is not glTF 2.0"
@@ -36,7 +38,7 @@ class Reason(StrEnum):
 
 
 class Note(StrEnum):
-    """In the order that the engine prints them."""
+    """What the engine logs of a mesh that loads, in the order that it prints them."""
 
     JPEG_TEXTURE = "a texture is a JPEG, so it draws without that texture; export PNG"
     BAD_PNG_TEXTURE = (
@@ -63,7 +65,7 @@ class Note(StrEnum):
 
 
 class FileReason(StrEnum):
-    """Of skies, sounds and images. Each follows the file's path."""
+    """Why the engine refuses a sky, a sound or an image. Each follows the file's path."""
 
     BAD_PNG = " is not a PNG it can read"
     FACE_NOT_SQUARE = " is {} x {}, not square"

@@ -52,6 +52,8 @@ _KNOWN = frozenset(
 
 @dataclass(frozen=True, slots=True)
 class WebModel:
+    """A model that three.js loads, with the names that it gives."""
+
     model: Model
     node_names: dict[int, str]
     stored: schema.Gltf

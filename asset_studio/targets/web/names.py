@@ -21,7 +21,10 @@ def engine_names(document: Document) -> dict[int, str]:
 
 
 class _Namer:
-    """Scenes, nodes, cameras and meshes share one pool, and draw on it in the order that they load."""
+    """Gives out names as three.js does.
+
+    Scenes, nodes, cameras and meshes share one pool, and draw on it in the order that they load.
+    """
 
     def __init__(self, document: Document) -> None:
         self.names: dict[int, str] = {}

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 
 class WebReason(StrEnum):
-    """Each starts a reason, and the particulars follow."""
+    """Why a load fails. Each starts a reason, and the particulars follow."""
 
     MISSING = "the file is missing"
     UNREADABLE = "the file cannot be read"

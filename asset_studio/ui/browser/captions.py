@@ -1,12 +1,11 @@
 """What the browser says about an asset, in rows, tooltips and to screen readers."""
 
-from asset_studio.core.text import capitalised, format_bytes, plural, printable
-from asset_studio.project.catalogue import Status
+from asset_studio.core.text import format_bytes, plural, printable
 from asset_studio.project.facts import Facts
 from asset_studio.project.project import Project
-from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset
 from asset_studio.ui.browser.columns import format_duration
+from asset_studio.ui.wording import status_words
 
 _MOST_FINDINGS = 4
 
@@ -17,16 +16,6 @@ def verdict_words(project: Project, asset: Asset) -> str:
     if asset.ignored:
         return f"Ignored: {ignored_words(asset)}"
     return status_words(project.catalogue.status(asset.name), project.target)
-
-
-def status_words(status: Status, target: Target) -> str:
-    return {
-        Status.LOADS: "Loads",
-        Status.NOTES: "Loads with notes",
-        Status.FAILS: capitalised(target.wording.fails),
-        Status.PENDING: "Not checked yet",
-        Status.IGNORED: "Ignored",
-    }[status]
 
 
 def ignored_words(asset: Asset) -> str:

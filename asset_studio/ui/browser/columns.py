@@ -17,6 +17,8 @@ def format_duration(seconds: float) -> str:
 
 @dataclass(frozen=True, slots=True)
 class AssetColumn:
+    """One column of the asset table."""
+
     title: str
     hint: str
     sample: str

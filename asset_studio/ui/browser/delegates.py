@@ -12,9 +12,10 @@ from asset_studio.project.catalogue import Catalogue
 from asset_studio.targets.verdict import Asset
 from asset_studio.ui.browser.captions import figures, ignored_words
 from asset_studio.ui.browser.columns import NAME
-from asset_studio.ui.browser.model import AssetModel, Index
+from asset_studio.ui.browser.model import AssetModel
 from asset_studio.ui.browser.outline import Folder
 from asset_studio.ui.theme import colors
+from asset_studio.ui.widgets.cells import Index
 from asset_studio.ui.widgets.tile_painter import LEFT, RIGHT, TilePainter
 
 _INDENT = 12
@@ -32,6 +33,8 @@ def row_height(view: QAbstractItemView) -> int:
 
 
 class AssetDelegate(QStyledItemDelegate):
+    """What the painters of the three views share."""
+
     def __init__(
         self, view: QAbstractItemView, model: AssetModel, tile_painter: TilePainter, catalogue: Catalogue
     ) -> None:
@@ -75,7 +78,10 @@ class AssetDelegate(QStyledItemDelegate):
 
 
 class TreeDelegate(AssetDelegate):
-    """It draws the indentation and the arrows too, so that a highlight spans the whole row."""
+    """Paints the tree's rows.
+
+    It draws the indentation and the arrows too, so that a highlight spans the whole row.
+    """
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         entry = self._model.entry(index)
@@ -117,6 +123,8 @@ class TreeDelegate(AssetDelegate):
 
 
 class TableDelegate(AssetDelegate):
+    """Paints the table's cells."""
+
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         asset, column = self._model.entry(index), self._model.columns[index.column()]
         if not isinstance(asset, Asset):
@@ -137,6 +145,8 @@ class TableDelegate(AssetDelegate):
 
 
 class TileDelegate(AssetDelegate):
+    """Paints the grid's tiles."""
+
     MARGIN = 4
     _SMALL = 100
 

@@ -39,7 +39,7 @@ def _toggle(field: QLineEdit, term: str) -> None:
 
 
 class FilterMenu(QMenu):
-    """Each entry shows its search term, which teaches the language."""
+    """Offers every filter. Each entry shows its search term, which teaches the language."""
 
     def __init__(self, project: Project, field: QLineEdit) -> None:
         super().__init__("Filter", field)
@@ -64,7 +64,7 @@ class FilterMenu(QMenu):
 
 
 class Chips(QWidget):
-    """One row. Those that do not fit are left to the menu."""
+    """Offers the common filters in one row. Those that do not fit are left to the menu."""
 
     def __init__(self, project: Project, field: QLineEdit) -> None:
         super().__init__()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QItemSelection, QMimeData, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import QItemSelection, QMimeData, QModelIndex, QObject, Qt
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 
 from asset_studio.core.text import plural, printable
@@ -14,8 +14,8 @@ from asset_studio.ui.browser.columns import NAME, STATUS, AssetColumn
 from asset_studio.ui.browser.outline import Folder
 from asset_studio.ui.mime import names_to_mime
 from asset_studio.ui.widgets.basic import tooltip
+from asset_studio.ui.widgets.cells import Index
 
-Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
 _FIGURES = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -23,7 +23,9 @@ _WORDS = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
 class AssetModel(QStandardItemModel):
-    """Qt holds only empty rows in the outline's shape; what they show is read from the catalogue.
+    """Gives the three views their rows.
+
+    Qt holds only empty rows in the outline's shape; what they show is read from the catalogue.
 
     A view asks every row for its index and flags when it lays itself out. Answered in Python, that stalls
     the window at 10,000 rows, while here only the rows on screen ever reach `data`.

@@ -19,7 +19,7 @@ _DEEPEST = 24
 
 @dataclass(slots=True, eq=False)
 class Folder:
-    """Its rows are its folders, then its assets."""
+    """One group of the tree. Its rows are its folders, then its assets."""
 
     key: str = ""
     """Stays the same across rescans, so that a folder stays open or shut."""

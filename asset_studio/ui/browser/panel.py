@@ -40,6 +40,8 @@ _MODE_KEY, _TILE_KEY = "browser/view", "browser/tile_size"
 
 
 class BrowserPanel(QWidget):
+    """Lets the user search, filter and pick the game's assets."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.setAccessibleName("Assets")

@@ -14,6 +14,8 @@ _WORDS = {WorkKind.VERDICT: "Checking", WorkKind.THUMBNAIL: "Thumbnails"}
 
 
 class ProgressRow(QWidget):
+    """Shows how far the background work has come, and stops or resumes it."""
+
     def __init__(self, background: BackgroundWork) -> None:
         super().__init__()
         self._background = background

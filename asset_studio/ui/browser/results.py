@@ -14,6 +14,8 @@ _KIND_ORDER = {kind: place for place, kind in enumerate(Kind)}
 
 
 class Results(QObject):
+    """Keeps the list of assets that meet the search up to date."""
+
     changed = Signal()
     reweighed = Signal()
     """Verdicts or facts have arrived, which may change the order of a sorted table."""

@@ -8,6 +8,8 @@ from asset_studio.ui.theme import icon
 
 
 class SearchField(QLineEdit):
+    """Takes a search, and hands the arrow keys on to the results."""
+
     entered = Signal()
     """Enter or Down: go on to the results."""
     left = Signal()

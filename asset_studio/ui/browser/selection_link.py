@@ -13,7 +13,10 @@ _Select = QItemSelectionModel.SelectionFlag
 
 
 class SelectionLink(QObject):
-    """The workspace holds the truth: a name stays selected while a search hides it, or its file is away."""
+    """Keeps a view's selection and the workspace's the same.
+
+    The workspace holds the truth: a name stays selected while a search hides it, or its file is away.
+    """
 
     def __init__(self, workspace: Workspace, views: Sequence[AssetView], parent: QObject) -> None:
         super().__init__(parent)

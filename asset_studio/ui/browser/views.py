@@ -17,9 +17,10 @@ from asset_studio.ui.browser.delegates import (
     TreeDelegate,
     row_height,
 )
-from asset_studio.ui.browser.model import AssetModel, Index
+from asset_studio.ui.browser.model import AssetModel
 from asset_studio.ui.browser.outline import Folder, by_folder, by_kind, flat
 from asset_studio.ui.mime import names_to_mime
+from asset_studio.ui.widgets.cells import Index
 from asset_studio.ui.widgets.tile_painter import TilePainter
 
 _MOST_ROWS_SOUGHT = 300
@@ -105,6 +106,8 @@ class AssetView(_Mixin):  # type: ignore[misc, valid-type]
 
 
 class AssetTree(AssetView, QTreeView):
+    """Shows assets by kind or by folder."""
+
     def __init__(self, project: Project, tile_painter: TilePainter) -> None:
         QTreeView.__init__(self)
         self._set_up("Asset tree", project, tile_painter, TreeDelegate, [NAME])
@@ -172,6 +175,8 @@ class AssetTree(AssetView, QTreeView):
 
 
 class AssetGrid(AssetView, QListView):
+    """Shows assets as thumbnails."""
+
     zoomed = Signal(int)
     """Ctrl and the wheel, in notches."""
 
@@ -230,6 +235,8 @@ class AssetGrid(AssetView, QListView):
 
 
 class AssetTable(AssetView, QTableView):
+    """Shows assets with their figures, to sort by."""
+
     resorted = Signal()
 
     _LEAST_NAME = 170

@@ -12,6 +12,8 @@ from asset_studio.ui.workspace import Workspace
 
 
 class LayoutOffer(QObject):
+    """Offers to create the folders that the engine looks in, and to import what lies loose."""
+
     def __init__(self, workspace: Workspace, parent: QObject) -> None:
         super().__init__(parent)
         self._workspace = workspace

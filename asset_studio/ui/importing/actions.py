@@ -20,6 +20,8 @@ _SUFFIXES = (".zip", *(suffix for suffix, each in BY_SUFFIX.items() if each.read
 
 
 class ImportActions(QObject):
+    """Opens the import dialog, from the menu or from a drop."""
+
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__(parent)
         self.dialog: ImportDialog | None = None

@@ -7,8 +7,9 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
 from asset_studio.project.catalogue import Status
-from asset_studio.ui.importing.tiles import Index, Tile, Tiles
+from asset_studio.ui.importing.tiles import Tile, Tiles
 from asset_studio.ui.theme import colors
+from asset_studio.ui.widgets.cells import Index
 from asset_studio.ui.widgets.tile_painter import TilePainter
 
 _WIDTH = 128
@@ -21,6 +22,8 @@ def tick_rect(tile: QRect) -> QRect:
 
 
 class TileGrid(QListView):
+    """Shows what an import found, for the user to tick."""
+
     def __init__(self, tiles: Tiles, tile_painter: TilePainter, on_painted: Callable[[Tile], object]) -> None:
         super().__init__()
         self._tiles = tiles
@@ -78,6 +81,8 @@ class TileGrid(QListView):
 
 
 class _Delegate(QStyledItemDelegate):
+    """Paints an import's tiles."""
+
     def __init__(
         self, view: QListView, tiles: Tiles, tile_painter: TilePainter, on_painted: Callable[[Tile], object]
     ) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, Qt, Signal
 from PySide6.QtGui import QPixmap
 
 from asset_studio.core.text import printable
@@ -18,12 +18,13 @@ from asset_studio.project.project import Project
 from asset_studio.repair.sky.make import SkyOptions
 from asset_studio.targets.verdict import Kind
 from asset_studio.ui.widgets.basic import tooltip
-
-Index = QModelIndex | QPersistentModelIndex
+from asset_studio.ui.widgets.cells import Index
 
 
 @dataclass(eq=False, slots=True)
 class Tile:
+    """One candidate, with what the user chose for it."""
+
     candidate: Candidate
     kind: Kind
     stem: str
@@ -39,6 +40,8 @@ class Tile:
 
 
 class Tiles(QAbstractListModel):
+    """Holds an import's candidates, and works out how each would fare."""
+
     settled = Signal()
     """A tick, a name, a choice or a trial has changed."""
 

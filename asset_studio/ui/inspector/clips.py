@@ -18,7 +18,10 @@ _FEW = 6
 
 
 class ClipList(QWidget):
-    """The first row is the bind pose. Moving to a row shows its clip, and Enter plays it."""
+    """Lists a mesh's clips.
+
+    The first row is the bind pose. Moving to a row shows its clip, and Enter plays it.
+    """
 
     def __init__(self, workspace: Workspace, controller: PreviewController, playback: Playback) -> None:
         super().__init__()

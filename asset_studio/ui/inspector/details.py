@@ -13,7 +13,10 @@ _NAME_WIDTH = 92
 
 
 class DetailsTable(QTextBrowser):
-    """The text goes in through a cursor, so nothing from a file is ever read as markup."""
+    """Shows an asset's facts, to select and copy.
+
+    The text goes in through a cursor, so nothing from a file is ever read as markup.
+    """
 
     def __init__(self) -> None:
         super().__init__()

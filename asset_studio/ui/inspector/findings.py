@@ -32,6 +32,8 @@ _MARKS = {
 
 
 class Card(QFrame):
+    """Shows one finding, with its remedy and its repairs."""
+
     def __init__(self, offer: Offer, can_repair: bool) -> None:
         super().__init__()
         self.setProperty("role", "card")
@@ -65,7 +67,7 @@ class Card(QFrame):
 
 
 class Findings(QWidget):
-    """It shows as many whole cards as fit its room, and the rest on request."""
+    """Shows an asset's findings. It shows as many whole cards as fit its room, and the rest on request."""
 
     cure_requested = Signal(str)
     """The code of the repair."""

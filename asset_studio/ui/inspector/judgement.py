@@ -15,6 +15,8 @@ _FOR_SCRIPTS = {"ambiguous-node-name", "ambiguous-clip-name"}
 
 @dataclass(frozen=True, slots=True)
 class Judgement:
+    """What the inspector says of an asset under the target."""
+
     status: Status
     words: str
     offers: tuple[Offer, ...] = ()

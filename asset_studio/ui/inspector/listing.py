@@ -20,7 +20,10 @@ def plain(view: View, accessible_name: str) -> View:
 
 
 class Listing(QTreeWidget):
-    """A name that takes the room, then short columns set to the right."""
+    """The list that the inspector's tabs are built on.
+
+    A name that takes the room, then short columns set to the right.
+    """
 
     def __init__(self, accessible_name: str, columns: int) -> None:
         super().__init__()

@@ -30,6 +30,8 @@ _OPEN_MATERIALS = 3
 
 
 class MaterialList(Listing):
+    """Lists a mesh's materials, with their factors and textures."""
+
     def __init__(self, controller: PreviewController) -> None:
         super().__init__("Materials", columns=2)
         self._controller = controller

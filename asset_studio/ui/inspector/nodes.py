@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from PySide6.QtCore import QAbstractItemModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractItemModel, QModelIndex, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTreeView
 
@@ -13,8 +13,8 @@ from asset_studio.ui.inspector.listing import plain
 from asset_studio.ui.preview_controller import PreviewController, node_label
 from asset_studio.ui.theme import icon
 from asset_studio.ui.widgets.basic import tooltip
+from asset_studio.ui.widgets.cells import Index
 
-Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _OPEN_DEPTH = 12
 _OPEN_NODES = 500
@@ -23,7 +23,7 @@ _DEEPEST_SHOWN = 200
 
 
 class NodeModel(QAbstractItemModel):
-    """An index's id is its node's index."""
+    """Gives the node tree its rows. An index's id is its node's index."""
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -102,6 +102,8 @@ def _describe(node: Node, joint: bool, engine_name: str | None) -> str:
 
 
 class NodeTree(QTreeView):
+    """Shows a mesh's nodes, and shares its selection with the viewport."""
+
     def __init__(self, controller: PreviewController) -> None:
         super().__init__()
         plain(self, "Nodes")

@@ -23,9 +23,10 @@ from asset_studio.ui.inspector.judgement import Judgement, judgement_of
 from asset_studio.ui.inspector.materials import MaterialList
 from asset_studio.ui.inspector.nodes import NodeTree
 from asset_studio.ui.inspector.used_by import UsedBy
-from asset_studio.ui.preview.pane import PreviewPane
+from asset_studio.ui.preview_controller import PreviewController
 from asset_studio.ui.theme import status_icon, theme
 from asset_studio.ui.widgets.basic import EmptyState, make_action, text_label, tool_button, tooltip
+from asset_studio.ui.widgets.viewers.playback import Playback
 from asset_studio.ui.workspace import Workspace
 
 _MARGIN = 12
@@ -34,10 +35,12 @@ _FOLDED_SHARE, _UNFOLDED_SHARE = 0.38, 0.66
 
 
 class InspectorPanel(QWidget):
-    def __init__(self, workspace: Workspace, preview: PreviewPane) -> None:
+    """Shows the previewed asset's verdict, findings and contents."""
+
+    def __init__(self, workspace: Workspace, controller: PreviewController, playback: Playback) -> None:
         super().__init__()
         self.setAccessibleName("Inspector")
-        self._workspace, self._project, self._controller = workspace, workspace.project, preview.controller
+        self._workspace, self._project, self._controller = workspace, workspace.project, controller
         self._writable = self._project.location.assets_folder is not None
         self.title = text_label("", "title")
         self.title.setMinimumWidth(1)
@@ -52,7 +55,7 @@ class InspectorPanel(QWidget):
             lambda code: workspace.cure_requested.emit(self._controller.name, code)
         )
 
-        self.clips = ClipList(workspace, self._controller, preview.playback)
+        self.clips = ClipList(workspace, self._controller, playback)
         self.nodes = NodeTree(self._controller)
         self.materials = MaterialList(self._controller)
         self.details = DetailsTable()

@@ -16,7 +16,7 @@ _DESTINATION = Qt.ItemDataRole.UserRole
 
 
 class UsedBy(QWidget):
-    """Activating a row goes to it. It is filled only while it is seen."""
+    """Lists what uses an asset. Activating a row goes to it. It is filled only while it is seen."""
 
     def __init__(self, workspace: Workspace, controller: PreviewController) -> None:
         super().__init__()

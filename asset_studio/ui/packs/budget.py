@@ -19,6 +19,8 @@ _COLUMNS = (Column("Pack"), Column("Own", 62, numeric=True), Column("Shared", 62
 
 
 class BudgetModel(CellModel):
+    """Gives each pack a row of its memory and slots."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(_COLUMNS)
         self._rehearsal = workspace.project.rehearsal
@@ -50,6 +52,8 @@ class BudgetModel(CellModel):
 
 
 class Budget(TabPage):
+    """Shows what each pack costs, and lets the user set the capacities."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._editor = PackEditor(workspace)

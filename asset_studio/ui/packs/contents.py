@@ -22,6 +22,8 @@ from asset_studio.ui.workspace import Workspace
 
 
 class Contents(TabPage):
+    """Lets the user edit the selected pack's names."""
+
     def __init__(self, workspace: Workspace, view_action: QAction) -> None:
         super().__init__(workspace)
         self._editor = PackEditor(workspace)

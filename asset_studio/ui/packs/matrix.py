@@ -20,6 +20,8 @@ _COLUMNS = (Column("Asset", 180), Column("Memory", 70, numeric=True))
 
 
 class Showing(StrEnum):
+    """Which assets the matrix has rows for."""
+
     PACKED = "In a pack"
     SHARED = "In several packs"
     UNPACKED = "In no pack"
@@ -27,6 +29,8 @@ class Showing(StrEnum):
 
 
 class MatrixModel(CellModel):
+    """Gives a row for each asset, with a tick under each pack that lists it."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(_COLUMNS)
         self.names: list[str] = []
@@ -72,6 +76,8 @@ class MatrixModel(CellModel):
 
 
 class Matrix(TabPage):
+    """Shows which asset is in which pack, and changes that with a tick."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.model = MatrixModel(workspace)

@@ -11,7 +11,7 @@ from asset_studio.ui.workspace import Workspace
 
 
 class PackMenu(QMenu):
-    """Filled each time that it opens. `last` stays at its end."""
+    """Lets the user pick a pack. Filled each time that it opens. `last` stays at its end."""
 
     def __init__(
         self,

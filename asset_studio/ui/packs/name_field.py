@@ -9,6 +9,8 @@ from asset_studio.project.rehearsal.live import Rehearsal
 
 
 class NameField(QLineEdit):
+    """Takes an asset's name, and completes it."""
+
     entered = Signal(list)
     """One typed name, or several pasted ones."""
 

@@ -9,6 +9,7 @@ from asset_studio.core.text import format_bytes, plural
 from asset_studio.project.catalogue import Status
 from asset_studio.project.packs.state import Pack, renames_between
 from asset_studio.project.packs.steps import PackCommand, Verb
+from asset_studio.ui.copy_as_roc import copy_as_roc
 from asset_studio.ui.pack_editor import PackEditor
 from asset_studio.ui.packs.transfer import RowsMime, TakesNames, names_in
 from asset_studio.ui.theme import colors, status_icon
@@ -24,6 +25,8 @@ _Flag = Qt.ItemFlag
 
 
 class PackListModel(TakesNames):
+    """Gives each pack a row, ticked while it is loaded."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__((Column("Pack"), Column("Failures", 50), Column("Memory", 58, numeric=True)))
         self._workspace = workspace
@@ -77,6 +80,8 @@ class PackListModel(TakesNames):
 
 
 class PackList(TabPage):
+    """Lets the user make, pick and load packs."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._editor = PackEditor(workspace)
@@ -188,7 +193,5 @@ class PackList(TabPage):
         self._editor.delete(packs)
 
     def _copy_as_roc(self) -> None:
-        from asset_studio.ui.source.actions import copy_as_roc
-
         if (pack := self.workspace.selection.pack) is not None:
             copy_as_roc(self.workspace, pack)

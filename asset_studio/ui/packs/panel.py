@@ -20,6 +20,8 @@ _LIST_WIDTH = 220
 
 
 class PacksPanel(QWidget):
+    """Lays out the pages on which packs are written."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.setAccessibleName("Pack editor")

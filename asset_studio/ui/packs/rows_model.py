@@ -24,6 +24,8 @@ _Flag = Qt.ItemFlag
 
 
 class RowsModel(TakesNames):
+    """Gives each name of one pack a row, and takes edits and drops."""
+
     placed = Signal(list)
     """The names that a drop has just put in the pack, or moved."""
 

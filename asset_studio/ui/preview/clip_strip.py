@@ -12,6 +12,8 @@ from asset_studio.ui.widgets.viewers.transport import Transport
 
 
 class ClipStrip(QWidget):
+    """Holds the curves and the transport under an animated mesh."""
+
     def __init__(
         self, project: Project, controller: PreviewController, playback: Playback, keys_owner: QWidget
     ) -> None:

@@ -22,7 +22,7 @@ _PATHS = ("translation", "rotation", "scale", "weights")
 
 
 class Curves(QFrame):
-    """Making one imports pyqtgraph."""
+    """Plots the selected node's channels. Making one imports pyqtgraph."""
 
     def __init__(self, playback: Playback) -> None:
         super().__init__()

@@ -18,6 +18,8 @@ Choice = TypeVar("Choice")
 
 
 class ViewMode(Enum):
+    """Whether a mesh is shown as authored, as the engine draws it, or both."""
+
     AUTHORED = "As authored"
     ENGINE = "As engine"
     SPLIT = "Split"
@@ -51,7 +53,10 @@ _STOPS = 4
 
 
 class Display(QObject):
-    """The single keys work while `owner`, or something in it, has the focus."""
+    """Holds the user's choices of how meshes are shown.
+
+    The single keys work while `owner`, or something in it, has the focus.
+    """
 
     changed = Signal()
 

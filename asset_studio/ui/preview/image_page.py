@@ -15,6 +15,8 @@ _CHANNELS = (("RGBA", None, "C"), ("R", 0, "R"), ("G", 1, "G"), ("B", 2, "B"), (
 
 
 class ImagePage(PreviewPage):
+    """Shows an image."""
+
     def __init__(self) -> None:
         super().__init__()
         self.view = ImageView()

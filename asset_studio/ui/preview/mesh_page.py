@@ -28,6 +28,8 @@ _OVER_A_GROUP = Camera(yaw=math.radians(10), pitch=math.radians(22), fov=math.ra
 
 
 class MeshPage(PreviewPage):
+    """Shows a mesh, a pack or the primitives."""
+
     def __init__(self, workspace: Workspace, controller: PreviewController, playback: Playback) -> None:
         super().__init__()
         self._workspace, self._project = workspace, workspace.project

@@ -9,6 +9,8 @@ from asset_studio.ui.wording import explanation
 
 
 class MessagePage(PreviewPage):
+    """Says why there is no picture."""
+
     def __init__(self, controller: PreviewController) -> None:
         super().__init__()
         self._controller = controller

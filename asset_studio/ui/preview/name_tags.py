@@ -14,7 +14,10 @@ _MOST_TAGS = 80
 
 
 class NameTags:
-    """A tag that would cover another moves by a line, or is left out until the camera makes room."""
+    """Labels the meshes of a group.
+
+    A tag that would cover another moves by a line, or is left out until the camera makes room.
+    """
 
     def __init__(self, viewport: Viewport) -> None:
         self._viewport = viewport

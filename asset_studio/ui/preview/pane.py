@@ -38,6 +38,8 @@ _LULL_MS = 1500
 
 
 class PreviewPane(QWidget):
+    """Shows the page that suits what is being previewed."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.setAccessibleName("Preview")

@@ -14,7 +14,10 @@ from PySide6.QtWidgets import (
 
 
 class PlayKeys(QObject):
-    """They are key presses, not shortcuts: a window-wide shortcut would take them from every control."""
+    """Makes Space and Esc play and stop from anywhere in the window.
+
+    They are key presses, not shortcuts: a window-wide shortcut would take them from every control.
+    """
 
     def __init__(self, pane: QWidget, play: QAction, stop: QAction) -> None:
         super().__init__(pane)

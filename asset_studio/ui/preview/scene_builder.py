@@ -19,7 +19,7 @@ _ORIGIN: Vector = (0.0, 0.0, 0.0)
 
 @dataclass(frozen=True, slots=True)
 class ShownMesh:
-    """One instance on the stage."""
+    """One instance of a mesh in the viewport."""
 
     name: str
     mesh: MeshPreview
@@ -35,6 +35,8 @@ class ShownMesh:
 
 
 class SceneBuilder:
+    """Makes the scene to draw from a preview, the display choices and the playhead."""
+
     def __init__(
         self, display: Display, playback: Playback, verdict_of: Callable[[str], Verdict | None]
     ) -> None:

@@ -18,6 +18,8 @@ from asset_studio.ui.wording import sky_faults
 
 
 class SkyPage(PreviewPage):
+    """Shows a sky, from inside or unfolded."""
+
     def __init__(self, project: Project) -> None:
         super().__init__()
         self._project = project

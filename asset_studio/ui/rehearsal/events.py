@@ -21,6 +21,8 @@ _PHASES = {Moment.GAME: "initialise", Moment.LEVEL: "open level", Moment.TICK: "
 
 
 class _Row(NamedTuple):
+    """One event, with the step that it belongs to."""
+
     step: str
     played: Played
     event: AssetEvent
@@ -29,6 +31,8 @@ class _Row(NamedTuple):
 
 
 class EventsModel(CellModel):
+    """Gives each event of a run a row."""
+
     def __init__(self) -> None:
         super().__init__(_COLUMNS)
         self.events: list[_Row] = []
@@ -61,6 +65,8 @@ class EventsModel(CellModel):
 
 
 class EventsPage(TabPage):
+    """Shows a run's events, where the engine gives no ids."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.model = EventsModel()

@@ -30,7 +30,10 @@ _COLUMNS = (
 
 
 class IdsModel(CellModel):
-    """Every slot that has been used, then the stale ids. A slot that the last change touched is marked."""
+    """Gives one id table its rows.
+
+    Every slot that has been used, then the stale ids. A slot that the last change touched is marked.
+    """
 
     def __init__(self, run: Run) -> None:
         super().__init__(_COLUMNS)
@@ -88,6 +91,8 @@ class IdsModel(CellModel):
 
 
 class Ids(TabPage):
+    """Shows the id tables, and what the engine would make of any id."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.kind = Kind.MESH

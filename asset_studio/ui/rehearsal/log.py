@@ -16,6 +16,8 @@ from asset_studio.ui.workspace import Workspace
 
 
 class LogModel(CellModel):
+    """Gives each line of the log a row."""
+
     def __init__(self) -> None:
         super().__init__((Column("Line"),))
         self.lines: list[LogLine] = []
@@ -30,6 +32,8 @@ class LogModel(CellModel):
 
 
 class Log(TabPage):
+    """Shows the engine's log, and explains lines pasted from the real game's."""
+
     id_pasted = Signal(object, object)
     """A kind and an id, from a line that names no asset."""
 

@@ -24,6 +24,8 @@ _CLIPS_SHOWN = 12
 
 
 class ManifestModel(CellModel):
+    """Gives each entry of some Manifests a row."""
+
     def __init__(self) -> None:
         super().__init__(_WITH_IDS)
         self._manifests: list[Manifest] = []
@@ -67,6 +69,8 @@ def _more(entry: Entry) -> str:
 
 
 class Manifests(TabPage):
+    """Shows what the Loads of the loaded packs returned."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.model = ManifestModel()

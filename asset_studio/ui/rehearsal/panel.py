@@ -17,6 +17,8 @@ from asset_studio.ui.workspace import Workspace
 
 
 class RehearsalPanel(QWidget):
+    """Lays out the pages that show the rehearsed run."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.setAccessibleName("Rehearsal")

@@ -19,6 +19,8 @@ _GLYPHS = "●■▼◆"
 
 
 class StepPlot(Plot):
+    """Plots a run's slots and memory by step."""
+
     step_clicked = Signal(int)
 
     def __init__(self) -> None:

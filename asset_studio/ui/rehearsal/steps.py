@@ -27,6 +27,8 @@ _NUMBER, _COMMANDS = range(2)
 
 
 class StepsModel(CellModel):
+    """Gives each step of the run a row, to edit as text."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__((Column("Step", 34, numeric=True), Column("Commands")))
         self.hazards: list[Hazard] = []
@@ -71,6 +73,8 @@ class StepsModel(CellModel):
 
 
 class Steps(TabPage):
+    """Lets the user edit the run, step through it and keep it as a scenario."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._editor = PackEditor(workspace)

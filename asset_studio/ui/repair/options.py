@@ -16,6 +16,8 @@ from asset_studio.ui.widgets.basic import text_label, tooltip
 
 
 class OptionRow(QWidget):
+    """Lets the user ask for one repair, and give its value."""
+
     def __init__(self, repair: Repair) -> None:
         super().__init__()
         self.tick = QCheckBox(repair.title)
@@ -42,6 +44,8 @@ class OptionRow(QWidget):
 
 
 class Options(QScrollArea):
+    """Lets the user ask for lossy and by-choice repairs."""
+
     changed = Signal()
 
     def __init__(self, assets: Sequence[Asset], target: Target) -> None:

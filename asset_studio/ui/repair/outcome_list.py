@@ -8,12 +8,14 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 from asset_studio.core.text import printable
 from asset_studio.repair.outcome import Outcome
 from asset_studio.targets.target import Target
-from asset_studio.ui.browser.captions import status_words
 from asset_studio.ui.theme import status_icon
 from asset_studio.ui.widgets.report import status_after, status_before
+from asset_studio.ui.wording import status_words
 
 
 class OutcomeList(QListWidget):
+    """Lists the files of a repair, for the user to tick."""
+
     ticks_changed = Signal()
 
     def __init__(self, target: Target) -> None:

@@ -5,13 +5,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from asset_studio.core.text import plural
 from asset_studio.project.project import Project
 from asset_studio.project.source.exports import FORMATS, export_paths, write_export
-from asset_studio.project.source.roc.writer import pasteable_source
+from asset_studio.ui.copy_as_roc import copy_as_roc
 from asset_studio.ui.widgets.basic import make_action
 from asset_studio.ui.workspace import Workspace
 
@@ -20,12 +19,6 @@ if TYPE_CHECKING:
 
 _READING = "roc-source"
 _OFFER = "Import Packs…"
-
-
-def copy_as_roc(workspace: Workspace, pack_name: str) -> None:
-    if pack := workspace.project.packs.state.pack(pack_name):
-        QGuiApplication.clipboard().setText(pasteable_source(pack))
-        workspace.notify(f'Copied the Load of "{pack.name}", and the lines that find its ids')
 
 
 def _read_source(project: Project) -> "GameSource":
@@ -37,6 +30,8 @@ def _read_source(project: Project) -> "GameSource":
 
 
 class SourceActions(QObject):
+    """Offers the commands that read and write the game's code."""
+
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__(parent)
         self._workspace = workspace

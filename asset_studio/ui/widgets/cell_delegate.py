@@ -20,6 +20,8 @@ _color = cache(QColor)
 
 
 class CellDelegate(QStyledItemDelegate):
+    """Paints a `Cell`, and takes a click on its tick."""
+
     def __init__(self, view: QTableView, model: CellModel) -> None:
         super().__init__(view)
         self._view = view

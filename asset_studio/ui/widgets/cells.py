@@ -19,6 +19,8 @@ _Role = Qt.ItemDataRole
 
 
 class Column(NamedTuple):
+    """A column's title, width and alignment."""
+
     title: str
     width: int = 0
     """0 shares what the others leave."""
@@ -33,6 +35,8 @@ URL_COLUMN = Column("URL", elide=Qt.TextElideMode.ElideLeft)
 
 
 class Cell(NamedTuple):
+    """What one cell shows."""
+
     text: str = ""
     color: str | None = None
     icon: QIcon | None = None
@@ -45,7 +49,10 @@ class Cell(NamedTuple):
 
 
 class CellModel(QAbstractTableModel):
-    """A subclass gives `cell`, from values that stay as they are until it next calls `show_rows`."""
+    """The base of the table models.
+
+    A subclass gives `cell`, from values that stay as they are until it next calls `show_rows`.
+    """
 
     def __init__(self, columns: Sequence[Column]) -> None:
         super().__init__()

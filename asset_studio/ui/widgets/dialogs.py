@@ -60,7 +60,7 @@ def show_error(parent: QWidget | None, error: AssetError) -> QMessageBox:
 
 
 class TextDialog(QDialog):
-    """`validate` gives what is wrong with the text, or None."""
+    """Asks for a line of text. `validate` gives what is wrong with the text, or None."""
 
     def __init__(
         self,

@@ -11,10 +11,9 @@ from asset_studio.repair.outcome import Outcome
 from asset_studio.repair.registry import get_repair
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Verdict
-from asset_studio.ui.browser.captions import status_words
 from asset_studio.ui.theme import status_icon
 from asset_studio.ui.widgets.basic import text_label
-from asset_studio.ui.wording import sentence
+from asset_studio.ui.wording import sentence, status_words
 
 
 def status_before(outcome: Outcome) -> Status:
@@ -26,6 +25,8 @@ def status_after(outcome: Outcome) -> Status:
 
 
 class ReportView(QScrollArea):
+    """Shows what a repair or an import will change and lose."""
+
     def __init__(self, target: Target) -> None:
         super().__init__()
         self._target = target

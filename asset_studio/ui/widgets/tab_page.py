@@ -13,7 +13,10 @@ FOOTER_HEIGHT = 22
 
 
 class TabPage(QWidget):
-    """Follows the rehearsal, but only while it can be seen. A subclass gives `refresh`."""
+    """One page of a tabbed panel.
+
+    Follows the rehearsal, but only while it can be seen. A subclass gives `refresh`.
+    """
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -36,6 +39,8 @@ class TabPage(QWidget):
 
 
 class Tabs(QWidget):
+    """Shows one of several pages, with that page's tools beside the tabs."""
+
     def __init__(self, name: str) -> None:
         super().__init__()
         self.bar = QTabBar()

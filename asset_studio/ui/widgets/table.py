@@ -21,7 +21,10 @@ from asset_studio.ui.widgets.cells import CellModel
 
 
 class Table(QTableView):
-    """Whole rows are selected. Its actions are its context menu, and their keys beat the window's."""
+    """Shows a `CellModel`.
+
+    Whole rows are selected. Its actions are its context menu, and their keys beat the window's.
+    """
 
     chosen = Signal(int)
     """The user moved to this row, or clicked it."""

@@ -33,7 +33,10 @@ def tint(color: str, alpha: float) -> QColor:
 
 
 class TilePainter:
-    """Shared by a panel's views, so that each glyph is rasterised once."""
+    """Paints the thumbnails, badges and text of rows and tiles.
+
+    Shared by a panel's views, so that each glyph is rasterised once.
+    """
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace

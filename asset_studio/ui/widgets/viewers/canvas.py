@@ -51,6 +51,8 @@ def load_renderer() -> type["Renderer"]:
 
 
 class Canvas(QOpenGLWidget):
+    """Draws scenes with OpenGL inside the window."""
+
     trouble_changed = Signal()
 
     def __init__(self, parent: QWidget) -> None:

@@ -24,6 +24,8 @@ from asset_studio.ui.wording import sentence
 
 @dataclass(frozen=True, slots=True)
 class ComparedSide:
+    """One of the previews that a comparison shows."""
+
     preview: Preview
     caption: str = ""
     engine_look: Look | None = None
@@ -37,6 +39,8 @@ class ComparedSide:
 
 
 class Comparison(QWidget):
+    """Shows one preview, or two side by side."""
+
     def __init__(self, settings: QSettings) -> None:
         super().__init__()
         self.compared: Sequence[ComparedSide] = ()

@@ -87,6 +87,8 @@ class Chooser(QComboBox):
 
 
 class PlayButton(QToolButton):
+    """Plays or pauses, and shows which it would do."""
+
     def __init__(self, play: Callable[[], object], pause: Callable[[], object]) -> None:
         super().__init__()
         self._playing = False

@@ -33,7 +33,10 @@ _KEY_PAN = 40
 
 
 class ImageView(QWidget):
-    """`zoom` is device pixels to a texel. Enlarged texels stay square and sharp."""
+    """Shows a picture, to zoom and pan.
+
+    `zoom` is device pixels to a texel. Enlarged texels stay square and sharp.
+    """
 
     view_changed = Signal()
     pointed = Signal(object)

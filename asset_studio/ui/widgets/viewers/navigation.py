@@ -33,7 +33,7 @@ def key_direction(event: QKeyEvent) -> tuple[int, int] | None:
 
 
 class Orbit:
-    """Around a model."""
+    """Moves the camera around a model."""
 
     def dragged(self, camera: Camera, by: QPointF, pan: bool) -> Camera:
         """`by` is in heights of the view."""
@@ -52,7 +52,7 @@ class Orbit:
 
 
 class LookAround(Orbit):
-    """From inside a sky, where there is nowhere to move to."""
+    """Turns the camera inside a sky, where there is nowhere to move to."""
 
     def dragged(self, camera: Camera, by: QPointF, pan: bool) -> Camera:
         return camera.looked(by.x(), by.y())

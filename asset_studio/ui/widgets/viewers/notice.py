@@ -7,7 +7,7 @@ from asset_studio.ui.widgets.basic import text_label
 
 
 class Notice(QFrame):
-    """Hidden while it has nothing to say."""
+    """Says what is amiss, across a page. Hidden while it has nothing to say."""
 
     def __init__(self, icon_name: str, button: str = "") -> None:
         super().__init__()

@@ -6,6 +6,8 @@ from asset_studio.jobs.preview.loading import Preview
 
 
 class PreviewPage(QWidget):
+    """The base of the pages that each show one kind of asset."""
+
     def stack(self, *widgets: QWidget, growing: QWidget) -> None:
         """Lays the page out from the top down."""
         layout = QVBoxLayout(self)

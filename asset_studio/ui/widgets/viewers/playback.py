@@ -18,7 +18,10 @@ _SAME_TIME = 1e-4
 
 
 class Playback(QObject):
-    """`clip` is None for the bind pose. `second` is the clip of a second instance, if there is one."""
+    """Keeps the chosen clip and its time.
+
+    `clip` is None for the bind pose. `second` is the clip of a second instance, if there is one.
+    """
 
     changed = Signal()
     """Anything, the time included."""

@@ -25,6 +25,8 @@ _NEIGHBOURS = {
 
 
 class SkyCross(QWidget):
+    """Shows a sky's faces unfolded, and points out their faults."""
+
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.setAccessibleName("The sky's faces, unfolded")

@@ -18,6 +18,8 @@ _TICK_MS = 25
 
 
 class SoundPage(PreviewPage):
+    """Shows and plays a sound."""
+
     def __init__(self, player: SoundPlayer, settings: QSettings) -> None:
         super().__init__()
         self._player, self._settings = player, settings

@@ -17,7 +17,7 @@ _TICK_GAP = 3
 
 
 class Timeline(QAbstractSlider):
-    """A slider, so that a screen reader can tell its value, in milliseconds."""
+    """Scrubs a clip. A slider, so that a screen reader can tell its value, in milliseconds."""
 
     def __init__(self, playback: Playback, parent: QWidget | None = None) -> None:
         super().__init__(parent)

@@ -14,7 +14,10 @@ _SPEEDS = (0.1, 0.25, 0.5, 1.0, 1.5, 2.0, 4.0)
 
 
 class Transport(QWidget):
-    """The arrow keys step time in `keys_owner`. Without one, no second instance is offered."""
+    """Plays, scrubs and chooses clips.
+
+    The arrow keys step time in `keys_owner`. Without one, no second instance is offered.
+    """
 
     def __init__(self, playback: Playback, keys_owner: QWidget | None = None) -> None:
         super().__init__()

@@ -35,7 +35,10 @@ _VIEWS = (("Front", View.FRONT, "1"), ("Right", View.RIGHT, "3"), ("Top", View.T
 
 
 class Viewport(QWidget):
-    """With `inside`, the camera looks around a sky instead of orbiting."""
+    """Shows a scene, and lets the user move its camera.
+
+    With `inside`, the camera looks around a sky instead of orbiting.
+    """
 
     view_changed = Signal()
     """The camera, or the size of the view."""

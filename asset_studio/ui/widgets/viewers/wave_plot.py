@@ -19,7 +19,10 @@ _KEY_SEEK = 0.02
 
 
 class WavePlot(Plot):
-    """It draws only the outline of what is in view, one stroke a pixel, so length costs nothing."""
+    """Shows a sound's waveform.
+
+    It draws only the outline of what is in view, one stroke a pixel, so length costs nothing.
+    """
 
     sought = Signal(float)
 
@@ -145,7 +148,10 @@ class WavePlot(Plot):
 
 
 class _Playhead(QWidget):
-    """A widget of its own, so that moving it repaints a sliver of the plot and no more."""
+    """Marks the time that is playing.
+
+    A widget of its own, so that moving it repaints a sliver of the plot and no more.
+    """
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
