@@ -23,7 +23,7 @@ from asset_studio.core.gltf.pose import Pose, pose_at
 from asset_studio.core.sky import SEAM_LIMIT, seam_errors
 from asset_studio.core.sources import is_url
 from asset_studio.core.text import format_bytes, plural
-from asset_studio.formats.load import load_audio, load_image, load_model, loss_advice
+from asset_studio.formats.load import load_audio, load_image, load_model, reading_advice
 from asset_studio.formats.table import readable_kind
 from asset_studio.project.location import ASSETS
 from asset_studio.targets.findings import Severity, findings
@@ -102,7 +102,7 @@ def _with_all_advice(verdict: Verdict, contents: _Inspection | None, ignored: Ad
 
 
 def _model(assets: Assets, asset: Asset, target: Target, args: argparse.Namespace) -> _Inspection:
-    model, losses = load_model(assets, asset.path)
+    model, reading = load_model(assets, asset.path)
     clip = chosen_clip(model, args)
     pose = _extent(pose_at(model, clip, args.time))
     renamed = target.engine_view(assets, asset).node_names if target.traits.renames_nodes else {}
@@ -132,7 +132,7 @@ def _model(assets: Assets, asset: Asset, target: Target, args: argparse.Namespac
         ("Bounds", f"{_point(pose['min'])} to {_point(pose['max'])}, {when}" if pose else ""),
         *((key.capitalize(), value) for key, value in model.credits.items()),
     ]
-    return _Inspection(values, rows, (*loss_advice(losses), *model.full_advice()))
+    return _Inspection(values, rows, (*reading_advice(reading), *model.full_advice()))
 
 
 def _extent(pose: Pose) -> dict[str, list[float]] | None:
@@ -147,17 +147,19 @@ def _extent(pose: Pose) -> dict[str, list[float]] | None:
 
 
 def _sound(assets: Assets, asset: Asset, *_: object) -> _Inspection:
-    audio, losses = load_audio(assets, asset.path)
+    audio, reading = load_audio(assets, asset.path)
     sound = {key: getattr(audio, key) for key in ("codec", "duration", "rate", "channels", "peak")}
     text = f"{audio.duration:.2f} s of {audio.codec}, {audio.rate:,} Hz, {plural(audio.channels, 'channel')}"
-    return _Inspection({"sound": sound}, [("Holds", f"{text}, peak {audio.peak:.2f}")], loss_advice(losses))
+    return _Inspection(
+        {"sound": sound}, [("Holds", f"{text}, peak {audio.peak:.2f}")], reading_advice(reading)
+    )
 
 
 def _image(assets: Assets, asset: Asset, *_: object) -> _Inspection:
-    image, losses = load_image(assets, asset.path)
+    image, reading = load_image(assets, asset.path)
     values = {"image": {"format": image.format, "width": image.width, "height": image.height}}
     rows = [("Holds", f"{image.width} x {image.height} pixels of {image.format}")]
-    return _Inspection(values, rows, loss_advice(losses))
+    return _Inspection(values, rows, reading_advice(reading))
 
 
 def _sky(assets: Assets, asset: Asset, *_: object) -> _Inspection:

@@ -149,8 +149,8 @@ def _compose(args: argparse.Namespace, sky: PreparedSky | None, file: Path) -> _
     if target:
         model, clip, warnings = _engine_model(target, assets, path, args)
     else:
-        model, losses = load_model(assets, path)
-        clip, warnings = chosen_clip(model, args), list(losses)
+        model, reading = load_model(assets, path)
+        clip, warnings = chosen_clip(model, args), [*reading.losses, *reading.notes]
     if not model.parts:
         warnings.append("its scene holds no mesh, so the picture is empty")
     scene, camera = model_portrait(

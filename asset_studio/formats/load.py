@@ -14,51 +14,53 @@ from asset_studio.formats.reading import InputFile, Reading
 from asset_studio.formats.table import FORMATS, format_of
 
 Content = TypeVar("Content")
-Losses = tuple[str, ...]
 
 CONVERTED_SUFFIX = {Kind.MESH: ".glb", Kind.IMAGE: ".png"}
 
 
-def load_model(assets: Assets, path: str) -> tuple[Model, Losses]:
-    gltf, losses = _content(InputFile(assets.load(path), path, assets.source), Kind.MESH, bytes)
+def load_model(assets: Assets, path: str) -> tuple[Model, Reading]:
+    gltf, reading = _content(InputFile(assets.load(path), path, assets.source), Kind.MESH, bytes)
     with naming(path):
-        return decode_model(gltf, path, assets.source), losses
+        return decode_model(gltf, path, assets.source), reading
 
 
-def load_image(assets: Assets, path: str, enough: int | None = None) -> tuple[Image, Losses]:
+def load_image(assets: Assets, path: str, enough: int | None = None) -> tuple[Image, Reading]:
     return _content(InputFile(assets.load(path), path, assets.source, enough=enough), Kind.IMAGE, Image)
 
 
-def load_audio(assets: Assets, path: str) -> tuple[Audio, Losses]:
+def load_audio(assets: Assets, path: str) -> tuple[Audio, Reading]:
     return _content(InputFile(assets.load(path), path, assets.source), Kind.SOUND, Audio)
 
 
-def read_image(source: Source, path: str, stops: float = 0.0) -> tuple[Image, Losses]:
+def read_image(source: Source, path: str, stops: float = 0.0) -> tuple[Image, Reading]:
     """For a download, whose names need not keep to a root's rule."""
     return _content(InputFile(source.read(path), path, source, stops), Kind.IMAGE, Image)
 
 
-def read_for_games(source: Source, path: str, stops: float = 0.0) -> tuple[bytes, Losses]:
+def read_for_games(source: Source, path: str, stops: float = 0.0) -> tuple[bytes, Reading]:
     """The file's own bytes if games load its format, else those of a `CONVERTED_SUFFIX` file."""
     file, found = InputFile(source.read(path), path, source, stops), format_of(path)
     if found.for_games or not found.read:
-        return file.data, ()
+        return file.data, Reading(file.data)
     if found.kind is Kind.MESH:
         return _content(file, Kind.MESH, bytes)
-    image, losses = _content(file, Kind.IMAGE, Image)
+    image, reading = _content(file, Kind.IMAGE, Image)
     opaque = image.pixels[..., 3].min() == 255
-    return encode_png(image.pixels[..., :3] if opaque else image.pixels), losses
+    return encode_png(image.pixels[..., :3] if opaque else image.pixels), reading
 
 
-def loss_advice(losses: Losses) -> tuple[Advice, ...]:
-    return tuple(Advice("conversion-loss", loss) for loss in losses)
+def reading_advice(reading: Reading) -> tuple[Advice, ...]:
+    return (
+        *(Advice("conversion-loss", loss) for loss in reading.losses),
+        *(Advice("conversion-guess", note) for note in reading.notes),
+    )
 
 
-def _content(file: InputFile, kind: Kind, expected: type[Content]) -> tuple[Content, Losses]:
+def _content(file: InputFile, kind: Kind, expected: type[Content]) -> tuple[Content, Reading]:
     """A file whose suffix tells no reader of this kind is tried as the kind's first format."""
     read = next(each.read for each in (format_of(file.path), *FORMATS) if each.kind is kind and each.read)
     with naming(file.path):
         reading: Reading = read(file)
     if not isinstance(reading.content, expected):
         raise TypeError(f"the reader of {file.path} gave no {expected.__name__}")
-    return reading.content, reading.losses
+    return reading.content, reading

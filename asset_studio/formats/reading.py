@@ -28,3 +28,5 @@ class Reading:
     content: bytes | Image | Audio = field(repr=False)
     losses: tuple[str, ...] = ()
     """A sentence on each thing in the file that `content` lacks."""
+    notes: tuple[str, ...] = ()
+    """A sentence on each guess that was made, such as which file was taken for a texture."""

@@ -62,12 +62,14 @@ def _file(conversion: Conversion, target: Target) -> Converted:
     changes: tuple[Remark, ...] = ()
     losses: tuple[str, ...] = ()
     if not (found := format_of(path)).for_games:
-        data, losses = read_for_games(source, path, conversion.sky.exposure)
+        data, reading = read_for_games(source, path, conversion.sky.exposure)
+        losses = reading.losses
         old, new = suffix_of(path)[1:], CONVERTED_SUFFIX[found.kind]
         if found.kind is Kind.MESH:
             changes = (Remark(f"convert-{old}", f"Converted the {old.upper()} file to .glb."),)
         else:
             changes = (Remark("convert-to-png", "Converted the picture to PNG."),)
+        changes += tuple(Remark("conversion-guess", note) for note in reading.notes)
         path = f"converted{new}"
         source = MemorySource({path: data})
     elif stem_fault(posixpath.basename(path)):  # a name that no root would let through
@@ -101,7 +103,7 @@ def _sky(conversion: Conversion, target: Target) -> Converted:
         unrepaired.append(Remark("sky-seams", message))
     changes = tuple(Remark(code, message) for code, message in sky.changes.items())
     asset = _asset(conversion)
-    losses = tuple(dict.fromkeys(loss for _, lost in pictures for loss in lost))
+    losses = tuple(dict.fromkeys(loss for _, reading in pictures for loss in reading.losses))
     return Converted(
         Outcome(asset, asset, verdict, verdict, changes=changes, losses=losses, unrepaired=tuple(unrepaired)),
         files,
