@@ -294,7 +294,7 @@ REPAIRS = (
         "convert-sound",
         "Convert to Ogg Vorbis or WAV",
         "Stores MP3, FLAC and Opus sounds in a codec that the engine reads.",
-        ("bad-sound",),
+        ("bad-sound", "chained-sound"),
         kinds=(Kind.SOUND,),
     ),
     Repair(

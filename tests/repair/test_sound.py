@@ -1,4 +1,5 @@
 import io
+import struct
 
 import numpy as np
 import pytest
@@ -8,10 +9,13 @@ from asset_studio.core.assets import Assets
 from asset_studio.core.audio import decode_audio
 from asset_studio.core.sources import MemorySource
 from asset_studio.repair.pipeline import repair_download
+from asset_studio.repair.sound_tags import with_loop
+from asset_studio.targets.findings import findings
 from asset_studio.targets.registry import get_target
 from asset_studio.targets.verdict import Asset, Kind
 from tests.support.games import tone
 from tests.support.repairs import Repaired
+from tests.support.sounds import ID3, after_an_index, encoded, flac_with, sine
 
 FORMS = {"mp3": {"format": "MP3"}, "flac": {"format": "FLAC"}, "opus": {"format": "OGG", "subtype": "OPUS"}}
 
@@ -62,3 +66,47 @@ def test_what_is_no_sound_says_so():
     outcome = download("s.mp3", b"ID3 and then nothing")
     assert not outcome.after.loads
     assert "damaged" in outcome.unrepaired[0].message
+
+
+def fixed_as(suffix, data):
+    return Repaired(data, asset=Asset("sound/s", Kind.SOUND, f"sound/s{suffix}"))
+
+
+@pytest.mark.parametrize(("suffix", "order"), [(".wav", [0, 1, 2, 3, 4, 5]), (".ogg", [0, 2, 1, 4, 5, 3])])
+def test_each_channel_keeps_its_speaker(suffix, order):
+    levels = np.array([0.1, 0.2, 0.4, 0.01, 0.6, 0.9])
+    stored, _ = soundfile.read(io.BytesIO(fixed_as(suffix, encoded(sine()[:, None] * levels, "FLAC")).data))
+    assert stored.std(axis=0) == pytest.approx(levels[order] * sine().std(), abs=0.01)
+
+
+@pytest.mark.parametrize("end", ["LOOPLENGTH=9600", "loop_end=14400"])
+def test_a_loop_and_other_tags_are_kept_or_named(end):
+    data = flac_with("LOOPSTART=4800", end, "BPM=120", "TITLE=Théme", picture=True)
+    vorbis, wav = fixed_as(".ogg", data), fixed_as(".wav", data)
+    for comment in ("LOOPSTART=4800", "LOOPLENGTH=9600", "BPM=120", "TITLE=Théme"):
+        assert comment.encode() in vorbis.data
+    assert struct.unpack_from("<II", wav.data, wav.data.index(b"smpl") + 52) == (4800, 14399)
+    assert int.from_bytes(wav.data[4:8], "little") == len(wav.data) - 8
+    assert vorbis.outcome.losses[-1] == wav.outcome.losses[-1] == "Loses its cover picture."
+    assert '"BPM"' in wav.outcome.losses[0]
+
+
+def test_the_loop_of_a_wav_that_must_be_converted_stays():
+    data = with_loop(tone(0.5, rate=8000, subtype="GSM610"), (100, 2000), 8000)
+    wav = fixed_as(".wav", data).data
+    assert wav != data
+    assert struct.unpack_from("<II", wav, wav.index(b"smpl") + 52) == (100, 1999)
+
+
+@pytest.mark.parametrize(
+    ("layout", "before", "seconds"),
+    [
+        (lambda ogg: ogg * 2, "chained-sound", 1),
+        (after_an_index, "bad-sound", 0.5),
+        (ID3.__add__, "bad-sound", 0.5),
+    ],
+)
+def test_an_ogg_that_the_engine_would_not_play_in_full_becomes_one_stream(layout, before, seconds):
+    outcome = download("s.ogg", layout(encoded(sine(), "OGG")))
+    assert findings(outcome.before)[0].code == before
+    assert (findings(outcome.after), outcome.after.duration) == ([], seconds)

@@ -90,6 +90,7 @@ ADVICE = {
     # Skies, sounds and shaders
     "face-case": "Rename it in lower case.",
     "face-format": "Convert the faces to PNG.",
+    "chained-sound": "Convert it, which joins them.",
     "shader-unchecked": "Run the game to check it.",
 }
 

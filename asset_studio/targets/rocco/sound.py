@@ -1,10 +1,12 @@
 """The verdict on a Sound. The engine decodes by content, and takes only WAV and Ogg Vorbis."""
 
+from itertools import islice
 from typing import NamedTuple
 
 from asset_studio.core.audio import SoundBytes, sniff_codec
 from asset_studio.core.limits import MAX_SOUND_SAMPLES, require_at_most
-from asset_studio.targets.rocco.remedies import file_refused
+from asset_studio.core.ogg import links
+from asset_studio.targets.rocco.remedies import advise, file_refused
 from asset_studio.targets.rocco.words import FileReason
 from asset_studio.targets.verdict import Verdict
 
@@ -27,20 +29,28 @@ def judge_sound(data: bytes, shown: str) -> Verdict:
     if not data:
         return file_refused(FileReason.EMPTY_SOUND, shown)
     codec = sniff_codec(data)
-    stream = _wav(data) if codec == "wav" else _vorbis(data) if codec == "vorbis" else None
+    # The engine looks for the sound at the first byte, and at the first stream of an Ogg file.
+    is_first = data.startswith(b"OggS") and data[28:35] == b"\x01vorbis"
+    stream = _wav(data) if codec == "wav" else _vorbis(data) if is_first else None
     if stream is None:
-        where = (
-            f"It holds {_CODECS[codec]}"
-            if codec in _CODECS
-            else f"Its {codec} data is damaged"
-            if codec
-            else ""
-        )
-        return file_refused(FileReason.BAD_SOUND, shown, where=where, data=data)
+        return file_refused(FileReason.BAD_SOUND, shown, where=_fault(data, codec, is_first), data=data)
     if not stream.frames:
         return file_refused(FileReason.NO_AUDIO, shown)
     duration = stream.frames / stream.rate
-    return Verdict(duration=duration, memory=round(duration * _DEVICE_RATE) * stream.channels * 4)
+    is_chained = is_first and len(list(islice(links(data), 2))) > 1
+    advice = (advise("chained-sound", "It is several streams in a row, and the engine plays only the first"),)
+    memory = round(duration * _DEVICE_RATE) * stream.channels * 4
+    return Verdict(duration=duration, memory=memory, advice=advice * is_chained)
+
+
+def _fault(data: bytes, codec: str | None, is_first: bool) -> str:
+    if codec is None or codec in _CODECS:
+        return f"It holds {_CODECS[codec]}" if codec else ""
+    if codec == "vorbis" and not is_first:
+        return "A tag or another stream lies before its Vorbis"
+    if codec == "wav" and data.startswith(b"ID3"):
+        return "A tag lies before its WAV"
+    return f"Its {codec} data is damaged, or of an encoding that the engine lacks"
 
 
 def _wav(data: bytes) -> _Stream | None:
