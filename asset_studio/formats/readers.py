@@ -13,7 +13,10 @@ def read_gltf(file: InputFile) -> Reading:
 
 
 def gltf_side_files(file: InputFile) -> Iterable[str]:
-    return Document.parse(file.data, file.path, file.source).side_files if b'"uri"' in file.data else ()
+    from asset_studio.formats.gltf_links import relinked
+
+    data, _ = relinked(file)
+    return Document.parse(data, file.path, file.source).side_files if b'"uri"' in data else ()
 
 
 def read_obj(file: InputFile) -> Reading:

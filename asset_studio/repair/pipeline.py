@@ -14,11 +14,12 @@ from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf.build import decode_model
 from asset_studio.core.gltf.container import glb_as_text
 from asset_studio.core.gltf.model import Model
+from asset_studio.core.sources import MemorySource
 from asset_studio.core.text import as_sentence, listing
 from asset_studio.repair.movement import Leg, measure_legs
 from asset_studio.repair.outcome import Movement, Outcome, Remark
 from asset_studio.repair.planner import Planner, RepairState
-from asset_studio.repair.registry import Grade, curing, get_repair, offers
+from asset_studio.repair.registry import CONVERSIONS, Grade, curing, get_repair, offers
 from asset_studio.repair.request import Request
 from asset_studio.repair.work import guarded
 from asset_studio.targets.findings import Severity, advice_finding
@@ -29,13 +30,14 @@ SAFE_MOVEMENT = 0.01
 """The share of a model's size by which safe repairs may move a vertex."""
 
 _SAFE_ONLY = Request()
+_OF_THE_FORMAT = ("not-glb", "bad-sound", "bad-png")
 _FOR_DOWNLOADS = frozenset(("pack-glb", "embed-textures", "set-suffix"))
 
 
 def repair(assets: Assets, asset: Asset, target: Target, request: Request = _SAFE_ONLY) -> Outcome:
     """For a file of a game. One that the engine ignores gets a name that it lists, if that is free."""
     if asset.ignored is None:
-        return _outcome(Planner(assets, target, request), asset)
+        return _repaired(Planner(assets, target, request), asset)
     finding = advice_finding(asset.ignored)
     unlisted = Verdict(finding.message.removesuffix("."), code=finding.code, remedy=finding.remedy)
     why = Remark(finding.code, asset.ignored.message)
@@ -47,7 +49,7 @@ def repair(assets: Assets, asset: Asset, target: Target, request: Request = _SAF
         return replace(left_alone, unrepaired=(Remark("exists", message),))
     # Converted but not renamed, the file would belie its suffix.
     request = replace(request, only=request.only and request.only | {each.code for each in renames})
-    outcome = _outcome(Planner(assets, target, request, frozenset(each.code for each in renames)), asset)
+    outcome = _repaired(Planner(assets, target, request, frozenset(each.code for each in renames)), asset)
     if outcome.asset.path == asset.path:
         return replace(left_alone, skipped=outcome.skipped, unrepaired=outcome.unrepaired or (why,))
     return replace(outcome, before=unlisted, asset=replace(outcome.asset, name=listed_name(asset, target)))
@@ -61,12 +63,36 @@ def listed_name(asset: Asset, target: Target) -> str:
 def repair_download(
     assets: Assets, path: str, kind: Kind, target: Target, request: Request = _SAFE_ONLY
 ) -> Outcome:
-    """For a file that will be copied elsewhere: the result needs no side file, and is in `data`."""
-    outcome = _outcome(Planner(assets, target, request, _FOR_DOWNLOADS), Asset(path, kind, path))
-    if kind is not Kind.SKY:
-        with suppress(AssetError):
-            return replace(outcome, data=outcome.assets_after(assets).source.read(outcome.asset.path))
-    return outcome
+    """For a file that will be copied elsewhere, alone: the result is in `data`, and is judged there."""
+    planner = Planner(assets, target, request, _FOR_DOWNLOADS)
+    start = planner.start(Asset(path, kind, path))
+    end = planner.finish(start)
+    outcome = _outcome(planner, start, end, start.asset)
+    if kind is Kind.SKY:
+        return outcome
+    try:
+        data = outcome.assets_after(assets).source.read(outcome.asset.path)
+    except AssetError:
+        return outcome
+    verdict = outcome.after
+    if verdict.side_files:
+        alone = replace(outcome.asset, path=posixpath.basename(outcome.asset.path))
+        verdict = target.judge(Assets(MemorySource({alone.path: data})), alone)
+    if not verdict.loads:
+        verdict = _why_left_out(planner, end, outcome) or verdict
+    return replace(outcome, data=data, after=verdict)
+
+
+def _why_left_out(planner: Planner, end: RepairState, outcome: Outcome) -> Verdict | None:
+    """What the repairs could not get past. The engine's first complaint is often only of the format."""
+    if not end.verdict.loads and end.verdict.code not in _OF_THE_FORMAT:
+        return end.verdict
+    for error in planner.problems.get(CONVERSIONS.get(end.asset.kind, ""), ()):
+        return Verdict(error.cause, code=error.code, remedy=error.remedy)
+    if end.verdict.loads and not outcome.changes and outcome.unrepaired:
+        not_kept = outcome.unrepaired[0]
+        return Verdict(not_kept.message.removesuffix("."), code=not_kept.code)
+    return None
 
 
 def _listed_namesake(assets: Assets, asset: Asset, target: Target) -> str | None:
@@ -78,9 +104,12 @@ def _listed_namesake(assets: Assets, asset: Asset, target: Target) -> str | None
     return None
 
 
-def _outcome(planner: Planner, asset: Asset) -> Outcome:
+def _repaired(planner: Planner, asset: Asset) -> Outcome:
     start = planner.start(asset)
-    end = planner.finish(start)
+    return _outcome(planner, start, planner.finish(start), asset)
+
+
+def _outcome(planner: Planner, start: RepairState, end: RepairState, asset: Asset) -> Outcome:
     left_alone = Outcome(
         asset,
         asset,

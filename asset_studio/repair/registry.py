@@ -306,7 +306,7 @@ REPAIRS = (
     ),
 )
 _BY_CODE = {repair.code: repair for repair in REPAIRS}
-_CONVERSIONS = {Kind.MESH: "pack-glb", Kind.SOUND: "convert-sound", Kind.IMAGE: "convert-to-png"}
+CONVERSIONS = {Kind.MESH: "pack-glb", Kind.SOUND: "convert-sound", Kind.IMAGE: "convert-to-png"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -337,7 +337,7 @@ def offers_for_ignored(asset: Asset, target: Target) -> tuple[Repair, ...]:
     """What makes the engine list a file that it passes over."""
     renames = curing(asset.ignored.code, asset.kind, target) if asset.ignored else ()
     if renames and posixpath.splitext(asset.path)[1].lower() not in (".glb", ".png", ".ogg", ".wav", ".oga"):
-        return (get_repair(_CONVERSIONS[asset.kind]), *renames)
+        return (get_repair(CONVERSIONS[asset.kind]), *renames)
     return renames
 
 

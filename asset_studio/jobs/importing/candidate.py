@@ -26,6 +26,8 @@ class Candidate:
     """For a single picture: whether the user may choose between a sky and an image."""
     problem: AssetError | None = None
     """Why it cannot be imported, where that is known without converting it."""
+    twins: tuple[str, ...] = ()
+    """The origins of identical files, which this one stands for."""
 
 
 @dataclass(frozen=True, slots=True)

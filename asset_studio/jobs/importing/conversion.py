@@ -1,13 +1,17 @@
 """Turns one candidate into the files of an asset, and has the target judge them. It writes nothing."""
 
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError, naming
-from asset_studio.core.sources import MemorySource
+from asset_studio.core.sources import MemorySource, Source
+from asset_studio.core.text import listing
+from asset_studio.formats.gltf_links import relinked
 from asset_studio.formats.load import CONVERTED_SUFFIX, read_for_games, read_image
+from asset_studio.formats.reading import InputFile
 from asset_studio.formats.table import format_of, suffix_of
 from asset_studio.jobs.importing.candidate import Conversion
 from asset_studio.project.file_names import safe_stem, stem_fault
@@ -58,30 +62,43 @@ def _asset(conversion: Conversion) -> Asset:
 
 
 def _file(conversion: Conversion, target: Target) -> Converted:
-    source, (path,) = conversion.candidate.source, conversion.candidate.paths
-    changes: tuple[Remark, ...] = ()
-    losses: tuple[str, ...] = ()
-    if not (found := format_of(path)).for_games:
-        data, reading = read_for_games(source, path, conversion.sky.exposure)
-        losses = reading.losses
-        old, new = suffix_of(path)[1:], CONVERTED_SUFFIX[found.kind]
-        if found.kind is Kind.MESH:
-            changes = (Remark(f"convert-{old}", f"Converted the {old.upper()} file to .glb."),)
-        else:
-            changes = (Remark("convert-to-png", "Converted the picture to PNG."),)
-        changes += tuple(Remark("conversion-guess", note) for note in reading.notes)
-        path = f"converted{new}"
-        source = MemorySource({path: data})
-    elif stem_fault(posixpath.basename(path)):  # a name that no root would let through
-        plain = posixpath.join(posixpath.dirname(path), safe_stem(posixpath.basename(path)))
-        source, path = OverlaySource(source, {plain: source.read(path)}), plain
+    source, path, changes, losses = _for_games(conversion)
     outcome = repair_download(Assets(source), path, conversion.kind, target, Request(lossy=conversion.lossy))
     files = {} if outcome.data is None else {suffix_of(outcome.asset.path): outcome.data}
-    changes += tuple(each for each in outcome.changes if each.code != "set-suffix")  # it is renamed anyway
-    all_losses = (*losses, *outcome.losses)
+    changes += (each for each in outcome.changes if each.code != "set-suffix")  # it is renamed anyway
+    if twins := conversion.candidate.twins:
+        changes.append(Remark("identical-files", f"Passed over {listing(twins)}, identical to this."))
     return Converted(
-        replace(outcome, files={}, replaced={}, data=None, changes=changes, losses=all_losses), files
+        replace(
+            outcome, files={}, replaced={}, data=None, changes=tuple(changes), losses=losses + outcome.losses
+        ),
+        files,
     )
+
+
+def _for_games(conversion: Conversion) -> tuple[Source, str, list[Remark], tuple[str, ...]]:
+    """Where the file is in a format that games load, with its side files found; what that took and lost."""
+    source, (path,) = conversion.candidate.source, conversion.candidate.paths
+    if not (found := format_of(path)).for_games:
+        data, reading = read_for_games(source, path, conversion.sky.exposure)
+        old, path = suffix_of(path)[1:], f"converted{CONVERTED_SUFFIX[found.kind]}"
+        if found.kind is Kind.MESH:
+            change = Remark(f"convert-{old}", f"Converted the {old.upper()} file to .glb.")
+        else:
+            change = Remark("convert-to-png", "Converted the picture to PNG.")
+        return MemorySource({path: data}), path, [change, *_guesses(reading.notes)], reading.losses
+    data = source.read(path)
+    notes: tuple[str, ...] = ()
+    if found.kind is Kind.MESH:
+        with suppress(AssetError):  # the target says what is wrong with it
+            data, notes = relinked(InputFile(data, path, source))
+    if stem_fault(name := posixpath.basename(path)):  # a name that no root would let through
+        path = posixpath.join(posixpath.dirname(path), safe_stem(name))
+    return OverlaySource(source, {path: data}), path, _guesses(notes), ()
+
+
+def _guesses(notes: Iterable[str]) -> list[Remark]:
+    return [Remark("conversion-guess", note) for note in notes]
 
 
 def _sky(conversion: Conversion, target: Target) -> Converted:

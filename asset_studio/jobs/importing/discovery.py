@@ -16,6 +16,7 @@ from asset_studio.formats.load import read_for_games, read_image
 from asset_studio.formats.table import format_of, readable_kind, suffix_of, why_unread
 from asset_studio.jobs.importing.candidate import Candidate
 from asset_studio.jobs.importing.models import fold_copies, is_showcase, is_spare_map, model_stem, side_files
+from asset_studio.jobs.importing.stems import GENERIC_STEMS, telling_folder, told_apart
 from asset_studio.jobs.progress import Progress
 from asset_studio.repair.sky.face_names import face_sets
 from asset_studio.repair.sky.layouts import has_holes, layout_of, looks_like_sky
@@ -46,12 +47,15 @@ class _Download:
         problem: AssetError | None = None,
     ) -> Candidate:
         stem = model_stem(path)
-        # So Sketchfab names every model. Its licence tells that the folder is the download's own.
-        licence = posixpath.join(posixpath.dirname(path), "license.txt")
-        if stem == "scene" and kind is Kind.MESH and (not self.picked or self.source.stamp(licence)):
-            stem = self.folder_name(path)
         origin = str(self.place / path)
+        if kind is Kind.MESH and stem.casefold() in GENERIC_STEMS and not self._is_own_scene(path):
+            stem = telling_folder(origin) or stem
         return Candidate(self.source, (path,), stem, kind, origin, tuple(copies), can_be_sky, problem)
+
+    def _is_own_scene(self, path: str) -> bool:
+        """One that the user picked may be a level. Sketchfab's licence beside it tells that it is not."""
+        licence = posixpath.join(posixpath.dirname(path), "license.txt")
+        return self.picked and model_stem(path) == "scene" and not self.source.stamp(licence)
 
     def folder_name(self, path: str) -> str:
         folder = posixpath.basename(posixpath.dirname(path))
@@ -65,6 +69,7 @@ def discover(
     search = _Finder(as_kind, progress or Progress())
     search.progress.start(0, "Looking through the files")
     found = [candidate for download in _downloads(paths) for candidate in search.through(download)]
+    found = told_apart(found)
     found += [candidate for path in dict.fromkeys(paths) for candidate in _locked_folders(path)]
     return sorted(
         found, key=lambda each: (each.problem is not None, _ORDER.index(each.kind), each.stem.lower())
@@ -143,7 +148,7 @@ class _Finder:
 
     def through(self, download: _Download) -> Iterator[Candidate]:
         files = download.files
-        models = fold_copies(path for path in files if format_of(path).kind is Kind.MESH)
+        models = fold_copies(download.source, (path for path in files if format_of(path).kind is Kind.MESH))
         pictures = list(filter(_is_picture, files))
         self.progress.total += len(models) + len(pictures)
         for best, *copies in models:

@@ -6,18 +6,36 @@ from collections import defaultdict
 from collections.abc import Container, Iterable
 from contextlib import suppress
 
+import numpy as np
+
+from asset_studio.core.arrays import Floats
 from asset_studio.core.errors import AssetError
+from asset_studio.core.gltf.build import decode_model
+from asset_studio.core.gltf.pose import pose_at
 from asset_studio.core.sources import Source
 from asset_studio.formats.kind import Kind
+from asset_studio.formats.load import read_for_games
 from asset_studio.formats.reading import InputFile
 from asset_studio.formats.table import BY_SUFFIX, format_of, readable_kind, suffix_of
 
 # What kits call the folders that hold one format each: "FBX format", "fbx(unity)", "glTF-Binary".
-_FORMAT_WORDS = {
-    *(suffix[1:] for suffix, each in BY_SUFFIX.items() if each.kind is Kind.MESH),
-    *("blends", "blender", "collada", "wavefront", "unity", "unreal", "engine", "godot"),
-    *("format", "formats", "files", "binary", "embedded", "draco", "export", "exports"),
+_FORMAT_NAMES = {
+    *(suffix[1:] for suffix in BY_SUFFIX),
+    *("blends", "blender", "collada", "wavefront", "unity", "unreal", "godot"),
 }
+_FORMAT_QUALIFIERS = {
+    "engine",
+    "format",
+    "formats",
+    "files",
+    "binary",
+    "embedded",
+    "draco",
+    "export",
+    "exports",
+}
+_ALONE = {"formats", "export", "exports"}
+"""Those of the qualifiers that say nothing of the contents even with no format beside them."""
 _SHOWCASE = re.compile(r"(preview|sample|contents|overview|thumbnail|screenshot)s?(?![a-z])", re.IGNORECASE)
 _RENDER_FOLDER = re.compile(r"preview|(^|/)(isometric|side)$", re.IGNORECASE)
 
@@ -42,14 +60,57 @@ def is_spare_map(path: str) -> bool:
     return suffix_of(path) == ".exr" and posixpath.basename(posixpath.dirname(path)).lower() == "textures"
 
 
-def fold_copies(paths: Iterable[str]) -> list[list[str]]:
+def folder_words(folder: str) -> list[str]:
+    """The words of one folder's name that tell what it holds, rather than in which format."""
+    words = re.findall(r"[^\W_]+", folder.casefold())
+    idle = _ALONE if _FORMAT_NAMES.isdisjoint(words) else _FORMAT_NAMES | _FORMAT_QUALIFIERS
+    return [word for word in words if word not in idle]
+
+
+def fold_copies(source: Source, paths: Iterable[str]) -> list[list[str]]:
     """The files of each model, the best format first."""
     groups: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for path in paths:
-        words = re.findall(r"[^\W_]+", posixpath.dirname(path).casefold())
-        groups[model_stem(path), *(word for word in words if word not in _FORMAT_WORDS)].append(path)
+        words = (word for folder in path.split("/")[:-1] for word in folder_words(folder))
+        groups[model_stem(path), *words].append(path)
     suffixes = list(BY_SUFFIX)
-    return [sorted(group, key=lambda path: suffixes.index(suffix_of(path))) for group in groups.values()]
+    ranked = (sorted(group, key=lambda path: suffixes.index(suffix_of(path))) for group in groups.values())
+    return [model for group in ranked for model in _split_unlike(source, group)]
+
+
+def _split_unlike(source: Source, group: list[str]) -> list[list[str]]:
+    """Two files of one format are not explained as exports of one model, so their shapes must agree."""
+    rivals = [path for path in group if format_of(path) is format_of(group[0])]
+    if len(rivals) == 1 or not format_of(group[0]).read:
+        return [group]
+    models: list[tuple[Floats | None, list[str]]] = []
+    for path in rivals:
+        shape = _shape(source, path)
+        same = next((files for other, files in models if _is_alike(shape, other)), None)
+        if same is None:
+            models.append((shape, [path]))
+        else:
+            same.append(path)
+    models[0][1].extend(group[len(rivals) :])
+    return [files for _, files in models]
+
+
+def _shape(source: Source, path: str) -> Floats | None:
+    """Figures that compression and the choice of container leave as they are. None if it does not read."""
+    try:
+        model = decode_model(read_for_games(source, path)[0], path, source)
+    except AssetError:
+        return None
+    least, most = pose_at(model).bounds() or (np.zeros(3), np.zeros(3))
+    colors = np.reshape([each.base_color for each in model.materials], (-1, 4)).sum(axis=0)
+    return np.concatenate([(model.triangles, len(model.animations)), least, most, colors])
+
+
+def _is_alike(first: Floats | None, second: Floats | None) -> bool:
+    if first is None or second is None:
+        return False
+    size = np.ptp(first[2:8].reshape(2, 3), axis=0).max()
+    return bool((np.abs(first - second) <= np.r_[0.01 * first[0], 0, [0.01 * size] * 6, [0.01] * 4]).all())
 
 
 def side_files(source: Source, path: str, pictures: Iterable[str]) -> set[str]:

@@ -1,0 +1,133 @@
+"""An import writes only what will load, drops no model, and says what it took for what."""
+
+import json
+
+import pytest
+
+from asset_studio.cli.main import main
+from asset_studio.core.assets import Assets
+from tests.support.games import tone, write_files
+from tests.support.gltf import box, png, textured_tri, tri
+
+SMALL, LARGE = box().glb(), box(size=9).glb()
+
+
+@pytest.fixture
+def game(tmp_path):
+    (tmp_path / "game/assets").mkdir(parents=True)
+    return tmp_path / "game"
+
+
+@pytest.fixture
+def bring(tmp_path, game, capsys):
+    """Imports a folder `kit` of these files, or one file of it. Gives the report's entries by name."""
+
+    def run(files, *flags, picked=""):
+        write_files(tmp_path / "kit", files)
+        main(["import", str(tmp_path / "kit" / picked), "--into", str(game), "--json", *flags])
+        return {each["name"]: each for each in json.loads(capsys.readouterr().out)["assets"]}
+
+    return run
+
+
+def loading(report):
+    return sorted(name for name, each in report.items() if each["loads"])
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("car/block.glb", "car/engine/block.glb"),
+        ("block.glb", "export/block.glb"),
+        ("glTF/block.glb", "glTF-Binary/block.glb"),
+        ("car/block.glb", "van/Block.glb"),
+    ],
+)
+def test_two_different_models_of_one_name_are_both_imported(bring, first, second):
+    assert [name.lower() for name in loading(bring({first: SMALL, second: LARGE}))] in (
+        ["block", "block-2"],
+        ["block-2", "block"],
+    )
+
+
+def test_models_that_differ_only_in_a_texture_are_both_imported(bring):
+    model = textured_tri(uri="t.png").glb()
+    files = {"a/flag.glb": model, "a/t.png": png((9, 0, 0)), "b/flag.glb": model, "b/t.png": png((0, 9, 0))}
+    assert loading(bring(files)) == ["flag", "flag-2"]
+
+
+def test_one_model_in_two_containers_is_one_asset(bring):
+    crate = box()
+    files = {
+        "glTF/a.gltf": crate.gltf("a.bin"),
+        "glTF/a.bin": bytes(crate.binary),
+        "glTF-Binary/a.glb": SMALL,
+    }
+    assert list(bring(files)) == ["a"]
+
+
+def test_identical_files_are_taken_once_unless_they_have_names_of_their_own(bring):
+    files = dict.fromkeys(("a/crate.glb", "b/crate.glb", "a/crate (1).glb", "a/chest.glb"), SMALL)
+    report = bring(files | {"a/hit.wav": tone(), "b/hit.wav": tone()})
+    assert sorted(report) == loading(report) == ["chest", "crate", "sound/hit"]
+    assert "crate (1).glb" in json.dumps(report["crate"])
+
+
+@pytest.mark.parametrize(
+    ("path", "picked", "name"),
+    [
+        ("bike/model.glb", False, "bike"),
+        ("bike/model.glb", True, "bike"),
+        ("bike/source/GLB format/Untitled.glb", False, "bike"),
+        ("models/model.glb", False, "kit"),
+        ("Downloads/model.glb", True, "model"),
+        ("bike/scene.glb", True, "scene"),
+    ],
+)
+def test_a_model_with_no_name_of_its_own_gets_its_folders(bring, path, picked, name):
+    assert list(bring({path: SMALL}, picked=path * picked)) == [name]
+
+
+@pytest.mark.parametrize("target", ["rocco", "web"])
+@pytest.mark.parametrize(
+    ("uri", "path"),
+    [
+        ("C:\\art\\wood.png", "wood.png"),
+        ("Tex/WOOD.png", "tex/wood.png"),
+        ("caf%C3%A9.png", "cafe\u0301.png"),
+    ],
+)
+def test_a_texture_that_is_named_wrongly_is_found_embedded_and_told(bring, game, target, uri, path):
+    [entry] = bring({"a.glb": textured_tri(uri=uri).glb(), path: png((1, 2, 3))}, "--target", target).values()
+    [picture] = Assets(game / "assets").load_model(entry["path"]).pictures
+    assert picture.image.pixels[0, 0].tolist() == [1, 2, 3, 255]
+    assert f'Took "{path}"' in str([each["message"] for each in entry["changes"]])
+
+
+def test_a_buffer_in_another_letter_case_is_found(bring):
+    model = tri()
+    assert loading(bring({"a.gltf": model.gltf("A.BIN"), "a.bin": bytes(model.binary)})) == ["a"]
+
+
+def test_the_games_own_files_get_no_such_help(game, capsys):
+    write_files(game / "assets", {"a.glb": textured_tri(uri="WOOD.png").glb(), "wood.png": png()})
+    main(["check", str(game), "--target", "web", "--json"])
+    model, _ = json.loads(capsys.readouterr().out)["assets"]
+    assert {"texture-unset", "letter-case"} & {each["code"] for each in model["advice"]}
+
+
+@pytest.mark.parametrize("target", ["rocco", "web"])
+def test_a_model_that_cannot_be_made_self_contained_is_left_out_for_that(bring, game, target):
+    model = tri()
+    model.json |= {"extensionsUsed": ["ACME_magic"], "extensionsRequired": ["ACME_magic"]}
+    [entry] = bring(
+        {"a.gltf": model.gltf("a.bin"), "a.bin": bytes(model.binary)}, "--target", target
+    ).values()
+    assert "ACME_magic" in entry["reason"]
+    assert not list((game / "assets").rglob("*.gl*"))
+
+
+def test_a_model_is_left_out_for_what_no_repair_got_past(bring):
+    lines = tri(mode=3)
+    [entry] = bring({"a.gltf": lines.gltf("a.bin"), "a.bin": bytes(lines.binary)}).values()
+    assert entry["reason"] == "a primitive is not triangles"
