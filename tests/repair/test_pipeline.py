@@ -15,7 +15,6 @@ from asset_studio.core.gltf.container import pack_glb
 from asset_studio.core.gltf.document import Document
 from asset_studio.core.sources import MemorySource
 from asset_studio.repair.functions import FUNCTIONS
-from asset_studio.repair.geometry import triangulate
 from asset_studio.repair.gltf.part import triangle_parts
 from asset_studio.repair.pipeline import repair_download
 from asset_studio.repair.registry import REPAIRS, offers
@@ -199,7 +198,7 @@ def test_a_safe_repair_that_moved_a_vertex_is_refused(monkeypatch):
             part.write(work.draft)
         return Done("")
 
-    monkeypatch.setattr(triangulate, "triangulate", careless)
+    monkeypatch.setitem(FUNCTIONS, "triangulate", careless)
     fixed = Repaired(tri(mode=5))
     assert fixed.outcome.files == {}
     assert "7.1%" in fixed.why_not

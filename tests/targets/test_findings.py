@@ -69,7 +69,7 @@ def test_notes_come_before_advice_whose_remedy_stands_apart():
     given = (
         rocco.advise("no-uvs", "A. B"),
         Advice.of("other", "Found", "Do. This."),
-        Advice("other", "A. B."),
+        Advice("own", "A. B."),
     )
     verdict = Verdict(notes=(Note.SECOND_UV,), note_advice=(rocco.note_advice(Note.SECOND_UV),), advice=given)
     assert findings(verdict) == [
