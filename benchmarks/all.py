@@ -9,7 +9,16 @@ from pathlib import Path
 import asset_studio
 from benchmarks.harness import Row, main
 
-BENCHMARKS = ("load_model", "check_speed", "pack_edit", "frame_rate", "thumbnails", "preview", "browse")
+BENCHMARKS = (
+    "load_model",
+    "check_speed",
+    "pack_edit",
+    "frame_rate",
+    "thumbnails",
+    "preview",
+    "clicks",
+    "browse",
+)
 
 
 def run(corpus: Path) -> Iterator[Row]:

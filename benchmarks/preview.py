@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import soundfile
-from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtCore import QCoreApplication, QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 from asset_studio.core.folders import HOME_VARIABLE
@@ -26,11 +26,15 @@ _SPANS = [(0.0, _SOUND_SECONDS / 2**halvings) for halvings in range(8)]
 _FRAME_MS = 1000 / 30
 
 
-def run(corpus: Path) -> list[Row]:
+def require_window() -> QCoreApplication:
     if display_problem():
         raise SystemExit("This benchmark opens the window: run it under xvfb-run.")
     request_opengl()
-    _app = QApplication.instance() or QApplication([])
+    return QApplication.instance() or QApplication([])
+
+
+def run(corpus: Path) -> list[Row]:
+    _app = require_window()
     with tempfile.TemporaryDirectory() as scratch:
         os.environ[HOME_VARIABLE] = f"{scratch}/home"
         window = MainWindow(open_game(str(_make_game(Path(scratch), corpus)), None, None, "Knight"))
@@ -58,14 +62,14 @@ def _wait(seconds: float) -> None:
     loop.exec()
 
 
-def _settle(window: MainWindow) -> None:
-    _wait(0.2)
+def settle(window: MainWindow, pause: float = 0.2) -> None:
+    _wait(pause)
     while window.busy:
-        _wait(0.2)
+        _wait(pause)
 
 
 def _playing(window: MainWindow) -> Row:
-    _settle(window)
+    settle(window)
     pane = window.view.preview
     canvas = pane.mesh_page.viewport.canvas
     pane.play_clip("Walking_A")
@@ -80,7 +84,7 @@ def _playing(window: MainWindow) -> Row:
 
 def _long_sound(window: MainWindow) -> list[Row]:
     window.workspace.selection.select(["sound/long"])
-    _settle(window)
+    settle(window)
     pane = window.view.preview
     plot, samples = pane.sound_page.plot, pane.controller.preview.waveform.audio.samples
 
