@@ -16,24 +16,6 @@ _LANES = np.uint64(0x3FFF_3FFF_3FFF_3FFF)
 _Texels = NDArray[np.uint64]
 
 
-def resized(pixels: Pixels, width: int, height: int) -> Pixels:
-    """Resamples each of the four channels on its own."""
-    if pixels.shape[:2] == (height, width):
-        return np.ascontiguousarray(pixels)
-    import PIL.Image
-
-    old_height, old_width = pixels.shape[:2]
-    # Pillow would premultiply RGBA, which loses the colour of an opaque material under alpha 0.
-    data = np.ascontiguousarray(pixels)
-    picture = PIL.Image.frombuffer("CMYK", (old_width, old_height), data, "raw", "CMYK", 0, 1)
-    return np.asarray(picture.resize((width, height), PIL.Image.Resampling.BILINEAR, reducing_gap=1.0))
-
-
-def fitted(pixels: Pixels, longest: int) -> Pixels:
-    height, width = pixels.shape[:2]
-    return resized(pixels, min(width, longest), min(height, longest))
-
-
 def mip_chain(pixels: Pixels, srgb: bool) -> tuple[Pixels, ...]:
     """`pixels`, then each half down to one texel. sRGB colour is averaged in linear light."""
     levels = [pixels]

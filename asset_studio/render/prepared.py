@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from asset_studio.core.arrays import Floats, Ints, Pixels
-from asset_studio.core.gltf.material import LINEAR, NEAREST, Picture
+from asset_studio.core.gltf.material import LINEAR, NEAREST, Picture, map_content
 from asset_studio.core.gltf.model import Model, Node, Skin
 from asset_studio.core.gltf.pose import Pose, pose_at
+from asset_studio.core.resizing import PixelContent, resized
 from asset_studio.render.geometry import Boxes, Geometry, build_geometry, joint_boxes, rigid_box
-from asset_studio.render.mipmaps import fitted, mip_chain
+from asset_studio.render.mipmaps import mip_chain
 
 MAX_TEXTURE = 4096
 
@@ -46,14 +47,14 @@ class PreparedModel:
 
 def prepare(model: Model, max_texture: int = MAX_TEXTURE) -> PreparedModel:
     """Textures longer than `max_texture` are scaled down."""
-    pictures = _fitted_pictures(model, max_texture)
+    pictures = _decoded_pictures(model, max_texture)
     parts = _parts(model, pictures)
     boxes = _part_boxes(parts)
     rest = pose_at(model)
     return PreparedModel(
         model=model,
         parts=parts,
-        textures=_textures(model, pictures),
+        textures=_textures(model, pictures, max_texture),
         boxes=Boxes(
             np.concatenate([np.zeros(0, np.intp), *(each.matrices for each in boxes)]),
             np.concatenate([np.zeros((0, 3)), *(each.low for each in boxes)]),
@@ -96,22 +97,29 @@ def _part_boxes(parts: Iterable[PreparedPart]) -> list[Boxes]:
     return boxes
 
 
-def _fitted_pictures(model: Model, max_texture: int) -> dict[Picture, Pixels]:
-    """Those that decode."""
+def _decoded_pictures(model: Model, max_texture: int) -> dict[Picture, Pixels]:
     # A full-size view keeps the decoded image, which the inspector shows too.
     images = {
         each: each.draft(max_texture) if max_texture < MAX_TEXTURE else each.image for each in model.pictures
     }
-    return {picture: fitted(image.pixels, max_texture) for picture, image in images.items() if image}
+    return {picture: image.pixels for picture, image in images.items() if image}
 
 
-def _textures(model: Model, pictures: Mapping[Picture, Pixels]) -> dict[TextureKey, tuple[Pixels, ...]]:
-    textures: dict[TextureKey, tuple[Pixels, ...]] = {}
+def _textures(
+    model: Model, pictures: Mapping[Picture, Pixels], max_texture: int
+) -> dict[TextureKey, tuple[Pixels, ...]]:
+    uses: dict[TextureKey, set[PixelContent]] = {}
+    mipmapped: set[TextureKey] = set()
     for material in model.materials:
         for slot, texture in material.declared_maps.items():
             if texture.picture in pictures:
                 key = (texture.picture, slot.srgb)
-                levels = textures.setdefault(key, (pictures[texture.picture],))
-                if len(levels) == 1 and texture.sampler.min_filter not in (NEAREST, LINEAR):
-                    textures[key] = mip_chain(levels[0], slot.srgb)
+                uses.setdefault(key, set()).add(map_content(slot, material.alpha_mode))
+                if texture.sampler.min_filter not in (NEAREST, LINEAR):
+                    mipmapped.add(key)
+    textures = {}
+    for (picture, srgb), contents in uses.items():
+        height, width = (min(side, max_texture) for side in pictures[picture].shape[:2])
+        pixels = resized(pictures[picture], width, height, min(contents))
+        textures[picture, srgb] = mip_chain(pixels, srgb) if (picture, srgb) in mipmapped else (pixels,)
     return textures

@@ -7,8 +7,8 @@ import numpy as np
 
 from asset_studio.core.arrays import Floats, Pixels
 from asset_studio.core.color import srgb_to_linear
+from asset_studio.core.resizing import PixelContent, resized
 from asset_studio.core.sky import FACES, Sky, face_directions
-from asset_studio.render.mipmaps import resized
 
 MAX_FACE = 2048
 
@@ -45,9 +45,7 @@ def prepare_sky(sky: Sky, max_face: int = MAX_FACE) -> PreparedSky:
 def prepare_backdrop(sky: Sky, max_face: int = MAX_FACE) -> PreparedSky:
     """An odd-sized face is stretched, and a missing one hatched."""
     size = min(max((max(face.width, face.height) for face in sky.faces.values()), default=256), max_face)
-    faces = (
-        resized(sky.faces[name].pixels, size, size) if name in sky.faces else _hatch(size) for name in FACES
-    )
+    faces = (_square(sky.faces[name].pixels, size) if name in sky.faces else _hatch(size) for name in FACES)
     return PreparedSky(tuple(faces))
 
 
@@ -55,6 +53,10 @@ def irradiance_terms(normals: Floats) -> Floats:
     """(n, 3) to (n, 9): the spherical harmonics up to the second band, unscaled."""
     x, y, z = normals.T
     return np.stack([np.ones_like(x), x, y, z, x * y, y * z, x * z, 3 * z * z - 1, x * x - y * y], axis=1)
+
+
+def _square(face: Pixels, size: int) -> Pixels:
+    return resized(face, size, size, PixelContent.OPAQUE_COLOR)
 
 
 def _hatch(size: int) -> Pixels:
@@ -66,7 +68,7 @@ def _hatch(size: int) -> Pixels:
 def _prefilter(faces: tuple[Pixels, ...]) -> SkyLight:
     to_linear = srgb_to_linear(np.linspace(0, 1, 256)).astype(np.float32)
     size = _LIGHT_SIZES[0]
-    halves: list[Floats] = [to_linear[np.stack([resized(face, size, size) for face in faces])]]
+    halves: list[Floats] = [to_linear[np.stack([_square(face, size) for face in faces])]]
     while halves[-1].shape[1] > _SOURCE_SIZE:
         rows = halves[-1][:, ::2] + halves[-1][:, 1::2]
         halves.append((rows[:, :, ::2] + rows[:, :, 1::2]) / 4)

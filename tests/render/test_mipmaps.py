@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from asset_studio.render.mipmaps import fitted, mip_chain
+from asset_studio.render.mipmaps import mip_chain
 
 
 @given(st.integers(1, 40), st.integers(1, 40), st.tuples(*[st.integers(0, 255)] * 4), st.booleans())
@@ -19,8 +19,3 @@ def test_only_srgb_colour_is_averaged_through_the_curve():
     pixels = np.array([[[0] * 4, [255] * 4]], np.uint8)
     assert mip_chain(pixels, srgb=True)[1].tolist() == [[[188, 188, 188, 128]]]
     assert mip_chain(pixels, srgb=False)[1].tolist() == [[[128] * 4]]
-
-
-def test_scaling_down_keeps_the_colour_under_alpha_zero():
-    small = fitted(np.full((6, 64, 4), (200, 100, 50, 0), np.uint8), 16)
-    assert small.shape == (6, 16, 4) and (small == (200, 100, 50, 0)).all()

@@ -7,6 +7,7 @@ import pytest
 from asset_studio.core.gltf.build import decode_model
 from asset_studio.render.prepared import prepare
 from tests.support.gltf import png, textured_tri
+from tests.support.pictures import HALVED_CHECKER, checkered_tri
 
 
 def photo():
@@ -39,3 +40,9 @@ def test_a_converted_map_is_converted_at_any_size(max_texture):
     assert len(textures) == 2
     for (picture, _), levels in textures.items():
         assert np.array_equal(levels[0], picture.image.pixels)
+
+
+@pytest.mark.parametrize(("use", "grey"), HALVED_CHECKER.items())
+def test_a_large_map_is_scaled_down_as_its_material_reads_it(use, grey):
+    (levels,) = prepare(decode_model(checkered_tri(use).glb()), max_texture=4).textures.values()
+    assert levels[0].shape == (4, 4, 4) and (levels[0] == (grey, grey, grey, 128)).all()

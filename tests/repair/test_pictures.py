@@ -11,6 +11,7 @@ from asset_studio.core.sky import FACES
 from asset_studio.repair.pictures.png import SIGNATURE, chunk
 from asset_studio.targets.verdict import Asset, Kind
 from tests.support.gltf import png, textured_tri
+from tests.support.pictures import HALVED_CHECKER, checkered_tri
 from tests.support.repairs import Repaired
 
 IMAGE = Asset("image/i", Kind.IMAGE, "images/i.png")
@@ -119,3 +120,10 @@ def test_a_missing_face_cannot_be_repaired_and_is_named():
 
 def test_a_skys_faces_are_capped_together():
     assert Repaired(None, asset=SKY, beside=sky(), asked={"cap-textures": "4"}).outcome.after.size == (4, 4)
+
+
+@pytest.mark.parametrize(("use", "grey"), HALVED_CHECKER.items())
+def test_a_map_is_capped_as_its_material_reads_it(use, grey):
+    repaired = Repaired(checkered_tri(use), asked={"cap-textures": "4"}, only=frozenset(["cap-textures"]))
+    (picture,) = repaired.after.pictures
+    assert picture.image.width == 4 and (picture.image.pixels == (grey, grey, grey, 128)).all()

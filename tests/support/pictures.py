@@ -15,7 +15,7 @@ from asset_studio.core.sky import FACES, Sky
 from asset_studio.render.camera import Camera, View
 from asset_studio.render.prepared import prepare
 from asset_studio.render.scene import Item, RenderScene, Side
-from tests.support.gltf import Gltf, png
+from tests.support.gltf import Gltf, png, textured_tri
 
 ROOT = Path(__file__).resolve().parents[2]
 BASELINES = ROOT / "tests" / "render" / "baselines"
@@ -104,3 +104,24 @@ def assert_matches_baseline(name, pixels):
         (ROOT / "test-failures").mkdir(exist_ok=True)
         PIL.Image.fromarray(strip).save(ROOT / "test-failures" / f"{name}.png")
         raise AssertionError(f"see test-failures/{name}.png: actual, expected, and their difference")
+
+
+def checker(side, alpha=(255, 255)):
+    """Single black and white pixels, and the alpha of each."""
+    squares = np.array([(0, 0, 0, alpha[0]), (255, 255, 255, alpha[1])], np.uint8)
+    return squares[np.indices((side, side)).sum(axis=0) % 2]
+
+
+def checkered_tri(use):
+    """Its one map is a checker whose black is clear. `use` is an alpha mode, or a map's key."""
+    gltf = textured_tri(png(checker(8, alpha=(0, 255))))
+    material = gltf.json["materials"][0]
+    if use.endswith("Texture"):
+        material[use] = material["pbrMetallicRoughness"].pop("baseColorTexture")
+    else:
+        material["alphaMode"] = use
+    return gltf
+
+
+HALVED_CHECKER = {"OPAQUE": 188, "BLEND": 255, "MASK": 255, "emissiveTexture": 188, "normalTexture": 128}
+"""The grey that the map of `checkered_tri` must become."""

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.images import Image, decode_image
+from asset_studio.core.resizing import PixelContent
 
 REPEAT, CLAMP, MIRROR = 10497, 33071, 33648
 NEAREST, LINEAR, LINEAR_MIPMAP_LINEAR = 9728, 9729, 9987
@@ -30,6 +31,13 @@ class AlphaMode(StrEnum):
     OPAQUE = "OPAQUE"
     MASK = "MASK"
     BLEND = "BLEND"
+
+
+def map_content(slot: Slot, alpha_mode: AlphaMode) -> PixelContent:
+    """How a material's map must be averaged when it is resized."""
+    if slot is Slot.BASE_COLOR and alpha_mode is not AlphaMode.OPAQUE:
+        return PixelContent.COLOR
+    return PixelContent.OPAQUE_COLOR if slot.srgb else PixelContent.DATA
 
 
 class Picture:

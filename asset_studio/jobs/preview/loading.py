@@ -15,6 +15,7 @@ from asset_studio.core.gltf.material import Picture
 from asset_studio.core.gltf.memory import gpu_memory
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.images import Image
+from asset_studio.core.resizing import PixelContent, halved, shrunk
 from asset_studio.core.sky import FACES, SEAM_LIMIT, Sky, seam_errors
 from asset_studio.core.sources import is_url
 from asset_studio.jobs.preview.thumbnails import authored_model, pictured_as
@@ -162,7 +163,7 @@ def preview_sky(sky: Sky, file_size: int | None = None) -> SkyPreview:
     seams = seam_errors({face: image.pixels for face, image in sky.faces.items()})
     return SkyPreview(
         prepare_sky(sky),
-        {face: _shrunk(image.pixels, _FACE_SIDE) for face, image in sky.faces.items()},
+        {face: _sampled(image.pixels, _FACE_SIDE, PixelContent.COLOR) for face, image in sky.faces.items()},
         usual,
         {face: faults[face] for face in FACES if face in faults},
         tuple(pair for pair, difference in seams.items() if difference > SEAM_LIMIT),
@@ -172,11 +173,9 @@ def preview_sky(sky: Sky, file_size: int | None = None) -> SkyPreview:
 
 
 def preview_image(image: Image, file_size: int | None = None) -> ImagePreview:
-    import PIL.Image
-
     levels = [image.pixels]
     while max(levels[-1].shape[:2]) > _SMALLEST_LEVEL:
-        levels.append(np.asarray(PIL.Image.fromarray(levels[-1]).reduce(2)))
+        levels.append(halved(levels[-1]))
     return ImagePreview(image, tuple(levels), bool(image.pixels[..., 3].min() < 255), file_size=file_size)
 
 
@@ -253,7 +252,7 @@ def _load_mesh(
     model = authored.model
     if still:
         return MeshPreview(authored, engine, view, memory=gpu_memory(model))
-    swatches = {each: _shrunk(each.image.pixels, _SWATCH_SIDE) for each in model.pictures if each.image}
+    swatches = _swatches(model)
     return MeshPreview(
         authored, engine, view, model.full_advice(), gpu_memory(model), swatches, file_size=size
     )
@@ -288,11 +287,20 @@ def _file_size(assets: Assets, asset: Asset) -> int | None:
     return sum(sizes) if sizes else None
 
 
-def _shrunk(pixels: Pixels, side: int) -> Pixels:
-    import PIL.Image
+def _swatches(model: Model) -> dict[Picture, Pixels]:
+    maps = (
+        (slot, each.picture) for material in model.materials for slot, each in material.declared_maps.items()
+    )
+    # A swatch is painted with its alpha, whatever the material makes of that.
+    contents = {picture: PixelContent.COLOR if slot.srgb else PixelContent.DATA for slot, picture in maps}
+    return {
+        picture: _sampled(picture.image.pixels, _SWATCH_SIDE, content)
+        for picture, content in contents.items()
+        if picture.image
+    }
 
-    # Striding first spares filtering every texel of a 4K picture for a thumbnail.
-    stride = max(max(pixels.shape[:2]) // (side * 2), 1)
-    image = PIL.Image.fromarray(pixels[::stride, ::stride])
-    image.thumbnail((side, side), PIL.Image.Resampling.BILINEAR)
-    return np.asarray(image)
+
+def _sampled(pixels: Pixels, side: int, content: PixelContent) -> Pixels:
+    # Striding first spares filtering every texel of a 4K picture. An odd stride sees both shades of a dither.
+    stride = max(pixels.shape[:2]) // (side * 2) | 1
+    return shrunk(pixels[::stride, ::stride], side, content)

@@ -13,6 +13,7 @@ from asset_studio.core.audio import Audio
 from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf.build import decode_model
 from asset_studio.core.gltf.model import Model
+from asset_studio.core.resizing import shrunk
 from asset_studio.core.sources import Source
 from asset_studio.jobs.background.updates import THUMBNAIL_SIZE, Bitmap
 from asset_studio.jobs.cache.records import ThumbnailRecord
@@ -22,8 +23,6 @@ from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind
 
 if TYPE_CHECKING:
-    import PIL.Image
-
     from asset_studio.render.headless import Headless
 
 _EGL_ONLY = "asset_studio.render.headless:Headless"
@@ -63,8 +62,8 @@ def scaled_bitmap(image: bytes, size: int) -> Bitmap | None:
     if not image:
         return None
     with PIL.Image.open(io.BytesIO(image), formats=("WEBP",)) as stored:
-        picture = _shrunk(stored.convert("RGBA"), size)
-    return Bitmap(picture.width, picture.height, picture.tobytes())
+        pixels = shrunk(np.asarray(stored.convert("RGBA")), size)
+    return Bitmap(pixels.shape[1], pixels.shape[0], pixels.tobytes())
 
 
 def _draw(assets: Assets, target: Target, asset: Asset, opener: str) -> Pixels:
@@ -135,13 +134,6 @@ def _enlarged(pixels: Pixels) -> Pixels:
     return pixels.repeat(times, axis=0).repeat(times, axis=1) if times > 1 else pixels
 
 
-def _shrunk(picture: "PIL.Image.Image", size: int) -> "PIL.Image.Image":
-    import PIL.Image
-
-    picture.thumbnail((size, size), PIL.Image.Resampling.BICUBIC)
-    return picture
-
-
 def _encode(pixels: Pixels) -> bytes:
     """As WebP: a fifth of a PNG's bytes, so that 10,000 thumbnails fit the cache many times over."""
     import PIL.Image
@@ -150,6 +142,6 @@ def _encode(pixels: Pixels) -> bytes:
     if pixels.shape[2] == 4 and not pixels[..., 3].any():
         return b""
     output = io.BytesIO()
-    picture = _shrunk(PIL.Image.fromarray(np.ascontiguousarray(pixels)), THUMBNAIL_SIZE)
+    picture = PIL.Image.fromarray(shrunk(pixels, THUMBNAIL_SIZE))
     picture.save(output, "WEBP", quality=92, method=0)
     return output.getvalue()

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from asset_studio.core.gltf.material import AlphaMode, Slot, map_content
+from asset_studio.core.resizing import PixelContent
 from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.gltf.references import OTHER_IMAGE_FORMATS, Json, drop_extension, extension
 
@@ -15,10 +17,17 @@ def mime_type(data: bytes) -> str | None:
 
 def core_maps(material: Json) -> Iterator[Json]:
     """The texture infos that glTF itself defines, which are those that engines read. Base colour is first."""
+    return iter(_maps_by_slot(material).values())
+
+
+def _maps_by_slot(material: Json) -> dict[Slot, Json]:
     pbr = material.get("pbrMetallicRoughness") or {}
-    infos = [pbr.get("baseColorTexture"), pbr.get("metallicRoughnessTexture")]
-    infos += (material.get(key) for key in ("normalTexture", "emissiveTexture", "occlusionTexture"))
-    return (info for info in infos if info is not None)
+    infos = {
+        Slot.BASE_COLOR: pbr.get("baseColorTexture"),
+        Slot.METALLIC_ROUGHNESS: pbr.get("metallicRoughnessTexture"),
+        **{slot: material.get(f"{slot}Texture") for slot in (Slot.NORMAL, Slot.EMISSIVE, Slot.OCCLUSION)},
+    }
+    return {slot: info for slot, info in infos.items() if info is not None}
 
 
 def image_of(texture: Json) -> int | None:
@@ -30,6 +39,16 @@ def drawn_images(draft: Draft) -> list[int]:
     infos = (info for material in draft.drawn_materials().values() for info in core_maps(material))
     images = (image_of(draft.json["textures"][info.get("index") or 0]) for info in infos)
     return list(dict.fromkeys(image for image in images if image is not None))
+
+
+def image_content(draft: Draft, index: int) -> PixelContent:
+    """Of one of the `drawn_images`."""
+    return min(
+        map_content(slot, AlphaMode.__members__.get(str(material.get("alphaMode")), AlphaMode.OPAQUE))
+        for material in draft.drawn_materials().values()
+        for slot, info in _maps_by_slot(material).items()
+        if image_of(draft.json["textures"][info.get("index") or 0]) == index
+    )
 
 
 def image_name(draft: Draft, index: int) -> str:

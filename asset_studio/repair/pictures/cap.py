@@ -1,8 +1,9 @@
 """Scales pictures down to a longest side."""
 
 from asset_studio.core.images import decode_image, image_size
+from asset_studio.core.resizing import resized
 from asset_studio.core.text import plural
-from asset_studio.repair.pictures.png import resized, to_png
+from asset_studio.repair.pictures.png import to_png
 from asset_studio.repair.pictures.stored import Stored, change_each
 from asset_studio.repair.work import Done, Work
 from asset_studio.targets.advice import listing
@@ -17,7 +18,9 @@ def cap_textures(work: Work) -> Done | None:
         if max(size) <= cap:
             return None
         width, height = (max(1, round(side * cap / max(size))) for side in size)
-        data = to_png(resized(decode_image(picture.data).pixels, width, height), picture.data)
+        data = to_png(
+            resized(decode_image(picture.data).pixels, width, height, picture.content), picture.data
+        )
         sizes.append(size)
         return data
 

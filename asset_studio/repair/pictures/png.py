@@ -6,8 +6,6 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 
-import numpy as np
-
 from asset_studio.core.arrays import Pixels
 from asset_studio.core.images import encode_png
 
@@ -38,18 +36,6 @@ def to_png(pixels: Pixels, original: bytes = b"") -> bytes:
     level = 3 if pixels.shape[0] * pixels.shape[1] > _LARGE else 6
     png = encode_png(pixels[..., :3] if pixels[..., 3].min() == 255 else pixels, level)
     return png[:_HEADER_END] + b"".join(_credits(original)) + png[_HEADER_END:]
-
-
-def resized(pixels: Pixels, width: int, height: int) -> Pixels:
-    """Channel by channel, as an opaque material shows the colour under any alpha."""
-    import PIL.Image
-
-    if pixels.shape[:2] == (height, width):
-        return pixels
-    bands = PIL.Image.fromarray(np.ascontiguousarray(pixels)).split()
-    return np.dstack(
-        [np.asarray(band.resize((width, height), PIL.Image.Resampling.LANCZOS)) for band in bands]
-    )
 
 
 def _credits(original: bytes) -> list[bytes]:

@@ -3,8 +3,9 @@
 from collections import Counter
 
 from asset_studio.core.images import decode_image, image_size
+from asset_studio.core.resizing import resized
 from asset_studio.core.text import plural
-from asset_studio.repair.pictures.png import resized, to_png
+from asset_studio.repair.pictures.png import to_png
 from asset_studio.repair.pictures.stored import Stored, change_each, stored_pictures
 from asset_studio.repair.work import Done, Work
 from asset_studio.targets.advice import listing
@@ -18,7 +19,7 @@ def square_faces(work: Work) -> Done | None:
     def squared(face: Stored) -> bytes | None:
         if image_size(face.data) == (side, side):
             return None
-        return to_png(resized(decode_image(face.data).pixels, side, side), face.data)
+        return to_png(resized(decode_image(face.data).pixels, side, side, face.content), face.data)
 
     if not (names := change_each(work, squared)):
         return None

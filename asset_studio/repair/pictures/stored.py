@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from asset_studio.core.errors import AssetError
+from asset_studio.core.resizing import PixelContent
 from asset_studio.core.sky import FACES
-from asset_studio.repair.gltf.textures import drawn_images, image_name, store_image
+from asset_studio.repair.gltf.textures import drawn_images, image_content, image_name, store_image
 from asset_studio.repair.work import Work
 from asset_studio.targets.verdict import Kind
 
@@ -18,6 +19,7 @@ class Stored:
     name: str
     data: bytes
     replace: Callable[[bytes], None]
+    content: PixelContent
     label: str | None = None
     """A texture's mimeType."""
 
@@ -30,13 +32,15 @@ def stored_pictures(work: Work) -> Iterator[Stored]:
             with suppress(AssetError):
                 data = bytes(draft.document.image_bytes(index))
                 label = draft.json["images"][index].get("mimeType") or ""
-                yield Stored(image_name(draft, index), data, partial(store_image, draft, index), label)
+                replace = partial(store_image, draft, index)
+                yield Stored(image_name(draft, index), data, replace, image_content(draft, index), label)
         return
     paths = [face_path(work, face) for face in FACES] if work.asset.kind is Kind.SKY else [work.asset.path]
+    content = PixelContent.OPAQUE_COLOR if work.asset.kind is Kind.SKY else PixelContent.COLOR
     for path in paths:
         with suppress(AssetError):
             data = work.assets.source.read(path)
-            yield Stored(posixpath.basename(path), data, partial(work.written.__setitem__, path))
+            yield Stored(posixpath.basename(path), data, partial(work.written.__setitem__, path), content)
 
 
 def face_path(work: Work, face: str) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 
 from asset_studio.core.arrays import Floats, Ints, Pixels
 from asset_studio.core.color import linear_to_srgb, srgb_to_linear
+from asset_studio.core.resizing import resized
 from asset_studio.core.sky import FACES, face_directions
 
 Faces = dict[str, Pixels]
@@ -20,7 +21,7 @@ def from_panorama(panorama: Pixels, size: int, heading: float) -> Faces:
     `heading` turns the view: at 90, what was a quarter of the picture to the right lies ahead.
     """
     if panorama.shape[1] > size * 6:
-        panorama = resize(panorama, size * 4, size * 2)
+        panorama = resized(panorama, size * 4, size * 2)
     height, width = panorama.shape[:2]
     # One more column on each side, so that the picture's two ends blend into each other.
     wrapped = np.concatenate((panorama[:, -1:], panorama, panorama[:, :1]), axis=1)
@@ -59,15 +60,6 @@ def expose(pixels: Pixels, stops: float) -> Pixels:
     curve = linear_to_srgb(srgb_to_linear(np.arange(256) / 255) * 2.0**stops)
     exposed: Pixels = np.rint(curve * 255).astype(np.uint8)[pixels]
     return exposed
-
-
-def resize(pixels: Pixels, width: int, height: int) -> Pixels:
-    import PIL.Image
-
-    if pixels.shape[:2] == (height, width):
-        return pixels
-    picture = PIL.Image.fromarray(np.ascontiguousarray(pixels))
-    return np.asarray(picture.resize((width, height), PIL.Image.Resampling.LANCZOS, reducing_gap=3))
 
 
 def _row_blocks(directions: Floats) -> list[Floats]:

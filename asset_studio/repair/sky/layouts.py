@@ -6,8 +6,8 @@ from enum import StrEnum
 import numpy as np
 
 from asset_studio.core.arrays import Pixels
+from asset_studio.core.resizing import PixelContent, resized
 from asset_studio.core.sky import FACES
-from asset_studio.repair.sky.cubemap import resize
 
 _RING = ("nx", "pz", "px", "nz")
 # Where strips keep the top and the bottom. Any order of the four sides is tried with each.
@@ -67,7 +67,7 @@ def cut(pixels: Pixels, layout: Layout) -> tuple[list[Pixels], Sequence[Sequence
         grid = _cells(pixels, *((6, 1) if pixels.shape[1] > pixels.shape[0] else (1, 6)))
         tiles, orders = [cell for row in grid for cell in row], _STRIP_ORDERS
     size = max(max(tile.shape[:2]) for tile in tiles)
-    return [resize(tile, size, size) for tile in tiles], orders
+    return [resized(tile, size, size, PixelContent.OPAQUE_COLOR) for tile in tiles], orders
 
 
 def _cells(pixels: Pixels, columns: int, rows: int) -> list[list[Pixels]]:

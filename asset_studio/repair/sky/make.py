@@ -9,6 +9,7 @@ import numpy as np
 from asset_studio.core.arrays import Pixels
 from asset_studio.core.errors import AssetError
 from asset_studio.core.images import decode_image, encode_png
+from asset_studio.core.resizing import PixelContent, resized
 from asset_studio.core.sky import FACES, SEAM_LIMIT, seam_errors
 from asset_studio.formats import hdr
 from asset_studio.repair.sky import cubemap
@@ -92,7 +93,8 @@ def _from_six(
         if not lossy and any(height != width for height, width in shapes):
             raise AssetError("not-square", "its faces are not square", "Allow lossy repairs to stretch them.")
         changes["sky-faces-resized"] = "Made the faces square and equal."
-    faces, placed = _from_tiles([cubemap.resize(each, side, side) for each in pictures], [FACES], options)
+    tiles = [resized(each, side, side, PixelContent.OPAQUE_COLOR) for each in pictures]
+    faces, placed = _from_tiles(tiles, [FACES], options)
     return faces, changes | placed
 
 
@@ -101,6 +103,6 @@ def _from_tiles(
 ) -> tuple[cubemap.Faces, dict[str, str]]:
     faces, moved = place([np.ascontiguousarray(tile[..., :3]) for tile in tiles], orders)
     size = options.size or min(len(tiles[0]), MAX_FACE_SIZE)
-    faces = {face: cubemap.resize(pixels, size, size) for face, pixels in faces.items()}
+    faces = {face: resized(pixels, size, size) for face, pixels in faces.items()}
     changes = {"sky-faces-placed": "Swapped or turned faces until the seams matched."} if moved else {}
     return cubemap.turn(faces, options.heading), changes

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from asset_studio.core.arrays import Pixels
+from asset_studio.core.resizing import resized
 from asset_studio.core.sky import FACES, SEAM_LIMIT, seam_errors
-from asset_studio.repair.sky.cubemap import Faces, resize
+from asset_studio.repair.sky.cubemap import Faces
 
 _SIDES = ("px", "nx", "pz", "nz")
 _SIDE_SEAMS = (("px", "pz"), ("px", "nz"), ("nx", "pz"), ("nx", "nz"))
@@ -97,6 +98,6 @@ def _outline(tile: Pixels) -> Pixels:
     """A small stand-in whose borders are the tile's own, not blurred with what lies further in."""
     outline = np.zeros((_OUTLINE_SIZE, _OUTLINE_SIZE, 3), np.uint8)
     for edge in (0, -1):
-        outline[edge] = resize(tile[edge][None], _OUTLINE_SIZE, 1)[0]
-        outline[:, edge] = resize(tile[:, edge][None], _OUTLINE_SIZE, 1)[0]
+        outline[edge] = resized(tile[edge][None], _OUTLINE_SIZE, 1)[0]
+        outline[:, edge] = resized(tile[:, edge][None], _OUTLINE_SIZE, 1)[0]
     return outline

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from asset_studio.core.arrays import Floats, Pixels
-from asset_studio.repair.pictures.png import resized
+from asset_studio.core.resizing import PixelContent, resized
 
 MAX_SIDE = 8192
 _MARGIN = 8  # repeated edge pixels, so that filtering does not reach a neighbour
@@ -49,10 +49,11 @@ class Atlas:
         placed: Floats = (inside * (width, height) + (left, top)) / self.size
         return placed
 
-    def paint(self, tiles: Sequence[Pixels]) -> Pixels:
+    def paint(self, tiles: Sequence[Pixels], content: PixelContent) -> Pixels:
         pixels = np.full((self.size[1], self.size[0], 4), 255, np.uint8)
         for tile, (left, top, width, height) in zip(tiles, self.places, strict=True):
-            padded = np.pad(resized(tile, width, height), ((_MARGIN,) * 2, (_MARGIN,) * 2, (0, 0)), "edge")
+            fitted = resized(tile, width, height, content)
+            padded = np.pad(fitted, ((_MARGIN,) * 2, (_MARGIN,) * 2, (0, 0)), "edge")
             pixels[top - _MARGIN : top + height + _MARGIN, left - _MARGIN : left + width + _MARGIN] = padded
         return pixels
 

@@ -9,7 +9,16 @@ import numpy as np
 
 from asset_studio.core.arrays import Floats, Ints, Pixels
 from asset_studio.core.gltf.build_materials import MaterialBuilder
-from asset_studio.core.gltf.material import CLAMP, MIRROR, NEAREST, AlphaMode, Material, Slot, TextureMap
+from asset_studio.core.gltf.material import (
+    CLAMP,
+    MIRROR,
+    NEAREST,
+    AlphaMode,
+    Material,
+    Slot,
+    TextureMap,
+    map_content,
+)
 from asset_studio.core.text import plural
 from asset_studio.repair.geometry.grouping import distinct_rows
 from asset_studio.repair.gltf.draft import Draft
@@ -177,7 +186,9 @@ def _one_material(
             ]
             tiles.append(_palette(np.vstack(texels), across))
         name = f"baked {slot.replace('_', ' ')}"
-        return {"index": add_texture(draft, to_png(atlas.paint(tiles)), name, sampler)}
+        # The tile of an opaque material has alpha 1 throughout, so weighting by it changes nothing.
+        pixels = atlas.paint(tiles, map_content(slot, AlphaMode.BLEND))
+        return {"index": add_texture(draft, to_png(pixels), name, sampler)}
 
     mapped = {slot for material in materials for slot in material.declared_maps}
     pbr: Json = {"baseColorTexture": layer(Slot.BASE_COLOR)}
