@@ -5,11 +5,11 @@ import posixpath
 import threading
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
 from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from asset_studio.core.caching import cached_property
 from asset_studio.core.errors import AssetError, naming
 from asset_studio.core.files import missing, read_error, read_file
 from asset_studio.core.limits import MAX_ZIP_BYTES, MAX_ZIP_ENTRIES, require_at_most, require_file_size

@@ -6,11 +6,11 @@ the eye is 1 away. It is worked out in double precision, so 1 mm and 1 km draw a
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from asset_studio.core.arrays import Floats
+from asset_studio.core.caching import cached_property
 from asset_studio.render import layout
 from asset_studio.render.camera import Camera
 from asset_studio.render.prepared import PreparedPart

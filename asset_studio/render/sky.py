@@ -1,11 +1,12 @@
 """A sky as a backdrop and as light. CPU work, for any thread."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
 
 from asset_studio.core.arrays import Floats, Pixels
+from asset_studio.core.caching import cached_property
 from asset_studio.core.color import srgb_to_linear
 from asset_studio.core.resizing import PixelContent, resized
 from asset_studio.core.sky import FACES, Sky, face_directions

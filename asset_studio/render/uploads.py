@@ -2,11 +2,11 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from OpenGL import GL
 
+from asset_studio.core.caching import cached_property
 from asset_studio.core.gltf.material import LINEAR_MIPMAP_LINEAR, NEAREST, AlphaMode, Sampler, Slot
 from asset_studio.core.gltf.model import Mode
 from asset_studio.render.geometry import TANGENT, Geometry

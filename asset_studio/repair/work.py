@@ -4,13 +4,13 @@ import logging
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from asset_studio.core.arrays import Ints
 from asset_studio.core.assets import Assets
+from asset_studio.core.caching import cached_property
 from asset_studio.core.errors import AssetError, naming
 from asset_studio.core.gltf.document import Document
 from asset_studio.repair.gltf.draft import Draft

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from asset_studio.core.arrays import Floats, Ints, frozen
+from asset_studio.core.caching import cached_property
 from asset_studio.core.errors import Advice
 from asset_studio.core.gltf.transforms import normalized, slerp
 

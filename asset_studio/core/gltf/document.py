@@ -2,10 +2,10 @@
 
 import binascii
 import codecs
-from functools import cached_property
 from typing import Any
 from urllib.parse import quote, unquote_to_bytes
 
+from asset_studio.core.caching import cached_property
 from asset_studio.core.errors import AssetError
 from asset_studio.core.file_signatures import LFS_SIGNATURE, refuse_by_signature
 from asset_studio.core.files import decode_text

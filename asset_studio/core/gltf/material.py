@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import cached_property
 
+from asset_studio.core.caching import cached_property
 from asset_studio.core.errors import AssetError
 from asset_studio.core.images import Image, decode_image
 from asset_studio.core.resizing import PixelContent

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import cached_property
 
 import numpy as np
 
 from asset_studio.core.arrays import Floats, Ints, frozen
+from asset_studio.core.caching import cached_property
 from asset_studio.core.errors import Advice
 from asset_studio.core.gltf.clip import Clip
 from asset_studio.core.gltf.material import Material, Picture

@@ -1,12 +1,12 @@
 """Where a model's nodes and vertices are at one instant."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from asset_studio.core.arrays import Floats
+from asset_studio.core.caching import cached_property
 from asset_studio.core.gltf.clip import Clip
 from asset_studio.core.gltf.model import Model, Node, Primitive, Skin
 from asset_studio.core.gltf.transforms import compose, to_world

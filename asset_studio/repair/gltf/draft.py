@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from asset_studio.core.arrays import AnyArray
+from asset_studio.core.caching import cached_property
 from asset_studio.core.gltf.build import build_model
 from asset_studio.core.gltf.container import pack_glb
 from asset_studio.core.gltf.document import Document

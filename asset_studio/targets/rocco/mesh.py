@@ -1,11 +1,11 @@
 """A .glb through every step of the engine's loader. Both the verdict and the engine's view start here."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from asset_studio.core.arrays import Floats
+from asset_studio.core.caching import cached_property
 from asset_studio.core.limits import MAX_ELEMENTS, require_at_most
 from asset_studio.targets.rocco.dialects import Dialect
 from asset_studio.targets.rocco.glb import Glb, Refusal
