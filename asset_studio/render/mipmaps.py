@@ -13,17 +13,28 @@ from asset_studio.core.color import linear_to_srgb, srgb_to_linear
 _EXTRA_BITS = 6
 _WHITE = 255 << _EXTRA_BITS
 _LANES = np.uint64(0x3FFF_3FFF_3FFF_3FFF)
+_BAND_ROWS = 64
 _Texels = NDArray[np.uint64]
 
 
 def mip_chain(pixels: Pixels, srgb: bool) -> tuple[Pixels, ...]:
     """`pixels`, then each half down to one texel. sRGB colour is averaged in linear light."""
     levels = [pixels]
-    texels = _widen(pixels, srgb)
+    if pixels.shape[:2] == (1, 1):
+        return (pixels,)
+    # The first level is three quarters of the work. In bands, its wide copy stays in the processor's cache.
+    rows = len(pixels) if len(pixels) % 2 else _BAND_ROWS
+    bands = [_quarter(_widen(pixels[top : top + rows], srgb)) for top in range(0, len(pixels), rows)]
+    levels.append(np.concatenate([_narrow(band, srgb) for band in bands]))
+    texels = np.concatenate(bands)
     while texels.size > 1:
-        texels = _halve(_halve(texels).T).T
+        texels = _quarter(texels)
         levels.append(_narrow(texels, srgb))
     return tuple(levels)
+
+
+def _quarter(texels: _Texels) -> _Texels:
+    return _halve(_halve(texels).T).T
 
 
 def _halve(texels: _Texels) -> _Texels:
@@ -36,7 +47,7 @@ def _halve(texels: _Texels) -> _Texels:
 
 def _widen(pixels: Pixels, srgb: bool) -> _Texels:
     if srgb:
-        wide = _tables()[0][pixels.view(np.uint16)].view(np.uint16)
+        wide = _tables()[0].take(pixels.view(np.uint16), mode="wrap").view(np.uint16)
         wide[..., 3] = pixels[..., 3].astype(np.uint16) << _EXTRA_BITS
     else:
         wide = pixels.astype(np.uint16) << np.uint16(_EXTRA_BITS)
@@ -48,7 +59,7 @@ def _narrow(texels: _Texels, srgb: bool) -> Pixels:
     pixels: Pixels = ((wide + (1 << _EXTRA_BITS - 1)) >> _EXTRA_BITS).astype(np.uint8)
     if srgb:
         alpha = pixels[..., 3]
-        pixels = _tables()[1][wide]
+        pixels = _tables()[1].take(wide, mode="wrap")
         pixels[..., 3] = alpha
     return pixels
 

@@ -16,6 +16,7 @@ MAX_FACE = 2048
 _LIGHT_SIZES = (256, 128, 64, 32, 16, 8, 4)
 _SOURCE_SIZE = 16  # what the rough levels and the irradiance are summed over
 _SHARP_LEVELS = 3  # their lobes are about one texel wide, so halving is filter enough
+_TEXELS_AT_ONCE = 32  # their lobes then stay in the processor's cache
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -88,13 +89,18 @@ def _convolve(source: Floats, level: int) -> Floats:
     size, alpha_squared = _LIGHT_SIZES[level], _roughness(level) ** 4
     directions, solid_angles = _source_texels()
     weighted = np.column_stack([source[:, :3], np.ones(len(source), np.float32)]) * solid_angles[:, None]
-    faces = []
-    for face in FACES:
-        cosines = np.maximum(face_directions(face, size).reshape(-1, 3) @ directions.T, 0)
-        spread = (cosines + 1) * ((alpha_squared - 1) / 2) + 1
-        sums = (cosines / (spread * spread)) @ weighted
-        faces.append((sums / sums[:, 3:]).reshape(size, size, 4))
-    return np.stack(faces)
+    normals = np.concatenate([face_directions(face, size).reshape(-1, 3) for face in FACES])
+    sums = np.empty((len(normals), 4), np.float32)
+    for start in range(0, len(normals), _TEXELS_AT_ONCE):
+        block = slice(start, start + _TEXELS_AT_ONCE)
+        cosines = normals[block] @ directions.T
+        cosines *= cosines > 0
+        spread = cosines * ((alpha_squared - 1) / 2)
+        spread += (alpha_squared + 1) / 2
+        spread *= spread
+        cosines /= spread
+        sums[block] = cosines @ weighted
+    return (sums / sums[:, 3:]).reshape(len(FACES), size, size, 4)
 
 
 def _irradiance(source: Floats) -> Floats:
