@@ -4,7 +4,10 @@ from contextlib import closing
 
 import pytest
 
+import asset_studio
 from asset_studio.jobs.cache.database import CacheDatabase
+from asset_studio.jobs.cache.records import build_token
+from tests.support.games import write_files
 
 
 @pytest.fixture
@@ -87,3 +90,14 @@ def test_another_program_holding_it_is_a_miss_and_no_damage(open_cache):
         cache = open_cache()
         assert cache.get([b"key"]) == {}
     assert cache.get([b"key"]) == {b"key": b"the stored value"}
+
+
+def test_a_change_to_any_module_gives_the_cache_another_key(tmp_path, monkeypatch):
+    monkeypatch.setattr(asset_studio, "__file__", str(tmp_path / "__init__.py"))
+
+    def token_after(path, text):
+        write_files(tmp_path, {path: text})
+        return build_token.__wrapped__()
+
+    tokens = [token_after("any/new/room.py", text) for text in ("a = 1", "a = 12")]
+    assert tokens[0] != tokens[1] == token_after("any/__pycache__/room.pyc", "bytecode")

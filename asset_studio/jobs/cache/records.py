@@ -41,8 +41,6 @@ class ThumbnailRecord(CacheRecord):
     """Empty if the file shows nothing."""
 
 
-_CODE_FOLDERS = ("core", "formats", "targets", "render", "jobs")
-
 Kept = TypeVar("Kept", bound=CacheRecord)
 
 
@@ -99,8 +97,10 @@ def build_token() -> str:
     if getattr(sys, "frozen", False):
         state = [FolderSource("").stamp(sys.executable)]
     else:
-        package = Path(asset_studio.__file__).parent
-        folders = [*(package / each for each in _CODE_FOLDERS), resource_path("shaders")]
-        sources = map(FolderSource, folders)
-        state = [each.stamp(path) for each in sources for path in each.walk() if "__pycache__" not in path]
+        code, shaders = (
+            FolderSource(Path(asset_studio.__file__).parent),
+            FolderSource(resource_path("shaders")),
+        )
+        state = [code.stamp(path) for path in code.walk() if path.endswith(".py")]
+        state += map(shaders.stamp, shaders.walk())
     return f"{asset_studio.__version__}+{zlib.crc32(repr(state).encode()):08x}"
