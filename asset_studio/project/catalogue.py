@@ -81,6 +81,14 @@ class Catalogue:
         counts[Status.PENDING] = len(self.assets) - len(self._statuses)
         return counts
 
+    def snapshot(self) -> "Catalogue":
+        """A copy that later changes do not reach, for another thread to read."""
+        copy = Catalogue(Scan(()))
+        copy._scan, copy._by_name = self._scan, self._by_name  # these are replaced, never changed
+        copy._verdicts, copy._statuses = self._verdicts.copy(), self._statuses.copy()
+        copy._facts = self._facts.copy()
+        return copy
+
     def set_scan(self, scan: Scan) -> None:
         """Starts afresh, as for another target: every verdict is forgotten."""
         self._scan, self._by_name = scan, _by_name(scan)

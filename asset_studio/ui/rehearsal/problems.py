@@ -17,6 +17,8 @@ from asset_studio.project.problems import (
     group_by_cause,
     source_problems,
 )
+from asset_studio.project.rehearsal.overview import Overview
+from asset_studio.project.rehearsal.replay import Replayer
 from asset_studio.targets.findings import Severity
 from asset_studio.ui.pack_editor import PackEditor
 from asset_studio.ui.rehearsal.navigation import go_to
@@ -35,7 +37,7 @@ _ALL_WELL = "No problems: every asset loads, and every name in a pack is found."
 
 
 class ProblemsModel(CellModel):
-    """Each cause is a row, followed by its problems if it is open. Failures start open."""
+    """The list's rows: each cause, followed by its problems if it is open. Failures start open."""
 
     def __init__(self) -> None:
         super().__init__((Column("Open", 24), Column("Problem"), Column("Count", 46, numeric=True)))
@@ -81,7 +83,7 @@ class ProblemsModel(CellModel):
 
 
 class Problems(QWidget):
-    """Worked out on a thread once edits pause, since it replays every pack and scenario."""
+    """Lists the game's problems, worked out on a thread once edits pause: it replays every pack."""
 
     counted = Signal(int)
     """How many problems would fail `check`."""
@@ -94,6 +96,8 @@ class Problems(QWidget):
         self._of_game: list[Problem] = []
         self._of_source: list[Problem] = []
         self._source_is_stale = True
+        self._overview: Overview | None = None
+        """Of a snapshot of the catalogue, for the thread. It serves until the catalogue changes."""
         self.model = ProblemsModel()
         self.table = table = Table(self.model, "Problems", "Checking…", header=False)
         table.chosen.connect(self._choose)
@@ -118,8 +122,8 @@ class Problems(QWidget):
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._look)
         workspace.listen(project.packs.changed, self._on_packs_changed)
-        workspace.listen(project.catalogue.rescanned, self._look_soon)
-        workspace.listen(project.catalogue.judged, lambda _: self._look_soon())
+        workspace.listen(project.catalogue.rescanned, self._on_catalogue_changed)
+        workspace.listen(project.catalogue.judged, lambda _: self._on_catalogue_changed())
         workspace.exported.connect(self._reread_source)
         workspace.closing.connect(self._timer.stop)
         self._look()
@@ -142,16 +146,20 @@ class Problems(QWidget):
         self._source_is_stale |= not self._project.packs.dirty
         self._timer.start(_SETTLE_MS)
 
+    def _on_catalogue_changed(self) -> None:
+        self._overview = None
+        self._look_soon()
+
     def _look_soon(self) -> None:
         if not self._timer.isActive() and not self._workspace.closed:
             self._timer.start(max(_SETTLE_MS, len(self._project.catalogue.assets) // _ASSETS_A_MS))
 
     def _look(self) -> None:
-        tasks, overview, advice = (
-            self._workspace.tasks,
-            self._project.rehearsal.overview,
-            self._project.packs.advice,
-        )
+        project, tasks, advice = self._project, self._workspace.tasks, self._project.packs.advice
+        if self._overview is None:
+            replayer = Replayer(project.catalogue.snapshot(), project.target, project.location.root)
+            self._overview = Overview(replayer, project.packs.state)
+        overview = self._overview = self._overview.after_edit(project.packs.state)
         tasks.run(lambda: game_problems(overview, advice), self._take_game, key=(self, "game"))
         if self._source_is_stale:
             self._source_is_stale = False
