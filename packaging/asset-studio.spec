@@ -24,7 +24,7 @@ analysis = Analysis(
         (str(ROOT / "LICENSE"), "."),
         *collect_data_files("qtawesome", includes=["fonts/materialdesignicons6*"]),
     ],
-    # Commands, repairs and the workers' tasks are imported by name, and the icon font is found by name.
+    # Commands and repairs are imported by name, and the icon font is found by name.
     hiddenimports=[
         *collect_submodules("asset_studio"),
         *collect_submodules("OpenGL.platform"),

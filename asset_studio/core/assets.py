@@ -30,6 +30,10 @@ class Assets:
         self.root = given if not given or given.endswith("/") else given + "/"
         self.events = Events()
 
+    def __reduce__(self) -> tuple[type["Assets"], tuple[Source]]:
+        """A copy reads the same root, and has none of the listeners."""
+        return type(self), (self.source,)
+
     def resolve(self, path: str) -> str:
         """The URL of `path`. It reads nothing and announces nothing."""
         check_path(path, self.root)

@@ -4,7 +4,8 @@ import os
 import posixpath
 import threading
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache
 from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
@@ -24,6 +25,8 @@ _NEVER_ASSETS = (".asset-studio", ".git")
 
 
 class FolderEntry(NamedTuple):
+    """A file or a folder in a listing."""
+
     name: str
     is_dir: bool
     """True for a link to a folder too."""
@@ -31,6 +34,8 @@ class FolderEntry(NamedTuple):
 
 
 class Source(Protocol):
+    """Gives the bytes of the files under one root. It must pickle, since workers read from it too."""
+
     @property
     def root(self) -> str: ...
 
@@ -47,6 +52,8 @@ class Source(Protocol):
 
 
 class FolderSource:
+    """The files under a folder on disk."""
+
     def __init__(self, folder: str | Path) -> None:
         self.root = os.fspath(folder)
         self.folder = Path(folder)
@@ -116,6 +123,8 @@ def _listing(folders: Mapping[str, set[FolderEntry]], folder: str) -> list[Folde
 
 
 class MemorySource:
+    """Files that are held in memory, by path."""
+
     def __init__(self, files: Mapping[str, bytes], root: str = "") -> None:
         self.root = root
         self._files = files
@@ -144,6 +153,10 @@ class ZipSource:
         self._prefix = f"{inside.strip('/')}/" if inside else ""
         self._lock = threading.Lock()
         self.root = f"{os.fspath(file)}/{self._prefix}"
+        self._opening = (file, inside, os.urandom(8))
+
+    def __reduce__(self) -> tuple[Callable[..., "ZipSource"], tuple[object, ...]]:
+        return _zip_copy, self._opening
 
     def read(self, path: str) -> bytes:
         if (member := self._members.get(posixpath.normpath(path))) is None:
@@ -201,6 +214,12 @@ class ZipSource:
     def _damaged(self, error: Exception) -> AssetError:
         cause = f"the zip is damaged, or is no zip ({error})"
         return AssetError("unreadable", cause, "Download or pack it again.", str(self._file))
+
+
+@lru_cache(maxsize=2)
+def _zip_copy(file: str | Path, inside: str, _original: bytes) -> ZipSource:
+    """Copies of one source are one object, so a worker lists a zip once, and again for a newer source."""
+    return ZipSource(file, inside)
 
 
 def _member_path(member: "zipfile.ZipInfo") -> str | None:

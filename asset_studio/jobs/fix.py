@@ -1,7 +1,7 @@
 """Repairs a game's assets: plan without writing, then write through the store of originals."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -51,7 +51,11 @@ def find_assets(project: Project, names: Sequence[str] = ()) -> list[Asset]:
 
 
 def plan_fix(
-    project: Project, assets: Sequence[Asset], request: Request, progress: Progress | None = None
+    project: Project,
+    assets: Sequence[Asset],
+    request: Request,
+    progress: Progress | None = None,
+    repairer: Callable[..., Outcome] = repair,
 ) -> Plan:
     """It writes nothing, and blocks."""
     progress = progress or Progress()
@@ -61,7 +65,7 @@ def plan_fix(
     progress.start(len(assets), "Repairing")
     pool = ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1), "repair")
     try:
-        for outcome in pool.map(lambda asset: repair(root, asset, target, request), assets):
+        for outcome in pool.map(lambda asset: repairer(root, asset, target, request), assets):
             progress.check()
             # x.mp3 and x.flac would both become the sound x.
             outcomes.append(_left_for_clash(outcome) if outcome.asset.name in taken else outcome)

@@ -1,18 +1,21 @@
 """A URL cannot be listed, so the files that the packs name stand in for its scan."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError
 from asset_studio.jobs.cache.stamps import RecordingSource, own_files
 from asset_studio.jobs.progress import Progress
+from asset_studio.jobs.workers.running import Runner, run_here
+from asset_studio.targets.findings import unchecked
 from asset_studio.targets.rocco.dialects import EXTENSIONS, FOLDERS, PREFIXES, dialect_of
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Scan, Verdict
 
 
 def judge_named(
-    target: Target, assets: Assets, names: Iterable[str], progress: Progress
+    target: Target, assets: Assets, names: Iterable[str], progress: Progress, run: Runner = run_here
 ) -> tuple[Scan, dict[str, Verdict]]:
     """Fetches each file once. Raises if the server cannot be reached, which is no fault of any asset."""
     wanted = list(_candidates(target, names))
@@ -26,7 +29,10 @@ def judge_named(
         # rocco would not have listed a file that is not there, whereas a web game asks for it all the same.
         if asset := served or (None if target.has_ids else candidates[0]):
             found.append(asset)
-            verdicts[asset.name] = target.judge(Assets(source), asset)
+            try:
+                verdicts[asset.name] = run(partial(target.judge, Assets(source), asset), asset.path)
+            except AssetError as error:
+                verdicts[asset.name] = unchecked(error)
         progress.advance(candidates[0].name)
     return Scan(tuple(found)), verdicts
 

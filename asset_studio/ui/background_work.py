@@ -14,19 +14,20 @@ from asset_studio.jobs.background.service import BackgroundService
 from asset_studio.jobs.background.updates import THUMBNAIL_SIZE, Updates
 from asset_studio.jobs.background.watcher import Watcher
 from asset_studio.targets.verdict import Kind
+from asset_studio.ui.offscreen import open_headless
 from asset_studio.ui.pixmaps import Pixmaps, to_pixmap
 
 if TYPE_CHECKING:
     from asset_studio.ui.workspace import Workspace
 
-_OPENER = "asset_studio.ui.offscreen:open_headless"
-"""A worker imports it to draw: EGL where there is one, else a Qt context."""
 _SIZE_STEP = 16
 _HEAD_START_MS = 120
 """From the start of the event loop. The window paints itself before it must share the GIL and the cores."""
 
 
 class BackgroundWork(QObject):
+    """Asks for verdicts and thumbnails as the user browses, and puts the answers into the project."""
+
     thumbnails_ready = Signal(object)
     """A frozenset of the names whose `pixmap` should be called again, if they are on screen."""
     progressed = Signal()
@@ -54,7 +55,7 @@ class BackgroundWork(QObject):
             project.target,
             project.catalogue.scan,
             lambda updates: post(lambda: self._take(updates)),
-            _OPENER,
+            open_headless,
         )
         self._watcher = Watcher(
             _place_on_disk(root),

@@ -1,15 +1,19 @@
-"""A headless renderer on any system. Qt is imported only where there is no EGL."""
+"""A headless renderer on any system. OpenGL is imported on first use, and Qt only where there is no EGL."""
 
 import os
 import sys
+from typing import TYPE_CHECKING
 
 from asset_studio.core.errors import AssetError
-from asset_studio.render.device import DRIVER_REMEDY
-from asset_studio.render.headless import Headless
+
+if TYPE_CHECKING:
+    from asset_studio.render.headless import Headless
 
 
-def open_headless() -> Headless:
+def open_headless() -> "Headless":
     """Call it on the process's main thread, which Qt needs."""
+    from asset_studio.render.headless import Headless
+
     try:
         return Headless()
     except AssetError:
@@ -20,8 +24,12 @@ def open_headless() -> Headless:
 
 
 class QtContext:
+    """An OpenGL context with no window, for systems that have no EGL."""
+
     def __init__(self) -> None:
         from PySide6.QtGui import QGuiApplication, QOffscreenSurface, QOpenGLContext, QSurfaceFormat
+
+        from asset_studio.render.device import DRIVER_REMEDY
 
         self._application = QGuiApplication.instance() or QGuiApplication(["asset-studio"])
         wanted = QSurfaceFormat()

@@ -1,12 +1,10 @@
 """What is being previewed. It follows the selection, the target and the disk."""
 
-import logging
 from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf.model import Node
 from asset_studio.core.text import printable
@@ -20,19 +18,21 @@ from asset_studio.jobs.preview.loading import (
     load_preview,
 )
 from asset_studio.jobs.progress import Cancelled, Progress
+from asset_studio.jobs.workers.foreground import ForegroundWorkers
+from asset_studio.jobs.workers.running import Runner
 from asset_studio.targets.verdict import Asset
 from asset_studio.ui.widgets.plots import pyqtgraph
 from asset_studio.ui.workspace import Workspace
 
 _PATIENCE_MS = 400
 """The last preview stays up this long while the next one loads, so that browsing does not flicker."""
+_WARM_UP_MS = 150
+"""From the start of the event loop: the window paints itself before a worker takes a core."""
 _PRIMITIVES = "Primitives"
-
-_log = logging.getLogger(__name__)
 
 
 class PreviewController(QObject):
-    """One asset, or a group laid out together: a pack, or the engine's primitives.
+    """Loads the preview of one asset, or of a group laid out together: a pack, or the engine's primitives.
 
     `name` is what `preview` shows. With a name and no preview, it is still loading.
     """
@@ -53,7 +53,6 @@ class PreviewController(QObject):
         self.loading = False
         self._workspace = workspace
         self._project = project = workspace.project
-        self._assets = Assets(project.assets.source)
         self._wanted: str | None = None
         self._group: Mapping[str, Asset | None] | None = None
         self._pack: str | None = None
@@ -70,6 +69,7 @@ class PreviewController(QObject):
         workspace.listen(project.catalogue.rescanned, self._on_list_changed)
         workspace.listen(project.packs.changed, self._on_list_changed)
         self.follow_selection()
+        QTimer.singleShot(0, self, lambda: QTimer.singleShot(_WARM_UP_MS, self, workspace.workers.start))
 
     @property
     def asset(self) -> Asset | None:
@@ -149,7 +149,7 @@ class PreviewController(QObject):
         )
 
     def _load(self) -> None:
-        target, tasks = self._project.target, self._workspace.tasks
+        assets, target, tasks = self._project.assets, self._project.target, self._workspace.tasks
         self.loading = self._wanted is not None
         if self._wanted is None:
             tasks.cancel(self)
@@ -159,18 +159,24 @@ class PreviewController(QObject):
             self._patience.start()
         if self._group is None:
             self._listed_as = self._project.catalogue.get(self._wanted)
-            load = partial(load_preview, self._assets, target, self._wanted, self._listed_as)
-            tasks.run(partial(_always_a_preview, load), self._on_loaded, key=self)
+            load = partial(load_preview, assets, target, self._wanted, self._listed_as)
+            self._workspace.decode(partial(_preview, load), self._on_loaded, self._on_failed, key=self)
         else:
             self._group = self._members()
-            lay_out = partial(load_pack, self._assets, target, self._group, self._reusable)
+            lay_out = partial(load_pack, assets, target, self._group, self._reusable)
             label = f"Laying out {printable(self._wanted)}"
-            tasks.run(partial(_always_a_preview, lay_out), self._on_loaded, key=self, label=label)
+            work = partial(_lay_out, lay_out, self._workspace.workers)
+            tasks.run(work, self._on_loaded, self._on_failed, key=self, label=label)
+
+    def _on_failed(self, error: AssetError) -> None:
+        self._on_loaded(Preview(error=error))
 
     def _on_loaded(self, preview: Preview) -> None:
         self.loading = False
         if isinstance(preview, PackPreview):
             self._reusable = dict(preview.meshes)
+            for failure in preview.failures:
+                self._workspace.notify(str(failure))
         damage = damage_since(self.preview, preview) if self.preview and self._shows_wanted() else None
         if damage:
             self.damage, self._damaged = damage, preview
@@ -191,20 +197,20 @@ class PreviewController(QObject):
         self.damage_changed.emit()
 
 
-def _always_a_preview(load: Callable[..., Preview], *progress: Progress) -> Preview:
-    """Whatever goes wrong costs this one preview, and never leaves it loading."""
+def _preview(load: Callable[[Runner], Preview], run: Runner) -> Preview:
+    preview = load(run)
+    if isinstance(preview, SoundPreview):
+        pyqtgraph()  # its page would import this on the GUI thread
+    return preview
+
+
+def _lay_out(
+    load: Callable[[Progress, Runner], Preview], workers: ForegroundWorkers, progress: Progress
+) -> Preview:
     try:
-        preview = load(*progress)
-        if isinstance(preview, SoundPreview):
-            pyqtgraph()  # its page would import this on the GUI thread
-        return preview
+        return load(progress, workers.runner(progress))
     except Cancelled:
         return Preview(error=AssetError("cancelled", "laying it out was cancelled"))
-    except Exception as error:
-        _log.exception("a preview failed")
-        return Preview(
-            error=AssetError("unexpected", f"its preview failed: {error!r}", "The log has the details.")
-        )
 
 
 def node_label(node: Node) -> str:

@@ -1,5 +1,6 @@
 """Work on threads, with its answers delivered on the GUI thread."""
 
+import logging
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
@@ -10,11 +11,18 @@ from PySide6.QtCore import QObject, Qt, Signal, Slot
 from asset_studio.core.errors import AssetError
 from asset_studio.jobs.progress import Cancelled, Progress
 
+UNEXPECTED = "unexpected"
+"""The code of the error that stands for any other exception, which is logged and shown as a bug."""
+
 _THREADS = 4
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(eq=False)
 class Task:
+    """One piece of work that was started, and who gets its answer."""
+
     on_done: Callable[[Any], object]
     on_error: Callable[[AssetError], object] | None
     key: Hashable | None
@@ -25,6 +33,8 @@ class Task:
 
 
 class Tasks(QObject):
+    """Runs work on threads, and calls back on the GUI thread. Only `post` may be called from another."""
+
     labelled_changed = Signal()
     failed = Signal(object)
     """An `AssetError` that its task had no `on_error` for."""
@@ -52,17 +62,19 @@ class Tasks(QObject):
         on_error: Callable[[AssetError], object] | None = None,
         key: Hashable | None = None,
         label: str | None = None,
+        stoppable: bool = False,
     ) -> Progress:
         """With a `label`, `work` gets a `Progress`, which the status bar shows. A newer `key` drops an older.
 
-        Work that ends in `Cancelled` calls neither callback.
+        `stoppable` work gets one too, unshown, to learn that it was dropped.
+        Work that ends in `Cancelled` calls neither callback. However else it fails, `on_error` is called.
         """
         progress = Progress()
         if self._closed:
             return progress
         if key is not None:
             self.cancel(key)
-        future = self._threads.submit(work, progress) if label else self._threads.submit(work)
+        future = self._threads.submit(work, progress) if label or stoppable else self._threads.submit(work)
         task = Task(on_done, on_error, key, label, progress, future)
         self._running.append(task)
         # The callback must not hold the task: that cycle would keep each result alive until a collection.
@@ -113,5 +125,11 @@ class Tasks(QObject):
             return
         except AssetError as error:
             (task.on_error or self.failed.emit)(error)
+        except Exception as error:
+            _log.exception("a task failed")
+            if task.on_error:
+                task.on_error(
+                    AssetError(UNEXPECTED, f"it failed unexpectedly ({error!r})", "The log has the details.")
+                )
         else:
             task.on_done(value)

@@ -1,12 +1,17 @@
 """What the panels of one open game share. They know this, and not each other."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, QSettings, Signal
 
 from asset_studio.core import signal
 from asset_studio.core.errors import AssetError
+from asset_studio.jobs.preview.loading import warm_up
+from asset_studio.jobs.workers.foreground import ForegroundWorkers
+from asset_studio.jobs.workers.pool import TIME_LIMIT
+from asset_studio.jobs.workers.running import Runner, Value
 from asset_studio.project.history import Edit
 from asset_studio.project.project import Project
 from asset_studio.ui.background_work import BackgroundWork
@@ -17,6 +22,8 @@ from asset_studio.ui.tasks import Tasks
 
 
 class Workspace(QObject):
+    """One open game in the window: its project, selection and running work, and the panels' requests."""
+
     closing = Signal()
     packs_file_changed = Signal()
     pack_preview_requested = Signal(str)
@@ -41,6 +48,7 @@ class Workspace(QObject):
         self.commands = Commands(self)
         self.tasks = Tasks(self)
         self.tasks.failed.connect(self.reported)
+        self.workers = ForegroundWorkers(partial(warm_up, project.target))
         self.closed = False
         self._disconnects: list[Callable[[], None]] = []
         self._seen = project.target, project.catalogue.scan
@@ -50,6 +58,24 @@ class Workspace(QObject):
     @property
     def busy(self) -> bool:
         return self.tasks.busy or self.background.busy
+
+    def decode(
+        self,
+        work: Callable[[Runner], Value],
+        on_done: Callable[[Value], object],
+        on_error: Callable[[AssetError], object] | None = None,
+        *,
+        key: Hashable,
+        time_limit: float = TIME_LIMIT,
+    ) -> None:
+        """A task that hands a user's file to a worker, through its `Runner`. The window decodes none."""
+        self.tasks.run(
+            lambda progress: work(self.workers.runner(progress, time_limit)),
+            on_done,
+            on_error,
+            key,
+            stoppable=True,
+        )
 
     def do(self, label: str, edit: Edit) -> bool:
         """Makes an undoable change. If it cannot be made, says why and returns False."""
@@ -85,6 +111,7 @@ class Workspace(QObject):
         for disconnect in self._disconnects:
             disconnect()
         self.background.shutdown()
+        self.workers.close()  # first, since tasks wait for them
         self.tasks.shutdown()
 
     def _keep_selected_files(self) -> None:

@@ -201,7 +201,7 @@ def test_a_sky_takes_its_exposure_heading_and_size(game, run, download):
     )
     ahead = faces_of(game, "sky/day")["nz"]
     assert ahead.shape == (9, 9, 3)
-    assert ahead[4, 4] == pytest.approx([187, 92, 92], abs=2)
+    assert ahead[4, 4].tolist() == pytest.approx([187, 92, 92], abs=2)
 
 
 def test_a_texture_named_beside_its_model_is_no_asset(game, run, download):

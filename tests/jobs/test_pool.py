@@ -1,14 +1,19 @@
 import multiprocessing
 import os
+import socket
 import subprocess
 import sys
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
 
+import numpy as np
 import pytest
 
 from asset_studio.core.files import read_file
+from asset_studio.jobs.workers.messages import pack, receive, send, unpack
 from asset_studio.jobs.workers.pool import Pool
 
 
@@ -18,8 +23,8 @@ def pool():
         yield pool
 
 
-def outcome_of(pool, job):
-    pool.submit("ticket", job)
+def outcome_of(pool, job, **options):
+    pool.submit("ticket", job, **options)
     while not (outcomes := pool.collect(0.05)):
         pass
     assert [each.ticket for each in outcomes] == ["ticket"]
@@ -32,6 +37,29 @@ def test_one_worker_serves_job_after_job_and_survives_their_errors(pool, tmp_pat
     error = outcome_of(pool, partial(int, "x")).error
     assert error.code == "worker-failed" and "ValueError" in error.cause
     assert outcome_of(pool, os.getpid).value == worker != os.getpid()
+
+
+def test_a_job_or_a_value_that_does_not_pickle_costs_only_itself(pool, caplog):
+    worker = outcome_of(pool, os.getpid).value
+    for job in (lambda: 1, threading.Lock):
+        assert outcome_of(pool, job).error.code == "worker-failed"
+    assert caplog.text.count("Traceback") == 2
+    assert outcome_of(pool, os.getpid).value == worker
+
+
+@pytest.mark.parametrize("shape", [(), (0, 3), (5, 3), (700, 500, 4)])
+@pytest.mark.parametrize("dtype", [np.uint8, np.float64, bool])
+def test_arrays_cross_whole_shared_and_read_only(shape, dtype):
+    array = np.arange(int(np.prod(shape))).astype(dtype).reshape(shape)
+    sent = [array, array.T, array]
+    ours, theirs = socket.socketpair()
+    with ours, theirs, ThreadPoolExecutor(1) as sender:
+        sender.submit(send, theirs, pack(sent))
+        arrived = unpack(receive(ours))
+    assert arrived[0] is arrived[2]
+    for before, after in zip(sent, arrived, strict=True):
+        assert np.array_equal(before, after) and after.dtype == dtype
+        assert after.flags.aligned and not after.flags.writeable
 
 
 def test_a_crash_costs_one_job(pool):
@@ -48,8 +76,8 @@ def test_a_worker_that_died_while_idle_costs_no_job(pool):
 
 
 def test_a_hang_is_stopped_at_the_limit():
-    with closing(Pool(1, time_limit=0.3)) as pool:
-        assert outcome_of(pool, partial(time.sleep, 600)).error.code == "worker-hung"
+    with closing(Pool(1)) as pool:
+        assert outcome_of(pool, partial(time.sleep, 600), time_limit=0.3).error.code == "worker-hung"
         assert multiprocessing.active_children() == []
 
 

@@ -2,13 +2,17 @@ import numpy as np
 import pytest
 
 from asset_studio.core.assets import Assets
+from asset_studio.core.gltf.pose import pose_at
 from asset_studio.jobs.preview import loading as previews
 from asset_studio.jobs.preview.loading import MeshPreview, load_pack, load_preview
 from asset_studio.jobs.progress import Cancelled, Progress
+from asset_studio.jobs.workers.messages import pack, unpack
 from asset_studio.targets.registry import TARGET_NAMES, get_target
 from asset_studio.targets.verdict import Asset, Kind
 from tests.support import skies
-from tests.support.games import make_game, write_files
+from tests.support.games import make_game, walker, write_files
+from tests.support.gltf import png, textured_tri, tri
+from tests.support.pictures import checker
 
 ROCCO = get_target("rocco")
 
@@ -61,3 +65,61 @@ def test_obj_and_hdr_files_preview_though_no_engine_loads_them(tmp_path, target)
     mesh, picture = (load_preview(assets, engine, each.name, each) for each in (*scan.assets, *scan.ignored))
     assert (mesh.authored.model.triangles, bool(mesh.view.reason)) == (2, True)
     assert (picture.image.pixels.shape, picture.image.format) == ((8, 16, 4), "HDR")
+
+
+def as_if_in_a_worker(job, _path):
+    return unpack(pack(unpack(pack(job))()))
+
+
+def crossed(tmp_path, data, target="rocco", name="m.glb", kind=Kind.MESH):
+    assets = Assets(write_files(tmp_path, {name: data}))
+    return load_preview(assets, get_target(target), name, Asset(name, kind, name), as_if_in_a_worker)
+
+
+@pytest.mark.parametrize("target", TARGET_NAMES)
+def test_clips_arrive_decoded(tmp_path, target):
+    gltf = walker()
+    tangents_and_keys = [[0, 0, 0], [1, 1, 1], [0, 0, 0], [0, 0, 0], [3, 3, 3], [0, 0, 0]]
+    turn = (1, "rotation", [0, 1, 3], [[0, 0, 0, 1]] * 3, "STEP")
+    gltf.clip("Grow", turn, (1, "scale", [0, 2], tangents_and_keys, "CUBICSPLINE"))
+    mesh = crossed(tmp_path, gltf.glb(), target)
+    clips = mesh.authored.model.animations
+    assert [(each.name, each.duration, each.channel_count) for each in clips] == [
+        ("Slide", 1, 1),
+        ("Rise", 2, 1),
+        ("Grow", 3, 2),
+    ]
+    assert clips[2].channels[1].sample(1).tolist() == [[2, 2, 2]]
+    assert not clips[2].channels[1].values.flags.writeable
+    for model in (mesh.authored.model, crossed(tmp_path, walker().glb(), target).engine.model):
+        assert pose_at(model, model.animations[1], 1).bounds()[0] == pytest.approx([0, 0.5, 0])
+
+
+def test_pictures_arrive_decoded_once_and_without_their_bytes(tmp_path):
+    mesh = crossed(tmp_path, textured_tri(png(checker(384))).glb())
+    (picture,) = mesh.authored.model.pictures
+    assert mesh.authored.textures[picture, True][0] is picture.image.pixels
+    assert np.array_equal(picture.image.pixels, checker(384)) and picture.data.code == "not-decoded"
+    assert mesh.swatches[picture].shape == (96, 96, 4)
+    assert np.abs(mesh.swatches[picture][..., :3].mean() - 188) < 3
+
+
+def test_a_pack_member_arrives_with_only_its_small_textures(tmp_path):
+    assets = Assets(write_files(tmp_path, {"m.glb": textured_tri(png(checker(1024))).glb()}))
+    entries = {"m": Asset("m", Kind.MESH, "m.glb")}
+    mesh = load_pack(assets, ROCCO, entries, {}, Progress(), as_if_in_a_worker).meshes["m"]
+    (((picture, _), levels),) = mesh.authored.textures.items()
+    assert levels[0].shape == (512, 512, 4) and (levels[0][..., :3] == 188).all()
+    assert picture.image is None
+
+
+def test_a_very_deep_tree_of_nodes_arrives(tmp_path):
+    gltf, parent = tri(), 0
+    for _ in range(5000):
+        parent = gltf.node(parent)
+    assert len(list(crossed(tmp_path, gltf.glb(), "web").model.scene.walk())) == 5001
+
+
+def test_a_picture_s_levels_keep_its_light(tmp_path):
+    levels = crossed(tmp_path, png(checker(1024)), name="a.png", kind=Kind.IMAGE).levels
+    assert [len(each) for each in levels] == [1024, 512, 256] and (levels[2][..., :3] == 188).all()

@@ -3,12 +3,14 @@ import pytest
 
 from asset_studio.core.sky import FACES
 from asset_studio.core.sources import MemorySource
+from asset_studio.jobs.background.worker_jobs import warm_up_job
 from asset_studio.jobs.preview.thumbnails import draw_thumbnail, scaled_bitmap
 from asset_studio.project.catalogue import builtin_asset
-from asset_studio.targets.registry import get_target
+from asset_studio.targets.registry import TARGET_NAMES, get_target
 from asset_studio.targets.verdict import Asset, Kind
 from tests.support.games import tone
 from tests.support.gltf import Gltf, box, png, textured_tri
+from tests.support.pictures import checker
 from tests.support.skies import hdr
 
 
@@ -47,6 +49,16 @@ def test_pixel_art_stays_crisp_and_keeps_its_shape():
     pixels = drawn({"art.png": png(art)}, Kind.IMAGE)
     assert pixels.shape == (128, 256, 4)
     assert pixels[64, 126, 0] < 10 and pixels[64, 129, 0] > 245
+
+
+def test_fine_detail_keeps_its_light():
+    assert np.abs(drawn({"dither.png": png(checker(1024))}, Kind.IMAGE, size=64)[..., :3] - 188).max() <= 2
+
+
+@pytest.mark.parametrize("target", TARGET_NAMES)
+def test_the_warm_up_draws_under_any_target(target):
+    job = warm_up_job(get_target(target))
+    assert draw_thumbnail(job.source, job.target, job.asset).image
 
 
 def test_the_obj_and_hdr_files_of_a_download_have_one():

@@ -1,11 +1,10 @@
-import DracoPy
-import meshopt
 import numpy as np
 import pytest
 
 from asset_studio.core.gltf.document import Document
 from asset_studio.repair.geometry.grouping import connected, distinct_rows
 from asset_studio.repair.gltf.draft import Draft
+from tests.support.compressed import draco, meshopt_packed
 from tests.support.gltf import TRIANGLE, Gltf, box, textured_tri, tri
 from tests.support.repairs import Repaired, corners, farthest, terrain
 from tests.support.validator import validator_errors
@@ -43,29 +42,6 @@ def quantised():
     )
     normals = padded([[73, 73, 73]] * 3, np.int8, componentType=5120, normalized=True)
     gltf.node(mesh=gltf.mesh(gltf.primitive(positions, normals=False, NORMAL=normals)), scale=[0.001] * 3)
-    return gltf
-
-
-def draco():
-    gltf = Gltf()
-    gltf.extension("KHR_draco_mesh_compression", required=True)
-    packed = {"bufferView": gltf.view(DracoPy.encode(np.float32(TRIANGLE), np.uint32([[0, 1, 2]])))}
-    positions = gltf.add("accessors", componentType=5126, count=3, type="VEC3", min=[0] * 3, max=[1, 1, 0])
-    part = gltf.primitive(positions, normals=False)
-    part["indices"] = gltf.add("accessors", componentType=5123, count=3, type="SCALAR")
-    part["extensions"] = {"KHR_draco_mesh_compression": packed | {"attributes": {"POSITION": 0}}}
-    gltf.node(mesh=gltf.mesh(part))
-    return gltf
-
-
-def meshopt_packed():
-    gltf = tri()
-    gltf.extension("EXT_meshopt_compression", required=True)
-    data = bytes(meshopt.encode_gltf_buffer(np.float32(TRIANGLE), "ATTRIBUTES"))
-    packed = gltf.json["bufferViews"].pop(gltf.view(data, byteStride=12, count=3, mode="ATTRIBUTES"))
-    gltf.json["bufferViews"][0] |= {"buffer": 1, "extensions": {"EXT_meshopt_compression": packed}}
-    fallback = {"byteLength": 36, "extensions": {"EXT_meshopt_compression": {"fallback": True}}}
-    gltf.json["buffers"] = [{"byteLength": len(gltf.binary)}, fallback]
     return gltf
 
 

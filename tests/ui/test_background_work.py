@@ -4,6 +4,7 @@ import shutil
 import signal
 import sys
 import zipfile
+from dataclasses import replace
 from functools import partial
 
 import pytest
@@ -12,6 +13,7 @@ from PySide6.QtGui import QPixmap
 from asset_studio.jobs.background.queue import WorkKind
 from asset_studio.jobs.workers import pool
 from asset_studio.project.catalogue import Status
+from asset_studio.targets.registry import get_target
 from asset_studio.targets.verdict import Kind
 from asset_studio.ui.pixmaps import Pixmaps
 from tests.support.games import make_game, write_files
@@ -33,7 +35,7 @@ def jobs(monkeypatch):
 
     def note(self, ticket, job):
         if not ticket.reply_to:
-            given.append((ticket.work, ticket.order.asset.name))
+            given.append((ticket.work, ticket.job.asset.name))
         submit(self, ticket, job)
 
     monkeypatch.setattr(pool.Pool, "submit", note)
@@ -181,6 +183,16 @@ def test_another_target_is_scanned_and_judged_afresh(game, open_workspace, settl
         assert all(project.catalogue.verdict(asset.name) for asset in project.catalogue.assets)
 
 
+def test_a_target_that_only_this_process_knows_works_in_the_workers(game, open_workspace, settle, until):
+    own = replace(get_target("web"), name="our-own")
+    workspace = open_workspace(game)
+    workspace.project.target = own
+    workspace.project.catalogue.set_scan(own.scan(workspace.project.assets))
+    until(lambda: hue(workspace.background.pixmap("meshes/crate.glb")) == "red")
+    settle(workspace)
+    assert workspace.project.catalogue.verdict("meshes/flat.glb").loads
+
+
 def test_a_zip_is_browsed_and_followed(tmp_path, open_workspace, until):
     def pack(color):
         with zipfile.ZipFile(tmp_path / "kit.zip", "w") as archive:
@@ -209,7 +221,7 @@ def test_a_worker_that_dies_costs_one_asset_until_a_retry(game, open_workspace, 
     submit, victims = pool.Pool.submit, ["crate"]
 
     def die_on_the_victim(self, ticket, job):
-        doomed = ticket.order.asset.name in victims
+        doomed = ticket.job.asset.name in victims
         submit(self, ticket, partial(signal.raise_signal, signal.SIGKILL) if doomed else job)
 
     monkeypatch.setattr(pool.Pool, "submit", die_on_the_victim)

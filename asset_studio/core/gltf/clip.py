@@ -1,7 +1,9 @@
 """Clips, and sampling their channels."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -91,6 +93,15 @@ class Clip:
     def __repr__(self) -> str:
         return f"Clip({self.index}, {self.name!r})"
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A copy is decoded already, and needs no file."""
+        known = {"duration": self.duration, "channel_count": self.channel_count}
+        return Clip, (self.index, self.name, partial(_split, *_joined(self.channels), self.advice)), known
+
+    @cached_property
+    def channel_count(self) -> int:
+        return len(self.channels)
+
     @cached_property
     def channels(self) -> tuple[Channel, ...]:
         return tuple(self._decoded[0])
@@ -122,3 +133,26 @@ class Clip:
     @cached_property
     def _decoded(self) -> Decoded:
         return self._source() if callable(self._source) else (self._source, ())
+
+
+_Layout = list[tuple[int, int, str, str, tuple[int, ...]]]
+
+
+def _joined(channels: Sequence[Channel]) -> tuple[_Layout, Floats, Floats]:
+    """All times and all values as two arrays. Pickling a rig's thousands one by one takes half a second."""
+    nothing = np.empty(0, np.float32)
+    return (
+        [(each.index, each.node, each.path, each.interpolation, each.values.shape) for each in channels],
+        np.concatenate([nothing, *(each.times for each in channels)]),
+        np.concatenate([nothing, *(each.values for each in channels)], axis=None),
+    )
+
+
+def _split(layout: _Layout, times: Floats, values: Floats, advice: Sequence[Advice]) -> Decoded:
+    channels = []
+    times, values = frozen(times), frozen(values)
+    for index, node, path, interpolation, shape in layout:
+        keys, size = shape[0], math.prod(shape)
+        channels.append(Channel(index, node, path, interpolation, times[:keys], values[:size].reshape(shape)))
+        times, values = times[keys:], values[size:]
+    return channels, advice

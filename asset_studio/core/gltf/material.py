@@ -16,6 +16,8 @@ _JPEG = b"\xff\xd8"
 
 
 class Slot(StrEnum):
+    """What a material uses a map for."""
+
     BASE_COLOR = "base_color"
     METALLIC_ROUGHNESS = "metallic_roughness"
     NORMAL = "normal"
@@ -28,6 +30,8 @@ class Slot(StrEnum):
 
 
 class AlphaMode(StrEnum):
+    """What a material makes of its base colour's alpha."""
+
     OPAQUE = "OPAQUE"
     MASK = "MASK"
     BLEND = "BLEND"
@@ -46,6 +50,11 @@ class Picture:
     def __init__(self, name: str, data: bytes | memoryview | AssetError) -> None:
         self.name = name
         self.data = data
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A copy has what was decoded and none of the bytes, so the window can run no decoder on it."""
+        withheld = AssetError("not-decoded", "it was not decoded")
+        return Picture, (self.name, withheld), {"_outcome": vars(self).get("_outcome", withheld)}
 
     @property
     def image(self) -> Image | None:
@@ -66,6 +75,10 @@ class Picture:
         except AssetError:
             return self.image
 
+    def release(self) -> None:
+        """Frees the decoded image. It is decoded again if it is asked for."""
+        vars(self).pop("_outcome", None)
+
     @cached_property
     def _outcome(self) -> Image | AssetError:
         try:
@@ -81,7 +94,7 @@ class Picture:
 
 @dataclass(frozen=True, slots=True)
 class Sampler:
-    """OpenGL's enum values, as glTF stores them."""
+    """How a map is filtered and wrapped: OpenGL's enum values, as glTF stores them."""
 
     mag_filter: int = LINEAR
     min_filter: int = LINEAR_MIPMAP_LINEAR
@@ -91,6 +104,8 @@ class Sampler:
 
 @dataclass(frozen=True, slots=True)
 class TextureMap:
+    """A picture, and how a material lays it on a surface."""
+
     picture: Picture
     sampler: Sampler = Sampler()
     uv_set: int = 0
@@ -100,7 +115,7 @@ class TextureMap:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Material:
-    """The defaults are glTF's default material. Colours are linear."""
+    """How a surface is shaded. The defaults are glTF's default material. Colours are linear."""
 
     name: str = ""
     base_color: tuple[float, float, float, float] = (1.0, 1.0, 1.0, 1.0)

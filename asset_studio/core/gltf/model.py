@@ -109,6 +109,15 @@ class Model:
     stored_bind_pose: bool = False
     """With no clip playing, skinned vertices draw exactly as stored, as rocco draws them."""
 
+    def __getstate__(self) -> dict[str, object]:
+        # Pickle recurses, so it must have met a node's children before it meets the node.
+        return {"_leaves_first": self._leaves_first} | vars(self)
+
+    @cached_property
+    def _leaves_first(self) -> tuple[Node, ...]:
+        roots = tuple(node for node in self.all_nodes if self.parents[node.index] < 0)
+        return tuple(Scene("", roots).walk())[::-1]
+
     @cached_property
     def nodes(self) -> tuple[str, ...]:
         """The scene's name, then each node's in traversal order. Unnamed ones are left out."""

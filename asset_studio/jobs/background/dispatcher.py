@@ -8,12 +8,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from asset_studio.core.sources import open_source
 from asset_studio.jobs.background.queue import WorkKind
 from asset_studio.jobs.background.tracker import Tracker
 from asset_studio.jobs.background.updates import THUMBNAIL_SIZE, OnBitmap, Updates
-from asset_studio.jobs.background.worker_jobs import WARM_UP, WorkerJob
+from asset_studio.jobs.background.worker_jobs import WorkerJob, warm_up_job
 from asset_studio.jobs.cache.database import CacheDatabase
-from asset_studio.jobs.preview.thumbnails import scaled_bitmap
+from asset_studio.jobs.preview.thumbnails import Opener, scaled_bitmap
 from asset_studio.jobs.workers.pool import JobResult, Pool
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind, Scan
@@ -29,6 +30,8 @@ _LARGEST_REPORT = 800
 
 @dataclass(frozen=True, slots=True)
 class Assignment:
+    """What a worker was given, and so what to do with its result."""
+
     work: WorkKind
     job: WorkerJob
     reply_to: OnBitmap | None = None
@@ -36,10 +39,10 @@ class Assignment:
 
 
 class Dispatcher:
-    """Make it, use it and close it on one thread."""
+    """Hands the tracker's work to the pool, a turn at a time. Make it, use it and close it on one thread."""
 
     def __init__(
-        self, root: str, target: Target, scan: Scan, on_updates: Callable[[Updates], object], opener: str
+        self, root: str, target: Target, scan: Scan, on_updates: Callable[[Updates], object], opener: Opener
     ) -> None:
         self._store = CacheDatabase()
         self.tracker = Tracker(root, self._store, target, scan)
@@ -64,10 +67,8 @@ class Dispatcher:
         self._retry_wanted |= retry
 
     def draw_file(self, root: str, path: str, kind: Kind, reply_to: OnBitmap) -> None:
-        self.tracker.edition += 1
-        self._outside_jobs.append(
-            Assignment(WorkKind.THUMBNAIL, self.tracker.job_for(root, Asset(path, kind, path)), reply_to)
-        )
+        job = WorkerJob(open_source(root), self.tracker.target, Asset(path, kind, path))
+        self._outside_jobs.append(Assignment(WorkKind.THUMBNAIL, job, reply_to))
 
     def turn(self, answered: int, wake_reader: socket.socket) -> None:
         """A small step of the work. With none to do itself, it waits for a worker or for `wake_reader`."""
@@ -86,7 +87,8 @@ class Dispatcher:
         """A game that came whole from the cache started no worker, and its next save would wait for one."""
         if time.monotonic() > self._warm_up_at and self._pool.is_cold:
             self._warm_up_at = math.inf
-            self._outside_jobs.append(Assignment(WorkKind.THUMBNAIL, WARM_UP, lambda _: None))
+            job = warm_up_job(self.tracker.target)
+            self._outside_jobs.append(Assignment(WorkKind.THUMBNAIL, job, lambda _: None))
 
     def _feed_workers(self) -> None:
         queue = self.tracker.queue

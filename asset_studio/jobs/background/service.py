@@ -2,19 +2,20 @@
 
 import logging
 import queue
-import socket
 import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from typing import TYPE_CHECKING
 
 from asset_studio.jobs.background.updates import OnBitmap, Updates
+from asset_studio.jobs.workers.waking import Waker
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Kind, Scan
 
 if TYPE_CHECKING:
     from asset_studio.jobs.background.dispatcher import Dispatcher
+    from asset_studio.jobs.preview.thumbnails import Opener
 
 _PAUSE_AFTER_ERROR = 0.2
 
@@ -22,22 +23,19 @@ _log = logging.getLogger(__name__)
 
 
 class BackgroundService:
-    """Its methods only queue a request for its thread, so they return at once. `on_updates` runs there.
+    """Keeps a game's verdicts and thumbnails up to date, from a thread of its own.
 
-    `opener` names the function that gives a worker its `Headless`, as `module:function`.
+    Its methods only queue a request for that thread, so they return at once. `on_updates` runs there.
     """
 
     def __init__(
-        self, root: str, target: Target, scan: Scan, on_updates: Callable[[Updates], object], opener: str
+        self, root: str, target: Target, scan: Scan, on_updates: Callable[[Updates], object], opener: "Opener"
     ) -> None:
         self.requests = 0
         """How many were made, to compare with `Updates.answered`."""
         self._inbox: queue.SimpleQueue[Callable[[Dispatcher], object]] = queue.SimpleQueue()
         self._request_lock = threading.Lock()
-        # A socket, since the thread must wait on it and on the workers' pipes at once.
-        self._wake_reader, self._wake_writer = socket.socketpair()
-        self._wake_reader.setblocking(False)
-        self._wake_writer.setblocking(False)
+        self._waker = Waker()
         self._stopping = False
         self._thread = threading.Thread(
             target=self._run, args=(root, target, scan, on_updates, opener), name="background", daemon=True
@@ -49,11 +47,10 @@ class BackgroundService:
     def stop(self) -> None:
         """Returns once the workers and the thread have ended."""
         self._stopping = True
-        self._wake()
+        self._waker.wake()
         if self._thread.is_alive():
             self._thread.join()
-        self._wake_reader.close()
-        self._wake_writer.close()
+        self._waker.close()
 
     def restart(self, target: Target, scan: Scan) -> None:
         self._request(lambda work: work.tracker.restart(target, scan))
@@ -78,14 +75,10 @@ class BackgroundService:
         with self._request_lock:
             self.requests += 1
             self._inbox.put(action)
-        self._wake()
-
-    def _wake(self) -> None:
-        with suppress(OSError):  # full, so it is ringing already; or closed
-            self._wake_writer.send(b"\0")
+        self._waker.wake()
 
     def _run(
-        self, root: str, target: Target, scan: Scan, on_updates: Callable[[Updates], object], opener: str
+        self, root: str, target: Target, scan: Scan, on_updates: Callable[[Updates], object], opener: "Opener"
     ) -> None:
         from asset_studio.jobs.background.dispatcher import Dispatcher
 
@@ -93,14 +86,13 @@ class BackgroundService:
         with closing(Dispatcher(root, target, scan, on_updates, opener)) as dispatcher:
             while not self._stopping:
                 try:
-                    with suppress(BlockingIOError):
-                        self._wake_reader.recv(4096)
+                    self._waker.reset()
                     while not self._inbox.empty():
                         answered += 1
                         self._inbox.get()(dispatcher)
                     # The ring that asked for a stop may just have been taken.
                     if not self._stopping:
-                        dispatcher.turn(answered, self._wake_reader)
+                        dispatcher.turn(answered, self._waker.reader)
                 except Exception:
                     _log.exception("the background work failed")
                     time.sleep(_PAUSE_AFTER_ERROR)

@@ -34,7 +34,6 @@ class Tracker:
     def __init__(self, root: str, store: CacheDatabase, target: Target, scan: Scan) -> None:
         self.queue = WorkQueue()
         self.updates = Updates(generation=-1)
-        self.edition = 0
         self._root = root
         self._store = store
         self._assets: dict[str, Asset] = {}
@@ -49,7 +48,7 @@ class Tracker:
     def restart(self, target: Target, scan: Scan) -> None:
         """Everything is reported again, from the cache where it can be."""
         self.updates = Updates(self.updates.generation + 1, replies=self.updates.replies)
-        self._target = target
+        self.target = target
         for name in self._builtins:
             self.queue.forget(name)
         self._builtins = {name: builtin_asset(name) for name in target.builtin_meshes()}
@@ -63,14 +62,13 @@ class Tracker:
         """Scans again, and compares every stamp. It reads no asset."""
         self._open()
         try:
-            scan = self._target.scan(Assets(self._source))
+            scan = self.target.scan(Assets(self._source))
         except AssetError as error:
             scan = Scan((), advice=(Advice(error.code, str(error)),))
         if scan != self._scan:
             self.updates.scan = scan
             for name in self._take_scan(scan):
                 self._invalidate(name)
-        self.updates.source = self._source
         for name, stamps in self._stamps.items():
             if not unchanged(self._source, stamps):
                 stamps.update(stamp_all(self._source, stamps))
@@ -107,10 +105,7 @@ class Tracker:
         return True
 
     def job(self, name: str) -> WorkerJob:
-        return self.job_for(self._root, self._asset(name))
-
-    def job_for(self, root: str, asset: Asset) -> WorkerJob:
-        return WorkerJob(root, self.edition, self._target.name, asset)
+        return WorkerJob(self._source, self.target, self._asset(name))
 
     def take_result(self, job: WorkerJob, record: CacheRecord) -> None:
         """One that is already out of date is dropped, and so its work stays in the queue."""
@@ -158,9 +153,8 @@ class Tracker:
 
     def _open(self) -> None:
         self.save()
-        self.edition += 1
-        self._source = open_source(self._root)
-        self._reports = verdict_cache(self._store, self._source, self._target.name)
+        self._source = self.updates.source = open_source(self._root)
+        self._reports = verdict_cache(self._store, self._source, self.target.name)
         self._thumbnails = RecordCache(self._store, self._source, ThumbnailRecord)
 
     def _take_scan(self, scan: Scan) -> list[str]:
@@ -182,7 +176,7 @@ class Tracker:
     def _is_current(self, job: WorkerJob) -> bool:
         name = job.asset.name
         now = self._assets.get(name) or self._builtins.get(name)
-        return job.target == self._target.name and job.asset == now
+        return job.target is self.target and job.asset == now
 
     def _can_draw(self, name: str) -> bool:
         asset = self._assets.get(name) or self._builtins.get(name)

@@ -1,36 +1,39 @@
-"""The jobs that a worker process runs. They take and give plain values."""
+"""The jobs that a background worker runs. They take and give plain values."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
-from asset_studio.core.sources import Source, open_source
+from asset_studio.core.sources import MemorySource, Source
 from asset_studio.jobs.cache.records import ThumbnailRecord, VerdictRecord
 from asset_studio.jobs.judging import examine
-from asset_studio.jobs.preview.thumbnails import draw_thumbnail
-from asset_studio.project.catalogue import builtin_asset
-from asset_studio.targets.registry import get_target
-from asset_studio.targets.verdict import Asset
+from asset_studio.jobs.preview.thumbnails import Opener, draw_thumbnail
+from asset_studio.targets.target import Target
+from asset_studio.targets.verdict import Asset, Kind
+
+_TRIANGLE = b"""{
+"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+"meshes": [{"primitives": [{"attributes": {"POSITION": 0, "NORMAL": 0}}]}],
+"accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+"bufferViews": [{"buffer": 0, "byteLength": 36}],
+"buffers": [{"byteLength": 36, "uri": "data:;base64,AACAPwAAAAAAAAAAAAAAAAAAgD8AAAAAAAAAAAAAAAAAAIA/"}]
+}"""
 
 
 @dataclass(frozen=True, slots=True)
 class WorkerJob:
-    root: str
-    edition: int
-    """Changes when the root may have, so that a worker opens a zip again."""
-    target: str
+    """One asset to judge or to draw, with all that a worker needs for it."""
+
+    source: Source
+    target: Target
     asset: Asset
 
     def report(self) -> VerdictRecord:
-        return examine(_source(self.root, self.edition), get_target(self.target), self.asset, with_facts=True)
+        return examine(self.source, self.target, self.asset, with_facts=True)
 
-    def thumbnail(self, opener: str) -> ThumbnailRecord:
-        return draw_thumbnail(_source(self.root, self.edition), get_target(self.target), self.asset, opener)
-
-
-WARM_UP = WorkerJob("", 0, "rocco", builtin_asset("primitive/cube"))
-"""Its thumbnail makes a worker import everything and start OpenGL, and reads no file."""
+    def thumbnail(self, opener: Opener) -> ThumbnailRecord:
+        return draw_thumbnail(self.source, self.target, self.asset, opener)
 
 
-@lru_cache(maxsize=1)
-def _source(root: str, _edition: int) -> Source:
-    return open_source(root)
+def warm_up_job(target: Target) -> WorkerJob:
+    """Its thumbnail makes a worker import everything and start OpenGL, and reads no file."""
+    path = "triangle.gltf"
+    return WorkerJob(MemorySource({path: _TRIANGLE}), target, Asset(path, Kind.MESH, path))

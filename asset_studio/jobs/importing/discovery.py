@@ -5,7 +5,9 @@ import posixpath
 import stat
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from asset_studio.core.errors import AssetError, naming
@@ -25,6 +27,7 @@ from asset_studio.jobs.importing.models import (
     suffix_of,
 )
 from asset_studio.jobs.progress import Progress
+from asset_studio.jobs.workers.running import Runner, run_here
 from asset_studio.repair.sky.face_names import face_sets
 from asset_studio.repair.sky.layouts import has_holes, layout_of, looks_like_sky
 from asset_studio.targets.kinds import kind_of
@@ -73,19 +76,22 @@ class _Download:
 
 
 def discover(
-    paths: Sequence[Path], as_kind: Kind | None = None, progress: Progress | None = None
+    paths: Sequence[Path],
+    as_kind: Kind | None = None,
+    progress: Progress | None = None,
+    run: Runner = run_here,
 ) -> list[Candidate]:
     """Meshes, skies, sounds, then images. `as_kind` overrules what each picture is taken for."""
-    search = _Search(as_kind, progress or Progress())
+    search = _Search(as_kind, progress or Progress(), run)
     search.progress.start(0, "Looking through the files")
-    found = [candidate for download in _downloads(paths) for candidate in search.through(download)]
+    found = [candidate for download in _downloads(paths, run) for candidate in search.through(download)]
     found += [candidate for path in dict.fromkeys(paths) for candidate in _locked_folders(path)]
     return sorted(
         found, key=lambda each: (each.problem is not None, _ORDER.index(each.kind), each.stem.lower())
     )
 
 
-def _downloads(paths: Sequence[Path]) -> list[_Download]:
+def _downloads(paths: Sequence[Path], run: Runner) -> list[_Download]:
     """Picked files come first: after `import *`, their textures may lie in one of the folders."""
     picked: dict[Path, list[str]] = defaultdict(list)
     folders = []
@@ -100,7 +106,7 @@ def _downloads(paths: Sequence[Path]) -> list[_Download]:
             folders.append(_Download(source, path, _listed(source)))
         elif not path.name.startswith("._"):
             picked[path.parent].append(path.name)
-    return [_picked(folder, names) for folder, names in picked.items()] + folders
+    return [_picked(folder, names, run) for folder, names in picked.items()] + folders
 
 
 def _locked_folders(path: Path) -> Iterator[Candidate]:
@@ -114,7 +120,7 @@ def _locked_folders(path: Path) -> Iterator[Candidate]:
             yield Candidate(FolderSource(path), (name,), name, Kind.FILE, error.filename, problem=problem)
 
 
-def _picked(folder: Path, names: list[str]) -> _Download:
+def _picked(folder: Path, names: list[str], run: Runner) -> _Download:
     """Reaches up for `../textures/a.png`. Only for pictures: a model must not pull private files in."""
     here, real = _Download(FolderSource(folder), folder, names, True), folder.resolve()
     if not (above := real.parents[:_FOLDERS_UP]):
@@ -125,7 +131,7 @@ def _picked(folder: Path, names: list[str]) -> _Download:
         each
         for path in paths
         if suffix_of(path) in READABLE
-        for each in side_files(source, path, ())
+        for each in _side_files(source, path, (), run)
         if not each.startswith(prefix)
     ]
     if any(map(source.stamp, outside)) and all(map(_is_picture, outside)):
@@ -147,8 +153,9 @@ def _is_litter(name: str) -> bool:
 
 
 class _Search:
-    def __init__(self, as_kind: Kind | None, progress: Progress) -> None:
+    def __init__(self, as_kind: Kind | None, progress: Progress, run: Runner) -> None:
         self.progress = progress
+        self._run = run
         self._as_kind = as_kind
         self._textures: set[tuple[str, int | None]] = set()
         """By file name and size, since kits put a copy beside each format."""
@@ -182,12 +189,16 @@ class _Search:
     def _note_textures(self, source: Source, copies: list[str], pictures: list[str]) -> None:
         for path in [each for each in copies if suffix_of(each) in READABLE] or copies:
             self.progress.check()
-            self._textures |= {_identity(source, each) for each in side_files(source, path, pictures)}
+            self._textures |= {
+                _identity(source, each) for each in _side_files(source, path, pictures, self._run)
+            }
         self.progress.advance()
 
     def _pictures(self, download: _Download, paths: list[str]) -> Iterator[Candidate]:
         sets = [] if self._as_kind is Kind.IMAGE else list(face_sets(paths))
-        sets = [each for each in sets if self._as_kind or not _is_sprite(download.source, each[1][0])]
+        sets = [
+            each for each in sets if self._as_kind or not _is_sprite(download.source, each[1][0], self._run)
+        ]
         for name, faces in sets:
             origin = str((download.place / faces[0]).parent)
             yield Candidate(download.source, faces, name or download.folder_name(faces[0]), Kind.SKY, origin)
@@ -195,7 +206,7 @@ class _Search:
         for path in paths:
             self.progress.check()
             if path not in taken:
-                yield _picture(download, path, self._as_kind)
+                yield _picture(download, path, self._as_kind, self._run)
             self.progress.advance()
 
     def _other(self, download: _Download, path: str, has_models: bool) -> Iterator[Candidate]:
@@ -225,12 +236,22 @@ class _Search:
             yield from self.through(_Download(source, outer.place / path, files))
 
 
-def _is_sprite(source: Source, path: str) -> bool:
+def _side_files(source: Source, path: str, pictures: Sequence[str], run: Runner) -> set[str]:
+    with suppress(AssetError):  # a model that costs a worker is reported when it is converted
+        return run(partial(side_files, source, path, pictures), path)
+    return set()
+
+
+def _is_sprite(source: Source, path: str, run: Runner) -> bool:
     """Arrows and characters also come as left, right, up, down, front and back."""
     try:
-        return has_holes(decode_image(read_picture(source, path)).pixels)
+        return run(partial(_has_holes, source, path), path)
     except AssetError:
         return False
+
+
+def _has_holes(source: Source, path: str) -> bool:
+    return has_holes(decode_image(read_picture(source, path)).pixels)
 
 
 def _identity(source: Source, path: str) -> tuple[str, int | None]:
@@ -244,17 +265,21 @@ def _unread(path: str) -> AssetError | None:
     return AssetError("unread-format", f"{suffix[1:].upper()} files cannot be imported", _UNREAD[suffix][1])
 
 
-def _picture(download: _Download, path: str, as_kind: Kind | None) -> Candidate:
+def _picture(download: _Download, path: str, as_kind: Kind | None, run: Runner) -> Candidate:
     if suffix_of(path) == ".hdr":
         return download.candidate(path, as_kind or Kind.SKY, can_be_sky=True)
     try:
         with naming(path):
-            data = read_picture(download.source, path)
-            width, height = image_size(data)
-            shaped = layout_of(width, height) is not None
-            kind = as_kind or (
-                Kind.SKY if shaped and looks_like_sky(decode_image(data).pixels) else Kind.IMAGE
-            )
+            kind, can_be_sky = run(partial(_picture_kind, download.source, path, as_kind), path)
     except AssetError as error:
         return download.candidate(path, as_kind or Kind.IMAGE, problem=error)
-    return download.candidate(path, kind, can_be_sky=shaped or width > height)
+    return download.candidate(path, kind, can_be_sky=can_be_sky)
+
+
+def _picture_kind(source: Source, path: str, as_kind: Kind | None) -> tuple[Kind, bool]:
+    """What it is taken for, and whether it could be a sky."""
+    data = read_picture(source, path)
+    width, height = image_size(data)
+    shaped = layout_of(width, height) is not None
+    kind = as_kind or (Kind.SKY if shaped and looks_like_sky(decode_image(data).pixels) else Kind.IMAGE)
+    return kind, shaped or width > height

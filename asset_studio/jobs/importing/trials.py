@@ -3,13 +3,15 @@
 import tempfile
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import count
 from pathlib import Path
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.files import read_file
 from asset_studio.jobs.importing.candidate import Conversion
-from asset_studio.jobs.importing.conversion import Converted, convert
+from asset_studio.jobs.importing.conversion import Converted, convert, refusal
+from asset_studio.jobs.workers.running import Runner
 from asset_studio.repair.outcome import Outcome
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind
@@ -20,6 +22,8 @@ _SKY_SIZE = 384
 
 @dataclass(frozen=True, slots=True)
 class Trial:
+    """How one conversion turned out, and where its result can be looked at."""
+
     outcome: Outcome
     root: str
     asset: Asset
@@ -28,28 +32,32 @@ class Trial:
 
 
 class Trials:
-    """For one target. Its methods may run on several threads at once."""
+    """Makes and keeps the trials for one target. Its methods may run on several threads at once."""
 
     def __init__(self) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="asset-studio-import-", ignore_cleanup_errors=True)
         self._numbers = count()
         self._made: dict[Conversion, Trial] = {}
 
-    def try_out(self, conversion: Conversion, target: Target) -> Trial:
+    def try_out(self, conversion: Conversion, target: Target, run: Runner) -> Trial:
         if conversion.kind is Kind.SKY:
             size = min(conversion.sky.size or _SKY_SIZE, _SKY_SIZE)
             conversion = replace(conversion, sky=replace(conversion.sky, size=size))
         if conversion not in self._made:
-            self._made[conversion] = self._keep(conversion, convert(conversion, target))
+            self._made[conversion] = self._keep(conversion, _convert(conversion, target, run))
         return self._made[conversion]
 
-    def convert(self, conversion: Conversion, target: Target) -> Converted:
+    def convert(self, conversion: Conversion, target: Target, run: Runner) -> Converted:
         """As `conversion.convert`, without doing again what a trial did."""
         if (trial := self._made.get(conversion)) and trial.tails:
             with suppress(AssetError):
                 files = {tail: read_file(Path(trial.root, f"new{tail}")) for tail in trial.tails}
                 return Converted(trial.outcome, files)
-        return convert(conversion, target)
+        return _convert(conversion, target, run)
+
+    def failed(self, conversion: Conversion, error: AssetError) -> Trial:
+        """Stands for a trial that ended in `error`."""
+        return self._keep(conversion, Converted(refusal(conversion, error)))
 
     def close(self) -> None:
         self._folder.cleanup()
@@ -68,3 +76,10 @@ class Trials:
         path = conversion.candidate.paths[0]
         kind = Kind.IMAGE if conversion.kind is Kind.SKY else conversion.kind
         return Trial(converted.outcome, conversion.candidate.source.root, Asset(path, kind, path))
+
+
+def _convert(conversion: Conversion, target: Target, run: Runner) -> Converted:
+    try:
+        return run(partial(convert, conversion, target), conversion.candidate.paths[0])
+    except AssetError as error:
+        return Converted(refusal(conversion, error))

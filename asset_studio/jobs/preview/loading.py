@@ -1,8 +1,12 @@
-"""Reads and prepares what a preview shows. It is all slow: call it off the GUI thread."""
+"""Reads and prepares what a preview shows. It is all slow: call it off the GUI thread.
+
+The window passes a worker's `Runner`. So a preview must pickle, and hold all that is shown of it decoded.
+"""
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
@@ -14,13 +18,14 @@ from asset_studio.core.gltf.clip import Clip
 from asset_studio.core.gltf.material import Picture
 from asset_studio.core.gltf.memory import gpu_memory
 from asset_studio.core.gltf.model import Model
-from asset_studio.core.images import Image
+from asset_studio.core.images import Image, decode_image, encode_png
 from asset_studio.core.resizing import PixelContent, halved, shrunk
 from asset_studio.core.sky import FACES, SEAM_LIMIT, Sky, seam_errors
 from asset_studio.core.sources import is_url
 from asset_studio.jobs.preview.thumbnails import authored_model, pictured_as
 from asset_studio.jobs.preview.waveform import Waveform
 from asset_studio.jobs.progress import Progress
+from asset_studio.jobs.workers.running import Runner, run_here
 from asset_studio.render.camera import Vector
 from asset_studio.render.layout import arrange
 from asset_studio.render.prepared import PreparedModel, prepare
@@ -41,7 +46,7 @@ MOST_PACK_BYTES = 500_000_000
 
 @dataclass(frozen=True, eq=False)
 class Preview:
-    """On its own, a file with nothing to show, or one that cannot be read."""
+    """What is shown of an asset. On its own, a file with nothing to show, or one that cannot be read."""
 
     error: AssetError | None = field(default=None, kw_only=True)
     """Why the file itself is not shown."""
@@ -50,6 +55,8 @@ class Preview:
 
 @dataclass(frozen=True, eq=False)
 class MeshPreview(Preview):
+    """A mesh as it was authored, and as the engine will draw it."""
+
     authored: PreparedModel | None
     """None if there is no file, or it does not decode."""
     engine: PreparedModel | None
@@ -71,6 +78,8 @@ class MeshPreview(Preview):
 
 @dataclass(frozen=True, eq=False)
 class SkyPreview(Preview):
+    """A sky to look around in, and what is wrong with its faces."""
+
     prepared: PreparedSky
     faces: Mapping[str, Pixels]
     """Small copies of those that decode."""
@@ -85,11 +94,15 @@ class SkyPreview(Preview):
 
 @dataclass(frozen=True, eq=False)
 class SoundPreview(Preview):
+    """A sound to draw and to play."""
+
     waveform: Waveform
 
 
 @dataclass(frozen=True, eq=False)
 class ImagePreview(Preview):
+    """A picture to zoom into."""
+
     image: Image
     levels: tuple[Pixels, ...]
     """The pixels, then copies each half as wide as the last."""
@@ -98,11 +111,15 @@ class ImagePreview(Preview):
 
 @dataclass(frozen=True, eq=False)
 class PackPreview(Preview):
+    """Several meshes, laid out side by side."""
+
     meshes: Mapping[str, MeshPreview]
     offsets: Sequence[Vector]
     sky: str | None
     left_out: int = 0
     """Meshes past the limits, and those with nothing to show."""
+    failures: tuple[AssetError, ...] = ()
+    """Of the meshes that are left out because they cost a worker."""
 
 
 def kind_of_name(target: Target, name: str) -> Kind:
@@ -110,8 +127,29 @@ def kind_of_name(target: Target, name: str) -> Kind:
     return dialect_of(target.name).kind_of_name(name) if target.has_ids else kind_of(name)
 
 
-def load_preview(assets: Assets, target: Target, name: str, asset: Asset | None) -> Preview:
+def warm_up(target: Target) -> None:
+    """Does in a new worker what its first preview would have to wait for."""
+    target.builtin_meshes()
+    halved(decode_image(encode_png(np.zeros((2, 2, 4), np.uint8))).pixels)
+
+
+def load_preview(
+    assets: Assets, target: Target, name: str, asset: Asset | None, run: Runner = run_here
+) -> Preview:
     """`asset` is None for a name that the scan did not list. A bad file gives a preview with an `error`."""
+    try:
+        return run(partial(_read, assets, target, name, asset), asset.path if asset else name)
+    except AssetError as error:
+        return Preview(error=error)
+
+
+def load_backdrop(assets: Assets, folder: str) -> tuple[PreparedSky, bool]:
+    """A sky to stand behind meshes, and whether one of its faces is there but does not decode."""
+    sky = assets.load_sky(folder)
+    return prepare_sky(sky), any(error.code != "missing" for error in sky.errors.values())
+
+
+def _read(assets: Assets, target: Target, name: str, asset: Asset | None) -> Preview:
     if asset is None and target.has_ids:
         return _unlisted(target, name)
     asset = asset or Asset(name, kind_of(name), name)
@@ -131,22 +169,29 @@ def load_pack(
     entries: Mapping[str, Asset | None],
     loaded: Mapping[str, MeshPreview],
     progress: Progress,
+    run: Runner = run_here,
 ) -> PackPreview:
     """Lays out the meshes among `entries`, under the first sky. Those in `loaded` are not read again."""
     names = [name for name in entries if kind_of_name(target, name) is Kind.MESH]
     progress.start(min(len(names), MOST_PACK_MESHES))
     meshes: dict[str, MeshPreview] = {}
+    failures = []
     for name in names[:MOST_PACK_MESHES]:
         progress.check()
         if sum(mesh.memory for mesh in meshes.values()) > MOST_PACK_BYTES:
             break
-        mesh = loaded.get(name) or _pack_member(assets, target, name, entries[name])
-        if isinstance(mesh, MeshPreview) and mesh.model:
-            meshes[name] = mesh
+        asset = entries[name]
+        read = partial(_pack_member, assets, target, name, asset)
+        try:
+            mesh = loaded.get(name) or run(read, asset.path if asset else name)
+            if isinstance(mesh, MeshPreview) and mesh.model:
+                meshes[name] = mesh
+        except AssetError as error:
+            failures.append(error)
         progress.advance()
     shown = [prepared for mesh in meshes.values() if (prepared := mesh.authored or mesh.engine)]
     sky = next((name for name, asset in entries.items() if asset and asset.kind is Kind.SKY), None)
-    return PackPreview(meshes, _lowest_in_front(shown), sky, len(names) - len(meshes))
+    return PackPreview(meshes, _lowest_in_front(shown), sky, len(names) - len(meshes), tuple(failures))
 
 
 def preview_sky(sky: Sky, file_size: int | None = None) -> SkyPreview:
@@ -161,9 +206,12 @@ def preview_sky(sky: Sky, file_size: int | None = None) -> SkyPreview:
         elif (width, height) != usual:
             faults[face] = f"{width} wide, not {usual[0]}"
     seams = seam_errors({face: image.pixels for face, image in sky.faces.items()})
+    with ThreadPoolExecutor(1) as helper:
+        prepared = helper.submit(prepare_sky, sky)
+        small = {face: shrunk(image.pixels, _FACE_SIDE) for face, image in sky.faces.items()}
     return SkyPreview(
-        prepare_sky(sky),
-        {face: _sampled(image.pixels, _FACE_SIDE, PixelContent.COLOR) for face, image in sky.faces.items()},
+        prepared.result(),
+        small,
         usual,
         {face: faults[face] for face in FACES if face in faults},
         tuple(pair for pair, difference in seams.items() if difference > SEAM_LIMIT),
@@ -222,13 +270,14 @@ def _image(assets: Assets, asset: Asset) -> Image:
 def _load_mesh(
     assets: Assets, target: Target, asset: Asset, size: int | None, still: bool = False
 ) -> Preview:
-    """A `still` mesh is one of many: its textures are small, and its clips stay undecoded."""
+    """A `still` mesh is one of many: its textures are small, and it has no clips."""
 
     def ready(model: Model) -> PreparedModel:
         with naming(asset.path):
-            if not still:
-                model.full_advice()
-            return prepare(model, _STILL_TEXTURE_SIDE) if still else prepare(model)
+            if still:
+                return _prepare_still(model)
+            model.full_advice()
+            return prepare(model)
 
     def as_engine() -> tuple[EngineView, PreparedModel | None]:
         view = (
@@ -236,7 +285,8 @@ def _load_mesh(
             if asset.ignored
             else target.engine_view(assets, asset)
         )
-        return view, ready(view.model) if view.model else None
+        engine = ready(view.model) if view.model else None
+        return replace(view, model=engine.model if engine else None), engine
 
     # Side by side, because most of either is decoding pictures, which frees the GIL.
     with ThreadPoolExecutor(1) as helper:
@@ -256,6 +306,13 @@ def _load_mesh(
     return MeshPreview(
         authored, engine, view, model.full_advice(), gpu_memory(model), swatches, file_size=size
     )
+
+
+def _prepare_still(model: Model) -> PreparedModel:
+    prepared = prepare(replace(model, animations=()), _STILL_TEXTURE_SIDE)
+    for picture in model.pictures:
+        picture.release()
+    return prepared
 
 
 def _pack_member(assets: Assets, target: Target, name: str, asset: Asset | None) -> Preview:
@@ -294,13 +351,13 @@ def _swatches(model: Model) -> dict[Picture, Pixels]:
     # A swatch is painted with its alpha, whatever the material makes of that.
     contents = {picture: PixelContent.COLOR if slot.srgb else PixelContent.DATA for slot, picture in maps}
     return {
-        picture: _sampled(picture.image.pixels, _SWATCH_SIDE, content)
+        picture: _swatch(picture.image.pixels, content)
         for picture, content in contents.items()
         if picture.image
     }
 
 
-def _sampled(pixels: Pixels, side: int, content: PixelContent) -> Pixels:
+def _swatch(pixels: Pixels, content: PixelContent) -> Pixels:
     # Striding first spares filtering every texel of a 4K picture. An odd stride sees both shades of a dither.
-    stride = max(pixels.shape[:2]) // (side * 2) | 1
-    return shrunk(pixels[::stride, ::stride], side, content)
+    stride = max(pixels.shape[:2]) // (_SWATCH_SIDE * 2) | 1
+    return shrunk(pixels[::stride, ::stride], _SWATCH_SIDE, content)

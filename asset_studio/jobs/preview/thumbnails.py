@@ -1,7 +1,7 @@
 """Draws a small picture of a file of any kind, as it was authored."""
 
 import io
-import pkgutil
+from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -25,7 +25,9 @@ from asset_studio.targets.verdict import Asset, Kind
 if TYPE_CHECKING:
     from asset_studio.render.headless import Headless
 
-_EGL_ONLY = "asset_studio.render.headless:Headless"
+Opener = Callable[[], "Headless"]
+"""Makes the renderer that a process draws with. It must pickle."""
+
 NO_OPENGL = "no-opengl"
 
 _IMPORTABLE = {".obj": Kind.MESH, ".hdr": Kind.IMAGE}
@@ -40,8 +42,16 @@ def pictured_as(asset: Asset) -> Kind | None:
     return None if asset.kind is Kind.SHADER else asset.kind
 
 
-def draw_thumbnail(source: Source, target: Target, asset: Asset, opener: str = _EGL_ONLY) -> ThumbnailRecord:
-    """`opener` names the function that gives a `Headless`; it is imported only if OpenGL is needed."""
+def _open_egl() -> "Headless":
+    from asset_studio.render.headless import Headless
+
+    return Headless()
+
+
+def draw_thumbnail(
+    source: Source, target: Target, asset: Asset, opener: Opener = _open_egl
+) -> ThumbnailRecord:
+    """`opener` is called only if OpenGL is needed."""
     recording = RecordingSource(source)
     try:
         image = _encode(_draw(Assets(recording), target, asset, opener))
@@ -66,7 +76,7 @@ def scaled_bitmap(image: bytes, size: int) -> Bitmap | None:
     return Bitmap(pixels.shape[1], pixels.shape[0], pixels.tobytes())
 
 
-def _draw(assets: Assets, target: Target, asset: Asset, opener: str) -> Pixels:
+def _draw(assets: Assets, target: Target, asset: Asset, opener: Opener) -> Pixels:
     match pictured_as(asset):
         case Kind.MESH:
             model = _model(assets, target, asset)
@@ -105,10 +115,9 @@ def _image(assets: Assets, asset: Asset) -> Pixels:
 
 
 @cache
-def _headless(opener: str) -> "Headless":
+def _headless(opener: Opener) -> "Headless":
     """One context for the life of the process."""
-    headless: Headless = pkgutil.resolve_name(opener)()
-    return headless
+    return opener()
 
 
 def _sound_bars(audio: Audio) -> Pixels:

@@ -6,20 +6,24 @@ This module imports nothing heavy, since a worker runs it before it sets up nump
 
 import ctypes
 import faulthandler
+import logging
 import multiprocessing
 import os
 import signal
+import socket
 import sys
 import threading
 import time
+import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from multiprocessing import resource_tracker
-from multiprocessing.connection import Connection, wait
+from multiprocessing.connection import wait
 from typing import Any, Generic, TypeVar
 
 from asset_studio.core.errors import AssetError
+from asset_studio.jobs.workers.messages import Message, pack, receive, send, unpack
 
 TIME_LIMIT = 90.0
 _SPARE_LIFE = 20.0
@@ -30,11 +34,17 @@ _LONG_QUEUE = 30
 _LARGE_JOB = 0.1
 """Seconds."""
 
+_EXPORT_AGAIN = "Export the file again, or refresh to try once more."
+
+_log = logging.getLogger(__name__)
+
 Ticket = TypeVar("Ticket")
 
 
 @dataclass(frozen=True, slots=True)
 class JobResult(Generic[Ticket]):
+    """How the job that was submitted under `ticket` ended."""
+
     ticket: Ticket
     value: Any = None
     error: AssetError | None = None
@@ -59,28 +69,41 @@ def _ctrl_c_held_back() -> Iterator[None]:
 
 
 class _Worker(Generic[Ticket]):
-    def __init__(self) -> None:
+    """One process, and the job that it is on."""
+
+    def __init__(self, background: bool) -> None:
         # Forking a process that holds Qt, OpenGL and threads is unsafe, and not possible everywhere.
         context = multiprocessing.get_context("spawn")
-        self.pipe, theirs = context.Pipe()
-        self.process = context.Process(target=_serve, args=(theirs,), name="asset-studio worker", daemon=True)
-        with theirs, _ctrl_c_held_back():
-            self.process.start()
+        self.channel, theirs = socket.socketpair()
+        self.process = context.Process(
+            target=_serve, args=(theirs, background), name="asset-studio worker", daemon=True
+        )
+        try:
+            with theirs, _ctrl_c_held_back():
+                self.process.start()
+        except OSError:
+            self.channel.close()
+            raise
         self.ticket: Ticket | None = None
         self.since = time.monotonic()
+        self.time_limit = TIME_LIMIT
 
     def stop(self) -> None:
         self.process.kill()
         self.process.join()
-        self.pipe.close()
+        self.channel.close()
 
 
 class Pool(Generic[Ticket]):
-    """Driven by one thread, which hands out one job a worker, so that it can reorder all the rest."""
+    """Runs jobs in worker processes, and turns a crash or a hang into an error of that one job.
 
-    def __init__(self, size: int | None = None, time_limit: float = TIME_LIMIT) -> None:
+    Driven by one thread, which hands out one job a worker, so that it can reorder all the rest.
+    `background` workers leave the cores to the window.
+    """
+
+    def __init__(self, size: int | None = None, background: bool = True) -> None:
         self._size = size or default_size()
-        self._time_limit = time_limit
+        self._background = background
         self._workers: list[_Worker[Ticket]] = []
         self._unstarted: list[JobResult[Ticket]] = []
 
@@ -93,6 +116,9 @@ class Pool(Generic[Ticket]):
     def is_cold(self) -> bool:
         return not self._workers
 
+    def has_idle(self) -> bool:
+        return self._idle_worker() is not None
+
     def has_room(self, waiting: int) -> bool:
         """A worker costs half a second and 100 MB, so another starts only if `waiting` jobs repay it."""
         if self._unstarted:
@@ -102,98 +128,139 @@ class Pool(Generic[Ticket]):
         stuck = all(time.monotonic() - worker.since > _PATIENCE for worker in self._workers)
         return len(self._workers) < self._size and (stuck or waiting >= _LONG_QUEUE)
 
-    def submit(self, ticket: Ticket, job: Callable[[], object]) -> None:
+    def submit(self, ticket: Ticket, job: Callable[[], object], time_limit: float = TIME_LIMIT) -> None:
         """`job` and its result must pickle. Its outcome comes from `collect`, whatever happens."""
-        for dead in [each for each in self._workers if each.ticket is None and not each.process.is_alive()]:
-            self._dismiss(dead)
-        worker = next((each for each in self._workers if each.ticket is None), None)
-        if worker is None:
-            try:
-                worker = _Worker()
-            except OSError as error:
-                cause = f"no worker process could be started ({error})"
-                failure = AssetError("worker-failed", cause, "Close other programs, then refresh.")
-                self._unstarted.append(JobResult(ticket, error=failure))
-                return
-            self._workers.append(worker)
-        worker.ticket, worker.since = ticket, time.monotonic()
-        with suppress(OSError):  # it has just died, which `collect` finds
-            worker.pipe.send((job, self._time_limit))
+        try:
+            message = pack((job, time_limit))
+            if (worker := self._idle_worker()) is None:
+                worker = _Worker(self._background)
+                self._workers.append(worker)
+        except OSError as error:
+            self._unstarted.append(JobResult(ticket, error=not_started(str(error))))
+        except Exception as error:  # pickling raises many kinds
+            self._unstarted.append(_result(ticket, _fault(error)))
+        else:
+            worker.ticket, worker.since, worker.time_limit = ticket, time.monotonic(), time_limit
+            with suppress(OSError):  # it has just died, which `collect` finds
+                send(worker.channel, message)
 
     def collect(self, timeout: float, wake: Sequence[Any] = ()) -> list[JobResult[Ticket]]:
         """Waits until a job ends, one of the sockets in `wake` can be read, or `timeout` seconds pass."""
         outcomes, self._unstarted = self._unstarted, []
         busy = [worker for worker in self._workers if worker.ticket is not None]
-        ready = wait([*(worker.pipe for worker in busy), *wake], 0 if outcomes else timeout)
+        # On Windows, a worker that dies as it starts leaves its socket open.
+        signs = [sign for worker in busy for sign in (worker.channel, worker.process.sentinel)]
+        ready = wait([*signs, *wake], 0 if outcomes else timeout)
         for worker in list(self._workers):
             age = time.monotonic() - worker.since
             if worker.ticket is None:
                 if age > _SPARE_LIFE and len(self._workers) > 1:
                     self._dismiss(worker)
-            elif worker.pipe in ready:
+            elif worker.channel in ready:
                 outcomes.append(self._receive(worker, worker.ticket))
-            elif age > self._time_limit:
+            elif worker.process.sentinel in ready:
+                outcomes.append(self._crashed(worker, worker.ticket))
+            elif age > worker.time_limit:
                 self._dismiss(worker)
-                cause = f"reading it took more than {self._time_limit:g} seconds, so it was stopped"
+                cause = f"reading it took more than {worker.time_limit:g} seconds, so it was stopped"
                 outcomes.append(
                     JobResult(worker.ticket, error=AssetError("worker-hung", cause, _EXPORT_AGAIN))
                 )
         return outcomes
+
+    def stop(self, ticket: Ticket) -> None:
+        """Kills the worker that is on this job, which then has no outcome."""
+        for worker in [each for each in self._workers if each.ticket is ticket]:
+            self._dismiss(worker)
 
     def close(self) -> None:
         """Workers write nothing, so they are simply killed."""
         for worker in list(self._workers):
             self._dismiss(worker)
 
+    def _idle_worker(self) -> _Worker[Ticket] | None:
+        for dead in [each for each in self._workers if each.ticket is None and not each.process.is_alive()]:
+            self._dismiss(dead)
+        return next((each for each in self._workers if each.ticket is None), None)
+
     def _receive(self, worker: _Worker[Ticket], ticket: Ticket) -> JobResult[Ticket]:
         try:
-            value, error = worker.pipe.recv()
+            reply = unpack(receive(worker.channel))
         except (EOFError, OSError):
-            worker.process.join(1)
+            return self._crashed(worker, ticket)
+        except Exception as error:  # out of memory, perhaps with half of the reply unread
             self._dismiss(worker)
-            cause = f"the process that was reading it crashed (status {worker.process.exitcode})"
-            return JobResult(ticket, error=AssetError("worker-crashed", cause, _EXPORT_AGAIN))
+            return _result(ticket, _fault(error))
         worker.ticket, worker.since = None, time.monotonic()
-        return JobResult(ticket, value, error)
+        return _result(ticket, reply)
+
+    def _crashed(self, worker: _Worker[Ticket], ticket: Ticket) -> JobResult[Ticket]:
+        worker.process.join(1)
+        self._dismiss(worker)
+        cause = f"the process that was reading it crashed ({_ending(worker.process.exitcode)})"
+        return JobResult(ticket, error=AssetError("worker-crashed", cause, _EXPORT_AGAIN))
 
     def _dismiss(self, worker: _Worker[Ticket]) -> None:
         self._workers.remove(worker)
         worker.stop()
 
 
-_EXPORT_AGAIN = "Export the file again, or refresh to try once more."
+def not_started(why: str) -> AssetError:
+    cause = f"no worker process could be started ({why})"
+    return AssetError("worker-failed", cause, "Close other programs, then refresh.")
 
 
-def _serve(pipe: Connection) -> None:
-    _stand_back()
+def _ending(status: int | None) -> str:
+    return next((each.name for each in signal.Signals if -each == status), f"status {status}")
+
+
+_Reply = tuple[object, AssetError | None, str]
+"""A value or an error, and the traceback of an error that nothing expected."""
+
+
+def _fault(error: Exception) -> _Reply:
+    cause = f"reading it failed unexpectedly ({type(error).__name__}: {error})"
+    return None, AssetError("worker-failed", cause, _EXPORT_AGAIN), traceback.format_exc()
+
+
+def _result(ticket: Ticket, reply: _Reply) -> JobResult[Ticket]:
+    value, error, trace = reply
+    if trace:
+        _log.error("a worker's job failed\n%s", trace)
+    return JobResult(ticket, value, error)
+
+
+def _serve(channel: socket.socket, background: bool) -> None:
+    _set_up(background)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    with open(os.devnull, "w") as nowhere, suppress(EOFError, OSError):  # noqa: PTH123
+    with channel, open(os.devnull, "w") as nowhere, suppress(EOFError, OSError):  # noqa: PTH123
         while True:
-            job, time_limit = pipe.recv()
-            # Needs no GIL, so it also ends a worker that hangs in native code after its parent was killed.
-            faulthandler.dump_traceback_later(time_limit + 5, exit=True, file=nowhere)
+            request = receive(channel)
             start = time.process_time()
-            pipe.send(_run(job))
+            send(channel, _answer(request, nowhere.fileno()))
             faulthandler.cancel_dump_traceback_later()
+            del request
             if time.process_time() - start > _LARGE_JOB:
                 give_memory_back()
 
 
-def _run(job: Callable[[], object]) -> tuple[object, AssetError | None]:
+def _answer(request: Message, nowhere: int) -> Message:
     try:
-        return job(), None
+        job, time_limit = unpack(request)
+        # Needs no GIL, so it also ends a worker that hangs in native code after its parent was killed.
+        faulthandler.dump_traceback_later(time_limit + 5, exit=True, file=nowhere)
+        return pack((job(), None, ""))
     except AssetError as error:
-        return None, error
+        return pack((None, error, ""))
     except Exception as error:
-        cause = f"reading it failed unexpectedly ({type(error).__name__}: {error})"
-        return None, AssetError("worker-failed", cause, _EXPORT_AGAIN)
+        return pack(_fault(error))
 
 
-def _stand_back() -> None:
-    """Leaves the cores to the window, and Ctrl+C to the parent."""
+def _set_up(background: bool) -> None:
+    """Leaves Ctrl+C to the parent, and in the background the cores to the window."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.environ.update(OPENBLAS_NUM_THREADS="1", LP_NUM_THREADS="0")
-    if sys.platform != "win32":
+    if background and sys.platform != "win32":
         with suppress(OSError):
             os.nice(10)
 

@@ -1,5 +1,7 @@
 """One tile of the import dialog, close up: its preview, its name and choices, and its report."""
 
+from functools import partial
+
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import (
     QDoubleSpinBox,
@@ -31,6 +33,8 @@ _SIZES = (None, 256, 512, 1024, 2048, MAX_FACE_SIZE)
 
 
 class TileDetails(QWidget):
+    """Shows the current tile, and takes the choices that are its own."""
+
     def __init__(self, workspace: Workspace, tiles: Tiles) -> None:
         super().__init__()
         self.tile: Tile | None = None
@@ -145,6 +149,5 @@ class TileDetails(QWidget):
             else:
                 self.comparison.show_compared([ComparedSide(preview, "As authored")], again)
 
-        self._workspace.tasks.run(
-            lambda: load_preview(Assets(trial.root), target, trial.asset.name, trial.asset), compare, key=self
-        )
+        load = partial(load_preview, Assets(trial.root), target, trial.asset.name, trial.asset)
+        self._workspace.decode(load, compare, lambda error: compare(Preview(error=error)), key=self)

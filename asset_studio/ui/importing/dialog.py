@@ -1,6 +1,7 @@
 """The import dialog: see what a download holds, tick what is wanted, and bring it in as one step."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -21,6 +22,7 @@ from asset_studio.jobs.importing.batch import Batch, stage_import
 from asset_studio.jobs.importing.candidate import Candidate
 from asset_studio.jobs.importing.capacity import overflow
 from asset_studio.jobs.importing.discovery import discover
+from asset_studio.jobs.progress import Progress
 from asset_studio.project.catalogue import Status
 from asset_studio.ui.file_changes import change_files
 from asset_studio.ui.importing.details import CLASH_WORDS, TileDetails
@@ -36,6 +38,8 @@ from asset_studio.ui.workspace import Workspace
 
 
 class ImportDialog(JobDialog):
+    """Lists what some files, folders or zips hold, and imports what is ticked."""
+
     def __init__(self, workspace: Workspace, parent: QWidget, paths: Sequence[Path]) -> None:
         super().__init__(workspace, parent, "Import")
         self.tiles = Tiles(workspace.project, self)
@@ -68,7 +72,7 @@ class ImportDialog(JobDialog):
         self.pack.currentTextChanged.connect(self.show_ready)
         self.tiles.settled.connect(self._on_settled)
         self.finished.connect(self._shut_down)
-        self.run(lambda progress: discover(paths, progress=progress), self._show_found)
+        self.run(lambda progress: discover(paths, None, progress, self.runner(progress)), self._show_found)
 
     @property
     def _pack_name(self) -> str:
@@ -102,13 +106,12 @@ class ImportDialog(JobDialog):
         project, pack = self.workspace.project, self._pack_name
         requests = [self.tiles.request(tile) for tile in self.tiles.chosen()]
         self.trial_queue.set_paused(True)
-        self.commit(
-            lambda progress: stage_import(
-                project, requests, pack or None, progress, self.trial_queue.trials.convert
-            ),
-            self._apply,
-            Batch.discard,
-        )
+
+        def stage(progress: Progress) -> Batch:
+            converter = partial(self.trial_queue.trials.convert, run=self.runner(progress))
+            return stage_import(project, requests, pack or None, progress, converter)
+
+        self.commit(stage, self._apply, Batch.discard)
 
     def _lay_out(self, title: str) -> None:
         label = text_label(f"Import from {printable(title)}", "title")

@@ -1,15 +1,20 @@
 """Converts the tiles that are on screen, one at a time, for their thumbnails and verdicts."""
 
+from functools import partial
+
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QPixmap
 
 from asset_studio.jobs.importing.candidate import Conversion
 from asset_studio.jobs.importing.trials import Trial, Trials
+from asset_studio.jobs.workers.foreground import CONVERSION_TIME_LIMIT
 from asset_studio.ui.importing.tiles import Tile, Tiles
 from asset_studio.ui.workspace import Workspace
 
 
 class TrialQueue(QObject):
+    """Tries out the tiles that are asked for, and gives each its trial and its thumbnail."""
+
     def __init__(self, workspace: Workspace, tiles: Tiles) -> None:
         super().__init__(tiles)
         self.trials = Trials()
@@ -43,6 +48,8 @@ class TrialQueue(QObject):
     def close(self) -> None:
         self._closed = True
         self._waiting.clear()
+        self._running = False
+        self._workspace.tasks.cancel(self)
         self.trials.close()
 
     def _next(self) -> None:
@@ -53,13 +60,15 @@ class TrialQueue(QObject):
             return
         self._running = True
         conversion, target = self._tiles.conversion(tile), self._workspace.project.target
-        self._workspace.tasks.run(
-            lambda: self.trials.try_out(conversion, target), lambda trial: self._take(tile, conversion, trial)
+        self._workspace.decode(
+            partial(self.trials.try_out, conversion, target),
+            partial(self._take, tile, conversion),
+            lambda error: self._take(tile, conversion, self.trials.failed(conversion, error)),
+            key=self,
+            time_limit=CONVERSION_TIME_LIMIT,
         )
 
     def _take(self, tile: Tile, conversion: Conversion, trial: Trial) -> None:
-        if self._closed:
-            return
         self._running = False
         self._drawing += 1
         self._workspace.background.render_file(

@@ -84,8 +84,8 @@ class ClipList(QWidget):
             skipped = len(mesh.skipped_in(clip)) if mesh else 0
             row.setIcon(1, warning if skipped else QIcon())
             if skipped:
-                some = f"{skipped} of its {plural(len(clip.channels), 'channel')}"
-                words = f"{target} skips {some if skipped < len(clip.channels) else 'this whole clip'}"
+                some = f"{skipped} of its {plural(clip.channel_count, 'channel')}"
+                words = f"{target} skips {some if skipped < clip.channel_count else 'this whole clip'}"
                 row.setToolTip(1, tooltip(words))
                 row.setData(1, Qt.ItemDataRole.AccessibleDescriptionRole, words)
 

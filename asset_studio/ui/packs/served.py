@@ -8,6 +8,8 @@ from asset_studio.ui.workspace import Workspace
 
 
 class ServedAssets(QObject):
+    """Fetches and judges each name as it first appears in a pack."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._workspace = workspace
@@ -22,12 +24,12 @@ class ServedAssets(QObject):
         self._fetch_new_names()
 
     def _fetch_new_names(self) -> None:
-        target, assets = self._project.target, self._project.assets
+        target, assets, workers = self._project.target, self._project.assets, self._workspace.workers
         names = self._project.packs.state.packed.keys() - self._asked
         if names:
             self._asked |= names
             self._workspace.tasks.run(
-                lambda progress: judge_named(target, assets, names, progress),
+                lambda progress: judge_named(target, assets, names, progress, workers.runner(progress)),
                 lambda found: self._take(*found) if target is self._project.target else None,
                 self._workspace.report,
                 label="Fetching what the packs name",

@@ -1,18 +1,22 @@
 """The choice of the sky that stands behind a mesh and lights it."""
 
+from functools import partial
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from asset_studio.core.assets import Assets
+from asset_studio.core.errors import AssetError
 from asset_studio.core.text import printable
-from asset_studio.render.sky import PreparedSky, prepare_sky
+from asset_studio.jobs.preview.loading import load_backdrop
+from asset_studio.jobs.workers.running import Runner
+from asset_studio.render.sky import PreparedSky
 from asset_studio.targets.verdict import Kind
 from asset_studio.ui.widgets.viewers.controls import Chooser
 from asset_studio.ui.workspace import Workspace
 
 
 class Backdrop(Chooser):
-    """`sky` is None for the neutral studio, and until the first sky has loaded."""
+    """Chooses and loads the sky behind meshes. `sky` is None for the studio, and until one has loaded."""
 
     sky_changed = Signal()
 
@@ -22,7 +26,6 @@ class Backdrop(Chooser):
         self.name: str | None = None
         self._workspace = workspace
         self._catalogue = workspace.project.catalogue
-        self._assets = Assets(workspace.project.assets.source)
         self._chosen: str | None = None
         self._borrowed: str | None = None
         self._list_skies()
@@ -65,14 +68,18 @@ class Backdrop(Chooser):
             self._on_loaded(None)
             return
         last = self.sky if again else None
+        load = partial(load_backdrop, self._workspace.project.assets, asset.path)
 
-        def read() -> PreparedSky:
-            sky = self._assets.load_sky(asset.path)
+        def read(run: Runner) -> PreparedSky:
+            sky, half_written = run(load, asset.path)
             # A face that is being written must not flash as a hole.
-            half_written = any(error.code != "missing" for error in sky.errors.values())
-            return last if last and half_written else prepare_sky(sky)
+            return last if last and half_written else sky
 
-        self._workspace.tasks.run(read, self._on_loaded, key=self)
+        self._workspace.decode(read, self._on_loaded, self._on_failed, key=self)
+
+    def _on_failed(self, error: AssetError) -> None:
+        self._workspace.notify(str(error))
+        self._on_loaded(None)
 
     def _on_loaded(self, sky: PreparedSky | None) -> None:
         self.sky = sky

@@ -29,6 +29,8 @@ class MessagePage(PreviewPage):
         if preview is None:
             return "timer-sand", f"Loading {name}…", ""
         if preview.error:
+            if preview.error.code.startswith("worker-"):
+                name = printable(preview.error.path) or name  # the file to look at, or to send with a report
             return "file-alert-outline", f"{name} cannot be shown", explanation(preview.error)
         if self._controller.is_group:
             return (

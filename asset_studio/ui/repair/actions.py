@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 
 class RepairActions(QObject):
+    """The commands that open the repair dialog, one at a time."""
+
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__(parent)
         self.dialog: RepairDialog | None = None

@@ -1,6 +1,7 @@
 """The repair dialog: before and after, what changes and what is lost, and nothing written until asked."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QSplitter, QVBoxLayout, QWidget
@@ -10,6 +11,8 @@ from asset_studio.core.text import plural, printable
 from asset_studio.jobs.fix import Plan, plan_fix, stage_fix
 from asset_studio.jobs.preview.loading import MeshPreview, Preview, load_preview
 from asset_studio.jobs.progress import Progress
+from asset_studio.jobs.workers.repairing import repair_through
+from asset_studio.jobs.workers.running import Runner
 from asset_studio.project.store.originals import FileEdit
 from asset_studio.repair.outcome import Outcome
 from asset_studio.targets.verdict import Asset, Kind
@@ -33,6 +36,8 @@ _VIEWS = {
 
 
 class RepairDialog(JobDialog):
+    """Plans the repairs of some assets, shows each before and after, and writes those that are ticked."""
+
     def __init__(
         self,
         workspace: Workspace,
@@ -133,7 +138,9 @@ class RepairDialog(JobDialog):
         project, assets = self.workspace.project, self._assets
 
         def work(progress: Progress) -> Plan:
-            return plan_fix(project, assets, request, progress)
+            return plan_fix(
+                project, assets, request, progress, partial(repair_through, self.runner(progress))
+            )
 
         self.run(work, self._show_plan)
 
@@ -152,14 +159,16 @@ class RepairDialog(JobDialog):
         self.title.setText(printable(outcome.original.name))
         self.views.setVisible(outcome.original.kind is Kind.MESH)
         self.report.show_repair(outcome)
-        self.workspace.tasks.run(lambda: self._load(outcome), self._compare, key=self)
+        self.workspace.decode(partial(self._load, outcome), self._compare, key=self)
 
-    def _load(self, outcome: Outcome) -> list[Preview]:
+    def _load(self, outcome: Outcome, run: Runner) -> list[Preview]:
         assets = self.workspace.project.assets
-        previews = [load_preview(assets, self._target, outcome.original.name, outcome.original)]
+        previews = [load_preview(assets, self._target, outcome.original.name, outcome.original, run)]
         if outcome.files:
             previews.append(
-                load_preview(outcome.assets_after(assets), self._target, outcome.asset.name, outcome.asset)
+                load_preview(
+                    outcome.assets_after(assets), self._target, outcome.asset.name, outcome.asset, run
+                )
             )
         return previews
 

@@ -20,6 +20,9 @@ from PySide6.QtWidgets import (
 from asset_studio.core.errors import AssetError
 from asset_studio.core.text import printable
 from asset_studio.jobs.progress import Progress
+from asset_studio.jobs.workers.foreground import CONVERSION_TIME_LIMIT
+from asset_studio.jobs.workers.running import Runner
+from asset_studio.ui.tasks import UNEXPECTED
 from asset_studio.ui.widgets.basic import set_role, text_label
 from asset_studio.ui.widgets.dialogs import show_error
 from asset_studio.ui.widgets.fields import named
@@ -29,7 +32,7 @@ Value = TypeVar("Value")
 
 
 class JobDialog(QDialog):
-    """One job runs at a time: a new one stops the last, whose answer is dropped."""
+    """A dialog that works out a change, then makes it. A new job stops the last, whose answer is dropped."""
 
     def __init__(self, workspace: Workspace, parent: QWidget, verb: str) -> None:
         super().__init__(parent)
@@ -85,6 +88,10 @@ class JobDialog(QDialog):
     def on_commit_failed(self) -> None:
         self.show_ready()
 
+    def runner(self, progress: Progress) -> Runner:
+        """For a job's work to decode with. Any thread may ask for it."""
+        return self.workspace.workers.runner(progress, CONVERSION_TIME_LIMIT)
+
     def run(
         self,
         work: Callable[[Progress], Value],
@@ -107,7 +114,8 @@ class JobDialog(QDialog):
             if not progress.cancelled:
                 self.stop()
                 (on_failed or self.show_ready)()
-                show_error(self, error)
+                if error.code != UNEXPECTED:  # which has a dialog of its own
+                    show_error(self, error)
 
         self.bar.setRange(0, 0)
         self.bar.show()

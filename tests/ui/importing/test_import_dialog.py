@@ -167,9 +167,9 @@ def test_cancel_in_mid_import_leaves_nothing(qtbot, game, start, settle, monkeyp
     scratch = dialog.tiles.tiles[0].trial.root
     release, convert = threading.Event(), trials.Trials.convert
 
-    def held_at_the_second(self, conversion, target):
+    def held_at_the_second(self, conversion, target, run):
         assert conversion.candidate.stem == "a" or release.wait(60)
-        return convert(self, conversion, target)
+        return convert(self, conversion, target, run)
 
     monkeypatch.setattr(trials.Trials, "convert", held_at_the_second)
     dialog.go_button.click()

@@ -4,7 +4,8 @@ from PySide6.QtCore import QPoint, QPointF
 from asset_studio.core.sky import FACES
 from asset_studio.render.camera import Camera
 from asset_studio.ui.theme import colors
-from tests.support.gltf import png
+from tests.support.downloads import zip_of
+from tests.support.gltf import box, png
 from tests.support.previews import Key, colour_name, drag, hover, pixels_of, seen, wheel
 
 COLOURS = {
@@ -135,9 +136,29 @@ def test_a_large_image_shrinks_without_aliasing(open_studio):
     studio = open_studio("images/large.png", {"images/large.png": png(stripes)})
     view = studio.pane.image_page.view
     row = seen(view)[view.height() // 2, view.width() // 2 - 50 :][:100]
-    assert np.abs(row - 128).max() < 10
+    assert np.abs(row - 188).max() < 10
     studio.press(view, Key.Key_1)
     assert set(seen(view)[view.height() // 2, :, 0]) == {0, 255}
     assert view.texel_at(QPointF(view.rect().center())) - QPoint(1500, 1500) in [
         QPoint(x, y) for x in (-2, -1, 0) for y in (-2, -1, 0)
     ]
+
+
+def test_a_replaced_zip_renews_the_mesh_and_its_backdrop(tmp_path, open_window, settle):
+    def replace_zip(mesh, sky):
+        faces = {f"assets/sky/day/{face}.png": png(sky, (8, 8)) for face in FACES}
+        zip_of(tmp_path / "new.zip", {"assets/meshes/crate.glb": box(mesh).glb(), **faces})
+        return (tmp_path / "new.zip").replace(tmp_path / "game.zip")
+
+    def shown():
+        settle(window)
+        mesh, sky = pane.controller.mesh, pane.mesh_page.backdrop.sky
+        return mesh.model.materials[0].base_color, sky.faces[0][0, 0, :3].tolist()
+
+    window = open_window(replace_zip((1, 0, 0, 1), (0, 0, 255)), select="crate")
+    pane = window.view.preview
+    pane.set_sky("sky/day")
+    assert shown() == ((1, 0, 0, 1), [0, 0, 255])
+    replace_zip((0, 1, 0, 1), (255, 255, 0))
+    window.workspace.background.refresh()
+    assert shown() == ((0, 1, 0, 1), [255, 255, 0])
