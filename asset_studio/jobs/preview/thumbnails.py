@@ -1,7 +1,7 @@
 """Draws a small picture of a file of any kind, as it was authored."""
 
 import io
-import pkgutil
+from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,7 @@ from asset_studio.core.audio import Audio
 from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf.build import decode_model
 from asset_studio.core.gltf.model import Model
+from asset_studio.core.resizing import shrunk
 from asset_studio.core.sources import Source
 from asset_studio.jobs.background.updates import THUMBNAIL_SIZE, Bitmap
 from asset_studio.jobs.cache.records import ThumbnailRecord
@@ -22,11 +23,11 @@ from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind
 
 if TYPE_CHECKING:
-    import PIL.Image
-
     from asset_studio.render.headless import Headless
 
-_EGL_ONLY = "asset_studio.render.headless:Headless"
+Opener = Callable[[], "Headless"]
+"""Makes the renderer that a process draws with. It must pickle."""
+
 NO_OPENGL = "no-opengl"
 
 _IMPORTABLE = {".obj": Kind.MESH, ".hdr": Kind.IMAGE}
@@ -41,8 +42,16 @@ def pictured_as(asset: Asset) -> Kind | None:
     return None if asset.kind is Kind.SHADER else asset.kind
 
 
-def draw_thumbnail(source: Source, target: Target, asset: Asset, opener: str = _EGL_ONLY) -> ThumbnailRecord:
-    """`opener` names the function that gives a `Headless`; it is imported only if OpenGL is needed."""
+def _open_egl() -> "Headless":
+    from asset_studio.render.headless import Headless
+
+    return Headless()
+
+
+def draw_thumbnail(
+    source: Source, target: Target, asset: Asset, opener: Opener = _open_egl
+) -> ThumbnailRecord:
+    """`opener` is called only if OpenGL is needed."""
     recording = RecordingSource(source)
     try:
         image = _encode(_draw(Assets(recording), target, asset, opener))
@@ -63,11 +72,11 @@ def scaled_bitmap(image: bytes, size: int) -> Bitmap | None:
     if not image:
         return None
     with PIL.Image.open(io.BytesIO(image), formats=("WEBP",)) as stored:
-        picture = _shrunk(stored.convert("RGBA"), size)
-    return Bitmap(picture.width, picture.height, picture.tobytes())
+        pixels = shrunk(np.asarray(stored.convert("RGBA")), size)
+    return Bitmap(pixels.shape[1], pixels.shape[0], pixels.tobytes())
 
 
-def _draw(assets: Assets, target: Target, asset: Asset, opener: str) -> Pixels:
+def _draw(assets: Assets, target: Target, asset: Asset, opener: Opener) -> Pixels:
     match pictured_as(asset):
         case Kind.MESH:
             model = _model(assets, target, asset)
@@ -106,10 +115,9 @@ def _image(assets: Assets, asset: Asset) -> Pixels:
 
 
 @cache
-def _headless(opener: str) -> "Headless":
+def _headless(opener: Opener) -> "Headless":
     """One context for the life of the process."""
-    headless: Headless = pkgutil.resolve_name(opener)()
-    return headless
+    return opener()
 
 
 def _sound_bars(audio: Audio) -> Pixels:
@@ -135,13 +143,6 @@ def _enlarged(pixels: Pixels) -> Pixels:
     return pixels.repeat(times, axis=0).repeat(times, axis=1) if times > 1 else pixels
 
 
-def _shrunk(picture: "PIL.Image.Image", size: int) -> "PIL.Image.Image":
-    import PIL.Image
-
-    picture.thumbnail((size, size), PIL.Image.Resampling.BICUBIC)
-    return picture
-
-
 def _encode(pixels: Pixels) -> bytes:
     """As WebP: a fifth of a PNG's bytes, so that 10,000 thumbnails fit the cache many times over."""
     import PIL.Image
@@ -150,6 +151,6 @@ def _encode(pixels: Pixels) -> bytes:
     if pixels.shape[2] == 4 and not pixels[..., 3].any():
         return b""
     output = io.BytesIO()
-    picture = _shrunk(PIL.Image.fromarray(np.ascontiguousarray(pixels)), THUMBNAIL_SIZE)
+    picture = PIL.Image.fromarray(shrunk(pixels, THUMBNAIL_SIZE))
     picture.save(output, "WEBP", quality=92, method=0)
     return output.getvalue()
