@@ -1,4 +1,4 @@
-"""Draws meshes and skies into PNG files. It needs no display."""
+"""Draws models, skies and pictures into PNG files. It needs no display."""
 
 import argparse
 import os
@@ -22,9 +22,10 @@ from asset_studio.core.gltf.model import Model
 from asset_studio.core.images import encode_png
 from asset_studio.core.look import Look
 from asset_studio.core.sky import Sky, face_paths
-from asset_studio.formats.load import load_model
+from asset_studio.formats.load import load_image, load_model
+from asset_studio.formats.table import readable_kind
 from asset_studio.render.camera import Camera, View
-from asset_studio.render.portraits import model_portrait, sky_portrait
+from asset_studio.render.portraits import model_portrait, picture_portrait, sky_portrait
 from asset_studio.render.scene import TRANSPARENT, Color, RenderScene
 from asset_studio.render.sky import PreparedSky, prepare_sky
 from asset_studio.targets.verdict import Asset, Kind
@@ -46,8 +47,8 @@ _FILES_AHEAD = 4  # how many are decoded while one is drawn
 class _Shot:
     """One file, ready to be drawn."""
 
-    scene: RenderScene
-    camera: Camera
+    subject: tuple[RenderScene, Camera] | Pixels
+    """A picture needs no drawing, and is here as it will be saved."""
     warnings: Sequence[str]
 
 
@@ -97,7 +98,11 @@ def _draw_all(
         for file, composing, output in jobs:
             try:
                 shot = composing.result()
-                pixels = headless.picture(shot.scene, shot.camera, args.size)
+                pixels = (
+                    headless.picture(*shot.subject, args.size)
+                    if isinstance(shot.subject, tuple)
+                    else shot.subject
+                )
             except AssetError as error:
                 warn_error(f"{file}: {AssetError(error.code, error.cause, error.remedy)}")
                 status = max(status, 1 if os.access(file, os.R_OK) else 2)
@@ -145,7 +150,14 @@ def _compose(args: argparse.Namespace, sky: PreparedSky | None, file: Path) -> _
             and (reason := target.judge(assets, Asset(path, Kind.SKY, path)).reason)
         ):
             raise _refused(target, reason)
-        return _Shot(*sky_portrait(faces, args.size, look, view), _missing_faces(faces))
+        return _Shot(sky_portrait(faces, args.size, look, view), _missing_faces(faces))
+    if (kind := readable_kind(path)) is Kind.SOUND:
+        raise AssetError("no-picture", "it is a sound, which has no picture", "Use inspect for it.")
+    if kind is Kind.IMAGE:
+        if target and (reason := target.judge(assets, Asset(path, kind, path)).reason):
+            raise _refused(target, reason)
+        image, losses = load_image(assets, path)
+        return _Shot(picture_portrait(image.pixels, args.size, args.background), losses)
     if target:
         model, clip, warnings = _engine_model(target, assets, path, args)
     else:
@@ -162,7 +174,7 @@ def _compose(args: argparse.Namespace, sky: PreparedSky | None, file: Path) -> _
         for each in model.pictures
         if each not in drawn
     ]
-    return _Shot(scene, camera, warnings + unset)
+    return _Shot((scene, camera), warnings + unset)
 
 
 def _engine_model(

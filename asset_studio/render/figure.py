@@ -6,7 +6,7 @@ import numpy as np
 
 from asset_studio.core.arrays import Floats
 from asset_studio.core.gltf.material import Material
-from asset_studio.core.gltf.model import Mesh, Model, Node, Primitive, Scene
+from asset_studio.core.gltf.model import Mesh, Model, Node, Primitive, SceneGraph
 from asset_studio.render.camera import Vector
 from asset_studio.render.prepared import PreparedModel, prepare
 
@@ -45,7 +45,7 @@ def figure() -> PreparedModel:
         material=Material(base_color=(0.3, 0.38, 0.5, 1.0), metallic=0.0, roughness=0.7),
     )
     node = Node(0, mesh=Mesh("figure", (primitive,)))
-    return prepare(Model(Scene("", (node,)), (node,)))
+    return prepare(Model(SceneGraph("", (node,)), (node,)))
 
 
 def _capsule(start: Vector, start_radius: float, end: Vector, end_radius: float) -> tuple[Floats, Floats]:

@@ -7,8 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from asset_studio.core.arrays import Floats
-from asset_studio.core.gltf.model import Model
-from asset_studio.core.gltf.model import Scene as NodeTree
+from asset_studio.core.gltf.model import Model, SceneGraph
 from asset_studio.render.camera import Camera, Vector, as_vector
 from asset_studio.render.figure import figure
 from asset_studio.render.prepared import PreparedModel
@@ -93,7 +92,7 @@ def props(scene: RenderScene, side: Side) -> tuple[Item, ...]:
 
 def subtree(model: Model, node: int) -> frozenset[int]:
     """The node and all below it; nothing if the model has no such node."""
-    return frozenset(each.index for each in NodeTree("", model.all_nodes[node : node + 1]).walk())
+    return frozenset(each.index for each in SceneGraph("", model.all_nodes[node : node + 1]).walk())
 
 
 def corners(low: Floats, high: Floats) -> Floats:

@@ -2,10 +2,14 @@
 
 import math
 
+import numpy as np
+
+from asset_studio.core.arrays import Pixels
 from asset_studio.core.gltf.clip import Clip
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.gltf.pose import pose_at
 from asset_studio.core.look import Look
+from asset_studio.core.resizing import resized
 from asset_studio.core.sky import Sky
 from asset_studio.render import layout
 from asset_studio.render.camera import Camera, View
@@ -42,3 +46,15 @@ def sky_portrait(
     backdrop = prepare_backdrop(sky, min(size[1] * _TEXELS_A_PIXEL, MAX_FACE))
     camera = Camera.inside((0.0, 0.15, -1.0), math.radians(80))
     return RenderScene((Side(look=look),), backdrop), camera if view is View.DEFAULT else camera.facing(view)
+
+
+def picture_portrait(pixels: Pixels, size: tuple[int, int], background: Color) -> Pixels:
+    """As large as fits, in its own shape, over the background."""
+    import PIL.Image
+
+    scale = min(size[0] / pixels.shape[1], size[1] / pixels.shape[0])
+    width, height = (max(round(side * scale), 1) for side in pixels.shape[1::-1])
+    canvas = PIL.Image.new("RGBA", size, tuple(round(each * 255) for each in background))
+    corner = (size[0] - width) // 2, (size[1] - height) // 2
+    canvas.alpha_composite(PIL.Image.fromarray(resized(pixels, width, height)), corner)
+    return np.asarray(canvas)

@@ -65,7 +65,7 @@ def refused(
 
 def unchecked(error: AssetError) -> Verdict:
     """For a file past the studio's own limits, or one that ends a worker. "It loads" would be a guess."""
-    remedy = READ_REMEDIES.get(error.code, error.remedy)
+    remedy = READ_REMEDIES[error.code] if error.code == "too-large" else error.remedy
     return Verdict(f"it was not checked: {error.cause}", code=error.code, remedy=remedy)
 
 

@@ -8,8 +8,7 @@ from pytest import approx
 
 from asset_studio.core.assets import Assets
 from asset_studio.core.gltf.material import Material
-from asset_studio.core.gltf.model import Mesh, Model, Node, Primitive
-from asset_studio.core.gltf.model import Scene as NodeTree
+from asset_studio.core.gltf.model import Mesh, Model, Node, Primitive, SceneGraph
 from asset_studio.core.gltf.pose import pose_at
 from asset_studio.render import layout
 from asset_studio.render.camera import Camera, View
@@ -29,7 +28,7 @@ def baked(posed):
         for node, part in posed.prepared.model.parts
     )
     node = Node(0, mesh=Mesh("", primitives))
-    prepared = prepare(Model(NodeTree("", (node,)), (node,)))
+    prepared = prepare(Model(SceneGraph("", (node,)), (node,)))
     return Item(prepared, prepared.rest)
 
 
@@ -133,13 +132,13 @@ def test_the_heat_map_runs_from_grey_through_green_to_red(draw):
 
 
 def test_a_model_with_no_node_draws_nothing(draw):
-    prepared = prepare(Model(NodeTree("", ()), ()))
+    prepared = prepare(Model(SceneGraph("", ()), ()))
     assert not lit(draw(scene(Item(prepared, prepared.rest), shadow=True))).any()
 
 
 def test_a_vertex_at_infinity_costs_only_its_own_triangle(draw):
     positions = np.array([*BIG, [np.inf, 0, 0], [np.nan, 0, 0], [0, 1, 0]], np.float32)
     node = Node(0, mesh=Mesh("", (Primitive(positions, np.arange(6, dtype=np.uint32), Material()),)))
-    prepared = prepare(Model(NodeTree("", (node,)), (node,)))
+    prepared = prepare(Model(SceneGraph("", (node,)), (node,)))
     shown = scene(Item(prepared, prepared.rest), shadow=True)
     assert lit(draw(shown, layout.frame(shown, Camera(), (64, 64)))).mean() > 0.2

@@ -230,7 +230,7 @@ def test_a_worker_that_dies_costs_one_asset_until_a_retry(game, open_workspace, 
     workspace.background.pixmap("crate")
     settle(workspace)
     assert len(said) == 1 and "meshes/crate.glb" in said[0] and "crashed" in said[0]
-    assert "could not check" in catalogue.verdict("crate").reason
+    assert catalogue.verdict("crate").code == "worker-crashed"
     assert catalogue.status("tree") is Status.LOADS
     victims.clear()
     workspace.background.refresh(retry=True)

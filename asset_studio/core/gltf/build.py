@@ -14,7 +14,7 @@ from asset_studio.core.gltf.build_clips import build_clips
 from asset_studio.core.gltf.build_materials import MaterialBuilder
 from asset_studio.core.gltf.document import Document
 from asset_studio.core.gltf.extensions import check_extensions
-from asset_studio.core.gltf.model import Mesh, Model, Node, Scene, Skin
+from asset_studio.core.gltf.model import Mesh, Model, Node, SceneGraph, Skin
 from asset_studio.core.gltf.primitives import build_primitive
 from asset_studio.core.gltf.schema import invalid, pick
 from asset_studio.core.gltf.transforms import decompose
@@ -57,7 +57,7 @@ def build_model(document: Document) -> Model:
         *_repeated((clip.name for clip in clips), "clip"),
     )
     model = Model(
-        scene=Scene(scene.name, roots),
+        scene=SceneGraph(scene.name, roots),
         all_nodes=nodes,
         animations=clips,
         advice=(*builder.advice, *ambiguous),

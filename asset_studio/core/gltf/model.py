@@ -93,7 +93,7 @@ class Node:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Scene:
+class SceneGraph:
     """The roots of the nodes that a model shows."""
 
     name: str
@@ -112,7 +112,7 @@ class Scene:
 class Model:
     """A decoded glTF file, shared by all its instances and never changed."""
 
-    scene: Scene
+    scene: SceneGraph
     all_nodes: tuple[Node, ...] = field(repr=False)
     """By glTF index, with those outside the scene."""
     animations: tuple[Clip, ...] = ()
@@ -132,7 +132,7 @@ class Model:
     @cached_property
     def _leaves_first(self) -> tuple[Node, ...]:
         roots = tuple(node for node in self.all_nodes if self.parents[node.index] < 0)
-        return tuple(Scene("", roots).walk())[::-1]
+        return tuple(SceneGraph("", roots).walk())[::-1]
 
     @cached_property
     def nodes(self) -> tuple[str, ...]:

@@ -21,8 +21,9 @@ from asset_studio.jobs.cache.records import (
 from asset_studio.jobs.cache.stamps import Stamps, own_files, stamp_all, unchanged
 from asset_studio.jobs.preview.thumbnails import NO_OPENGL, pictured_as, scaled_bitmap
 from asset_studio.project.catalogue import builtin_asset
+from asset_studio.targets.findings import unchecked
 from asset_studio.targets.target import Target
-from asset_studio.targets.verdict import Asset, Kind, Scan, Verdict
+from asset_studio.targets.verdict import Asset, Kind, Scan
 
 _LOOK_UP_AT_ONCE = 128
 _NEEDS_OPENGL = (Kind.MESH, Kind.SKY)
@@ -64,7 +65,7 @@ class Tracker:
         try:
             scan = self.target.scan(Assets(self._source))
         except AssetError as error:
-            scan = Scan((), advice=(Advice(error.code, str(error)),))
+            scan = Scan((), advice=(Advice(error.code, str(error), error.remedy),))
         if scan != self._scan:
             self.updates.scan = scan
             for name in self._take_scan(scan):
@@ -138,7 +139,7 @@ class Tracker:
         if work is WorkKind.VERDICT:
             self.queue.finish(work, asset.name)
             if not asset.ignored:
-                self.updates.verdicts[asset.name] = _unchecked(error)
+                self.updates.verdicts[asset.name] = unchecked(error)
 
     def take_updates(self, busy: bool, answered: int) -> Updates:
         self.save()
@@ -214,9 +215,3 @@ class Tracker:
         self.queue.finish(WorkKind.THUMBNAIL, name)
         for size in self.queue.take_sizes(name):
             self.updates.bitmaps.setdefault(name, {})[size] = scaled_bitmap(image, size)
-
-
-def _unchecked(error: AssetError) -> Verdict:
-    """It counts as failing: a wrong "loads" is the worse mistake."""
-    advice = Advice(error.code, f"These are not the engine's words: its answer is unknown. {error.remedy}")
-    return Verdict(reason=f"Asset Studio could not check this file: {error.cause}", advice=(advice,))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from asset_studio.core.errors import AssetError
-from asset_studio.core.sky import FACES
+from asset_studio.core.sky import face_paths
 from asset_studio.core.sources import FolderEntry, Source, Stamp
 from asset_studio.targets.verdict import Asset, Kind
 
@@ -11,10 +11,8 @@ Stamps = dict[str, Stamp | None]
 """By path under the root. None is a file that was looked for and not there."""
 
 
-def own_files(asset: Asset) -> list[str]:
-    if asset.kind is not Kind.SKY:
-        return [asset.path]
-    return [f"{asset.path}/{face}.png" if asset.path else f"{face}.png" for face in FACES]
+def own_files(asset: Asset) -> tuple[str, ...]:
+    return face_paths(asset.path) if asset.kind is Kind.SKY else (asset.path,)
 
 
 def stamp_of(source: Source, path: str) -> Stamp | None:

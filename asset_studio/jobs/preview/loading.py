@@ -22,8 +22,9 @@ from asset_studio.core.images import Image, decode_image, encode_png
 from asset_studio.core.resizing import PixelContent, halved, shrunk
 from asset_studio.core.sky import FACES, SEAM_LIMIT, Sky, seam_errors
 from asset_studio.core.sources import is_url
-from asset_studio.formats.table import kind_of
-from asset_studio.jobs.preview.thumbnails import authored_model, pictured_as
+from asset_studio.formats.load import load_audio, load_image, load_model, loss_advice
+from asset_studio.jobs.cache.stamps import own_files
+from asset_studio.jobs.preview.thumbnails import pictured_as
 from asset_studio.jobs.preview.waveform import Waveform
 from asset_studio.jobs.progress import Progress
 from asset_studio.jobs.workers.running import Runner, run_here
@@ -31,7 +32,6 @@ from asset_studio.render.camera import Vector
 from asset_studio.render.layout import arrange
 from asset_studio.render.prepared import PreparedModel, prepare
 from asset_studio.render.sky import PreparedSky, prepare_sky
-from asset_studio.targets.rocco.dialects import dialect_of
 from asset_studio.targets.target import EngineView, Target
 from asset_studio.targets.verdict import Asset, Kind
 
@@ -122,11 +122,6 @@ class PackPreview(Preview):
     """Of the meshes that are left out because they cost a worker."""
 
 
-def kind_of_name(target: Target, name: str) -> Kind:
-    """What the engine takes a name for, whether or not there is such a file."""
-    return dialect_of(target.name).kind_of_name(name) if target.has_ids else kind_of(name)
-
-
 def warm_up(target: Target) -> None:
     """Does in a new worker what its first preview would have to wait for."""
     target.builtin_meshes()
@@ -150,9 +145,9 @@ def load_backdrop(assets: Assets, folder: str) -> tuple[PreparedSky, bool]:
 
 
 def _read(assets: Assets, target: Target, name: str, asset: Asset | None) -> Preview:
-    if asset is None and target.has_ids:
+    if asset is None and target.naming.listed_only:
         return _unlisted(target, name)
-    asset = asset or Asset(name, kind_of(name), name)
+    asset = asset or Asset(name, target.naming.kind_of(name), name)
     size = None
     try:
         assets.resolve(asset.path)
@@ -172,7 +167,7 @@ def load_pack(
     run: Runner = run_here,
 ) -> PackPreview:
     """Lays out the meshes among `entries`, under the first sky. Those in `loaded` are not read again."""
-    names = [name for name in entries if kind_of_name(target, name) is Kind.MESH]
+    names = [name for name in entries if target.naming.kind_of(name) is Kind.MESH]
     progress.start(min(len(names), MOST_PACK_MESHES))
     meshes: dict[str, MeshPreview] = {}
     failures = []
@@ -249,22 +244,13 @@ def _load(assets: Assets, target: Target, asset: Asset, size: int | None) -> Pre
         case Kind.SKY:
             return preview_sky(assets.load_sky(asset.path), size)
         case Kind.SOUND:
-            return SoundPreview(Waveform(assets.load_audio(asset.path)), file_size=size)
+            return SoundPreview(Waveform(load_audio(assets, asset.path)[0]), file_size=size)
         case Kind.IMAGE:
-            return preview_image(_image(assets, asset), size)
+            return preview_image(load_image(assets, asset.path)[0], size)
         case _:
             if size is None and not is_url(assets.source.root):
                 raise missing(asset.path)
             return Preview(file_size=size)
-
-
-def _image(assets: Assets, asset: Asset) -> Image:
-    if asset.kind is Kind.FILE:
-        from asset_studio.formats.hdr import develop, read_rgbe
-
-        rgb = develop(read_rgbe(assets.load(asset.path)), stops=0)[..., :3]
-        return Image(np.dstack([rgb, np.full(rgb.shape[:2], 255, np.uint8)]), "HDR")
-    return assets.load_image(asset.path)
 
 
 def _load_mesh(
@@ -292,7 +278,8 @@ def _load_mesh(
     with ThreadPoolExecutor(1) as helper:
         engine_side = helper.submit(as_engine)
         try:
-            authored = ready(authored_model(assets, asset))
+            model, losses = load_model(assets, asset.path)
+            authored = ready(model)
         except AssetError as error:
             view, engine = engine_side.result()
             if engine is None:
@@ -302,10 +289,8 @@ def _load_mesh(
     model = authored.model
     if still:
         return MeshPreview(authored, engine, view, memory=gpu_memory(model))
-    swatches = _swatches(model)
-    return MeshPreview(
-        authored, engine, view, model.full_advice(), gpu_memory(model), swatches, file_size=size
-    )
+    advice = (*loss_advice(losses), *model.full_advice())
+    return MeshPreview(authored, engine, view, advice, gpu_memory(model), _swatches(model), file_size=size)
 
 
 def _prepare_still(model: Model) -> PreparedModel:
@@ -316,7 +301,7 @@ def _prepare_still(model: Model) -> PreparedModel:
 
 
 def _pack_member(assets: Assets, target: Target, name: str, asset: Asset | None) -> Preview:
-    if asset is None and target.has_ids:
+    if asset is None and target.naming.listed_only:
         return _unlisted(target, name)
     return _load_mesh(assets, target, asset or Asset(name, Kind.MESH, name), None, still=True)
 
@@ -329,7 +314,7 @@ def _unlisted(target: Target, name: str) -> Preview:
         "missing", "there is no asset of this name", "Names are case-sensitive: check the spelling.", name
     )
     view = _fallback(target, error.cause)
-    if view.model and kind_of_name(target, name) is Kind.MESH:
+    if view.model and target.naming.kind_of(name) is Kind.MESH:
         return MeshPreview(None, prepare(view.model), view, error=error)
     return Preview(error=error)
 
@@ -339,8 +324,7 @@ def _fallback(target: Target, reason: str) -> EngineView:
 
 
 def _file_size(assets: Assets, asset: Asset) -> int | None:
-    paths = [f"{asset.path}/{face}.png" for face in FACES] if asset.kind is Kind.SKY else [asset.path]
-    sizes = [stamp[1] for path in paths if (stamp := assets.source.stamp(path))]
+    sizes = [stamp[1] for path in own_files(asset) if (stamp := assets.source.stamp(path))]
     return sum(sizes) if sizes else None
 
 

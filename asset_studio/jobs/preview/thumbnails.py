@@ -11,10 +11,11 @@ from asset_studio.core.arrays import Pixels
 from asset_studio.core.assets import Assets
 from asset_studio.core.audio import Audio
 from asset_studio.core.errors import AssetError
-from asset_studio.core.gltf.build import decode_model
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.resizing import shrunk
 from asset_studio.core.sources import Source
+from asset_studio.formats.load import load_audio, load_image, load_model
+from asset_studio.formats.table import readable_kind
 from asset_studio.jobs.background.updates import THUMBNAIL_SIZE, Bitmap
 from asset_studio.jobs.cache.records import ThumbnailRecord
 from asset_studio.jobs.cache.stamps import RecordingSource, own_files
@@ -30,15 +31,14 @@ Opener = Callable[[], "Headless"]
 
 NO_OPENGL = "no-opengl"
 
-_IMPORTABLE = {".obj": Kind.MESH, ".hdr": Kind.IMAGE}
 _BARS = 24
 _BAR_COLOR = (72, 176, 200, 255)  # readable on the dark theme and the light one
 
 
 def pictured_as(asset: Asset) -> Kind | None:
-    """None if it has no picture. No engine loads .obj or .hdr, but downloads are full of them."""
+    """None if it has no picture. A file that no engine loads has one too, if the studio reads it."""
     if asset.kind is Kind.FILE:
-        return _IMPORTABLE.get(asset.path[-4:].lower())
+        return readable_kind(asset.path)
     return None if asset.kind is Kind.SHADER else asset.kind
 
 
@@ -87,31 +87,13 @@ def _draw(assets: Assets, target: Target, asset: Asset, opener: Opener) -> Pixel
                 raise next(iter(sky.errors.values()))
             return _headless(opener).sky_portrait(sky, (THUMBNAIL_SIZE, THUMBNAIL_SIZE))
         case Kind.SOUND:
-            return _sound_bars(assets.load_audio(asset.path))
+            return _sound_bars(load_audio(assets, asset.path)[0])
         case _:
-            return _enlarged(_image(assets, asset))
-
-
-def authored_model(assets: Assets, asset: Asset) -> Model:
-    if asset.kind is Kind.FILE:
-        from asset_studio.formats.obj.writer import obj_to_glb
-
-        return decode_model(obj_to_glb(assets.load(asset.path), asset.path, assets.source)[0])
-    return assets.load_model(asset.path)
+            return _enlarged(load_image(assets, asset.path, enough=2 * THUMBNAIL_SIZE)[0].pixels)
 
 
 def _model(assets: Assets, target: Target, asset: Asset) -> Model:
-    return authored_model(assets, asset) if asset.path else target.builtin_meshes()[asset.name]
-
-
-def _image(assets: Assets, asset: Asset) -> Pixels:
-    if asset.kind is Kind.FILE:
-        from asset_studio.formats.hdr import develop, read_rgbe
-
-        rgbe = read_rgbe(assets.load(asset.path))
-        step = max(1, rgbe.shape[1] // (4 * THUMBNAIL_SIZE))
-        return develop(rgbe[::step, ::step], stops=0)
-    return assets.load_image(asset.path).pixels
+    return load_model(assets, asset.path)[0] if asset.path else target.builtin_meshes()[asset.name]
 
 
 @cache

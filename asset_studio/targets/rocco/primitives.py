@@ -8,7 +8,7 @@ from types import MappingProxyType
 import numpy as np
 
 from asset_studio.core.arrays import Floats, Ints, frozen
-from asset_studio.core.gltf.model import Mesh, Model, Node, Primitive, Scene
+from asset_studio.core.gltf.model import Mesh, Model, Node, Primitive, SceneGraph
 from asset_studio.targets.rocco.dialects import Dialect
 from asset_studio.targets.rocco.materials import MATTE
 
@@ -84,4 +84,4 @@ def _model(name: str, patches: list[_Patch]) -> Model:
     joined = frozen(np.concatenate(indices).astype(np.uint32))
     primitive = Primitive(positions, joined, material, normals=normals, uvs=(joined_uvs,))
     node = Node(0, name, mesh=Mesh(name, (primitive,)))
-    return Model(Scene("", (node,)), (node,))
+    return Model(SceneGraph("", (node,)), (node,))

@@ -8,7 +8,7 @@ import numpy as np
 from asset_studio.core.arrays import AnyArray, Floats, frozen
 from asset_studio.core.gltf.clip import Channel, Clip, Decoded
 from asset_studio.core.gltf.material import Material
-from asset_studio.core.gltf.model import Mesh, Model, Node, Primitive, Scene, Skin
+from asset_studio.core.gltf.model import Mesh, Model, Node, Primitive, SceneGraph, Skin
 from asset_studio.core.gltf.transforms import decompose, normalized
 from asset_studio.targets.rocco import schema
 from asset_studio.targets.rocco.glb import Glb
@@ -29,7 +29,7 @@ def view_of(mesh: LoadedMesh) -> EngineView:
     nodes = (skeleton.get(index) or Node(index, node.name or "") for index, node in enumerate(gltf.nodes))
     clips = list(enumerate(rig.clips if rig else ()))
     model = Model(
-        Scene("", (*roots, merged)),
+        SceneGraph("", (*roots, merged)),
         (*nodes, merged),
         tuple(Clip(index, clip.name, partial(_channels, mesh.glb, clip)) for index, clip in clips),
         stored_bind_pose=True,

@@ -9,4 +9,4 @@ if TYPE_CHECKING:
 def make_target(name: str) -> "Target":
     from asset_studio.targets.web.target import WebTarget
 
-    return WebTarget()
+    return WebTarget(name)

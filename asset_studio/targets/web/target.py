@@ -36,7 +36,7 @@ _BY_CODE = {"needs-decoder": WebReason.NEEDS_DECODER, "missing": WebReason.MISSI
 class WebTarget:
     """Answers for a three.js game that fetches its files by path."""
 
-    name: ClassVar[str] = "web"
+    name: str
     has_ids: ClassVar[bool] = False
     look: ClassVar[Look] = Look(ToneMap.NONE)  # three.js's default
     naming: ClassVar[WebNaming] = WebNaming(in_urls=True)
