@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import cached_property
 
 import numpy as np
 
 from asset_studio.core.arrays import Floats, Ints, frozen
+from asset_studio.core.caching import cached_property
 from asset_studio.core.errors import Advice
 from asset_studio.core.gltf.clip import Clip
 from asset_studio.core.gltf.material import Material, Picture
@@ -93,7 +93,7 @@ class Node:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Scene:
+class SceneGraph:
     """The roots of the nodes that a model shows."""
 
     name: str
@@ -112,7 +112,7 @@ class Scene:
 class Model:
     """A decoded glTF file, shared by all its instances and never changed."""
 
-    scene: Scene
+    scene: SceneGraph
     all_nodes: tuple[Node, ...] = field(repr=False)
     """By glTF index, with those outside the scene."""
     animations: tuple[Clip, ...] = ()
@@ -124,6 +124,15 @@ class Model:
     """Paths under the root that the file names, found or not."""
     stored_bind_pose: bool = False
     """With no clip playing, skinned vertices draw exactly as stored, as rocco draws them."""
+
+    def __getstate__(self) -> dict[str, object]:
+        # Pickle recurses, so it must have met a node's children before it meets the node.
+        return {"_leaves_first": self._leaves_first} | vars(self)
+
+    @cached_property
+    def _leaves_first(self) -> tuple[Node, ...]:
+        roots = tuple(node for node in self.all_nodes if self.parents[node.index] < 0)
+        return tuple(SceneGraph("", roots).walk())[::-1]
 
     @cached_property
     def nodes(self) -> tuple[str, ...]:

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field, replace
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError, naming
 from asset_studio.core.sources import MemorySource, Source
-from asset_studio.core.text import listing
 from asset_studio.formats.gltf_links import relinked
 from asset_studio.formats.load import CONVERTED_SUFFIX, read_for_games, read_image
 from asset_studio.formats.reading import InputFile
@@ -67,7 +66,7 @@ def _file(conversion: Conversion, target: Target) -> Converted:
     files = {} if outcome.data is None else {suffix_of(outcome.asset.path): outcome.data}
     changes += (each for each in outcome.changes if each.code != "set-suffix")  # it is renamed anyway
     if twins := conversion.candidate.twins:
-        changes.append(Remark("identical-files", f"Passed over {listing(twins)}, identical to this."))
+        changes.append(Remark("identical-files", f"Passed over {', '.join(twins)}, identical to this."))
     return Converted(
         replace(
             outcome, files={}, replaced={}, data=None, changes=tuple(changes), losses=losses + outcome.losses

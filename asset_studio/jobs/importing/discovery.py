@@ -6,6 +6,7 @@ import stat
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from asset_studio.core.errors import AssetError, naming
@@ -18,6 +19,7 @@ from asset_studio.jobs.importing.candidate import Candidate
 from asset_studio.jobs.importing.models import fold_copies, is_showcase, is_spare_map, model_stem, side_files
 from asset_studio.jobs.importing.stems import GENERIC_STEMS, telling_folder, told_apart
 from asset_studio.jobs.progress import Progress
+from asset_studio.jobs.workers.running import Runner, run_here
 from asset_studio.repair.sky.face_names import face_sets
 from asset_studio.repair.sky.layouts import has_holes, layout_of, looks_like_sky
 from asset_studio.targets.verdict import Kind
@@ -63,20 +65,23 @@ class _Download:
 
 
 def discover(
-    paths: Sequence[Path], as_kind: Kind | None = None, progress: Progress | None = None
+    paths: Sequence[Path],
+    as_kind: Kind | None = None,
+    progress: Progress | None = None,
+    run: Runner = run_here,
 ) -> list[Candidate]:
     """Meshes, skies, sounds, then images. `as_kind` overrules what each picture is taken for."""
-    search = _Finder(as_kind, progress or Progress())
+    search = _Finder(as_kind, progress or Progress(), run)
     search.progress.start(0, "Looking through the files")
-    found = [candidate for download in _downloads(paths) for candidate in search.through(download)]
-    found = told_apart(found)
+    found = [candidate for download in _downloads(paths, run) for candidate in search.through(download)]
+    found = told_apart(found, run)
     found += [candidate for path in dict.fromkeys(paths) for candidate in _locked_folders(path)]
     return sorted(
         found, key=lambda each: (each.problem is not None, _ORDER.index(each.kind), each.stem.lower())
     )
 
 
-def _downloads(paths: Sequence[Path]) -> list[_Download]:
+def _downloads(paths: Sequence[Path], run: Runner) -> list[_Download]:
     """Picked files come first: after `import *`, their textures may lie in one of the folders."""
     picked: dict[Path, list[str]] = defaultdict(list)
     folders = []
@@ -91,7 +96,7 @@ def _downloads(paths: Sequence[Path]) -> list[_Download]:
             folders.append(_Download(source, path, _listed(source)))
         elif not path.name.startswith("._"):
             picked[path.parent].append(path.name)
-    return [_picked(folder, names) for folder, names in picked.items()] + folders
+    return [_picked(folder, names, run) for folder, names in picked.items()] + folders
 
 
 def _locked_folders(path: Path) -> Iterator[Candidate]:
@@ -105,7 +110,7 @@ def _locked_folders(path: Path) -> Iterator[Candidate]:
             yield Candidate(FolderSource(path), (name,), name, Kind.FILE, error.filename, problem=problem)
 
 
-def _picked(folder: Path, names: list[str]) -> _Download:
+def _picked(folder: Path, names: list[str], run: Runner) -> _Download:
     """Reaches up for `../textures/a.png`. Only for pictures: a model must not pull private files in."""
     here, real = _Download(FolderSource(folder), folder, names, True), folder.resolve()
     if not (above := real.parents[:_FOLDERS_UP]):
@@ -116,7 +121,7 @@ def _picked(folder: Path, names: list[str]) -> _Download:
         each
         for path in paths
         if readable_kind(path) is Kind.MESH
-        for each in side_files(source, path, ())
+        for each in side_files(source, path, (), run)
         if not each.startswith(prefix)
     ]
     if any(map(source.stamp, outside)) and all(map(_is_picture, outside)):
@@ -140,15 +145,18 @@ def _is_litter(name: str) -> bool:
 class _Finder:
     """Finds the candidates of downloads, leaving out their models' own textures."""
 
-    def __init__(self, as_kind: Kind | None, progress: Progress) -> None:
+    def __init__(self, as_kind: Kind | None, progress: Progress, run: Runner) -> None:
         self.progress = progress
+        self._run = run
         self._as_kind = as_kind
         self._textures: set[tuple[str, int | None]] = set()
         """By file name and size, since kits put a copy beside each format."""
 
     def through(self, download: _Download) -> Iterator[Candidate]:
         files = download.files
-        models = fold_copies(download.source, (path for path in files if format_of(path).kind is Kind.MESH))
+        models = fold_copies(
+            download.source, (path for path in files if format_of(path).kind is Kind.MESH), self._run
+        )
         pictures = list(filter(_is_picture, files))
         self.progress.total += len(models) + len(pictures)
         for best, *copies in models:
@@ -175,12 +183,16 @@ class _Finder:
     def _note_textures(self, source: Source, copies: list[str], pictures: list[str]) -> None:
         for path in [each for each in copies if readable_kind(each)] or copies:
             self.progress.check()
-            self._textures |= {_identity(source, each) for each in side_files(source, path, pictures)}
+            self._textures |= {
+                _identity(source, each) for each in side_files(source, path, pictures, self._run)
+            }
         self.progress.advance()
 
     def _pictures(self, download: _Download, paths: list[str]) -> Iterator[Candidate]:
         sets = [] if self._as_kind is Kind.IMAGE else list(face_sets(paths))
-        sets = [each for each in sets if self._as_kind or not _is_sprite(download.source, each[1][0])]
+        sets = [
+            each for each in sets if self._as_kind or not _is_sprite(download.source, each[1][0], self._run)
+        ]
         for name, faces in sets:
             origin = str((download.place / faces[0]).parent)
             yield Candidate(download.source, faces, name or download.folder_name(faces[0]), Kind.SKY, origin)
@@ -188,7 +200,7 @@ class _Finder:
         for path in paths:
             self.progress.check()
             if path not in taken:
-                yield _picture(download, path, self._as_kind)
+                yield _picture(download, path, self._as_kind, self._run)
             self.progress.advance()
 
     def _other(self, download: _Download, path: str, has_models: bool) -> Iterator[Candidate]:
@@ -219,12 +231,16 @@ class _Finder:
             yield from self.through(_Download(source, outer.place / path, files))
 
 
-def _is_sprite(source: Source, path: str) -> bool:
+def _is_sprite(source: Source, path: str, run: Runner) -> bool:
     """Arrows and characters also come as left, right, up, down, front and back."""
     try:
-        return has_holes(read_image(source, path)[0].pixels)
+        return run(partial(_has_holes, source, path), path)
     except AssetError:
         return False
+
+
+def _has_holes(source: Source, path: str) -> bool:
+    return has_holes(read_image(source, path)[0].pixels)
 
 
 def _identity(source: Source, path: str) -> tuple[str, int | None]:
@@ -232,17 +248,21 @@ def _identity(source: Source, path: str) -> tuple[str, int | None]:
     return posixpath.basename(path), stamp[1] if stamp else None
 
 
-def _picture(download: _Download, path: str, as_kind: Kind | None) -> Candidate:
+def _picture(download: _Download, path: str, as_kind: Kind | None, run: Runner) -> Candidate:
     if format_of(path).holds_light:
         return download.candidate(path, as_kind or Kind.SKY, can_be_sky=True)
     try:
         with naming(path):
-            data, _ = read_for_games(download.source, path)
-            width, height = image_size(data)
-            shaped = layout_of(width, height) is not None
-            kind = as_kind or (
-                Kind.SKY if shaped and looks_like_sky(decode_image(data).pixels) else Kind.IMAGE
-            )
+            kind, can_be_sky = run(partial(_picture_kind, download.source, path, as_kind), path)
     except AssetError as error:
         return download.candidate(path, as_kind or Kind.IMAGE, problem=error)
-    return download.candidate(path, kind, can_be_sky=shaped or width > height)
+    return download.candidate(path, kind, can_be_sky=can_be_sky)
+
+
+def _picture_kind(source: Source, path: str, as_kind: Kind | None) -> tuple[Kind, bool]:
+    """What it is taken for, and whether it could be a sky."""
+    data, _ = read_for_games(source, path)
+    width, height = image_size(data)
+    shaped = layout_of(width, height) is not None
+    kind = as_kind or (Kind.SKY if shaped and looks_like_sky(decode_image(data).pixels) else Kind.IMAGE)
+    return kind, shaped or width > height

@@ -16,6 +16,7 @@ from asset_studio.formats.kind import Kind
 from asset_studio.formats.table import suffix_of
 from asset_studio.jobs.importing.candidate import Candidate
 from asset_studio.jobs.importing.models import folder_words, side_files
+from asset_studio.jobs.workers.running import Runner
 from asset_studio.project.file_names import name_key
 
 GENERIC_STEMS = frozenset(("model", "scene", "mesh", "untitled"))
@@ -37,7 +38,7 @@ def telling_folder(origin: str) -> str | None:
     return None
 
 
-def told_apart(candidates: Sequence[Candidate]) -> list[Candidate]:
+def told_apart(candidates: Sequence[Candidate], run: Runner) -> list[Candidate]:
     """Of those that would get one name, identical ones are taken once, and the rest are numbered."""
     namesakes: dict[tuple[Kind, str, str], list[Candidate]] = defaultdict(list)
     kept = [each for each in candidates if each.problem]
@@ -48,7 +49,7 @@ def told_apart(candidates: Sequence[Candidate]) -> list[Candidate]:
     taken = {(each.kind, name_key(each.stem)) for each in candidates}
     for group in namesakes.values():
         used: set[str] = set()
-        for each in _distinct(group) if len(group) > 1 else group:
+        for each in _distinct(group, run) if len(group) > 1 else group:
             stem = each.stem
             if name_key(stem) in used:
                 numbered = (f"{stem}-{number}" for number in count(2))
@@ -63,21 +64,21 @@ def _plainness(candidate: Candidate) -> tuple[int, int]:
     return len(candidate.stem), len(Path(candidate.origin).parts)
 
 
-def _distinct(group: Iterable[Candidate]) -> list[Candidate]:
+def _distinct(group: Iterable[Candidate], run: Runner) -> list[Candidate]:
     firsts: dict[object, Candidate] = {}
     for each in group:
-        key = _digest(each) or each
+        key = _digest(each, run) or each
         first = firsts.setdefault(key, each)
         if first is not each:
             firsts[key] = replace(first, twins=(*first.twins, each.origin))
     return list(firsts.values())
 
 
-def _digest(candidate: Candidate) -> bytes | None:
+def _digest(candidate: Candidate, run: Runner) -> bytes | None:
     """Of its files and their side files, since two models can differ in a texture alone."""
     source, paths, digest = candidate.source, list(candidate.paths), hashlib.sha256()
     if candidate.kind is Kind.MESH:
-        paths += sorted(side_files(source, paths[0], ()), key=posixpath.basename)
+        paths += sorted(side_files(source, paths[0], (), run), key=posixpath.basename)
     with suppress(AssetError):
         for path in paths:
             digest.update(hashlib.sha256(source.read(path) if source.stamp(path) else b"").digest())
