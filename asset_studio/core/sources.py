@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from operator import attrgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import IO, TYPE_CHECKING, NamedTuple, Protocol
 
 from asset_studio.core.caching import cached_property
 from asset_studio.core.errors import AssetError, naming
@@ -148,12 +148,16 @@ class MemorySource:
 class ZipSource:
     """A zip, or the folder `inside` it. It is opened on first use. Members that would escape are left out."""
 
-    def __init__(self, file: str | Path, inside: str = "") -> None:
+    def __init__(
+        self, file: str | Path, inside: str = "", within: "tuple[ZipSource, str] | None" = None
+    ) -> None:
+        """`within` is the zip that holds this one, and its path there."""
         self._file = Path(file)
+        self._within = within
         self._prefix = f"{inside.strip('/')}/" if inside else ""
         self._lock = threading.Lock()
         self.root = f"{os.fspath(file)}/{self._prefix}"
-        self._opening = (file, inside, os.urandom(8))
+        self._opening = (file, inside, within, os.urandom(8))
 
     def __reduce__(self) -> tuple[Callable[..., "ZipSource"], tuple[object, ...]]:
         return _zip_copy, self._opening
@@ -169,6 +173,10 @@ class ZipSource:
                 with self._lock, self._archive.open(member) as file:
                     # Never more than was declared, whatever the stream holds.
                     return file.read(member.file_size + 1)
+            except NotImplementedError as error:
+                method = "Deflate64" if member.compress_type == 9 else f"method {member.compress_type}"
+                cause = f"the zip is packed with {method}, which is not read"
+                raise AssetError("unreadable", cause, "Unpack it, and use that folder.") from error
             except Exception as error:  # each compression method has errors of its own
                 raise self._damaged(error) from error
 
@@ -182,12 +190,21 @@ class ZipSource:
         member = self._members.get(path)
         return None if member is None else (member.CRC, member.file_size)
 
+    def nested(self, path: str) -> "ZipSource":
+        """The zip at `path` in this one."""
+        return ZipSource(f"{self.root}{path}", within=(self, path))
+
+    @property
+    def sizes(self) -> list[int]:
+        """Of each file, once unpacked."""
+        return [each.file_size for each in self._members.values()]
+
     @cached_property
     def _archive(self) -> "zipfile.ZipFile":
         import zipfile
 
         try:
-            return zipfile.ZipFile(self._file)
+            return zipfile.ZipFile(_spooled(*self._within) if self._within else self._file)
         except OSError as error:
             raise read_error(error, str(self._file)) from error
         except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
@@ -197,9 +214,7 @@ class ZipSource:
     def _members(self) -> dict[str, "zipfile.ZipInfo"]:
         members = self._archive.infolist()
         with naming(str(self._file)):
-            remedy = "Unpack the part that you need, and use that folder."
-            require_at_most(len(members), MAX_ZIP_ENTRIES, "files", remedy)
-            require_at_most(sum(each.file_size for each in members), MAX_ZIP_BYTES, "bytes unpacked", remedy)
+            require_zip_limits(len(members), sum(each.file_size for each in members))
         named = ((_member_path(each), each) for each in members)
         return {
             path.removeprefix(self._prefix): each
@@ -216,10 +231,27 @@ class ZipSource:
         return AssetError("unreadable", cause, "Download or pack it again.", str(self._file))
 
 
-@lru_cache(maxsize=2)
-def _zip_copy(file: str | Path, inside: str, _original: bytes) -> ZipSource:
+def require_zip_limits(files: int, size: int) -> None:
+    remedy = "Unpack the part that you need, and use that folder."
+    require_at_most(files, MAX_ZIP_ENTRIES, "files", remedy)
+    require_at_most(size, MAX_ZIP_BYTES, "bytes unpacked", remedy)
+
+
+def _spooled(outer: ZipSource, path: str) -> IO[bytes]:
+    """On disk if it is large, since a bundle may hold many kits, all open at once."""
+    from tempfile import SpooledTemporaryFile
+
+    copy = SpooledTemporaryFile(2**20)  # noqa: SIM115 (it lives as long as its zip)
+    copy.write(outer.read(path))
+    return copy
+
+
+@lru_cache(maxsize=8)
+def _zip_copy(
+    file: str | Path, inside: str, within: tuple[ZipSource, str] | None, _original: bytes
+) -> ZipSource:
     """Copies of one source are one object, so a worker lists a zip once, and again for a newer source."""
-    return ZipSource(file, inside)
+    return ZipSource(file, inside, within)
 
 
 def _member_path(member: "zipfile.ZipInfo") -> str | None:

@@ -1,10 +1,14 @@
 """An import writes only what will load, drops no model, and says what it took for what."""
 
+import io
 import json
+import pickle
+import zipfile
 
 import pytest
 
 from asset_studio.cli.main import main
+from asset_studio.core import sources
 from asset_studio.core.assets import Assets
 from tests.support.games import tone, write_files
 from tests.support.gltf import box, png, textured_tri, tri
@@ -131,3 +135,44 @@ def test_a_model_is_left_out_for_what_no_repair_got_past(bring):
     lines = tri(mode=3)
     [entry] = bring({"a.gltf": lines.gltf("a.bin"), "a.bin": bytes(lines.binary)}).values()
     assert entry["reason"] == "a primitive is not triangles"
+
+
+def zipped(files, method=None):
+    output = io.BytesIO()
+    with zipfile.ZipFile(output, "w") as archive:
+        for path, data in files.items():
+            archive.writestr(path, data)
+            archive.filelist[-1].compress_type = method or zipfile.ZIP_STORED
+    return output.getvalue()
+
+
+def test_a_zip_inside_a_zip_is_opened_and_names_its_model(bring):
+    inner = zipped({"model.glb": textured_tri(uri="t.png").glb(), "t.png": png()})
+    report = bring({"all.zip": zipped({"source/bike.zip": inner, "van.glb": SMALL})}, picked="all.zip")
+    assert sorted(report) == loading(report) == ["bike", "van"]
+    assert "embed-textures" in report["bike"]["applied"]
+
+
+def test_an_inner_zip_reaches_a_worker(tmp_path):
+    write_files(tmp_path, {"all.zip": zipped({"in.zip": zipped({"a.glb": SMALL})})})
+    inner = sources.ZipSource(tmp_path / "all.zip").nested("in.zip")
+    assert pickle.loads(pickle.dumps(inner)).read("a.glb") == SMALL
+
+
+def test_zips_inside_a_zip_share_its_limits_and_have_a_depth(bring, monkeypatch):
+    monkeypatch.setattr(sources, "MAX_ZIP_ENTRIES", 6)
+    kits = {f"{kit}.zip": zipped({f"{kit}{at}.glb": SMALL for at in range(3)}) for kit in "ab"}
+    deep = zipped({"a.glb": SMALL})
+    for _ in range(4):
+        deep = zipped({"deeper.zip": deep})
+    report = bring({"all.zip": zipped(kits), "deep.zip": deep})
+    assert loading(report) == ["a0", "a1", "a2"]
+    assert sorted(filter(None, (each["reason"] for each in report.values()))) == [
+        "it has 8 files, and the limit is 6",
+        "it lies inside 4 other zips",
+    ]
+
+
+def test_a_zip_of_a_method_that_is_not_read_is_not_called_damaged(bring):
+    [entry] = bring({"big.zip": zipped({"a.glb": SMALL}, method=9)}).values()
+    assert entry["reason"] == "the zip is packed with Deflate64, which is not read"

@@ -12,7 +12,7 @@ from pathlib import Path
 from asset_studio.core.errors import AssetError, naming
 from asset_studio.core.files import read_error
 from asset_studio.core.images import decode_image, image_size
-from asset_studio.core.sources import FolderSource, Source, ZipSource
+from asset_studio.core.sources import FolderSource, Source, ZipSource, require_zip_limits
 from asset_studio.formats.load import read_for_games, read_image
 from asset_studio.formats.table import format_of, readable_kind, suffix_of, why_unread
 from asset_studio.jobs.importing.candidate import Candidate
@@ -27,6 +27,7 @@ from asset_studio.targets.verdict import Kind
 _ORDER = (Kind.MESH, Kind.SKY, Kind.SOUND, Kind.IMAGE, Kind.FILE)
 _COMPANIONS = (".bin", ".mtl")
 _FOLDERS_UP = 2
+_MOST_ZIPS_DEEP = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +39,8 @@ class _Download:
     files: Sequence[str]
     picked: bool = False
     """The user named each file, so none is passed over without a word."""
+    depth: int = 0
+    """How many zips it is inside, itself included."""
 
     def candidate(
         self,
@@ -148,6 +151,8 @@ class _Finder:
     def __init__(self, as_kind: Kind | None, progress: Progress, run: Runner) -> None:
         self.progress = progress
         self._run = run
+        self._zipped = (0, 0)
+        """The files and bytes of the outermost zip so far."""
         self._as_kind = as_kind
         self._textures: set[tuple[str, int | None]] = set()
         """By file name and size, since kits put a copy beside each format."""
@@ -218,17 +223,25 @@ class _Finder:
             yield download.candidate(path, Kind.FILE, problem=problem)
 
     def _zip(self, outer: _Download, path: str) -> Iterator[Candidate]:
+        """A zip and all those inside it share one zip's limits."""
         try:
-            if isinstance(outer.source, ZipSource):
-                raise AssetError(
-                    "nested-zip", "it is a zip inside a zip", "Unpack the outer one, and import that."
-                )
-            source = ZipSource(outer.place / path)
-            files = _listed(source)
+            if not isinstance(outer.source, ZipSource):
+                source, self._zipped = ZipSource(outer.place / path), (0, 0)
+            elif outer.depth < _MOST_ZIPS_DEEP:
+                require_zip_limits(*self._zipped)
+                source = outer.source.nested(path)
+            else:
+                cause = f"it lies inside {outer.depth} other zips"
+                raise AssetError("nested-zip", cause, "Unpack the outer ones, and import that.")
+            sizes = source.sizes
+            self._zipped = self._zipped[0] + len(sizes), self._zipped[1] + sum(sizes)
+            require_zip_limits(*self._zipped)
         except AssetError as error:
             yield outer.candidate(path, Kind.FILE, problem=error)
         else:
-            yield from self.through(_Download(source, outer.place / path, files))
+            yield from self.through(
+                _Download(source, outer.place / path, _listed(source), depth=outer.depth + 1)
+            )
 
 
 def _is_sprite(source: Source, path: str, run: Runner) -> bool:
