@@ -163,7 +163,7 @@ def _compose(args: argparse.Namespace, sky: PreparedSky | None, file: Path) -> _
     else:
         model, reading = load_model(assets, path)
         clip, warnings = chosen_clip(model, args), [*reading.losses, *reading.notes]
-    if not model.parts:
+    if not model.parts and not model.animations:
         warnings.append("its scene holds no mesh, so the picture is empty")
     scene, camera = model_portrait(
         model, args.size, clip=clip, time=args.time, look=look, sky=sky, background=args.background, view=view

@@ -47,7 +47,7 @@ def over_meshes(draw_list: DrawList) -> Floats:
     """The segments that always show."""
     found = _axes(draw_list) if Overlay.AXES in draw_list.scene.overlays else []
     for item in draw_list.side.items:
-        if shows_skeleton(draw_list):
+        if shows_skeleton(draw_list) or len(item.prepared.bare_joints):
             found += _skeleton(item)
         if item.selected is not None:
             origin = node_origins(item)[item.selected : item.selected + 1]
@@ -101,10 +101,13 @@ def _axes(draw_list: DrawList) -> list[Floats]:
 
 def _skeleton(item: Item) -> list[Floats]:
     model, origins = item.prepared.model, node_origins(item)
-    joints = np.array(sorted(model.joints), np.intp)
+    is_bare = len(item.prepared.bare_joints) > 0
+    joints = item.prepared.bare_joints if is_bare else np.array(sorted(model.joints), np.intp)
+    # With nothing else to see, it must read in a thumbnail that is shown at a quarter of its size.
+    bone, dot = (5.0, 8.0) if is_bare else (2.0, 5.0)
     children = joints[np.isin(model.parents[joints], joints)]
-    bones = _outlined(origins[model.parents[children]], origins[children], 2.0, _BONE)
-    return bones + _outlined(origins[joints], origins[joints], 5.0, _BONE)
+    bones = _outlined(origins[model.parents[children]], origins[children], bone, _BONE)
+    return bones + _outlined(origins[joints], origins[joints], dot, _BONE)
 
 
 def _outlined(starts: Floats, ends: Floats, width: float, color: Color) -> list[Floats]:

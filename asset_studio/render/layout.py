@@ -12,6 +12,7 @@ from asset_studio.render.camera import Camera, Vector, as_vector
 from asset_studio.render.figure import figure
 from asset_studio.render.prepared import PreparedModel
 from asset_studio.render.scene import Item, Overlay, RenderScene, Side
+from asset_studio.render.skeleton import joint_places
 
 _CORNERS = np.array(list(itertools.product((False, True), repeat=3)))
 _FIGURE_GAP = 0.55
@@ -27,6 +28,8 @@ def frame(scene: RenderScene, camera: Camera, size: tuple[float, float]) -> Came
         for item in (*side.items, *props(scene, side)):
             posed = (item.pose.positions(*part) for part in item.prepared.model.parts)
             points += [camera.outermost(positions, aspect) + item.offset for positions in posed]
+            if len(joints := item.prepared.bare_joints):
+                points.append(joint_places(item.pose, joints) + item.offset)
         if Overlay.BOX in scene.overlays:
             points += [corners(*np.add(item.box, item.offset)) for item in side.items if item.box]
     return camera.framed(np.concatenate(points), aspect)

@@ -12,6 +12,7 @@ from asset_studio.core.gltf.pose import Pose, pose_at
 from asset_studio.core.resizing import PixelContent, resized
 from asset_studio.render.geometry import Boxes, Geometry, build_geometry, joint_boxes, rigid_box
 from asset_studio.render.mipmaps import mip_chain
+from asset_studio.render.skeleton import bare_joints, joint_places
 
 MAX_TEXTURE = 4096
 
@@ -43,6 +44,8 @@ class PreparedModel:
     rest: Pose
     bounds: tuple[Floats, Floats]
     """Of the rest pose."""
+    bare_joints: Ints
+    """Drawn as a skeleton, for want of a mesh."""
 
 
 def prepare(model: Model, max_texture: int = MAX_TEXTURE) -> PreparedModel:
@@ -50,7 +53,9 @@ def prepare(model: Model, max_texture: int = MAX_TEXTURE) -> PreparedModel:
     pictures = _decoded_pictures(model, max_texture)
     parts = _parts(model, pictures)
     boxes = _part_boxes(parts)
-    rest = pose_at(model)
+    rest, joints = pose_at(model), bare_joints(model)
+    places = joint_places(rest, joints) if len(joints) else np.zeros((0, 3))
+    extent = (places.min(axis=0), places.max(axis=0)) if len(places) else (np.zeros(3), np.zeros(3))
     return PreparedModel(
         model=model,
         parts=parts,
@@ -62,7 +67,8 @@ def prepare(model: Model, max_texture: int = MAX_TEXTURE) -> PreparedModel:
         ),
         box_starts=np.cumsum([0, *(len(each.matrices) for each in boxes)])[:-1],
         rest=rest,
-        bounds=rest.bounds() or (np.zeros(3), np.zeros(3)),
+        bounds=rest.bounds() or extent,
+        bare_joints=joints,
     )
 
 

@@ -158,3 +158,9 @@ def _split(layout: _Layout, times: Floats, values: Floats, advice: Sequence[Advi
         channels.append(Channel(index, node, path, interpolation, times[:keys], values[:size].reshape(shape)))
         times, values = times[keys:], values[size:]
     return channels, advice
+
+
+def opening_clip(clips: Sequence[Clip]) -> Clip | None:
+    """A character looks most like itself when idle, and a file's first clip is often a death."""
+    idle = [clip for clip in clips if "idle" in clip.name.lower()]
+    return min(idle, key=lambda clip: len(clip.name)) if idle else next(iter(clips), None)

@@ -11,6 +11,7 @@ from asset_studio.core.arrays import Pixels
 from asset_studio.core.assets import Assets
 from asset_studio.core.audio import Audio
 from asset_studio.core.errors import AssetError
+from asset_studio.core.gltf.clip import opening_clip
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.resizing import shrunk
 from asset_studio.core.sources import Source
@@ -80,7 +81,10 @@ def _draw(assets: Assets, target: Target, asset: Asset, opener: Opener) -> Pixel
     match pictured_as(asset):
         case Kind.MESH:
             model = _model(assets, target, asset)
-            return _headless(opener).portrait(model, (THUMBNAIL_SIZE, THUMBNAIL_SIZE))
+            # Files of clips for one rig all look the same at rest.
+            clip = None if model.parts else opening_clip(model.animations)
+            size, time = (THUMBNAIL_SIZE, THUMBNAIL_SIZE), clip.duration / 4 if clip else 0.0
+            return _headless(opener).portrait(model, size, clip=clip, time=time)
         case Kind.SKY:
             sky = assets.load_sky(asset.path)
             if not sky.faces:

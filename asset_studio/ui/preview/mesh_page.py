@@ -81,6 +81,8 @@ class MeshPage(PreviewPage):
         self.builder.clear()
         model = preview.model if isinstance(preview, MeshPreview) else None
         self._playback.set_clips(model.animations if model else (), keep=again)
+        if model and model.animations and not model.parts and not again:
+            self._playback.play()  # its motion is all that it has to show
         if isinstance(preview, PackPreview):
             self.builder.cast_group(preview)
         elif isinstance(preview, MeshPreview):
@@ -193,7 +195,11 @@ class MeshPage(PreviewPage):
         elif mesh and mesh.error:
             words.append(f"The studio cannot read the file itself: {printable(mesh.error.cause)}")
         elif mesh and mesh.model and not mesh.model.parts:
-            words.append("The file holds nothing to draw")
+            words.append(
+                "Clips only: the file has no mesh"
+                if mesh.model.animations
+                else "The file holds nothing to draw"
+            )
         return " · ".join(word for word in words if word)
 
     def _write_tags(self) -> None:

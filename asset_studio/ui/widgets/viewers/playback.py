@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from asset_studio.core.gltf.clip import Clip
+from asset_studio.core.gltf.clip import Clip, opening_clip
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.gltf.pose import Pose, pose_at
 
@@ -62,11 +62,11 @@ class Playback(QObject):
     def set_clips(self, clips: Sequence[Clip], keep: bool = False) -> None:
         """With `keep`, these are the same file's clips read again, and the choice and time stay."""
         if keep and self.clips:
-            self.clip = self.clip and (_counterpart(self.clip, clips) or _opening_clip(clips))
+            self.clip = self.clip and (_counterpart(self.clip, clips) or opening_clip(clips))
             self.second = self.second and _counterpart(self.second, clips)
             self.time = min(self.time, self.duration)
         else:
-            self.clip, self.second, self.time = _opening_clip(clips), None, 0.0
+            self.clip, self.second, self.time = opening_clip(clips), None, 0.0
         self.clips, self._before_bind_pose = clips, None
         self.clips_changed.emit()
         self._settle()
@@ -138,7 +138,7 @@ class Playback(QObject):
             self.changed.emit()
 
     def _last_clip(self) -> Clip | None:
-        return self._before_bind_pose or _opening_clip(self.clips)
+        return self._before_bind_pose or opening_clip(self.clips)
 
     def _jump(self, seconds: float, direction: int) -> None:
         at_edge = self.time >= self.duration - _SAME_TIME if direction > 0 else self.time <= _SAME_TIME
@@ -165,12 +165,6 @@ class Playback(QObject):
 
 def clip_label(clip: Clip) -> str:
     return clip.name or f"Clip {clip.index}"
-
-
-def _opening_clip(clips: Sequence[Clip]) -> Clip | None:
-    """A character looks most like itself when idle, and a file's first clip is often a death."""
-    idle = [clip for clip in clips if "idle" in clip.name.lower()]
-    return min(idle, key=lambda clip: len(clip.name)) if idle else next(iter(clips), None)
 
 
 def _counterpart(clip: Clip, clips: Sequence[Clip]) -> Clip | None:
