@@ -14,6 +14,7 @@ MAX_PARTS = 200_000
 MAX_NODES = 200_000
 """Also the deepest that a chain of nodes can be: no walk recurses."""
 MAX_PIXELS = 16384 * 8192
+MAX_SVG_BYTES = 64 * 2**20
 MAX_SOUND_SAMPLES = 200_000_000
 """Over all channels: 34 minutes of stereo at 48 kHz."""
 MAX_ZIP_BYTES = 8 * 2**30

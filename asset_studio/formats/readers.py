@@ -34,22 +34,68 @@ def obj_side_files(file: InputFile) -> Iterable[str]:
 
 
 def read_picture(file: InputFile) -> Reading:
-    return Reading(decode_image(file.data, file.enough))
+    # Games take these files as they are, so the losses are not yet a fact.
+    return _picture(decode_image(file.data, file.enough), "A conversion loses")
 
 
 def read_tga(file: InputFile) -> Reading:
     from asset_studio.formats.tga import decode_tga
 
-    return Reading(decode_tga(file.data))
+    return _picture(decode_tga(file.data))
+
+
+def read_dds(file: InputFile) -> Reading:
+    from asset_studio.formats.dds import decode_dds
+
+    return _picture(decode_dds(file.data))
+
+
+def read_ktx2(file: InputFile) -> Reading:
+    from asset_studio.core.pictures.ktx2 import decode_ktx2
+
+    return _picture(decode_ktx2(file.data))
+
+
+def read_basis(file: InputFile) -> Reading:
+    from asset_studio.core.pictures.basis import decode_basis
+
+    return _picture(decode_basis(file.data))
+
+
+def read_psd(file: InputFile) -> Reading:
+    from asset_studio.formats.psd import decode_psd
+
+    return _picture(decode_psd(file.data))
+
+
+def read_svg(file: InputFile) -> Reading:
+    from asset_studio.formats.svg import decode_svg
+
+    return _picture(decode_svg(file.data, file.enough))
 
 
 def read_hdr(file: InputFile) -> Reading:
-    from asset_studio.formats.hdr import develop, read_rgbe
+    from asset_studio.formats.hdr import decode_hdr
 
-    rgbe = read_rgbe(file.data)
-    step = max(1, min(rgbe.shape[:2]) // file.enough) if file.enough else 1
-    loss = "Loses the light that is brighter than white, as a PNG has 8 bits."
-    return Reading(Image(develop(rgbe[::step, ::step], file.stops), "HDR"), (loss,))
+    return _picture(decode_hdr(file.data, file.stops, file.enough))
+
+
+def read_exr(file: InputFile) -> Reading:
+    from asset_studio.formats.exr import decode_exr
+
+    return _picture(decode_exr(file.data, file.stops, file.enough))
+
+
+def light_size(data: bytes) -> tuple[int, int]:
+    """Of a picture that holds light, from its header."""
+    from asset_studio.formats import exr, hdr
+
+    return (exr.exr_size if data.startswith(exr.SIGNATURE) else hdr.hdr_size)(data)
+
+
+def _picture(stored: Image, loses: str = "Loses") -> Reading:
+    image = stored.in_srgb()
+    return Reading(image, tuple(f"{loses} {each}." for each in image.dropped), image.notes)
 
 
 def read_sound(file: InputFile) -> Reading:

@@ -24,11 +24,20 @@ class Format:
     """Games load such files as they are. An import converts any other."""
     holds_light: bool = False
     """It is a picture of light beyond white, so it has an exposure, and is most likely a sky."""
+    listed_as_file: bool = False
+    """Games load it, but its released `kind` is a plain file."""
+    is_text: bool = False
+    """It is previewed as text, and is no asset to import."""
     remedy: str = ""
     """What to do instead, where it is not read."""
 
 
 _TO_GLB = "Open it in Blender and export it as glTF Binary (.glb), or look for a glTF or OBJ copy."
+_TEXT_SUFFIXES = (
+    *(".json", ".jsonc", ".json5", ".toml", ".yaml", ".yml", ".xml", ".ini", ".cfg", ".csv", ".tsv"),
+    *(".txt", ".md", ".log", ".mtl", ".html", ".css", ".js", ".ts", ".roc", ".lua"),
+    *(".glsl", ".vert", ".frag", ".wgsl", ".hlsl"),
+)
 
 # Where a download has one model in several formats, the first is taken.
 FORMATS = (
@@ -42,19 +51,21 @@ FORMATS = (
     Format(
         (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp"), Kind.IMAGE, readers.read_picture, for_games=True
     ),
+    Format((".avif",), Kind.IMAGE, readers.read_picture, for_games=True, listed_as_file=True),
     Format((".tga",), Kind.IMAGE, readers.read_tga),
+    Format((".dds",), Kind.IMAGE, readers.read_dds),
+    Format((".ktx2",), Kind.IMAGE, readers.read_ktx2),
+    Format((".basis",), Kind.IMAGE, readers.read_basis),
+    Format((".psd", ".psb"), Kind.IMAGE, readers.read_psd),
+    Format((".svg",), Kind.IMAGE, readers.read_svg),
     Format((".hdr",), Kind.IMAGE, readers.read_hdr, holds_light=True),
-    Format(
-        (".exr",),
-        Kind.IMAGE,
-        holds_light=True,
-        remedy="Download the .hdr version of a sky, or the PNG or JPEG of a texture.",
-    ),
+    Format((".exr",), Kind.IMAGE, readers.read_exr, holds_light=True),
     Format(
         (".wav", ".ogg", ".oga", ".opus", ".mp3", ".flac"), Kind.SOUND, readers.read_sound, for_games=True
     ),
     Format((".m4a", ".aac", ".wma", ".aif", ".aiff"), Kind.SOUND, remedy="Save it as WAV or Ogg Vorbis."),
     Format((".shaderpack",), Kind.SHADER, for_games=True),
+    Format(_TEXT_SUFFIXES, Kind.FILE, is_text=True),
     Format((".7z", ".rar", ".unitypackage"), Kind.FILE, remedy="Unpack it, and import the folder."),
 )
 BY_SUFFIX = {suffix: each for each in FORMATS for suffix in each.suffixes}
@@ -74,7 +85,7 @@ def format_of(path: str) -> Format:
 def kind_of(path: str) -> Kind:
     """What a game would take the file for. A sky is a folder, so it is never the answer."""
     found = format_of(path)
-    return found.kind if found.for_games else Kind.FILE
+    return found.kind if found.for_games and not found.listed_as_file else Kind.FILE
 
 
 def readable_kind(path: str) -> Kind | None:

@@ -1,16 +1,20 @@
 """A small file that asks for more than the limits is refused before the memory is taken."""
 
+import base64
 import json
 import struct
 import subprocess
 import sys
 import zipfile
 import zlib
+from functools import partial
 
+import numpy as np
 import pytest
 
 from asset_studio.core import limits
-from tests.support.games import tone
+from tests.support import picture_files as files
+from tests.support.games import tone, write_files
 from tests.support.gltf import png, tri
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces an address-space cap")
@@ -20,12 +24,14 @@ import json, os, resource, sys
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 resource.setrlimit(resource.RLIMIT_AS, (2 * 2**30, 2 * 2**30))
 from asset_studio.core import AssetError, Assets
+from asset_studio.formats.load import load_image
 from asset_studio.formats.table import kind_of
 from asset_studio.targets.registry import TARGET_NAMES, get_target
 from asset_studio.targets.verdict import Asset
 
 assets, path, outcome = Assets(sys.argv[1]), sys.argv[2], {}
 loaders = {"mesh": assets.load_model, "image": assets.load_image, "sound": assets.load_audio}
+loaders["file"] = lambda path: load_image(assets, path)
 try:
     loaders[kind_of(path)](path)
 except AssetError as error:
@@ -84,6 +90,31 @@ def huge_picture(folder):
     (folder / "a.png").write_bytes(data[:12] + header + struct.pack(">I", zlib.crc32(header)) + data[33:])
 
 
+def huge_pictures():
+    """A maker for each other format."""
+    side = 30_000
+    wide_exr = files.exr({"Y": 0}, displayWindow=tuple(np.array([[0, 0], [side, side]], np.int32)))
+    psd = files.psd(np.zeros((3, 1, 1), np.uint8))
+    zeros = files.ktx2([bytes(16)], vk_format=37, scheme=2)
+    inner = png()[:16] + struct.pack(">II", side, side) + png()[24:29]
+    inner += struct.pack(">I", zlib.crc32(inner[12:])) + png()[33:]
+    contents = {
+        "a.tga": files.tga(10, 32, bytes(99), (side, side)),
+        "a.dds": files.dds(bytes(8), (side, side)),
+        "cube.dds": files.dds(bytes(8), (8192, 8192), cube=True),
+        "a.ktx2": files.ktx2([bytes(16)], (side, side)),
+        "zstd.ktx2": zeros[:96] + struct.pack("<Q", 2**40) + zeros[104:],
+        "a.basis": files.basis(bytes(16), (16384, 16384)),
+        "a.psd": psd[:14] + struct.pack(">II", side, side) + psd[22:],
+        "a.hdr": files.radiance(b"+X 30000 -Y 30000", bytes(99)),
+        "a.exr": wide_exr,
+        "a.svg": files.svg(attributes='width="30000" viewBox="0 0 1 1"'),
+        "inner.svg": files.svg(f'<image href="data:image/png;base64,{base64.b64encode(inner).decode()}"/>'),
+    }
+    for name, data in contents.items():
+        yield pytest.param(partial(write_files, files={name: data}), id=name)
+
+
 def endless_sound(folder):
     data = bytearray(tone(format="FLAC"))
     data[22:26] = b"\xff" * 4  # the low bits of its count of frames
@@ -106,6 +137,7 @@ def zip_bomb(folder):
         huge_meshopt_view,
         too_many_nodes,
         huge_picture,
+        *huge_pictures(),
         endless_sound,
         zip_bomb,
     ],

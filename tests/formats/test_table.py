@@ -14,6 +14,7 @@ from asset_studio.formats.table import BY_SUFFIX, FORMATS, Format, kind_of, suff
 from asset_studio.jobs.preview.loading import ImagePreview, MeshPreview, load_preview
 from asset_studio.jobs.preview.thumbnails import draw_thumbnail
 from asset_studio.targets import Asset, get_target
+from tests.support import picture_files as files
 from tests.support import skies
 from tests.support.games import write_files
 from tests.support.gltf import png, tri
@@ -26,6 +27,12 @@ MODELS = {
 PICTURES = {
     "a.tga": png(RED, (6, 3), "TGA"),
     "a.hdr": skies.hdr(np.full((3, 6, 4), (255, 0, 0, 136), np.uint8), packed=False),
+    "a.exr": files.exr({"R": 255, "G": 0, "B": 0}, (6, 3)),
+    "a.dds": files.dds(files.bc1_block(0xF800) * 2, (6, 3)),
+    "a.ktx2": files.ktx2([files.uastc_block(RED) * 2], (6, 3)),
+    "a.basis": files.basis(files.uastc_block(RED) * 2, (6, 3)),
+    "a.psd": files.psd(np.moveaxis(np.full((3, 6, 4), RED, np.uint8), 2, 0)),
+    "a.svg": files.svg(),
     "a.swatch": b"another",
 }
 
@@ -93,6 +100,18 @@ def test_it_is_imported_in_a_format_that_games_load(file):
     assert written == ["assets/models/a.glb" if file.name in MODELS else "assets/images/a.png"]
 
 
+def test_text_is_passed_over_by_import_and_avif_keeps_its_released_kind(tmp_path, capsys):
+    write_files(
+        tmp_path, {"kit/a.json": b"{}", "kit/log/a.txt": b"a", "kit/b.png": png(), "game/assets/c.avif": b""}
+    )
+    assert (
+        main(["import", str(tmp_path / "kit"), "--into", str(tmp_path / "game"), "--target", "web", "--json"])
+        == 0
+    )
+    assert [each["kind"] for each in json.loads(capsys.readouterr().out)["assets"]] == ["image"]
+    assert {kind_of(name) for name in ("a.json", "c.avif", "d.svg")} == {Kind.FILE}
+
+
 def test_a_sound_has_no_picture_to_render(tmp_path, capsys):
     write_files(tmp_path, {"a.wav": b"RIFF"})
     assert main(["render", str(tmp_path / "a.wav"), "-o", str(tmp_path / "out.png")]) == 1
@@ -102,7 +121,9 @@ def test_a_sound_has_no_picture_to_render(tmp_path, capsys):
 def test_no_suffix_has_two_rows_and_each_unread_format_says_what_to_do():
     suffixes = [suffix for each in FORMATS for suffix in each.suffixes]
     assert len(set(suffixes)) == len(suffixes)
-    assert [each.suffixes for each in FORMATS if not (each.read or each.remedy or each.for_games)] == []
+    assert [
+        each.suffixes for each in FORMATS if not (each.read or each.remedy or each.for_games or each.is_text)
+    ] == []
 
 
 @pytest.mark.parametrize(("path", "suffix"), [("a/B.GLB", ".glb"), ("a.b/c", ""), ("a/.glb", ".glb")])

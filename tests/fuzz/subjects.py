@@ -17,6 +17,7 @@ from asset_studio.core.gltf.pose import pose_at
 from asset_studio.core.images import decode_image
 from asset_studio.core.resources import resource_path
 from asset_studio.core.sources import MemorySource
+from asset_studio.jobs.preview.excerpt import excerpt
 from asset_studio.project.catalogue import Catalogue
 from asset_studio.project.packs.reader import read_packs
 from asset_studio.project.packs.state import PackSet
@@ -29,6 +30,8 @@ from asset_studio.targets.rocco.log_lines import parse_log
 from asset_studio.targets.rocco.png import png_fault
 from asset_studio.targets.verdict import Asset, Kind, Scan
 from tests.fuzz import mutations
+from tests.fuzz.picture_seeds import picture_seeds
+from tests.support import picture_files
 from tests.support.games import walker
 from tests.support.gltf import TRIANGLE, png, textured_tri, tri
 
@@ -151,7 +154,17 @@ def _sample(path):
     return resource_path(f"sample/{path}").read_bytes()
 
 
+def _picture_format(suffix, mutate=mutations.mutate_bytes):
+    return Subject(
+        lambda: picture_seeds()[suffix], mutate, lambda data: picture_files.read(f"a.{suffix}", data)
+    )
+
+
 SUBJECTS = {
+    **{suffix: _picture_format(suffix) for suffix in ("ktx2", "dds", "tga", "psd", "hdr", "exr", "jpg")},
+    "basis": _picture_format("basis"),
+    "svg": _picture_format("svg", mutations.mutate_text),
+    "text": Subject(lambda: [_ROC, _ROC.decode().encode("utf-16")], mutations.mutate_bytes, excerpt),
     "glb": Subject(lambda: [model.glb() for model in _models()], mutations.mutate_glb, _read_model),
     "gltf": Subject(lambda: [model.gltf() for model in _models()], mutations.mutate_gltf, _read_model),
     "png": Subject(_pictures, mutations.mutate_png, _read_picture),

@@ -14,6 +14,7 @@ from asset_studio.core.gltf.material import (
     NEAREST,
     REPEAT,
     AlphaMode,
+    BasisPicture,
     Material,
     Picture,
     Sampler,
@@ -90,8 +91,10 @@ class MaterialBuilder:
         )
 
     def _picture(self, texture: schema.Texture) -> Picture:
-        # KTX2 comes last: it is not decoded, so a fallback beside it is the better choice.
-        sources = (texture.extensions.webp.source, texture.source, texture.extensions.basisu.source)
+        # An engine with no KTX2 decoder draws the fallback, unless the file forbids that.
+        ktx2 = texture.extensions.basisu.source
+        required = ktx2 if "KHR_texture_basisu" in self._document.gltf.extensions_required else None
+        sources = (required, texture.extensions.webp.source, texture.source, ktx2)
         index = next((source for source in sources if source is not None), None)
         if index is None:
             raise invalid("it has no image in a format that is read")
@@ -100,7 +103,8 @@ class MaterialBuilder:
             file = image.uri if image.uri and not image.uri.startswith("data:") else ""
             name = image.name or file or f"image {index}"
             try:
-                self._pictures[index] = Picture(name, self._document.image_bytes(index))
+                kind = BasisPicture if index == required or index == ktx2 != texture.source else Picture
+                self._pictures[index] = kind(name, self._document.image_bytes(index))
             except AssetError as error:
                 self._pictures[index] = Picture(name, error)
         return self._pictures[index]

@@ -13,6 +13,7 @@ READ = frozenset(
         "KHR_materials_unlit",
         "KHR_mesh_quantization",
         "KHR_meshopt_compression",
+        "KHR_texture_basisu",
         "KHR_texture_transform",
     }
 )
@@ -30,7 +31,6 @@ _PASSED_OVER = {
     "KHR_lights_punctual": _LIGHTS,
     "EXT_lights_image_based": _LIGHTS,
     "EXT_lights_ies": _LIGHTS,
-    "KHR_texture_basisu": ("its KTX2 textures are not decoded", "Export them as PNG or JPEG."),
 }
 _IF_OPTIONAL = {
     **_PASSED_OVER,

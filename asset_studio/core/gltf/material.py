@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from asset_studio.core.caching import cached_property
 from asset_studio.core.errors import AssetError
-from asset_studio.core.images import Image, decode_image
+from asset_studio.core.images import KTX2_SIGNATURE, Image, decode_image, decode_texture
 from asset_studio.core.resizing import PixelContent
 
 REPEAT, CLAMP, MIRROR = 10497, 33071, 33648
@@ -89,7 +89,18 @@ class Picture:
     def _decode(self) -> Image:
         if isinstance(self.data, AssetError):
             raise self.data
-        return decode_image(self.data)
+        return decode_texture(self.data)
+
+
+class BasisPicture(Picture):
+    """An image that KHR_texture_basisu names: the one place where glTF allows KTX2."""
+
+    def _decode(self) -> Image:
+        from asset_studio.core.pictures.ktx2 import decode_ktx2
+
+        if isinstance(self.data, AssetError) or self.data[:8] != KTX2_SIGNATURE:
+            return super()._decode()
+        return decode_ktx2(bytes(self.data))
 
 
 @dataclass(frozen=True, slots=True)

@@ -66,7 +66,9 @@ class ConvertedPicture(Picture):
         # In bands, as the float copies of a whole 4K map would take gigabytes.
         for rows in np.array_split(np.arange(height), max(1, height * width // _BAND_PIXELS)):
             pixels[rows] = self._convert(*(_linear_rows(image, rows, height, width) for image in images))
-        return Image(frozen(pixels))
+        return Image(
+            frozen(pixels), dropped=tuple(each for image in images if image for each in image.dropped)
+        )
 
     def _convert(self, diffuse: Floats, specular: Floats) -> Pixels:
         factors = self._factors

@@ -14,6 +14,7 @@ from asset_studio.core.files import read_error
 from asset_studio.core.images import decode_image, image_size
 from asset_studio.core.sources import FolderSource, Source, ZipSource, require_zip_limits
 from asset_studio.formats.load import read_for_games, read_image
+from asset_studio.formats.readers import light_size
 from asset_studio.formats.table import format_of, readable_kind, suffix_of, why_unread
 from asset_studio.jobs.importing.candidate import Candidate
 from asset_studio.jobs.importing.models import fold_copies, is_showcase, is_spare_map, model_stem, side_files
@@ -27,6 +28,8 @@ from asset_studio.targets.verdict import Kind
 _ORDER = (Kind.MESH, Kind.SKY, Kind.SOUND, Kind.IMAGE, Kind.FILE)
 _COMPANIONS = (".bin", ".mtl")
 _FOLDERS_UP = 2
+_SKY_ASPECT = 1.9
+"""A picture of light is a sky from this wide on, even if it is cropped. A 16:9 render is not."""
 _MOST_ZIPS_DEEP = 4
 
 
@@ -172,7 +175,7 @@ class _Finder:
             path
             for path in pictures
             if _identity(download.source, path) not in self._textures
-            and not (models and not download.picked and is_showcase(path, stems))
+            and not (models and not download.picked and (is_showcase(path, stems) or is_spare_map(path)))
         ]
         yield from self._pictures(download, free)
         known = {*pictures, *(path for group in models for path in group)}
@@ -213,11 +216,8 @@ class _Finder:
             yield download.candidate(path, Kind.SOUND)
         elif suffix_of(path) == ".zip":
             yield from self._zip(download, path)
-        elif has_models and not download.picked and is_spare_map(path):
-            return
         elif problem := why_unread(path):
-            found = format_of(path)
-            yield download.candidate(path, Kind.SKY if found.holds_light else found.kind, problem=problem)
+            yield download.candidate(path, format_of(path).kind, problem=problem)
         elif download.picked and not (has_models and suffix_of(path) in _COMPANIONS):
             problem = AssetError("not-an-asset", "it is not a model, a sound or a picture")
             yield download.candidate(path, Kind.FILE, problem=problem)
@@ -262,8 +262,6 @@ def _identity(source: Source, path: str) -> tuple[str, int | None]:
 
 
 def _picture(download: _Download, path: str, as_kind: Kind | None, run: Runner) -> Candidate:
-    if format_of(path).holds_light:
-        return download.candidate(path, as_kind or Kind.SKY, can_be_sky=True)
     try:
         with naming(path):
             kind, can_be_sky = run(partial(_picture_kind, download.source, path, as_kind), path)
@@ -274,6 +272,10 @@ def _picture(download: _Download, path: str, as_kind: Kind | None, run: Runner) 
 
 def _picture_kind(source: Source, path: str, as_kind: Kind | None) -> tuple[Kind, bool]:
     """What it is taken for, and whether it could be a sky."""
+    if format_of(path).holds_light:
+        width, height = light_size(source.read(path))
+        if width >= _SKY_ASPECT * height:
+            return as_kind or Kind.SKY, True
     data, _ = read_for_games(source, path)
     width, height = image_size(data)
     shaped = layout_of(width, height) is not None

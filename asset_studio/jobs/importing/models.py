@@ -22,7 +22,7 @@ from asset_studio.jobs.workers.running import Runner
 
 # What kits call the folders that hold one format each: "FBX format", "fbx(unity)", "glTF-Binary".
 _FORMAT_NAMES = {
-    *(suffix[1:] for suffix in BY_SUFFIX),
+    *(suffix[1:] for suffix, each in BY_SUFFIX.items() if not each.is_text),
     *("blends", "blender", "collada", "wavefront", "unity", "unreal", "godot"),
 }
 _FORMAT_QUALIFIERS = {

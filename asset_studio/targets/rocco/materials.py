@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf.material import (
     CLAMP,
     LINEAR,
@@ -16,6 +17,7 @@ from asset_studio.core.gltf.material import (
     Slot,
     TextureMap,
 )
+from asset_studio.core.images import Image, decode_image
 from asset_studio.targets.rocco import schema
 from asset_studio.targets.rocco.dialects import Dialect
 from asset_studio.targets.rocco.glb import Glb, Refusal
@@ -41,6 +43,15 @@ def texture_uses(material: schema.Material) -> dict[Slot, schema.TextureUse]:
         Slot.OCCLUSION: material.occlusion_texture,
     }
     return {slot: use for slot, use in uses.items() if use is not None}
+
+
+class _UnturnedPicture(Picture):
+    """A texture as the engine draws it, which reads no EXIF tag."""
+
+    def _decode(self) -> Image:
+        return (
+            super()._decode() if isinstance(self.data, AssetError) else decode_image(self.data, upright=False)
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -214,7 +225,7 @@ class LoadedMaterials:
             self.notes.add(Note.BAD_PNG_TEXTURE)
             self.png_faults[name] = str(fault)
             return None
-        return _Decoded(Picture(name, data), width * height * 4)
+        return _Decoded(_UnturnedPicture(name, data), width * height * 4)
 
 
 def _clamped(value: float) -> float:

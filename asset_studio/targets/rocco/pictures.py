@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import Advice, AssetError
+from asset_studio.core.images import is_turned
 from asset_studio.core.sky import face_paths
 from asset_studio.core.text import listing
 from asset_studio.formats.table import kind_of
@@ -22,7 +23,9 @@ def judge_image(data: bytes, shown: str) -> Verdict:
         width, height = check_png(data)
     except PngFault as fault:
         return file_refused(FileReason.BAD_PNG, shown, where=f"It {fault}", data=data)
-    return Verdict(size=(width, height), memory=width * height * 4)
+    turned = b"eXIf" in data[: data.find(b"IDAT")] and is_turned(data)
+    advice = (advise("exif-orientation", "The engine ignores its EXIF orientation, and draws it as stored"),)
+    return Verdict(advice=advice * turned, size=(width, height), memory=width * height * 4)
 
 
 def judge_sky(assets: Assets, folder: str) -> Verdict:

@@ -87,7 +87,8 @@ ADVICE = {
     "not-finite": "Find the broken vertex or transform in Blender, and export again.",
     "nothing-drawn": "Export it again with its faces.",
     "strict-png": "Save it again as a plain PNG.",
-    # Skies, sounds and shaders
+    # Images, skies, sounds and shaders
+    "exif-orientation": "Save it upright.",
     "face-case": "Rename it in lower case.",
     "face-format": "Convert the faces to PNG.",
     "chained-sound": "Convert it, which joins them.",

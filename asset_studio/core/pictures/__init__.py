@@ -1,0 +1,1 @@
+"""What decoding a picture takes beyond Pillow: colour, light beyond white, and the GPU's own formats."""
