@@ -19,7 +19,7 @@ from asset_studio.repair.pictures.cap import cap_textures
 from asset_studio.repair.pictures.faces import name_faces
 from asset_studio.repair.pictures.resave import resave_png
 from asset_studio.repair.pictures.square import square_faces
-from asset_studio.repair.pictures.to_png import convert_to_png
+from asset_studio.repair.pictures.to_png import convert_ktx2, convert_to_png
 from asset_studio.repair.placing import scale, scale_to_height, stand_on_ground, turn
 from asset_studio.repair.skinning.animate import skin_animation
 from asset_studio.repair.skinning.bind_pose import bake_bind_pose
@@ -60,6 +60,7 @@ FUNCTIONS: dict[str, Callable[[Work], Done | None]] = {
     "bake-morphs": bake_morphs,
     "four-weights": keep_four_weights,
     "convert-specular": convert_specular,
+    "decode-ktx2": convert_ktx2,
     "embed-textures": embed_textures,
     "cap-textures": cap_textures,
     "name-faces": name_faces,

@@ -194,6 +194,12 @@ REPAIRS = (
         ("specular-glossiness",),
     ),
     Repair(
+        "decode-ktx2",
+        "Decode KTX2 textures",
+        "Stores KTX2 textures as PNG, which needs no decoder and takes more memory.",
+        ("needs-decoder", "texture-not-embedded"),
+    ),
+    Repair(
         "embed-textures",
         "Embed textures",
         "Copies the pictures that lie outside the file into it.",
@@ -218,7 +224,7 @@ REPAIRS = (
         "convert-to-png",
         "Convert to PNG",
         "Stores JPEG, WebP and other pictures as PNG.",
-        ("jpeg-texture", "bad-png-texture", "texture-not-embedded", "bad-png"),
+        ("jpeg-texture", "bad-png-texture", "texture-not-embedded", "bad-png", "exif-orientation"),
         kinds=_PICTURES,
     ),
     Repair(

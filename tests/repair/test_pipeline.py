@@ -36,7 +36,9 @@ def download(files, path, target="rocco", kind=Kind.MESH):
 
 def test_each_repair_has_a_function_real_findings_and_a_row_in_the_docs():
     docs = (Path(__file__).parents[2] / "docs/repairs.md").read_text()
-    assert set(re.findall(r"^\| `([a-z][a-z-]+)[`=]", docs, re.MULTILINE)) == {each.code for each in REPAIRS}
+    assert set(re.findall(r"^\| `([a-z][a-z0-9-]+)[`=]", docs, re.MULTILINE)) == {
+        each.code for each in REPAIRS
+    }
     assert list(FUNCTIONS) == [each.code for each in REPAIRS]
     for each in REPAIRS:
         assert set(each.cures) <= {*rocco.REMEDIES, *rocco.ADVICE, *web.REMEDIES, *web.ADVICE}

@@ -117,9 +117,11 @@ def _sky(conversion: Conversion, target: Target) -> Converted:
             f"In every usual placement a seam shows between {edges}. Check that the faces are of one sky."
         )
         unrepaired.append(Remark("sky-seams", message))
-    changes = tuple(Remark(code, message) for code, message in sky.changes.items())
+    notes = dict.fromkeys(note for _, reading in pictures for note in reading.notes)
+    changes = (*_guesses(notes), *(Remark(code, message) for code, message in sky.changes.items()))
     asset = _asset(conversion)
     losses = tuple(dict.fromkeys(loss for _, reading in pictures for loss in reading.losses))
+    losses += ("Loses the transparency, as a sky is opaque.",) * sky.had_alpha
     return Converted(
         Outcome(asset, asset, verdict, verdict, changes=changes, losses=losses, unrepaired=tuple(unrepaired)),
         files,

@@ -9,7 +9,8 @@ Reference = tuple[Json, str]
 
 DRACO = "KHR_draco_mesh_compression"
 MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
-OTHER_IMAGE_FORMATS = ("EXT_texture_webp", "EXT_texture_avif")
+BASISU = "KHR_texture_basisu"
+OTHER_IMAGE_FORMATS = ("EXT_texture_webp", "EXT_texture_avif", BASISU)
 SPECULAR_GLOSSINESS = "KHR_materials_pbrSpecularGlossiness"
 TEXTURE_TRANSFORM = "KHR_texture_transform"
 _INSTANCING = "EXT_mesh_gpu_instancing"
@@ -19,7 +20,6 @@ _UNDERSTOOD = (
     _INSTANCING,
     "KHR_materials_",
     "KHR_lights_punctual",
-    "KHR_texture_basisu",
     "KHR_mesh_quantization",
 )
 _STUBS: dict[str, Json] = {
@@ -120,7 +120,7 @@ def _to_textures(json: Json) -> Iterator[Reference]:
 def _to_images(json: Json) -> Iterator[Reference]:
     for texture in _each(json, "textures"):
         yield texture, "source"
-        for name in (*OTHER_IMAGE_FORMATS, "KHR_texture_basisu"):
+        for name in OTHER_IMAGE_FORMATS:
             yield extension(texture, name), "source"
 
 

@@ -31,7 +31,7 @@ def _maps_by_slot(material: Json) -> dict[Slot, Json]:
 
 
 def image_of(texture: Json) -> int | None:
-    holders = (texture, *(extension(texture, name) for name in (*OTHER_IMAGE_FORMATS, "KHR_texture_basisu")))
+    holders = (texture, *(extension(texture, name) for name in OTHER_IMAGE_FORMATS))
     return next((holder["source"] for holder in holders if holder.get("source") is not None), None)
 
 
@@ -42,13 +42,14 @@ def drawn_images(draft: Draft) -> list[int]:
 
 
 def image_content(draft: Draft, index: int) -> PixelContent:
-    """Of one of the `drawn_images`."""
-    return min(
+    """Plain data, for one that is not among the `drawn_images`."""
+    contents = (
         map_content(slot, AlphaMode.__members__.get(str(material.get("alphaMode")), AlphaMode.OPAQUE))
         for material in draft.drawn_materials().values()
         for slot, info in _maps_by_slot(material).items()
         if image_of(draft.json["textures"][info.get("index") or 0]) == index
     )
+    return min(contents, default=PixelContent.DATA)
 
 
 def image_name(draft: Draft, index: int) -> str:

@@ -1,6 +1,6 @@
 """Scales pictures down to a longest side."""
 
-from asset_studio.core.images import decode_image, image_size
+from asset_studio.core.images import image_size
 from asset_studio.core.resizing import resized
 from asset_studio.core.text import listing, plural
 from asset_studio.repair.pictures.png import to_png
@@ -13,18 +13,16 @@ def cap_textures(work: Work) -> Done | None:
     sizes = []
 
     def capped(picture: Stored) -> bytes | None:
-        size = image_size(picture.data)
-        if max(size) <= cap:
+        if max(image_size(picture.data)) <= cap:
             return None
+        image = picture.decode()
+        sizes.append(size := (image.width, image.height))
         width, height = (max(1, round(side * cap / max(size))) for side in size)
-        data = to_png(
-            resized(decode_image(picture.data).pixels, width, height, picture.content), picture.data
-        )
-        sizes.append(size)
-        return data
+        return to_png(resized(image.pixels, width, height, picture.content), picture.data)
 
-    if not (names := change_each(work, capped)):
+    names, losses = change_each(work, capped)
+    if not names:
         return None
     width, height = max(sizes, key=max)
     message = f"Scaled {plural(len(names), 'picture')} down to {cap} pixels."
-    return Done(message, (f"the fine detail of {listing(names)}, from up to {width} × {height}",))
+    return Done(message, (f"the fine detail of {listing(names)}, from up to {width} × {height}", *losses))

@@ -1,34 +1,17 @@
 """Writes PNGs that keep the credits of the picture that they replace."""
 
 import io
-import struct
-import zlib
-from collections.abc import Iterator
+import re
 from contextlib import suppress
 
 from asset_studio.core.arrays import Pixels
 from asset_studio.core.images import encode_png
+from asset_studio.core.pictures.png_chunks import SIGNATURE, chunk, chunks
 
-SIGNATURE = b"\x89PNG\r\n\x1a\n"
 TEXT_CHUNKS = (b"tEXt", b"zTXt", b"iTXt")
 _HEADER_END = 33
 _EXIF_CREDITS = {0x013B: "Author", 0x8298: "Copyright", 0x010E: "Description"}
 _LARGE = 2**19  # pixels above which harder compression costs seconds and saves little
-
-
-def chunks(data: bytes) -> Iterator[tuple[bytes, bytes]]:
-    """Kind and body, whatever the checksums say, up to IEND or the end of the data."""
-    at = len(SIGNATURE)
-    while at + 8 <= len(data):
-        size, kind = struct.unpack_from(">I4s", data, at)
-        if kind == b"IEND":
-            return
-        yield kind, data[at + 8 : at + 8 + size]
-        at += 12 + size
-
-
-def chunk(kind: bytes, body: bytes) -> bytes:
-    return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
 
 
 def to_png(pixels: Pixels, original: bytes = b"") -> bytes:
@@ -42,12 +25,18 @@ def _credits(original: bytes) -> list[bytes]:
     import PIL.Image
 
     if original.startswith(SIGNATURE) or not original:
-        return [chunk(kind, body) for kind, body in chunks(original) if kind in TEXT_CHUNKS]
+        return [chunk(kind, _unturned(body)) for kind, body in chunks(original) if kind in TEXT_CHUNKS]
     texts = {}
     with suppress(OSError, ValueError, SyntaxError), PIL.Image.open(io.BytesIO(original)) as picture:
         texts = {"Comment": picture.info.get("comment"), "XML:com.adobe.xmp": picture.info.get("xmp")}
         texts |= {name: picture.getexif().get(tag) for tag, name in _EXIF_CREDITS.items()}
-    return [chunk(b"iTXt", name.encode() + bytes(5) + _utf8(text)) for name, text in texts.items() if text]
+    bodies = (name.encode() + bytes(5) + _utf8(text) for name, text in texts.items() if text)
+    return [chunk(b"iTXt", _unturned(body)) for body in bodies]
+
+
+def _unturned(text: bytes) -> bytes:
+    """XMP repeats the orientation, and some viewers would turn the upright pixels again."""
+    return re.sub(rb'(tiff:Orientation(?:=["\']|>))[2-8]', rb"\g<1>1", text)
 
 
 def _utf8(text: object) -> bytes:

@@ -3,36 +3,42 @@
 import struct
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
 from asset_studio.core.arrays import Pixels
-from asset_studio.core.images import decode_image
+from asset_studio.core.images import LATER_FRAMES
 from asset_studio.core.limits import require_pixels
+from asset_studio.core.pictures.channels import unpremultiplied
+from asset_studio.core.pictures.png_chunks import SIGNATURE, chunk, chunks
 from asset_studio.core.text import listing, plural
-from asset_studio.repair.pictures.png import SIGNATURE, TEXT_CHUNKS, chunk, chunks, to_png
+from asset_studio.repair.pictures.png import TEXT_CHUNKS, to_png
 from asset_studio.repair.pictures.stored import Stored, change_each
 from asset_studio.repair.work import Done, Work, cannot
 
 _GREY, _RGB, _PALETTE = 0, 2, 3
+_COLOR_CHUNKS = {b"gAMA": 4, b"cHRM": 32, b"sRGB": 1, b"cICP": 4}
 _AGAIN = "Save it again from the program that made it."
 
 
 def resave_png(work: Work) -> Done | None:
-    names = change_each(work, partial(_resaved, work.target.traits.png_fault))
-    return Done(f"Re-saved {plural(len(names), 'PNG')}: {listing(names)}.") if names else None
+    names, losses = change_each(work, partial(_resaved, work.target.traits.png_fault))
+    return Done(f"Re-saved {plural(len(names), 'PNG')}: {listing(names)}.", losses) if names else None
 
 
 def _resaved(png_fault: Callable[[bytes], str | None], picture: Stored) -> bytes | None:
     if not picture.data.startswith(SIGNATURE) or png_fault(picture.data) is None:
         return None
     data = _rebuilt(picture.data)
-    pixels = decode_image(data).pixels
-    if picture.data[12:16] == b"CgBI":
-        data = to_png(_from_apple(pixels), data)
-    elif png_fault(data):
-        data = to_png(pixels, data)
+    rebuilt = replace(picture, data=data, dropped=[])
+    pixels = rebuilt.decode().pixels
+    is_apple = picture.data[12:16] == b"CgBI"
+    if is_apple or png_fault(data):
+        data = to_png(_from_apple(pixels) if is_apple else pixels, data)
+        picture.dropped.extend(rebuilt.dropped)
+    if sum(kind in (b"acTL", b"fdAT") for kind, _ in chunks(picture.data)) > 1:
+        picture.dropped.append(LATER_FRAMES)
     if fault := png_fault(data):
         raise cannot(fault, "Cap its size, or scale it down in a paint program.")
     return data
@@ -49,6 +55,7 @@ def _rebuilt(data: bytes) -> bytes:
         (b"IHDR", header),
         *((kind, body) for kind, body in found if kind in TEXT_CHUNKS and len(body) < 2**20),
     ]
+    kept += ((kind, body) for kind, body in first.items() if _says_how_it_looks(kind, body))
     if color == _PALETTE and b"PLTE" in first:
         kept.append((b"PLTE", first[b"PLTE"]))
     if clear := first.get(b"tRNS"):
@@ -67,8 +74,16 @@ def _rebuilt(data: bytes) -> bytes:
     return SIGNATURE + b"".join(chunk(kind, body) for kind, body in kept)
 
 
+def _says_how_it_looks(kind: bytes, body: bytes) -> bool:
+    """A sound chunk of orientation or colour space."""
+    if kind == b"iCCP":
+        with suppress(zlib.error):
+            inflater = zlib.decompressobj()
+            inflater.decompress(body.partition(b"\0\0")[2], 2**20)
+            return inflater.eof
+    return len(body) < 2**20 if kind == b"eXIf" else len(body) == _COLOR_CHUNKS.get(kind)
+
+
 def _from_apple(pixels: Pixels) -> Pixels:
     """Xcode stores blue first, and multiplies the colours by alpha."""
-    alpha = pixels[..., 3:]
-    colors = (pixels[..., 2::-1].astype(np.uint16) * 255 + alpha // 2) // np.maximum(alpha, 1)
-    return np.dstack([colors.clip(0, 255).astype(np.uint8), alpha])
+    return unpremultiplied(pixels[..., [2, 1, 0, 3]])

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from asset_studio.core.images import decode_image, image_size
+from asset_studio.core.images import image_size
 from asset_studio.core.resizing import resized
 from asset_studio.core.text import listing, plural
 from asset_studio.repair.pictures.png import to_png
@@ -18,9 +18,10 @@ def square_faces(work: Work) -> Done | None:
     def squared(face: Stored) -> bytes | None:
         if image_size(face.data) == (side, side):
             return None
-        return to_png(resized(decode_image(face.data).pixels, side, side, face.content), face.data)
+        return to_png(resized(face.decode().pixels, side, side, face.content), face.data)
 
-    if not (names := change_each(work, squared)):
+    names, losses = change_each(work, squared)
+    if not names:
         return None
     message = f"Resized {plural(len(names), 'face')} to {side} × {side}."
-    return Done(message, (f"the exact pixels of {listing(names)}",))
+    return Done(message, (f"the exact pixels of {listing(names)}", *losses))

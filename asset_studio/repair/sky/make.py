@@ -17,6 +17,7 @@ from asset_studio.repair.sky.placement import place
 
 MAX_FACE_SIZE = 4096
 MAX_STOPS = 20
+_FROM_PANORAMA = "sky-from-panorama"
 _PANORAMA_FACE_SIZE = 2048
 """The most that is chosen unasked: six faces of this size take 100 MB on the GPU."""
 
@@ -42,6 +43,8 @@ class MadeSky:
     changes: dict[str, str]
     """What was done, by code."""
     bad_seams: tuple[tuple[str, str], ...]
+    had_alpha: bool
+    """Whether what became a face was not all opaque."""
 
 
 def make_sky(pictures: Sequence[Pixels], options: SkyOptions, lossy: bool = False) -> MadeSky:
@@ -52,17 +55,23 @@ def make_sky(pictures: Sequence[Pixels], options: SkyOptions, lossy: bool = Fals
     """
     exposed = [cubemap.expose(pixels, options.exposure) for pixels in pictures]
     if len(exposed) == 1:
-        faces, changes = _from_one(exposed[0], options)
+        faces, changes = faces_from_one(exposed[0], options)
     else:
         faces, changes = _from_six(exposed, options, lossy)
     with ThreadPoolExecutor(2) as pool:
         # Level 3 is three times as fast as the default, for a tenth more bytes.
         encoded = dict(zip(faces, pool.map(lambda face: encode_png(face, 3), faces.values()), strict=True))
-    bad_seams = tuple(edge for edge, error in seam_errors(faces).items() if error > SEAM_LIMIT)
-    return MadeSky(encoded, len(faces["px"]), changes, bad_seams)
+    # The faces of one panorama meet by construction: a difference across an edge is only its detail.
+    seams = {} if _FROM_PANORAMA in changes else seam_errors(faces)
+    bad_seams = tuple(edge for edge, error in seams.items() if error > SEAM_LIMIT)
+    is_cross = f"sky-from-{SkyLayout.CROSS}" in changes  # whose blank cells may be clear
+    shown = cut(pictures[0], SkyLayout.CROSS)[0] if is_cross else pictures
+    had_alpha = any(each.shape[2] == 4 and each[..., 3].min() < 255 for each in shown)
+    return MadeSky(encoded, len(faces["px"]), changes, bad_seams, had_alpha)
 
 
-def _from_one(picture: Pixels, options: SkyOptions) -> tuple[cubemap.Faces, dict[str, str]]:
+def faces_from_one(picture: Pixels, options: SkyOptions) -> tuple[cubemap.Faces, dict[str, str]]:
+    """RGB faces from a picture of the whole sky, and what was done to get them."""
     height, width = picture.shape[:2]
     layout = layout_of(width, height)
     if layout in (SkyLayout.CROSS, SkyLayout.STRIP):
@@ -77,7 +86,7 @@ def _from_one(picture: Pixels, options: SkyOptions) -> tuple[cubemap.Faces, dict
         )
     size = options.size or max(1, min(width // 4, _PANORAMA_FACE_SIZE))
     faces = cubemap.from_panorama(picture[..., :3], size, options.heading)
-    return faces, {"sky-from-panorama": "Made six faces from the panorama."}
+    return faces, {_FROM_PANORAMA: "Made six faces from the panorama."}
 
 
 def _from_six(

@@ -26,6 +26,7 @@ from asset_studio.repair.gltf.part import DraftPart, triangle_parts
 from asset_studio.repair.gltf.references import Json, declare, texture_slots
 from asset_studio.repair.gltf.textures import add_texture
 from asset_studio.repair.pictures.png import to_png
+from asset_studio.repair.pictures.stored import redrawing_losses
 from asset_studio.repair.surface.atlas import Atlas
 from asset_studio.repair.surface.texels import baked_flat, baked_map
 from asset_studio.repair.work import Done, Work, cannot
@@ -223,6 +224,7 @@ def _losses(
     used = (name for each in draft.drawn_materials().values() for name in each.get("extensions") or ())
     if extensions := [name for name in used if name not in kept]:
         yield f"the look that {listing(extensions)} gave"
+    yield from redrawing_losses(each.picture for one in materials for each in one.declared_maps.values())
     if any(size != place[2:] for size, place in zip(sizes, atlas.places, strict=False)):
         yield "the fine detail of the largest textures, which were scaled down to fit"
 

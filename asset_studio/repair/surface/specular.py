@@ -10,13 +10,14 @@ from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.gltf.references import SPECULAR_GLOSSINESS, Json, drop_extension, extension
 from asset_studio.repair.gltf.textures import add_texture, image_of
 from asset_studio.repair.pictures.png import to_png
+from asset_studio.repair.pictures.stored import redrawing_losses
 from asset_studio.repair.work import Done, Work, cannot
 
 
 def convert_specular(work: Work) -> Done | None:
     draft = work.draft
     decoded = MaterialBuilder(draft.document)
-    converted = 0
+    converted = []
     for index, entry in enumerate(draft.all("materials")):
         if SPECULAR_GLOSSINESS in (entry.get("extensions") or ()):
             pbr = _metallic_roughness(draft, decoded.get(index), extension(entry, SPECULAR_GLOSSINESS))
@@ -25,8 +26,10 @@ def convert_specular(work: Work) -> Done | None:
             }
             entry["pbrMetallicRoughness"] = labels | pbr
             drop_extension(entry, SPECULAR_GLOSSINESS)
-            converted += 1
-    return Done(f"Converted {plural(converted, 'material')} to metallic-roughness.") if converted else None
+            converted.append(decoded.get(index))
+    maps = (each.declared_maps.get(Slot.METALLIC_ROUGHNESS) for each in converted)
+    message = f"Converted {plural(len(converted), 'material')} to metallic-roughness."
+    return Done(message, redrawing_losses(each.picture for each in maps if each)) if converted else None
 
 
 def _metallic_roughness(draft: Draft, material: Material, older: Json) -> Json:
