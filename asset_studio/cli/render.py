@@ -22,6 +22,7 @@ from asset_studio.core.gltf.model import Model
 from asset_studio.core.images import encode_png
 from asset_studio.core.look import Look
 from asset_studio.core.sky import Sky, face_paths
+from asset_studio.core.sources import FolderSource
 from asset_studio.formats.load import load_image, load_model
 from asset_studio.formats.table import readable_kind
 from asset_studio.render.camera import Camera, View
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
 EXAMPLES = """\
 asset-studio render assets/meshes/hero.glb -o hero.png --clip Walk --time 0.4
 asset-studio render assets/meshes/hero.glb -o hero.png --as-engine --sky assets/sky/day
+asset-studio render assets/meshes/hero.glb -o hero.png --sky beach_4k.exr
 asset-studio render assets/meshes/*.glb assets/sky/* -o thumbnails/ --size 256x256 --background transparent"""
 
 _LONGEST_SIDE = 8192
@@ -58,7 +60,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", required=True, metavar="OUT", help="a .png, or a folder to hold one for each file")
     add("--size", type=_size, default=(960, 540), metavar="WxH", help="in pixels (default: 960x540)")
     add_clip_options(parser)
-    add("--sky", type=Path, metavar="DIR", help="a folder of six faces: the backdrop and the light")
+    add(
+        "--sky", type=Path, metavar="SKY", help="the backdrop and the light: six faces' folder, or a panorama"
+    )
     add("--as-engine", action="store_true", help="draw what the target's engine makes of the file")
     add_target(parser)
     add("--view", choices=[view.name.lower() for view in View], default="default", help="where to look from")
@@ -156,7 +160,7 @@ def _compose(args: argparse.Namespace, sky: PreparedSky | None, file: Path) -> _
     if kind is Kind.IMAGE:
         if target and (reason := target.judge(assets, Asset(path, kind, path)).reason):
             raise _refused(target, reason)
-        image, reading = load_image(assets, path)
+        image, reading = load_image(assets, path, enough=max(args.size))
         return _Shot(picture_portrait(image.pixels, args.size, args.background), reading.losses)
     if target:
         model, clip, warnings = _engine_model(target, assets, path, args)
@@ -208,10 +212,14 @@ def _load_sky(folder: Path) -> Sky:
     return sky
 
 
-def _backdrop(folder: Path) -> PreparedSky:
-    sky = _load_sky(folder)
+def _backdrop(place: Path) -> PreparedSky:
+    if place.is_file():
+        from asset_studio.jobs.preview.backdrops import load_panorama
+
+        return load_panorama(FolderSource(place.parent), place.name)
+    sky = _load_sky(place)
     for warning in _missing_faces(sky):
-        warn(f"{folder}: {warning}")
+        warn(f"{place}: {warning}")
     return prepare_sky(sky)
 
 

@@ -10,6 +10,7 @@ import pytest
 from asset_studio.cli.main import main
 from tests.support.games import make_game, walker, write_files
 from tests.support.gltf import Gltf, box, png, textured_tri
+from tests.support.picture_files import exr
 from tests.support.pictures import ROOT, at
 
 SKY_BLUE = [90, 150, 230]
@@ -81,6 +82,15 @@ def test_an_unknown_clip_is_named_with_those_that_exist(capsys):
 def test_a_sky_is_the_backdrop():
     assert render("meshes/crate.glb", "-o", "out.png", "--sky", "sky/day") == 0
     assert at(picture(), 0, 0) == SKY_BLUE and strongest() == "r"
+
+
+def test_a_panorama_is_a_backdrop_too(capsys):
+    Path("green.exr").write_bytes(exr({"R": 0, "G": 0.5, "B": 0}, (16, 8)))
+    assert render("meshes/crate.glb", "-o", "out.png", "--sky", "green.exr") == 0
+    assert at(picture(), 0, 0) == pytest.approx([0, 188, 0], abs=12)
+    Path("square.exr").write_bytes(exr({"Y": 1}, (8, 8)))
+    assert render("meshes/crate.glb", "-o", "out.png", "--sky", "square.exr") != 0
+    assert "square.exr: it is 8 x 8, unlike a panorama" in capsys.readouterr().err
 
 
 def test_backgrounds():

@@ -23,7 +23,9 @@ from asset_studio.core.resizing import PixelContent, halved, shrunk
 from asset_studio.core.sky import FACES, SEAM_LIMIT, Sky, seam_errors
 from asset_studio.core.sources import is_url
 from asset_studio.formats.load import load_audio, load_image, load_model, reading_advice
+from asset_studio.formats.table import format_of
 from asset_studio.jobs.cache.stamps import own_files
+from asset_studio.jobs.preview.excerpt import MOST_TEXT_BYTES, excerpt
 from asset_studio.jobs.preview.thumbnails import pictured_as
 from asset_studio.jobs.preview.waveform import Waveform
 from asset_studio.jobs.progress import Progress
@@ -110,6 +112,15 @@ class ImagePreview(Preview):
 
 
 @dataclass(frozen=True, eq=False)
+class TextPreview(Preview):
+    """The start of a text file."""
+
+    text: str
+    remarks: Sequence[str]
+    """How `text` departs from the file."""
+
+
+@dataclass(frozen=True, eq=False)
 class PackPreview(Preview):
     """Several meshes, laid out side by side."""
 
@@ -136,12 +147,6 @@ def load_preview(
         return run(partial(_read, assets, target, name, asset), asset.path if asset else name)
     except AssetError as error:
         return Preview(error=error)
-
-
-def load_backdrop(assets: Assets, folder: str) -> tuple[PreparedSky, bool]:
-    """A sky to stand behind meshes, and whether one of its faces is there but does not decode."""
-    sky = assets.load_sky(folder)
-    return prepare_sky(sky), any(error.code != "missing" for error in sky.errors.values())
 
 
 def _read(assets: Assets, target: Target, name: str, asset: Asset | None) -> Preview:
@@ -250,7 +255,10 @@ def _load(assets: Assets, target: Target, asset: Asset, size: int | None) -> Pre
         case _:
             if size is None and not is_url(assets.source.root):
                 raise missing(asset.path)
-            return Preview(file_size=size)
+            # A small file of no known format, such as LICENSE, may be text too.
+            may_be_text = format_of(asset.path).is_text or 0 < (size or 0) <= MOST_TEXT_BYTES
+            found = excerpt(assets.load(asset.path)) if may_be_text else None
+            return TextPreview(*found, file_size=size) if found else Preview(file_size=size)
 
 
 def _load_mesh(

@@ -1,11 +1,13 @@
 """The page for an image."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QActionGroup
 
 from asset_studio.jobs.preview.loading import ImagePreview, Preview
+from asset_studio.repair.sky.layouts import layout_of
 from asset_studio.ui.widgets.basic import text_label, tool_button
 from asset_studio.ui.widgets.viewers.controls import STRETCH, Bar, Segments, local_action
 from asset_studio.ui.widgets.viewers.image_view import ImageView
@@ -17,7 +19,7 @@ _CHANNELS = (("RGBA", None, "C"), ("R", 0, "R"), ("G", 1, "G"), ("B", 2, "B"), (
 class ImagePage(PreviewPage):
     """Shows an image."""
 
-    def __init__(self) -> None:
+    def __init__(self, use_as_sky: Callable[[], object]) -> None:
         super().__init__()
         self.view = ImageView()
         group = QActionGroup(self)
@@ -32,6 +34,9 @@ class ImagePage(PreviewPage):
         self.channels["RGBA"].setChecked(True)
         fit = local_action(self, "Fit", self.view.fit, "fit-to-screen-outline", ("F", "Home"))
         actual = local_action(self, "Actual Size", self.view.actual_size, "numeric-1-box-outline", "1")
+        self.sky_button = tool_button(
+            local_action(self, "Use as the Meshes' Sky", use_as_sky, "panorama-outline")
+        )
         self.value = text_label("", "dim")
         self.value.setAccessibleName("Value under the cursor")
         self.value.setMinimumWidth(1)
@@ -42,6 +47,7 @@ class ImagePage(PreviewPage):
             STRETCH,
             self.value,
             self.zoom,
+            self.sky_button,
             tool_button(actual),
             tool_button(fit),
         )
@@ -50,7 +56,9 @@ class ImagePage(PreviewPage):
         self.view.view_changed.connect(lambda: self.zoom.setText(f"{self.view.zoom:.0%}"))
 
     def show_preview(self, preview: Preview | None, again: bool) -> None:
-        self.view.set_image(preview if isinstance(preview, ImagePreview) else None, keep_view=again)
+        shown = preview if isinstance(preview, ImagePreview) else None
+        self.view.set_image(shown, keep_view=again)
+        self.sky_button.setVisible(bool(shown and layout_of(shown.image.width, shown.image.height)))
         self.value.clear()
 
     def leave(self) -> None:

@@ -14,6 +14,7 @@ from asset_studio.jobs.preview.loading import (
     Preview,
     SkyPreview,
     SoundPreview,
+    TextPreview,
 )
 from asset_studio.jobs.preview.sound_player import SoundPlayer
 from asset_studio.jobs.workers.pool import give_memory_back
@@ -22,6 +23,7 @@ from asset_studio.ui.preview.mesh_page import MeshPage
 from asset_studio.ui.preview.message_page import MessagePage
 from asset_studio.ui.preview.play_keys import PlayKeys
 from asset_studio.ui.preview.sky_page import SkyPage
+from asset_studio.ui.preview.text_page import TextPage
 from asset_studio.ui.preview_controller import PreviewController
 from asset_studio.ui.widgets.basic import make_action, tab_before
 from asset_studio.ui.widgets.viewers.canvas import has_opengl, load_renderer
@@ -90,7 +92,11 @@ class PreviewPane(QWidget):
 
     @cached_property
     def image_page(self) -> ImagePage:
-        return ImagePage()
+        return ImagePage(self._use_as_sky)
+
+    @cached_property
+    def text_page(self) -> TextPage:
+        return TextPage()
 
     @property
     def busy(self) -> bool:
@@ -111,6 +117,10 @@ class PreviewPane(QWidget):
         for page in self._pages.findChildren(PreviewPage):
             page.shutdown()
 
+    def _use_as_sky(self) -> None:
+        self.set_sky(self.controller.name)
+        self._workspace.notify("Meshes now stand under this sky.")
+
     def _preload(self) -> None:
         """Beside the first file, and not before it: the window should open without waiting for OpenGL."""
         if has_opengl():
@@ -128,6 +138,8 @@ class PreviewPane(QWidget):
                 return self.sound_page
             case ImagePreview():
                 return self.image_page
+            case TextPreview():
+                return self.text_page
             case _:
                 return self.message_page
 

@@ -64,7 +64,8 @@ def test_what_gets_id_0_is_the_magenta_cube_with_its_reason(open_studio):
     studio.select("crate")
     assert studio.display.mode is ViewMode.SPLIT
 
-    for name, words in (("sky/nope", "no asset of this name"), ("notes.txt", "5 B. There is no preview")):
+    studio.write("level.dat", bytes(range(1, 6)))
+    for name, words in (("sky/nope", "no asset of this name"), ("level.dat", "5 B. There is no preview")):
         studio.select(name)
         assert studio.pane.page is studio.pane.message_page
         assert words in studio.pane.message_page.state.hint.text()
