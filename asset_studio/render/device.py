@@ -8,6 +8,7 @@ from OpenGL.error import GLError
 
 from asset_studio.core.arrays import Floats
 from asset_studio.core.errors import AssetError
+from asset_studio.core.gltf.material import Slot
 from asset_studio.render.draw_list import DrawList, PixelRect
 from asset_studio.render.lighting import frame_block, lighting_sky
 from asset_studio.render.objects import Objects, bind_texture, fill_data_texture
@@ -18,9 +19,12 @@ DRIVER_REMEDY = "Update the graphics driver; on Debian or Ubuntu, install libegl
 
 _SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
 _POINT_SIZE = 2.0
+_MAP_UNITS = tuple(int(Unit[slot.name]) for slot in Slot)
 
 
 class Device:
+    """The programs, uploads and state that the passes share."""
+
     def __init__(self) -> None:
         _require_version()
         driver = GL.glGetString(GL.GL_RENDERER).decode(errors="replace").lower()
@@ -55,7 +59,7 @@ class Device:
             GL.glDisable(capability)
         GL.glDepthMask(True)
         GL.glFrontFace(GL.GL_CCW)
-        for unit in range(Unit.EMISSIVE + 1):
+        for unit in _MAP_UNITS:
             GL.glBindSampler(unit, 0)
         GL.glActiveTexture(GL.GL_TEXTURE0)
         GL.glBindVertexArray(0)

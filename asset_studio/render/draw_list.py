@@ -40,6 +40,8 @@ class DrawCall:
     mirrored: bool
     depth: float
     """Of its centre; more is nearer."""
+    box: Floats
+    """(2, 3) in stage space: a low and a high corner around it."""
     first_joint: int = 0
     """This and `first_morph` count texels of the palette."""
     first_morph: int = 0
@@ -104,14 +106,15 @@ class DrawList:
         matrices[:, :, 3] += np.subtract(item.offset, self.camera.target)
         matrices /= self.camera.distance
         mirrored = (np.linalg.det(matrices[:, :, :3]) < 0).tolist()
-        depths = (self._add_boxes(item, matrices).sum(axis=1) @ self.camera.axes[2]).tolist()
+        boxes = self._add_boxes(item, matrices)
+        depths = (boxes.sum(axis=1) @ self.camera.axes[2]).tolist()
         rows = matrices.astype(np.float32)
         node_count = len(pose.world)
         joints_start = self._add_texels(rows[node_count:].reshape(-1, 4)) if skins else 0
         draws = []
-        for part, depth in zip(prepared.parts, depths, strict=True):
+        for part, depth, box in zip(prepared.parts, depths, boxes, strict=True):
             handed = part.matrix + part.geometry.main_joint if part.skin else part.matrix
-            draw = DrawCall(part, item, rows[part.matrix], mirrored[handed], depth)
+            draw = DrawCall(part, item, rows[part.matrix], mirrored[handed], depth, box)
             if part.skin:
                 draw.first_joint = joints_start + (part.matrix - node_count) * 3
             if targets := len(part.geometry.primitive.morphs):

@@ -7,7 +7,8 @@ import numpy as np
 
 from asset_studio.core.arrays import Floats, Ints
 from asset_studio.core.gltf.material import Picture, Slot, TextureMap
-from asset_studio.core.gltf.model import Primitive
+from asset_studio.core.gltf.model import Mode, Primitive
+from asset_studio.render.layers import transmits
 
 _POSITION, _NORMAL, TANGENT, _COLOR, _FIRST_UV = range(5)  # the locations in mesh.vert
 _UNTRANSFORMED = ((1, 0, 0), (0, 1, 0))
@@ -15,12 +16,14 @@ _UNTRANSFORMED = ((1, 0, 0), (0, 1, 0))
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Geometry:
+    """What the GPU needs of one primitive."""
+
     primitive: Primitive
     attributes: Mapping[int, Floats]
     """By location."""
     uv_count: int
     uv_slots: Mapping[Slot, int]
-    """For each map that decodes, which UV attribute it reads. Texture transforms are already applied."""
+    """For each map that decodes, which of the UVs it reads. Texture transforms are already applied."""
     texels: Floats
     """(n, 4): each vertex's pairs of (joint, weight), two a texel; then each morph target's offsets."""
     influence_texels: int
@@ -29,6 +32,8 @@ class Geometry:
     """1 to 3: a target moves positions, then normals, then tangents."""
     main_joint: int
     """The joint with the most weight. Its handedness decides the winding."""
+    glass: bool
+    """Whether what is behind it shows through by transmission."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -43,9 +48,11 @@ class Boxes:
 def build_geometry(primitive: Primitive, decoded: Container[Picture]) -> Geometry:
     uvs, uv_slots = _uv_attributes(primitive, decoded)
     optional = {_NORMAL: primitive.normals, _COLOR: primitive.colors}
-    if primitive.normals is not None and Slot.NORMAL in uv_slots:
+    if primitive.normals is not None and uv_slots.keys() & {Slot.NORMAL, Slot.CLEARCOAT_NORMAL}:
         optional[TANGENT] = primitive.tangents
-    attributes = {_POSITION: primitive.positions, **dict(enumerate(uvs, _FIRST_UV))}
+    # Two to an attribute: each map may have its own, and OpenGL promises only 16 attributes.
+    pairs = [np.hstack(uvs[at : at + 2]) if uvs[at + 1 :] else uvs[at] for at in range(0, len(uvs), 2)]
+    attributes = {_POSITION: primitive.positions, **dict(enumerate(pairs, _FIRST_UV))}
     attributes |= {location: array for location, array in optional.items() if array is not None}
     influences, main_joint = _influences(primitive)
     morphs = _morph_offsets(primitive)
@@ -60,6 +67,7 @@ def build_geometry(primitive: Primitive, decoded: Container[Picture]) -> Geometr
         influence_texels=influences.shape[1] // 2,
         morph_streams=morphs.shape[2],
         main_joint=main_joint,
+        glass=primitive.mode is Mode.TRIANGLES and transmits(primitive.material, uv_slots),
     )
 
 

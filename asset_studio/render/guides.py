@@ -32,9 +32,15 @@ _AXIS_LENGTH = 0.16
 _LETTER_SIZE = 0.0065
 
 
-def among_meshes(draw_list: DrawList) -> Floats:
-    """The segments that meshes hide."""
+def under_meshes(draw_list: DrawList) -> Floats:
+    """The segments that meshes hide, and that show through glass."""
     found = _grid(draw_list) if Overlay.GRID in draw_list.scene.overlays else []
+    return np.concatenate([np.zeros((0, SEGMENT_FLOATS)), *found])
+
+
+def among_meshes(draw_list: DrawList) -> Floats:
+    """The segments that meshes hide. Some pass in front of glass, which must not bend or blur them."""
+    found = []
     if Overlay.BOX in draw_list.scene.overlays:
         for item in draw_list.side.items:
             if item.box:

@@ -11,6 +11,7 @@ from asset_studio.core.gltf.model import Mode
 from asset_studio.render import layout
 from asset_studio.render.device import Device, set_layer
 from asset_studio.render.draw_list import DrawCall, DrawList
+from asset_studio.render.layers import layer_values, may_block_light
 from asset_studio.render.lighting import light_defines
 from asset_studio.render.objects import bind_texture
 from asset_studio.render.programs import ShaderProgram, Unit
@@ -37,12 +38,14 @@ class MeshPass:
     """Whether a BLEND material keeps its alpha. Otherwise only what passes `blend_cutoff` draws."""
     blend_cutoff: float = _VISIBLE_ALPHA
     cull: bool = True
+    only_side: int | None = None
+    """GL_FRONT or GL_BACK, to draw the two sides of a double-sided material apart."""
     as_points: bool = False
     uniforms: Callable[[ShaderProgram, DrawCall], object] | None = None
 
 
 def draw_solids(device: Device, draw_list: DrawList) -> None:
-    """Blended materials draw their opaque texels here, so that a mesh does not show through itself."""
+    """Blended materials and glass draw their opaque texels here, so a mesh does not show through itself."""
     set_layer(blend=False, write_depth=True)
     lit = MeshPass(
         ("mesh.vert", "lit.frag"), light_defines(draw_list), surface=True, blend_cutoff=_SOLID_ALPHA
@@ -60,12 +63,21 @@ def draw_solids(device: Device, draw_list: DrawList) -> None:
         )
 
 
-def draw_blended(device: Device, draw_list: DrawList) -> None:
-    if draw_list.scene.shading is Shading.LIT:
-        set_layer(blend=True, write_depth=False)
-        blended = (draw for draw in draw_list.draws if _material(draw).alpha_mode is AlphaMode.BLEND)
-        style = MeshPass(("mesh.vert", "lit.frag"), light_defines(draw_list), surface=True, blended=True)
-        draw_meshes(device, sorted(blended, key=lambda draw: draw.depth), style)
+def see_through(draw_list: DrawList) -> list[DrawCall]:
+    """The glass and the blended draws. A view of one channel has none."""
+    if draw_list.scene.shading is not Shading.LIT:
+        return []
+    return [draw for draw in draw_list.draws if draw.part.geometry.glass or is_blended(draw)]
+
+
+def is_blended(draw: DrawCall) -> bool:
+    return _material(draw).alpha_mode is AlphaMode.BLEND
+
+
+def draw_blended(device: Device, draw_list: DrawList, draws: Iterable[DrawCall]) -> None:
+    set_layer(blend=True, write_depth=False)
+    style = MeshPass(("mesh.vert", "lit.frag"), light_defines(draw_list), surface=True, blended=True)
+    draw_meshes(device, sorted(draws, key=lambda draw: draw.depth), style)
 
 
 def draw_wireframe(device: Device, draw_list: DrawList) -> None:
@@ -152,11 +164,11 @@ def _issue(draw: DrawCall, style: MeshPass) -> None:
         GL.glDrawArrays(GL.GL_POINTS, 0, len(primitive.positions))
         return
     GL.glFrontFace(GL.GL_CW if draw.mirrored else GL.GL_CCW)
-    two_sided = primitive.material.double_sided or not style.cull
+    two_sided = (primitive.material.double_sided or not style.cull) and style.only_side is None
     back_first = two_sided and style.blended and primitive.mode is Mode.TRIANGLES
     (GL.glDisable if two_sided and not back_first else GL.glEnable)(GL.GL_CULL_FACE)
-    for culled in (GL.GL_FRONT, GL.GL_BACK) if back_first else (GL.GL_BACK,):
-        GL.glCullFace(culled)
+    for side in (GL.GL_BACK, GL.GL_FRONT) if back_first else (style.only_side or GL.GL_FRONT,):
+        GL.glCullFace(GL.GL_BACK if side == GL.GL_FRONT else GL.GL_FRONT)
         GL.glDrawElements(int(primitive.mode), len(primitive.indices), GL.GL_UNSIGNED_INT, None)
 
 
@@ -169,6 +181,8 @@ def _set_material(program: ShaderProgram, material: Material, style: MeshPass) -
         (cutoff, style.blended, 0.0, 0.0),
     )
     GL.glUniform4fv(program["u_material"], 4, np.array(values, np.float32))
+    if (location := program["u_layers"]) >= 0:
+        GL.glUniform4fv(location, 5, layer_values(material.layers))
 
 
 def _set_pose(program: ShaderProgram, draw: DrawCall, data_texture: int) -> None:
@@ -209,7 +223,9 @@ def _material(draw: DrawCall) -> Material:
 
 
 def _has_solid_texels(draw: DrawCall) -> bool:
-    material = _material(draw)
+    material, geometry = _material(draw), draw.part.geometry
+    if geometry.glass and not may_block_light(material, geometry.uv_slots):
+        return False
     return material.alpha_mode is not AlphaMode.BLEND or material.base_color[3] >= _SOLID_ALPHA
 
 

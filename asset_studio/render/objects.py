@@ -13,7 +13,7 @@ _UPLOAD_UNIT = 15  # no shader reads it, so a texture can be made in the middle 
 
 
 class Objects:
-    """The context that made them must be current for every call."""
+    """Makes OpenGL objects, and frees them all at once. Their context must be current for every call."""
 
     def __init__(self) -> None:
         self._made: list[tuple[Callable[[int, list[int]], object], int]] = []
@@ -60,6 +60,15 @@ class Objects:
         name = self._texture(GL.GL_TEXTURE_2D, len(levels))
         for level, texels in enumerate(levels):
             _fill(GL.GL_TEXTURE_2D, level, texels, srgb)
+        return name
+
+    def blank_texture(self, sizes: Sequence[tuple[int, int]]) -> int:
+        """RGBA8 levels of these sizes, for the GPU to fill."""
+        name = self._texture(GL.GL_TEXTURE_2D, len(sizes))
+        for level, size in enumerate(sizes):
+            GL.glTexImage2D(
+                GL.GL_TEXTURE_2D, level, GL.GL_RGBA8, *size, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, None
+            )
         return name
 
     def cubemap(self, levels: Sequence[Sequence[AnyArray] | AnyArray]) -> int:

@@ -19,7 +19,11 @@ _STAGES = {"vert": GL.GL_VERTEX_SHADER, "geom": GL.GL_GEOMETRY_SHADER, "frag": G
 
 
 class Unit(IntEnum):
-    """Texture units. A shader's sampler `u_name_map` reads unit NAME."""
+    """Texture units. A shader's sampler `u_name_map` reads unit NAME.
+
+    OpenGL 3.3 has 48, of which one stage may read 16. lit.frag can read just that many: every map of a
+    material, SKY_LIGHT and BEHIND.
+    """
 
     BASE_COLOR = 0
     METALLIC_ROUGHNESS = 1
@@ -31,6 +35,16 @@ class Unit(IntEnum):
     SKY_LIGHT = 7
     BACKDROP = 8
     SHADOW = 9
+    BEHIND = 16
+    SPECULAR = 17
+    SPECULAR_COLOR = 18
+    TRANSMISSION = 19
+    THICKNESS = 20
+    SHEEN_COLOR = 21
+    SHEEN_ROUGHNESS = 22
+    CLEARCOAT = 23
+    CLEARCOAT_ROUGHNESS = 24
+    CLEARCOAT_NORMAL = 25
 
 
 class ShaderProgram(dict[str, int]):
@@ -46,6 +60,8 @@ class ShaderProgram(dict[str, int]):
 
 
 class Programs:
+    """Compiles each variant of a program on first use, and keeps it."""
+
     def __init__(self, objects: Objects) -> None:
         self._objects = objects
         self._linked: dict[tuple[tuple[str, ...], tuple[str, ...]], ShaderProgram] = {}

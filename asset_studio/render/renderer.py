@@ -11,8 +11,10 @@ from asset_studio.render import guides, meshes
 from asset_studio.render.backdrop import GroundShadow, draw_sky
 from asset_studio.render.camera import Camera
 from asset_studio.render.device import Device
-from asset_studio.render.draw_list import DrawList, draw_lists
+from asset_studio.render.draw_list import DrawCall, DrawList, draw_lists
 from asset_studio.render.framebuffer import Framebuffer
+from asset_studio.render.glass import GlassPass
+from asset_studio.render.glass_order import glass_rounds
 from asset_studio.render.lines import Lines
 from asset_studio.render.picking import pick_joint, pick_mesh
 from asset_studio.render.quality import Quality
@@ -22,9 +24,10 @@ _DIVIDER: Color = (0.5, 0.5, 0.52, 1.0)
 
 
 class Renderer:
-    """It belongs to the context that was current when it was made, which every call needs.
+    """Draws and picks in scenes. It belongs to the context that was current when it was made.
 
-    It holds nothing that a Scene cannot give again: when a context is lost, make another Renderer.
+    Every call needs that context. It holds nothing that a Scene cannot give again: when the context is
+    lost, make another Renderer.
     """
 
     def __init__(self) -> None:
@@ -33,11 +36,14 @@ class Renderer:
         self._canvases = {quality: Framebuffer() for quality in Quality}
         self._pick_canvas = Framebuffer()
         self._shadows: list[GroundShadow] = []
+        self._glass: dict[int, GlassPass] = {}
         self._device.leave()
 
     @property
     def object_count(self) -> int:
-        canvases = sum(len(canvas.objects) for canvas in (*self._canvases.values(), self._pick_canvas))
+        owners = (*self._canvases.values(), self._pick_canvas)
+        canvases = sum(len(each.objects) for each in owners)
+        canvases += sum(len(each.objects) for each in self._glass.values())
         return len(self._device.objects) + self._device.uploads.object_count + canvases
 
     def draw(
@@ -67,6 +73,8 @@ class Renderer:
             self._device.uploads.keep_only({*models, scene.sky})
             for unused in self._shadows[len(sides) if scene.shadow else 0 :]:
                 unused.forget()
+            for index in [each for each in self._glass if each >= len(sides)]:
+                self._release_glass(index)
             direct = samples == 0 and drawn == size
             target = framebuffer if direct else self._canvases[quality].bind(drawn, samples)
             GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, target)
@@ -107,6 +115,8 @@ class Renderer:
         """Frees every OpenGL object. The Renderer is not used again."""
         self._device.uploads.keep_only(())
         self._shadows.clear()
+        for index in list(self._glass):
+            self._release_glass(index)
         for owner in (*self._canvases.values(), self._pick_canvas):
             owner.objects.release()
         self._device.objects.release()
@@ -132,13 +142,16 @@ class Renderer:
         shadow = self._cast_shadow(draw_list, index)
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, target)
         device.aim(draw_list, draw_list.view_projection, draw_list.viewport)
-        self._draw_solids(draw_list)
+        with _faces_set_back(draw_list):
+            meshes.draw_solids(device, draw_list)
         if scene.sky:
             draw_sky(device, draw_list, scene.sky)
         if shadow:
             shadow.draw(draw_list)
+        self._lines.draw(draw_list, guides.under_meshes(draw_list), test_depth=True)
+        blended = self._draw_glass(draw_list, index, target)
         self._lines.draw(draw_list, guides.among_meshes(draw_list), test_depth=True)
-        meshes.draw_blended(device, draw_list)
+        meshes.draw_blended(device, draw_list, blended)
         if scene.shading is not Shading.WEIGHTS:
             meshes.draw_highlight(device, draw_list)
         if Overlay.WIREFRAME in scene.overlays:
@@ -147,14 +160,22 @@ class Renderer:
             meshes.draw_normals(device, draw_list)
         self._lines.draw(draw_list, guides.over_meshes(draw_list), test_depth=False)
 
-    def _draw_solids(self, draw_list: DrawList) -> None:
-        # Faces step back a little, so that what is drawn on them does not fight for the same depth.
-        selected = any(item.selected is not None for item in draw_list.side.items)
-        if selected or Overlay.WIREFRAME in draw_list.scene.overlays:
-            GL.glEnable(GL.GL_POLYGON_OFFSET_FILL)
-            GL.glPolygonOffset(1.0, 2.0)
-        meshes.draw_solids(self._device, draw_list)
-        GL.glDisable(GL.GL_POLYGON_OFFSET_FILL)
+    def _draw_glass(self, draw_list: DrawList, index: int, target: int) -> list[DrawCall]:
+        """With the blended draws that are behind it. Returns the other blended draws."""
+        draws = meshes.see_through(draw_list)
+        if not any(draw.part.geometry.glass for draw in draws):
+            self._release_glass(index)
+            return draws
+        if index not in self._glass:
+            self._glass[index] = GlassPass(self._device)
+        rounds, in_front = glass_rounds(draw_list, draws)
+        with _faces_set_back(draw_list):
+            self._glass[index].draw(draw_list, rounds, target)
+        return in_front
+
+    def _release_glass(self, index: int) -> None:
+        if unused := self._glass.pop(index, None):
+            unused.objects.release()
 
     def _cast_shadow(self, draw_list: DrawList, index: int) -> GroundShadow | None:
         if not draw_list.scene.shadow:
@@ -163,6 +184,17 @@ class Renderer:
             self._shadows.append(GroundShadow(self._device))
         self._shadows[index].cast(draw_list)
         return self._shadows[index]
+
+
+@contextmanager
+def _faces_set_back(draw_list: DrawList) -> Iterator[None]:
+    """Faces step back a little, so that what is drawn on them does not fight for the same depth."""
+    selected = any(item.selected is not None for item in draw_list.side.items)
+    if selected or Overlay.WIREFRAME in draw_list.scene.overlays:
+        GL.glEnable(GL.GL_POLYGON_OFFSET_FILL)
+        GL.glPolygonOffset(1.0, 2.0)
+    yield
+    GL.glDisable(GL.GL_POLYGON_OFFSET_FILL)
 
 
 def _clear(color: Color, buffers: int) -> None:

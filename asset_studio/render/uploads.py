@@ -10,6 +10,7 @@ from asset_studio.core.caching import cached_property
 from asset_studio.core.gltf.material import LINEAR_MIPMAP_LINEAR, NEAREST, AlphaMode, Sampler, Slot
 from asset_studio.core.gltf.model import Mode
 from asset_studio.render.geometry import TANGENT, Geometry
+from asset_studio.render.layers import layer_defines
 from asset_studio.render.objects import Objects
 from asset_studio.render.prepared import PreparedModel
 from asset_studio.render.programs import Unit
@@ -20,6 +21,8 @@ _MAX_ANISOTROPY = 0x84FE  # GL_TEXTURE_MAX_ANISOTROPY_EXT
 
 @dataclass(frozen=True, slots=True, eq=False)
 class GpuGeometry:
+    """What a draw of one primitive binds, and the shader variants that it needs."""
+
     vertex_array: int
     data_texture: int
     maps: tuple[tuple[int, int, int], ...]
@@ -31,6 +34,8 @@ class GpuGeometry:
 
 
 class GpuModel:
+    """One model's buffers, textures and samplers."""
+
     def __init__(self, prepared: PreparedModel, anisotropy: float) -> None:
         self.objects = Objects()
         self._prepared = prepared
@@ -78,6 +83,8 @@ class GpuModel:
 
 
 class GpuSky:
+    """One sky's cube maps."""
+
     def __init__(self, sky: PreparedSky) -> None:
         self.objects = Objects()
         self._sky = sky
@@ -92,6 +99,8 @@ class GpuSky:
 
 
 class Uploads:
+    """Every model and sky that the GPU holds."""
+
     def __init__(self, anisotropy: float) -> None:
         self._anisotropy = anisotropy
         self._models: dict[PreparedModel, GpuModel] = {}
@@ -132,4 +141,7 @@ def _defines(geometry: Geometry) -> tuple[tuple[str, ...], tuple[str, ...]]:
         "UNLIT": material.unlit or not (has_normals or is_surface),
     }
     surface = (*cutout, *base_color, *maps.values(), *(name for name, wanted in flags.items() if wanted))
+    surface += layer_defines(material, geometry.uv_slots, geometry.glass)
+    if geometry.glass:  # its shadow depends on what it lets through
+        return surface, surface
     return (*cutout, *base_color) if cutout else (), surface

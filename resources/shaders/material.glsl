@@ -84,10 +84,9 @@ vec3 surface_normal() {
 #endif
 }
 
-vec3 shading_normal() {
+// The surface's normal, bent by a normal map.
+vec3 mapped_normal(sampler2D map, vec2 uv, float scale) {
     vec3 normal = surface_normal();
-#ifdef NORMAL_UV
-    vec2 uv = v_uv[NORMAL_UV];
     vec3 front = normal * facing();
 #ifdef TANGENTS
     vec3 tangent = unit(v_tangent.xyz - front * dot(front, v_tangent.xyz));
@@ -100,8 +99,14 @@ vec3 shading_normal() {
     vec3 tangent = unit(along_u - front * dot(front, along_u));
     vec3 bitangent = cross(normal, tangent) * -hand;
 #endif
-    vec3 bump = texture(u_normal_map, uv).xyz * 2.0 - 1.0;
-    normal = unit((tangent * bump.x + bitangent * bump.y) * u_material[1].z * facing() + normal * bump.z);
+    vec3 bump = texture(map, uv).xyz * 2.0 - 1.0;
+    return unit((tangent * bump.x + bitangent * bump.y) * scale * facing() + normal * bump.z);
+}
+
+vec3 shading_normal() {
+#ifdef NORMAL_UV
+    return mapped_normal(u_normal_map, v_uv[NORMAL_UV], u_material[1].z);
+#else
+    return surface_normal();
 #endif
-    return normal;
 }

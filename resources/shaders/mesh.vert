@@ -18,8 +18,11 @@ layout(location = 3) in vec4 a_color;
 out vec4 v_color;
 #endif
 #ifdef UV_COUNT
-layout(location = 4) in vec2 a_uv[UV_COUNT];
+layout(location = 4) in vec4 a_uv_pairs[(UV_COUNT + 1) / 2];
 out vec2 v_uv[UV_COUNT];
+#endif
+#ifdef VOLUME
+out float v_scale;  // of a thickness, from the mesh's units to the stage's
 #endif
 
 const int EVERY_VERTEX = -1;
@@ -88,6 +91,11 @@ void main() {
     v_color = a_color;
 #endif
 #ifdef UV_COUNT
-    for (int i = 0; i < UV_COUNT; i++) v_uv[i] = a_uv[i];
+    for (int i = 0; i < UV_COUNT; i++) v_uv[i] = i % 2 == 0 ? a_uv_pairs[i / 2].xy : a_uv_pairs[i / 2].zw;
+#endif
+#if defined(VOLUME) && defined(NORMALS)
+    v_scale = length(unit(a_normal) * mat3(rows));
+#elif defined(VOLUME)
+    v_scale = length(vec3(length(rows[0].xyz), length(rows[1].xyz), length(rows[2].xyz))) / sqrt(3.0);
 #endif
 }

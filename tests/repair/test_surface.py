@@ -8,6 +8,7 @@ from asset_studio.core.color import srgb_to_linear
 from asset_studio.core.gltf.material import Slot
 from asset_studio.core.images import decode_image
 from tests.support.gltf import TRIANGLE, Gltf, png, textured_tri
+from tests.support.pictures import add_layers
 from tests.support.repairs import Repaired
 from tests.support.validator import validator_errors
 
@@ -206,3 +207,14 @@ def test_the_validator_finds_nothing_wrong():
     ]
     outputs += [Repaired(build(), asked=BAKE) for build in (flat_colors, mixed_maps, voxels)]
     assert validator_errors(*(fixed.data for fixed in outputs)) == [set()] * len(outputs)
+
+
+def test_a_bake_is_not_held_up_by_the_maps_of_a_coat_and_names_its_loss():
+    gltf = painted({"baseColorTexture": True}, {"baseColorFactor": [1, 0, 0, 1]})
+    tiled = {"index": gltf.texture(b"not a picture"), "texCoord": 1}
+    fixed = Repaired(
+        add_layers(gltf, clearcoat={"clearcoatFactor": 1, "clearcoatTexture": tiled}), "rocco", asked=BAKE
+    )
+    assert len(fixed.after.materials) == 1
+    assert np.allclose(sampled(fixed.after), sampled(fixed.before), atol=0.005)
+    assert any("KHR_materials_clearcoat" in loss for loss in fixed.outcome.losses)

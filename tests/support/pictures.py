@@ -52,6 +52,15 @@ def square(*args, **keys):
     return gltf
 
 
+def add_layers(gltf, **extensions):
+    """Gives the newest material extensions, each named without its `KHR_materials_`. Returns `gltf`."""
+    for name, values in extensions.items():
+        gltf.json["materials"][-1].setdefault("extensions", {})[f"KHR_materials_{name}"] = values
+        if f"KHR_materials_{name}" not in gltf.json.get("extensionsUsed", ()):
+            gltf.extension(f"KHR_materials_{name}")
+    return gltf
+
+
 def add_texture(gltf, rows, **sampler):
     """A texture reference, from rows of RGB or RGBA bytes."""
     index = gltf.texture(png(np.array(rows, np.uint8)))

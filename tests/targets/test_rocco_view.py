@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 
 from asset_studio.core.assets import Assets
-from asset_studio.core.gltf.material import LINEAR, AlphaMode, Slot
+from asset_studio.core.gltf.material import LINEAR, AlphaMode, Layers, Slot
 from asset_studio.core.gltf.pose import pose_at
 from asset_studio.targets import Kind, get_target
 from tests.support.engine import view
 from tests.support.gltf import TRIANGLE, png, rig, textured_tri, tri
+from tests.support.pictures import add_layers
 
 
 def primitives(model):
@@ -40,6 +41,14 @@ def test_under_rocco_the_first_material_covers_one_merged_mesh():
     assert merged.indices.tolist() == list(range(9))
     assert merged.colors is None
     assert not merged.uvs[0][3:].any()
+
+
+@pytest.mark.parametrize(("target", "drawn"), [("rocco", False), ("rocco-next", False), ("web", True)])
+def test_only_the_web_engine_draws_glass(target, drawn):
+    glass = {"transmissionFactor": 1, "transmissionTexture": {"index": 0}}
+    [material] = view(add_layers(textured_tri(), transmission=glass), target).model.materials
+    assert material.layers == Layers(transmission=float(drawn))
+    assert (Slot.TRANSMISSION in material.declared_maps) == drawn
 
 
 def test_under_rocco_next_each_part_keeps_its_material():

@@ -23,7 +23,9 @@ _WHOLE_NUMBERS = _OPTIONAL_INDICES | {
     *("target", "texCoord", "wrapS", "wrapT"),
 }
 _FLAGS = ("doubleSided", "normalized")
-_CHANNELS = {"baseColorFactor": 4, "diffuseFactor": 4, "emissiveFactor": 3}
+_CHANNELS = {"baseColorFactor": 4, "diffuseFactor": 4} | dict.fromkeys(
+    ("attenuationColor", "emissiveFactor", "sheenColorFactor", "specularColorFactor"), 3
+)
 
 
 class JsonFix(NamedTuple):

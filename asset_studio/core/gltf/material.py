@@ -1,5 +1,6 @@
 """Metallic-roughness materials, whose pictures decode on first use."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -23,10 +24,19 @@ class Slot(StrEnum):
     NORMAL = "normal"
     OCCLUSION = "occlusion"
     EMISSIVE = "emissive"
+    SPECULAR = "specular"
+    SPECULAR_COLOR = "specular_color"
+    TRANSMISSION = "transmission"
+    THICKNESS = "thickness"
+    SHEEN_COLOR = "sheen_color"
+    SHEEN_ROUGHNESS = "sheen_roughness"
+    CLEARCOAT = "clearcoat"
+    CLEARCOAT_ROUGHNESS = "clearcoat_roughness"
+    CLEARCOAT_NORMAL = "clearcoat_normal"
 
     @property
     def srgb(self) -> bool:
-        return self in (Slot.BASE_COLOR, Slot.EMISSIVE)
+        return self in (Slot.BASE_COLOR, Slot.EMISSIVE, Slot.SPECULAR_COLOR, Slot.SHEEN_COLOR)
 
 
 class AlphaMode(StrEnum):
@@ -113,6 +123,27 @@ class TextureMap:
     """Two rows that multiply (u, v, 1)."""
 
 
+@dataclass(frozen=True, slots=True)
+class Layers:
+    """The factors that glTF's extensions add to a material. The defaults change nothing."""
+
+    ior: float = 1.5
+    """At least 1; or 0, which stands for infinity."""
+    specular: float = 1.0
+    specular_color: tuple[float, float, float] = (1.0, 1.0, 1.0)
+    transmission: float = 0.0
+    thickness: float = 0.0
+    """In the mesh's own units. 0 is a thin wall, which neither bends nor absorbs light."""
+    attenuation_color: tuple[float, float, float] = (1.0, 1.0, 1.0)
+    """What is left of white light after `attenuation_distance`, which is in the world's units."""
+    attenuation_distance: float = math.inf
+    sheen_color: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    sheen_roughness: float = 0.0
+    clearcoat: float = 0.0
+    clearcoat_roughness: float = 0.0
+    clearcoat_normal_scale: float = 1.0
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Material:
     """How a surface is shaded. The defaults are glTF's default material. Colours are linear."""
@@ -131,6 +162,7 @@ class Material:
     unlit: bool = False
     declared_maps: Mapping[Slot, TextureMap] = field(default_factory=dict)
     """Every map that the file names, whether or not it decodes."""
+    layers: Layers = Layers()
 
     def map(self, slot: Slot) -> TextureMap | None:
         """The map in `slot`, or None if there is none or its picture does not decode."""

@@ -41,7 +41,7 @@ _Swatch = tuple[Material, tuple[float, ...]]
 
 def bake_materials(work: Work) -> Done | None:
     draft = work.draft
-    decoded, plain = MaterialBuilder(draft.document), work.target.traits.default_material
+    decoded, plain = MaterialBuilder(draft.document, layers=False), work.target.traits.default_material
     parts = {
         part: plain if part.entry.get("material") is None else decoded.get(part.entry["material"])
         for part, _ in triangle_parts(draft)

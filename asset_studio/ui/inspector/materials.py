@@ -1,5 +1,6 @@
 """A mesh's materials, each with its factors and textures."""
 
+import math
 from collections.abc import Iterator, Mapping
 
 import numpy as np
@@ -9,7 +10,7 @@ from PySide6.QtWidgets import QTreeWidgetItem
 
 from asset_studio.core.arrays import Pixels
 from asset_studio.core.color import linear_to_srgb
-from asset_studio.core.gltf.material import AlphaMode, Material, Picture, Slot
+from asset_studio.core.gltf.material import AlphaMode, Layers, Material, Picture, Slot
 from asset_studio.core.text import printable
 from asset_studio.ui.inspector.listing import Listing
 from asset_studio.ui.preview_controller import PreviewController
@@ -23,6 +24,15 @@ _SLOTS = {
     Slot.NORMAL: "Normal",
     Slot.OCCLUSION: "Occlusion",
     Slot.EMISSIVE: "Emissive",
+    Slot.SPECULAR: "Specular",
+    Slot.SPECULAR_COLOR: "Specular colour",
+    Slot.TRANSMISSION: "Transmission",
+    Slot.THICKNESS: "Thickness",
+    Slot.SHEEN_COLOR: "Sheen colour",
+    Slot.SHEEN_ROUGHNESS: "Sheen roughness",
+    Slot.CLEARCOAT: "Clear coat",
+    Slot.CLEARCOAT_ROUGHNESS: "Coat roughness",
+    Slot.CLEARCOAT_NORMAL: "Coat normal",
 }
 _THUMBNAIL = 40
 _SWATCH = 18
@@ -101,6 +111,7 @@ def _factors(material: Material) -> Iterator[tuple[str, str]]:
     else:
         yield "Metallic", f"{material.metallic:.2f}"
         yield "Roughness", f"{material.roughness:.2f}"
+        yield from _layer_factors(material.layers)
     if any(material.emissive):
         yield "Emission", ", ".join(f"{each:.2g}" for each in material.emissive)
     if material.alpha_mode is AlphaMode.MASK:
@@ -109,3 +120,28 @@ def _factors(material: Material) -> Iterator[tuple[str, str]]:
         yield "Alpha", f"blend, {material.base_color[3]:.2f}"
     if material.double_sided:
         yield "Sides", "both"
+
+
+def _layer_factors(layers: Layers) -> Iterator[tuple[str, str]]:
+    """Only those that change the look."""
+    plain = Layers()
+    if layers.ior != plain.ior:
+        yield "IOR", f"{layers.ior:.4g}" if layers.ior else "infinite"
+    if layers.specular != plain.specular:
+        yield "Specular", f"{layers.specular:.2f}"
+    if layers.specular_color != plain.specular_color:
+        yield "Specular colour", ", ".join(f"{each:.3g}" for each in layers.specular_color)  # it may pass 1
+    if layers.transmission:
+        yield "Transmission", f"{layers.transmission:.2f}"
+        yield "Thickness", f"{layers.thickness:.3g}" if layers.thickness else "thin wall"
+        if layers.thickness and math.isfinite(layers.attenuation_distance):
+            yield (
+                "Attenuation",
+                f"{_srgb(layers.attenuation_color).name()} at {layers.attenuation_distance:.3g} m",
+            )
+    if any(layers.sheen_color):
+        yield "Sheen colour", _srgb(layers.sheen_color).name()
+        yield "Sheen roughness", f"{layers.sheen_roughness:.2f}"
+    if layers.clearcoat:
+        yield "Clear coat", f"{layers.clearcoat:.2f}"
+        yield "Coat roughness", f"{layers.clearcoat_roughness:.2f}"

@@ -10,6 +10,7 @@ from asset_studio.render.scene import Overlay, Shading
 from asset_studio.ui.inspector.nodes import NodeModel
 from tests.support.games import walker
 from tests.support.gltf import Gltf, png, textured_tri
+from tests.support.pictures import add_layers
 from tests.support.previews import (
     LEFT_TILE,
     RIGHT_TILE,
@@ -168,6 +169,24 @@ def test_details_materials_and_side_files_and_names_stay_text(open_studio):
     studio.select("meshes/skin.png")
     inspector.tabs.setCurrentWidget(inspector.used_by)
     assert texts(inspector.used_by.list) == [(name, "reads this file")]
+
+
+def test_a_material_lists_the_layers_that_it_has(open_studio):
+    gltf = add_layers(
+        textured_tri(),
+        ior={"ior": 1.33},
+        transmission={"transmissionFactor": 0.9},
+        volume={"thicknessFactor": 0.02, "attenuationColor": [1, 0, 0], "attenuationDistance": 0.5},
+        clearcoat={"clearcoatFactor": 1, "clearcoatNormalTexture": {"index": 0}},
+    )
+    studio = open_studio(files={"meshes/glass.glb": gltf.glb()})
+    studio.select("glass")
+    (material,) = studio.inspector.materials.rows()
+    rows = {material.child(at).text(0): material.child(at).text(1) for at in range(material.childCount())}
+    assert (rows["IOR"], rows["Transmission"], rows["Thickness"]) == ("1.33", "0.90", "0.02")
+    assert (rows["Attenuation"], rows["Clear coat"]) == ("#ff0000 at 0.5 m", "1.00")
+    assert "Coat normal\nimage 0" in rows
+    assert not any(name.startswith(("Sheen", "Specular")) for name in rows)
 
 
 def test_every_control_has_a_name_and_is_reached_by_tab(open_studio):
