@@ -185,7 +185,7 @@ def test_an_unknown_required_extension_is_refused_by_name():
         decode_model(gltf.glb())
 
 
-@pytest.mark.parametrize("name", ["KHR_lights_punctual", "KHR_materials_clearcoat", "KHR_texture_basisu"])
+@pytest.mark.parametrize("name", ["KHR_lights_punctual", "KHR_materials_anisotropy", "KHR_texture_basisu"])
 def test_lights_shading_and_ktx2_are_passed_over_with_advice(name):
     gltf = tri()
     gltf.extension(name, required=True)

@@ -105,6 +105,22 @@ def test_specular_glossiness_is_not_read():
     assert view(gltf, "web").model.materials[0].declared_maps == {}
 
 
+@pytest.mark.parametrize(
+    ("effect", "drawn"),
+    [
+        ("transmission", True),
+        ("anisotropy", True),
+        ("diffuse_roughness", True),
+        ("diffuse_transmission", False),
+    ],
+)
+@pytest.mark.parametrize("required", [False, True])
+def test_only_an_effect_that_three_js_lacks_gets_advice(effect, drawn, required):
+    gltf = tri()
+    gltf.extension(f"KHR_materials_{effect}", required)
+    assert len(judge(gltf, "web").advice) == (not drawn)
+
+
 def test_node_names_are_rewritten():
     gltf = Gltf()
     gltf.json["scenes"][0]["name"] = "walker"

@@ -8,25 +8,30 @@ READ = frozenset(
         "EXT_meshopt_compression",
         "EXT_texture_webp",
         "KHR_draco_mesh_compression",
+        "KHR_materials_clearcoat",
         "KHR_materials_emissive_strength",
+        "KHR_materials_ior",
         "KHR_materials_pbrSpecularGlossiness",
+        "KHR_materials_sheen",
+        "KHR_materials_specular",
+        "KHR_materials_transmission",
         "KHR_materials_unlit",
+        "KHR_materials_volume",
         "KHR_mesh_quantization",
         "KHR_meshopt_compression",
         "KHR_texture_transform",
     }
 )
 _SHADING = (
-    *("anisotropy", "clearcoat", "diffuse_transmission", "dispersion", "ior", "iridescence"),
-    *("sheen", "specular", "transmission", "variants", "volume", "volume_scatter"),
+    *("anisotropy", "diffuse_roughness", "diffuse_transmission", "dispersion", "iridescence"),
+    *("variants", "volume_scatter"),
 )
-_LIGHTS = ("its lights are not drawn", "Light the scene in the game.")
+# These speak only of the preview. Where an engine lacks one too, its target says what to change.
+_EFFECT = ("the studio's preview lacks that effect", "Judge the look in the game.")
+_LIGHTS = ("the studio's preview lacks its lights", "Judge the look in the game.")
 _PASSED_OVER = {
-    **{
-        f"KHR_materials_{name}": ("that effect is not drawn", "Bake it into the textures if it matters.")
-        for name in _SHADING
-    },
-    "EXT_materials_bump": ("that effect is not drawn", "Bake it into a normal map if it matters."),
+    **{f"KHR_materials_{name}": _EFFECT for name in _SHADING},
+    "EXT_materials_bump": _EFFECT,
     "KHR_lights_punctual": _LIGHTS,
     "EXT_lights_image_based": _LIGHTS,
     "EXT_lights_ies": _LIGHTS,

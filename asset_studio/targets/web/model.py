@@ -38,11 +38,20 @@ _MUST_BE_ABSENT = re.compile(
 _SPECULAR_GLOSSINESS = "KHR_materials_pbrSpecularGlossiness"
 _AVIF = "EXT_texture_avif"
 _MATERIALS = ("anisotropy", "clearcoat", "dispersion", "emissive_strength", "ior", "iridescence")
+_UNDRAWN = ("KHR_materials_diffuse_transmission", "KHR_materials_volume_scatter")
 _KNOWN = frozenset(
     (
         *(
             f"KHR_materials_{name}"
-            for name in (*_MATERIALS, "sheen", "specular", "transmission", "unlit", "volume")
+            for name in (
+                *_MATERIALS,
+                "diffuse_roughness",
+                "sheen",
+                "specular",
+                "transmission",
+                "unlit",
+                "volume",
+            )
         ),
         *("KHR_lights_punctual", "KHR_mesh_quantization", "KHR_texture_transform"),
         *("EXT_materials_bump", "EXT_mesh_gpu_instancing", "EXT_texture_webp", _AVIF),
@@ -87,6 +96,8 @@ class WebModel:
             yield advise(
                 "unknown-extension", f"It requires {listing(unknown)}, and the engine loads it without"
             )
+        if undrawn := [name for name in stored.extensions_used if name in _UNDRAWN and name not in unknown]:
+            yield advise("material-extension", f"The engine draws it without {listing(undrawn)}")
         renamed = {index: name for index, name in self.node_names.items() if stored.nodes[index].name}
         if renamed:
             index, name = next(iter(renamed.items()))

@@ -20,6 +20,7 @@ ADVICE = {
     "renamed-nodes": "Use the engine's names in the game, or rename the nodes.",
     "texture-unset": "Put the picture beside the model as a PNG, JPEG or WebP, or embed it.",
     "unknown-extension": "Export it without that extension.",
+    "material-extension": "Bake the look into the textures if it matters.",
     "specular-glossiness": "Convert the material to metallic-roughness.",
 }
 
