@@ -14,6 +14,7 @@ BENCHMARKS = (
     "check_speed",
     "pack_edit",
     "frame_rate",
+    "glass",
     "thumbnails",
     "preview",
     "clicks",

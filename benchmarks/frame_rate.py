@@ -60,7 +60,13 @@ def run(corpus: Path) -> list[Row]:
     return rows
 
 
-def our_rate(headless: Headless, prepared: PreparedModel, setting: RenderScene, quality: Quality) -> float:
+def our_rate(
+    headless: Headless,
+    prepared: PreparedModel,
+    setting: RenderScene,
+    quality: Quality,
+    seconds: float = SECONDS,
+) -> float:
     clip = next(iter(prepared.model.animations), None)
 
     def scene_at(number: int) -> RenderScene:
@@ -74,7 +80,7 @@ def our_rate(headless: Headless, prepared: PreparedModel, setting: RenderScene, 
             renderer.draw(scene_at(number), camera.orbited(number / 90, 0), SIZE, framebuffer, quality)
             renderer.finish()
 
-        return f3d_peer.frame_rate(frame, SECONDS)
+        return f3d_peer.frame_rate(frame, seconds)
 
 
 def f3d_rate(file: Path) -> float:
