@@ -8,7 +8,7 @@ import numpy as np
 from asset_studio.core.arrays import Floats
 from asset_studio.core.gltf.pose import pose_at
 from asset_studio.core.gltf.transforms import compose, decompose
-from asset_studio.repair.gltf.references import Json
+from asset_studio.repair.gltf.references import Json, extension
 from asset_studio.repair.gltf.tree import Tree
 from asset_studio.repair.skinning.bind_pose import stand_up
 from asset_studio.repair.skinning.rig import Rig
@@ -62,6 +62,15 @@ def _scale_by(work: Work, factor: float, message: str) -> Done | None:
     return None if abs(factor - 1) <= _CLOSE else _place(work, np.diag([factor] * 3 + [1.0]), message)
 
 
+def _scale_volumes(work: Work, factor: float, baked: bool) -> None:
+    """Glass keeps its colour. Attenuation is in the world's units, and thickness in the vertices'."""
+    for material in work.draft.all("materials") if abs(factor - 1) > _CLOSE else ():
+        volume = extension(material, "KHR_materials_volume")
+        for key in ("attenuationDistance", "thicknessFactor")[: 1 + baked]:
+            if isinstance(volume.get(key), int | float):
+                volume[key] *= factor
+
+
 def _placement(work: Work) -> Json:
     roots = work.draft.model.scene.children
     return work.draft.all("nodes")[roots[0].index] if [root.extras for root in roots] == [_MARK] else {}
@@ -78,6 +87,7 @@ def _place(work: Work, change: Floats, message: str) -> Done:
     for rig in rigs:
         stand_up(rig)
         rig.transform(change)
+    _scale_volumes(work, float(np.cbrt(np.linalg.det(change))), baked=bool(rigs))
     entry = _placement(work) or tree.nodes[tree.wrap_scene({"name": "Placement", "extras": _MARK})]
     old = compose(
         entry.get("translation", 0), entry.get("rotation", _NO_TURN), entry.get("scale", np.ones(3))

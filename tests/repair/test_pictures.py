@@ -11,7 +11,7 @@ from asset_studio.core.sky import FACES
 from asset_studio.repair.pictures.png import SIGNATURE, chunk
 from asset_studio.targets.verdict import Asset, Kind
 from tests.support.gltf import png, textured_tri
-from tests.support.pictures import HALVED_CHECKER, checkered_tri
+from tests.support.pictures import HALVED_CHECKER, add_layers, checker, checkered_tri
 from tests.support.repairs import Repaired
 
 IMAGE = Asset("image/i", Kind.IMAGE, "images/i.png")
@@ -127,3 +127,11 @@ def test_a_map_is_capped_as_its_material_reads_it(use, grey):
     repaired = Repaired(checkered_tri(use), asked={"cap-textures": "4"}, only=frozenset(["cap-textures"]))
     (picture,) = repaired.after.pictures
     assert picture.image.width == 4 and (picture.image.pixels == (grey, grey, grey, 128)).all()
+
+
+@pytest.mark.parametrize(("key", "grey"), [("sheenColorTexture", 188), ("sheenRoughnessTexture", 128)])
+def test_the_map_of_a_layer_is_capped_too(key, grey):
+    gltf = textured_tri()
+    add_layers(gltf, sheen={key: {"index": gltf.texture(png(checker(8)))}})
+    _, picture = Repaired(gltf, "web", asked={"cap-textures": "4"}).after.pictures
+    assert picture.image.width == 4 and (picture.image.pixels == (grey, grey, grey, 255)).all()

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from asset_studio.core.gltf.pose import pose_at
-from tests.support.gltf import box, tri
+from tests.support.gltf import box, rig, tri
+from tests.support.pictures import add_layers
 from tests.support.repairs import Repaired, corners, farthest, hatted, mixamo, puppet
 from tests.support.validator import validator_errors
 
@@ -23,6 +24,20 @@ def test_clips_are_scaled_and_turned_with_the_model():
     x, y, z = corners(fixed.before, 0, 0.7).T
     assert np.allclose(corners(fixed.engine, 0, 0.7), 2 * np.array([z, y, -x]).T, atol=0.005)
     assert fixed.outcome.movement.distance < 1e-5
+
+
+@pytest.mark.parametrize(
+    ("build", "target", "thickness"), [(tri, "web", 2), (rig, "web", 2), (rig, "rocco", 0.02)]
+)
+def test_scaled_glass_keeps_its_colour(build, target, thickness):
+    gltf = build(material=0)
+    gltf.add("materials")
+    add_layers(gltf, volume={"thicknessFactor": 2, "attenuationDistance": 5})
+    fixed = Repaired(gltf, target, asked={"scale": "0.01", "turn": "90"})
+    layers = fixed.after.materials[0].layers
+    assert (layers.thickness, layers.attenuation_distance) == pytest.approx((thickness, 0.05))
+    stored = fixed.after.parts[0][1].positions
+    assert np.linalg.norm(stored, axis=1).max() == pytest.approx(thickness / 2)
 
 
 def test_a_later_value_replaces_the_earlier_one():

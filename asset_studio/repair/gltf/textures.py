@@ -5,7 +5,13 @@ from collections.abc import Iterator
 from asset_studio.core.gltf.material import AlphaMode, Slot, map_content
 from asset_studio.core.resizing import PixelContent
 from asset_studio.repair.gltf.draft import Draft
-from asset_studio.repair.gltf.references import OTHER_IMAGE_FORMATS, Json, drop_extension, extension
+from asset_studio.repair.gltf.references import (
+    OTHER_IMAGE_FORMATS,
+    Json,
+    drop_extension,
+    extension,
+    texture_slots,
+)
 
 PNG = "image/png"
 _SIGNATURES = {b"\x89PNG": PNG, b"\xff\xd8": "image/jpeg", b"RIFF": "image/webp", b"\xabKTX": "image/ktx2"}
@@ -30,13 +36,26 @@ def _maps_by_slot(material: Json) -> dict[Slot, Json]:
     return {slot: info for slot, info in infos.items() if info is not None}
 
 
+def _layer_maps(draft: Draft, material: Json) -> dict[Slot, Json]:
+    """Those of a material's `Layers` that name a texture. A slot's name is its key's, less the case."""
+    slots = {f"{slot.replace('_', '')}texture": slot for slot in Slot}
+    return {
+        slots[key.lower()]: holder[key]
+        for holder, key in texture_slots(material.get("extensions") or {})
+        if key.lower() in slots and holder[key].get("index") in range(len(draft.all("textures")))
+    }
+
+
 def image_of(texture: Json) -> int | None:
     holders = (texture, *(extension(texture, name) for name in (*OTHER_IMAGE_FORMATS, "KHR_texture_basisu")))
     return next((holder["source"] for holder in holders if holder.get("source") is not None), None)
 
 
-def drawn_images(draft: Draft) -> list[int]:
-    infos = (info for material in draft.drawn_materials().values() for info in core_maps(material))
+def drawn_images(draft: Draft, layers: bool = False) -> list[int]:
+    """With `layers`, also those of a clear coat and the like, which not every engine reads."""
+    materials = draft.drawn_materials().values()
+    infos = [info for material in materials for info in core_maps(material)]
+    infos += (info for material in materials if layers for info in _layer_maps(draft, material).values())
     images = (image_of(draft.json["textures"][info.get("index") or 0]) for info in infos)
     return list(dict.fromkeys(image for image in images if image is not None))
 
@@ -46,7 +65,7 @@ def image_content(draft: Draft, index: int) -> PixelContent:
     return min(
         map_content(slot, AlphaMode.__members__.get(str(material.get("alphaMode")), AlphaMode.OPAQUE))
         for material in draft.drawn_materials().values()
-        for slot, info in _maps_by_slot(material).items()
+        for slot, info in (*_maps_by_slot(material).items(), *_layer_maps(draft, material).items())
         if image_of(draft.json["textures"][info.get("index") or 0]) == index
     )
 

@@ -23,7 +23,7 @@ def cap_textures(work: Work) -> Done | None:
         sizes.append(size)
         return data
 
-    if not (names := change_each(work, capped)):
+    if not (names := change_each(work, capped, layers=True)):
         return None
     width, height = max(sizes, key=max)
     message = f"Scaled {plural(len(names), 'picture')} down to {cap} pixels."

@@ -26,11 +26,11 @@ class Stored:
     """A texture's mimeType."""
 
 
-def stored_pictures(work: Work) -> Iterator[Stored]:
+def stored_pictures(work: Work, layers: bool = False) -> Iterator[Stored]:
     """Those that can be read. The verdict names the others."""
     if work.asset.kind is Kind.MESH:
         draft = work.draft
-        for index in drawn_images(draft):
+        for index in drawn_images(draft, layers):
             with suppress(AssetError):
                 data = bytes(draft.document.image_bytes(index))
                 label = draft.json["images"][index].get("mimeType") or ""
@@ -45,10 +45,10 @@ def stored_pictures(work: Work) -> Iterator[Stored]:
             yield Stored(posixpath.basename(path), data, partial(work.written.__setitem__, path), content)
 
 
-def change_each(work: Work, change: Callable[[Stored], bytes | None]) -> list[str]:
+def change_each(work: Work, change: Callable[[Stored], bytes | None], layers: bool = False) -> list[str]:
     """Returns the names of those changed. One that fails is noted, and the rest go on."""
     changed = []
-    for picture in list(stored_pictures(work)):
+    for picture in list(stored_pictures(work, layers)):
         try:
             if (data := change(picture)) is not None:
                 picture.replace(data)
