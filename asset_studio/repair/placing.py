@@ -67,7 +67,7 @@ def _scale_volumes(work: Work, factor: float, baked: bool) -> None:
     for material in work.draft.all("materials") if abs(factor - 1) > _CLOSE else ():
         volume = extension(material, "KHR_materials_volume")
         for key in ("attenuationDistance", "thicknessFactor")[: 1 + baked]:
-            if isinstance(volume.get(key), int | float):
+            if isinstance(volume, dict) and isinstance(volume.get(key), int | float):
                 volume[key] *= factor
 
 

@@ -36,6 +36,13 @@ def test_an_exporters_slips_are_forgiven():
     assert layers_of(volume=volume, sheen=None) == Layers(attenuation_color=(0.5, 1, 1))
 
 
+@pytest.mark.parametrize(
+    "malformed", [1.5, [], {"sheenColorFactor": 0.5}, {"sheenColorTexture": "cloth.png"}]
+)
+def test_a_malformed_extension_costs_only_itself(malformed):
+    assert layers_of(sheen=malformed, clearcoat={"clearcoatFactor": 1}) == Layers(clearcoat=1)
+
+
 def test_their_maps_count_as_pictures_and_as_memory():
     gltf = square()
     plain = gpu_memory(decode_model(gltf.glb()))

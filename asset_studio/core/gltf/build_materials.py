@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf import schema
+from asset_studio.core.gltf.build_layers import build_layers
 from asset_studio.core.gltf.document import Document
 from asset_studio.core.gltf.material import (
     CLAMP,
@@ -25,7 +26,6 @@ from asset_studio.core.gltf.schema import invalid, pick
 from asset_studio.core.gltf.specular_glossiness import ConvertedPicture, to_metallic_roughness
 
 _MIN_FILTERS = (NEAREST, LINEAR, 9984, 9985, 9986, LINEAR_MIPMAP_LINEAR)
-_LARGEST = 1e12  # of a factor with no upper limit, so that a shader's floats hold its square
 
 
 class MaterialBuilder:
@@ -57,8 +57,7 @@ class MaterialBuilder:
             Slot.EMISSIVE: stored.emissive_texture,
         }
         layered = self._layers and stored.extensions.unlit is None
-        if layered:
-            infos |= _layer_textures(stored.extensions)
+        layers, layer_infos = build_layers(stored.extensions) if layered else (Layers(), {})
         red, green, blue = (
             part * stored.extensions.emissive.emissive_strength for part in stored.emissive_factor
         )
@@ -74,8 +73,8 @@ class MaterialBuilder:
             alpha_cutoff=stored.alpha_cutoff,
             double_sided=stored.double_sided,
             unlit=stored.extensions.unlit is not None,
-            declared_maps={slot: self._map(info) for slot, info in infos.items() if info},
-            layers=_layers(stored.extensions) if layered else Layers(),
+            declared_maps={slot: self._map(info) for slot, info in (infos | layer_infos).items() if info},
+            layers=layers,
         )
         return _converted(material, older) if older else material
 
@@ -114,48 +113,6 @@ class MaterialBuilder:
             except AssetError as error:
                 self._pictures[index] = Picture(name, error)
         return self._pictures[index]
-
-
-def _layer_textures(stored: schema.MaterialExtensions) -> dict[Slot, schema.TextureInfo | None]:
-    return {
-        Slot.SPECULAR: stored.specular.specular_texture,
-        Slot.SPECULAR_COLOR: stored.specular.specular_color_texture,
-        Slot.TRANSMISSION: stored.transmission.transmission_texture,
-        Slot.THICKNESS: stored.volume.thickness_texture,
-        Slot.SHEEN_COLOR: stored.sheen.sheen_color_texture,
-        Slot.SHEEN_ROUGHNESS: stored.sheen.sheen_roughness_texture,
-        Slot.CLEARCOAT: stored.clearcoat.clearcoat_texture,
-        Slot.CLEARCOAT_ROUGHNESS: stored.clearcoat.clearcoat_roughness_texture,
-        Slot.CLEARCOAT_NORMAL: stored.clearcoat.clearcoat_normal_texture,
-    }
-
-
-def _layers(stored: schema.MaterialExtensions) -> Layers:
-    volume, coat = stored.volume, stored.clearcoat
-    return Layers(
-        ior=max(1.0, _clamped(stored.ior.ior, _LARGEST)) if stored.ior.ior else 0.0,
-        specular=_clamped(stored.specular.specular_factor),
-        specular_color=_clamped_color(stored.specular.specular_color_factor, _LARGEST),
-        transmission=_clamped(stored.transmission.transmission_factor),
-        thickness=_clamped(volume.thickness_factor, _LARGEST),
-        attenuation_color=_clamped_color(volume.attenuation_color),
-        # Exporters write 0 for "none", and three.js reads it so.
-        attenuation_distance=volume.attenuation_distance if volume.attenuation_distance > 0 else math.inf,
-        sheen_color=_clamped_color(stored.sheen.sheen_color_factor),
-        sheen_roughness=_clamped(stored.sheen.sheen_roughness_factor),
-        clearcoat=_clamped(coat.clearcoat_factor),
-        clearcoat_roughness=_clamped(coat.clearcoat_roughness_factor),
-        clearcoat_normal_scale=coat.clearcoat_normal_texture.scale if coat.clearcoat_normal_texture else 1.0,
-    )
-
-
-def _clamped(value: float, most: float = 1.0) -> float:
-    """NaN gives 0."""
-    return min(value, most) if value > 0 else 0.0
-
-
-def _clamped_color(color: schema.Vec3, most: float = 1.0) -> schema.Vec3:
-    return _clamped(color[0], most), _clamped(color[1], most), _clamped(color[2], most)
 
 
 def _sampler(stored: schema.Sampler) -> Sampler:

@@ -1,7 +1,6 @@
 """The parts of glTF's JSON that are read, with their types. Parsing checks every one; the rest is skipped."""
 
 import json
-import math
 from collections.abc import Sequence
 from typing import Annotated, Any, TypeVar
 
@@ -211,56 +210,6 @@ class EmissiveStrength(_Object, frozen=True):
     emissive_strength: float = 1.0
 
 
-class Ior(_Object, frozen=True):
-    """The index of refraction of a material that is not metal."""
-
-    ior: float = 1.5
-
-
-class Specular(_Object, frozen=True):
-    """The strength and colour of the reflection of a material that is not metal."""
-
-    specular_factor: float = 1.0
-    specular_texture: TextureInfo | None = None
-    specular_color_factor: Vec3 = (1.0, 1.0, 1.0)
-    specular_color_texture: TextureInfo | None = None
-
-
-class Transmission(_Object, frozen=True):
-    """How much light passes through a surface."""
-
-    transmission_factor: float = 0.0
-    transmission_texture: TextureInfo | None = None
-
-
-class Volume(_Object, frozen=True):
-    """What lies under a surface that light passes through."""
-
-    thickness_factor: float = 0.0
-    thickness_texture: TextureInfo | None = None
-    attenuation_color: Vec3 = (1.0, 1.0, 1.0)
-    attenuation_distance: float = math.inf
-
-
-class Sheen(_Object, frozen=True):
-    """A layer of fibres, as on cloth."""
-
-    sheen_color_factor: Vec3 = (0.0, 0.0, 0.0)
-    sheen_color_texture: TextureInfo | None = None
-    sheen_roughness_factor: float = 0.0
-    sheen_roughness_texture: TextureInfo | None = None
-
-
-class Clearcoat(_Object, frozen=True):
-    """A layer of varnish."""
-
-    clearcoat_factor: float = 0.0
-    clearcoat_texture: TextureInfo | None = None
-    clearcoat_roughness_factor: float = 0.0
-    clearcoat_roughness_texture: TextureInfo | None = None
-    clearcoat_normal_texture: TextureInfo | None = None
-
-
 class Present(_Object, frozen=True):
     """An extension that says everything by being there."""
 
@@ -271,12 +220,12 @@ class MaterialExtensions(_Object, frozen=True):
     specular_glossiness: SpecularGlossiness | None = field(
         name="KHR_materials_pbrSpecularGlossiness", default=None
     )
-    ior: Ior = field(name="KHR_materials_ior", default=Ior())
-    specular: Specular = field(name="KHR_materials_specular", default=Specular())
-    transmission: Transmission = field(name="KHR_materials_transmission", default=Transmission())
-    volume: Volume = field(name="KHR_materials_volume", default=Volume())
-    sheen: Sheen = field(name="KHR_materials_sheen", default=Sheen())
-    clearcoat: Clearcoat = field(name="KHR_materials_clearcoat", default=Clearcoat())
+    ior: Any = field(name="KHR_materials_ior", default=None)
+    specular: Any = field(name="KHR_materials_specular", default=None)
+    transmission: Any = field(name="KHR_materials_transmission", default=None)
+    volume: Any = field(name="KHR_materials_volume", default=None)
+    sheen: Any = field(name="KHR_materials_sheen", default=None)
+    clearcoat: Any = field(name="KHR_materials_clearcoat", default=None)
 
 
 class Material(_Object, frozen=True):
@@ -329,6 +278,14 @@ def pick(items: Sequence[Item], index: int, what: str) -> Item:
     if not 0 <= index < len(items):
         raise invalid(f"it names {what} {index}, but has {len(items)}")
     return items[index]
+
+
+def optional(value: object, kind: type[Item]) -> Item:
+    """An extension that engines pass over. A malformed one counts as absent, since they load the file."""
+    try:
+        return kind() if value is None else msgspec.convert(value, kind, strict=False)
+    except msgspec.ValidationError:
+        return kind()
 
 
 def parse_raw(text: bytes) -> dict[str, Any]:
