@@ -64,4 +64,9 @@ def _own_offers(preview: Preview | None, told: set[str]) -> list[Offer]:
     """How the studio's own picture departs from the file. It says nothing of the engine."""
     advice = preview.advice if isinstance(preview, MeshPreview) else ()
     findings = (advice_finding(each) for each in advice if each.code not in told | _FOR_SCRIPTS)
-    return [Offer(replace(each, message=f"In this preview: {each.message}"), ()) for each in findings]
+    return [Offer(replace(each, message=_of_the_preview(each)), ()) for each in findings]
+
+
+def _of_the_preview(finding: Finding) -> str:
+    says_so = finding.code == "extension-ignored"
+    return finding.message if says_so else f"In this preview: {finding.message}"

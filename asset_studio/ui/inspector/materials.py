@@ -135,10 +135,8 @@ def _layer_factors(layers: Layers) -> Iterator[tuple[str, str]]:
         yield "Transmission", f"{layers.transmission:.2f}"
         yield "Thickness", f"{layers.thickness:.3g}" if layers.thickness else "thin wall"
         if layers.thickness and math.isfinite(layers.attenuation_distance):
-            yield (
-                "Attenuation",
-                f"{_srgb(layers.attenuation_color).name()} at {layers.attenuation_distance:.3g} m",
-            )
+            yield "Attenuation colour", _srgb(layers.attenuation_color).name()
+            yield "Attenuation distance", f"{layers.attenuation_distance:.3g} m"
     if any(layers.sheen_color):
         yield "Sheen colour", _srgb(layers.sheen_color).name()
         yield "Sheen roughness", f"{layers.sheen_roughness:.2f}"

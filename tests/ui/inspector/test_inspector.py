@@ -184,7 +184,8 @@ def test_a_material_lists_the_layers_that_it_has(open_studio):
     (material,) = studio.inspector.materials.rows()
     rows = {material.child(at).text(0): material.child(at).text(1) for at in range(material.childCount())}
     assert (rows["IOR"], rows["Transmission"], rows["Thickness"]) == ("1.33", "0.90", "0.02")
-    assert (rows["Attenuation"], rows["Clear coat"]) == ("#ff0000 at 0.5 m", "1.00")
+    assert (rows["Attenuation colour"], rows["Attenuation distance"]) == ("#ff0000", "0.5 m")
+    assert rows["Clear coat"] == "1.00"
     assert "Coat normal\nimage 0" in rows
     assert not any(name.startswith(("Sheen", "Specular")) for name in rows)
 
