@@ -33,6 +33,8 @@ class PixelRect:
 
 @dataclass(slots=True, eq=False)
 class DrawCall:
+    """One part of one item, placed for this frame."""
+
     part: PreparedPart
     item: Item
     matrix: Floats
@@ -49,6 +51,8 @@ class DrawCall:
 
 
 class DrawList:
+    """All that one side draws in a frame, and the camera's matrices for it."""
+
     def __init__(self, scene: RenderScene, side: Side, camera: Camera, viewport: PixelRect) -> None:
         self.scene = scene
         self.side = side

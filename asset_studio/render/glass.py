@@ -9,13 +9,13 @@ from OpenGL import GL
 from asset_studio.render import meshes
 from asset_studio.render.device import Device, set_layer
 from asset_studio.render.draw_list import DrawCall, DrawList, PixelRect
-from asset_studio.render.glass_order import Area, Faces, GlassRound
+from asset_studio.render.glass_order import Area, GlassFaces, GlassRound
 from asset_studio.render.layers import blurs
 from asset_studio.render.lighting import light_defines
 from asset_studio.render.objects import Objects, bind_texture
 from asset_studio.render.programs import ShaderProgram, Unit
 
-_SIDES = {Faces.ALL: None, Faces.BACK: GL.GL_BACK, Faces.FRONT: GL.GL_FRONT}
+_SIDES = {GlassFaces.ALL: None, GlassFaces.BACK: GL.GL_BACK, GlassFaces.FRONT: GL.GL_FRONT}
 
 
 class GlassPass:
@@ -90,7 +90,7 @@ def _blit(source: int, corners: tuple[int, int, int, int], destination: int, siz
     GL.glBlitFramebuffer(*corners, 0, 0, *size, GL.GL_COLOR_BUFFER_BIT, smoothing)
 
 
-def _style(draw_list: DrawList, faces: Faces, blended: bool) -> meshes.MeshPass:
+def _style(draw_list: DrawList, faces: GlassFaces, blended: bool) -> meshes.MeshPass:
     def uniforms(program: ShaderProgram, _: DrawCall) -> None:
         GL.glUniform1f(program["u_metres"], draw_list.camera.distance)
 

@@ -17,10 +17,11 @@ Area = tuple[float, float, float, float]
 """Left, bottom, right and top, in shares of the view."""
 
 _CELLS = 64  # a side, of the grid in which overlaps are found
+_FARTHEST = 1e30  # a file may hold infinities
 _CORNERS = layout.corners(np.zeros(3), np.ones(3)).astype(bool)
 
 
-class Faces(Enum):
+class GlassFaces(Enum):
     """Which faces of a piece of glass draw."""
 
     ALL = auto()
@@ -34,14 +35,14 @@ class GlassRound:
     """Blended draws, then a copy of the picture, then the glass that shows that copy, from far to near."""
 
     blended: list[DrawCall] = field(default_factory=list)
-    glass: list[tuple[DrawCall, Faces]] = field(default_factory=list)
+    glass: list[tuple[DrawCall, GlassFaces]] = field(default_factory=list)
     areas: list[Area] = field(default_factory=list)
     """Around each of those."""
 
 
 def glass_rounds(draw_list: DrawList, draws: Sequence[DrawCall]) -> tuple[list[GlassRound], list[DrawCall]]:
     """Of see-through draws: the rounds from far to near, and the blended draws that are behind no glass."""
-    boxes = np.nan_to_num(np.array([draw.box for draw in draws]), posinf=0, neginf=0)
+    boxes = np.nan_to_num(np.array([draw.box for draw in draws])).clip(-_FARTHEST, _FARTHEST)
     corners = np.where(_CORNERS, boxes[:, None, 1], boxes[:, None, 0])
     # By its nearest corner, a bottle comes before what it holds.
     nearest_first = np.argsort(-(corners @ draw_list.camera.axes[2]).max(axis=1), kind="stable")
@@ -72,11 +73,11 @@ def glass_rounds(draw_list: DrawList, draws: Sequence[DrawCall]) -> tuple[list[G
     return rounds[::-1], in_front
 
 
-def _faces(draw: DrawCall) -> tuple[Faces, ...]:
+def _faces(draw: DrawCall) -> tuple[GlassFaces, ...]:
     """Light crosses both walls of a hollow thing, but a volume's thickness already spans the whole."""
     material = draw.part.geometry.primitive.material
     hollow = material.double_sided and not material.layers.thickness
-    return (Faces.FRONT, Faces.BACK) if hollow else (Faces.ALL,)
+    return (GlassFaces.FRONT, GlassFaces.BACK) if hollow else (GlassFaces.ALL,)
 
 
 def _covered_cells(corners: Floats, view_projection: Floats) -> Ints:

@@ -1,4 +1,4 @@
-// What holds for a whole side of a frame. Positions are in stage space: see render/stage.py.
+// What holds for a whole side of a frame. Positions are in stage space: see render/draw_list.py.
 layout(std140) uniform Frame {
     mat4 u_view_projection;
     vec4 u_eye;            // w is 0 in an orthographic view, where this is a direction

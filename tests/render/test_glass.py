@@ -252,3 +252,19 @@ def test_prepared_glass_draws_the_same_after_pickling(draw):
     mask = {"transmissionFactor": 1, "transmissionTexture": add_texture(gltf, [[[64, 0, 0]]])}
     prepared = pickle.loads(pickle.dumps(item(add_pane(gltf, transmission=mask)).prepared))
     assert on_white(draw, Item(prepared, prepared.rest)) == approx(encoded(0.25, 0.25, 0.25), abs=2)
+
+
+@pytest.mark.parametrize("scale", [0, 1e38, 1e300])
+def test_glass_of_an_absurd_size_leaves_the_rest_of_the_picture(draw, scale):
+    absurd = pane(z=-1e3, scale=scale, volume={"thicknessFactor": 1e300, "attenuationDistance": 1e-300})
+    pixels = draw(scene(absurd, wall(255), pane((1, 0.5, 1, 1)), look=DARK), Camera(yaw=0, pitch=0))
+    assert at(pixels) == approx([255, 188, 255], abs=2)
+
+
+@pytest.mark.parametrize("overlay", [Overlay.WIREFRAME, Overlay.NORMALS])
+def test_overlays_draw_on_glass(draw, overlay):
+    glass = pane(volume={"thicknessFactor": 1})
+    bare, marked = (
+        draw(scene(glass, background=WHITE, overlays=each), Camera()) for each in (Overlay.NONE, overlay)
+    )
+    assert bare.min() > 250 > marked.min()
