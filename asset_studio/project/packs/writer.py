@@ -5,10 +5,10 @@ from dataclasses import replace
 from asset_studio.core.errors import AssetError
 from asset_studio.core.files import decode_text
 from asset_studio.core.text import printable
+from asset_studio.project.documents.toml_syntax import spell
+from asset_studio.project.documents.toml_text import TomlText
 from asset_studio.project.packs.reader import FORMAT, PacksFile, read_packs
 from asset_studio.project.packs.state import Pack, PackSet, renames_between
-from asset_studio.project.packs.toml_syntax import spell
-from asset_studio.project.packs.toml_text import TomlText
 
 _TABLE_ORDER = ("capacity", "packs", "scenarios")
 

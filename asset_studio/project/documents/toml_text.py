@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from asset_studio.project.packs.toml_syntax import (
+from asset_studio.project.documents.toml_syntax import (
     BARE_KEY,
     ONE_LINE_STRING,
     Value,
