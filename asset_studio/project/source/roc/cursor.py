@@ -6,6 +6,8 @@ from asset_studio.project.source.roc.tokens import RocSyntaxError, Token, TokenK
 
 
 class Cursor:
+    """Steps through tokens for the parser."""
+
     def __init__(self, tokens: list[Token]) -> None:
         self.tokens = tokens
         self.at = 0
@@ -28,7 +30,7 @@ class Cursor:
         return self.tokens[self.at - 1]
 
     def accept(self, code: str) -> bool:
-        found = self.sees(code)
+        found = self.tokens[self.at].code == code
         self.at += found
         return found
 

@@ -22,8 +22,12 @@ class TokenKind(Enum):
 
 @dataclass(slots=True)
 class Token:
+    """One word, symbol or run of text in a Roc file."""
+
     kind: TokenKind
     text: str
+    code: str
+    """The token as syntax: a string's characters never count as a keyword or a bracket."""
     line: int
     column: int
     starts_line: bool
@@ -31,11 +35,6 @@ class Token:
     """Whether white space comes before it, which tells the call `f(x)` from `if f (x) else y`."""
     partner: int = 0
     """For an opening bracket or quote, the index of the token that closes it."""
-
-    @property
-    def code(self) -> str:
-        """The token as syntax: a string's characters never count as a keyword or a bracket."""
-        return "" if self.kind is TokenKind.TEXT else self.text
 
 
 class RocSyntaxError(AssetError):
@@ -45,6 +44,8 @@ class RocSyntaxError(AssetError):
 
 
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "${": "}", '"': '"'}
+_BRACKETS = {*_CLOSERS, *_CLOSERS.values()}
+_KINDS = {kind.name: kind for kind in TokenKind}
 _CODE = re.compile(
     r"""(?P<GAP>\s+|\#[^\n]*)
     | (?P<OTHER>\"{3}.*?\"{3} | \\\\[^\n]*(?:\s*\\\\[^\n]*)* | '(?:\\[^\n][^'\n]{0,10}|[^'\n])')
@@ -71,10 +72,10 @@ def tokenize(source: str) -> list[Token]:
             raise RocSyntaxError(line, "a string is not closed")
         text, is_gap = found[0], found.lastgroup == "GAP"
         if not is_gap:
-            token = Token(TokenKind[found.lastgroup], text, line, at - line_start, starts_line, spaced)
-            if token.kind is TokenKind.TEXT:
-                token.text = _unescape(text, line)
-            elif token.kind is TokenKind.SYMBOL:
+            token = Token(_KINDS[found.lastgroup], text, text, line, at - line_start, starts_line, spaced)
+            if in_string and token.kind is TokenKind.TEXT:
+                token.text, token.code = _unescape(text, line), ""
+            elif text in _BRACKETS:
                 _pair(token, len(tokens), opened)
             tokens.append(token)
         spaced, starts_line = is_gap, is_gap and (starts_line or "\n" in text)
@@ -84,7 +85,7 @@ def tokenize(source: str) -> list[Token]:
     if opened:
         what = "a string" if opened[-1].text == '"' else f"a {opened[-1].text}"
         raise RocSyntaxError(opened[-1].line, f"{what} is not closed")
-    return [*tokens, Token(TokenKind.END, "", line, 0, starts_line=True, spaced=True)]
+    return [*tokens, Token(TokenKind.END, "", "", line, 0, starts_line=True, spaced=True)]
 
 
 def _pair(token: Token, index: int, opened: list[Token]) -> None:
