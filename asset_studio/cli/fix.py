@@ -5,7 +5,8 @@ import textwrap
 from collections.abc import Sequence
 
 from asset_studio.cli.options import add_game, add_json, open_project
-from asset_studio.cli.output import paint, print_json, progress_bar, say, warn
+from asset_studio.cli.output import paint, print_json, progress_bar, say
+from asset_studio.cli.undo import finish_cut_short, undo_last
 from asset_studio.core.errors import AssetError
 from asset_studio.core.text import plural
 from asset_studio.jobs.fix import ACTION, Plan, find_assets, plan_fix, stage_fix
@@ -64,6 +65,8 @@ def run(args: argparse.Namespace) -> int:
     asked = {code: value for code, _, value in (each.partition("=") for each in args.asked)}
     request = Request(args.lossy, asked, only)
     project = open_project(args)
+    if not args.dry_run and finish_cut_short(project):
+        project = open_project(args)
     assets = find_assets(project, args.names)
     if not args.dry_run:
         project.store.check_writable()
@@ -147,20 +150,14 @@ def _undo(args: argparse.Namespace) -> int:
         raise AssetError(
             "usage", "--undo takes back the whole of the last fix", "Give it no names or repairs."
         )
-    project = open_project(args)
-    edit = project.store.undo_last(ACTION)
+    undone = undo_last(open_project(args), ACTION, args.dry_run)
+    edit, left_alone = undone.edit, undone.left_alone
     if edit is None:
         if args.json:
             print_json({"assets": [], "restored": []})
         else:
             say("There is no fix to undo.")
         return 0
-    left_alone: list[AssetError] = []
-    project.store.left_alone.connect(left_alone.extend)
-    if not args.dry_run:
-        edit.apply()
-    for error in left_alone:
-        warn(str(error))
     passed_over = {error.path for error in left_alone}
     restored = [each.path for each in edit.step.record.files if each.path not in passed_over]
     if args.json:

@@ -10,6 +10,7 @@ from pathlib import Path
 from asset_studio.cli.fix import outcome_json, print_details
 from asset_studio.cli.options import add_json, add_packs, add_target, finite, open_project
 from asset_studio.cli.output import paint, print_json, progress_bar, say, warn
+from asset_studio.cli.undo import finish_cut_short, undo_last
 from asset_studio.core.errors import AssetError
 from asset_studio.core.text import plural
 from asset_studio.jobs.importing.batch import Batch, ImportRequest, ImportResult, stage_import
@@ -18,7 +19,7 @@ from asset_studio.jobs.importing.capacity import overflow
 from asset_studio.jobs.importing.destination import OnClash
 from asset_studio.jobs.importing.discovery import discover
 from asset_studio.project.project import Project
-from asset_studio.project.store.file_actions import missing_folders, stage_folders, take_back
+from asset_studio.project.store.file_actions import missing_folders, stage_folders
 from asset_studio.repair.registry import get_repair
 from asset_studio.repair.sky.make import MAX_FACE_SIZE, MAX_STOPS, SkyOptions
 from asset_studio.targets.rocco.capacity import CAPACITY_FIELDS
@@ -72,6 +73,8 @@ def run(args: argparse.Namespace) -> int:
     project.store.check_writable()
     if args.undo:
         return _undo(project, args.json)
+    if finish_cut_short(project):
+        project = open_project(args, writes_packs=True)
     if missing_folders(project) and (game := project.location.game) and (game / "main.roc").is_file():
         # Without assets/, the game folder itself would count as the root, where the engine never looks.
         stage_folders(project).apply()
@@ -144,14 +147,12 @@ def _print_batch(batch: Batch) -> None:
 
 
 def _undo(project: Project, as_json: bool) -> int:
-    left_alone: list[AssetError] = []
-    project.store.left_alone.connect(left_alone.extend)
-    if undo := project.store.undo_last("import"):
-        take_back(project, undo).apply()
-    for error in left_alone:
-        warn(str(error))
+    undone = undo_last(project, "import")
+    undo, left_alone = undone.edit, undone.left_alone
     if as_json:
         print_json({"undone": undo and undo.label, "left_alone": [error.path for error in left_alone]})
+    elif undo:
+        say(f"Took back{' in part' if left_alone else ''}: {undo.label}.")
     else:
-        say(f"Took back: {undo.label}." if undo else "There is no import to take back.")
+        say("There is no import to take back.")
     return int(bool(left_alone))

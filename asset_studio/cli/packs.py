@@ -35,7 +35,8 @@ def run(args: argparse.Namespace) -> int:
     after = merged(before, source, replace_packs=not args.keep)
     if written := after != before and not args.dry_run:
         target = after.target if project.packs.exists else project.target.name
-        project.packs.edit(after.with_target(target), save=True).apply()
+        project.packs.set_state(after.with_target(target))
+        project.packs.save()
     changes = pack_changes(before, source)
     if args.json:
         print_json(_as_json(source, changes, written))

@@ -1,15 +1,18 @@
 """Reading and writing whole files, with errors that say what to do."""
 
-import codecs
 import contextlib
 import errno
 import os
+import re
 import stat
+from collections.abc import Iterator
 from pathlib import Path
 
+from asset_studio.core.differences import differences
 from asset_studio.core.errors import AssetError, naming
 from asset_studio.core.limits import require_file_size
 
+_MARK = "\ufeff"
 _WRITE_REMEDIES = {
     errno.ENOSPC: "Free some disk space and try again.",
     errno.EDQUOT: "Free some disk space and try again.",
@@ -39,6 +42,28 @@ def write_error(error: OSError, path: str) -> AssetError:
     return AssetError("unwritable", f"it cannot be written: {cause}", remedy, path)
 
 
+@contextlib.contextmanager
+def disk_errors(path: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise write_error(error, path) from error
+
+
+def is_read_only(path: Path) -> bool:
+    """Whether a file is marked so. The system would let a rename replace it all the same."""
+    try:
+        mode = path.stat().st_mode
+    except OSError:
+        return False
+    return stat.S_ISREG(mode) and not (mode & 0o222 and os.access(path, os.W_OK))
+
+
+def read_only_error(path: str) -> AssetError:
+    cause = "it is marked read-only, so it is left as it is"
+    return AssetError("read-only-file", cause, "Make it writable, or check it out, and try again.", path)
+
+
 def read_file(path: Path, shown_as: str = "") -> bytes:
     shown_as = shown_as or str(path)
     try:
@@ -54,10 +79,13 @@ def read_file(path: Path, shown_as: str = "") -> bytes:
         raise read_error(error, shown_as) from error
 
 
-def write_atomic(path: Path, data: bytes) -> None:
-    """Leaves the old file or the new one, whatever happens. It follows a link, and keeps the mode."""
+def write_atomic(path: Path, data: bytes, scratch: Path | None = None) -> None:
+    """Leaves the old file or the new one, whatever happens. It follows a link, and keeps the mode.
+
+    The temporary file lies beside it, or in `scratch`, a folder on the same disk.
+    """
     destination = Path(os.path.realpath(path))
-    temporary = destination.with_name(f".{os.urandom(6).hex()}.tmp")
+    temporary = (scratch or destination.parent) / f".{os.urandom(6).hex()}.tmp"
     try:
         destination.parent.mkdir(parents=True, exist_ok=True)
         if destination.exists() and not destination.is_file() and not destination.is_dir():
@@ -79,19 +107,40 @@ def write_atomic(path: Path, data: bytes) -> None:
 
 def decode_text(data: bytes) -> str:
     """UTF-8, -16 or -32, with or without a byte-order mark. Every line ending becomes a newline."""
+    return _as_typed(data).lstrip(_MARK).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def encode_like(text: str, original: bytes) -> bytes:
+    """The inverse of `decode_text` for an edited `original`: its encoding, mark and line endings stay."""
+    typed = _as_typed(original)
+    body = typed.lstrip(_MARK)
+    pieces = re.split(r"(\r\n|\r|\n)", body)
+    old_lines, old_endings = pieces[::2], pieces[1::2]
+    lines = (text.removesuffix("\n") if old_lines[-1] else text).split("\n")
+    kinds = sorted(set(old_endings))
+    usual = max(kinds, key=old_endings.count, default="\n")
+    endings = [*old_endings, usual] if len(kinds) > 1 else [usual] * len(lines)
+    if len(kinds) > 1:
+        for gone, come in reversed(differences(old_lines, lines)):
+            if len(gone) != len(come):
+                endings[gone.start : gone.stop] = [usual] * len(come)
+    endings[-1] = ""
+    mark = typed[: len(typed) - len(body)]
+    return (mark + "".join(map(str.__add__, lines, endings))).encode(_encoding(original))
+
+
+def _as_typed(data: bytes) -> str:
     try:
-        text = data.decode(_encoding(data))
+        return data.decode(_encoding(data))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise AssetError("bad-text", f"line {line} is not UTF-8 text", "Save the file as UTF-8.") from error
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _encoding(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
+    for encoding in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):
+        if data.startswith(_MARK.encode(encoding)):
+            return encoding
     # With no mark, the zero half of a first ASCII character gives UTF-16 away.
     if len(data) >= 2 and (data[0] == 0) != (data[1] == 0):
         return "utf-16-be" if data[0] == 0 else "utf-16-le"

@@ -1,36 +1,20 @@
 """One undo history for packs and files."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Protocol
 
 from asset_studio.core.signal import Signal
 
 
 class Edit(Protocol):
+    """A change that can be taken back."""
+
     def apply(self) -> "Edit":
         """Makes the change and returns its inverse. If it raises, nothing has changed."""
 
 
-@dataclass(frozen=True, slots=True)
-class Together:
-    """Several edits as one step: all happen, or none."""
-
-    edits: Sequence[Edit]
-
-    def apply(self) -> "Together":
-        inverses: list[Edit] = []
-        try:
-            for edit in self.edits:
-                inverses.append(edit.apply())
-        except BaseException:
-            for inverse in reversed(inverses):
-                inverse.apply()
-            raise
-        return Together(inverses[::-1])
-
-
 class History:
+    """The edits that can be undone and redone, each with its name."""
+
     def __init__(self) -> None:
         self.changed: Signal[()] = Signal()
         self._undo: list[tuple[str, Edit]] = []

@@ -6,9 +6,13 @@ from asset_studio.project.location import default_game, locate, locate_any
 from asset_studio.project.project import Project
 from asset_studio.project.sample import SAMPLE_CLIP, SAMPLE_MESH, SAMPLE_SKY, sample_game
 
+_LOCK_WAIT_SECONDS = 2.0  # the window writes on the GUI thread
+
 
 @dataclass(frozen=True, slots=True)
 class Opening:
+    """An open game, and the asset, clip and sky to show first."""
+
     project: Project
     select: str | None = None
     clip: str | None = None
@@ -23,12 +27,12 @@ def open_game(
     if given is None:
         return open_sample(packs, target, select)
     location, file = locate_any(given, packs)
-    project = Project(location, target)
+    project = Project(location, target, _LOCK_WAIT_SECONDS)
     return Opening(project, select or (project.name_of(file) if file else None))
 
 
 def open_sample(packs: str | None = None, target: str | None = None, select: str | None = None) -> Opening:
-    project = Project(locate(sample_game(), packs), target)
+    project = Project(locate(sample_game(), packs), target, _LOCK_WAIT_SECONDS)
     sky = SAMPLE_SKY if project.catalogue.get(SAMPLE_SKY) else None
     if select or not project.catalogue.get(SAMPLE_MESH):
         return Opening(project, select, sky=sky)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from asset_studio.core.assets import Assets
 from asset_studio.core.signal import Signal
 from asset_studio.project.catalogue import Catalogue
+from asset_studio.project.documents.lock import WAIT_SECONDS, WriteLock
 from asset_studio.project.history import History
 from asset_studio.project.location import Location
 from asset_studio.project.packs.document import PackDocument
@@ -17,13 +18,18 @@ if TYPE_CHECKING:
 
 
 class Project:
-    """Reads packs.toml and lists the assets, but judges none. A given `target` overrides the file's."""
+    """One open game. It reads packs.toml and lists the assets, but judges none.
 
-    def __init__(self, location: Location, target: str | None = None) -> None:
+    A given `target` overrides the file's. A write waits `lock_wait` seconds for another writer.
+    """
+
+    def __init__(
+        self, location: Location, target: str | None = None, lock_wait: float = WAIT_SECONDS
+    ) -> None:
         self.location = location
         self.assets = Assets(location.root)
         self.history = History()
-        self.packs = PackDocument(location.packs_file)
+        self.packs = PackDocument(location.packs_file, WriteLock(location.game, lock_wait))
         self.target_changed: Signal[()] = Signal()
         self._packs_target = self.packs.state.target
         self.target = get_target(target or self._packs_target)
@@ -36,7 +42,7 @@ class Project:
     def store(self) -> "Store":
         from asset_studio.project.store.originals import Store
 
-        return Store(self.location)
+        return Store(self.location, self.packs.lock, [self.packs])
 
     def set_target(self, name: str) -> None:
         """Looks at the game as another engine would, and leaves the packs as they are."""

@@ -61,7 +61,7 @@ def test_if_the_packs_cannot_be_saved_the_file_keeps_its_name(game):
     before = read_tree(game)
     edit = files.stage_rename(project, project.catalogue.get("tree"), "oak")
     with pytest.raises(AssetError):
-        files.with_packs(project, edit, project.packs.state.rename_asset("tree", "oak")).apply()
+        edit.apply()
     assert read_tree(game) == before
 
 

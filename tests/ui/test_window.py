@@ -5,7 +5,7 @@ import threading
 
 import pytest
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QMessageBox, QPushButton
+from PySide6.QtWidgets import QPushButton
 
 from asset_studio.core import AssetError
 from asset_studio.core.folders import log_folder
@@ -15,20 +15,12 @@ from asset_studio.ui.crash import LOG_NAME, CrashGuard
 from asset_studio.ui.settings import recent_games
 from asset_studio.ui.widgets.viewers.caption import Caption
 from tests.support.games import make_game
+from tests.support.questions import answer, question
 
 
 def add_pack(window):
     packs = window.workspace.project.packs
     window.workspace.do("Add <b>x</b> & more", packs.edit(packs.state.add_assets("forest", ["tree"])))
-
-
-def question(window):
-    (box,) = [each for each in window.findChildren(QMessageBox) if each.isVisible()]
-    return box
-
-
-def answer(window, label):
-    next(button for button in question(window).buttons() if button.text() == label).click()
 
 
 def command(window, name):

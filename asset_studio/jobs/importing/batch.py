@@ -11,7 +11,7 @@ from asset_studio.jobs.importing.conversion import Converted, convert, obstacle,
 from asset_studio.jobs.importing.destination import Destination, OnClash, Placement
 from asset_studio.jobs.importing.models import suffix_of
 from asset_studio.jobs.progress import Progress
-from asset_studio.project.history import Edit
+from asset_studio.project.packs.state import PackSet
 from asset_studio.project.project import Project
 from asset_studio.project.store.file_actions import with_packs
 from asset_studio.project.store.originals import Change, Delete, FileEdit, Write
@@ -53,7 +53,7 @@ class ImportResult:
 
 @dataclass(frozen=True, slots=True)
 class Batch:
-    """Converted and staged in the store. The game changes when `edit` is applied."""
+    """An import that is converted and staged in the store. The game changes when `edit` is applied."""
 
     results: Sequence[ImportResult]
     files: FileEdit | None
@@ -75,11 +75,17 @@ class Batch:
         if self.files:
             self.files.discard()
 
-    def edit(self, project: Project) -> Edit | None:
+    def edit(self, project: Project) -> FileEdit | None:
         if self.files is None or not self.pack:
             return self.files
         names = [name for result in self.imported for name in result.placement.pack_names]
-        return with_packs(project, self.files, project.packs.state.add_assets(self.pack, names))
+        pack, packs = self.pack, project.packs
+
+        def add(state: PackSet) -> PackSet:
+            # A new file is for the target that was chosen in the window, saved or not.
+            return (state if packs.exists else state.with_target(packs.state.target)).add_assets(pack, names)
+
+        return with_packs(project, self.files, add)
 
 
 def stage_import(

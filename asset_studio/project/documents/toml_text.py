@@ -1,14 +1,16 @@
 """Edits TOML in place: whatever is not changed stays as it was typed.
 
-A comment belongs to the statement below it. Style-keeping TOML libraries give it to the table above, so that
-removing one pack would take the next pack's comment with it.
+A comment belongs to the statement below it. The style-keeping libraries fall short: tomlkit gives it to the
+table above, and tomlrt moves a renamed table and drops the blank line or heading above a removed item.
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from asset_studio.project.documents.toml_lists import spell_list
 from asset_studio.project.documents.toml_syntax import (
     BARE_KEY,
     ONE_LINE_STRING,
@@ -16,7 +18,6 @@ from asset_studio.project.documents.toml_syntax import (
     read_value,
     spell,
     spell_key,
-    spell_list,
     tokens,
 )
 
@@ -48,9 +49,6 @@ class _Statement:
     def is_header(self) -> bool:
         return not self.value
 
-    def within(self, prefix: KeyPath) -> bool:
-        return self.path[: len(prefix)] == prefix
-
     def holds_inline(self, path: KeyPath) -> bool:
         return self.value.startswith("{") and path[: len(self.path)] == self.path
 
@@ -59,7 +57,10 @@ class _Statement:
 
 
 class TomlText:
-    """`text` must be valid TOML, its lines ended by newlines. New tables are placed by `order`."""
+    """A TOML document to edit. Each method takes many changes, and passes over the text once.
+
+    `text` must be valid TOML, its lines ended by newlines. New tables are placed by `order`.
+    """
 
     def __init__(self, text: str, order: Sequence[str] = (), inline: bool = False) -> None:
         self._statements, self._tail = _split(text if text.endswith("\n") or not text else text + "\n")
@@ -69,28 +70,38 @@ class TomlText:
     def __str__(self) -> str:
         return "".join(map(str, self._statements)) + self._tail
 
-    def set(self, path: KeyPath, value: Value) -> None:
-        for statement in self._statements:
-            if statement.path == path:
-                statement.value = _respell(value, statement.value)
-                return
-            if statement.holds_inline(path):
-                with _inside(statement) as inner:
-                    inner.set(path[len(statement.path) :], value)
-                return
-        self._add(path, _respell(value, "[]"))
+    def update(self, values: Mapping[KeyPath, Value]) -> None:
+        """Sets keys, and adds those that are missing, with their tables."""
+        keys = {each.path: each for each in self._statements if not each.is_header}
+        inline: dict[KeyPath, dict[KeyPath, Value]] = defaultdict(dict)
+        missing: dict[KeyPath, dict[str, str]] = defaultdict(dict)
+        for path, value in values.items():
+            holder = next((keys[each] for each in _prefixes(path) if each in keys), None)
+            if holder is None:
+                missing[path[:-1]][path[-1]] = _respell(value, "[]")
+            elif holder.path == path:
+                holder.value = _respell(value, holder.value)
+            else:
+                inline[holder.path][path[len(holder.path) :]] = value
+        for path, inner_values in inline.items():
+            with _inside(keys[path]) as inner:
+                inner.update(inner_values)
+        self._add(missing)
 
-    def remove(self, path: KeyPath) -> None:
-        """A key, or a table with all that is under it, and the comments that touch them from above."""
+    def remove(self, paths: Collection[KeyPath]) -> None:
+        """Keys, or tables with all that is under them, and the comments that touch them from above."""
         kept, loose = [], ""
+        gone, holders = set(paths), {each for path in paths for each in _prefixes(path)}
         for index, statement in enumerate(self._statements):
-            if statement.within(path):
+            if not gone.isdisjoint(_prefixes(statement.path)):
                 comments = _detached(statement.above) if index else statement.above
                 loose += comments.rstrip() + "\n" if comments.strip() else ""
                 continue
-            if statement.holds_inline(path):
+            if statement.path in holders and statement.value.startswith("{"):
                 with _inside(statement) as inner:
-                    inner.remove(path[len(statement.path) :])
+                    inner.remove(
+                        [each[len(statement.path) :] for each in gone if statement.holds_inline(each)]
+                    )
             statement.above, loose = loose + statement.above, ""
             kept.append(statement)
         self._statements, self._tail = kept, loose + self._tail
@@ -113,26 +124,35 @@ class TomlText:
                 statement.key = _spell_path(path[start:])
             statement.table, statement.path = renamed(statement.table), path
 
-    def _add(self, path: KeyPath, value: str) -> None:
-        parent = path[:-1]
-        index, table, above = len(self._statements), tuple[str, ...](), ""
-        if (neighbour := self._last_key_of(parent)) is not None:
-            last = self._statements[neighbour]
-            index, table = neighbour + 1, last.path if last.is_header else last.table
-        elif parent and not self._inline:
-            index, table = self._add_header(parent) + 1, parent
-        elif not self._inline:
-            index, above = 0, self._take_opening_comments()
-        self._statements.insert(
-            index, _Statement(table, path, above, "", _spell_path(path[len(table) :]), " = ", value)
-        )
-
-    def _last_key_of(self, table: KeyPath) -> int | None:
-        """The last statement after which a key of `table` can be written: its header or one of its keys."""
-        for index, each in reversed(list(enumerate(self._statements))):
-            if each.path == table if each.is_header else each.within(table) and len(each.table) <= len(table):
-                return index
-        return None
+    def _add(self, tables: Mapping[KeyPath, Mapping[str, str]]) -> None:
+        # For each table, the last statement after which a key of it can be written.
+        neighbours = {
+            each.path[:length]: each
+            for each in self._statements
+            for length in ([len(each.path)] if each.is_header else range(len(each.table), len(each.path)))
+        }
+        following: dict[int, list[_Statement]] = defaultdict(list)
+        new_tables: dict[str, list[KeyPath]] = defaultdict(list)
+        for parent, values in tables.items():
+            if last := neighbours.get(parent):
+                following[id(last)] += _keys(last.path if last.is_header else last.table, parent, values)
+            elif self._inline:
+                self._statements += _keys((), parent, values)
+            elif parent:
+                new_tables[parent[0]].append(parent)
+            else:
+                keys = _keys((), (), values)
+                keys[0].above = self._take_opening_comments()
+                self._statements[:0] = keys
+        self._statements = [new for each in self._statements for new in (each, *following.get(id(each), ()))]
+        for top, parents in new_tables.items():
+            index, above = self._make_room(top)
+            added = []
+            for parent in parents:
+                added.append(_Statement((), parent, above, "[", _spell_path(parent), "]"))
+                added += _keys(parent, parent, tables[parent])
+                above = "\n"
+            self._statements[index:index] = added
 
     def _take_opening_comments(self) -> str:
         if not self._statements:
@@ -143,10 +163,11 @@ class TomlText:
         first.above = "\n" + first.above[len(comments) :]
         return comments
 
-    def _add_header(self, path: KeyPath) -> int:
+    def _make_room(self, top: str) -> tuple[int, str]:
+        """Where new tables under `top` go, and the text above the first."""
         indexed = list(enumerate(self._statements))
-        last_sibling = max((index for index, each in indexed if each.within(path[:1])), default=None)
-        later = self._order[self._order.index(path[0]) + 1 :] if path[0] in self._order else ()
+        last_sibling = max((index for index, each in indexed if each.path[0] == top), default=None)
+        later = self._order[self._order.index(top) + 1 :] if top in self._order else ()
         places = (
             index
             for index, each in indexed
@@ -159,10 +180,21 @@ class TomlText:
             above = _touching(following.above) if index else ""
             following.above = "\n" + following.above[len(above) :].removeprefix("\n")
         else:
-            above, self._tail = self._tail.rstrip() + "\n" if self._tail.strip() else "", ""
-        above += "\n" if index or above else ""
-        self._statements.insert(index, _Statement((), path, above, "[", _spell_path(path), "]"))
-        return index
+            above, self._tail = self._tail, ""
+        parted = above == "\n" or above.endswith("\n\n")
+        return index, above + ("\n" if (index or above) and not parted else "")
+
+
+def _prefixes(path: KeyPath) -> Iterator[KeyPath]:
+    return (path[:length] for length in range(1, len(path) + 1))
+
+
+def _keys(table: KeyPath, parent: KeyPath, values: Mapping[str, str]) -> list[_Statement]:
+    """Keys of `parent`, as they are written under the header of `table`."""
+    return [
+        _Statement(table, (*parent, key), "", "", _spell_path((*parent[len(table) :], key)), " = ", value)
+        for key, value in values.items()
+    ]
 
 
 @contextmanager

@@ -1,14 +1,11 @@
 """Reads packs.toml."""
 
-import re
-import tomllib
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from asset_studio.core.errors import Advice, AssetError
-from asset_studio.core.files import decode_text
 from asset_studio.core.moments import Moment
+from asset_studio.project.documents.format import Snapshot, TomlTable, parse_toml
 from asset_studio.project.packs.state import Pack, PackSet, Scenario
 from asset_studio.project.packs.steps import StepCommands, parse_step
 from asset_studio.targets.registry import DEFAULT_TARGET, TARGET_NAMES
@@ -18,42 +15,34 @@ CAPACITY_KEYS = ("meshes", "skies", "sounds", "images")
 
 _TOP_KEYS = ("format", "target", "capacity", "packs", "scenarios")
 _PACK_KEYS = ("assets", "moment")
-_PLACE = re.compile(r"(?P<what>.*) \(at (?:line (?P<line>\d+), column \d+|end of document)\)", re.DOTALL)
-
-TomlTable = Mapping[str, Any]
 
 
-@dataclass(frozen=True, slots=True)
-class PacksFile:
-    """One version of the file. The default is no file at all."""
-
-    data: bytes | None = None
-    state: PackSet = field(default_factory=PackSet)
-    advice: tuple[Advice, ...] = ()
-
-
-def read_packs(data: bytes, path: str = "packs.toml") -> PacksFile:
+def read_packs(data: bytes, path: str = "packs.toml", known: Sequence[PackSet] = ()) -> Snapshot[PackSet]:
+    """Its packs keep the identities that they have in `known`, other versions of the same file."""
     try:
-        table = _parse(decode_text(data))
-        return PacksFile(data, _state(table), tuple(_stray_keys(table)))
+        table = parse_toml(data, "packs")
+        return Snapshot(recognised(_state(table), known), data, table, tuple(_stray_keys(table)))
     except AssetError as error:
         raise AssetError(error.code, error.cause, error.remedy, path) from error
 
 
-def _parse(text: str) -> TomlTable:
-    try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        lines = text.rstrip().split("\n")
-        place = _PLACE.fullmatch(str(error))
-        what = place["what"] if place else str(error)
-        number = min(int(place["line"]), len(lines)) if place and place["line"] else len(lines)
-        shown = lines[number - 1].strip()[:80]
-        cause = f"line {number} is not valid TOML ({what[:1].lower()}{what[1:]}): {shown}"
-        raise AssetError("packs-syntax", cause, "Correct it in a text editor.") from error
-    except (RecursionError, ValueError) as error:
-        cause = "a value is too long or too deeply nested to read"
-        raise AssetError("packs-syntax", cause, "Correct it in a text editor.") from error
+def recognised(state: PackSet, known: Sequence[PackSet]) -> PackSet:
+    """By name; else a pack that has the very list of one that is gone was renamed."""
+    identities: dict[str, object] = {}
+    for version in known:
+        taken = set(identities.values())
+        free = [pack for pack in version.packs if pack.identity not in taken]
+        by_name = {pack.name: pack for pack in free}
+        gone = {pack.assets: pack for pack in free if pack.assets and pack.name not in state.by_name}
+        for pack in state.packs:
+            if pack.name not in identities and (
+                same := by_name.get(pack.name) or gone.pop(pack.assets, None)
+            ):
+                identities[pack.name] = same.identity
+    if not identities:
+        return state
+    packs = (replace(pack, identity=identities.get(pack.name, pack.identity)) for pack in state.packs)
+    return replace(state, packs=tuple(packs))
 
 
 def _state(table: TomlTable) -> PackSet:
@@ -104,7 +93,8 @@ def _pack(name: str, table: object) -> Pack:
     moments = [each.value for each in Moment]
     if moment not in moments:
         raise _invalid(f"packs.{name}.moment", moment, f"one of {', '.join(moments)}", 'moment = "level"')
-    return Pack(name, tuple(assets), Moment(moment))
+    extras = {key: value for key, value in table.items() if key not in _PACK_KEYS}
+    return Pack(name, tuple(assets), Moment(moment), extras=extras)
 
 
 def _scenario(name: str, table: object) -> Scenario:

@@ -13,22 +13,30 @@ from asset_studio.targets.registry import DEFAULT_TARGET
 
 @dataclass(frozen=True, slots=True)
 class Pack:
+    """A named list of assets that load and unload together."""
+
     name: str
     assets: tuple[str, ...] = ()
     """In the order asked, which decides the ids. A name may repeat, as it may in a Load."""
     moment: Moment = Moment.LEVEL
     identity: object = field(default_factory=object, compare=False, repr=False)
     """Outlives a rename, so that the pack's comments and its place in the rehearsal follow it."""
+    extras: Mapping[str, object] = field(default_factory=dict, compare=False, repr=False)
+    """Its unknown keys as last read, so that a merge sees that someone has added one."""
 
 
 @dataclass(frozen=True, slots=True)
 class Scenario:
+    """A saved run of Loads and Unloads."""
+
     name: str
     steps: tuple[StepCommands, ...] = ()
 
 
 @dataclass(frozen=True)
 class PackSet:
+    """A game's packs, with its target, capacities and scenarios."""
+
     target: str = DEFAULT_TARGET
     capacity: Mapping[str, int] = field(default_factory=dict)
     """Only those that the game sets, by the Launch's field names: meshes, skies, sounds, images."""
@@ -43,10 +51,13 @@ class PackSet:
     def packed(self) -> Mapping[str, tuple[str, ...]]:
         """Each asset name that a pack lists, with the packs that list it."""
         found: dict[str, tuple[str, ...]] = {}
+        shared: dict[str, list[str]] = {}
         for pack in self.packs:
             alone = (pack.name,)
             for name in dict.fromkeys(pack.assets):
-                found[name] = found[name] + alone if name in found else alone
+                if found.setdefault(name, alone) is not alone:
+                    shared.setdefault(name, []).append(pack.name)
+        found.update({name: (*found[name], *others) for name, others in shared.items()})
         return found
 
     def holders(self, name: str) -> tuple[str, ...]:
@@ -78,15 +89,17 @@ class PackSet:
             return replace(self, capacity={key: each for key, each in self.capacity.items() if key != table})
         return replace(self, capacity={**self.capacity, table: slots})
 
-    def with_pack(self, pack: Pack) -> "PackSet":
-        """Replaces the pack of that name where it stands, or adds it at the end."""
-        if pack.name not in self.by_name:
-            return replace(self, packs=(*self.packs, pack))
-        return self._change(pack.name, lambda old: replace(pack, identity=old.identity))
+    def with_lists(self, lists: Mapping[str, Iterable[str]]) -> "PackSet":
+        """Gives packs these assets, in one pass. Those that are new go at the end."""
+        changed = {
+            name: replace(self.by_name.get(name) or Pack(name), assets=tuple(assets))
+            for name, assets in lists.items()
+        }
+        return replace(self, packs=tuple({**self.by_name, **changed}.values())) if changed else self
 
     def create_pack(self, name: str, assets: Iterable[str] = (), moment: Moment = Moment.LEVEL) -> "PackSet":
         self._require_free(name)
-        return self.with_pack(Pack(name, tuple(assets), moment))
+        return replace(self, packs=(*self.packs, Pack(name, tuple(assets), moment)))
 
     def duplicate_pack(self, name: str) -> "PackSet":
         """The copy is the last pack."""
@@ -142,21 +155,19 @@ class PackSet:
         old = self._require(pack).assets
         return self.set_assets(pack, (*old[:row], name, *old[row + 1 :]))
 
-    def rename_asset(self, old: str, new: str) -> "PackSet":
+    def rename_asset(self, old: str, new: str, but_in: Collection[str] = ()) -> "PackSet":
         """In every pack that lists it."""
-        state = self
-        for pack in self.holders(old):
-            state = state.set_assets(
-                pack, (new if name == old else name for name in self.by_name[pack].assets)
-            )
-        return state
+        packs = (self.by_name[name] for name in self.holders(old) if name not in but_in)
+        return self.with_lists(
+            {pack.name: [new if name == old else name for name in pack.assets] for pack in packs}
+        )
 
     def remove_assets(self, names: Collection[str]) -> "PackSet":
         """From every pack."""
-        state = self
-        for pack in dict.fromkeys(holder for name in names for holder in self.holders(name)):
-            state = state.set_assets(pack, (name for name in self.by_name[pack].assets if name not in names))
-        return state
+        packs = (self.by_name[holder] for holder in {each for name in names for each in self.holders(name)})
+        return self.with_lists(
+            {pack.name: [name for name in pack.assets if name not in names] for pack in packs}
+        )
 
     def with_scenario(self, scenario: Scenario) -> "PackSet":
         """Replaces the scenario of that name where it stands, or adds it at the end."""

@@ -1,7 +1,7 @@
 """Renaming and deleting assets, and laying out a new game. Each goes through the store."""
 
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -9,8 +9,8 @@ from pathlib import Path
 from asset_studio.core.errors import AssetError
 from asset_studio.core.sources import FolderSource
 from asset_studio.core.text import plural
+from asset_studio.project.documents.revision import Revision
 from asset_studio.project.file_names import name_key, stem_fault
-from asset_studio.project.history import Edit, Together
 from asset_studio.project.packs.state import PackSet
 from asset_studio.project.project import Project
 from asset_studio.project.store.originals import Delete, FileEdit, MakeFolder, Move
@@ -48,34 +48,45 @@ def rename_fault(project: Project, asset: Asset, stem: str) -> str | None:
 
 
 def stage_rename(project: Project, asset: Asset, stem: str) -> FileEdit:
+    """The packs follow."""
     if fault := rename_fault(project, asset, stem):
         raise AssetError("bad-name", fault, "Choose another name.", asset.path)
     new = renamed(asset, stem)
     label = f"Rename {asset.name} to {new.name}"
-    return project.store.edit("rename", label, [Move(asset.path, new.path)], renamed=[(asset.name, new.name)])
+    edit = project.store.edit("rename", label, [Move(asset.path, new.path)], renamed=[(asset.name, new.name)])
+    return with_packs(project, edit, lambda state: state.rename_asset(asset.name, new.name))
 
 
-def stage_delete(project: Project, assets: Sequence[Asset]) -> FileEdit:
+def stage_delete(project: Project, assets: Sequence[Asset], from_packs: bool = False) -> FileEdit:
     label = f"Delete {assets[0].name if len(assets) == 1 else plural(len(assets), 'asset')}"
-    return project.store.edit("delete", label, [Delete(asset.path) for asset in assets])
+    edit = project.store.edit("delete", label, [Delete(asset.path) for asset in assets])
+    names = {asset.name for asset in assets}
+    return with_packs(project, edit, lambda state: state.remove_assets(names)) if from_packs else edit
 
 
-def with_packs(project: Project, files: FileEdit, packs: PackSet) -> Edit:
-    """One step that changes the files, and saves the packs that follow them."""
-    if packs == project.packs.state:
-        return files
-    return Together([files, project.packs.edit(packs, save=True)])
+def with_packs(project: Project, files: FileEdit, change: Callable[[PackSet], PackSet]) -> FileEdit:
+    """One step that changes the files, and makes `change` in packs.toml as it is by then."""
+    return files.along_with(Revision(project.packs, change))
 
 
-def take_back(project: Project, undo: FileEdit) -> Edit:
-    """An undo from `Store.undo_edits`, with what its step did to the packs taken back too."""
-    state = project.packs.state
-    for name, added in undo.step.record.packed.items():
-        if pack := state.pack(name):
-            state = state.set_assets(name, (each for each in pack.assets if each not in added))
-    for old, new in undo.step.record.renamed:
-        state = state.rename_asset(new, old)
-    return with_packs(project, undo, state)
+def take_back(project: Project, action: str | None = None) -> FileEdit | None:
+    """As `Store.undo_last`; for a step of the first release too, which kept no copy of packs.toml."""
+    undo = project.store.undo_last(action)
+    if undo is None:
+        return None
+    record = undo.step.record
+    if record.documents is not None or not (record.packed or record.renamed):
+        return undo
+
+    def change(state: PackSet) -> PackSet:
+        for name, added in record.packed.items():
+            if pack := state.pack(name):
+                state = state.set_assets(name, (each for each in pack.assets if each not in added))
+        for old, new in record.renamed:
+            state = state.rename_asset(new, old)
+        return state
+
+    return with_packs(project, undo, change)
 
 
 def dependents(project: Project, assets: Sequence[Asset]) -> list[str]:

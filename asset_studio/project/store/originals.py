@@ -4,30 +4,37 @@ import os
 import shutil
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from asset_studio.core.errors import AssetError
-from asset_studio.core.files import write_atomic
+from asset_studio.core.files import disk_errors, write_atomic
 from asset_studio.core.signal import Signal
+from asset_studio.project.documents.document import TextDocument
+from asset_studio.project.documents.lock import STORE_NAME, WriteLock, store_folder
+from asset_studio.project.documents.revision import Replay, Revision
 from asset_studio.project.location import Location
-from asset_studio.project.store.swap import ABSENT, FOLDER, digest, disk_errors, fingerprint
+from asset_studio.project.store.phases import Phase, phase_of
+from asset_studio.project.store.swap import ABSENT, FOLDER, digest, fingerprint
 from asset_studio.project.store.transaction import (
     FORMAT,
+    DocumentVersion,
     Transaction,
     TransactionRecord,
     Version,
     check_inside,
 )
 
-STORE_NAME = ".asset-studio"
 _KEEP_UNDONE_SECONDS = 30 * 24 * 3600
 
 
 @dataclass(frozen=True, slots=True)
 class Write:
+    """A new file, or new bytes for one."""
+
     path: str
     """Under the assets folder, as in the other changes."""
     data: bytes
@@ -52,6 +59,8 @@ class Move:
 
 @dataclass(frozen=True, slots=True)
 class MakeFolder:
+    """An empty folder, with those above it."""
+
     path: str
 
 
@@ -66,32 +75,55 @@ class FileEdit:
     step: Transaction
     forward: bool
     first: bool = False
+    documents: Sequence[Revision[Any] | Replay[Any]] = ()
 
     @property
     def label(self) -> str:
         return self.step.record.label
 
+    def along_with(self, revision: Revision[Any]) -> "FileEdit":
+        """The same step, which also changes a document: both happen, or neither."""
+        return replace(self, documents=(*self.documents, revision))
+
     def apply(self) -> "FileEdit":
+        renames = [pair if self.forward else (pair[1], pair[0]) for pair in self.step.record.renamed]
         try:
-            left_alone = self.step.switch(self.forward, strict=self.first)
+            with self.store.lock.holding(
+                *(each.document.make_folder() for each in self.documents), game=True
+            ):
+                done = self.step.documents_are_done(self.forward)
+                rewrites = [each.prepare(renames, done) for each in self.documents]
+                left_alone = self.step.switch(self.forward, self.first, rewrites)
         except AssetError:
             self.discard()
             raise
+        inverses = [each.finish() for each in rewrites]
+        left_alone += (
+            AssetError("conflict", f"{conflict}, so that is left as it is", "", str(each.document.path))
+            for each in rewrites
+            for conflict in each.conflicts
+        )
         if left_alone:
             self.store.left_alone.emit(left_alone)
-        return FileEdit(self.store, self.step, not self.forward)
+        return FileEdit(self.store, self.step, not self.forward, documents=inverses)
 
     def discard(self) -> None:
         """Frees the room of an edit that was prepared and is not wanted after all."""
-        if self.first and not self.step.applied:
+        if self.first and self.step.phase is Phase.UNDONE:
             self.step.discard()
 
 
 class Store:
-    def __init__(self, location: Location) -> None:
+    """Changes a game's files and `documents` in steps, and keeps what it takes to undo each later."""
+
+    def __init__(
+        self, location: Location, lock: WriteLock | None = None, documents: Sequence[TextDocument[Any]] = ()
+    ) -> None:
         self._location = location
+        self.lock = lock or WriteLock(location.game)
+        self._documents = {each.format.kind: each for each in documents}
         self.left_alone: Signal[Sequence[AssetError]] = Signal()
-        """An undo or redo passed over these files, because they were changed since."""
+        """An undo or redo passed over these files or entries, because they were changed since."""
 
     @property
     def writable(self) -> bool:
@@ -129,7 +161,15 @@ class Store:
                     moves.append((self._under_game(change.path), self._under_game(change.to)))
             packs = {pack: tuple(names) for pack, names in (packed or {}).items()}
             record = TransactionRecord(
-                FORMAT, action, label, time.time(), tuple(files.values()), tuple(moves), packs, tuple(renamed)
+                FORMAT,
+                action,
+                label,
+                time.time(),
+                tuple(files.values()),
+                tuple(moves),
+                packs,
+                tuple(renamed),
+                (),
             )
             step = Transaction(self._game, folder, record)
             step.save()
@@ -138,17 +178,56 @@ class Store:
             raise
         return FileEdit(self, step, forward=True, first=True)
 
-    def undo_edits(self) -> Iterator[FileEdit]:
-        """The edit that takes back each step still in force, newest first, whichever run made it."""
-        if self._location.assets_folder is not None:
-            for folder in reversed(self._step_folders()):
-                if (folder / "applied").exists():
-                    yield FileEdit(self, Transaction.read(self._game, folder), forward=False)
+    def writing(self) -> AbstractContextManager[None]:
+        """Keeps other writers out, as between choosing a step and applying it."""
+        return self.lock.holding(game=True)
 
-    def undo_last(self, action: str) -> FileEdit | None:
-        """The edit that takes back the newest step of `action` still in force."""
-        self.check_writable()
-        return next((edit for edit in self.undo_edits() if edit.step.record.action == action), None)
+    def undo_last(self, action: str | None = None) -> FileEdit | None:
+        """The edit that takes back the newest step still in force, whichever run made it.
+
+        An undo that waits for a file is passed over until it can go on, or is the only one left.
+        """
+        blocked = None
+        for folder in reversed(self._step_folders()):
+            if phase_of(folder) is not Phase.UNDONE:
+                step = Transaction.read(self._game, folder)
+                if action not in (None, step.record.action):
+                    continue
+                if not step.is_blocked():
+                    return self._stored_edit(step, forward=False)
+                blocked = blocked or step
+        return self._stored_edit(blocked, forward=False) if blocked else None
+
+    def cut_short(self) -> list[FileEdit]:
+        """The edits that finish each step or undo that a kill interrupted, oldest first."""
+        unfinished = (Phase.APPLYING, Phase.UNDOING)
+        folders = [each for each in self._step_folders() if phase_of(each) in unfinished]
+        if not folders or not self.writable:
+            return []
+        with self.writing():  # one that is only under way has ended by then
+            steps = (Transaction.read(self._game, each) for each in folders if phase_of(each) in unfinished)
+            return [self._stored_edit(step, step.phase is Phase.APPLYING) for step in steps]
+
+    def _stored_edit(self, step: Transaction, forward: bool) -> FileEdit:
+        replays = [
+            Replay(document, *(texts if forward else (texts[1], texts[0])))
+            for version, texts in zip(step.record.documents or (), step.texts(), strict=True)
+            if (document := self._document(version))
+        ]
+        return FileEdit(self, step, forward, documents=replays)
+
+    def _document(self, version: DocumentVersion) -> TextDocument[Any] | None:
+        """The one that the step changed, which need not be the one that is open."""
+        path, opened = self._game / version.path, self._documents.get(version.kind)
+        if opened is None:
+            cause = "a newer Asset Studio changed this"
+            raise AssetError("newer-format", cause, "Update Asset Studio.", str(path))
+        if opened.path and os.path.realpath(opened.path) == os.path.realpath(path):
+            return opened
+        other = TextDocument(opened.format, path, self.lock)
+        # A record comes with the game, so outside it only a file that is plainly of this kind is changed.
+        foreign = Path(version.path).is_absolute() and not other.error and other.state == other.format.empty
+        return None if foreign else other
 
     @property
     def _assets(self) -> Path:
@@ -213,19 +292,19 @@ class Store:
                 yield from self._removals(f"{path}/{child.name}")
 
     def _step_folders(self) -> list[Path]:
+        if self._location.assets_folder is None:
+            return []
         with suppress(FileNotFoundError, NotADirectoryError):
             folders = (each for each in (self._folder / "steps").iterdir() if each.name.isdecimal())
             return sorted(folders, key=lambda each: int(each.name))
         return []
 
     def _new_step_folder(self) -> Path:
-        self._folder.mkdir(exist_ok=True)
-        if not (self._folder / ".gitignore").exists():
-            write_atomic(self._folder / ".gitignore", b"*\n")
-        (self._folder / "steps").mkdir(exist_ok=True)
+        (store_folder(self._game) / "steps").mkdir(exist_ok=True)
         earlier = self._step_folders()
         for folder in earlier[:-1]:
-            _remove_if_spent(folder)
+            with suppress(FileNotFoundError):  # another process has just discarded it
+                _remove_if_spent(folder)
         numbers = count(int(earlier[-1].name) + 1 if earlier else 1)
         while True:
             folder = self._folder / "steps" / f"{next(numbers):06}"
@@ -236,7 +315,7 @@ class Store:
 
 def _remove_if_spent(folder: Path) -> None:
     """Clears a step that was undone long ago, unless it still holds an original."""
-    if (folder / "applied").exists() or time.time() - folder.stat().st_mtime < _KEEP_UNDONE_SECONDS:
+    if phase_of(folder) is not Phase.UNDONE or time.time() - folder.stat().st_mtime < _KEEP_UNDONE_SECONDS:
         return
     if not any(files for _, _, files in os.walk(folder / "before")):
         shutil.rmtree(folder, ignore_errors=True)

@@ -5,11 +5,7 @@ import hashlib
 import os
 import shutil
 import stat
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-
-from asset_studio.core.files import write_error
 
 ABSENT = "absent"
 FOLDER = "folder"
@@ -69,11 +65,3 @@ def _copy(source: Path, destination: Path) -> None:
         partial.replace(destination)
     finally:
         partial.unlink(missing_ok=True)
-
-
-@contextmanager
-def disk_errors(path: str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise write_error(error, path) from error

@@ -25,6 +25,8 @@ from asset_studio.ui.workspace import Workspace
 
 
 class FileActions(QObject):
+    """The Asset menu's commands for files: rename, delete, copy the name, show and open."""
+
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__(parent)
         self._workspace = workspace
@@ -65,6 +67,10 @@ class FileActions(QObject):
     def rename(self) -> None:
         asset = self._current()
         if asset is None or not self._workspace.attempt(self._project.store.check_writable):
+            return
+        if error := self._project.packs.error:
+            cause = f"nothing can be renamed while the packs cannot follow: {error.cause}"
+            self._workspace.report(AssetError(error.code, cause, error.remedy, error.path))
             return
         label = f"New name for {printable(asset.name)}"
         if users := files.dependents(self._project, [asset]):
@@ -131,10 +137,7 @@ class FileActions(QObject):
 
         def finish(staged: tuple[FileEdit, list[Mention]]) -> None:
             edit, mentions = staged
-            with_packs = files.with_packs(
-                project, edit, project.packs.state.rename_asset(asset.name, new.name)
-            )
-            if change_files(self._workspace, edit.label, with_packs, [new.name]):
+            if change_files(self._workspace, edit.label, edit, [new.name]):
                 self._workspace.notify(f"Renamed {printable(asset.name)} to {printable(new.name)}")
                 if mentions:
                     count = plural(len(mentions), "line of Roc still names", "lines of Roc still name")
@@ -152,18 +155,17 @@ class FileActions(QObject):
         project = self._project
 
         def finish(edit: FileEdit) -> None:
-            packs = project.packs.state.remove_assets({asset.name for asset in assets} if unpack else ())
-            if change_files(self._workspace, edit.label, files.with_packs(project, edit, packs), ()):
+            if change_files(self._workspace, edit.label, edit, ()):
                 self._workspace.notify(
                     f"Deleted {printable(edit.label.partition(' ')[2])}. Undo brings it back."
                 )
 
-        self._workspace.tasks.run(lambda: files.stage_delete(project, assets), finish)
+        self._workspace.tasks.run(lambda: files.stage_delete(project, assets, unpack), finish)
 
     def _tell_left_alone(self, errors: Sequence[AssetError]) -> None:
-        show_list(
-            self._parent,
-            "Files Left Alone",
-            f"{plural(len(errors), 'file was', 'files were')} not put back:",
-            errors,
-        )
+        text = f"{plural(len(errors), 'file was', 'files were')} not put back."
+        if any(error.code in ("changed", "missing") for error in errors):
+            text += (
+                " Once the later change is undone or moved away, Edit > Restore Originals finishes an undo."
+            )
+        show_list(self._parent, "Files Left Alone", text, errors)

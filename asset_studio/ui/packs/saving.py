@@ -1,56 +1,45 @@
-"""Saving packs.toml, following changes made to it outside, and keeping unsaved work safe."""
+"""Saving packs.toml, and following changes made to it outside."""
 
-import logging
+import stat
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from asset_studio.core.errors import AssetError
-from asset_studio.project.packs.recovery import Recovery
-from asset_studio.project.packs.state import PackSet
+from asset_studio.core.files import disk_errors
+from asset_studio.core.text import printable
+from asset_studio.ui.packs.recovery import PackRecovery
 from asset_studio.ui.widgets.basic import make_action
 from asset_studio.ui.widgets.dialogs import ask
+from asset_studio.ui.widgets.lists import lines
 from asset_studio.ui.workspace import Workspace
-
-_KEEP_AFTER_MS = 300
-
-_log = logging.getLogger(__name__)
 
 
 class PackSaving(QObject):
+    """The Save command, and each question about packs.toml: unsaved, in conflict, read-only or moved."""
+
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__(workspace)
         self._workspace = workspace
         self._window = parent
-        self._packs = packs = workspace.project.packs
-        self._agreed = packs.state
-        """The last packs that the editor and the file both had."""
+        self._packs = workspace.project.packs
         self._asking = False
-        self._has_copy = False
-        self._recovery = Recovery(str(packs.path.resolve()) if packs.path else workspace.project.assets.root)
-        self._timer = QTimer(self, singleShot=True, interval=_KEEP_AFTER_MS)
-        self._timer.timeout.connect(self._keep_in_background)
+        self._recovery = PackRecovery(workspace, parent)
         self.save_action = make_action(self, "Save Packs", self.save, "content-save-outline", "Ctrl+S")
-        workspace.listen(packs.changed, self._on_changed)
+        workspace.listen(self._packs.changed, self._on_changed)
         workspace.packs_file_changed.connect(self._follow_file)
-        workspace.closing.connect(self._timer.stop)
-        workspace.tasks.run(lambda: self._recovery.find(packs.saved), self._offer_recovery)
         self._on_changed()
 
     def save(self, on_saved: Callable[[], object] = lambda: None) -> None:
         if self._packs.path is None:
-            self._choose_file(on_saved)
+            self._choose_file("A zip or a URL is read-only: save its packs as", on_saved)
             return
         try:
             self._packs.save()
         except AssetError as error:
-            if error.code == "packs-changed":
-                self._packs.reread()
-                self._ask_which_side(lambda: self.save(on_saved))
-            else:
-                self._workspace.report(error)
+            self._on_not_saved(error, on_saved)
             return
         self._workspace.notify(f"Saved {self._packs.path}")
         on_saved()
@@ -59,7 +48,7 @@ class PackSaving(QObject):
         """Calls `on_proceed` once nothing would be lost unasked; never, if the user cancels."""
 
         def discard() -> None:
-            self._drop_copy()
+            self._recovery.drop()
             on_proceed()
 
         if not self._packs.dirty:
@@ -69,90 +58,83 @@ class PackSaving(QObject):
         ask(self._window, "Save the packs?", "The packs have changes that are not in packs.toml.", choices)
 
     def keep_unsaved(self) -> None:
-        """Writes the recovery copy now. It never raises, since it is called when things have gone wrong."""
-        if self._packs.dirty:
-            try:
-                self._keeper()()
-            except AssetError:
-                _log.exception("the unsaved packs could not be kept")
-
-    def _keeper(self) -> Callable[[], None]:
-        self._has_copy = True
-        return self._recovery.keeper(self._packs.state, self._packs.saved)
-
-    def _keep_in_background(self) -> None:
-        def warn(error: Exception) -> None:
-            self._workspace.notify(f"Unsaved packs have no recovery copy: {error}")
-
-        self._workspace.tasks.run(self._keeper(), lambda _: None, warn)
-
-    def _drop_copy(self) -> None:
-        self._timer.stop()
-        if self._has_copy:
-            self._has_copy = False
-            self._recovery.discard()
+        """Writes the recovery copy now, and never raises."""
+        self._recovery.keep()
 
     def _on_changed(self) -> None:
-        packs = self._packs
-        self.save_action.setEnabled(packs.dirty or not packs.exists)
-        if not packs.dirty:
-            self._agreed = packs.state
-            self._drop_copy()
-        elif not self._timer.isActive():
-            self._timer.start()
+        self.save_action.setEnabled(self._packs.dirty or not self._packs.exists)
 
-    def _offer_recovery(self, state: PackSet | None) -> None:
-        if state is None or self._packs.dirty:
-            return
-        choices = {
-            "Restore": lambda: self._restore(state),
-            "Discard": self._recovery.discard,
-        }
-        text = "This game was last closed with changes to its packs that were not saved."
-        ask(self._window, "Restore the unsaved packs?", text, choices)
+    def _on_not_saved(self, error: AssetError, on_saved: Callable[[], object]) -> None:
+        path = printable(error.path)
+        match error.code:
+            case "packs-changed":
+                self._ask_which_side(lambda: self.save(on_saved))
+            case "read-only-file":
+                choices = {"Make Writable and Save": lambda: self._make_writable(Path(error.path), on_saved)}
+                ask(self._window, "Save the packs?", f"{path}\n\nThis file is marked read-only.", choices)
+            case "folder-gone":
+                text = "This folder was moved or deleted. Choose packs.toml where the game is now."
+                choices = {"Save As…": lambda: self._choose_file("Save the packs as", on_saved)}
+                ask(self._window, "Save the packs?", f"{path}\n\n{text}", choices)
+            case _:
+                self._workspace.report(error)
 
-    def _restore(self, state: PackSet) -> None:
-        self._has_copy = True
-        self._replace("Restore unsaved packs", state)
+    def _make_writable(self, path: Path, on_saved: Callable[[], object]) -> None:
+        def change_mode() -> None:
+            with disk_errors(str(path)):
+                path.chmod(path.stat().st_mode | stat.S_IWUSR)
+
+        if self._workspace.attempt(change_mode):
+            self.save(on_saved)
 
     def _follow_file(self) -> None:
         packs = self._packs
-        # Not `dirty`: an editor that deletes the file and writes it again would seem to clash with us.
-        edited = packs.state != self._agreed
-        if not packs.reread() or not packs.dirty:
+        if not packs.reread():
             return
-        if not packs.exists:
+        if packs.conflicts:
+            self._ask_which_side(lambda: None)
+        elif packs.exists:
+            self._workspace.notify(
+                "Reloaded packs.toml" + ("; your unsaved changes stay" if packs.dirty else "")
+            )
+        elif packs.dirty:
             self._workspace.notify("packs.toml is gone. Its packs are still here: save to write it again.")
-        elif not edited:
-            self._reload()
-        elif packs.saved != self._agreed:
-            self._ask_which_side(None)
 
-    def _ask_which_side(self, keep_mine: Callable[[], object] | None) -> None:
+    def _ask_which_side(self, on_settled: Callable[[], object]) -> None:
+        packs = self._packs
+        asked = packs.conflicts
+
+        def settle(take_theirs: bool) -> None:
+            self._asking = False
+            if not set(packs.conflicts) <= set(asked):  # the file changed again behind the question
+                self._ask_which_side(on_settled)
+                return
+            if packs.conflicts:
+                theirs = packs.resolve()
+                if take_theirs:
+                    self._workspace.do("Take the file's changes", packs.edit(theirs))
+            on_settled()
+
         if self._asking:
             return
-        text = "Another program has changed packs.toml, and the packs here have unsaved changes too."
-        choices = {"Keep mine": keep_mine, "Reload the file": self._reload}
+        text = (
+            f"Another program has changed packs.toml, and you have unsaved changes to the same things:\n\n"
+            f"{lines(asked)}\n\nAll other changes are kept either way."
+        )
+        choices = {"Take the File's": lambda: settle(True), "Keep Mine": lambda: settle(False)}
         self._asking = True
-        dialog = ask(self._window, "packs.toml has changed", f"{text} A reload can be undone.", choices)
+        dialog = ask(self._window, "packs.toml has changed", text, choices)
         dialog.finished.connect(lambda _: setattr(self, "_asking", False))
 
-    def _reload(self) -> None:
-        self._replace("Reload packs.toml", self._packs.saved)
-        self._workspace.notify("Reloaded packs.toml")
-
-    def _replace(self, label: str, state: PackSet) -> None:
-        self._workspace.do(label, self._packs.edit(state))
-
-    def _choose_file(self, on_saved: Callable[[], object]) -> None:
+    def _choose_file(self, title: str, on_saved: Callable[[], object]) -> None:
         def save_as(path: str) -> None:
-            self._packs.path = Path(path)
+            self._packs.move_to(Path(path))
             self.save(on_saved)
 
-        dialog = QFileDialog(
-            self._window, "A zip or a URL is read-only: save its packs as", filter="Packs (*.toml)"
-        )
+        dialog = QFileDialog(self._window, title, filter="Packs (*.toml)")
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        # A file that is there is merged with, not replaced.
+        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
         dialog.selectFile("packs.toml")
         dialog.fileSelected.connect(save_as)
         dialog.finished.connect(dialog.deleteLater)

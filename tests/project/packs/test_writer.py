@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.moments import Moment
-from asset_studio.project.packs.reader import PacksFile, read_packs
+from asset_studio.project.documents.format import Snapshot
+from asset_studio.project.packs.reader import read_packs
 from asset_studio.project.packs.state import PackSet, Scenario
 from asset_studio.project.packs.steps import PackCommand, Verb
 from asset_studio.project.packs.writer import write_packs
@@ -54,7 +55,7 @@ def test_a_new_file_is_laid_out_in_the_documented_order():
         .with_scenario(Scenario("go", steps("load forest")))
         .add_assets("forest", ["tree", "sky/day"])
     )
-    assert write_packs(PacksFile(), state.with_capacity("meshes", 128)).data.decode() == (
+    assert write_packs(Snapshot(PackSet()), state.with_capacity("meshes", 128)).data.decode() == (
         'format = 1\ntarget = "rocco"\n\n[capacity]\nmeshes = 128\n\n'
         '[packs.forest]\nassets = ["tree", "sky/day"]\n\n'
         '[scenarios.go]\nsteps = [["load forest"]]\n'
@@ -111,16 +112,72 @@ def test_a_long_list_gets_a_line_for_each_name():
     assert 'assets = [\n    "name0",\n    "name1",\n' in text
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_windows_line_endings_are_kept_and_the_file_becomes_utf_8(encoding):
-    authored = read_packs(AUTHORED.replace("\n", "\r\n").encode(encoding))
-    written = write_packs(authored, authored.state.rename_asset("bat", "rat"))
-    assert written.data == AUTHORED.replace("bat", "rat").replace("\n", "\r\n").encode()
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("text", [AUTHORED, AUTHORED.rstrip()], ids=["ended", "unended"])
+def test_the_encoding_and_the_line_endings_stay(encoding, newline, text):
+    authored = read_packs(text.replace("\n", newline).encode(encoding))
+    written = write_packs(authored, authored.state.rename_asset("bat", "rat").add_assets("forest", ["é"]))
+    expected = text.replace("bat", "rat").replace('day",\n', 'day",\n  "é",\n')
+    assert written.data == expected.replace("\n", newline).encode(encoding)
+
+
+def test_each_line_keeps_its_own_ending():
+    text = '[packs.a]\r\nassets = [\n  "x",\r\n  "y",\n  "z",\n]\r\n\n'
+    edited = rewritten(text, lambda state: state.set_assets("a", ["new", "x", "y", "zed"]))
+    assert edited == '[packs.a]\r\nassets = [\n  "new",\n  "x",\r\n  "y",\n  "zed",\n]\r\n\n'
+
+
+GROUPS = '[\n  "a", "b",  # trees\n\n  # sounds\n\t"c","d",\n]'
+
+
+@pytest.mark.parametrize(
+    ("old", "names", "new"),
+    [
+        (GROUPS, "a b c d x", GROUPS.replace("]", '\t"x",\n]')),
+        (GROUPS, "x a b c d", GROUPS.replace("[", '[\n  "x",')),
+        (GROUPS, "a x b c d", GROUPS.replace('"b"', '"x", "b"')),
+        (GROUPS, "a c d", GROUPS.replace(' "b",', "")),
+        (GROUPS, "a b d", GROUPS.replace('"c",', "")),
+        (GROUPS, "a b", GROUPS.replace('\t"c","d",\n', "")),
+        (GROUPS, "a b c x", GROUPS.replace('"d"', '"x"')),
+        ('[ "a" , "b" ]', "a b x", '[ "a" , "b", "x" ]'),
+        ('["a", "b"]', "a", '["a"]'),
+        ('["a", "b"]', "b a", '["b", "a"]'),
+        ('["a"]', "", "[]"),
+        ('["a",\n "b"]', "a b x", '["a",\n "b", "x"]'),
+        ('[\n  "a"  # last\n]', "a x", '[\n  "a",  # last\n  "x"\n]'),
+        ('[ "a"\n, "b"\n]', "b", '[ \n  "b"\n]'),
+        ("[  # none yet\n]", "x", '[  # none yet\n    "x",\n]'),
+    ],
+)
+def test_a_list_changes_only_where_its_names_do(old, names, new):
+    text = rewritten(f"[packs.p]\nassets = {old}\n", lambda state: state.set_assets("p", names.split()))
+    assert text == f"[packs.p]\nassets = {new}\n"
+
+
+@given(st.data())
+def test_any_list_reads_back_and_keeps_the_lines_whose_names_stay(data):
+    gaps = st.sampled_from(["", " ", "\n  ", "  # note\n", "\n\n", "\n# head\n\t"])
+    old = data.draw(st.lists(st.sampled_from("abcdefg"), max_size=6))
+    items = ",".join(f"{data.draw(gaps)}'{name}'{data.draw(gaps)}" for name in old)
+    text = f"[packs.p]\nassets = [{items}{data.draw(st.sampled_from(['', ','])) if old else ''}{data.draw(gaps)}]\n"
+    new = data.draw(st.lists(st.sampled_from("abcdefg"), max_size=6))
+    edited = rewritten(text, lambda state: state.set_assets("p", new))
+    assert tomllib.loads(edited)["packs"]["p"]["assets"] == new
+    assert edited.count("# head") == text.count("# head")
+    longer = rewritten(text, lambda state: state.add_assets("p", ["x"]))
+    assert len(set(text.splitlines()) - set(longer.splitlines())) <= 1
+
+
+def test_the_steps_of_a_scenario_keep_their_spelling():
+    text = '[packs.a]\n[packs.b]\n[scenarios.go]\nsteps = [\n  "load a;  load a",\n  ["load b"],\n]\n'
+    assert rewritten(text, lambda state: state.rename_pack("b", "c")) == text.replace("b", "c")
 
 
 def test_a_name_that_is_not_utf_8_is_refused_by_name():
     with pytest.raises(AssetError) as caught:
-        write_packs(PacksFile(), PackSet().add_assets("a", ["caf\udce9"]))
+        write_packs(Snapshot(PackSet()), PackSet().add_assets("a", ["caf\udce9"]))
     assert "caf\\udce9" in caught.value.cause
 
 

@@ -1,14 +1,20 @@
 import sys
+from itertools import count
 
 import pytest
 from PySide6.QtCore import QObject, Qt, QUrl, Slot
 from PySide6.QtGui import QDesktopServices, QGuiApplication
-from PySide6.QtWidgets import QAbstractItemView, QMessageBox, QPushButton
+from PySide6.QtWidgets import QAbstractItemView, QPushButton
 
+from asset_studio.project.location import locate
+from asset_studio.project.project import Project
+from asset_studio.project.store.file_actions import stage_rename
 from asset_studio.ui.widgets.dialogs import TextDialog
 from tests.support.folders import read_tree
 from tests.support.games import make_game, write_files
 from tests.support.gltf import box
+from tests.support.kills import killed_after
+from tests.support.questions import answer, question
 
 PACKS = 'format = 1\n# Levels\n[packs.forest]\nassets = ["tree", "sky/day"]\n'
 ROC = 'commands = [Load({ pack: "forest", assets: ["tree"] })]\n# "tree"\nother = "treetop"\n'
@@ -25,15 +31,6 @@ def press(qtbot, window, key, modifier=Qt.KeyboardModifier.NoModifier):
     view.setFocus()
     qtbot.waitUntil(view.hasFocus)
     qtbot.keyClick(view, key, modifier)
-
-
-def message(window):
-    (shown,) = (each for each in window.findChildren(QMessageBox) if each.isVisible())
-    return shown
-
-
-def answer(window, label):
-    next(button for button in message(window).buttons() if button.text() == label).click()
 
 
 def take_offer(window, label):
@@ -54,7 +51,7 @@ def test_rename_takes_the_packs_along_and_lists_the_roc_lines(qtbot, game, open_
 
     assert read_tree(game)["assets/meshes/oak.glb"] == before["assets/meshes/tree.glb"]
     assert (game / "packs.toml").read_text() == PACKS.replace("tree", "oak")
-    assert message(window).text().splitlines() == [
+    assert question(window).text().splitlines() == [
         '1 line of Roc still names "tree":',
         "",
         f"main.roc:1: {ROC.splitlines()[0]}",
@@ -74,8 +71,8 @@ def test_delete_asks_only_about_what_is_in_use(qtbot, game, open_window, settle)
     for name, choice in (("sky/day", "Delete and Remove from Packs"), ("tree", "Delete Only")):
         window.workspace.selection.select([name])
         window.view.files.delete_action.trigger()
-        assert "forest" in message(window).text()
-        assert all(each.width() >= each.sizeHint().width() for each in message(window).buttons())
+        assert "forest" in question(window).text()
+        assert all(each.width() >= each.sizeHint().width() for each in question(window).buttons())
         answer(window, choice)
         settle(window)
         assert window.workspace.project.catalogue.get(name) is None
@@ -100,7 +97,7 @@ def test_undo_says_which_files_it_left_alone(game, open_window, settle):
     settle(window)
     write_files(game, {"assets/meshes/crate.glb": b"mine"})
     window.view.undo.undo.trigger()
-    assert "assets/meshes/crate.glb: it was changed since" in message(window).text()
+    assert "assets/meshes/crate.glb: it was changed since" in question(window).text()
     assert (game / "assets/meshes/crate.glb").read_bytes() == b"mine"
 
 
@@ -116,9 +113,105 @@ def test_a_rename_is_taken_back_after_a_restart(game, open_window, settle):
     window = open_window(game)
     window.view.files.restore.action.trigger()
     settle(window)
-    assert "Rename sky/day to sky/noon" in message(window).text()
+    assert "Rename sky/day to sky/noon" in question(window).text()
     answer(window, "Restore")
     assert read_tree(game) == before
+
+
+BOSS = '\n[packs.boss]\nassets = ["crate"]\n'
+
+
+def rename(window, stem, settle):
+    window.view.files.rename_action.trigger()
+    window.findChild(TextDialog).field.setText(stem)
+    window.findChild(TextDialog).accept()
+    settle(window)
+
+
+def test_undo_keeps_a_pack_that_a_text_editor_added_after_the_rename(qtbot, game, open_window, settle):
+    window = open_window(game, select="sky/day")
+    rename(window, "noon", settle)
+    with (game / "packs.toml").open("a") as file:
+        file.write(BOSS)
+    packs = window.workspace.project.packs
+    qtbot.waitUntil(lambda: "boss" in packs.state.by_name, timeout=30_000)
+    for _ in range(2):
+        press(qtbot, window, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    assert (game / "packs.toml").read_text() == PACKS + BOSS
+    assert (game / "assets/sky/day").is_dir() and not packs.dirty
+
+
+def test_a_rename_saves_its_own_change_and_leaves_the_others_unsaved(game, open_window, settle):
+    window = open_window(game, select="sky/day")
+    packs = window.workspace.project.packs
+    window.workspace.do("Add", packs.edit(packs.state.add_assets("cave", ["sky/day"])))
+    rename(window, "noon", settle)
+    assert (game / "packs.toml").read_text() == PACKS.replace("day", "noon")
+    assert packs.state.holders("sky/noon") == ("forest", "cave")
+    window.view.undo.undo.trigger()
+    assert ((game / "packs.toml").read_text(), packs.state.holders("sky/day")) == (PACKS, ("forest", "cave"))
+
+
+def test_restore_originals_brings_back_the_pack_entries_after_a_restart(game, open_window, settle):
+    before = read_tree(game)
+    window = open_window(game, select="tree")
+    window.view.files.delete_action.trigger()
+    answer(window, "Delete and Remove from Packs")
+    settle(window)
+    window.close_now()
+
+    window = open_window(game)
+    window.view.files.restore.action.trigger()
+    settle(window)
+    answer(window, "Restore")
+    assert read_tree(game) == before
+    assert window.workspace.project.packs.state.pack("forest").assets == ("tree", "sky/day")
+
+
+@pytest.mark.parametrize("broken_first", [True, False])
+def test_nothing_is_renamed_while_the_packs_do_not_parse(game, open_window, settle, broken_first):
+    if broken_first:
+        write_files(game, {"packs.toml": PACKS + "oops"})
+    window = open_window(game, select="tree")
+    window.view.files.rename_action.trigger()
+    before = read_tree(write_files(game, {"packs.toml": PACKS + "oops"}))
+    if not broken_first:
+        window.findChild(TextDialog).field.setText("oak")
+        window.findChild(TextDialog).accept()
+    settle(window)
+    assert "line 5" in question(window).text().lower() and read_tree(game) == before
+
+
+def test_an_undo_that_waited_is_finished_by_restore_originals(game, open_window, settle):
+    before = read_tree(game)
+    window = open_window(game, select="crate")
+    window.view.files.delete_action.trigger()
+    settle(window)
+    write_files(game, {"assets/meshes/crate.glb": b"mine"})
+    window.view.undo.undo.trigger()
+    answer(window, "OK")
+    (game / "assets/meshes/crate.glb").unlink()
+    window.view.files.restore.action.trigger()
+    settle(window)
+    assert "only in part" in question(window).text()
+    answer(window, "Restore")
+    assert read_tree(game) == before
+
+
+def test_a_rename_that_a_kill_cut_short_is_offered_and_finished(game, open_window, settle):
+    for writes in count():
+        project = Project(locate(game))
+        killed_after(writes, game, stage_rename(project, project.catalogue.get("tree"), "oak").apply)
+        if (game / "assets/meshes/oak.glb").exists():
+            break
+        while undo := project.store.undo_last():
+            undo.apply()
+    assert (game / "packs.toml").read_text() == PACKS
+    window = open_window(game)
+    take_offer(window, "Finish It")
+    settle(window)
+    assert (game / "packs.toml").read_text() == PACKS.replace("tree", "oak")
+    assert "Finish It" not in window.view.banners.shown
 
 
 class Desktop(QObject):

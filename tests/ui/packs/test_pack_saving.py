@@ -2,7 +2,20 @@ import shutil
 
 from PySide6.QtWidgets import QFileDialog
 
-from asset_studio.project.packs.recovery import Recovery
+from asset_studio.core.folders import data_folder
+from asset_studio.ui.pack_editor import PackEditor
+
+BOSS = '\n[packs.boss]\nassets = ["walker"]\n'
+
+
+def copies():
+    return list(data_folder().glob("unsaved-packs/*.json"))
+
+
+def crash(studio, qtbot):
+    qtbot.waitUntil(lambda: bool(copies()), timeout=30_000)
+    studio.window.close_now()
+    return studio.file.read_text()
 
 
 def change_outside(studio, old, new):
@@ -24,25 +37,85 @@ def test_closing_asks_about_unsaved_work(open_studio, qtbot):
     )
 
 
-def test_unsaved_work_is_offered_after_a_crash_and_not_after_a_discard(open_studio, qtbot):
+def test_discarded_work_leaves_no_copy(open_studio, qtbot):
+    studio = open_studio()
+    studio.editor.contents.add(["crate"])
+    qtbot.waitUntil(lambda: bool(copies()), timeout=30_000)
+    studio.window.close()
+    studio.answer("Discard")
+    assert not copies()
+
+
+def test_work_restored_after_a_crash_keeps_what_was_pulled_meanwhile(open_studio, qtbot):
     crashed = open_studio()
     crashed.editor.contents.add(["crate"])
-    copy = Recovery(str(crashed.file.resolve())).path
-    qtbot.waitUntil(copy.exists, timeout=30_000)
-    left_behind = copy.read_bytes()
-    crashed.window.close()
-    crashed.answer("Discard")
-    assert not copy.exists()
-
-    copy.write_bytes(left_behind)
-    studio = open_studio()
+    pulled = crash(crashed, qtbot) + BOSS
+    studio = open_studio(pulled)
     studio.answer("Restore")
-    assert studio.contents["forest"] == "tree walker sky/day crate"
     studio.press("Ctrl+S")
-    assert "crate" in studio.file.read_text().split("[packs.cave]")[0] and not copy.exists()
+    assert studio.file.read_text() == pulled.replace('"sky/day"', '"sky/day", "crate"') and not copies()
 
 
-def test_a_change_outside_is_reloaded_or_offered_as_a_choice(open_studio, qtbot):
+def test_a_recovery_waits_for_the_file_to_parse_and_asks_about_a_conflict(open_studio, qtbot):
+    crashed = open_studio()
+    crashed.editor.contents.add(["crate"])
+    crash(crashed, qtbot)
+    studio = open_studio("oops" + BOSS)
+    assert studio.dialog is None
+    change_outside(studio, "oops", "")
+    studio.settle()
+    assert '"forest" was changed here and deleted in the file' in studio.dialog.text()
+    studio.answer("Restore All")
+    assert studio.contents == {"forest": "tree walker sky/day crate", "boss": "walker"}
+
+
+def test_a_second_window_leaves_the_first_ones_edits_alone(open_studio, qtbot):
+    first = open_studio()
+    first.editor.contents.add(["crate"])
+    qtbot.waitUntil(lambda: bool(copies()), timeout=30_000)
+    second = open_studio()
+    assert second.dialog is None
+    second.editor.contents.add(["flat"])
+    second.window.view.saving.save()
+    assert len(copies()) == 1
+    first.window.view.saving.save()
+    assert '"sky/day", "crate", "flat"]' in first.file.read_text()
+
+
+def test_saving_after_the_game_was_moved_asks_where_it_is(open_studio, tmp_path):
+    studio = open_studio()
+    studio.editor.contents.add(["crate"])
+    text = studio.file.read_text()
+    moved = studio.file.parent.rename(tmp_path / "moved") / "packs.toml"
+    moved.write_text(text + BOSS)
+    studio.press("Ctrl+S")
+    studio.answer("Save As…")
+    studio.window.findChild(QFileDialog).fileSelected.emit(str(moved))
+    assert moved.read_text() == text.replace('"sky/day"', '"sky/day", "crate"') + BOSS
+    assert not studio.file.parent.exists()
+
+
+def test_a_read_only_file_is_replaced_only_when_the_user_says_so(open_studio):
+    studio = open_studio()
+    studio.editor.contents.add(["flat"])
+    studio.file.chmod(0o444)
+    for button, saved in (("Cancel", False), ("Make Writable and Save", True)):
+        studio.press("Ctrl+S")
+        studio.answer(button)
+        assert ("flat" in studio.file.read_text()) == saved
+
+
+def test_an_undo_asks_before_it_overwrites_a_change_outside(open_studio):
+    studio = open_studio()
+    PackEditor(studio.workspace).set_capacity("meshes", 100)
+    studio.press("Ctrl+S")
+    change_outside(studio, "100", "200")
+    studio.press("Ctrl+Z")
+    studio.answer("Undo the Rest")
+    assert (studio.project.packs.state.capacity, studio.project.history.undo_label) == ({"meshes": 200}, None)
+
+
+def test_a_change_outside_is_merged_and_only_a_conflict_is_a_question(open_studio, qtbot):
     studio = open_studio()
     studio.tick(0)
     studio.file.write_text(studio.file.read_text().replace('"tree", "walker"', '"walker", "tree"'))
@@ -59,14 +132,20 @@ def test_a_change_outside_is_reloaded_or_offered_as_a_choice(open_studio, qtbot)
 
     studio.editor.contents.add(["flat"])
     change_outside(studio, '"walker"', '"broken"')
-    studio.answer("Reload the file")
-    assert studio.contents["forest"] == "broken tree"
+    assert studio.dialog is None and studio.contents["forest"] == "broken tree flat"
+
+    PackEditor(studio.workspace).respell("forest", {0: "mine"})
+    change_outside(studio, '"broken"', '"theirs"')
+    studio.answer("Take the File's")
+    assert studio.contents["forest"] == "theirs tree flat"
     studio.press("Ctrl+Z")
-    assert studio.contents["forest"] == "walker tree flat"
-    change_outside(studio, '"broken"', '"crate"')
-    studio.answer("Keep mine")
+    assert studio.contents["forest"] == "mine tree flat"
+    change_outside(studio, '"theirs"', '"again"')
+    studio.answer("Cancel")
     studio.press("Ctrl+S")
-    assert '["walker", "tree", "flat"]' in studio.file.read_text()
+    assert '"again"' in studio.file.read_text()
+    studio.answer("Keep Mine")
+    assert '["mine", "tree", "flat"]' in studio.file.read_text()
 
 
 def test_a_syntax_error_is_shown_and_the_file_is_left_until_it_is_mended(open_studio):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.text import plural
-from asset_studio.project.packs.state import Pack, PackSet
+from asset_studio.project.packs.state import PackSet
 from asset_studio.project.project import Project
 from asset_studio.project.source.roc.reader import GameSource, SourcePack, read_game_source
 from asset_studio.targets.rocco.capacity import Capacity
@@ -73,13 +73,9 @@ def merged(state: PackSet, source: GameSource, replace_packs: bool = True) -> Pa
     for table, slots in source.capacity.items():
         if replace_packs or table not in state.capacity:
             state = state.with_capacity(table, slots)
-    for change in pack_changes(state, source):
-        pack = change.pack
-        if change.kind == "new":
-            state = state.with_pack(Pack(pack.name, pack.assets))
-        elif change.kind == "changed" and replace_packs:
-            state = state.set_assets(pack.name, pack.assets)
-    return state
+    taken = ("new", "changed") if replace_packs else ("new",)
+    changes = pack_changes(state, source)
+    return state.with_lists({each.pack.name: each.pack.assets for each in changes if each.kind in taken})
 
 
 def _some(names: list[str]) -> str:
