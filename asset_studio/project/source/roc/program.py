@@ -3,7 +3,7 @@
 import os
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -44,7 +44,7 @@ class Definition:
 
 
 class Program:
-    """Names are matched across modules without regard to scope, which can only find too much."""
+    """A game's Roc modules. Names are matched across them regardless of scope, which only finds too much."""
 
     def __init__(self, game: Path) -> None:
         self._game = game
@@ -56,6 +56,7 @@ class Program:
         """The file that each file's imports lead to."""
         self.files = [shown_path(path, game) for path in roc_files(game)]
         """The game's own. `modules` also holds what they import from packages on this disk."""
+        self._packages: dict[str, Mapping[str, str]] = {}
         self._read_all()
         self.definitions = [
             each
@@ -75,7 +76,8 @@ class Program:
 
     def roots(self) -> list[Definition]:
         """Where the running game starts from, and what nothing uses yet. Not what only tests use."""
-        own = [each for each in self.definitions if each.file in self.files]
+        files = set(self.files)
+        own = [each for each in self.definitions if each.file in files]
         used = {name for each in self.definitions for name in each.uses if name != each.name}
         if any(each.name in ENTRY_POINTS for each in own):
             used.update(*(module.tested for module in self.modules.values()))
@@ -113,6 +115,8 @@ class Program:
                     SourceRemark(file, line, f"{error.cause}, so no Load in this file was read")
                 )
                 continue
+            if packages := self.modules[file].packages:
+                self._packages[file] = packages
             for each in self.modules[file].imports:
                 if found := self._find(file, each):
                     self.imported[file, each] = found
@@ -123,8 +127,8 @@ class Program:
     def _find(self, file: str, wanted: syntax.Import) -> str | None:
         importer = self._game / file
         places = [(importer.parent, wanted.path), (self._game, wanted.path)]
-        for app, module in self.modules.items():
-            if package := module.packages.get(wanted.path[0]):
+        for app, packages in self._packages.items():
+            if package := packages.get(wanted.path[0]):
                 places.append((((self._game / app).parent / package).parent, wanted.path[1:]))
         for folder, parts in places:
             path = folder / f"{'/'.join(parts)}.roc"

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
 from asset_studio.project.packs.state import Pack
@@ -34,9 +35,10 @@ def value_names(names: Iterable[str], noun: str, reserved: Iterable[str] = ()) -
     wanted = {name: _value_name(name, noun, unusable) for name in names}
     chosen = {name: name for name, value in wanted.items() if name == value}
     taken = set(chosen)
+    numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(1))
     for name, value in wanted.items():
         if name not in chosen:
-            options = (value if number == 1 else f"{value}_{number}" for number in count(1))
+            options = (value if number == 1 else f"{value}_{number}" for number in numbers[value])
             chosen[name] = next(option for option in options if option not in taken)
             taken.add(chosen[name])
     return {name: chosen[name] for name in wanted}
