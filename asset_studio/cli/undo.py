@@ -36,8 +36,12 @@ def finish_cut_short(project: Project) -> bool:
     """Before a new step. An undo that was cut short is left for `--undo`, which would else take back two."""
     edits = [each for each in project.store.cut_short() if each.forward]
     for edit in edits:
-        _apply(project, edit)
-        warn(f'{paint("note:", "note")} "{edit.label}" had been cut short, and is now finished.')
+        try:
+            _apply(project, edit)
+            outcome = "is now finished."
+        except AssetError as error:  # no reason to refuse other work
+            outcome = f"cannot be finished yet: {error}"
+        warn(f'{paint("note:", "note")} "{edit.label}" was cut short, and {outcome}')
     return bool(edits)
 
 

@@ -149,6 +149,16 @@ def test_an_undo_that_waits_does_not_hold_up_the_earlier_ones(game):
     assert not (game / "assets/meshes/a.glb").exists()
 
 
+def test_the_undo_of_an_import_whose_file_was_renamed_since_names_the_rename(game, capsys):
+    before = read_tree(game)
+    bring(game, "a", "--pack", "p")
+    project = Project(locate(game))
+    stage_rename(project, project.catalogue.get("a"), "oak").apply()
+    assert undo(game) == 2 and "Rename a to oak" in capsys.readouterr().err
+    take_back(project).apply()
+    assert (undo(game), read_tree(game)) == (0, before)
+
+
 def test_after_a_kill_at_any_write_the_same_command_finishes_the_job(game, tmp_path):
     before = read_tree(game)
     for writes in count():

@@ -176,6 +176,14 @@ def test_a_file_changed_between_staging_and_applying_calls_the_step_off(game):
     assert open_store(game).undo_last("fix") is None
 
 
+def test_of_two_steps_that_bring_the_same_file_only_one_owns_it(game):
+    first, second = (open_store(game).edit("import", "Import", [Write("a.glb", b"a", ABSENT)]) for _ in "12")
+    first.apply()
+    with pytest.raises(AssetError) as raised:
+        second.apply()
+    assert (raised.value.code, open_store(game).undo_last().step.folder) == ("changed", first.step.folder)
+
+
 def test_a_failure_half_way_takes_back_what_was_done(game):
     write_files(game, {"assets/wall": b"a file, where the move needs a folder"})
     before = read_tree(game)

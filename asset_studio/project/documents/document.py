@@ -139,7 +139,7 @@ class TextDocument(Generic[State]):
             raise self.error
         if self.conflicts:
             cause = f"another program changed it too: {'; '.join(self.conflicts)}"
-            remedy = "Save, choose which to keep, and try again."
+            remedy = "Try again; in the window, first save and choose which to keep."
             raise AssetError(f"{self.format.kind}-changed", cause, remedy, str(self.path))
 
     def parse(self, data: bytes | None, *known: State) -> Snapshot[State]:
@@ -165,9 +165,10 @@ class TextDocument(Generic[State]):
 
     def accept(self, written: Snapshot[State], state: State) -> None:
         """Takes note of what `put` wrote for a step of the store, and of the state that goes with it."""
+        still_gone = written.data is None and self.disk.data is None
         if written.data != self.disk.data:
             self._adopt(written)
-        if self.disk.data is not None or state == written.state:
+        if not still_gone:
             self.base = self.saved
         self.set_state(state)
 

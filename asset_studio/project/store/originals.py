@@ -188,14 +188,17 @@ class Store:
         An undo that waits for a file is passed over until it can go on, or is the only one left.
         """
         blocked = None
+        later: list[TransactionRecord] = []
         for folder in reversed(self._step_folders()):
             if phase_of(folder) is not Phase.UNDONE:
                 step = Transaction.read(self._game, folder)
                 if action not in (None, step.record.action):
-                    continue
-                if not step.is_blocked():
+                    later.append(step.record)
+                elif step.is_blocked():
+                    blocked = blocked or step
+                else:
+                    self._require_not_moved(step.record, later)
                     return self._stored_edit(step, forward=False)
-                blocked = blocked or step
         return self._stored_edit(blocked, forward=False) if blocked else None
 
     def cut_short(self) -> list[FileEdit]:
@@ -207,6 +210,18 @@ class Store:
         with self.writing():  # one that is only under way has ended by then
             steps = (Transaction.read(self._game, each) for each in folders if phase_of(each) in unfinished)
             return [self._stored_edit(step, step.phase is Phase.APPLYING) for step in steps]
+
+    def _require_not_moved(self, record: TransactionRecord, later: Sequence[TransactionRecord]) -> None:
+        """The undo would miss a file that has another name now, or put its original beside it."""
+        movers = {
+            old: each for each in later for old, _ in each.moves if not os.path.lexists(self._game / old)
+        }
+        for version in record.files:
+            # A sky is moved as a folder.
+            if mover := movers.get(version.path) or movers.get(version.path.rpartition("/")[0]):
+                cause = f'"{mover.label}" came after "{record.label}", so nothing was taken back'
+                remedy = "Take that back first, with Edit > Restore Originals, or rename the file again."
+                raise AssetError("moved-since", cause, remedy, version.path)
 
     def _stored_edit(self, step: Transaction, forward: bool) -> FileEdit:
         replays = [

@@ -163,7 +163,7 @@ class FileActions(QObject):
         self._workspace.tasks.run(lambda: files.stage_delete(project, assets, unpack), finish)
 
     def _tell_left_alone(self, errors: Sequence[AssetError]) -> None:
-        text = f"{plural(len(errors), 'file was', 'files were')} not put back."
+        text = "Not everything was put back."
         if any(error.code in ("changed", "missing") for error in errors):
             text += (
                 " Once the later change is undone or moved away, Edit > Restore Originals finishes an undo."

@@ -161,7 +161,8 @@ def test_any_list_reads_back_and_keeps_the_lines_whose_names_stay(data):
     gaps = st.sampled_from(["", " ", "\n  ", "  # note\n", "\n\n", "\n# head\n\t"])
     old = data.draw(st.lists(st.sampled_from("abcdefg"), max_size=6))
     items = ",".join(f"{data.draw(gaps)}'{name}'{data.draw(gaps)}" for name in old)
-    text = f"[packs.p]\nassets = [{items}{data.draw(st.sampled_from(['', ','])) if old else ''}{data.draw(gaps)}]\n"
+    comma = data.draw(st.sampled_from(["", ","])) if old else ""
+    text = f"[packs.p]\nassets = [{items}{comma}{data.draw(gaps)}]\n"
     new = data.draw(st.lists(st.sampled_from("abcdefg"), max_size=6))
     edited = rewritten(text, lambda state: state.set_assets("p", new))
     assert tomllib.loads(edited)["packs"]["p"]["assets"] == new
