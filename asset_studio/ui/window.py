@@ -102,6 +102,8 @@ class MainWindow(QMainWindow):
     def _show(self, opening: Opening) -> GameView:
         project = opening.project
         workspace = Workspace(project, self.settings)
+        if opening.select:
+            workspace.workers.start()  # it gets ready while the panels are built
         view = GameView(workspace, self.menus.open_action, self)
         workspace.setParent(view)
         remember_game(self.settings, project.location.address)

@@ -45,11 +45,13 @@ def worker_ids():
     return {each.pid for each in multiprocessing.active_children()}
 
 
-def test_one_worker_is_ready_before_the_first_job_and_serves_them_all(workers):
+def test_one_worker_is_ready_before_the_first_job_and_a_second_after_it(workers):
     workers.start()
     wait_for(worker_ids)
     ready, run = worker_ids(), workers.runner(Progress())
     assert {run(os.getpid, "a") for _ in range(20)} == ready
+    wait_for(lambda: len(worker_ids()) == 2)
+    assert {run(os.getpid, "a")} == ready
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no nice")
@@ -67,7 +69,7 @@ def test_a_lost_worker_names_its_file_and_is_replaced_unasked(workers, job, limi
         workers.runner(Progress(), limit)(job, "meshes/bad.glb")
     assert (raised.value.code, raised.value.path) == (code, "meshes/bad.glb")
     wait_for(worker_ids)
-    assert worker_ids() == {workers.runner(Progress())(os.getpid, "a")} != {first}
+    assert workers.runner(Progress())(os.getpid, "a") in worker_ids() - {first}
 
 
 def test_a_call_does_not_wait_for_a_job_that_never_ends(workers, start_endless):

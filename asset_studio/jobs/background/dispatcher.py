@@ -85,7 +85,7 @@ class Dispatcher:
 
     def _warm_up(self) -> None:
         """A game that came whole from the cache started no worker, and its next save would wait for one."""
-        if time.monotonic() > self._warm_up_at and self._pool.is_cold:
+        if time.monotonic() > self._warm_up_at and not self._pool.worker_count:
             self._warm_up_at = math.inf
             job = warm_up_job(self.tracker.target)
             self._outside_jobs.append(Assignment(WorkKind.THUMBNAIL, job, lambda _: None))

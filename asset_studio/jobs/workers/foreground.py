@@ -18,7 +18,10 @@ CONVERSION_TIME_LIMIT = 300.0
 """For repairs and imports, where a large file honestly takes minutes."""
 
 _POLL = 0.02
-_IDLE_POLL = 5.0
+_KEPT = 2
+"""A click then finds a worker ready while another still reads the last file."""
+_LULL = 1.0
+"""Seconds without a job after which the second is started."""
 _PATIENCE = 0.1
 """Seconds that calls may wait, in all, before another worker is started for them."""
 _GRACE = 2.0
@@ -37,7 +40,7 @@ class _Call:
 
 
 class ForegroundWorkers:
-    """Runs jobs for any thread that can wait, in workers of normal priority, and keeps one of those warm.
+    """Runs jobs for any thread that can wait, in workers of normal priority, and keeps those warm.
 
     `warm_up` is each worker's first job: it imports what the others will need.
     """
@@ -50,8 +53,10 @@ class ForegroundWorkers:
         self._waker = Waker()
         self._thread = threading.Thread(target=self._serve, name="foreground", daemon=True)
         # The rest belongs to that thread.
-        self._pool: Pool[_Call] = Pool(background=False)
-        self._keep_warm = True
+        self._pool: Pool[_Call] = Pool(background=False, kept=_KEPT)
+        self._may_start = True
+        """Whether a worker may start unasked. Once a job, lest failing starts go on for ever."""
+        self._last_job = 0.0
         self._waited = 0.0
 
     def start(self) -> None:
@@ -101,35 +106,35 @@ class ForegroundWorkers:
     def _turn(self) -> None:
         self._drop_cancelled()
         while self._waiting and self._pool.has_idle():
-            self._submit(self._waiting.popleft())
+            call, self._may_start = self._waiting.popleft(), True
+            self._pool.submit(call, call.job, call.time_limit)
         if self._needs_worker():
-            self._waited, self._keep_warm = 0.0, False
-            self._submit(self._warm_up)
+            self._waited, self._may_start = 0.0, False
+            self._pool.submit(self._warm_up, self._warm_up.job, fresh=True)
         start, behind = time.monotonic(), bool(self._waiting)
-        results = self._pool.collect(_POLL if self._pool.running else _IDLE_POLL, [self._waker.reader])
+        results = self._pool.collect(_POLL if self._pool.running else _LULL, [self._waker.reader])
         if behind and self._warm_up not in self._pool.running:
             self._waited += time.monotonic() - start
         for result in results:
             self._take(result)
 
-    def _submit(self, call: _Call) -> None:
-        self._keep_warm |= call is not self._warm_up
-        self._pool.submit(call, call.job, call.time_limit)
-
     def _needs_worker(self) -> bool:
         """Calls stay in the queue while it starts, and go to whichever worker is free first."""
-        running = self._pool.running
+        running, count = self._pool.running, self._pool.worker_count
         if not running:
             self._waited = 0.0
-            return self._pool.is_cold and (self._keep_warm or bool(self._waiting))
+            in_lull = time.monotonic() - self._last_job >= _LULL
+            wanted = _KEPT if in_lull else 1
+            return (self._may_start and count < wanted) or (bool(self._waiting) and not count)
+        self._last_job = time.monotonic()
         # One more than the cores would take, so that a click need not wait for a whole batch.
-        has_room = len(running) <= default_size() and self._warm_up not in running
+        has_room = count <= default_size() and self._warm_up not in running
         return has_room and self._waited > _PATIENCE and bool(self._waiting) and not self._pool.has_idle()
 
     def _take(self, result: JobResult[_Call]) -> None:
         call = result.ticket
         if call is self._warm_up:
-            if result.error and self._pool.is_cold and self._waiting:
+            if result.error and not self._pool.worker_count and self._waiting:
                 self._waiting.popleft().answer.set_exception(_start_failure(result.error))
         elif call.answer.done():
             return

@@ -27,14 +27,13 @@ from asset_studio.jobs.workers.messages import Message, pack, receive, send, unp
 
 TIME_LIMIT = 90.0
 _SPARE_LIFE = 20.0
-"""Seconds that a worker other than the first may stand idle."""
+"""Seconds that a worker beyond those that are kept may stand idle."""
 _PATIENCE = 1.0
 """Seconds that work waits behind busy workers before it is worth starting another."""
 _LONG_QUEUE = 30
 _LARGE_JOB = 0.1
 """Seconds."""
 
-_EXPORT_AGAIN = "Export the file again, or refresh to try once more."
 
 _log = logging.getLogger(__name__)
 
@@ -101,9 +100,11 @@ class Pool(Generic[Ticket]):
     `background` workers leave the cores to the window.
     """
 
-    def __init__(self, size: int | None = None, background: bool = True) -> None:
+    def __init__(self, size: int | None = None, background: bool = True, kept: int = 1) -> None:
         self._size = size or default_size()
         self._background = background
+        self._kept = kept
+        self._remedy = f"Export the file again, or {'refresh to ' * background}try once more."
         self._workers: list[_Worker[Ticket]] = []
         self._unstarted: list[JobResult[Ticket]] = []
 
@@ -113,8 +114,8 @@ class Pool(Generic[Ticket]):
         return started + [outcome.ticket for outcome in self._unstarted]
 
     @property
-    def is_cold(self) -> bool:
-        return not self._workers
+    def worker_count(self) -> int:
+        return len(self._workers)
 
     def has_idle(self) -> bool:
         return self._idle_worker() is not None
@@ -128,11 +129,16 @@ class Pool(Generic[Ticket]):
         stuck = all(time.monotonic() - worker.since > _PATIENCE for worker in self._workers)
         return len(self._workers) < self._size and (stuck or waiting >= _LONG_QUEUE)
 
-    def submit(self, ticket: Ticket, job: Callable[[], object], time_limit: float = TIME_LIMIT) -> None:
-        """`job` and its result must pickle. Its outcome comes from `collect`, whatever happens."""
+    def submit(
+        self, ticket: Ticket, job: Callable[[], object], time_limit: float = TIME_LIMIT, fresh: bool = False
+    ) -> None:
+        """`job` and its result must pickle. Its outcome comes from `collect`, whatever happens.
+
+        It goes to a new worker if none is idle, or if it asks for a `fresh` one.
+        """
         try:
             message = pack((job, time_limit))
-            if (worker := self._idle_worker()) is None:
+            if fresh or (worker := self._idle_worker()) is None:
                 worker = _Worker(self._background)
                 self._workers.append(worker)
         except OSError as error:
@@ -154,7 +160,7 @@ class Pool(Generic[Ticket]):
         for worker in list(self._workers):
             age = time.monotonic() - worker.since
             if worker.ticket is None:
-                if age > _SPARE_LIFE and len(self._workers) > 1:
+                if age > _SPARE_LIFE and len(self._workers) > self._kept:
                     self._dismiss(worker)
             elif worker.channel in ready:
                 outcomes.append(self._receive(worker, worker.ticket))
@@ -164,7 +170,7 @@ class Pool(Generic[Ticket]):
                 self._dismiss(worker)
                 cause = f"reading it took more than {worker.time_limit:g} seconds, so it was stopped"
                 outcomes.append(
-                    JobResult(worker.ticket, error=AssetError("worker-hung", cause, _EXPORT_AGAIN))
+                    JobResult(worker.ticket, error=AssetError("worker-hung", cause, self._remedy))
                 )
         return outcomes
 
@@ -198,7 +204,7 @@ class Pool(Generic[Ticket]):
         worker.process.join(1)
         self._dismiss(worker)
         cause = f"the process that was reading it crashed ({_ending(worker.process.exitcode)})"
-        return JobResult(ticket, error=AssetError("worker-crashed", cause, _EXPORT_AGAIN))
+        return JobResult(ticket, error=AssetError("worker-crashed", cause, self._remedy))
 
     def _dismiss(self, worker: _Worker[Ticket]) -> None:
         self._workers.remove(worker)
@@ -207,7 +213,7 @@ class Pool(Generic[Ticket]):
 
 def not_started(why: str) -> AssetError:
     cause = f"no worker process could be started ({why})"
-    return AssetError("worker-failed", cause, "Close other programs, then refresh.")
+    return AssetError("worker-failed", cause, "Close other programs, then try again.")
 
 
 def _ending(status: int | None) -> str:
@@ -220,7 +226,7 @@ _Reply = tuple[object, AssetError | None, str]
 
 def _fault(error: Exception) -> _Reply:
     cause = f"reading it failed unexpectedly ({type(error).__name__}: {error})"
-    return None, AssetError("worker-failed", cause, _EXPORT_AGAIN), traceback.format_exc()
+    return None, AssetError("worker-failed", cause, "The log has the details."), traceback.format_exc()
 
 
 def _result(ticket: Ticket, reply: _Reply) -> JobResult[Ticket]:
