@@ -22,6 +22,8 @@ _REMEDY = "Export it again as a PNG."
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Image:
+    """A decoded picture."""
+
     pixels: Pixels = field(repr=False)
     """(height, width, 4): the top row first, alpha not premultiplied."""
     format: str = "PNG"

@@ -130,7 +130,7 @@ def _encoded(linear: _Linear, content: PixelContent, weighted: bool) -> Pixels:
     return pixels
 
 
-class _Tables(NamedTuple):
+class _SrgbTables(NamedTuple):
     """The sRGB curve, both ways."""
 
     to_linear: _Linear
@@ -140,8 +140,8 @@ class _Tables(NamedTuple):
 
 
 @cache
-def _tables() -> _Tables:
+def _tables() -> _SrgbTables:
     to_linear = srgb_to_linear(np.linspace(0, 1, 256)).astype(np.float32)
     pairs = to_linear[np.arange(2**16, dtype=np.uint16).view(np.uint8)].view(np.uint64)
     to_srgb = np.rint(linear_to_srgb(np.linspace(0, 1, _STEPS + 1)) * 255).astype(np.uint8)
-    return _Tables(to_linear, pairs, to_srgb)
+    return _SrgbTables(to_linear, pairs, to_srgb)

@@ -5,11 +5,14 @@ from collections.abc import Callable
 
 
 class Cancelled(Exception):
-    pass
+    """Ends work that was asked to stop."""
 
 
 class Progress:
-    """`on_step` runs on the working thread. `cancel` may be called from any."""
+    """Tells how far a job has come, and lets it be stopped.
+
+    `on_step` runs on the working thread. `cancel` may be called from any.
+    """
 
     def __init__(self, on_step: Callable[["Progress"], object] | None = None) -> None:
         self.total = 0

@@ -31,7 +31,10 @@ class View(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Camera:
-    """Angles are radians. Drags are in heights of the view, with y down as on a screen."""
+    """Where a scene is seen from.
+
+    Angles are radians. Drags are in heights of the view, with y down as on a screen.
+    """
 
     target: Vector = (0.0, 0.0, 0.0)
     distance: float = 4.0

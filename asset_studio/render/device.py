@@ -21,6 +21,8 @@ _POINT_SIZE = 2.0
 
 
 class Device:
+    """What the drawing passes share of one OpenGL context."""
+
     def __init__(self) -> None:
         _require_version()
         driver = GL.glGetString(GL.GL_RENDERER).decode(errors="replace").lower()

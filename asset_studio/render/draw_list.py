@@ -22,7 +22,7 @@ _ORTHOGRAPHIC_ROOM = 8.0  # depth beyond the meshes, for the grid
 
 @dataclass(frozen=True, slots=True)
 class PixelRect:
-    """In pixels of the framebuffer, from its bottom left."""
+    """A part of the framebuffer, in pixels from its bottom left."""
 
     x: int
     y: int
@@ -33,6 +33,8 @@ class PixelRect:
 
 @dataclass(slots=True, eq=False)
 class DrawCall:
+    """One part of one item, as it is to be drawn."""
+
     part: PreparedPart
     item: Item
     matrix: Floats
@@ -47,6 +49,8 @@ class DrawCall:
 
 
 class DrawList:
+    """One side of a scene, turned into matrices and draw calls."""
+
     def __init__(self, scene: RenderScene, side: Side, camera: Camera, viewport: PixelRect) -> None:
         self.scene = scene
         self.side = side

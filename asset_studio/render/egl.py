@@ -14,6 +14,8 @@ _MOST_DEVICES = 8
 
 
 class EglContext:
+    """An OpenGL context that needs no display."""
+
     def __init__(self) -> None:
         try:
             from OpenGL import EGL

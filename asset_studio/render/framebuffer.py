@@ -9,6 +9,8 @@ from asset_studio.render.objects import Objects
 
 
 class Framebuffer:
+    """An offscreen place to draw, made anew when its size changes."""
+
     def __init__(self) -> None:
         self.objects = Objects()
         self._shape: tuple[tuple[int, int], int] | None = None

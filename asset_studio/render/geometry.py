@@ -15,6 +15,8 @@ _UNTRANSFORMED = ((1, 0, 0), (0, 1, 0))
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Geometry:
+    """One primitive's arrays, ready to upload."""
+
     primitive: Primitive
     attributes: Mapping[int, Floats]
     """By location."""

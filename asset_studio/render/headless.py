@@ -22,6 +22,8 @@ from asset_studio.render.sky import PreparedSky
 
 
 class Context(Protocol):
+    """An OpenGL context for `Headless` to draw in."""
+
     def make_current(self) -> None: ...
 
     def done_current(self) -> None: ...
@@ -30,8 +32,9 @@ class Context(Protocol):
 
 
 class Headless:
-    """Owns a context, EGL's unless one is given. It is current only during a call; use one thread at a time.
+    """Draws pictures with no window, from one thread at a time.
 
+    It owns a context, EGL's unless one is given, which is current only during a call.
     Pictures are (height, width, 4) sRGB bytes, the top row first, with straight alpha.
     """
 

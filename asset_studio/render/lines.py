@@ -14,6 +14,8 @@ _VERTICES_A_SEGMENT = 6
 
 
 class Lines:
+    """Draws line segments, such as the guides."""
+
     def __init__(self, device: Device) -> None:
         self._device = device
         self._vertex_array = device.objects.vertex_array()

@@ -13,7 +13,7 @@ _UPLOAD_UNIT = 15  # no shader reads it, so a texture can be made in the middle 
 
 
 class Objects:
-    """The context that made them must be current for every call."""
+    """Makes OpenGL objects, and frees them together. Their context must be current for every call."""
 
     def __init__(self) -> None:
         self._made: list[tuple[Callable[[int, list[int]], object], int]] = []

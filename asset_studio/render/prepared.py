@@ -32,6 +32,8 @@ class PreparedPart:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class PreparedModel:
+    """A model with all that drawing it needs, short of OpenGL."""
+
     model: Model
     parts: tuple[PreparedPart, ...]
     textures: Mapping[TextureKey, tuple[Pixels, ...]]

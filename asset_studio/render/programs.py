@@ -34,7 +34,7 @@ class Unit(IntEnum):
 
 
 class ShaderProgram(dict[str, int]):
-    """Uniform locations by name: -1, which OpenGL ignores, for one that this variant lacks."""
+    """A linked shader's uniform locations by name: -1, which OpenGL ignores, for one that it lacks."""
 
     def __init__(self, name: int) -> None:
         super().__init__()
@@ -46,6 +46,8 @@ class ShaderProgram(dict[str, int]):
 
 
 class Programs:
+    """Compiles each variant of a shader on first use, and keeps it."""
+
     def __init__(self, objects: Objects) -> None:
         self._objects = objects
         self._linked: dict[tuple[tuple[str, ...], tuple[str, ...]], ShaderProgram] = {}

@@ -9,6 +9,8 @@ _ROOM_TO_RISE = 0.35  # the next level up costs two to three times as much
 
 
 class Quality(Enum):
+    """How much a frame may give up to be drawn sooner."""
+
     FULL = auto()
     """Four samples a pixel."""
     FAST = auto()

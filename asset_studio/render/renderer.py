@@ -22,7 +22,7 @@ _DIVIDER: Color = (0.5, 0.5, 0.52, 1.0)
 
 
 class Renderer:
-    """It belongs to the context that was current when it was made, which every call needs.
+    """Draws scenes and picks in them. Every call needs the context that was current when it was made.
 
     It holds nothing that a Scene cannot give again: when a context is lost, make another Renderer.
     """

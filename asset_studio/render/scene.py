@@ -16,6 +16,8 @@ TRANSPARENT: Color = (0.0, 0.0, 0.0, 0.0)
 
 
 class Overlay(Flag):
+    """The aids that can be drawn with the models."""
+
     NONE = 0
     GRID = auto()
     AXES = auto()
@@ -58,12 +60,16 @@ class Item:
 
 @dataclass(frozen=True, slots=True)
 class Side:
+    """The items in one part of a split view, and their look."""
+
     items: tuple[Item, ...] = ()
     look: Look = Look()  # noqa: RUF009  (a Look is frozen)
 
 
 @dataclass(frozen=True, slots=True)
 class RenderScene:
+    """All that one frame shows."""
+
     sides: tuple[Side, ...] = (Side(),)
     """They share the width equally, and the camera."""
     sky: PreparedSky | None = None

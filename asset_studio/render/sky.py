@@ -21,6 +21,8 @@ _TEXELS_AT_ONCE = 32  # their lobes then stay in the processor's cache
 
 @dataclass(frozen=True, slots=True, eq=False)
 class SkyLight:
+    """A sky, prefiltered to light surfaces with."""
+
     levels: tuple[Floats, ...]
     """Each (6, size, size, 4), linear: what a mirror sees, then rougher and rougher surfaces."""
     irradiance: Floats
@@ -29,6 +31,8 @@ class SkyLight:
 
 @dataclass(frozen=True, eq=False)
 class PreparedSky:
+    """A sky with all that drawing it needs, short of OpenGL."""
+
     faces: tuple[Pixels, ...]
     """In the order of `FACES`, square and of one size."""
 

@@ -20,6 +20,8 @@ _MAX_ANISOTROPY = 0x84FE  # GL_TEXTURE_MAX_ANISOTROPY_EXT
 
 @dataclass(frozen=True, slots=True, eq=False)
 class GpuGeometry:
+    """The OpenGL objects and shader variant that draw one geometry."""
+
     vertex_array: int
     data_texture: int
     maps: tuple[tuple[int, int, int], ...]
@@ -31,6 +33,8 @@ class GpuGeometry:
 
 
 class GpuModel:
+    """One model's objects on the GPU, each uploaded on first use."""
+
     def __init__(self, prepared: PreparedModel, anisotropy: float) -> None:
         self.objects = Objects()
         self._prepared = prepared
@@ -78,6 +82,8 @@ class GpuModel:
 
 
 class GpuSky:
+    """One sky's cubemaps on the GPU, each uploaded on first use."""
+
     def __init__(self, sky: PreparedSky) -> None:
         self.objects = Objects()
         self._sky = sky
@@ -92,6 +98,8 @@ class GpuSky:
 
 
 class Uploads:
+    """Keeps the GPU's copies of the models and skies that are being drawn."""
+
     def __init__(self, anisotropy: float) -> None:
         self._anisotropy = anisotropy
         self._models: dict[PreparedModel, GpuModel] = {}

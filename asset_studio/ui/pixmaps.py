@@ -27,6 +27,8 @@ def _cost(entry: _BySize) -> int:
 
 
 class Pixmaps:
+    """Keeps thumbnails in memory up to `limit` bytes, dropping those unseen for longest."""
+
     def __init__(self, limit: int = _LIMIT) -> None:
         self._limit = limit
         self._bytes = 0

@@ -14,6 +14,8 @@ _BEFORE_THE_SCREEN = 100
 
 
 class WorkKind(Enum):
+    """What a worker can be asked to make of an asset."""
+
     VERDICT = auto()
     THUMBNAIL = auto()
 
@@ -30,12 +32,14 @@ class Remaining:
 
 @dataclass(frozen=True, slots=True)
 class _ThumbnailRequest:
+    """The sizes at which a thumbnail on screen is wanted, and when it was asked for."""
+
     sizes: set[int]
     made: float
 
 
 class _Backlog:
-    """A name waits first for a look in the cache, and then, if that misses, for a worker."""
+    """The names that one kind of work is due on. Each waits for a look in the cache, then for a worker."""
 
     def __init__(self) -> None:
         # Not plain dicts: finding their first key slows down as keys are taken from the front.
@@ -55,7 +59,10 @@ class _Backlog:
 
 
 class WorkQueue:
-    """In order: verdicts on the `first` names; what is on screen; other verdicts; other thumbnails."""
+    """Says which background work comes next.
+
+    In order: verdicts on the `first` names; what is on screen; other verdicts; other thumbnails.
+    """
 
     def __init__(self) -> None:
         self.first: tuple[str, ...] = ()

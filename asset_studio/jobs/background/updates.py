@@ -14,7 +14,7 @@ THUMBNAIL_SIZE = 256
 
 @dataclass(frozen=True, slots=True)
 class Bitmap:
-    """RGBA, alpha not premultiplied."""
+    """A thumbnail's pixels, ready to show: RGBA, alpha not premultiplied."""
 
     width: int
     height: int
@@ -26,7 +26,10 @@ OnBitmap = Callable[[Bitmap | None], object]
 
 @dataclass(slots=True)
 class Updates:
-    """Take it in this order: the scan and the changed names, then the rest, which is newer."""
+    """One report from the background to the window.
+
+    Take it in this order: the scan and the changed names, then the rest, which is newer.
+    """
 
     generation: int
     """Counts the restarts. But for `replies`, updates from an earlier one are about another target."""

@@ -45,6 +45,8 @@ class Burst:
 
 @dataclass(slots=True)
 class _Layout:
+    """The folders and links under the root, which decide what must be watched."""
+
     folders: dict[str, object] = field(default_factory=dict)
     """To watch with all below them, and what identifies each: one that is made anew needs a new watch."""
     links: set[str] = field(default_factory=set)
@@ -78,7 +80,9 @@ class _Layout:
 
 
 class Watcher:
-    """Watches folders, not files, so that a save by rename is seen. The callbacks run on its own thread.
+    """Tells when the assets or the packs file change on disk.
+
+    Watches folders, not files, so that a save by rename is seen. The callbacks run on its own thread.
 
     It does not say what changed, since systems drop and merge events: compare stamps for that.
     `root` is a folder, which need not exist, or a zip.

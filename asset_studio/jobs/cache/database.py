@@ -30,7 +30,10 @@ Result = TypeVar("Result")
 
 
 class CacheDatabase:
-    """For one thread; other processes may share the file. The entries unused for longest go first."""
+    """Keeps bytes by key on disk, up to a limit.
+
+    For one thread; other processes may share the file. The entries unused for longest go first.
+    """
 
     def __init__(self, limit: int = LIMIT, clock: Callable[[], float] = time.time) -> None:
         self.file: Path | None = cache_folder() / f"assets-{FORMAT}.sqlite"

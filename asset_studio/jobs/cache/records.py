@@ -22,6 +22,8 @@ from asset_studio.targets.verdict import Asset, Verdict
 
 @dataclass(frozen=True, slots=True)
 class CacheRecord:
+    """A result, with the state of the files that it was made from."""
+
     stamps: Stamps
     repeatable: bool
     """Whether the same files would give the same result. Only then is it cached."""
@@ -29,6 +31,8 @@ class CacheRecord:
 
 @dataclass(frozen=True, slots=True)
 class VerdictRecord(CacheRecord):
+    """What judging one asset found."""
+
     verdict: Verdict | None = None
     """None for a file that the engine ignores."""
     facts: Facts | None = None
@@ -37,6 +41,8 @@ class VerdictRecord(CacheRecord):
 
 @dataclass(frozen=True, slots=True)
 class ThumbnailRecord(CacheRecord):
+    """One asset's thumbnail, encoded."""
+
     image: bytes = b""
     """Empty if the file shows nothing."""
 

@@ -15,7 +15,7 @@ _PERIOD_MS = 30
 
 
 class SoundPlayer:
-    """One sound at a time. Call it from one thread; the device pulls samples on its own.
+    """Plays one sound at a time. Call it from one thread; the device pulls samples on its own.
 
     `backends` names the miniaudio backends to try, such as "NULL". Empty means each real one.
     """

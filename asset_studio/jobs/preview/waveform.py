@@ -14,7 +14,7 @@ _CLIPPED_RUN = 3
 
 
 class Waveform:
-    """Build it off the GUI thread: it reads every sample once."""
+    """A sound with its outline, for drawing. Build it off the GUI thread: it reads every sample once."""
 
     def __init__(self, audio: Audio) -> None:
         self.audio = audio
