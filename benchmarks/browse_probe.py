@@ -38,14 +38,15 @@ def scroll_and_search(browser):
 
 def count_reads(found):
     """Only workers read assets, and none has started by the time that the tree is first painted."""
+    from asset_studio.jobs.background.dispatcher import Assignment
     from asset_studio.jobs.workers.pool import Pool
 
     submit = Pool.submit
 
-    def counting_submit(pool, ticket, work):
-        if ticket.order.asset.path:
+    def counting_submit(pool, ticket, *job, **options):
+        if isinstance(ticket, Assignment) and not ticket.reply_to and ticket.job.asset.path:
             found[f"{ticket.work.name.lower()}s_read"] += 1
-        submit(pool, ticket, work)
+        submit(pool, ticket, *job, **options)
 
     Pool.submit = counting_submit
 

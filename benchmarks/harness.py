@@ -11,6 +11,8 @@ DEFAULT_CORPUS = Path(__file__).resolve().parents[2] / "shared" / "corpus"
 
 @dataclass(frozen=True)
 class Row:
+    """One measured figure, beside its peer's and its goal."""
+
     what: str
     ours: float
     peer: float | None

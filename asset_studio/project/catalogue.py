@@ -31,7 +31,7 @@ def builtin_asset(name: str) -> Asset:
 
 
 class Catalogue:
-    """Reads no file: jobs fill it in. Use it from one thread."""
+    """Reads no file: jobs fill it in. Use it from one thread; others may read the scan, or a `snapshot`."""
 
     def __init__(self, scan: Scan) -> None:
         self.rescanned: Signal[()] = Signal()

@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QMessageBox
 
 from asset_studio.jobs.preview.loading import ImagePreview, MeshPreview, SkyPreview, SoundPreview
 from asset_studio.project.catalogue import Status
+from asset_studio.ui.packs.served import ServedAssets
+from asset_studio.ui.workspace import Workspace
 from tests.support import skies
 from tests.support.compressed import draco, meshopt_packed
 from tests.support.downloads import OBJ, download_files, zip_of
@@ -75,6 +77,15 @@ def test_a_file_that_hangs_holds_up_neither_the_next_click_nor_the_exit(open_stu
         assert "Loading" in studio.pane.message_page.state.title.text()
     studio.window.close_now()
     assert multiprocessing.active_children() == []
+
+
+def test_a_file_that_hangs_is_given_up_with_a_message(open_studio, faulty_workers, qtbot, monkeypatch):
+    studio = open_studio(files={"meshes/endless.glb": box().glb()})
+    monkeypatch.setitem(Workspace.decode.__kwdefaults__, "time_limit", 0.3)
+    studio.workspace.selection.select(["endless"])
+    qtbot.waitUntil(lambda: not studio.pane.busy, timeout=PATIENCE)
+    state = studio.pane.message_page.state
+    assert "meshes/endless.glb" in state.title.text() and "0.3 seconds" in state.hint.text()
 
 
 def test_a_pack_is_laid_out_without_the_mesh_that_kills_its_worker(open_studio, faulty_workers):
@@ -228,8 +239,6 @@ def test_the_window_decodes_nothing_that_it_repairs_or_imports(
 
 
 def test_the_window_decodes_nothing_that_is_served(tmp_path, open_workspace, settle, serve, forbid_decoders):
-    from asset_studio.ui.packs.served import ServedAssets
-
     game = make_game(tmp_path, '[packs.all]\nassets = ["sound/hit", "sound/step"]\n')
     write_files(game / "assets", coded_files())
     forbid_decoders()

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from asset_studio.core.errors import AssetError
-from asset_studio.core.text import printable
+from asset_studio.core.text import as_sentence, printable
 from asset_studio.jobs.progress import Progress
 from asset_studio.jobs.workers.foreground import CONVERSION_TIME_LIMIT
 from asset_studio.jobs.workers.running import Runner
@@ -114,7 +114,11 @@ class JobDialog(QDialog):
             if not progress.cancelled:
                 self.stop()
                 (on_failed or self.show_ready)()
-                if error.code != UNEXPECTED:  # which has a dialog of its own
+                if error.code == UNEXPECTED:  # a bug has a dialog of its own
+                    self.set_ready(
+                        self.go_button.text(), self.go_button.isEnabled(), as_sentence(error.cause), bad=True
+                    )
+                else:
                     show_error(self, error)
 
         self.bar.setRange(0, 0)
