@@ -3,16 +3,13 @@
 import contextlib
 import errno
 import os
-import re
 import stat
 from collections.abc import Iterator
 from pathlib import Path
 
-from asset_studio.core.differences import differences
 from asset_studio.core.errors import AssetError, naming
 from asset_studio.core.limits import require_file_size
 
-_MARK = "\ufeff"
 _WRITE_REMEDIES = {
     errno.ENOSPC: "Free some disk space and try again.",
     errno.EDQUOT: "Free some disk space and try again.",
@@ -103,45 +100,3 @@ def write_atomic(path: Path, data: bytes, scratch: Path | None = None) -> None:
     finally:
         with contextlib.suppress(OSError):
             temporary.unlink()
-
-
-def decode_text(data: bytes) -> str:
-    """UTF-8, -16 or -32, with or without a byte-order mark. Every line ending becomes a newline."""
-    return _as_typed(data).lstrip(_MARK).replace("\r\n", "\n").replace("\r", "\n")
-
-
-def encode_like(text: str, original: bytes) -> bytes:
-    """The inverse of `decode_text` for an edited `original`: its encoding, mark and line endings stay."""
-    typed = _as_typed(original)
-    body = typed.lstrip(_MARK)
-    pieces = re.split(r"(\r\n|\r|\n)", body)
-    old_lines, old_endings = pieces[::2], pieces[1::2]
-    lines = (text.removesuffix("\n") if old_lines[-1] else text).split("\n")
-    kinds = sorted(set(old_endings))
-    usual = max(kinds, key=old_endings.count, default="\n")
-    endings = [*old_endings, usual] if len(kinds) > 1 else [usual] * len(lines)
-    if len(kinds) > 1:
-        for gone, come in reversed(differences(old_lines, lines)):
-            if len(gone) != len(come):
-                endings[gone.start : gone.stop] = [usual] * len(come)
-    endings[-1] = ""
-    mark = typed[: len(typed) - len(body)]
-    return (mark + "".join(map(str.__add__, lines, endings))).encode(_encoding(original))
-
-
-def _as_typed(data: bytes) -> str:
-    try:
-        return data.decode(_encoding(data))
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise AssetError("bad-text", f"line {line} is not UTF-8 text", "Save the file as UTF-8.") from error
-
-
-def _encoding(data: bytes) -> str:
-    for encoding in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):
-        if data.startswith(_MARK.encode(encoding)):
-            return encoding
-    # With no mark, the zero half of a first ASCII character gives UTF-16 away.
-    if len(data) >= 2 and (data[0] == 0) != (data[1] == 0):
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    return "utf-8"

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from asset_studio.core.audio import decode_audio
+from asset_studio.core.encoding import decode_legacy_text
 from asset_studio.core.gltf.document import Document
 from asset_studio.core.images import Image, decode_image
 from asset_studio.formats.reading import InputFile, Reading
@@ -24,9 +25,9 @@ def read_obj(file: InputFile) -> Reading:
 
 
 def obj_side_files(file: InputFile) -> Iterable[str]:
-    from asset_studio.formats.obj.materials import obj_text, read_materials
+    from asset_studio.formats.obj.materials import read_materials
 
-    materials, _ = read_materials(obj_text(file.data), file.path, file.source)
+    materials, _ = read_materials(decode_legacy_text(file.data), file.path, file.source)
     return (each for material in materials.values() for each in material.maps.values())
 
 

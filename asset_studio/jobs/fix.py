@@ -23,6 +23,8 @@ _MOST_THREADS = 4  # codecs and array work release the interpreter, but each hol
 
 @dataclass(frozen=True, slots=True)
 class Plan:
+    """What repairing some assets would do. Nothing is written yet."""
+
     outcomes: tuple[Outcome, ...]
 
     @property

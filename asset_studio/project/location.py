@@ -14,6 +14,8 @@ PACKS_FILE = "packs.toml"
 
 @dataclass(frozen=True, slots=True)
 class Location:
+    """Where a game's folder, assets and packs.toml are."""
+
     root: str
     """What `Assets` opens, spelt as it was given, since the engine's log lines quote it."""
     game: Path | None

@@ -18,6 +18,8 @@ class Traits:
 
     most_vertices: int = sys.maxsize
     most_joints: int = sys.maxsize
+    capacity: Mapping[str, int] = field(default_factory=dict, hash=False)
+    """The slots of each id table, by its key in `[capacity]`, where a game sets none."""
     png_fault: Callable[[bytes], str | None] = _any_png_will_do
     """What its decoder has against a PNG that viewers open, as in "has no palette"."""
     default_material: Material = field(default_factory=Material)

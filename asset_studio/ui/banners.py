@@ -8,6 +8,8 @@ from asset_studio.ui.widgets.basic import make_action, menu_text, text_label, to
 
 
 class Banners(QWidget):
+    """Shows offers above the panels until they are taken or dismissed."""
+
     def __init__(self) -> None:
         super().__init__()
         self.shown: dict[str, QFrame] = {}

@@ -9,6 +9,8 @@ from asset_studio.ui.workspace import Workspace
 
 @dataclass(frozen=True, slots=True)
 class _Followed:
+    """An edit of files that the browser and the selection follow at once."""
+
     workspace: Workspace
     edit: Edit
     select: Sequence[str]

@@ -20,6 +20,8 @@ _FRAME = QSize(0, 40)
 
 
 class MainWindow(QMainWindow):
+    """Holds one open game's view, and swaps it for another's."""
+
     def __init__(self, opening: Opening) -> None:
         super().__init__()
         self.settings = open_settings()

@@ -4,7 +4,8 @@ import os
 import pytest
 
 from asset_studio.core import AssetError
-from asset_studio.core.files import decode_text, write_atomic
+from asset_studio.core.encoding import decode_text
+from asset_studio.core.files import write_atomic
 from asset_studio.core.text import as_sentence, format_bytes, printable
 
 

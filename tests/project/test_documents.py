@@ -1,6 +1,6 @@
 """A second kind of document needs only a format to share the packs' merging, steps and undo."""
 
-from asset_studio.core.files import decode_text, encode_like
+from asset_studio.core.encoding import decode_text, encode_like
 from asset_studio.project.documents.document import TextDocument
 from asset_studio.project.documents.format import Merged, Snapshot, parse_toml
 from asset_studio.project.documents.merging import Merger

@@ -6,9 +6,9 @@ from typing import Any
 from urllib.parse import quote, unquote_to_bytes
 
 from asset_studio.core.caching import cached_property
+from asset_studio.core.encoding import decode_text
 from asset_studio.core.errors import AssetError
 from asset_studio.core.file_signatures import LFS_SIGNATURE, refuse_by_signature
-from asset_studio.core.files import decode_text
 from asset_studio.core.gltf import schema
 from asset_studio.core.gltf.container import MAGIC, split_glb
 from asset_studio.core.gltf.schema import invalid, pick

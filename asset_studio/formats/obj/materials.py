@@ -7,8 +7,8 @@ import re
 from dataclasses import dataclass, field
 from urllib.parse import quote
 
+from asset_studio.core.encoding import decode_legacy_text
 from asset_studio.core.errors import AssetError
-from asset_studio.core.files import decode_text
 from asset_studio.core.paths import side_path
 from asset_studio.core.sources import Source
 
@@ -34,13 +34,6 @@ class ObjMaterial:
         return [min(max(value, 0), 1) for value in (values[:3] if len(values) >= 3 else values[:1] * 3)]
 
 
-def obj_text(data: bytes) -> str:
-    try:
-        return decode_text(data)
-    except AssetError:  # older tools write their system's code page
-        return decode_text(data.decode("latin-1").encode())
-
-
 def read_materials(text: str, path: str, source: Source) -> tuple[dict[str, ObjMaterial], list[str]]:
     """The materials by name, and the libraries that could not be read."""
     materials: dict[str, ObjMaterial] = {}
@@ -50,7 +43,7 @@ def read_materials(text: str, path: str, source: Source) -> tuple[dict[str, ObjM
         for name in [line] if source.stamp(_locate(line, path, source)) else line.split():
             library = _locate(name, path, source)
             try:
-                materials |= _parse(obj_text(source.read(library)), library, source)
+                materials |= _parse(decode_legacy_text(source.read(library)), library, source)
             except AssetError:
                 unread.append(name)
     return materials, unread

@@ -8,19 +8,20 @@ import numpy as np
 import pygltflib
 
 from asset_studio.core.arrays import AnyArray
+from asset_studio.core.encoding import decode_legacy_text
 from asset_studio.core.errors import AssetError
 from asset_studio.core.file_signatures import refuse_by_signature
 from asset_studio.core.images import Image, decode_image, encode_png
 from asset_studio.core.sources import Source
 from asset_studio.formats.load import read_for_games
 from asset_studio.formats.obj.geometry import FaceGroup, read_groups
-from asset_studio.formats.obj.materials import ObjMaterial, obj_text, read_materials
+from asset_studio.formats.obj.materials import ObjMaterial, read_materials
 
 
 def obj_to_glb(data: bytes, path: str, source: Source) -> tuple[bytes, list[str]]:
     """The model, and a sentence on each thing that it goes without."""
     refuse_by_signature(data)
-    text = obj_text(data)
+    text = decode_legacy_text(data)
     parts, passed_over = read_groups(text)
     materials, unread = read_materials(text, path, source)
     writer = _Writer(source, materials)

@@ -24,6 +24,8 @@ from asset_studio.targets.verdict import Kind
 
 @dataclass(frozen=True, slots=True)
 class ImportRequest:
+    """One asset to import, with the name that the user wants."""
+
     conversion: Conversion
     stem: str
     on_clash: OnClash = OnClash.SKIP
@@ -38,6 +40,8 @@ class ImportRequest:
 
 @dataclass(frozen=True, slots=True)
 class ImportResult:
+    """What became of one request."""
+
     request: ImportRequest
     placement: Placement
     outcome: Outcome

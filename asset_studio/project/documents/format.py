@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, Generic, Protocol, TypeVar
 
+from asset_studio.core.encoding import decode_text
 from asset_studio.core.errors import Advice, AssetError
-from asset_studio.core.files import decode_text
 
 State = TypeVar("State")
 TomlTable = Mapping[str, Any]

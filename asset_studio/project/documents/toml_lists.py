@@ -12,7 +12,7 @@ _INDENT = "    "
 
 
 @dataclass(eq=False, slots=True)
-class _Item:
+class _ListItem:
     """One value of the list as it is typed, with the comma and the spaces that follow it on its line."""
 
     text: str
@@ -27,7 +27,7 @@ class _Line:
     """One line between the brackets. The first and the last also hold a bracket each."""
 
     lead: str = ""
-    items: list[_Item] = field(default_factory=list)
+    items: list[_ListItem] = field(default_factory=list)
     end: str = ""
     """The spaces and the comment after the last item."""
 
@@ -53,7 +53,7 @@ def spell_list(values: Sequence[Value], old: str = "[]") -> str:
 
 def _split(text: str) -> list[_Line]:
     lines = [_Line()]
-    current: _Item | None = None
+    current: _ListItem | None = None
     for match, depth in tokens(text):
         token, line = match[0], lines[-1]
         if depth == 0:
@@ -64,7 +64,7 @@ def _split(text: str) -> list[_Line]:
                     line.items[-1].after += line.end
                 else:
                     line.lead += line.end
-                current, line.end = _Item(""), ""
+                current, line.end = _ListItem(""), ""
                 line.items.append(current)
             current.text += token
             continue
@@ -80,11 +80,11 @@ def _split(text: str) -> list[_Line]:
     return lines
 
 
-def _match(items: list[_Item], new: list[str]) -> tuple[list[_Item], set[_Item]]:
+def _match(items: list[_ListItem], new: list[str]) -> tuple[list[_ListItem], set[_ListItem]]:
     """The item for each new value, and the items that leave their place, to move or for good."""
     old = [spell(read_value(item.text)) for item in items]
     changes = differences(old, new)
-    unplaced: dict[str, deque[_Item]] = defaultdict(deque)
+    unplaced: dict[str, deque[_ListItem]] = defaultdict(deque)
     for gone, _ in changes:
         for index in gone:
             unplaced[old[index]].append(items[index])
@@ -102,10 +102,10 @@ def _match(items: list[_Item], new: list[str]) -> tuple[list[_Item], set[_Item]]
                 if item not in moved and found[index] is None:  # respelt where it stands
                     item.text, found[index] = new[index], item
                     leaving.remove(item)
-    return [item or _Item(value) for item, value in zip(found, new, strict=True)], leaving
+    return [item or _ListItem(value) for item, value in zip(found, new, strict=True)], leaving
 
 
-def _take_out(lines: list[_Line], leaving: set[_Item], wanted: set[_Item]) -> list[_Line]:
+def _take_out(lines: list[_Line], leaving: set[_ListItem], wanted: set[_ListItem]) -> list[_Line]:
     kept: list[_Line] = []
     for line in lines:
         left = [item for item in line.items if item not in leaving]
@@ -123,8 +123,8 @@ def _take_out(lines: list[_Line], leaving: set[_Item], wanted: set[_Item]) -> li
     return kept
 
 
-def _put_in(lines: list[_Line], wanted: list[_Item], staying: set[_Item]) -> list[_Line]:
-    followers: dict[_Item | None, list[_Item]] = defaultdict(list)
+def _put_in(lines: list[_Line], wanted: list[_ListItem], staying: set[_ListItem]) -> list[_Line]:
+    followers: dict[_ListItem | None, list[_ListItem]] = defaultdict(list)
     anchor = None
     for item in wanted:
         if item in staying:
@@ -138,7 +138,7 @@ def _put_in(lines: list[_Line], wanted: list[_Item], staying: set[_Item]) -> lis
         closes = line is lines[-1]
         indent = _indent_of(line) if line.items and result else indent
         runs = [[item, *followers[item]] for item in line.items]
-        below: list[_Item] = []
+        below: list[_ListItem] = []
         if runs and not closes:
             below, runs[-1] = runs[-1][1:], runs[-1][:1]
         if not result and (runs or closes):
@@ -159,13 +159,13 @@ def _indent_of(line: _Line) -> str:
     return text[: len(text) - len(text.lstrip())]
 
 
-def _comment_line(item: _Item, indent: str) -> list[_Line]:
+def _comment_line(item: _ListItem, indent: str) -> list[_Line]:
     return [_Line(end=indent + item.beside.lstrip())] if item.beside.strip() else []
 
 
-def _mend_commas(lines: list[_Line], ends_with_comma: bool, staying: set[_Item]) -> None:
+def _mend_commas(lines: list[_Line], ends_with_comma: bool, staying: set[_ListItem]) -> None:
     """One between each two items, and none before the first. Some people write it at a line's start."""
-    previous: _Item | None = None
+    previous: _ListItem | None = None
     for line in lines:
         if "," in line.lead and (previous is None or "," in previous.after):
             line.lead = line.lead.replace(",", " ")

@@ -8,7 +8,7 @@ from asset_studio.core.moments import Moment
 from asset_studio.project.documents.format import Snapshot, TomlTable, parse_toml
 from asset_studio.project.packs.state import Pack, PackSet, Scenario
 from asset_studio.project.packs.steps import StepCommands, parse_step
-from asset_studio.targets.registry import DEFAULT_TARGET, TARGET_NAMES
+from asset_studio.targets.registry import DEFAULT_TARGET, TARGETS
 
 FORMAT = 1
 CAPACITY_KEYS = ("meshes", "skies", "sounds", "images")
@@ -53,8 +53,8 @@ def _state(table: TomlTable) -> PackSet:
         cause = f"it has format {version}, and this version reads up to {FORMAT}"
         raise AssetError("packs-format", cause, "Update Asset Studio.")
     target = table.get("target", DEFAULT_TARGET)
-    if target not in TARGET_NAMES:
-        raise _invalid("target", target, f"one of {', '.join(TARGET_NAMES)}", f'target = "{DEFAULT_TARGET}"')
+    if target not in list(TARGETS):
+        raise _invalid("target", target, f"one of {', '.join(TARGETS)}", f'target = "{DEFAULT_TARGET}"')
     capacity = _section(table, "capacity", "[capacity], then meshes = 128")
     packs = _section(table, "packs", "[packs.NAME] above each pack")
     scenarios = _section(table, "scenarios", "[scenarios.NAME] above each scenario")
@@ -135,7 +135,7 @@ def _stray_keys(table: TomlTable) -> Iterator[Advice]:
         for key, value in pack.items():
             if isinstance(value, dict) and "assets" in value:
                 fix = f'A name with a dot needs quotes: [packs."{name}.{key}"].'
-                yield Advice("packs-unknown-key", f"packs.{name}.{key} is not read as a pack. {fix}")
+                yield Advice.of("packs-unknown-key", f"packs.{name}.{key} is not read as a pack", fix)
 
 
 def _misspelt(table: TomlTable, prefix: str, known: tuple[str, ...]) -> Iterator[Advice]:
@@ -145,6 +145,10 @@ def _misspelt(table: TomlTable, prefix: str, known: tuple[str, ...]) -> Iterator
         from difflib import get_close_matches
 
         if near := get_close_matches(key.lower(), known, 1, 0.75):
-            yield Advice("packs-unknown-key", f"{prefix}{key} is not read. Rename it to {prefix}{near[0]}.")
+            yield Advice.of(
+                "packs-unknown-key", f"{prefix}{key} is not read", f"Rename it to {prefix}{near[0]}."
+            )
         elif prefix and key in _TOP_KEYS:
-            yield Advice("packs-unknown-key", f"{prefix}{key} is not read. Move it above the first table.")
+            yield Advice.of(
+                "packs-unknown-key", f"{prefix}{key} is not read", "Move it above the first table."
+            )

@@ -11,11 +11,15 @@ _HOW = "Write it as load PACK or unload PACK, with quotes round a name that has 
 
 
 class Verb(StrEnum):
+    """What a command does to its pack."""
+
     LOAD = "load"
     UNLOAD = "unload"
 
 
 class PackCommand(NamedTuple):
+    """One Load or Unload of a scenario, by the pack's name."""
+
     verb: Verb
     pack: str
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from asset_studio.core.encoding import decode_text, encode_like
 from asset_studio.core.errors import AssetError
-from asset_studio.core.files import decode_text, encode_like
 from asset_studio.core.text import printable
 from asset_studio.project.documents.format import Snapshot
 from asset_studio.project.documents.toml_syntax import Value, spell

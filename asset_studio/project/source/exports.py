@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
+from asset_studio.core.encoding import decode_text
 from asset_studio.core.errors import AssetError
-from asset_studio.core.files import decode_text, read_file, write_atomic
+from asset_studio.core.files import read_file, write_atomic
 from asset_studio.project.packs.state import PackSet
 from asset_studio.project.project import Project
 from asset_studio.project.source.roc import writer

@@ -16,7 +16,6 @@ from asset_studio.project.packs.state import PackSet
 from asset_studio.project.project import Project
 from asset_studio.project.store.originals import Delete, FileEdit, MakeFolder, Move
 from asset_studio.targets.bookkeeping import is_bookkeeping
-from asset_studio.targets.rocco.dialects import FOLDERS, dialect_of
 from asset_studio.targets.verdict import Asset, Kind
 
 _MOST_SEARCHED = 20_000
@@ -103,15 +102,14 @@ def dependents(project: Project, assets: Sequence[Asset]) -> list[str]:
 
 
 def missing_folders(project: Project) -> list[str]:
-    """What a rocco game's layout needs, under the root, if the root has none of it."""
-    location = project.location
-    if not project.target.has_ids or location.assets_folder is None:
+    """What the engine's layout needs, under the root, if the root has none of it."""
+    location, folders = project.location, project.target.naming.folders
+    if location.assets_folder is None:
         return []
-    if any((location.assets_folder / folder).is_dir() for folder in FOLDERS.values()):
+    if any((location.assets_folder / folder).is_dir() for folder in folders.values()):
         return []
     bare = location.assets_folder == location.game
-    kinds = (kind for kind in dialect_of(project.target.name).kinds if kind is not Kind.SHADER)
-    return [f"assets/{FOLDERS[kind]}" if bare else FOLDERS[kind] for kind in kinds]
+    return [f"assets/{each}" if bare else each for kind, each in folders.items() if kind is not Kind.SHADER]
 
 
 def stage_folders(project: Project) -> FileEdit:
@@ -122,7 +120,7 @@ def stage_folders(project: Project) -> FileEdit:
 def loose_assets(project: Project) -> list[Path]:
     """For a game with no assets yet: the models and sounds that lie in its folder."""
     game = project.location.game
-    if game is None or project.catalogue.assets or not project.target.has_ids:
+    if game is None or project.catalogue.assets or not project.target.naming.folders:
         return []
     paths = (path for path in islice(FolderSource(game).walk(), _MOST_SEARCHED) if not is_bookkeeping(path))
     return [game / path for path in paths if kind_of(path) in (Kind.MESH, Kind.SOUND)]

@@ -2,11 +2,11 @@
 
 import json
 import math
-import re
 from collections.abc import Iterator
 
 import numpy as np
 
+from asset_studio.core.encoding import decode_legacy_text
 from asset_studio.core.gltf.accessors import read_accessor
 from asset_studio.core.gltf.container import MAGIC, split_glb
 from asset_studio.core.gltf.json_fixes import fix_json
@@ -14,18 +14,15 @@ from asset_studio.core.text import listing
 from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.work import Done, Work
 
-_NOT_UTF8 = re.compile("[\udc80-\udcff]")
-
 
 def pack_glb(work: Work) -> Done | None:
     # Saving a draft gathers every buffer, so all that is left to do is to see whether there is a need.
     draft, is_binary = work.draft, work.data.startswith(MAGIC)
     stored = split_glb(work.data)[0] if is_binary else work.data
-    text = stored.decode("utf-8-sig", "surrogateescape").rstrip("\0")
     # Old exporters write Latin-1, and the sign in a copyright line must survive that.
-    recoded = "\0" not in text and _NOT_UTF8.search(text)
+    recoded = b"\0" not in stored[:4] and stored != stored.decode(errors="replace").encode()
     if recoded:
-        draft.json.update(json.loads(_NOT_UTF8.sub(lambda byte: chr(ord(byte[0]) & 0xFF), text)))
+        draft.json.update(json.loads(decode_legacy_text(stored).rstrip("\0")))
     mended = list(dict.fromkeys([*(fix.key for fix in fix_json(draft.json)), *_mend_bounds(draft)]))
     changes = (
         (not is_binary, "Packed the .gltf and its buffers as one file."),

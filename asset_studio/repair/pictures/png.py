@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from asset_studio.core.arrays import Pixels
+from asset_studio.core.encoding import decode_legacy_text
 from asset_studio.core.images import encode_png
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
@@ -53,7 +54,4 @@ def _credits(original: bytes) -> list[bytes]:
 def _utf8(text: object) -> bytes:
     # Pillow reads EXIF as Latin-1, though most writers put UTF-8 there.
     stored = text if isinstance(text, bytes) else str(text).encode("latin-1", "replace")
-    try:
-        return stored.decode().encode()
-    except UnicodeDecodeError:
-        return stored.decode("latin-1").encode()
+    return decode_legacy_text(stored).encode()

@@ -1,7 +1,7 @@
 """The `rocco` and `rocco-next` targets."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import ClassVar
 
 import numpy as np
@@ -35,6 +35,7 @@ from asset_studio.targets.verdict import Asset, Kind, Scan, Verdict
 _TRAITS = Traits(
     most_vertices=MAX_VERTICES,
     most_joints=MAX_JOINTS,
+    capacity=asdict(Capacity()),
     png_fault=png_fault,
     default_material=MATTE,
     ignores_double_sided=True,

@@ -32,6 +32,8 @@ _ROWS_IN_VIEW = 8
 
 
 class ImportReview(QDialog):
+    """Shows the packs of the game's source, and asks whether to take them."""
+
     def __init__(self, workspace: Workspace, source: GameSource, parent: QWidget) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -4,11 +4,12 @@ A test that only the running game can answer takes every branch, and gives a Cho
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import partial
 
 from asset_studio.project.source.roc import builtins, syntax
 from asset_studio.project.source.roc.patterns import bind, plain_tags
+from asset_studio.project.source.roc.platform import default_capacity
 from asset_studio.project.source.roc.program import Definition, Program, SourceRemark
 from asset_studio.project.source.roc.values import (
     FALSE,
@@ -29,7 +30,6 @@ from asset_studio.project.source.roc.values import (
     member,
     options,
 )
-from asset_studio.targets.rocco.capacity import Capacity
 
 BASE_STEPS, STEPS_PER_TOKEN = 150_000, 10
 """The work allowed, so that no source can hang the reader."""
@@ -52,6 +52,8 @@ class Sent:
 
 
 class Evaluator:
+    """Works out what a program's Loads are given, within a bounded number of steps."""
+
     def __init__(self, program: Program, asset_names: Iterable[str]) -> None:
         self.sent: list[Sent] = []
         self.remarks: list[SourceRemark] = []
@@ -65,7 +67,7 @@ class Evaluator:
         self._calling: list[syntax.Lambda] = []
         self._passing = False
         capacity = Record(
-            {table: Lazy.of(DefaultSlots(slots)) for table, slots in asdict(Capacity()).items()}
+            {table: Lazy.of(DefaultSlots(slots)) for table, slots in default_capacity().items()}
         )
         defaults = Record({"capacity": Lazy.of(capacity)})
         engine = Scope("", names={"Launch": Lazy.of(Record({"default": Lazy.of(defaults)}))})

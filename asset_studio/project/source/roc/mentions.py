@@ -11,6 +11,8 @@ from asset_studio.project.source.roc.writer import quoted
 
 @dataclass(frozen=True, slots=True)
 class Mention:
+    """A line of the game's source that spells an asset's name."""
+
     file: str
     """Relative to the game folder."""
     line: int

@@ -6,14 +6,16 @@ from asset_studio.core.errors import AssetError
 from asset_studio.core.text import plural
 from asset_studio.project.packs.state import PackSet
 from asset_studio.project.project import Project
+from asset_studio.project.source.roc.platform import default_capacity
 from asset_studio.project.source.roc.reader import GameSource, SourcePack, read_game_source
-from asset_studio.targets.rocco.capacity import Capacity
 
 _NAMES_SHOWN = 4
 
 
 @dataclass(frozen=True, slots=True)
 class PackChange:
+    """How one pack of the source differs from that of packs.toml."""
+
     pack: SourcePack
     before: tuple[str, ...] | None
     """The assets of the pack of that name, if there is one."""
@@ -38,7 +40,7 @@ class PackChange:
 
 
 def require_roc_game(project: Project) -> None:
-    if not project.target.has_ids:
+    if project.target.traits.language != "roc":
         cause = f"Roc is for rocco games, and the target is {project.target.name}"
         raise AssetError("wrong-target", cause, "Choose a rocco target, or export JSON.")
 
@@ -61,10 +63,9 @@ def pack_changes(state: PackSet, source: GameSource) -> list[PackChange]:
 
 def capacity_changes(state: PackSet, source: GameSource) -> dict[str, tuple[int, int]]:
     """For each table whose size differs: its slots in the packs, then in the source."""
-    ours = Capacity(**state.capacity)
-    theirs = Capacity(**source.capacity)
+    ours, theirs = ({**default_capacity(), **each.capacity} for each in (state, source))
     tables = {**state.capacity, **source.capacity} if source.capacity_known else source.capacity
-    sizes = {table: (getattr(ours, table), getattr(theirs, table)) for table in tables}
+    sizes = {table: (ours[table], theirs[table]) for table in tables}
     return {table: pair for table, pair in sizes.items() if pair[0] != pair[1]}
 
 

@@ -27,6 +27,8 @@ def parse(source: str) -> syntax.Module:
 
 
 class _Parser(Cursor):
+    """Turns one module's tokens into its statements."""
+
     def __init__(self, source: str) -> None:
         super().__init__(tokenize(source))
         self._module = syntax.Module(self.tokens)

@@ -20,6 +20,8 @@ ENTRY_POINTS = ("init", "step")
 
 @dataclass(frozen=True, slots=True, order=True)
 class SourceRemark:
+    """Something to tell the user about a line of the source."""
+
     file: str
     """Relative to the game folder."""
     line: int
@@ -32,6 +34,8 @@ class SourceRemark:
 
 @dataclass(frozen=True, eq=False)
 class Definition:
+    """One top-level name of a module, and the names that it uses."""
+
     file: str
     path: tuple[str, ...]
     """Its name, after those of the types that hold it."""

@@ -24,6 +24,8 @@ from asset_studio.project.source.roc.writer import MODULE
 
 @dataclass(frozen=True, slots=True)
 class SourcePack:
+    """A pack as the game's source loads it."""
+
     name: str
     assets: tuple[str, ...]
     file: str
@@ -36,6 +38,8 @@ class SourcePack:
 
 @dataclass(frozen=True, slots=True)
 class GameSource:
+    """All that was read from a game's Roc."""
+
     files: tuple[str, ...]
     exported: tuple[str, ...]
     """Those of the files that an export wrote."""
@@ -55,6 +59,8 @@ def read_game_source(game: Path, asset_names: Iterable[str]) -> GameSource:
 
 
 class _Reader:
+    """Gathers the packs and capacities from an evaluated program."""
+
     def __init__(self, program: Program, asset_names: Iterable[str]) -> None:
         self._program = program
         self._evaluator = Evaluator(program, asset_names)

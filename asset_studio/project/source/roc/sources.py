@@ -3,8 +3,9 @@
 import os
 from pathlib import Path
 
+from asset_studio.core.encoding import decode_text
 from asset_studio.core.errors import AssetError
-from asset_studio.core.files import decode_text, read_file
+from asset_studio.core.files import read_file
 from asset_studio.core.text import format_bytes
 
 MAIN = "main.roc"

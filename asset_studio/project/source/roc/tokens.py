@@ -8,6 +8,8 @@ from asset_studio.core.errors import AssetError
 
 
 class TokenKind(Enum):
+    """What a token is."""
+
     LOWER = auto()
     UPPER = auto()
     NUMBER = auto()
@@ -38,6 +40,8 @@ class Token:
 
 
 class RocSyntaxError(AssetError):
+    """Says where Roc source does not parse."""
+
     def __init__(self, line: int, what: str) -> None:
         super().__init__("bad-roc", what, "Mend that line.")
         self.line = line

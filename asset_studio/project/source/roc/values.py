@@ -43,6 +43,8 @@ class Lazy:
 
 @dataclass(frozen=True, eq=False)
 class Items:
+    """A list, as far as its items are known."""
+
     values: tuple["Value", ...]
     exact: bool = True
     """False where the running game may hold only some of them."""
@@ -50,12 +52,16 @@ class Items:
 
 @dataclass(frozen=True, eq=False)
 class Record:
+    """A record, and the one that it updates."""
+
     fields: dict[str, Lazy]
     base: Lazy | None = None
 
 
 @dataclass(frozen=True)
 class Tagged:
+    """A tag with its payload, such as `Load(...)`."""
+
     name: str
     arguments: tuple["Value", ...] = field(default=(), compare=False)
     """Never compared: values share their parts, so a walk through them may take for ever."""
@@ -81,6 +87,8 @@ class Scope:
 
 @dataclass(frozen=True, eq=False)
 class Function:
+    """A function, with the scope that it was written in."""
+
     node: syntax.Lambda
     scope: Scope
 
