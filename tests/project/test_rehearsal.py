@@ -11,7 +11,7 @@ from asset_studio.project.rehearsal.suggestions import Suggester
 from asset_studio.targets.verdict import Asset, ClipInfo, Kind, Verdict
 from tests.support.packs import pack_set, replayer_of, steps
 
-NO_NORMAL = Verdict("a primitive has no NORMAL")
+NO_NORMAL = Verdict("a primitive has no NORMAL", code="no-normal")
 
 
 @pytest.fixture

@@ -41,7 +41,7 @@ def test_check_speaks_in_the_engines_words_with_its_codes_and_remedies(game, run
 def test_list_inspect_and_simulate(game, run):
     assert run("list", game)[1].split() == ["thing:crate", "thing:flag"]
     assert "toy: falls over" in run("inspect", game / "assets/things/crate.glb")[1]
-    [step] = json.loads(run("simulate", game, "--step", "load shelf", "--json")[1])["steps"]
+    [step] = json.loads(run("simulate", game, "load shelf", "--json")[1])["steps"]
     assert [entry["url"] for entry in step["manifests"][0]["entries"]] == ["toy://thing:flag", "", ""]
     assert step["log"][0] == "thing:crate falls over: it has too many triangles"
 
