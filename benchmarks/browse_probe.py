@@ -108,6 +108,8 @@ def watch(window, job, found):
             timer.start()
 
     class FirstPaint(QObject):
+        """Notes when the tree is first painted."""
+
         def eventFilter(self, watched, event):
             if event.type() == QEvent.Type.Paint:
                 watched.removeEventFilter(self)

@@ -65,6 +65,8 @@ def _measure(game: Path) -> list[Row]:
     tables, unpainted = (packs.packs.table, packs.contents.table, rehearsal.ids.table), set()
 
     class PaintWatch(QObject):
+        """Strikes each widget off as it is painted."""
+
         def eventFilter(self, watched: QObject, event: QEvent) -> bool:
             if event.type() is QEvent.Type.Paint:
                 unpainted.discard(watched)
