@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
+from operator import attrgetter
 
 import numpy as np
 
@@ -39,6 +40,7 @@ _SWATCH_SIDE = 96
 _FACE_SIDE = 512
 _SMALLEST_LEVEL = 256
 _STILL_TEXTURE_SIDE = 512
+_DECODING_THREADS = 3
 MOST_PACK_MESHES = 256
 MOST_PACK_BYTES = 500_000_000
 """A pack is laid out only as far as these."""
@@ -276,7 +278,7 @@ def _load_mesh(
         with naming(asset.path):
             if still:
                 return _prepare_still(model)
-            model.full_advice()
+            _decode_all(model)
             return prepare(model)
 
     def as_engine() -> tuple[EngineView, PreparedModel | None]:
@@ -306,6 +308,12 @@ def _load_mesh(
     return MeshPreview(
         authored, engine, view, model.full_advice(), gpu_memory(model), swatches, file_size=size
     )
+
+
+def _decode_all(model: Model) -> None:
+    with ThreadPoolExecutor(_DECODING_THREADS) as threads:
+        list(threads.map(attrgetter("image"), model.pictures))
+    model.full_advice()
 
 
 def _prepare_still(model: Model) -> PreparedModel:

@@ -33,6 +33,7 @@ _PATIENCE = 1.0
 _LONG_QUEUE = 30
 _LARGE_JOB = 0.1
 """Seconds."""
+_M_ARENA_MAX = -8
 
 
 _log = logging.getLogger(__name__)
@@ -266,6 +267,8 @@ def _set_up(background: bool) -> None:
     """Leaves Ctrl+C to the parent, and in the background the cores to the window."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.environ.update(OPENBLAS_NUM_THREADS="1", LP_NUM_THREADS="0")
+    if sys.platform == "linux" and (tune := getattr(ctypes.CDLL(None), "mallopt", None)):
+        tune(_M_ARENA_MAX, 1)  # each thread's own arena would keep memory that cannot be given back
     if background and sys.platform != "win32":
         with suppress(OSError):
             os.nice(10)
