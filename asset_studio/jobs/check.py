@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.sources import is_url
-from asset_studio.jobs.judging import judge_all
-from asset_studio.jobs.named import judge_named
+from asset_studio.jobs.judging import judge_all, judge_named
 from asset_studio.jobs.progress import Progress
 from asset_studio.project.problems import (
     Problem,

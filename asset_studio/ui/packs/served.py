@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject
 
-from asset_studio.jobs.named import judge_named
+from asset_studio.jobs.judging import judge_named
 from asset_studio.targets.verdict import Scan, Verdict
 from asset_studio.ui.workspace import Workspace
 
