@@ -23,7 +23,7 @@ _MAP_UNITS = tuple(int(Unit[slot.name]) for slot in Slot)
 
 
 class Device:
-    """The programs, uploads and state that the passes share."""
+    """What the drawing passes share of one OpenGL context."""
 
     def __init__(self) -> None:
         _require_version()

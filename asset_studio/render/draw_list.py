@@ -22,7 +22,7 @@ _ORTHOGRAPHIC_ROOM = 8.0  # depth beyond the meshes, for the grid
 
 @dataclass(frozen=True, slots=True)
 class PixelRect:
-    """In pixels of the framebuffer, from its bottom left."""
+    """A part of the framebuffer, in pixels from its bottom left."""
 
     x: int
     y: int
@@ -33,7 +33,7 @@ class PixelRect:
 
 @dataclass(slots=True, eq=False)
 class DrawCall:
-    """One part of one item, placed for this frame."""
+    """One part of one item, as it is to be drawn."""
 
     part: PreparedPart
     item: Item
@@ -51,7 +51,7 @@ class DrawCall:
 
 
 class DrawList:
-    """All that one side draws in a frame, and the camera's matrices for it."""
+    """One side of a scene, turned into matrices and draw calls."""
 
     def __init__(self, scene: RenderScene, side: Side, camera: Camera, viewport: PixelRect) -> None:
         self.scene = scene

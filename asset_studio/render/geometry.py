@@ -16,7 +16,7 @@ _UNTRANSFORMED = ((1, 0, 0), (0, 1, 0))
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Geometry:
-    """What the GPU needs of one primitive."""
+    """One primitive's arrays, ready to upload."""
 
     primitive: Primitive
     attributes: Mapping[int, Floats]

@@ -48,7 +48,7 @@ class Unit(IntEnum):
 
 
 class ShaderProgram(dict[str, int]):
-    """Uniform locations by name: -1, which OpenGL ignores, for one that this variant lacks."""
+    """A linked shader's uniform locations by name: -1, which OpenGL ignores, for one that it lacks."""
 
     def __init__(self, name: int) -> None:
         super().__init__()
@@ -60,7 +60,7 @@ class ShaderProgram(dict[str, int]):
 
 
 class Programs:
-    """Compiles each variant of a program on first use, and keeps it."""
+    """Compiles each variant of a shader on first use, and keeps it."""
 
     def __init__(self, objects: Objects) -> None:
         self._objects = objects

@@ -24,10 +24,9 @@ _DIVIDER: Color = (0.5, 0.5, 0.52, 1.0)
 
 
 class Renderer:
-    """Draws and picks in scenes. It belongs to the context that was current when it was made.
+    """Draws scenes and picks in them. Every call needs the context that was current when it was made.
 
-    Every call needs that context. It holds nothing that a Scene cannot give again: when the context is
-    lost, make another Renderer.
+    It holds nothing that a Scene cannot give again: when a context is lost, make another Renderer.
     """
 
     def __init__(self) -> None:

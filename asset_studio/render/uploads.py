@@ -21,7 +21,7 @@ _MAX_ANISOTROPY = 0x84FE  # GL_TEXTURE_MAX_ANISOTROPY_EXT
 
 @dataclass(frozen=True, slots=True, eq=False)
 class GpuGeometry:
-    """What a draw of one primitive binds, and the shader variants that it needs."""
+    """The OpenGL objects and shader variant that draw one geometry."""
 
     vertex_array: int
     data_texture: int
@@ -34,7 +34,7 @@ class GpuGeometry:
 
 
 class GpuModel:
-    """One model's buffers, textures and samplers."""
+    """One model's objects on the GPU, each uploaded on first use."""
 
     def __init__(self, prepared: PreparedModel, anisotropy: float) -> None:
         self.objects = Objects()
@@ -83,7 +83,7 @@ class GpuModel:
 
 
 class GpuSky:
-    """One sky's cube maps."""
+    """One sky's cubemaps on the GPU, each uploaded on first use."""
 
     def __init__(self, sky: PreparedSky) -> None:
         self.objects = Objects()
@@ -99,7 +99,7 @@ class GpuSky:
 
 
 class Uploads:
-    """Every model and sky that the GPU holds."""
+    """Keeps the GPU's copies of the models and skies that are being drawn."""
 
     def __init__(self, anisotropy: float) -> None:
         self._anisotropy = anisotropy

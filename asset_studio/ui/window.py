@@ -20,6 +20,8 @@ _FRAME = QSize(0, 40)
 
 
 class MainWindow(QMainWindow):
+    """Holds one open game's view, and swaps it for another's."""
+
     def __init__(self, opening: Opening) -> None:
         super().__init__()
         self.settings = open_settings()
@@ -102,6 +104,8 @@ class MainWindow(QMainWindow):
     def _show(self, opening: Opening) -> GameView:
         project = opening.project
         workspace = Workspace(project, self.settings)
+        if opening.select:
+            workspace.workers.start()  # it gets ready while the panels are built
         view = GameView(workspace, self.menus.open_action, self)
         workspace.setParent(view)
         remember_game(self.settings, project.location.address)
