@@ -22,7 +22,7 @@ _ORTHOGRAPHIC_ROOM = 8.0  # depth beyond the meshes, for the grid
 
 @dataclass(frozen=True, slots=True)
 class PixelRect:
-    """In pixels of the framebuffer, from its bottom left."""
+    """A part of the framebuffer, in pixels from its bottom left."""
 
     x: int
     y: int
@@ -33,6 +33,8 @@ class PixelRect:
 
 @dataclass(slots=True, eq=False)
 class DrawCall:
+    """One part of one item, as it is to be drawn."""
+
     part: PreparedPart
     item: Item
     matrix: Floats
@@ -40,6 +42,8 @@ class DrawCall:
     mirrored: bool
     depth: float
     """Of its centre; more is nearer."""
+    box: Floats
+    """(2, 3) in stage space: a low and a high corner around it."""
     first_joint: int = 0
     """This and `first_morph` count texels of the palette."""
     first_morph: int = 0
@@ -47,6 +51,8 @@ class DrawCall:
 
 
 class DrawList:
+    """One side of a scene, turned into matrices and draw calls."""
+
     def __init__(self, scene: RenderScene, side: Side, camera: Camera, viewport: PixelRect) -> None:
         self.scene = scene
         self.side = side
@@ -104,14 +110,15 @@ class DrawList:
         matrices[:, :, 3] += np.subtract(item.offset, self.camera.target)
         matrices /= self.camera.distance
         mirrored = (np.linalg.det(matrices[:, :, :3]) < 0).tolist()
-        depths = (self._add_boxes(item, matrices).sum(axis=1) @ self.camera.axes[2]).tolist()
+        boxes = self._add_boxes(item, matrices)
+        depths = (boxes.sum(axis=1) @ self.camera.axes[2]).tolist()
         rows = matrices.astype(np.float32)
         node_count = len(pose.world)
         joints_start = self._add_texels(rows[node_count:].reshape(-1, 4)) if skins else 0
         draws = []
-        for part, depth in zip(prepared.parts, depths, strict=True):
+        for part, depth, box in zip(prepared.parts, depths, boxes, strict=True):
             handed = part.matrix + part.geometry.main_joint if part.skin else part.matrix
-            draw = DrawCall(part, item, rows[part.matrix], mirrored[handed], depth)
+            draw = DrawCall(part, item, rows[part.matrix], mirrored[handed], depth, box)
             if part.skin:
                 draw.first_joint = joints_start + (part.matrix - node_count) * 3
             if targets := len(part.geometry.primitive.morphs):

@@ -185,7 +185,7 @@ def test_an_unknown_required_extension_is_refused_by_name():
         decode_model(gltf.glb())
 
 
-@pytest.mark.parametrize("name", ["KHR_lights_punctual", "KHR_materials_clearcoat"])
+@pytest.mark.parametrize("name", ["KHR_lights_punctual", "KHR_materials_anisotropy"])
 def test_lights_and_shading_are_passed_over_with_advice(name):
     gltf = tri()
     gltf.extension(name, required=True)

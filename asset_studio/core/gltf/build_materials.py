@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf import schema
+from asset_studio.core.gltf.build_layers import build_layers
 from asset_studio.core.gltf.document import Document
 from asset_studio.core.gltf.material import (
     CLAMP,
@@ -15,6 +16,7 @@ from asset_studio.core.gltf.material import (
     REPEAT,
     AlphaMode,
     BasisPicture,
+    Layers,
     Material,
     Picture,
     Sampler,
@@ -28,10 +30,14 @@ _MIN_FILTERS = (NEAREST, LINEAR, 9984, 9985, 9986, LINEAR_MIPMAP_LINEAR)
 
 
 class MaterialBuilder:
-    """Builds each material and picture once, when a primitive first names it."""
+    """Builds each material and picture once, when a primitive first names it.
 
-    def __init__(self, document: Document) -> None:
+    Without `layers`, the extensions that `Layers` holds are left out, and so are their maps.
+    """
+
+    def __init__(self, document: Document, *, layers: bool = True) -> None:
         self._document = document
+        self._layers = layers
         self._materials: dict[int | None, Material] = {None: Material()}
         self._pictures: dict[int, Picture] = {}
 
@@ -51,6 +57,8 @@ class MaterialBuilder:
             Slot.OCCLUSION: stored.occlusion_texture,
             Slot.EMISSIVE: stored.emissive_texture,
         }
+        layered = self._layers and stored.extensions.unlit is None
+        layers, layer_infos = build_layers(stored.extensions) if layered else (Layers(), {})
         red, green, blue = (
             part * stored.extensions.emissive.emissive_strength for part in stored.emissive_factor
         )
@@ -66,7 +74,8 @@ class MaterialBuilder:
             alpha_cutoff=stored.alpha_cutoff,
             double_sided=stored.double_sided,
             unlit=stored.extensions.unlit is not None,
-            declared_maps={slot: self._map(info) for slot, info in infos.items() if info},
+            declared_maps={slot: self._map(info) for slot, info in (infos | layer_infos).items() if info},
+            layers=layers,
         )
         return _converted(material, older) if older else material
 

@@ -4,7 +4,7 @@ from asset_studio.core.images import image_size
 from asset_studio.core.resizing import resized
 from asset_studio.core.text import listing, plural
 from asset_studio.repair.pictures.png import to_png
-from asset_studio.repair.pictures.stored import Stored, change_each
+from asset_studio.repair.pictures.stored import Stored, change_each, stored_pictures
 from asset_studio.repair.work import Done, Work
 
 
@@ -20,7 +20,7 @@ def cap_textures(work: Work) -> Done | None:
         width, height = (max(1, round(side * cap / max(size))) for side in size)
         return to_png(resized(image.pixels, width, height, picture.content), picture.data)
 
-    names, losses = change_each(work, capped)
+    names, losses = change_each(work, capped, stored_pictures(work, layers=True))
     if not names:
         return None
     width, height = max(sizes, key=max)

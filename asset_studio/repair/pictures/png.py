@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 
 from asset_studio.core.arrays import Pixels
+from asset_studio.core.encoding import decode_legacy_text
 from asset_studio.core.images import encode_png
 from asset_studio.core.pictures.png_chunks import SIGNATURE, chunk, chunks
 
@@ -42,7 +43,4 @@ def _unturned(text: bytes) -> bytes:
 def _utf8(text: object) -> bytes:
     # Pillow reads EXIF as Latin-1, though most writers put UTF-8 there.
     stored = text if isinstance(text, bytes) else str(text).encode("latin-1", "replace")
-    try:
-        return stored.decode().encode()
-    except UnicodeDecodeError:
-        return stored.decode("latin-1").encode()
+    return decode_legacy_text(stored).encode()

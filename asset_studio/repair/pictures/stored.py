@@ -49,10 +49,10 @@ class Stored:
         return image
 
 
-def stored_pictures(work: Work) -> Iterator[Stored]:
+def stored_pictures(work: Work, layers: bool = False) -> Iterator[Stored]:
     """Those that can be read. The verdict names the others."""
     if work.asset.kind is Kind.MESH:
-        yield from stored_textures(work.draft, drawn_images(work.draft), [])
+        yield from stored_textures(work.draft, drawn_images(work.draft, layers), [])
         return
     paths = face_paths(work.asset.path) if work.asset.kind is Kind.SKY else (work.asset.path,)
     content = PixelContent.OPAQUE_COLOR if work.asset.kind is Kind.SKY else PixelContent.COLOR
