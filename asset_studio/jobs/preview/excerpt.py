@@ -3,8 +3,8 @@
 import re
 from contextlib import suppress
 
+from asset_studio.core.encoding import decode_legacy_text, decode_text
 from asset_studio.core.errors import AssetError
-from asset_studio.core.files import decode_text
 from asset_studio.core.text import format_bytes, printable
 
 MOST_TEXT_BYTES = 256_000
@@ -20,8 +20,8 @@ def excerpt(data: bytes) -> tuple[str, list[str]] | None:
         remarks.append(f"The first {format_bytes(len(head))} of {format_bytes(len(data))}.")
     text = _decoded(head, is_cut=bool(remarks))
     if text is None:
-        text = head.decode(errors="replace").replace("\r\n", "\n")
-        remarks.append("It is not UTF-8, so some characters show as \ufffd.")
+        text = decode_legacy_text(head)
+        remarks.append("It is not UTF-8, so it is read as Latin-1.")
     if _BINARY.search(text.rstrip("\0")):
         return None
     lines = ["\t".join(map(printable, line.split("\t"))) for line in text.split("\n")]
