@@ -28,3 +28,42 @@ def meshopt_packed():
     fallback = {"byteLength": 36, "extensions": {"EXT_meshopt_compression": {"fallback": True}}}
     gltf.json["buffers"] = [{"byteLength": len(gltf.binary)}, fallback]
     return gltf
+
+
+_DRACO_TYPES = {"int8": 1, "uint8": 2, "int16": 3, "uint16": 4, "uint32": 6, "float32": 9}
+_GENERIC = 4
+
+
+def draco_with(attributes, *, normalized=False, flagged=False, read_as=None):
+    """`draco`, with more attributes. `normalized` is the accessors' flag, and `flagged` the stream's own."""
+    # DracoPy encodes no signed type and sets no flag, so each attribute's description is rewritten.
+    unsigned = [
+        each.view(f"u{each.itemsize}") if each.dtype.kind == "i" else each for each in attributes.values()
+    ]
+    stream = DracoPy.encode(
+        np.float32(TRIANGLE),
+        np.uint32([[0, 1, 2]]),
+        preserve_order=True,
+        generic_attributes=dict(enumerate(unsigned, 10)),
+    )
+    (points,) = (
+        each["unique_id"] for each in DracoPy.decode(stream).attributes if not each["attribute_type"]
+    )
+    gltf = draco()
+    packed = gltf.first_primitive["extensions"]["KHR_draco_mesh_compression"]
+    packed["attributes"]["POSITION"] = points
+    for unique, ((name, values), encoded) in enumerate(zip(attributes.items(), unsigned, strict=True), 10):
+        old, new = (
+            bytes([_GENERIC, _DRACO_TYPES[each.dtype.name], each.shape[1], flag, unique])
+            for each, flag in ((encoded, False), (values, flagged))
+        )
+        assert stream.count(old) == 1
+        stream = stream.replace(old, new)
+        keys = {"normalized": True} if normalized and not name.startswith("JOINTS") else {}
+        accessor = gltf.first_primitive["attributes"][name] = gltf.accessor(
+            values.astype(read_as or values.dtype), **keys
+        )
+        del gltf.json["accessors"][accessor]["bufferView"]
+        packed["attributes"][name] = unique
+    packed["bufferView"] = gltf.view(stream)
+    return gltf

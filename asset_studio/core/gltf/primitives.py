@@ -7,7 +7,7 @@ import numpy as np
 from asset_studio.core.arrays import AnyArray, Floats, Ints, frozen
 from asset_studio.core.errors import Advice
 from asset_studio.core.gltf import schema
-from asset_studio.core.gltf.accessors import as_floats, read_accessor, read_floats
+from asset_studio.core.gltf.accessors import COMPONENT_TYPES, as_floats, read_accessor, read_floats
 from asset_studio.core.gltf.document import Document
 from asset_studio.core.gltf.material import Material
 from asset_studio.core.gltf.model import Mode, MorphTarget, Primitive
@@ -43,7 +43,7 @@ def read_attributes(
     """Each attribute as (n, width) float32, or integers for joints; and the flat uint32 indices, if any."""
     primitive = document.gltf.meshes[mesh_index].primitives[primitive_index]
     draco = primitive.extensions.draco
-    stored, indices = _draco(document, draco) if draco else ({}, None)
+    stored, indices = _draco(document, draco, primitive.attributes) if draco else ({}, None)
     attributes = {}
     for name, accessor in primitive.attributes.items():
         values = stored[name] if name in stored else read_accessor(document, accessor)
@@ -107,14 +107,23 @@ def build_primitive(
     )
 
 
-def _draco(document: Document, draco: schema.Draco) -> tuple[dict[str, AnyArray], Ints | None]:
+def _draco(
+    document: Document, draco: schema.Draco, accessors: Mapping[str, int]
+) -> tuple[dict[str, AnyArray], Ints | None]:
+    """Each attribute in its accessor's type, since that type decides what `normalized` divides by."""
     from asset_studio.core.gltf.compression import decode_draco
 
     by_id, indices = decode_draco(document.view(draco.buffer_view))
-    document.spend(sum(values.size * 4 for values in by_id.values()))
-    if any(unique not in by_id or by_id[unique].ndim != 2 for unique in draco.attributes.values()):
+    document.spend(sum(each.values.size * 4 for each in by_id.values()))
+    if any(unique not in by_id or by_id[unique].values.ndim != 2 for unique in draco.attributes.values()):
         raise invalid("its Draco data lacks an attribute that the mesh names")
-    return {name: by_id[unique] for name, unique in draco.attributes.items()}, indices
+    stored = {}
+    for name in draco.attributes.keys() & accessors.keys():
+        dtype = COMPONENT_TYPES.get(pick(document.gltf.accessors, accessors[name], "accessor").component_type)
+        if dtype is None:
+            raise invalid(f"accessor {accessors[name]} has an unknown type")
+        stored[name] = by_id[draco.attributes[name]].stored_as(dtype)
+    return stored, indices
 
 
 def _joints(values: AnyArray) -> Ints:

@@ -178,9 +178,10 @@ class DraftPart:
             return array.astype(np.uint8 if array.max(initial=0) < 256 else np.uint16)
         if name.startswith("COLOR_"):
             return array.clip(0, 1)
-        if name == "WEIGHTS_0" and "WEIGHTS_1" not in self.attributes:
-            totals = array.sum(axis=1, keepdims=True)
-            return np.where(totals > 0, array / totals.clip(1e-30), (1.0, 0.0, 0.0, 0.0))
+        if name.startswith("WEIGHTS_"):
+            sets = [each for key, each in self.attributes.items() if key.startswith("WEIGHTS_")]
+            totals = np.hstack(sets).sum(axis=1, keepdims=True)
+            return np.where(totals > 0, array / totals.clip(1e-30), (name == "WEIGHTS_0", 0.0, 0.0, 0.0))
         return array
 
     def _write_group(self, draft: Draft, arrays: Attributes, old: Json) -> Json:
