@@ -36,7 +36,20 @@ asset-studio inspect assets/meshes/hero.glb --clip walk --time 0.4 --json
 asset-studio inspect assets/sky/day --target rocco-next
 """
 
-_KEYS = ("kind", "nodes", "animations", "pose", "node_names", "sound", "image", "sky", "advice")
+_KEYS = (
+    "kind",
+    "nodes",
+    "animations",
+    "pose",
+    "variants",
+    "instances",
+    "hidden",
+    "node_names",
+    "sound",
+    "image",
+    "sky",
+    "advice",
+)
 _ENGINE_KEYS = {
     Kind.MESH: ("vertices", "triangles", "joints", "clips", "box"),
     Kind.SOUND: ("duration",),
@@ -111,6 +124,9 @@ def _model(assets: Assets, asset: Asset, target: Target, args: argparse.Namespac
         "nodes": list(model.nodes),
         "animations": [{"name": each.name, "duration": each.duration} for each in model.animations],
         "pose": pose,
+        "variants": list(model.variants),
+        "instances": model.instances,
+        "hidden": [{"index": node.index, "name": node.name} for node in model.hidden_meshes],
         "node_names": [{"index": index, "file": stored, "engine": name} for index, stored, name in names],
     }
     counts = (
@@ -119,11 +135,14 @@ def _model(assets: Assets, asset: Asset, target: Target, args: argparse.Namespac
         plural(len(model.materials), "material"),
         plural(len(model.pictures), "texture"),
         plural(len(model.joints), "joint"),
+        *([plural(model.instances, "GPU instance")] if model.instances else ()),
     )
     when = f'"{clip.name}" at {args.time:g} s' if clip else "at rest"
     rows = [
         ("Holds", ", ".join(counts)),
         ("Nodes", _some(list(model.nodes))),
+        ("Hidden", _some([node.name or f"node {node.index}" for node in model.hidden_meshes])),
+        ("Variants", _some(list(model.variants))),
         ("Renamed", _some([f"{stored or '(unnamed)'} -> {name}" for _, stored, name in names])),
         *(
             ("Clips" * (not each.index), f"{each.index:>2}  {each.duration:6.2f} s  {each.name}")

@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 EXAMPLES = """\
 asset-studio render assets/meshes/hero.glb -o hero.png --clip Walk --time 0.4
 asset-studio render assets/meshes/hero.glb -o hero.png --as-engine --sky assets/sky/day
+asset-studio render assets/meshes/chair.glb -o chair.png --variant Velvet
 asset-studio render assets/meshes/*.glb assets/sky/* -o thumbnails/ --size 256x256 --background transparent"""
 
 _LONGEST_SIDE = 8192
@@ -58,6 +59,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", required=True, metavar="OUT", help="a .png, or a folder to hold one for each file")
     add("--size", type=_size, default=(960, 540), metavar="WxH", help="in pixels (default: 960x540)")
     add_clip_options(parser)
+    add("--variant", metavar="NAME", help="draw it in the materials of this variant; inspect lists them")
     add("--sky", type=Path, metavar="DIR", help="a folder of six faces: the backdrop and the light")
     add("--as-engine", action="store_true", help="draw what the target's engine makes of the file")
     add_target(parser)
@@ -160,10 +162,15 @@ def _compose(args: argparse.Namespace, sky: PreparedSky | None, file: Path) -> _
         return _Shot(picture_portrait(image.pixels, args.size, args.background), reading.losses)
     if target:
         model, clip, warnings = _engine_model(target, assets, path, args)
+        if args.variant is not None:
+            warnings.append(f"{target.name} draws no variant, so these are the default materials")
     else:
         model, reading = load_model(assets, path)
         clip, warnings = chosen_clip(model, args), [*reading.losses, *reading.notes]
-    if not model.parts and not model.animations:
+        model = model if args.variant is None else model.with_variant(args.variant)
+    if not model.parts and model.hidden_meshes:
+        warnings.append("every mesh in its scene is hidden, so none is drawn")
+    elif not model.parts and not model.animations:
         warnings.append("its scene holds no mesh, so the picture is empty")
     scene, camera = model_portrait(
         model, args.size, clip=clip, time=args.time, look=look, sky=sky, background=args.background, view=view

@@ -9,7 +9,9 @@ MAX_ELEMENTS = 30_000_000
 MAX_DECODED_BYTES = 2**30
 """All of one model's arrays. A tiny file can ask for far more, through sparse or compressed data."""
 MAX_DRAWN_VERTICES = 50_000_000
-"""Counted once for each node that uses a mesh."""
+"""Counted once for each node that uses a mesh, hidden or not, and for each of its GPU instances."""
+MAX_INSTANCES = 2_000_000
+"""Counted once for each part of their mesh."""
 MAX_PARTS = 200_000
 MAX_NODES = 200_000
 """Also the deepest that a chain of nodes can be: no walk recurses."""

@@ -121,10 +121,14 @@ class Camera:
             points = points[np.isfinite(points).all(axis=1)]
         if len(points) <= _FEW_POINTS:
             return points
+        reaches = self.framing_directions(aspect) @ points.T
+        return points.take(np.concatenate([reaches.argmin(axis=1), reaches.argmax(axis=1)]), axis=0)
+
+    def framing_directions(self, aspect: float) -> Floats:
+        """(7, 3). Only the points that lie farthest along these, either way, decide a framing."""
         axes = self.axes
         leans = self._slopes(aspect) * axes[2]
-        reaches = np.concatenate([axes, axes[:2] + leans, axes[:2] - leans]) @ points.T
-        return points.take(np.concatenate([reaches.argmin(axis=1), reaches.argmax(axis=1)]), axis=0)
+        return np.concatenate([axes, axes[:2] + leans, axes[:2] - leans])
 
     def project(self, points: Floats, size: tuple[float, float]) -> Floats:
         """(n, 3) points to (n, 2) pixels from the top left. A point behind the eye gives NaN."""

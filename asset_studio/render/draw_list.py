@@ -112,6 +112,8 @@ class DrawList:
         for part, depth in zip(prepared.parts, depths, strict=True):
             handed = part.matrix + part.geometry.main_joint if part.skin else part.matrix
             draw = DrawCall(part, item, rows[part.matrix], mirrored[handed], depth)
+            if part.instances:
+                draw.mirrored ^= part.instances.mirrored
             if part.skin:
                 draw.first_joint = joints_start + (part.matrix - node_count) * 3
             if targets := len(part.geometry.primitive.morphs):

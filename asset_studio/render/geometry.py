@@ -22,7 +22,7 @@ class Geometry:
     uv_slots: Mapping[Slot, int]
     """For each map that decodes, which UV attribute it reads. Texture transforms are already applied."""
     texels: Floats
-    """(n, 4): each vertex's pairs of (joint, weight), two a texel; then each morph target's offsets."""
+    """(n, 4): each vertex's pairs of (joint, weight), two a texel; then morph offsets; then instances."""
     influence_texels: int
     """How many of `texels` each vertex's influences take."""
     morph_streams: int

@@ -26,7 +26,7 @@ def frame(scene: RenderScene, camera: Camera, size: tuple[float, float]) -> Came
     points: list[Floats] = [np.zeros((0, 3))]
     for side in scene.sides:
         for item in (*side.items, *props(scene, side)):
-            posed = (item.pose.positions(*part) for part in item.prepared.model.parts)
+            posed = item.pose.each_part(camera.framing_directions(aspect))
             points += [camera.outermost(positions, aspect) + item.offset for positions in posed]
             if len(joints := item.prepared.bare_joints):
                 points.append(joint_places(item.pose, joints) + item.offset)
@@ -39,7 +39,9 @@ def frame_node(item: Item, node: int, camera: Camera, aspect: float) -> Camera:
     """Fits a node with all that hangs from it."""
     model = item.prepared.model
     below = subtree(model, node)
-    points = [item.pose.positions(each, primitive) for each, primitive in model.parts if each.index in below]
+    directions = camera.framing_directions(aspect)
+    posed = (item.pose.blocks(each, part, directions) for each, part in model.parts if each.index in below)
+    points = [camera.outermost(block, aspect) for blocks in posed for block in blocks]
     if not points:
         low, high = item.prepared.bounds
         margin = (high - low).max() / 12

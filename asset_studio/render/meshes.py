@@ -131,6 +131,7 @@ def draw_meshes(device: Device, draws: Iterable[DrawCall], style: MeshPass) -> N
         material = geometry.primitive.material
         defines = uploaded.surface_defines if style.surface else uploaded.outline_defines
         variant = defines + ("SKINNED",) * bool(draw.part.skin) + ("MORPHED",) * bool(draw.morph_count)
+        variant += ("INSTANCED",) * bool(draw.part.instances)
         if variant != in_use:
             program, in_use, bound = device.programs.use(style.files, style.defines + variant), variant, None
         if bound != (material, uploaded.maps):
@@ -148,8 +149,9 @@ def draw_meshes(device: Device, draws: Iterable[DrawCall], style: MeshPass) -> N
 
 def _issue(draw: DrawCall, style: MeshPass) -> None:
     primitive = draw.part.geometry.primitive
+    copies = draw.part.instances.count if draw.part.instances else 1
     if style.as_points:
-        GL.glDrawArrays(GL.GL_POINTS, 0, len(primitive.positions))
+        GL.glDrawArraysInstanced(GL.GL_POINTS, 0, len(primitive.positions), copies)
         return
     GL.glFrontFace(GL.GL_CW if draw.mirrored else GL.GL_CCW)
     two_sided = primitive.material.double_sided or not style.cull
@@ -157,7 +159,9 @@ def _issue(draw: DrawCall, style: MeshPass) -> None:
     (GL.glDisable if two_sided and not back_first else GL.glEnable)(GL.GL_CULL_FACE)
     for culled in (GL.GL_FRONT, GL.GL_BACK) if back_first else (GL.GL_BACK,):
         GL.glCullFace(culled)
-        GL.glDrawElements(int(primitive.mode), len(primitive.indices), GL.GL_UNSIGNED_INT, None)
+        GL.glDrawElementsInstanced(
+            int(primitive.mode), len(primitive.indices), GL.GL_UNSIGNED_INT, None, copies
+        )
 
 
 def _set_material(program: ShaderProgram, material: Material, style: MeshPass) -> None:
@@ -175,10 +179,13 @@ def _set_pose(program: ShaderProgram, draw: DrawCall, data_texture: int) -> None
     part, geometry = draw.part, draw.part.geometry
     if not part.skin:
         GL.glUniform4fv(program["u_model"], 3, draw.matrix)
-    if part.skin or draw.morph_count:
+    if part.skin or draw.morph_count or part.instances:
         bind_texture(Unit.VERTEX_DATA, data_texture)
         vertices = len(geometry.primitive.positions)
-        GL.glUniform4i(program["u_layout"], vertices, geometry.influence_texels, geometry.morph_streams, 0)
+        first_instance = part.instances.first_texel if part.instances else 0
+        GL.glUniform4i(
+            program["u_layout"], vertices, geometry.influence_texels, geometry.morph_streams, first_instance
+        )
         GL.glUniform4i(program["u_palette"], draw.first_joint, draw.first_morph, draw.morph_count, 0)
 
 

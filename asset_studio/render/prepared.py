@@ -7,10 +7,11 @@ import numpy as np
 
 from asset_studio.core.arrays import Floats, Ints, Pixels
 from asset_studio.core.gltf.material import LINEAR, NEAREST, Picture, map_content
-from asset_studio.core.gltf.model import Model, Node, Skin
+from asset_studio.core.gltf.model import Model, Node, Primitive, Skin
 from asset_studio.core.gltf.pose import Pose, pose_at
 from asset_studio.core.resizing import PixelContent, resized
 from asset_studio.render.geometry import Boxes, Geometry, build_geometry, joint_boxes, rigid_box
+from asset_studio.render.instances import InstanceRun, around_instances, tintable, with_instances
 from asset_studio.render.mipmaps import mip_chain
 from asset_studio.render.skeleton import bare_joints, joint_places
 
@@ -29,6 +30,7 @@ class PreparedPart:
     skin: Skin | None
     matrix: int
     """In a pose's palette (every node, then each skin's joints): the node's row, or the first joint's."""
+    instances: InstanceRun | None = None
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -76,14 +78,22 @@ def _parts(model: Model, decoded: Container[Picture]) -> tuple[PreparedPart, ...
     first_rows = np.cumsum([len(model.all_nodes), *(len(skin.joints) for skin in model.skins)]).tolist()
     skin_rows = dict(zip(model.skins, first_rows, strict=False))
     drawn = [(node, primitive) for node, primitive in model.parts if len(primitive.indices)]
-    geometries = {
-        primitive: build_geometry(primitive, decoded) for primitive in dict.fromkeys(p for _, p in drawn)
-    }
-    parts = []
+    instanced: dict[Primitive, list[Node]] = {}
+    for node, primitive in drawn:
+        instanced.setdefault(primitive, []).extend([node] if node.instances else ())
+    geometries, runs = {}, {}
+    for primitive, nodes in instanced.items():
+        geometries[primitive] = build_geometry(tintable(primitive, nodes), decoded)
+        if nodes:
+            geometries[primitive], runs[primitive] = with_instances(geometries[primitive], nodes)
+    parts: list[PreparedPart] = []
     for node, primitive in drawn:
         geometry = geometries[primitive]
         skin = node.skin if geometry.influence_texels else None
-        parts.append(PreparedPart(node, geometry, skin, skin_rows[skin] if skin else node.index))
+        if node.instances:
+            parts += (PreparedPart(node, geometry, None, node.index, run) for run in runs[primitive][node])
+        else:
+            parts.append(PreparedPart(node, geometry, skin, skin_rows[skin] if skin else node.index))
     return tuple(parts)
 
 
@@ -98,7 +108,7 @@ def _part_boxes(parts: Iterable[PreparedPart]) -> list[Boxes]:
                 known[key] = joint_boxes(primitive, primitive.joints, primitive.weights)
             else:
                 known[key] = rigid_box(primitive)
-        local = known[key]
+        local = around_instances(known[key], part.node.instances) if part.node.instances else known[key]
         boxes.append(Boxes(local.matrices + part.matrix, local.low, local.high))
     return boxes
 

@@ -6,11 +6,13 @@ from asset_studio.repair.clips.choose import drop_clips, keep_clips, rename_clip
 from asset_studio.repair.clips.part_keys import part_keys
 from asset_studio.repair.clips.resample import resample_clips
 from asset_studio.repair.geometry.back_faces import add_back_faces
+from asset_studio.repair.geometry.drop_hidden import drop_hidden
 from asset_studio.repair.geometry.drop_lines import drop_lines
 from asset_studio.repair.geometry.expand import expand_data
 from asset_studio.repair.geometry.morphs import bake_morphs
 from asset_studio.repair.geometry.normals import make_normals
 from asset_studio.repair.geometry.pack import pack_glb
+from asset_studio.repair.geometry.real_instances import make_instances_real
 from asset_studio.repair.geometry.simplify import simplify
 from asset_studio.repair.geometry.tangents import make_tangents
 from asset_studio.repair.geometry.triangulate import triangulate
@@ -33,6 +35,7 @@ from asset_studio.repair.sound import convert_sound
 from asset_studio.repair.suffix import set_suffix
 from asset_studio.repair.surface.bake import bake_materials
 from asset_studio.repair.surface.embed import embed_textures
+from asset_studio.repair.surface.keep_variant import keep_variant
 from asset_studio.repair.surface.specular import convert_specular
 from asset_studio.repair.surface.uvs import bake_uvs
 from asset_studio.repair.work import Done, Work
@@ -42,12 +45,15 @@ FUNCTIONS: dict[str, Callable[[Work], Done | None]] = {
     "keep-clips": keep_clips,
     "drop-clips": drop_clips,
     "rename-clips": rename_clips,
+    "keep-variant": keep_variant,
     "expand-data": expand_data,
+    "drop-hidden": drop_hidden,
     "triangulate": triangulate,
     "drop-lines": drop_lines,
     "make-normals": make_normals,
     "weld": weld,
     "simplify": simplify,
+    "make-instances-real": make_instances_real,
     "merge-skins": merge_skins,
     "bind-rigid": bind_rigid,
     "drop-unused-joints": drop_unused_joints,

@@ -53,12 +53,13 @@ def measure(before: Model, after: Model, vertex_map: VertexMap | None = None) ->
     with np.errstate(all="ignore"):
         for key, old in _triangle_parts(before):
             new = new_parts[key]
+            instances = _telling_instances(old[0], new[0])
             if vertex_map is None:
-                pairs = _pairs_by_corner(at_rest, old, new)
+                pairings = [_pairs_by_corner(at_rest, old, new)] * len(instances)
             else:
-                kept = np.flatnonzero(vertex_map[key] >= 0)
-                pairs = np.stack([kept, vertex_map[key][kept]])
-            farthest = np.fmax(farthest, _farthest(motions, (old, new), pairs, frames.count))
+                pairings = [_pairs_by_map(vertex_map[key], old[1], each) for each in instances]
+            for instance, pairs in zip(instances, pairings, strict=True):
+                farthest = np.fmax(farthest, _farthest(motions, (old, new), instance, pairs, frames.count))
     clip = frames.clip_at(0 if farthest[0] >= 0.999 * farthest.max() else int(farthest.argmax()))
     return Movement(
         float(farthest.max()), size_of(before), None if clip is None else after.animations[clip].name
@@ -70,10 +71,32 @@ def size_of(model: Model) -> float:
     return 0.0 if bounds is None else float(np.linalg.norm(bounds[1] - bounds[0]))
 
 
+def unchanged_numbers(model: Model) -> VertexMap:
+    """The map of a repair that stores the vertices of each GPU instance in turn, and reorders none."""
+    return {key: np.arange(len(part.positions) * node.copies) for key, (node, part) in _triangle_parts(model)}
+
+
+def _telling_instances(old: Node, new: Node) -> list[int]:
+    """Thousands cannot each be posed in every frame. These lie, turn, stretch and change the most."""
+    if old.instances is None:
+        return [0]
+    rows = old.instances.matrices[:, :3].reshape(-1, 12).astype(float)
+    change = rows - new.instances.matrices[:, :3].reshape(-1, 12) if new.instances else rows
+    sizes = np.linalg.norm(old.instances.matrices[:, :3, :3], axis=(1, 2))
+    measures = np.c_[rows, -rows, sizes, np.abs(change).max(axis=1)]
+    return sorted(set(measures.argmax(axis=0).tolist()))
+
+
 def _triangle_parts(model: Model) -> Iterator[tuple[tuple[int, int], _Drawn]]:
-    for node in model.scene.walk():
+    for node in (each for each in model.scene.walk() if each.copies):
         parts = (each for each in (node.mesh.primitives if node.mesh else ()) if each.mode is Mode.TRIANGLES)
         yield from (((node.index, place), (node, part)) for place, part in enumerate(parts))
+
+
+def _pairs_by_map(numbers: Ints, old: Primitive, instance: int) -> Ints:
+    count = len(old.positions)
+    own = numbers[instance * count :][:count] if len(numbers) > count else numbers
+    return np.stack([np.flatnonzero(own >= 0), own[own >= 0]])
 
 
 def _pairs_by_corner(at_rest: tuple[Pose, Pose], old: _Drawn, new: _Drawn) -> Ints:
@@ -81,7 +104,7 @@ def _pairs_by_corner(at_rest: tuple[Pose, Pose], old: _Drawn, new: _Drawn) -> In
     old_corners, new_corners = (part.indices.astype(np.intp).reshape(-1, 3) for _, part in (old, new))
     if not np.array_equal(old_corners, new_corners):
         # Baking a mirror swaps two corners of every triangle.
-        was, now = at_rest[0].positions(*old)[old_corners], at_rest[1].positions(*new)
+        was, now = next(at_rest[0].blocks(*old))[old_corners], next(at_rest[1].blocks(*new))
         swapped = new_corners[:, [0, 2, 1]]
         exactly_swapped = np.array_equal(old_corners, swapped)
         if exactly_swapped or np.abs(now[swapped] - was).sum() < np.abs(now[new_corners] - was).sum():
@@ -91,10 +114,10 @@ def _pairs_by_corner(at_rest: tuple[Pose, Pose], old: _Drawn, new: _Drawn) -> In
 
 
 def _farthest(
-    motions: tuple[Motion, Motion], parts: tuple[_Drawn, _Drawn], pairs: Ints, frames: int
+    motions: tuple[Motion, Motion], parts: tuple[_Drawn, _Drawn], instance: int, pairs: Ints, frames: int
 ) -> Floats:
     """By frame. A posed vertex is linear in the joints' matrices, so one product poses all frames."""
-    sides = [_Linear(motion, *part) for motion, part in zip(motions, parts, strict=True)]
+    sides = [_Linear(motion, *part, instance) for motion, part in zip(motions, parts, strict=True)]
     rows = frames if any(len(side.matrices) > 1 for side in sides) else 1
     matrices = np.concatenate(
         [np.broadcast_to(side.matrices, (rows, 3, side.width)) for side in sides], axis=2
@@ -112,7 +135,7 @@ def _farthest(
 class _Linear:
     """A part's posed vertices as `matrices @ terms(vertices).T`."""
 
-    def __init__(self, motion: Motion, node: Node, part: Primitive) -> None:
+    def __init__(self, motion: Motion, node: Node, part: Primitive, instance: int) -> None:
         self._part = part
         if node.skin and part.joints is not None and part.weights is not None:
             used = np.unique(part.joints[part.weights > 0])
@@ -122,7 +145,10 @@ class _Linear:
         else:
             self._columns = np.zeros((len(part.positions), 1), np.intp)
             self._weights = np.ones((len(part.positions), 1))
-            joints = [motion.world(node.index)]
+            joints = [
+                motion.world(node.index)
+                @ (node.instances.matrices[instance] if node.instances else np.eye(4))
+            ]
         self._joints = len(joints)
         weights = motion.morph_weights(node)
         self._morphs = [

@@ -54,7 +54,7 @@ def stand_on_ground(work: Work) -> Done | None:
 
 def _bounds(work: Work) -> tuple[Floats, Floats]:
     if (bounds := pose_at(work.draft.model).bounds()) is None:
-        raise cannot("it has no vertices", "Export it again with its meshes.")
+        raise cannot("it shows no vertices", "Export it again with its meshes, and with them visible.")
     return bounds
 
 

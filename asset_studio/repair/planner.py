@@ -100,7 +100,7 @@ class Planner:
             return False
         if repair.grade is Grade.CHOICE:
             return not runs and self.request.names(repair)
-        called_for = repair.code in self.forced or not found.isdisjoint(repair.cures)
+        called_for = repair.code in self.forced or not found.isdisjoint((*repair.cures, *repair.precedes))
         return called_for and runs < _MOST_RUNS and self.request.allows(repair)
 
     def _attempt(self, repair: Repair, state: RepairState) -> RepairState | None:

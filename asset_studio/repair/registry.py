@@ -44,6 +44,8 @@ class Repair:
     value: Parameter | None = None
     for_one_sided: bool = False
     """It is of use only where the engine ignores a material's double-sided flag."""
+    precedes: tuple[str, ...] = ()
+    """Refusals that hide its own finding, and whose repairs go better after it. It does not cure them."""
 
     def suits(self, kind: Kind, target: Target) -> bool:
         return kind in self.kinds and (target.traits.ignores_double_sided or not self.for_one_sided)
@@ -51,6 +53,7 @@ class Repair:
 
 _PICTURES = (Kind.MESH, Kind.SKY, Kind.IMAGE)
 _CLIP_NAMES = Parameter("Clip names", "Idle,Walk*", values.names)
+_SKIN_REFUSALS = ("many-skins", "mixed-skinning", "no-weights", "too-many-joints")
 
 # In the order that they are tried. Of two that cure one finding, the gentler comes first.
 REPAIRS = (
@@ -82,10 +85,24 @@ REPAIRS = (
         value=Parameter("Old and new names", "mixamo.com:Walk,1:Run", values.renames),
     ),
     Repair(
+        "keep-variant",
+        "Keep only one variant",
+        "Makes the materials of the variant named the model's own, and drops the other variants.",
+        grade=Grade.CHOICE,
+        value=Parameter("A variant's name", "Velvet", values.name),
+    ),
+    Repair(
         "expand-data",
         "Expand compressed data",
         "Stores sparse, quantised, Draco and meshopt data as plain numbers.",
         ("bad-accessor", "bad-texture", "needs-decoder"),
+    ),
+    Repair(
+        "drop-hidden",
+        "Drop hidden meshes",
+        "Removes the meshes that the file hides and the engine would draw. Their nodes stay.",
+        ("hidden-nodes",),
+        precedes=("not-triangles", "no-position", "no-normal", "too-many-vertices", *_SKIN_REFUSALS),
     ),
     Repair(
         "triangulate",
@@ -118,6 +135,13 @@ REPAIRS = (
         "Collapses the edges that matter least, until 65,535 vertices are left.",
         ("too-many-vertices",),
         Grade.LOSSY,
+    ),
+    Repair(
+        "make-instances-real",
+        "Make instances real",
+        "Stores each GPU instance as vertices of its own, so that the engine draws them all.",
+        ("instancing",),
+        precedes=_SKIN_REFUSALS,
     ),
     Repair(
         "merge-skins",

@@ -39,6 +39,12 @@ def turns(text: str) -> list[tuple[int, float]]:
     return result
 
 
+def name(text: str) -> str:
+    if not text:
+        raise ValueError("none was given")
+    return text
+
+
 def names(text: str) -> list[str]:
     """Split at commas. A name in double quotes may hold them."""
     try:

@@ -19,7 +19,10 @@ from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset
 
 VertexMap = Mapping[tuple[int, int], Ints]
-"""By node and place among its triangle parts: the new number of each old vertex, or -1 if it is gone."""
+"""By node and place among its triangle parts: the new number of each old vertex, or -1 if it is gone.
+
+Where GPU instances were made real, the old vertices are those of each instance in turn.
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +34,7 @@ class Done:
     vertex_map: VertexMap | None = None
     """Needed where the triangles do not keep their number and order."""
     deliberate: bool = False
-    """It moves or adds vertices, or drops clips, on request: that is not counted as vertices moving."""
+    """It moves, adds or drops vertices or clips on purpose: that is not counted as vertices moving."""
 
 
 @dataclass

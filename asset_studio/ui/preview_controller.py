@@ -50,6 +50,8 @@ class PreviewController(QObject):
         self.damage: AssetError | None = None
         """Set while `preview` is old, because the file no longer reads."""
         self.node: int | None = None
+        self.variant: str | None = None
+        """The material variant that the user chose for this asset."""
         self.loading = False
         self._workspace = workspace
         self._project = project = workspace.project
@@ -82,7 +84,7 @@ class PreviewController(QObject):
     def show_asset(self, name: str | None) -> None:
         if name != self._wanted or self._group is not None:
             self._wanted, self._group, self._pack = name, None, None
-            self._reusable = {}
+            self._reusable, self.variant = {}, None
             self._load()
 
     def show_pack(self, pack: str) -> None:
@@ -97,6 +99,12 @@ class PreviewController(QObject):
         if node != self.node:
             self.node = node
             self.node_changed.emit()
+
+    def select_variant(self, variant: str | None) -> None:
+        """Reads the file again, so that only the textures on show are ever decoded."""
+        if variant != self.variant:
+            self.variant = variant
+            self._load()
 
     def drop_old(self) -> None:
         """Shows the damaged file as it is."""
@@ -159,7 +167,7 @@ class PreviewController(QObject):
             self._patience.start()
         if self._group is None:
             self._listed_as = self._project.catalogue.get(self._wanted)
-            load = partial(load_preview, assets, target, self._wanted, self._listed_as)
+            load = partial(load_preview, assets, target, self._wanted, self._listed_as, variant=self.variant)
             self._workspace.decode(partial(_preview, load), self._on_loaded, self._on_failed, key=self)
         else:
             self._group = self._members()

@@ -26,7 +26,7 @@ const int EVERY_VERTEX = -1;
 
 uniform vec4 u_model[3];
 uniform int u_joint;
-uniform ivec4 u_layout;   // vertices, texels of influences a vertex, texels of one morph target a vertex
+uniform ivec4 u_layout;   // vertices, texels of influences a vertex, texels of one morph target a vertex, first instance
 uniform ivec4 u_palette;  // first joint, first morph, morphs
 uniform sampler2D u_vertex_data_map;
 uniform sampler2D u_palette_map;
@@ -41,6 +41,11 @@ mat3x4 joint_matrix(float joint) {
     return mat3x4(fetch(u_palette_map, at), fetch(u_palette_map, at + 1), fetch(u_palette_map, at + 2));
 }
 
+// Texels 0 to 2 are the rows of its matrix, and 3 is its colour.
+vec4 instance(int texel) {
+    return fetch(u_vertex_data_map, u_layout.w + 4 * gl_InstanceID + texel);
+}
+
 mat3x4 placement() {
     v_weight = float(u_joint == EVERY_VERTEX);
 #ifdef SKINNED
@@ -51,6 +56,8 @@ mat3x4 placement() {
         v_weight += dot(vec2(equal(ivec2(two.xz), ivec2(u_joint))), two.yw);
     }
     return rows;
+#elif defined(INSTANCED)
+    return mat4(instance(0), instance(1), instance(2), vec4(0.0, 0.0, 0.0, 1.0)) * mat3x4(u_model[0], u_model[1], u_model[2]);
 #else
     return mat3x4(u_model[0], u_model[1], u_model[2]);
 #endif
@@ -86,6 +93,9 @@ void main() {
 #endif
 #ifdef COLORS
     v_color = a_color;
+#ifdef INSTANCED
+    v_color *= instance(3);
+#endif
 #endif
 #ifdef UV_COUNT
     for (int i = 0; i < UV_COUNT; i++) v_uv[i] = a_uv[i];

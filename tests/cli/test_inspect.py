@@ -8,6 +8,7 @@ import soundfile
 
 from asset_studio.cli.main import main
 from asset_studio.core.sky import FACES
+from tests.support.extensions import THEIR_CORNERS, sofa, three_copies, with_collider
 from tests.support.gltf import TRIANGLE, png, rig, tri
 
 RULE_CASES = Path(__file__).parents[1] / "targets" / "rule_cases"
@@ -173,3 +174,17 @@ def test_a_mesh_that_many_nodes_share_is_measured_without_a_copy_for_each(inspec
         tracemalloc.stop()
     assert pose == close_to({"min": [0, 0, 0], "max": [200, 1, 0], "mean": [99.5 + 1 / 3, 1 / 3, 0]})
     assert peak < 30e6  # all 6 million vertices at once would take 144 MB
+
+
+def test_instances_hidden_meshes_and_variants_are_listed_and_posed(inspect, write, capsys):
+    file = write("a.glb", with_collider(True, three_copies(True, sofa(True))).glb())
+    found = inspect(file, "--target", "web")
+    assert (found["variants"], found["instances"]) == (["Navy", "Lime"], 3)
+    assert found["hidden"] == [{"index": 3, "name": "collider"}]
+    shown = np.vstack([*THEIR_CORNERS, np.add(TRIANGLE, (2, 0, 0))])
+    wanted = {"min": shown.min(axis=0), "max": shown.max(axis=0), "mean": shown.mean(axis=0)}
+    assert found["pose"] == {key: pytest.approx(value.tolist(), abs=1e-5) for key, value in wanted.items()}
+    assert found["engine"]["triangles"] == 5
+    main(["inspect", str(file)])
+    said = " ".join(capsys.readouterr().out.split())
+    assert all(each in said for each in ("3 GPU instances", "Hidden collider", "Variants Navy, Lime"))

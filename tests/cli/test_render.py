@@ -8,6 +8,7 @@ import PIL.Image
 import pytest
 
 from asset_studio.cli.main import main
+from tests.support.extensions import add_variant, hide, paint
 from tests.support.games import make_game, walker, write_files
 from tests.support.gltf import Gltf, box, png, textured_tri
 from tests.support.pictures import ROOT, at
@@ -39,6 +40,24 @@ def test_one_file_gives_one_picture_of_the_size_asked(capsys):
     assert render("meshes/crate.glb", "-o", "out.png") == 0
     assert picture().shape == (32, 48, 3) and strongest() == "r"
     assert capsys.readouterr() == ("out.png\n", "")
+
+
+def test_a_variant_is_drawn_by_name_but_not_by_an_engine(game, capsys):
+    gltf = box((1, 0, 0, 1))
+    add_variant(gltf, "Navy", (gltf.first_primitive, paint(gltf, "blue", (0, 0, 255))))
+    write_files(game / "assets", {"sofa.glb": gltf.glb()})
+    assert (render("sofa.glb", "-o", "out.png", "--variant", "Navy"), strongest()) == (0, "b")
+    assert (render("sofa.glb", "-o", "out.png", "--variant", "Navy", "--as-engine"), strongest()) == (0, "r")
+    assert "rocco draws no variant" in capsys.readouterr().err
+    assert render("sofa.glb", "-o", "out.png", "--variant", "Teal") == 1
+    assert 'sofa.glb: the model has no variant "Teal". Its variants are "Navy".' in capsys.readouterr().err
+
+
+def test_a_file_that_hides_every_mesh_says_why_its_picture_is_empty(game, capsys):
+    write_files(game / "assets", {"ghost.glb": hide(box(), 0).glb()})
+    assert render("ghost.glb", "-o", "out.png") == 0
+    assert np.ptp(picture(), axis=(0, 1)).max() == 0
+    assert "every mesh in its scene is hidden" in capsys.readouterr().err
 
 
 def test_many_files_go_into_a_folder_and_a_broken_one_costs_only_itself(game, capsys):

@@ -10,6 +10,7 @@ import zlib
 import pytest
 
 from asset_studio.core import limits
+from tests.support.extensions import instance
 from tests.support.games import tone
 from tests.support.gltf import png, tri
 
@@ -65,6 +66,16 @@ def one_mesh_on_many_nodes(folder):
     (folder / "a.glb").write_bytes(gltf.glb())
 
 
+def countless_instances(folder):
+    gltf = tri()
+    nowhere = gltf.add("accessors", componentType=5126, type="VEC3", count=limits.MAX_ELEMENTS)
+    (folder / "a.glb").write_bytes(instance(gltf, TRANSLATION=nowhere).glb())
+
+
+def one_mesh_in_many_instances(folder):
+    (folder / "a.glb").write_bytes(instance(zero_filled(300_000), SCALE=[[1, 1, 1]] * 5000).glb())
+
+
 def huge_meshopt_view(folder):
     gltf = tri()
     packed = {"buffer": 0, "byteLength": 8, "byteStride": 256, "count": 2**28, "mode": "ATTRIBUTES"}
@@ -103,6 +114,8 @@ def zip_bomb(folder):
         huge_accessor,
         many_large_accessors,
         one_mesh_on_many_nodes,
+        countless_instances,
+        one_mesh_in_many_instances,
         huge_meshopt_view,
         too_many_nodes,
         huge_picture,

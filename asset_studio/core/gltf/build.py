@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,15 +12,19 @@ from asset_studio.core.errors import Advice, AssetError
 from asset_studio.core.gltf import schema
 from asset_studio.core.gltf.accessors import decoded_size, read_floats
 from asset_studio.core.gltf.build_clips import build_clips
+from asset_studio.core.gltf.build_instances import build_instances, instance_count
 from asset_studio.core.gltf.build_materials import MaterialBuilder
 from asset_studio.core.gltf.document import Document
-from asset_studio.core.gltf.extensions import check_extensions
-from asset_studio.core.gltf.model import Mesh, Model, Node, SceneGraph, Skin
+from asset_studio.core.gltf.extensions import check_extensions, is_hidden
+from asset_studio.core.gltf.material import Material
+from asset_studio.core.gltf.model import GpuInstances, Mesh, Model, Node, Primitive, SceneGraph, Skin
 from asset_studio.core.gltf.primitives import build_primitive
 from asset_studio.core.gltf.schema import invalid, pick
 from asset_studio.core.gltf.transforms import decompose
+from asset_studio.core.gltf.variants import variant_materials, variant_names
 from asset_studio.core.limits import (
     MAX_DRAWN_VERTICES,
+    MAX_INSTANCES,
     MAX_NODES,
     MAX_PARTS,
     require_at_most,
@@ -32,6 +37,11 @@ _UNWEIGHTED = Advice.of(
     "skin-without-weights",
     "A skinned mesh has a part with no joints or weights, which is drawn rigid",
     "Give it vertex groups in Blender.",
+)
+_INSTANCED_SKIN = Advice.of(
+    "instanced-skin",
+    "A skinned mesh has GPU instances, which are drawn rigid, as three.js draws them",
+    "Export each skinned copy as its own object.",
 )
 
 
@@ -51,21 +61,21 @@ def build_model(document: Document) -> Model:
     _require_decodable_size(gltf)
     document.read_buffers()
     nodes, roots = builder.nodes(scene)
+    require_at_most(builder.vertices, MAX_DRAWN_VERTICES, "vertices", _SPLIT)
     clips = build_clips(document)
     ambiguous = (
         *_repeated((node.name for node in nodes), "node"),
         *_repeated((clip.name for clip in clips), "clip"),
     )
-    model = Model(
+    return Model(
         scene=SceneGraph(scene.name, roots),
         all_nodes=nodes,
         animations=clips,
         advice=(*builder.advice, *ambiguous),
         credits=_credits(gltf.asset),
         side_files=document.side_files,
+        variants=variant_names(gltf.extensions.variants),
     )
-    require_at_most(model.vertices, MAX_DRAWN_VERTICES, "vertices", _SPLIT)
-    return model
 
 
 class _Builder:
@@ -73,11 +83,13 @@ class _Builder:
 
     def __init__(self, document: Document) -> None:
         self.advice: dict[Advice, None] = {}
+        self.vertices = 0
+        """Hidden ones count too, since engines draw them."""
         self._document = document
         self._materials = MaterialBuilder(document)
         self._meshes: dict[int, Mesh] = {}
         self._skins: dict[int, Skin] = {}
-        self._parts = 0
+        self._parts = self._instances = 0
 
     def advise(self, advice: Advice) -> None:
         self.advice[advice] = None
@@ -88,6 +100,7 @@ class _Builder:
         order, parents = _parents_first(stored)
         roots = dict.fromkeys(scene.nodes)
         drawn: set[int] = set()
+        hidden: set[int] = set()
         for index in roots:
             pick(stored, index, "node")
         for index in order:
@@ -96,13 +109,17 @@ class _Builder:
                 drawn.add(index)
             elif index in roots:
                 drawn.add(index)
+            if (parents.get(index) in hidden and index not in roots) or is_hidden(
+                stored[index].extensions.visibility
+            ):
+                hidden.add(index)
         built: dict[int, Node] = {}
         for index in reversed(order):
             children = tuple(built[child] for child in stored[index].children)
-            built[index] = self._node(index, children, index in drawn)
+            built[index] = self._node(index, children, index in drawn, index in hidden)
         return tuple(built[index] for index in range(len(stored))), tuple(built[index] for index in roots)
 
-    def _node(self, index: int, children: tuple[Node, ...], drawn: bool) -> Node:
+    def _node(self, index: int, children: tuple[Node, ...], drawn: bool, hidden: bool) -> Node:
         gltf = self._document.gltf
         stored = gltf.nodes[index]
         translation: tuple[float, ...] = stored.translation
@@ -115,13 +132,21 @@ class _Builder:
             matrix = frozen(np.array(stored.matrix).reshape(4, 4).T)
             with np.errstate(all="ignore"):
                 translation, rotation, scale = (tuple(part.tolist()) for part in decompose(matrix))
-        mesh = skin = None
+        mesh = skin = instances = None
         weights: tuple[float, ...] = ()
         if stored.mesh is not None:
             defaults = pick(gltf.meshes, stored.mesh, "mesh").weights
             if drawn:
                 mesh = self._mesh(stored.mesh)
-                skin = None if stored.skin is None else self._skin_for(stored.skin, mesh)
+                instances = (
+                    self._instances_of(index, mesh) if stored.extensions.instancing.attributes else None
+                )
+                if stored.skin is not None and instances:
+                    self.advise(_INSTANCED_SKIN)
+                elif stored.skin is not None:
+                    skin = self._skin_for(stored.skin, mesh)
+                copies = len(instances.matrices) if instances else 1
+                self.vertices += copies * sum(len(part.positions) for part in mesh.primitives)
                 targets = max((len(part.morphs) for part in mesh.primitives), default=0)
                 weights = (*(stored.weights or defaults), *[0.0] * targets)[:targets]
         return Node(
@@ -136,6 +161,8 @@ class _Builder:
             matrix,
             weights,
             stored.extras,
+            instances,
+            hidden,
         )
 
     def _mesh(self, index: int) -> Mesh:
@@ -143,12 +170,25 @@ class _Builder:
         self._parts += len(stored.primitives)
         require_at_most(self._parts, MAX_PARTS, "mesh parts", _SPLIT)
         if index not in self._meshes:
-            parts = (
-                build_primitive(self._document, index, at, self._materials.get(each.material), self.advise)
-                for at, each in enumerate(stored.primitives)
-            )
+            parts = (self._primitive(index, at, each) for at, each in enumerate(stored.primitives))
             self._meshes[index] = Mesh(stored.name, tuple(part for part in parts if part))
         return self._meshes[index]
+
+    def _primitive(self, mesh: int, index: int, stored: schema.Primitive) -> Primitive | None:
+        part = build_primitive(self._document, mesh, index, self._materials.get(stored.material), self.advise)
+        if part is None or stored.extensions.variants is None:
+            return part
+        mapped = variant_materials(stored.extensions.variants, len(self._document.gltf.materials))
+        others: dict[int | None, Material] = {
+            variant: self._materials.get(material) for variant, material in mapped.items()
+        }
+        return replace(part, variants={None: part.material, **others})
+
+    def _instances_of(self, node: int, mesh: Mesh) -> GpuInstances:
+        count = instance_count(self._document.gltf, self._document.gltf.nodes[node])
+        self._instances += count * max(len(mesh.primitives), 1)
+        require_at_most(self._instances, MAX_INSTANCES, "GPU instances", _SPLIT)
+        return build_instances(self._document, node, self.advise)
 
     def _skin_for(self, index: int, mesh: Mesh) -> Skin:
         if index not in self._skins:

@@ -1,24 +1,27 @@
 """Which glTF extensions are read, which are passed over, and which stop a load."""
 
 from asset_studio.core.errors import Advice, AssetError
-from asset_studio.core.gltf.schema import Gltf
+from asset_studio.core.gltf.schema import Gltf, Visibility, optional
 
 READ = frozenset(
     {
+        "EXT_mesh_gpu_instancing",
         "EXT_meshopt_compression",
         "EXT_texture_webp",
         "KHR_draco_mesh_compression",
         "KHR_materials_emissive_strength",
         "KHR_materials_pbrSpecularGlossiness",
         "KHR_materials_unlit",
+        "KHR_materials_variants",
         "KHR_mesh_quantization",
         "KHR_meshopt_compression",
+        "KHR_node_visibility",
         "KHR_texture_transform",
     }
 )
 _SHADING = (
     *("anisotropy", "clearcoat", "diffuse_transmission", "dispersion", "ior", "iridescence"),
-    *("sheen", "specular", "transmission", "variants", "volume", "volume_scatter"),
+    *("sheen", "specular", "transmission", "volume", "volume_scatter"),
 )
 _LIGHTS = ("its lights are not drawn", "Light the scene in the game.")
 _PASSED_OVER = {
@@ -32,13 +35,6 @@ _PASSED_OVER = {
     "EXT_lights_ies": _LIGHTS,
     "KHR_texture_basisu": ("its KTX2 textures are not decoded", "Export them as PNG or JPEG."),
 }
-_IF_OPTIONAL = {
-    **_PASSED_OVER,
-    "EXT_mesh_gpu_instancing": (
-        "only one copy of each mesh is drawn",
-        "Export the copies as real objects.",
-    ),
-}
 
 
 def check_extensions(gltf: Gltf) -> list[Advice]:
@@ -49,5 +45,10 @@ def check_extensions(gltf: Gltf) -> list[Advice]:
     return [
         Advice.of("extension-ignored", f"The file uses {name}, and {loss[0]}", loss[1])
         for name in dict.fromkeys((*gltf.extensions_used, *gltf.extensions_required))
-        if (loss := _IF_OPTIONAL.get(name))
+        if (loss := _PASSED_OVER.get(name))
     ]
+
+
+def is_hidden(visibility: object) -> bool:
+    """By a node's own KHR_node_visibility."""
+    return visibility is not None and not optional(visibility, Visibility).visible

@@ -1,7 +1,7 @@
 """A decoded glTF file: a read-only template that any number of instances share."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
 import numpy as np
@@ -11,6 +11,7 @@ from asset_studio.core.caching import cached_property
 from asset_studio.core.errors import Advice
 from asset_studio.core.gltf.clip import Clip
 from asset_studio.core.gltf.material import Material, Picture
+from asset_studio.core.gltf.variants import find_variant
 
 
 class Mode(IntEnum):
@@ -51,10 +52,17 @@ class Primitive:
     joints: Ints | None = None  # (n, 4 * sets) uint16, into the node's skin
     weights: Floats | None = None  # (n, 4 * sets) float32; each row sums to 1
     morphs: tuple[MorphTarget, ...] = ()
+    variants: Mapping[int | None, Material] = field(default_factory=dict)
+    """If any variant gives it a material: by the variant's index, with its default under None."""
 
     @property
     def triangles(self) -> int:
         return len(self.indices) // 3 if self.mode is Mode.TRIANGLES else 0
+
+    def with_variant(self, variant: int) -> "Primitive":
+        return (
+            replace(self, material=self.variants.get(variant, self.variants[None])) if self.variants else self
+        )
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -75,6 +83,14 @@ class Skin:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
+class GpuInstances:
+    """The places at which one node draws its mesh, in that node's space. Every number is finite."""
+
+    matrices: Floats  # (n, 4, 4) float32, to multiply column vectors
+    colors: Floats | None = None  # (n, 3) float32, linear; they multiply the vertex colours
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class Node:
     """One place in a model's tree, which may draw a mesh."""
 
@@ -90,6 +106,15 @@ class Node:
     """The file's own 4x4, which may shear. It holds until a clip or a caller moves the node."""
     morph_weights: tuple[float, ...] = ()
     extras: object = None
+    instances: GpuInstances | None = None
+    """A node that has them has no skin."""
+    hidden: bool = False
+    """By its own KHR_node_visibility, or an ancestor's."""
+
+    @property
+    def copies(self) -> int:
+        """How many times it draws its mesh, when it is not hidden."""
+        return len(self.instances.matrices) if self.instances else 1
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -124,10 +149,30 @@ class Model:
     """Paths under the root that the file names, found or not."""
     stored_bind_pose: bool = False
     """With no clip playing, skinned vertices draw exactly as stored, as rocco draws them."""
+    variants: tuple[str, ...] = ()
+    """The names of its material variants."""
+    variant: int | None = None
+    """The one whose materials it has. None is the file's default."""
 
     def __getstate__(self) -> dict[str, object]:
         # Pickle recurses, so it must have met a node's children before it meets the node.
         return {"_leaves_first": self._leaves_first} | vars(self)
+
+    def with_variant(self, which: str | int) -> "Model":
+        """The same geometry in the materials of a variant: by index, or the first of that name."""
+        variant = find_variant(self.variants, which)
+        meshes: dict[Mesh, Mesh] = {}
+        nodes: dict[int, Node] = {}
+        for node in self._leaves_first:
+            if node.mesh and node.mesh not in meshes:
+                parts = tuple(part.with_variant(variant) for part in node.mesh.primitives)
+                meshes[node.mesh] = Mesh(node.mesh.name, parts)
+            children = tuple(nodes[child.index] for child in node.children)
+            nodes[node.index] = replace(node, children=children, mesh=node.mesh and meshes[node.mesh])
+        scene = SceneGraph(self.scene.name, tuple(nodes[root.index] for root in self.scene.children))
+        return replace(
+            self, scene=scene, all_nodes=tuple(nodes[at] for at in range(len(nodes))), variant=variant
+        )
 
     @cached_property
     def _leaves_first(self) -> tuple[Node, ...]:
@@ -142,8 +187,19 @@ class Model:
 
     @cached_property
     def parts(self) -> tuple[tuple[Node, Primitive], ...]:
-        """What the scene draws: each primitive, once for each node that uses it."""
-        return tuple((node, part) for node in self.scene.walk() if node.mesh for part in node.mesh.primitives)
+        """What the scene draws: each primitive, once for each node that uses it and is not hidden."""
+        shown = (node for node in self.scene.walk() if not node.hidden and node.copies)
+        return tuple((node, part) for node in shown if node.mesh for part in node.mesh.primitives)
+
+    @cached_property
+    def hidden_meshes(self) -> tuple[Node, ...]:
+        """The scene's nodes that hold a mesh and are hidden."""
+        return tuple(node for node in self.scene.walk() if node.hidden and node.mesh)
+
+    @cached_property
+    def instances(self) -> int:
+        """How many GPU instances the scene draws."""
+        return sum(node.copies for node in {node for node, _ in self.parts if node.instances})
 
     @cached_property
     def materials(self) -> tuple[Material, ...]:
@@ -174,11 +230,11 @@ class Model:
 
     @property
     def vertices(self) -> int:
-        return sum(len(part.positions) for _, part in self.parts)
+        return sum(len(part.positions) * node.copies for node, part in self.parts)
 
     @property
     def triangles(self) -> int:
-        return sum(part.triangles for _, part in self.parts)
+        return sum(part.triangles * node.copies for node, part in self.parts)
 
     def full_advice(self) -> tuple[Advice, ...]:
         """Decodes every picture and clip, so that later use is free, and lists all that was found."""

@@ -5,13 +5,15 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from asset_studio.core.arrays import Floats
+from asset_studio.core.arrays import AnyArray, Floats
 from asset_studio.core.caching import cached_property
 from asset_studio.core.gltf.clip import Clip
 from asset_studio.core.gltf.model import Model, Node, Primitive, Skin
 from asset_studio.core.gltf.transforms import compose, to_world
 
 _SKINNED_AT_ONCE = 2**16
+_COPIED_AT_ONCE = 2**18  # vertices
+_AXES = np.eye(3)
 
 
 class _Rest:
@@ -86,12 +88,11 @@ class Pose:
             return self.world[list(skin.joints)] @ skin.inverse_binds
 
     def positions(self, node: Node, primitive: Primitive) -> Floats:
-        """(n, 3) in the world: morphed, then skinned or moved with the node."""
-        positions = primitive.positions
+        """(n, 3) in the world: morphed, then skinned or moved with the node. GPU instances come in turn."""
+        if node.instances:
+            return np.concatenate([np.empty((0, 3)), *self.blocks(node, primitive)])
         with np.errstate(all="ignore"):
-            for weight, morph in zip(self.morph_weights(node), primitive.morphs, strict=False):
-                if weight and morph.positions is not None:
-                    positions = positions + weight * morph.positions
+            positions = self._morphed(node, primitive)
             if node.skin is None or primitive.joints is None or primitive.weights is None:
                 matrix = self.world[node.index]
                 moved: Floats = positions @ matrix[:3, :3].T + matrix[:3, 3]
@@ -104,21 +105,66 @@ class Pose:
                 skinned[run] = np.einsum("nij,nj->ni", blend[..., :3], positions[run]) + blend[..., 3]
             return skinned
 
+    def blocks(self, node: Node, primitive: Primitive, directions: Floats | None = None) -> Iterator[Floats]:
+        """What `positions` joins, a few GPU instances at a time.
+
+        With (k, 3) `directions`, only the instances that may reach farthest along one of them, either way.
+        """
+        if node.instances is None:
+            yield self.positions(node, primitive)
+            return
+        if not (len(primitive.positions) and node.copies):
+            return
+        matrices, world = node.instances.matrices, self.world[node.index, :3]
+        with np.errstate(all="ignore"):
+            points = self._morphed(node, primitive)
+            if directions is not None:
+                matrices = matrices[_outermost(matrices, points, directions @ world[:, :3])]
+        step = max(1, _COPIED_AT_ONCE // len(points))
+        for start in range(0, len(matrices), step):
+            with np.errstate(all="ignore"):
+                rows = world @ matrices[start : start + step]
+                placed = points @ rows[:, :, :3].swapaxes(1, 2) + rows[:, None, :, 3]
+            yield placed.reshape(-1, 3)
+
     def vertices(self) -> Floats:
-        """(n, 3): every position of every part, once for each node that uses it."""
+        """(n, 3): every position of every part, once for each node and GPU instance that draws it."""
         return np.concatenate([np.empty((0, 3)), *self.each_part()])
 
     def bounds(self) -> tuple[Floats, Floats] | None:
         """The least and greatest corner, or None if there is no vertex at a finite place."""
         # Reducing along a contiguous axis is many times faster.
-        columns = (np.ascontiguousarray(part.T) for part in self.each_part() if len(part))
+        columns = (np.ascontiguousarray(part.T) for part in self.each_part(_AXES) if len(part))
         corners = np.array([(each.min(axis=1), each.max(axis=1)) for each in columns]).reshape(-1, 3)
         corners = corners[np.isfinite(corners).all(axis=1)]
         return (corners.min(axis=0), corners.max(axis=0)) if len(corners) else None
 
-    def each_part(self) -> Iterator[Floats]:
-        """What `vertices` joins, without holding it all at once."""
-        return (self.positions(node, primitive) for node, primitive in self.model.parts)
+    def each_part(self, directions: Floats | None = None) -> Iterator[Floats]:
+        """What `vertices` joins, without holding it all at once. `directions` is as for `blocks`."""
+        return (block for part in self.model.parts for block in self.blocks(*part, directions))
+
+    def _morphed(self, node: Node, primitive: Primitive) -> Floats:
+        positions = primitive.positions
+        for weight, morph in zip(self.morph_weights(node), primitive.morphs, strict=False):
+            if weight and morph.positions is not None:
+                positions = positions + weight * morph.positions
+        return positions
+
+
+def _outermost(matrices: Floats, points: Floats, directions: Floats) -> AnyArray:
+    """Which instances have a box that reaches as far, along some direction, as a vertex of any does."""
+    low, high = points.min(axis=0), points.max(axis=0)
+    centre, corner = np.append((low + high) / 2, 1.0), np.append(points[0], 1.0)
+    wanted = np.zeros(len(matrices), bool)
+    for direction in directions:
+        along = np.einsum("i,nij->nj", direction, matrices[:, :3])
+        middles, reached = along @ centre, along @ corner
+        # The margin covers rounding, where the box is flat or the vertex is its corner.
+        spans = np.abs(along[:, :3]) @ ((high - low) / 2) + 1e-6 * np.abs(along) @ (
+            np.abs(centre) + np.abs(corner)
+        )
+        wanted |= (middles + spans >= reached.max()) | (middles - spans <= reached.min())
+    return wanted
 
 
 def pose_at(model: Model, clip: Clip | None = None, time: float = 0.0) -> Pose:

@@ -78,6 +78,28 @@ class Draco(_Object, frozen=True):
 
 class PrimitiveExtensions(_Object, frozen=True):
     draco: Draco | None = field(name="KHR_draco_mesh_compression", default=None)
+    variants: Any = field(name="KHR_materials_variants", default=None)
+
+
+class VariantMapping(_Object, frozen=True):
+    material: int = -1
+    variants: tuple[int, ...] = ()
+
+
+class VariantMappings(_Object, frozen=True):
+    mappings: tuple[VariantMapping, ...] = ()
+
+
+class Variant(_Object, frozen=True):
+    name: str = ""
+
+
+class VariantList(_Object, frozen=True):
+    variants: tuple[Variant, ...] = ()
+
+
+class FileExtensions(_Object, frozen=True):
+    variants: Any = field(name="KHR_materials_variants", default=None)
 
 
 class Primitive(_Object, frozen=True):
@@ -95,6 +117,19 @@ class Mesh(_Object, frozen=True):
     weights: tuple[float, ...] = ()
 
 
+class Instancing(_Object, frozen=True):
+    attributes: dict[str, Count] = field(default_factory=dict)
+
+
+class Visibility(_Object, frozen=True):
+    visible: bool = True
+
+
+class NodeExtensions(_Object, frozen=True):
+    instancing: Instancing = field(name="EXT_mesh_gpu_instancing", default=Instancing())
+    visibility: Any = field(name="KHR_node_visibility", default=None)
+
+
 class Node(_Object, frozen=True):
     name: str = ""
     children: tuple[Count, ...] = ()
@@ -107,6 +142,7 @@ class Node(_Object, frozen=True):
     scale: Vec3 = (1.0, 1.0, 1.0)
     weights: tuple[float, ...] = ()
     extras: Any = None
+    extensions: NodeExtensions = NodeExtensions()
 
 
 class Scene(_Object, frozen=True):
@@ -259,6 +295,7 @@ class Gltf(_Object, frozen=True):
     textures: tuple[Texture, ...] = ()
     images: tuple[Image, ...] = ()
     samplers: tuple[Sampler, ...] = ()
+    extensions: FileExtensions = FileExtensions()
 
 
 _DECODER = msgspec.json.Decoder(Gltf, strict=False)
@@ -272,6 +309,14 @@ def pick(items: Sequence[Item], index: int, what: str) -> Item:
     if not 0 <= index < len(items):
         raise invalid(f"it names {what} {index}, but has {len(items)}")
     return items[index]
+
+
+def optional(value: object, kind: type[Item]) -> Item:
+    """An extension that engines pass over. A malformed one counts as absent, since they load the file."""
+    try:
+        return kind() if value is None else msgspec.convert(value, kind, strict=False)
+    except msgspec.ValidationError:
+        return kind()
 
 
 def parse_raw(text: bytes) -> dict[str, Any]:

@@ -129,11 +129,19 @@ def warm_up(target: Target) -> None:
 
 
 def load_preview(
-    assets: Assets, target: Target, name: str, asset: Asset | None, run: Runner = run_here
+    assets: Assets,
+    target: Target,
+    name: str,
+    asset: Asset | None,
+    run: Runner = run_here,
+    variant: str | None = None,
 ) -> Preview:
-    """`asset` is None for a name that the scan did not list. A bad file gives a preview with an `error`."""
+    """`asset` is None for a name that the scan did not list. A bad file gives a preview with an `error`.
+
+    A mesh is shown as authored in the materials of `variant`, if it has one of that name.
+    """
     try:
-        return run(partial(_read, assets, target, name, asset), asset.path if asset else name)
+        return run(partial(_read, assets, target, name, asset, variant), asset.path if asset else name)
     except AssetError as error:
         return Preview(error=error)
 
@@ -144,7 +152,7 @@ def load_backdrop(assets: Assets, folder: str) -> tuple[PreparedSky, bool]:
     return prepare_sky(sky), any(error.code != "missing" for error in sky.errors.values())
 
 
-def _read(assets: Assets, target: Target, name: str, asset: Asset | None) -> Preview:
+def _read(assets: Assets, target: Target, name: str, asset: Asset | None, variant: str | None) -> Preview:
     if asset is None and target.naming.listed_only:
         return _unlisted(target, name)
     asset = asset or Asset(name, target.naming.kind_of(name), name)
@@ -153,7 +161,7 @@ def _read(assets: Assets, target: Target, name: str, asset: Asset | None) -> Pre
         assets.resolve(asset.path)
         size = _file_size(assets, asset)
         with naming(asset.path):
-            return _load(assets, target, asset, size)
+            return _load(assets, target, asset, size, variant)
     except AssetError as error:
         return Preview(error=error, file_size=size)
 
@@ -237,10 +245,10 @@ def _lowest_in_front(models: Sequence[PreparedModel]) -> list[Vector]:
     return [offsets[place] for place in np.argsort(order)]
 
 
-def _load(assets: Assets, target: Target, asset: Asset, size: int | None) -> Preview:
+def _load(assets: Assets, target: Target, asset: Asset, size: int | None, variant: str | None) -> Preview:
     match pictured_as(asset):
         case Kind.MESH:
-            return _load_mesh(assets, target, asset, size)
+            return _load_mesh(assets, target, asset, size, variant)
         case Kind.SKY:
             return preview_sky(assets.load_sky(asset.path), size)
         case Kind.SOUND:
@@ -254,7 +262,12 @@ def _load(assets: Assets, target: Target, asset: Asset, size: int | None) -> Pre
 
 
 def _load_mesh(
-    assets: Assets, target: Target, asset: Asset, size: int | None, still: bool = False
+    assets: Assets,
+    target: Target,
+    asset: Asset,
+    size: int | None,
+    variant: str | None = None,
+    still: bool = False,
 ) -> Preview:
     """A `still` mesh is one of many: its textures are small, and it has no clips."""
 
@@ -279,7 +292,7 @@ def _load_mesh(
         engine_side = helper.submit(as_engine)
         try:
             model, reading = load_model(assets, asset.path)
-            authored = ready(model)
+            authored = ready(model.with_variant(variant) if variant and variant in model.variants else model)
         except AssetError as error:
             view, engine = engine_side.result()
             if engine is None:

@@ -1,10 +1,9 @@
 """Removes the parts that hold no triangles."""
 
 from asset_studio.core.text import listing, plural
-from asset_studio.repair.gltf.channels import drop_channels
-from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.gltf.part import has_triangles, mode_of
 from asset_studio.repair.gltf.references import Json
+from asset_studio.repair.gltf.tree import detach_meshes
 from asset_studio.repair.work import Done, Work, cannot
 
 
@@ -21,7 +20,10 @@ def drop_lines(work: Work) -> Done | None:
     names = listing(mesh.get("name") or f"mesh {index}" for index, mesh in meshes.items())
     for mesh in meshes.values():
         mesh["primitives"] = [entry for entry in mesh["primitives"] if has_triangles(entry)]
-    _detach(draft, {index for index, mesh in meshes.items() if not mesh["primitives"]})
+    emptied = {index for index, mesh in meshes.items() if not mesh["primitives"]}
+    detach_meshes(
+        draft, {index for index, node in enumerate(draft.all("nodes")) if node.get("mesh") in emptied}
+    )
     what = " and ".join(sorted({_what(entry) for _, entry in unwanted}))
     parts = plural(len(unwanted), "part")
     return Done(f"Dropped {parts} with no triangles.", (f"{parts} of {what}, in {names}",))
@@ -31,14 +33,3 @@ def _what(entry: Json) -> str:
     if "POSITION" not in (entry.get("attributes") or ()):
         return "no vertices"
     return "lines" if mode_of(entry) else "points"
-
-
-def _detach(draft: Draft, meshes: set[int]) -> None:
-    bare = {index for index, node in enumerate(draft.all("nodes")) if node.get("mesh") in meshes}
-    for index in bare:
-        for key in ("mesh", "skin", "weights"):
-            draft.json["nodes"][index].pop(key, None)
-    if bare:
-        drop_channels(
-            draft, lambda target: target.get("node") in bare and target["path"] == "weights", min(bare)
-        )

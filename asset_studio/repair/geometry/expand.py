@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from asset_studio.core.gltf.accessors import read_floats
 from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.gltf.part import DraftPart, is_misshapen, is_plain
-from asset_studio.repair.gltf.references import DRACO, MESHOPT, Json, extension, undeclare
+from asset_studio.repair.gltf.references import DRACO, INSTANCING, MESHOPT, Json, extension, undeclare
 from asset_studio.repair.work import Done, Work
 
 
@@ -32,8 +32,18 @@ def expand_data(work: Work) -> Done | None:
                 found.add("sparse")
     if not found:
         return None
+    _expand_instances(draft)
     undeclare(draft.json, "KHR_mesh_quantization")
     return Done(f"Expanded {' and '.join(sorted(found))} data.")
+
+
+def _expand_instances(draft: Draft) -> None:
+    """Without KHR_mesh_quantization, only their rotations may be integers."""
+    for node in draft.all("nodes"):
+        attributes = extension(node, INSTANCING).get("attributes") or {}
+        for name, old in attributes.items():
+            if name in ("TRANSLATION", "SCALE") and not is_plain(draft, name, old):
+                attributes[name] = draft.add_accessor(read_floats(draft.document, old), like=old)
 
 
 def _packed_forms(draft: Draft, entry: Json) -> Iterator[str]:

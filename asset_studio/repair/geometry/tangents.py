@@ -1,11 +1,14 @@
 """Tangents for normal-mapped parts, weighted by corner angle and split where the UVs are mirrored."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from asset_studio.core.arrays import Floats
-from asset_studio.core.text import plural
+from asset_studio.core.text import listing, plural
 from asset_studio.repair.geometry.grouping import sum_by
 from asset_studio.repair.gltf.part import DraftPart, drawn_vertices, triangle_parts, unit
+from asset_studio.repair.gltf.references import Json, variant_mappings
 from asset_studio.repair.work import Done, Work
 
 
@@ -15,17 +18,31 @@ def make_tangents(work: Work) -> Done | None:
     parts = triangle_parts(draft)
     room = work.target.traits.most_vertices - drawn_vertices(parts)
     changed = 0
+    misfits: list[str] = []
     for part, nodes in parts:
         normal_map = materials.get(part.entry.get("material", -1), {}).get("normalTexture")
         if normal_map is None or "TANGENT" in part.attributes or not len(part.triangles):
             continue
-        uvs = part.attributes.get(f"TEXCOORD_{normal_map.get('texCoord') or 0}", np.zeros((part.count, 2)))
+        uv_set = normal_map.get("texCoord") or 0
+        uvs = part.attributes.get(f"TEXCOORD_{uv_set}", np.zeros((part.count, 2)))
+        misfits += _mapped_otherwise(materials, part.entry, uv_set)
         had = part.count
         _add_tangents(part, uvs, room // len(nodes))
         room -= (part.count - had) * len(nodes)
         part.write(draft)
         changed += 1
-    return Done(f"Made tangents for {plural(changed, 'part')}.") if changed else None
+    losses = (f"the fit of the variants' normal maps in {listing(misfits)}, which use other UVs",) * bool(
+        misfits
+    )
+    return Done(f"Made tangents for {plural(changed, 'part')}.", losses) if changed else None
+
+
+def _mapped_otherwise(materials: dict[int, Json], entry: Json, uv_set: int) -> Iterator[str]:
+    """A part has one set of tangents, which its variants' normal maps will use too."""
+    for index in (each["material"] for each in variant_mappings(entry)):
+        normal_map = materials.get(index, {}).get("normalTexture")
+        if normal_map is not None and (normal_map.get("texCoord") or 0) != uv_set:
+            yield materials[index].get("name") or f"material {index}"
 
 
 def _add_tangents(part: DraftPart, uvs: Floats, room: int) -> None:

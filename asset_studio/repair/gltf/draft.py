@@ -18,6 +18,7 @@ from asset_studio.repair.gltf.references import (
     drop_extension,
     forget_unused_extensions,
     in_use,
+    material_holders,
     sweep,
 )
 
@@ -61,7 +62,7 @@ class Draft:
         return len(entries) - 1
 
     def mesh_nodes(self) -> list[int]:
-        """The nodes of the scene that hold a mesh, in the order drawn."""
+        """The nodes of the scene that hold a mesh, hidden or not, in the order drawn."""
         return list(dict.fromkeys(node.index for node in self.model.scene.walk() if node.mesh))
 
     def drawn_meshes(self) -> list[int]:
@@ -77,8 +78,10 @@ class Draft:
                 yield mesh, index, entry
 
     def drawn_materials(self) -> dict[int, Json]:
-        used = (entry.get("material") for _, _, entry in self.primitives())
-        return {index: self.json["materials"][index] for index in used if index is not None}
+        """By default, or in some variant."""
+        materials = self.all("materials")
+        used = (each["material"] for _, _, entry in self.primitives() for each in material_holders(entry))
+        return {index: materials[index] for index in used if 0 <= index < len(materials)}
 
     def add_view(self, data: bytes, target: int | None = None) -> int:
         index = self.append("bufferViews", {"target": target} if target else {})

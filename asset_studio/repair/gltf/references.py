@@ -12,11 +12,21 @@ MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
 OTHER_IMAGE_FORMATS = ("EXT_texture_webp", "EXT_texture_avif")
 SPECULAR_GLOSSINESS = "KHR_materials_pbrSpecularGlossiness"
 TEXTURE_TRANSFORM = "KHR_texture_transform"
-_INSTANCING = "EXT_mesh_gpu_instancing"
-_REMOVABLE = (DRACO, *MESHOPT, *OTHER_IMAGE_FORMATS, SPECULAR_GLOSSINESS, TEXTURE_TRANSFORM)
+INSTANCING = "EXT_mesh_gpu_instancing"
+VARIANTS = "KHR_materials_variants"
+VISIBILITY = "KHR_node_visibility"
+_REMOVABLE = (
+    DRACO,
+    *MESHOPT,
+    *OTHER_IMAGE_FORMATS,
+    SPECULAR_GLOSSINESS,
+    TEXTURE_TRANSFORM,
+    INSTANCING,
+    VARIANTS,
+)
 _UNDERSTOOD = (
     *_REMOVABLE,
-    _INSTANCING,
+    VISIBILITY,
     "KHR_materials_",
     "KHR_lights_punctual",
     "KHR_texture_basisu",
@@ -57,6 +67,16 @@ def forget_unused_extensions(json: Json) -> None:
     if declared := set(_REMOVABLE).intersection(json.get("extensionsUsed") or ()):
         for name in declared - {name for name, _ in _extensions(json)}:
             undeclare(json, name)
+
+
+def material_holders(entry: Json) -> list[Json]:
+    """The objects that give a primitive a `material`: itself, then its variants' mappings."""
+    return [entry] * (entry.get("material") is not None) + variant_mappings(entry)
+
+
+def variant_mappings(entry: Json) -> list[Json]:
+    mappings = extension(entry, VARIANTS).get("mappings") or ()
+    return [each for each in mappings if each.get("material") is not None]
 
 
 def texture_slots(holder: Json) -> Iterator[Reference]:
@@ -130,7 +150,7 @@ def _to_accessors(json: Json) -> Iterator[Reference]:
         for attributes in (entry.get("attributes") or {}, *_each(entry, "targets")):
             yield from ((attributes, name) for name in attributes)
     for node in _each(json, "nodes"):
-        attributes = extension(node, _INSTANCING).get("attributes") or {}
+        attributes = extension(node, INSTANCING).get("attributes") or {}
         yield from ((attributes, name) for name in attributes)
     yield from ((skin, "inverseBindMatrices") for skin in _each(json, "skins"))
     for animation in _each(json, "animations"):

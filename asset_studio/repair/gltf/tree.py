@@ -8,8 +8,9 @@ import numpy as np
 
 from asset_studio.core.arrays import Floats
 from asset_studio.core.gltf.transforms import compose
+from asset_studio.repair.gltf.channels import drop_channels
 from asset_studio.repair.gltf.draft import Draft
-from asset_studio.repair.gltf.references import Json
+from asset_studio.repair.gltf.references import INSTANCING, Json, drop_extension
 
 MOVES = ("translation", "rotation", "scale")
 
@@ -106,3 +107,15 @@ class Tree:
                 "meshes", copy.deepcopy(self._draft.all("meshes")[entry["mesh"]])
             )
         return self._draft.all("meshes")[entry["mesh"]]
+
+
+def detach_meshes(draft: Draft, nodes: set[int]) -> None:
+    """Leaves these nodes in the tree, with no mesh and nothing that only a mesh gives a meaning."""
+    for index in nodes:
+        for key in ("mesh", "skin", "weights"):
+            draft.json["nodes"][index].pop(key, None)
+        drop_extension(draft.json["nodes"][index], INSTANCING)
+    if nodes:
+        drop_channels(
+            draft, lambda target: target.get("node") in nodes and target["path"] == "weights", min(nodes)
+        )

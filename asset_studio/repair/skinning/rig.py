@@ -10,7 +10,7 @@ from asset_studio.core.text import listing
 from asset_studio.repair.gltf.channels import drop_channels
 from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.gltf.part import DraftPart
-from asset_studio.repair.gltf.references import Json
+from asset_studio.repair.gltf.references import INSTANCING, Json, extension
 from asset_studio.repair.gltf.tree import MOVES, Tree
 from asset_studio.repair.skinning.influences import read_influences, write_influences
 from asset_studio.repair.work import cannot
@@ -122,6 +122,12 @@ class Rig:
 
     def write(self) -> tuple[str, ...]:
         """Returns what was lost."""
+        nodes = (member.node for member in self.members)
+        if instanced := [
+            node for node in nodes if extension(self.tree.nodes[node], INSTANCING).get("attributes")
+        ]:
+            cause = f"a skin cannot move the GPU instances of {listing(map(self.tree.name, instanced))}"
+            raise cannot(cause, "Make the instances real first.")
         slots = np.zeros(len(self.tree.nodes), np.intp)
         slots[list(self.binds)] = np.arange(len(self.binds))
         for member in self.members:

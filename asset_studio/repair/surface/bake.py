@@ -23,8 +23,9 @@ from asset_studio.core.text import listing, plural
 from asset_studio.repair.geometry.grouping import distinct_rows
 from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.gltf.part import DraftPart, triangle_parts
-from asset_studio.repair.gltf.references import Json, declare, texture_slots
+from asset_studio.repair.gltf.references import Json, declare
 from asset_studio.repair.gltf.textures import add_texture
+from asset_studio.repair.gltf.variants import drop_variants, release_unused_textures
 from asset_studio.repair.pictures.png import to_png
 from asset_studio.repair.surface.atlas import Atlas
 from asset_studio.repair.surface.texels import baked_flat, baked_map
@@ -76,12 +77,16 @@ def bake_materials(work: Work) -> Done | None:
         row, column = np.divmod(numbers, across)
         _set_uvs(part, atlas.uvs(len(textured), (np.c_[column, row] + 0.5) / across))
 
-    losses = tuple(_losses(draft, materials, sizes, atlas))
+    variants = drop_variants(draft, (part.entry for part in parts))  # their maps need the old UVs
+    losses = (
+        *_losses(draft, materials, sizes, atlas),
+        *[f"the variants {listing(variants)}"] * bool(variants),
+    )
     baked = draft.append("materials", _one_material(draft, materials, list(swatches), atlas, across))
     for part in parts:
         part.entry["material"] = baked
         part.write(draft)
-    _release_old_textures(draft)
+    release_unused_textures(draft)
     form = (
         f"a {atlas.size[0]} × {atlas.size[1]} atlas"
         if textured
@@ -225,14 +230,3 @@ def _losses(
         yield f"the look that {listing(extensions)} gave"
     if any(size != place[2:] for size, place in zip(sizes, atlas.places, strict=False)):
         yield "the fine detail of the largest textures, which were scaled down to fit"
-
-
-def _release_old_textures(draft: Draft) -> None:
-    """The old materials stay, for their names and extras, but their pictures need not."""
-    if "KHR_materials_variants" in (draft.json.get("extensionsUsed") or ()):
-        return
-    used = {entry.get("material") for _, _, entry in draft.primitives(draft.every_mesh())}
-    for index, material in enumerate(draft.all("materials")):
-        if index not in used:
-            for holder, key in texture_slots(material):
-                del holder[key]

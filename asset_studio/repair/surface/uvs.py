@@ -13,9 +13,11 @@ from asset_studio.repair.gltf.references import (
     Json,
     drop_extension,
     extension,
+    material_holders,
     texture_slots,
 )
 from asset_studio.repair.gltf.textures import core_maps
+from asset_studio.repair.gltf.variants import every_holder, separate_materials
 from asset_studio.repair.work import Done, Work, cannot
 
 
@@ -49,7 +51,10 @@ def bake_uvs(work: Work) -> Done | None:
     for primitive in draft.primitives(draft.every_mesh()):
         users.setdefault(primitive[2].get("material"), []).append(primitive)
     baked = 0
-    for index, material in draft.drawn_materials().items():
+    for index in dict.fromkeys(entry.get("material") for _, _, entry in draft.primitives()):
+        if index is None:
+            continue
+        material = draft.json["materials"][index]
         ways = list(dict.fromkeys(map(_Sampling.of, core_maps(material))))
         if len(ways) > 1:
             cause = f'the maps of the material "{material.get("name") or index}" use different coordinates'
@@ -57,13 +62,25 @@ def bake_uvs(work: Work) -> Done | None:
         if not ways or ways[0] == _Sampling():
             continue
         if all(f"TEXCOORD_{ways[0].uv_set}" in entry["attributes"] for _, _, entry in users[index]):
-            _bake(draft, material, [DraftPart.read(draft, mesh, at) for mesh, at, _ in users[index]], ways[0])
+            _bake(draft, index, [DraftPart.read(draft, mesh, at) for mesh, at, _ in users[index]], ways[0])
             baked += 1
     return Done(f"Baked the texture coordinates of {plural(baked, 'material')}.") if baked else None
 
 
-def _bake(draft: Draft, material: Json, parts: list[DraftPart], leading: _Sampling) -> None:
-    infos = [holder[key] for holder, key in texture_slots(material)]
+def _materials_on(draft: Draft, default: int, parts: list[DraftPart]) -> list[Json]:
+    """Their default material and their variants', shared with no part whose UVs stay as they are."""
+    holders = [each for part in parts for each in material_holders(part.entry)]
+    ours = set(map(id, holders))
+    # The copies go to variants, since a game knows a default material by its index.
+    separate_materials(
+        draft, (each for each in every_holder(draft) if each["material"] == default and id(each) not in ours)
+    )
+    return separate_materials(draft, holders)
+
+
+def _bake(draft: Draft, default: int, parts: list[DraftPart], leading: _Sampling) -> None:
+    materials = _materials_on(draft, default, parts)
+    infos = [holder[key] for material in materials for holder, key in texture_slots(material)]
     others = [info for info in infos if _Sampling.of(info) != leading]
     for part in parts:
         sets = {int(name[9:]): uvs for name, uvs in part.attributes.items() if name.startswith("TEXCOORD_")}

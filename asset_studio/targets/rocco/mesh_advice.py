@@ -7,6 +7,8 @@ import numpy as np
 
 from asset_studio.core.arrays import AnyArray, Floats, Ints
 from asset_studio.core.errors import Advice
+from asset_studio.core.gltf.extensions import is_hidden
+from asset_studio.core.gltf.variants import variant_names
 from asset_studio.core.text import listing, plural
 from asset_studio.targets.rocco.glb import F32, U8, U16, Glb, Refusal, Span
 from asset_studio.targets.rocco.mesh import LoadedMesh
@@ -37,14 +39,36 @@ def shape_advice(mesh: LoadedMesh) -> Iterator[Advice]:
         yield advise("morph-targets", f"The engine ignores the morph targets of {listing(morphed)}")
     if shaped := [glb.node_label(index) for index in mesh.mesh_nodes if _starts_morphed(glb, index)]:
         yield advise("morph-weights", f"The engine draws {listing(shaped)} without its default morph weights")
-    instanced = [
-        glb.node_label(index)
-        for index in mesh.mesh_nodes
-        if isinstance(extensions := glb.gltf.nodes[index].extensions, dict)
-        and "EXT_mesh_gpu_instancing" in extensions
-    ]
-    if instanced:
+    yield from _extension_advice(mesh)
+
+
+def _extension_advice(mesh: LoadedMesh) -> Iterator[Advice]:
+    glb, nodes = mesh.glb, mesh.glb.gltf.nodes
+    instancing = ((at, _extension(nodes[at].extensions, "EXT_mesh_gpu_instancing")) for at in mesh.mesh_nodes)
+    if instanced := [glb.node_label(at) for at, found in instancing if found is not None]:
         yield advise("instancing", f"The engine ignores GPU instancing, and draws {listing(instanced)} once")
+    hidden = _hidden_nodes(glb)
+    if shown := [glb.node_label(index) for index in mesh.mesh_nodes if index in hidden]:
+        yield advise("hidden-nodes", f"The engine draws {listing(shown)}, which the file hides")
+    if names := variant_names(_extension(glb.gltf.extensions, "KHR_materials_variants")):
+        yield advise("variants", f"The engine draws the default materials, and not those of {listing(names)}")
+
+
+def _extension(extensions: object, name: str) -> object:
+    return extensions.get(name) if isinstance(extensions, dict) else None
+
+
+def _hidden_nodes(glb: Glb) -> set[int]:
+    """Outside the scene the engine checks no child, so one may be out of range or close a cycle."""
+    nodes, hidden = glb.gltf.nodes, set()
+    pending = [
+        at for at, node in enumerate(nodes) if is_hidden(_extension(node.extensions, "KHR_node_visibility"))
+    ]
+    while pending:
+        if (index := pending.pop()) not in hidden and 0 <= index < len(nodes):
+            hidden.add(index)
+            pending += nodes[index].children
+    return hidden
 
 
 def motion_advice(mesh: LoadedMesh) -> Iterator[Advice]:

@@ -177,3 +177,4 @@ class Gltf(_Record):
     skins: tuple[Skin, ...] = ()
     animations: tuple[Animation, ...] = ()
     extensions_used: Any = None
+    extensions: Any = None

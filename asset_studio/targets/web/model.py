@@ -14,10 +14,12 @@ from asset_studio.core.gltf.accessors import read_accessor
 from asset_studio.core.gltf.build import build_model
 from asset_studio.core.gltf.container import MAGIC, split_glb
 from asset_studio.core.gltf.document import Document
+from asset_studio.core.gltf.extensions import is_hidden
 from asset_studio.core.gltf.json_fixes import fix_json
 from asset_studio.core.gltf.memory import gpu_memory
-from asset_studio.core.gltf.model import Model
+from asset_studio.core.gltf.model import Mode, Model
 from asset_studio.core.gltf.pose import pose_at
+from asset_studio.core.gltf.variants import variant_names
 from asset_studio.core.text import listing
 from asset_studio.targets.verdict import Box, ClipInfo, Verdict
 from asset_studio.targets.web.names import engine_names
@@ -36,6 +38,7 @@ _MUST_BE_ABSENT = re.compile(
     r"|rotation|scale|skin|source|sparse|targets|translation|uri|weights|\w+Texture|[A-Z]+(_\d+)?"
 )
 _SPECULAR_GLOSSINESS = "KHR_materials_pbrSpecularGlossiness"
+_ADVISED_APART = (_SPECULAR_GLOSSINESS, "KHR_materials_variants", "KHR_node_visibility")
 _AVIF = "EXT_texture_avif"
 _MATERIALS = ("anisotropy", "clearcoat", "dispersion", "emissive_strength", "ior", "iridescence")
 _KNOWN = frozenset(
@@ -81,9 +84,8 @@ class WebModel:
                 yield advise("texture-unset", finding)
         if any(each.extensions.specular_glossiness for each in stored.materials):
             yield advise("specular-glossiness", "The engine reads no specular-glossiness colour or texture")
-        if unknown := [
-            name for name in stored.extensions_required if name not in {*_KNOWN, _SPECULAR_GLOSSINESS}
-        ]:
+        yield from self._unread_advice()
+        if unknown := [name for name in stored.extensions_required if name not in {*_KNOWN, *_ADVISED_APART}]:
             yield advise(
                 "unknown-extension", f"It requires {listing(unknown)}, and the engine loads it without"
             )
@@ -92,7 +94,31 @@ class WebModel:
             index, name = next(iter(renamed.items()))
             example = f"{listing([stored.nodes[index].name])} becomes {listing([name])}"
             yield advise("renamed-nodes", f"The engine renames {len(renamed):,} of its nodes: {example}")
-        yield from (each for each in self.model.advice if each.code == "ambiguous-clip-name")
+        yield from (
+            each for each in self.model.advice if each.code in ("ambiguous-clip-name", "instanced-skin")
+        )
+
+    def _unread_advice(self) -> Iterator[Advice]:
+        stored = self.stored
+        hidden: set[int] = set()
+        shown, once = [], []
+        for node in self.model.scene.walk():
+            entry = stored.nodes[node.index]
+            name = self.node_names.get(node.index) or node.name or f"node {node.index}"
+            if node.index in hidden or is_hidden(entry.extensions.visibility):
+                hidden.update(entry.children)
+                shown += [name] if node.mesh else []
+            if node.mesh and entry.extensions.instancing.attributes and not node.instances:
+                once.append(name)
+        if shown:
+            yield advise("drawn-though-hidden", f"The engine draws {listing(shown)}, which the file hides")
+        if once:
+            finding = f"The engine makes no GPU instances of lines or points, and draws {listing(once)} once"
+            yield advise("instanced-lines", finding)
+        if names := variant_names(stored.extensions.variants):
+            yield advise(
+                "variants", f"The engine draws the default materials, and not those of {listing(names)}"
+            )
 
 
 def load_model(document: Document, data: bytes) -> WebModel:
@@ -105,7 +131,7 @@ def load_model(document: Document, data: bytes) -> WebModel:
         replace(each, extensions=replace(each.extensions, specular_glossiness=None))
         for each in stored.materials
     )
-    gltf = replace(stored, extensions_required=(), materials=materials)
+    gltf = _as_drawn(replace(stored, extensions_required=(), materials=materials))
     if len(gltf.scenes) > 1:  # it builds every scene, so a fault in any of them counts
         everything = schema.Scene(nodes=tuple(node for scene in gltf.scenes for node in scene.nodes))
         document.gltf = replace(gltf, scene=0, scenes=(everything,))
@@ -114,6 +140,37 @@ def load_model(document: Document, data: bytes) -> WebModel:
     model = build_model(document)
     _require_whole_references(document, model)
     return WebModel(model, engine_names(document), stored)
+
+
+def _as_drawn(gltf: schema.Gltf) -> schema.Gltf:
+    """three.js reads neither visibility nor variants, and only some GPU instances."""
+    plain = schema.NodeExtensions()
+    nodes = tuple(node if node.extensions == plain else _node_as_drawn(gltf, node) for node in gltf.nodes)
+    if gltf.extensions.variants is None:
+        return replace(gltf, nodes=nodes)
+    meshes = tuple(
+        replace(
+            mesh,
+            primitives=tuple(
+                replace(part, extensions=replace(part.extensions, variants=None)) for part in mesh.primitives
+            ),
+        )
+        for mesh in gltf.meshes
+    )
+    return replace(gltf, nodes=nodes, meshes=meshes, extensions=replace(gltf.extensions, variants=None))
+
+
+def _node_as_drawn(gltf: schema.Gltf, node: schema.Node) -> schema.Node:
+    if not node.extensions.instancing.attributes or _is_drawn_once(gltf, node):
+        return replace(node, extensions=schema.NodeExtensions())
+    # An instanced mesh starts with no morph weights, whatever the file says.
+    return replace(node, weights=(0.0,), extensions=replace(node.extensions, visibility=None))
+
+
+def _is_drawn_once(gltf: schema.Gltf, node: schema.Node) -> bool:
+    """three.js makes no instances of a mesh that has lines or points."""
+    parts = () if node.mesh is None else schema.pick(gltf.meshes, node.mesh, "mesh").primitives
+    return any(part.mode < Mode.TRIANGLES for part in parts)
 
 
 def _require_strict_json(data: bytes) -> None:

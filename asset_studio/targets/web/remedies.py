@@ -21,6 +21,9 @@ ADVICE = {
     "texture-unset": "Put the picture beside the model as a PNG, JPEG or WebP, or embed it.",
     "unknown-extension": "Export it without that extension.",
     "specular-glossiness": "Convert the material to metallic-roughness.",
+    "drawn-though-hidden": "Hide them from the game's code, or export the model without them.",
+    "instanced-lines": "Give the lines and points a mesh of their own, and export their copies as objects.",
+    "variants": "To use one, set its materials from the game's code, or keep just that variant.",
 }
 
 

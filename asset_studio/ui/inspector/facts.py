@@ -78,10 +78,13 @@ def _own_facts(preview: Preview | None) -> Iterator[Fact]:
                 f"{plural(model.triangles, 'triangle')}, {plural(model.vertices, 'vertex', 'vertices')}",
             )
             yield "Tree", f"{plural(len(model.all_nodes), 'node')}, {plural(len(model.parts), 'part')}"
+            yield "Instances", f"{model.instances:,} on the GPU" if model.instances else ""
+            yield "Hidden", plural(len(model.hidden_meshes), "mesh", "meshes") if model.hidden_meshes else ""
             yield (
                 "Surface",
                 f"{plural(len(model.materials), 'material')}, {plural(len(model.pictures), 'texture')}",
             )
+            yield "Variants", printable(", ".join(model.variants)[:_LONGEST_CREDIT])
             if model.joints or model.animations:
                 yield (
                     "Motion",

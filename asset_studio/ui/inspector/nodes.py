@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtCore import QAbstractItemModel, QModelIndex, QObject, Qt
-from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTreeView
 
 from asset_studio.core.gltf.model import Model, Node
 from asset_studio.core.text import plural, printable
 from asset_studio.ui.inspector.listing import plain
 from asset_studio.ui.preview_controller import PreviewController, node_label
-from asset_studio.ui.theme import icon
+from asset_studio.ui.theme import colors, icon
 from asset_studio.ui.widgets.basic import tooltip
 from asset_studio.ui.widgets.cells import Index
 
@@ -78,7 +78,12 @@ class NodeModel(QAbstractItemModel):
         joint = node.index in self._model.joints
         match role:
             case Qt.ItemDataRole.DisplayRole:
-                return node_label(node) + (f"  →  {printable(engine_name)}" if engine_name else "")
+                renamed = f"  →  {printable(engine_name)}" if engine_name else ""
+                return node_label(node) + renamed + (f"  × {node.copies:,}" if node.instances else "")
+            case Qt.ItemDataRole.ForegroundRole if node.hidden:
+                return QColor(colors().dim)
+            case Qt.ItemDataRole.DecorationRole if node.hidden:
+                return icon("eye-off-outline", "dim")
             case Qt.ItemDataRole.DecorationRole:
                 return icon("cube-outline" if node.mesh else "bone" if joint else "axis-arrow", "dim")
             case Qt.ItemDataRole.ToolTipRole:
@@ -96,6 +101,10 @@ def _describe(node: Node, joint: bool, engine_name: str | None) -> str:
     if node.mesh:
         triangles = plural(sum(part.triangles for part in node.mesh.primitives), "triangle")
         words.append(f"{'Skinned' if node.skin else 'Rigid'} mesh of {triangles}.")
+    if node.instances:
+        words.append(f"It has {plural(node.copies, 'GPU instance')}.")
+    if node.hidden:
+        words.append("The file hides it.")
     if engine_name:
         words.append(f'The game must call it "{printable(engine_name)}".')
     return " ".join(words)

@@ -12,6 +12,7 @@ from asset_studio.ui.preview.clip_strip import ClipStrip
 from asset_studio.ui.preview.display import SHADINGS, Display
 from asset_studio.ui.preview.name_tags import NameTags
 from asset_studio.ui.preview.scene_builder import SceneBuilder
+from asset_studio.ui.preview.variant_chooser import VariantChooser
 from asset_studio.ui.preview_controller import PreviewController, node_label
 from asset_studio.ui.widgets.basic import make_action, tool_button
 from asset_studio.ui.widgets.viewers.caption import Caption
@@ -37,6 +38,7 @@ class MeshPage(PreviewPage):
         self.viewport = Viewport()
         self.display = Display(self.viewport)
         self.backdrop = Backdrop(workspace)
+        self.variants = VariantChooser(controller)
         self.builder = SceneBuilder(self.display, playback, self._project.catalogue.verdict)
         self.strip = ClipStrip(self._project, controller, playback, self.viewport)
         self.tags = NameTags(self.viewport)
@@ -51,6 +53,7 @@ class MeshPage(PreviewPage):
             self._back,
             Segments(self.display.modes.values()),
             STRETCH,
+            self.variants,
             self.backdrop,
             menu_button(self.display.light_menu, "white-balance-sunny"),
             menu_button(self.display.shading_menu, "circle-half-full"),
@@ -87,12 +90,14 @@ class MeshPage(PreviewPage):
             self.builder.cast_group(preview)
         elif isinstance(preview, MeshPreview):
             self.builder.cast_mesh(self._controller.name or "", preview)
+        other_variant = model is not None and model.variant != self.variants.shown
+        self.variants.list_variants(model)
         self._back.setVisible(self.builder.is_group)
         self.backdrop.borrow(preview.sky if isinstance(preview, PackPreview) else None)
         self.display.force_engine(self.builder.engine_only)
         for action in self.viewport.camera_actions:
             action.setEnabled(preview is not None)
-        if not (again and self.builder.is_group):
+        if not (again and (self.builder.is_group or other_variant)):
             self.viewport.hold_camera()
         self._refresh()
         if not again:
@@ -118,6 +123,7 @@ class MeshPage(PreviewPage):
         framed = _framed_things(self.viewport.scene)
         self._draw()
         self.viewport.set_captions([self._caption(as_engine) for as_engine in self.builder.views])
+        self.variants.set_usable(not all(self.builder.views))
         self.frame_node_action.setEnabled(self._controller.node is not None)
         self._write_tags()
         self._write_footnote()
@@ -194,6 +200,8 @@ class MeshPage(PreviewPage):
             words.append(f"{target.wording.fails_alone}: {printable(mesh.view.reason)}")
         elif mesh and mesh.error:
             words.append(f"The studio cannot read the file itself: {printable(mesh.error.cause)}")
+        elif mesh and mesh.model and not mesh.model.parts and mesh.model.hidden_meshes:
+            words.append("" if as_engine else "The file hides every mesh")
         elif mesh and mesh.model and not mesh.model.parts:
             words.append(
                 "Clips only: the file has no mesh"

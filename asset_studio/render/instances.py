@@ -1,0 +1,60 @@
+"""A node's GPU instances, laid out as the vertex shader reads them."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from asset_studio.core.arrays import Floats
+from asset_studio.core.gltf.model import GpuInstances, Node, Primitive
+from asset_studio.render.geometry import Boxes, Geometry
+
+_TEXELS = 4  # of one instance: the three rows of its matrix, and its colour
+
+
+@dataclass(frozen=True, slots=True)
+class InstanceRun:
+    """The GPU instances that one call draws. Mirrored ones are wound the other way, so they go apart."""
+
+    first_texel: int
+    """In its geometry's `texels`."""
+    count: int
+    mirrored: bool
+
+
+def tintable(primitive: Primitive, nodes: list[Node]) -> Primitive:
+    """With white vertex colours for the colours of its instances to multiply, if it has none of its own."""
+    if primitive.colors is None and any(
+        node.instances and node.instances.colors is not None for node in nodes
+    ):
+        return replace(primitive, colors=np.ones((len(primitive.positions), 4), np.float32))
+    return primitive
+
+
+def with_instances(geometry: Geometry, nodes: list[Node]) -> tuple[Geometry, dict[Node, list[InstanceRun]]]:
+    """The geometry with the instances of these nodes after its own texels, and where each node's are."""
+    texels, runs = [geometry.texels], dict[Node, list[InstanceRun]]()
+    start = len(geometry.texels)
+    for node in nodes:
+        if node.instances:
+            rows = np.ones((node.copies, _TEXELS, 4), np.float32)
+            rows[:, :3] = node.instances.matrices[:, :3]
+            if node.instances.colors is not None:
+                rows[:, 3, :3] = node.instances.colors
+            with np.errstate(all="ignore"):
+                mirrors = np.linalg.det(rows[:, :3, :3].astype(np.float64)) < 0
+            for mirrored in np.unique(mirrors).tolist():
+                texels.append(rows[mirrors == mirrored].reshape(-1, 4))
+                runs.setdefault(node, []).append(InstanceRun(start, len(texels[-1]) // _TEXELS, mirrored))
+                start += len(texels[-1])
+    return replace(geometry, texels=np.concatenate(texels)), runs
+
+
+def around_instances(box: Boxes, instances: GpuInstances) -> Boxes:
+    """From the one box of a rigid part, one that holds all its instances, in their node's space."""
+    rows = instances.matrices[:, :3]
+    with np.errstate(all="ignore"):
+        centres: Floats = rows[:, :, :3] @ (box.low[0] + box.high[0]) / 2 + rows[:, :, 3]
+        reaches: Floats = np.abs(rows[:, :, :3]) @ (box.high[0] - box.low[0]) / 2
+        return Boxes(
+            box.matrices, (centres - reaches).min(axis=0)[None], (centres + reaches).max(axis=0)[None]
+        )
