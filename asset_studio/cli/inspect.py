@@ -141,7 +141,7 @@ def _model(assets: Assets, asset: Asset, target: Target, args: argparse.Namespac
     rows = [
         ("Holds", ", ".join(counts)),
         ("Nodes", _some(list(model.nodes))),
-        ("Hidden", _some([node.name or f"node {node.index}" for node in model.hidden_meshes])),
+        ("Hidden", _some([node.label for node in model.hidden_meshes])),
         ("Variants", _some(list(model.variants))),
         ("Renamed", _some([f"{stored or '(unnamed)'} -> {name}" for _, stored, name in names])),
         *(

@@ -205,3 +205,15 @@ def test_a_gltf_that_requires_them_is_imported_as_one_file_that_checks(tmp_path,
     (file,) = game.rglob("*.glb")
     assert main(["inspect", str(file), "--json", "--target", target]) == 0
     assert json.loads(capsys.readouterr().out)["engine"]["triangles"] == triangles
+
+
+def test_a_clip_that_shows_a_hidden_mesh_stops_neither_the_load_nor_the_repair():
+    gltf = with_collider(True)
+    gltf.extension("KHR_animation_pointer", required=True)
+    gltf.clip("Blink", (1, "pointer", [0, 1], np.uint8([0, 1]), "STEP"))
+    pointer = {"KHR_animation_pointer": {"pointer": "/nodes/1/extensions/KHR_node_visibility/visible"}}
+    gltf.json["animations"][0]["channels"][0]["target"] = {"path": "pointer", "extensions": pointer}
+    fixed = Repaired(gltf)
+    assert [each.code for each in fixed.before.full_advice()] == ["extension-ignored", "channel-not-played"]
+    assert fixed.outcome.losses == ('Loses the hidden mesh of "collider".',)
+    assert validator_errors(fixed.data) == validator_errors(gltf.glb())

@@ -30,6 +30,7 @@ _PASSED_OVER = {
         for name in _SHADING
     },
     "EXT_materials_bump": ("that effect is not drawn", "Bake it into a normal map if it matters."),
+    "KHR_animation_pointer": ("what its clips move that way is not played", "Animate it in the game's code."),
     "KHR_lights_punctual": _LIGHTS,
     "EXT_lights_image_based": _LIGHTS,
     "EXT_lights_ies": _LIGHTS,

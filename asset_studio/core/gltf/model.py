@@ -112,6 +112,11 @@ class Node:
     """By its own KHR_node_visibility, or an ancestor's."""
 
     @property
+    def label(self) -> str:
+        """What a report calls it. Exporters that make instances name only the mesh."""
+        return self.name or (self.mesh.name if self.mesh else "") or f"node {self.index}"
+
+    @property
     def copies(self) -> int:
         """How many times it draws its mesh, when it is not hidden."""
         return len(self.instances.matrices) if self.instances else 1

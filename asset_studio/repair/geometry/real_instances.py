@@ -39,9 +39,9 @@ def make_instances_real(work: Work) -> Done | None:
         for at, part in parts.items():
             part.write(draft, mesh["primitives"][at])
         drop_extension(tree.nodes[index], INSTANCING)
-    skinned = [tree.name(index) for index in copied if tree.nodes[index].pop("skin", None) is not None]
+    skinned = [node.label for node in nodes if tree.nodes[node.index].pop("skin", None) is not None]
     detach_meshes(draft, {node.index for node in nodes if not node.copies})
-    count, names = sum(node.copies for node in nodes), listing(tree.name(node.index) for node in nodes)
+    count, names = sum(node.copies for node in nodes), listing(node.label for node in nodes)
     return Done(
         f"Made {plural(count, 'GPU instance')} real, in {names}.",
         (f"the skin of {listing(skinned)}, whose instances are rigid",) if skinned else (),

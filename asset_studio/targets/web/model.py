@@ -104,7 +104,7 @@ class WebModel:
         shown, once = [], []
         for node in self.model.scene.walk():
             entry = stored.nodes[node.index]
-            name = self.node_names.get(node.index) or node.name or f"node {node.index}"
+            name = self.node_names.get(node.index) or node.label
             if node.index in hidden or is_hidden(entry.extensions.visibility):
                 hidden.update(entry.children)
                 shown += [name] if node.mesh else []

@@ -14,7 +14,7 @@ def tiles(studio, side=0):
 def test_a_variant_is_chosen_for_one_mesh_and_outlives_an_export(open_studio):
     studio = open_studio("sofa", {"meshes/sofa.glb": sofa().glb(), "meshes/tree.glb": three_copies().glb()})
     chooser, camera = studio.page.variants, studio.viewport.camera
-    assert [chooser.itemText(at) for at in range(chooser.count())] == ["Default look", "Navy", "Lime"]
+    assert [chooser.itemText(at) for at in range(chooser.count())] == ["Default", "Navy", "Lime"]
     assert (chooser.isVisible(), tiles(studio)) == (True, ["red", "red"])
     assert dict(studio.inspector.details.facts)["Variants"] == "Navy, Lime"
 
@@ -41,7 +41,7 @@ def test_a_variant_is_chosen_for_one_mesh_and_outlives_an_export(open_studio):
     studio.select("tree")
     assert not chooser.isVisible()
     studio.select("sofa")
-    assert chooser.currentText() == "Default look"
+    assert chooser.currentText() == "Default"
 
 
 def test_the_two_sides_differ_by_the_instances_and_the_hidden_mesh(open_studio):
