@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from asset_studio.core.arrays import Floats
 from asset_studio.core.gltf.model import GpuInstances, Node, Primitive
+from asset_studio.core.gltf.transforms import moved_boxes
 from asset_studio.render.geometry import Boxes, Geometry
 
 _TEXELS = 4  # of one instance: the three rows of its matrix, and its colour
@@ -41,7 +41,12 @@ def with_instances(geometry: Geometry, nodes: list[Node]) -> tuple[Geometry, dic
             if node.instances.colors is not None:
                 rows[:, 3, :3] = node.instances.colors
             with np.errstate(all="ignore"):
-                mirrors = np.linalg.det(rows[:, :3, :3].astype(np.float64)) < 0
+                mirrors = (
+                    np.einsum(
+                        "ni,ni->n", rows[:, 0, :3], np.cross(rows[:, 1, :3], rows[:, 2, :3]), dtype=float
+                    )
+                    < 0
+                )
             for mirrored in np.unique(mirrors).tolist():
                 texels.append(rows[mirrors == mirrored].reshape(-1, 4))
                 runs.setdefault(node, []).append(InstanceRun(start, len(texels[-1]) // _TEXELS, mirrored))
@@ -51,10 +56,8 @@ def with_instances(geometry: Geometry, nodes: list[Node]) -> tuple[Geometry, dic
 
 def around_instances(box: Boxes, instances: GpuInstances) -> Boxes:
     """From the one box of a rigid part, one that holds all its instances, in their node's space."""
-    rows = instances.matrices[:, :3]
     with np.errstate(all="ignore"):
-        centres: Floats = rows[:, :, :3] @ (box.low[0] + box.high[0]) / 2 + rows[:, :, 3]
-        reaches: Floats = np.abs(rows[:, :, :3]) @ (box.high[0] - box.low[0]) / 2
+        centres, reaches = moved_boxes(instances.matrices, box.low[0], box.high[0])
         return Boxes(
             box.matrices, (centres - reaches).min(axis=0)[None], (centres + reaches).max(axis=0)[None]
         )

@@ -130,6 +130,13 @@ def test_the_variant_that_is_kept_gets_the_repairs_that_it_needs():
     )
 
 
+@pytest.mark.parametrize("junk", [3, {"mappings": 3}, {"mappings": [3, {"material": "x"}, {"material": 99}]}])
+def test_malformed_mappings_do_not_stop_a_repair(junk):
+    gltf = sofa()
+    gltf.first_primitive["extensions"][VARIANTS] = junk
+    assert Repaired(gltf, asked={"cap-textures": "2"}).outcome.applied == ("cap-textures",)
+
+
 def test_a_misspelt_variant_changes_nothing():
     fixed = Repaired(sofa(), asked={"keep-variant": "Lemon"})
     assert not fixed.outcome.files

@@ -9,7 +9,7 @@ from asset_studio.core.arrays import AnyArray, Floats
 from asset_studio.core.caching import cached_property
 from asset_studio.core.gltf.clip import Clip
 from asset_studio.core.gltf.model import Model, Node, Primitive, Skin
-from asset_studio.core.gltf.transforms import compose, to_world
+from asset_studio.core.gltf.transforms import compose, moved_boxes, to_world
 
 _SKINNED_AT_ONCE = 2**16
 _COPIED_AT_ONCE = 2**18  # vertices
@@ -152,18 +152,17 @@ class Pose:
 
 
 def _outermost(matrices: Floats, points: Floats, directions: Floats) -> AnyArray:
-    """Which instances have a box that reaches as far, along some direction, as a vertex of any does."""
-    low, high = points.min(axis=0), points.max(axis=0)
-    centre, corner = np.append((low + high) / 2, 1.0), np.append(points[0], 1.0)
+    """Which instances may reach farthest along a direction, either way, going by their boxes."""
+    centres, reaches = moved_boxes(matrices, points.min(axis=0), points.max(axis=0))
     wanted = np.zeros(len(matrices), bool)
-    for direction in directions:
-        along = np.einsum("i,nij->nj", direction, matrices[:, :3])
-        middles, reached = along @ centre, along @ corner
-        # The margin covers rounding, where the box is flat or the vertex is its corner.
-        spans = np.abs(along[:, :3]) @ ((high - low) / 2) + 1e-6 * np.abs(along) @ (
-            np.abs(centre) + np.abs(corner)
-        )
-        wanted |= (middles + spans >= reached.max()) | (middles - spans <= reached.min())
+    for direction in (*directions, *-directions):
+        limits = centres @ direction + reaches @ np.abs(direction)
+        best = int(limits.argmax())
+        along = direction @ matrices[best, :3]
+        reached = (points @ along[:3]).max() + along[3]
+        # The margin spares a forest on level ground, whose trees all tie for the lowest.
+        wanted |= limits > reached + 1e-9 * np.abs(limits).max()
+        wanted[best] = True
     return wanted
 
 

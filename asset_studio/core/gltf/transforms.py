@@ -72,3 +72,10 @@ def to_world(local: Floats, parents: Ints) -> Floats:
         world[pending] = world[ancestors] @ world[pending]
         above[pending] = above[ancestors]
     return world
+
+
+def moved_boxes(matrices: Floats, low: Floats, high: Floats) -> tuple[Floats, Floats]:
+    """(n, 3) twice: the centre and the half sides of the upright box around one box under each matrix."""
+    rows, low, high = matrices.reshape(-1, 4), low.astype(np.float64), high.astype(np.float64)
+    centres, reaches = rows @ np.append((low + high) / 2, 1), np.abs(rows) @ np.append((high - low) / 2, 0)
+    return centres.reshape(-1, 4)[:, :3], reaches.reshape(-1, 4)[:, :3]

@@ -75,8 +75,11 @@ def material_holders(entry: Json) -> list[Json]:
 
 
 def variant_mappings(entry: Json) -> list[Json]:
-    mappings = extension(entry, VARIANTS).get("mappings") or ()
-    return [each for each in mappings if each.get("material") is not None]
+    """Engines load a file whose mappings are malformed, so those must not stop a repair."""
+    match extension(entry, VARIANTS):
+        case {"mappings": [*mappings]}:
+            return [each for each in mappings if isinstance(each, dict) and type(each.get("material")) is int]
+    return []
 
 
 def texture_slots(holder: Json) -> Iterator[Reference]:

@@ -85,7 +85,7 @@ ADVICE = {
     "missing-texture": "Put the file back, then embed it.",
     "instancing": "Make the instances real, or place each copy from the game's code.",
     "hidden-nodes": "Drop the hidden meshes, or export the model without them.",
-    "variants": "To use one, keep just that variant, in a copy of the file.",
+    "variants": "To use one, keep just that variant in a copy of the file.",
     "not-finite": "Find the broken vertex or transform in Blender, and export again.",
     "nothing-drawn": "Export it again with its faces.",
     "strict-png": "Save it again as a plain PNG.",

@@ -23,7 +23,7 @@ ADVICE = {
     "specular-glossiness": "Convert the material to metallic-roughness.",
     "drawn-though-hidden": "Hide them from the game's code, or export the model without them.",
     "instanced-lines": "Give the lines and points a mesh of their own, and export their copies as objects.",
-    "variants": "To use one, set its materials from the game's code, or keep just that variant.",
+    "variants": "To use one, keep just that variant in a copy of the file.",
 }
 
 
