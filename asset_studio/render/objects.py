@@ -62,6 +62,15 @@ class Objects:
             _fill(GL.GL_TEXTURE_2D, level, texels, srgb)
         return name
 
+    def blank_texture(self, sizes: Sequence[tuple[int, int]]) -> int:
+        """RGBA8 levels of these sizes, for the GPU to fill."""
+        name = self._texture(GL.GL_TEXTURE_2D, len(sizes))
+        for level, size in enumerate(sizes):
+            GL.glTexImage2D(
+                GL.GL_TEXTURE_2D, level, GL.GL_RGBA8, *size, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, None
+            )
+        return name
+
     def cubemap(self, levels: Sequence[Sequence[AnyArray] | AnyArray]) -> int:
         """Each level is six faces, in OpenGL's order."""
         name = self._texture(GL.GL_TEXTURE_CUBE_MAP, len(levels))

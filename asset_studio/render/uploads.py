@@ -10,6 +10,7 @@ from asset_studio.core.caching import cached_property
 from asset_studio.core.gltf.material import LINEAR_MIPMAP_LINEAR, NEAREST, AlphaMode, Sampler, Slot
 from asset_studio.core.gltf.model import Mode
 from asset_studio.render.geometry import TANGENT, Geometry
+from asset_studio.render.layers import layer_defines
 from asset_studio.render.objects import Objects
 from asset_studio.render.prepared import PreparedModel
 from asset_studio.render.programs import Unit
@@ -140,4 +141,7 @@ def _defines(geometry: Geometry) -> tuple[tuple[str, ...], tuple[str, ...]]:
         "UNLIT": material.unlit or not (has_normals or is_surface),
     }
     surface = (*cutout, *base_color, *maps.values(), *(name for name, wanted in flags.items() if wanted))
+    surface += layer_defines(material, geometry.uv_slots, geometry.glass)
+    if geometry.glass:  # its shadow depends on what it lets through
+        return surface, surface
     return (*cutout, *base_color) if cutout else (), surface

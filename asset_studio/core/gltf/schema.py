@@ -256,6 +256,12 @@ class MaterialExtensions(_Object, frozen=True):
     specular_glossiness: SpecularGlossiness | None = field(
         name="KHR_materials_pbrSpecularGlossiness", default=None
     )
+    ior: Any = field(name="KHR_materials_ior", default=None)
+    specular: Any = field(name="KHR_materials_specular", default=None)
+    transmission: Any = field(name="KHR_materials_transmission", default=None)
+    volume: Any = field(name="KHR_materials_volume", default=None)
+    sheen: Any = field(name="KHR_materials_sheen", default=None)
+    clearcoat: Any = field(name="KHR_materials_clearcoat", default=None)
 
 
 class Material(_Object, frozen=True):
