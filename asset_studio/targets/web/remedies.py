@@ -20,7 +20,7 @@ ADVICE = {
     "renamed-nodes": "Use the engine's names in the game, or rename the nodes.",
     "texture-unset": "Put the picture beside the model as a PNG, JPEG or WebP, or embed it.",
     "unknown-extension": "Export it without that extension.",
-    "material-extension": "Bake the look into the textures if it matters.",
+    "material-extension": "Bake the look into the base colour, metallic and roughness.",
     "specular-glossiness": "Convert the material to metallic-roughness.",
     "drawn-though-hidden": "Hide them from the game's code, or export the model without them.",
     "instanced-lines": "Give the lines and points a mesh of their own, and export their copies as objects.",
