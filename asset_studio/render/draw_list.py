@@ -119,6 +119,8 @@ class DrawList:
         for part, depth, box in zip(prepared.parts, depths, boxes, strict=True):
             handed = part.matrix + part.geometry.main_joint if part.skin else part.matrix
             draw = DrawCall(part, item, rows[part.matrix], mirrored[handed], depth, box)
+            if part.instances:
+                draw.mirrored ^= part.instances.mirrored
             if part.skin:
                 draw.first_joint = joints_start + (part.matrix - node_count) * 3
             if targets := len(part.geometry.primitive.morphs):

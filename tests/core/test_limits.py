@@ -14,6 +14,7 @@ import pytest
 
 from asset_studio.core import limits
 from tests.support import picture_files as files
+from tests.support.extensions import instance
 from tests.support.games import tone, write_files
 from tests.support.gltf import png, tri
 
@@ -69,6 +70,16 @@ def one_mesh_on_many_nodes(folder):
     for _ in range(5000):
         gltf.node(mesh=0)
     (folder / "a.glb").write_bytes(gltf.glb())
+
+
+def countless_instances(folder):
+    gltf = tri()
+    nowhere = gltf.add("accessors", componentType=5126, type="VEC3", count=limits.MAX_ELEMENTS)
+    (folder / "a.glb").write_bytes(instance(gltf, TRANSLATION=nowhere).glb())
+
+
+def one_mesh_in_many_instances(folder):
+    (folder / "a.glb").write_bytes(instance(zero_filled(300_000), SCALE=[[1, 1, 1]] * 5000).glb())
 
 
 def huge_meshopt_view(folder):
@@ -134,6 +145,8 @@ def zip_bomb(folder):
         huge_accessor,
         many_large_accessors,
         one_mesh_on_many_nodes,
+        countless_instances,
+        one_mesh_in_many_instances,
         huge_meshopt_view,
         too_many_nodes,
         huge_picture,
