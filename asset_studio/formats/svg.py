@@ -40,7 +40,10 @@ def decode_svg(data: bytes, enough: int | None = None) -> Image:
         raise unread_picture("groups that are nested too deeply to draw") from error
     tags = {_local(each.tag) for each in root.iter()}
     has_text = "text" in tags
-    dropped = ["the vector shapes", *dict.fromkeys(what for tag, what in _NOT_DRAWN.items() if tag in tags)]
+    dropped = [
+        "the scalable outlines",
+        *dict.fromkeys(what for tag, what in _NOT_DRAWN.items() if tag in tags),
+    ]
     if "the animation" not in dropped and "@keyframes" in text:
         dropped.append("the animation")
     dropped += [f"what it takes from other files ({listing(outside)})"] * bool(outside)

@@ -24,6 +24,8 @@ class Format:
     """Games load such files as they are. An import converts any other."""
     holds_light: bool = False
     """It is a picture of light beyond white, so it has an exposure, and is most likely a sky."""
+    is_vector: bool = False
+    """It is a drawing, which its reader draws at any size that is `enough`."""
     listed_as_file: bool = False
     """Games load it, but its released `kind` is a plain file."""
     is_text: bool = False
@@ -57,7 +59,7 @@ FORMATS = (
     Format((".ktx2",), Kind.IMAGE, readers.read_ktx2),
     Format((".basis",), Kind.IMAGE, readers.read_basis),
     Format((".psd", ".psb"), Kind.IMAGE, readers.read_psd),
-    Format((".svg",), Kind.IMAGE, readers.read_svg),
+    Format((".svg",), Kind.IMAGE, readers.read_svg, is_vector=True),
     Format((".hdr",), Kind.IMAGE, readers.read_hdr, holds_light=True),
     Format((".exr",), Kind.IMAGE, readers.read_exr, holds_light=True),
     Format(

@@ -17,6 +17,7 @@ _HEADER = struct.Struct("<3B2HB4x2H2B")
 _MAPPED, _COLOR, _GREY, _RUNS = 1, 2, 3, 8
 _COLOR_DEPTHS = (15, 16, 24, 32)
 _DEPTHS = {_MAPPED: (8, 16), _COLOR: _COLOR_DEPTHS, _GREY: (1, 8, 16)}
+_LONGEST_ROW = 2**25
 _STRAIGHT, _PREMULTIPLIED = 3, 4
 
 
@@ -87,8 +88,9 @@ def _stored(data: bytes, header: _TgaHeader) -> Pixels:
         raise ValueError("not enough image data")
     mode = "1" if header.depth == 1 else ("L", "LA", "RGB", "RGBA")[length - 1]
     if header.kind & _RUNS and header.depth > 1:
-        # As one row, since many writers let a run go on into the next.
-        size = (header.width * header.height, 1)
+        # As one row if Pillow can hold that, since many writers let a run go on into the next.
+        count = header.width * header.height
+        size = (count, 1) if count <= _LONGEST_ROW else (header.width, header.height)
         picture = PIL.Image.frombytes(mode, size, data, "tga_rle", mode, 1, length * 8)
     else:
         picture = PIL.Image.frombytes(mode, (header.width, header.height), data)

@@ -158,7 +158,7 @@ def test_an_svg_keeps_its_alpha_its_entities_and_its_own_links():
     )
     pixels, losses, _ = read("a.svg", b'<!DOCTYPE svg [<!ENTITY c "lime">]>' + svg(body))
     assert [tuple(pixels[1, x]) for x in (0, 2, 4)] == [(*GREEN[:3], 51), CLEAR, BLUE]
-    assert losses == "Loses the vector shapes. Loses the scripts."
+    assert losses == "Loses the scalable outlines. Loses the scripts."
 
 
 def test_an_svg_makes_no_other_file_be_read(tmp_path, monkeypatch):

@@ -41,6 +41,7 @@ from asset_studio.targets.verdict import Asset, Kind
 _SWATCH_SIDE = 96
 _FACE_SIDE = 512
 _SMALLEST_LEVEL = 256
+_DRAWING_SIDE = 1024
 _STILL_TEXTURE_SIDE = 512
 _DECODING_THREADS = 3
 MOST_PACK_MESHES = 256
@@ -111,6 +112,8 @@ class ImagePreview(Preview):
     levels: tuple[Pixels, ...]
     """The pixels, then copies each half as wide as the last."""
     has_alpha: bool
+    enlarged: Pixels | None = None
+    """A small drawing, drawn again at a size that stays sharp when zoomed into."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -261,7 +264,7 @@ def _load(assets: Assets, target: Target, asset: Asset, size: int | None, varian
         case Kind.SOUND:
             return SoundPreview(Waveform(load_audio(assets, asset.path)[0]), file_size=size)
         case Kind.IMAGE:
-            return preview_image(load_image(assets, asset.path)[0], size)
+            return _load_picture(assets, asset.path, size)
         case _:
             if size is None and not is_url(assets.source.root):
                 raise missing(asset.path)
@@ -269,6 +272,13 @@ def _load(assets: Assets, target: Target, asset: Asset, size: int | None, varian
             may_be_text = format_of(asset.path).is_text or 0 < (size or 0) <= MOST_TEXT_BYTES
             found = excerpt(assets.load(asset.path)) if may_be_text else None
             return TextPreview(*found, file_size=size) if found else Preview(file_size=size)
+
+
+def _load_picture(assets: Assets, path: str, size: int | None) -> ImagePreview:
+    preview = preview_image(load_image(assets, path)[0], size)
+    if format_of(path).is_vector and max(preview.image.pixels.shape[:2]) < _DRAWING_SIDE:
+        return replace(preview, enlarged=load_image(assets, path, _DRAWING_SIDE)[0].pixels)
+    return preview
 
 
 def _load_mesh(

@@ -62,7 +62,7 @@ ADVICE = {
     "linked-sky": "Make a real folder, and link or copy the six faces into it.",
     "loose-texture": "Embed it in the meshes that use it.",
     "loose-sky": "Import it as a sky, or move the six faces into sky/NAME/.",
-    "not-an-asset": "Keep it outside the assets folder, or import it if it is a model.",
+    "not-an-asset": "Keep it outside the assets folder, or import it if it is a model or a picture.",
     # Meshes
     "uneven-joint-scale": "Apply the scale in Blender, and key only uniform scale.",
     "lost-weight": "Limit each vertex to four joints, with Limit Total in Blender.",

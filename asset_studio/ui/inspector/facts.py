@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from asset_studio.core.text import capitalised, format_bytes, plural, printable
+from asset_studio.core.text import format_bytes, plural, printable
 from asset_studio.jobs.preview.loading import (
     ImagePreview,
     MeshPreview,
@@ -117,7 +117,7 @@ def _own_facts(preview: Preview | None) -> Iterator[Fact]:
             yield "Format", image.format
             yield "Alpha", "has transparency" if preview.has_alpha else "opaque"
             yield "GPU memory", format_bytes(image.pixels.nbytes)
-            yield "Left out", printable(capitalised("; ".join(image.dropped)))
+            yield "Also holds", printable("; ".join(image.dropped))
             yield "Note", printable(" ".join(image.notes))
 
 

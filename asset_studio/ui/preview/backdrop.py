@@ -106,6 +106,7 @@ class Backdrop(Chooser):
         wanted = self._borrowed or self._chosen
         wanted = wanted if wanted in self._choices else None
         self.setCurrentIndex(self._choices.index(wanted))
+        self.setToolTip(tooltip(f"Sky: {self.currentText()}"))
         if wanted != self.name:
             self.name = wanted
             self._load()

@@ -35,7 +35,7 @@ class ImagePage(PreviewPage):
         fit = local_action(self, "Fit", self.view.fit, "fit-to-screen-outline", ("F", "Home"))
         actual = local_action(self, "Actual Size", self.view.actual_size, "numeric-1-box-outline", "1")
         self.sky_button = tool_button(
-            local_action(self, "Use as the Meshes' Sky", use_as_sky, "panorama-outline")
+            local_action(self, "Use as Sky", use_as_sky, "panorama-outline"), with_text=True
         )
         self.value = text_label("", "dim")
         self.value.setAccessibleName("Value under the cursor")

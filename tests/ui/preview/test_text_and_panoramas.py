@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QFileDialog
 
 from asset_studio.jobs.preview.excerpt import MOST_TEXT_BYTES, excerpt
 from tests.support.gltf import png
-from tests.support.picture_files import exr, ktx2_tri
-from tests.support.previews import LEFT_TILE, Key, colour_name
+from tests.support.picture_files import exr, ktx2_tri, svg
+from tests.support.previews import LEFT_TILE, Key, colour_name, seen
 
 GREEN_SKY = exr({"R": 0, "G": 0.5, "B": 0}, (16, 8))
 
@@ -89,6 +89,17 @@ def test_any_panorama_becomes_the_sky_from_its_own_page(open_studio):
     button.click()
     studio.select("crate")
     assert (sky_colour(studio), studio.page.backdrop.currentText()) == ("green", "wide.png")
+
+
+def test_a_small_drawing_is_sharp_when_enlarged(open_studio):
+    half = svg('<path d="M0 0 H1 L0 1 Z" fill="red"/>', 'viewBox="0 0 1 1"')
+    view = open_studio("a.svg", {"a.svg": half}).pane.image_page.view
+    area, pixels = view.image_rect().toRect().adjusted(9, 9, -9, -9), seen(view)
+    assert (view.preview.image.width, view.preview.image.height) == (1, 1)
+    assert [colour_name(pixels[each.y(), each.x()]) for each in (area.topLeft(), area.bottomRight())] == [
+        "red",
+        "grey",
+    ]
 
 
 def test_a_ktx2_texture_is_drawn_as_authored(open_studio):

@@ -138,6 +138,8 @@ class ImageView(QWidget):
     def _paint_image(self, painter: QPainter, preview: ImagePreview) -> None:
         """Only the visible part of the nearest level, so that the cost is that of the view, not the file."""
         level = preview.levels[min(max(math.floor(-math.log2(self.zoom)), 0), len(preview.levels) - 1)]
+        if preview.enlarged is not None and self.zoom > 1:
+            level = preview.enlarged
         whole = self.image_rect()
         across, down = whole.width() / level.shape[1], whole.height() / level.shape[0]
         seen = QRectF(-whole.x() / across, -whole.y() / down, self.width() / across, self.height() / down)
@@ -149,7 +151,9 @@ class ImageView(QWidget):
             grey = pixels[..., self._channel]
             pixels = np.dstack([grey, grey, grey, np.full_like(grey, 255)])
         place = QRectF(crop.x() * across, crop.y() * down, crop.width() * across, crop.height() * down)
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self.zoom < 1)
+        painter.setRenderHint(
+            QPainter.RenderHint.SmoothPixmapTransform, self.zoom < 1 or level is preview.enlarged
+        )
         painter.drawImage(place.translated(whole.topLeft()), to_qimage(pixels))
 
     def _image_size(self) -> QSizeF:
