@@ -17,17 +17,49 @@ def gltf_side_files(file: InputFile) -> Iterable[str]:
 
 
 def read_obj(file: InputFile) -> Reading:
-    from asset_studio.formats.obj.writer import obj_to_glb
+    from asset_studio.formats.mesh.cache import read_cached
+    from asset_studio.formats.obj.convert import obj_to_glb
 
-    glb, losses = obj_to_glb(file.data, file.path, file.source)
-    return Reading(glb, tuple(losses))
+    return read_cached(file, obj_to_glb)
 
 
 def obj_side_files(file: InputFile) -> Iterable[str]:
-    from asset_studio.formats.obj.materials import obj_text, read_materials
+    from asset_studio.formats.obj.convert import obj_pictures
 
-    materials, _ = read_materials(obj_text(file.data), file.path, file.source)
-    return (each for material in materials.values() for each in material.maps.values())
+    return obj_pictures(file)
+
+
+def read_fbx(file: InputFile) -> Reading:
+    from asset_studio.formats.fbx.convert import fbx_to_glb
+    from asset_studio.formats.mesh.cache import read_cached
+
+    return read_cached(file, fbx_to_glb)
+
+
+def fbx_side_files(file: InputFile) -> Iterable[str]:
+    from asset_studio.formats.fbx.materials import fbx_pictures
+
+    return fbx_pictures(file)
+
+
+def read_ply(file: InputFile) -> Reading:
+    from asset_studio.formats.mesh.cache import read_cached
+    from asset_studio.formats.ply.convert import ply_to_glb
+
+    return read_cached(file, ply_to_glb)
+
+
+def ply_side_files(file: InputFile) -> Iterable[str]:
+    from asset_studio.formats.ply.convert import ply_pictures
+
+    return ply_pictures(file)
+
+
+def read_stl(file: InputFile) -> Reading:
+    from asset_studio.formats.mesh.cache import read_cached
+    from asset_studio.formats.stl import stl_to_glb
+
+    return read_cached(file, stl_to_glb)
 
 
 def read_picture(file: InputFile) -> Reading:

@@ -28,17 +28,16 @@ class Format:
     """What to do instead, where it is not read."""
 
 
-_TO_GLB = "Open it in Blender and export it as glTF Binary (.glb), or look for a glTF or OBJ copy."
+_TO_GLB = "Open it in Blender and export it as glTF Binary (.glb), or look for a glTF, FBX or OBJ copy."
 
 # Where a download has one model in several formats, the first is taken.
 FORMATS = (
     Format((".glb", ".gltf"), Kind.MESH, readers.read_gltf, readers.gltf_side_files, for_games=True),
+    Format((".fbx",), Kind.MESH, readers.read_fbx, readers.fbx_side_files),
     Format((".obj",), Kind.MESH, readers.read_obj, readers.obj_side_files),
-    Format(
-        (".fbx", ".blend", ".dae", ".stl", ".ply", ".3ds", ".max", ".usd", ".usdc", ".usdz", ".vox"),
-        Kind.MESH,
-        remedy=_TO_GLB,
-    ),
+    Format((".ply",), Kind.MESH, readers.read_ply, readers.ply_side_files),
+    Format((".stl",), Kind.MESH, readers.read_stl),
+    Format((".blend", ".dae", ".3ds", ".max", ".usd", ".usdc", ".usdz", ".vox"), Kind.MESH, remedy=_TO_GLB),
     Format(
         (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp"), Kind.IMAGE, readers.read_picture, for_games=True
     ),

@@ -3,6 +3,7 @@ import io
 import numpy as np
 import PIL.Image
 import pytest
+from asset_studio.formats.obj.writer import obj_to_glb
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -11,7 +12,6 @@ from asset_studio.core.gltf.build import decode_model
 from asset_studio.core.gltf.material import AlphaMode, Slot
 from asset_studio.core.images import encode_png
 from asset_studio.core.sources import MemorySource
-from asset_studio.formats.obj.writer import obj_to_glb
 
 SQUARE = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nvn 0 0 1\n"
 TEXTURED = f"mtllib my kit.mtl\n{SQUARE}usemtl wood\nf 1/1/1 2/2/1 3/3/1 4/4/1\n"

@@ -1,177 +1,198 @@
-"""The geometry of a Wavefront OBJ file, as indexed triangles."""
+"""The geometry of a Wavefront OBJ file."""
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
 from asset_studio.core.arrays import Floats, Ints
 from asset_studio.core.color import srgb_to_linear
 from asset_studio.core.errors import AssetError
-from asset_studio.formats.polygons import polygon_normals, triangulate
+from asset_studio.formats.mesh.context import MeshContext
+from asset_studio.formats.mesh.geometry import (
+    UNSTATED,
+    PolygonMesh,
+    WeldedPart,
+    from_top,
+    is_sound,
+    point_cloud,
+    require_count,
+    weld_groups,
+)
+from asset_studio.formats.mesh.numbers import parse_numbers, places_of, respelt, word_starts, words_per_line
+from asset_studio.formats.mesh.polygons import places_in_runs
+from asset_studio.formats.obj.statements import BulkLines, ObjStatement
 
-_CORNER = re.compile(r"(-?\d{1,15})(?:/(-?\d{1,15})?)?(?:/(-?\d{1,15})?)?")
-_TWO_SLASHES = re.compile(r"/[^ /]*/")
-_SCAN_FACES = 20_000
-"""With more faces than this, and no word on normals or smoothing, a mesh is a scan and is shaded smooth."""
-_UNSTATED = -1
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class FaceGroup:
-    """The faces of one object that share a material."""
-
-    object_name: str
-    material: str
-    attributes: dict[str, Floats]
-    """By glTF name."""
-    indices: Ints
-
-
-@dataclass(slots=True)
-class _Faces:
-    """The face lines of one group, before they are parsed."""
-
-    lines: list[str] = field(default_factory=list)
-    states: list[tuple[int, int, int, int]] = field(default_factory=list)
-    """At each face: how many positions, UVs and normals came before it, and its smoothing group."""
+_KEPT = ("o", "g", "s", "usemtl", "mtllib", "#MRGB")
+_LINES_AND_CURVES = ("l", "p", "curv", "curv2", "surf")
+_NO_NUMBER = re.compile(rb"(?<!\S)(?![-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?(?!\S))\S+")
+_COMMENT = re.compile(rb"#[^\n]*")
 
 
-def read_groups(text: str) -> tuple[list[FaceGroup], bool]:
-    """The parts, and whether lines, points or curves were passed over."""
-    rows: dict[str, list[str]] = {"v": [], "vt": [], "vn": []}
-    groups: dict[tuple[str, str], _Faces] = defaultdict(_Faces)
-    smoothing_groups = {"off": 0, "0": 0}
-    object_name, material, smoothing, passed_over = "", "", _UNSTATED, False
-    for line in text.replace("\\\n", " ").replace("\t", " ").split("\n"):
-        keyword, _, rest = line.strip().partition(" ")
-        if keyword in rows:
-            rows[keyword].append(rest.partition("#")[0])
-        elif keyword == "f":
-            faces = groups[object_name, material]
-            faces.lines.append(rest.partition("#")[0])
-            faces.states.append((len(rows["v"]), len(rows["vt"]), len(rows["vn"]), smoothing))
-        elif keyword == "o" or (keyword == "g" and not object_name):
-            object_name = rest.strip()
-        elif keyword == "usemtl":
-            material = rest.strip()
-        elif keyword == "s":
-            smoothing = smoothing_groups.setdefault(rest.strip(), len(smoothing_groups))
-        elif keyword in ("l", "p", "curv", "surf"):
-            passed_over = True
-    tables = _Tables(rows)
-    is_scan = sum(len(faces.lines) for faces in groups.values()) > _SCAN_FACES
-    parts = [part for key, faces in groups.items() if (part := _part(*key, faces, tables, is_scan))]
+class FaceOwner(NamedTuple):
+    """The names that were in force at a face."""
+
+    object_name: str = ""
+    group: str = ""
+    material: str = ""
+
+
+def read_parts(
+    bulk: dict[str, BulkLines], statements: list[ObjStatement], context: MeshContext
+) -> dict[FaceOwner, WeldedPart]:
+    """A file with only vertices is a point cloud."""
+    vertices, widths = _table(bulk["v"], 7)
+    if (widths < 3).any():
+        context.lose("Its vertices of fewer than three numbers were filled up with zeros.")
+    positions = np.where(np.arange(3) < widths[:, None], vertices[:, :3], 0)
+    colors = _colors(vertices, widths, bulk["v"].numbers, statements, context)
+    dropped = {each.keyword: None for each in statements if each.keyword not in _KEPT}
+    has_curves = any(keyword in dropped for keyword in _LINES_AND_CURVES if keyword != "p")
+    parts: dict[FaceOwner, WeldedPart] = {}
+    if len(bulk["f"].numbers):
+        owners, mesh = _polygons(bulk, statements, positions, context)
+        if colors is not None:
+            mesh.values["COLOR_0"] = colors[mesh.vertices]
+        parts = {owners[group]: part for group, part in weld_groups(mesh, context)}
+    elif has_curves:
+        cause = "it has only lines or curves, which are not read"
+        raise AssetError("bad-obj", cause, "Turn them into a mesh, and export it again.")
+    else:
+        dropped.pop("p", None)
+        values = {} if colors is None else {"COLOR_0": colors}
+        if len(bulk["vn"].numbers) == len(positions):
+            values["NORMAL"] = _table(bulk["vn"], 3)[0]
+        if cloud := point_cloud(positions, values, context):
+            parts = {FaceOwner(): cloud}
     if not parts:
-        raise _bad("it has no faces")
-    return parts, passed_over
+        raise _bad("it has no face whose three corners are numbers" if len(positions) else "it has no faces")
+    for keyword in dropped:
+        if keyword in _LINES_AND_CURVES:
+            context.lose("Its lines, points and curves were dropped.")
+        else:
+            context.lose("It goes without the OBJ statements {}.", keyword)
+    return parts
 
 
-class _Tables:
-    """The vertex values that faces refer to by number."""
-
-    def __init__(self, rows: dict[str, list[str]]) -> None:
-        vertices = _numbers(rows["v"], 6, fill=1.0)
-        self.positions = vertices[:, :3]
-        colored = any(len(row.split()) >= 6 for row in rows["v"][:1] + rows["v"][-1:])
-        colors = vertices[:, 3:] / (255 if vertices[:, 3:].max(initial=0) > 2 else 1)
-        self.colors = srgb_to_linear(np.clip(colors, 0, 1)) if colored and colors.min() < 1 else None
-        # OBJ counts V from the bottom, glTF from the top.
-        self.uvs = _numbers(rows["vt"], 2) * (1, -1) + (0, 1)
-        self.normals = _numbers(rows["vn"], 3)
-
-
-def _numbers(rows: Sequence[str], width: int, fill: float = 0.0) -> Floats:
-    words = " ".join(rows).split()
-    counts = np.fromiter(map(len, map(str.split, rows)), np.intp, len(rows))
+def _table(lines: BulkLines, width: int) -> tuple[Floats, Ints]:
+    """A row for each line, filled up with NaN; and how many numbers each line has."""
+    require_count(len(lines.numbers), "vertices")
+    text = respelt(lines.text)
+    counts = words_per_line(text)
     try:
-        values = np.array(words, np.float64)
-    except ValueError as error:
-        raise _bad("a vertex has a value that is not a number") from error
-    table = np.full((len(rows), max(width, min(counts.max(initial=0), 8))), fill)
-    column = np.arange(len(values)) - np.repeat(np.cumsum(counts) - counts, counts)
-    kept = column < table.shape[1]
-    table[np.repeat(np.arange(len(rows)), counts)[kept], column[kept]] = values[kept]
-    # Exporters write "nan" for the normals of faces with no area.
-    numbers: Floats = np.clip(np.nan_to_num(table[:, :width]), -1e18, 1e18)
-    return numbers
+        values = parse_numbers(text).reshape(counts.sum())
+    except ValueError:  # such a word costs only the faces that use it
+        values = parse_numbers(_NO_NUMBER.sub(b"nan", text))
+    table = np.full((len(counts), width), np.nan)
+    if len(counts) and not np.ptp(counts):
+        table[:, : counts[0]] = values.reshape(len(counts), counts[0])[:, :width]
+    else:
+        table[np.arange(width) < counts[:, None]] = values[places_in_runs(counts) < width]
+    return table, counts
 
 
-def _part(object_name: str, material: str, faces: _Faces, tables: _Tables, is_scan: bool) -> FaceGroup | None:
-    sizes = np.fromiter(map(len, map(str.split, faces.lines)), np.intp, len(faces.lines))
-    states = np.repeat(np.array(faces.states), sizes, axis=0)
-    corners = _corners(faces.lines, states[:, :3], tables)
-    whole = np.repeat(sizes >= 3, sizes)
-    corners, smoothing, sizes = corners[whole], states[whole, 3], sizes[sizes >= 3]
-    if not len(sizes):
+def _colors(
+    vertices: Floats, widths: Ints, numbers: Ints, statements: list[ObjStatement], context: MeshContext
+) -> Floats | None:
+    """Linear RGBA, with NaN for a vertex that has none."""
+    colors = np.where(widths[:, None] >= 6, vertices[:, 3:], np.nan)
+    if (colors[:, :3] > 2).any():
+        colors[:, :3] /= 255
+    if (colors[:, 3] > 2).any():
+        colors[:, 3] /= 255
+    # ZBrush follows each tool's vertices with their paint, as hexadecimal mask, red, green and blue.
+    blocks = defaultdict(list)
+    for each in statements:
+        if each.keyword == "#MRGB":
+            blocks[int(np.searchsorted(numbers, each.number))].append(each.rest)
+    digits = {end: "".join(lines) for end, lines in blocks.items()}
+    if sum(map(len, digits.values())) == 8 * len(colors):
+        digits = {len(colors): "".join(digits.values())}
+    for end, block in digits.items():
+        try:
+            paint = np.frombuffer(bytes.fromhex(block), np.uint8).reshape(-1, 4)
+            colors[max(end - len(paint), 0) : end, :3] = paint[:, 1:].reshape(min(end, len(paint)), 3) / 255
+        except ValueError:
+            context.lose('Its "#MRGB" colours were dropped where they do not match its vertices.')
+            continue
+        if (paint[:, 0] != paint[:1, 0]).any():
+            context.lose('The mask in its "#MRGB" lines was dropped.')
+    if np.isnan(colors).all():
         return None
-    vertex, uv, normal = corners.T
-    positions = tables.positions[vertex]
-    smoothing = np.where(smoothing == _UNSTATED, int(is_scan), smoothing)
+    colors[:, :3] = srgb_to_linear(np.clip(colors[:, :3], 0, 1))
+    return colors
+
+
+def _polygons(
+    bulk: dict[str, BulkLines], statements: list[ObjStatement], positions: Floats, context: MeshContext
+) -> tuple[list[FaceOwner], PolygonMesh]:
+    faces = bulk["f"]
+    text = _COMMENT.sub(b"", faces.text) if b"#" in faces.text else faces.text
+    sizes = words_per_line(text)
+    require_count(int(sizes.sum()), "corners of faces")
+    stated, found = _corners(text), {}
+    for column, keyword in enumerate(("v", "vt", "vn")):
+        numbers, index = bulk[keyword].numbers, stated[:, column] - 1
+        if (backwards := index < -1).any():
+            index[backwards] += 1 + np.repeat(np.searchsorted(numbers, faces.numbers), sizes)[backwards]
+        outside = (index < 0) | (index >= len(numbers))
+        if keyword == "v" and outside.any():
+            raise _bad("a face names a vertex that the file does not have")
+        if stated[outside, column].any():
+            context.lose("Faces name {} lines that the file does not have, and go without them.", keyword)
+        found[keyword] = np.where(outside, -1, index)
+    owners, groups, smoothing = _face_states(statements, faces.numbers)
+    mesh = PolygonMesh(positions, found["v"], sizes, groups, smoothing=smoothing)
     # Index -1, for a corner that names none, finds the added row.
-    normals = np.vstack((tables.normals, (0, 0, 0)))[normal]
-    if (unset := ~normals.any(axis=1)).any():
-        normals[unset] = _made_normals(positions, sizes, vertex, smoothing)[unset]
-    attributes = {"POSITION": positions, "NORMAL": _unit(normals)}
-    if (uv >= 0).any():
-        attributes["TEXCOORD_0"] = np.vstack((tables.uvs, (0, 0)))[uv]
-    if tables.colors is not None:
-        attributes["COLOR_0"] = tables.colors[vertex]
-    rows = np.hstack(list(attributes.values())).astype(np.float32)
-    _, first, shared = np.unique(rows.view(f"V{rows[0].nbytes}"), return_index=True, return_inverse=True)
-    welded = {name: values[first].astype(np.float32) for name, values in attributes.items()}
-    return FaceGroup(
-        object_name, material, welded, shared.reshape(-1)[triangulate(positions, sizes)].reshape(-1)
-    )
+    if (found["vt"] >= 0).any():
+        uvs, widths = _table(bulk["vt"], 2)
+        uvs[widths < 2, 1] = 0
+        if not (sound := is_sound(uvs)).all():
+            context.lose("Its UVs that are not numbers became 0.")
+        uvs[~sound] = 0
+        mesh.values["TEXCOORD_0"] = np.vstack((from_top(uvs), [np.nan] * 2))[found["vt"]]
+    if (found["vn"] >= 0).any():
+        mesh.values["NORMAL"] = np.vstack((_table(bulk["vn"], 3)[0], [np.nan] * 3))[found["vn"]]
+    return owners, mesh
 
 
-def _corners(lines: Sequence[str], seen: Ints, tables: _Tables) -> Ints:
-    """(corners, 3): the position, UV and normal of each, from 0, or -1 for none."""
-    stated = _stated_corners(" ".join(lines), len(seen))
-    corners: Ints = np.where(stated < 0, stated + seen, stated - 1)
-    lengths = np.array([len(tables.positions), len(tables.uvs), len(tables.normals)])
-    outside = (corners < 0) | (corners >= lengths)
-    if outside[:, 0].any():
-        raise _bad("a face names a vertex that the file does not have")
-    corners[outside] = -1
+def _corners(text: bytes) -> Ints:
+    """(corners, 3): the position, UV and normal of each as the file numbers them, with 0 for none."""
+    text = text.replace(b"//", b"/0/").replace(b"/ ", b"/0 ").replace(b"/\n", b"/0\n")
+    slashes = places_of("/", text)
+    counts = np.diff(np.searchsorted(slashes, word_starts(text)), append=len(slashes)) + 1
+    corners = np.zeros((len(counts), 3), np.int64)
+    try:
+        corners[np.arange(3) < counts[:, None]] = parse_numbers(text.replace(b"/", b" "), np.int64).reshape(
+            counts.sum()
+        )
+    except ValueError as error:
+        raise _bad("a face has a corner that is not a number") from error
     return corners
 
 
-def _stated_corners(text: str, count: int) -> Ints:
-    """(count, 3) as the file numbers them, with 0 for none."""
-    slashes = text.split(None, 1)[0].count("/") if count else 0
-    numbers = text.replace("//", "/0/").replace("/", " ")
-    # Nearly always every corner has one form, which numpy reads ten times as fast as a pattern does.
-    if (
-        slashes < 3
-        and text.count("/") == slashes * count
-        and (slashes != 1 or _TWO_SLASHES.search(text) is None)
-    ):
-        with suppress(ValueError):
-            table = np.fromstring(numbers, np.int64, sep=" ").reshape(count, slashes + 1)
-            return np.pad(table, ((0, 0), (0, 2 - slashes)))
-    found = _CORNER.findall(text)
-    if len(found) != count:
-        raise _bad("a face has a corner that is not a number")
-    words = np.array(found, "S16").reshape(-1, 3)
-    words[words == b""] = b"0"
-    return words.astype(np.int64)
-
-
-def _made_normals(positions: Floats, sizes: Ints, vertex: Ints, smoothing: Ints) -> Floats:
-    """Each corner's: its face's, or in a smoothing group the sum over the faces around its vertex."""
-    flat = np.repeat(polygon_normals(positions, sizes), sizes, axis=0)
-    _, shared = np.unique(vertex * (smoothing.max() + 1) + smoothing, return_inverse=True)
-    sums = np.stack([np.bincount(shared, axis) for axis in flat.T], axis=1)
-    return np.where((smoothing > 0)[:, None], sums[shared], flat)
-
-
-def _unit(normals: Floats) -> Floats:
-    lengths = np.linalg.norm(normals, axis=1, keepdims=True)
-    return np.where(lengths > 0, normals / np.where(lengths > 0, lengths, 1), (0, 1, 0))
+def _face_states(statements: list[ObjStatement], faces: Ints) -> tuple[list[FaceOwner], Ints, Ints]:
+    """The owners, and each face's owner and smoothing group."""
+    owner, smoothing = FaceOwner(), UNSTATED
+    smoothing_groups = {"off": 0, "0": 0, "": 0}
+    numbers, owners, smoothings = [-1], [owner], [smoothing]
+    for number, keyword, rest in statements:
+        rest = rest.partition(" #")[0].strip()
+        if keyword == "o":
+            owner = FaceOwner(rest, "", owner.material)
+        elif keyword == "g":
+            owner = owner._replace(group=rest)
+        elif keyword == "usemtl":
+            owner = owner._replace(material=rest)
+        elif keyword == "s":
+            smoothing = smoothing_groups.setdefault(rest.lower(), len(smoothing_groups))
+        numbers.append(number)
+        owners.append(owner)
+        smoothings.append(smoothing)
+    indices = {each: at for at, each in enumerate(dict.fromkeys(owners))}
+    latest = np.searchsorted(numbers, faces) - 1
+    return list(indices), np.array([indices[each] for each in owners])[latest], np.array(smoothings)[latest]
 
 
 def _bad(cause: str) -> AssetError:

@@ -1,84 +1,139 @@
-"""The materials of a Wavefront OBJ file, and the side files that they name."""
+"""What the statements of an .mtl material mean in glTF."""
 
-import contextlib
 import math
-import ntpath
-import re
-from dataclasses import dataclass, field
-from urllib.parse import quote
 
-from asset_studio.core.errors import AssetError
-from asset_studio.core.files import decode_text
-from asset_studio.core.paths import side_path
-from asset_studio.core.sources import Source
+import numpy as np
 
-_LIBRARY = re.compile(r"^[ \t]*mtllib[ \t]+(.+?)[ \t]*$", re.MULTILINE)
-_MAP_OPTIONS = re.compile(r"(?:-(?:[ost]|mm)(?:\s+[-+.\d]+){1,3}\s+|-[a-z]+\s+\S+\s+)*")
-_OTHER_MAPS = ("bump", "norm", "disp", "decal", "refl")
+from asset_studio.formats.mesh.context import MeshContext
+from asset_studio.formats.mesh.material import (
+    MapPlacement,
+    MapRole,
+    PictureReference,
+    Rgb,
+    StatedMap,
+    StatedMaterial,
+    share,
+)
+from asset_studio.formats.obj.library import MapStatement, MtlEntry, mtl_numbers
 
-
-@dataclass(slots=True)
-class ObjMaterial:
-    """One material of an .mtl file."""
-
-    values: dict[str, list[float]] = field(default_factory=dict)
-    """By keyword, in lower case."""
-    maps: dict[str, str] = field(default_factory=dict)
-    """By keyword, in lower case: a path in the source, which may not exist."""
-
-    def number(self, keyword: str, default: float) -> float:
-        return self.values.get(keyword, [default])[0]
-
-    def color(self, keyword: str, default: float) -> list[float]:
-        values = self.values.get(keyword, [default])
-        return [min(max(value, 0), 1) for value in (values[:3] if len(values) >= 3 else values[:1] * 3)]
-
-
-def obj_text(data: bytes) -> str:
-    try:
-        return decode_text(data)
-    except AssetError:  # older tools write their system's code page
-        return decode_text(data.decode("latin-1").encode())
-
-
-def read_materials(text: str, path: str, source: Source) -> tuple[dict[str, ObjMaterial], list[str]]:
-    """The materials by name, and the libraries that could not be read."""
-    materials: dict[str, ObjMaterial] = {}
-    unread = []
-    for line in _LIBRARY.findall(text):
-        # The format allows several names on a line, and exporters write one name with spaces.
-        for name in [line] if source.stamp(_locate(line, path, source)) else line.split():
-            library = _locate(name, path, source)
-            try:
-                materials |= _parse(obj_text(source.read(library)), library, source)
-            except AssetError:
-                unread.append(name)
-    return materials, unread
+# Of two maps for one role, the first here is taken.
+_ROLES = {
+    "map_kd": MapRole.COLOR,
+    "map_d": MapRole.OPACITY,
+    "map_opacity": MapRole.OPACITY,
+    "map_pr": MapRole.ROUGHNESS,
+    "map_ns": MapRole.ROUGHNESS,
+    "map_pm": MapRole.METALLIC,
+    "map_ke": MapRole.EMISSION,
+    "norm": MapRole.NORMAL,
+    "map_kn": MapRole.NORMAL,
+    "map_normal": MapRole.NORMAL,
+    "map_bump": MapRole.BUMP,
+    "bump": MapRole.BUMP,
+    "map_ao": MapRole.OCCLUSION,
+}
+_BLENDER_ROLES = _ROLES | {"map_refl": MapRole.METALLIC, "refl": MapRole.METALLIC}
+_CHANNELS = {"r": 0, "g": 1, "l": 1, "b": 2, "m": 3}
+_READ = ("kd", "ke", "ns", "d", "tr", "pr", "pm", "pc", "pcr", "ps")
+# What exporters write for a material that has none of the effect, or glTF's own amount of it.
+_PLAIN_VALUES = {
+    "ka": (0, 1),
+    "ks": (0, 0.5),
+    "ni": (0, 1, 1.45, 1.5),
+    "tf": (0, 1),
+    "illum": (1, 2),
+    "aniso": (0,),
+    "anisor": (0,),
+}
+_PLAIN_OPTIONS = {"blendu": "on", "blendv": "on", "cc": "off"}
 
 
-def _parse(text: str, path: str, source: Source) -> dict[str, ObjMaterial]:
-    materials: dict[str, ObjMaterial] = {}
-    material = ObjMaterial()
-    for line in text.split("\n"):
-        keyword, _, rest = line.strip().replace("\t", " ").partition(" ")
-        keyword, rest = keyword.lower(), rest.strip()
-        if keyword == "newmtl":
-            material = materials[rest] = ObjMaterial()
-        elif rest and (keyword.startswith("map_") or keyword in _OTHER_MAPS):
-            material.maps[keyword] = _locate(_MAP_OPTIONS.sub("", rest, count=1), path, source)
-        else:
-            with contextlib.suppress(ValueError):
-                values = [float(word) for word in rest.partition("#")[0].split()]
-                if values and all(map(math.isfinite, values)):
-                    material.values[keyword] = values
-    return materials
+def stated_material(entry: MtlEntry, context: MeshContext) -> StatedMaterial:
+    """Blender's reading of the format: a map replaces its value, and Ns runs to 1000."""
+    values = {keyword: numbers for keyword, text in entry.values.items() if (numbers := mtl_numbers(text))}
+
+    def number(keyword: str, default: float) -> float:
+        return values.get(keyword, [default])[0]
+
+    def color(keyword: str, default: float) -> Rgb:
+        stated = values.get(keyword, [default])
+        red, green, blue = stated[:3] if len(stated) >= 3 else stated[:1] * 3
+        return red, green, blue
+
+    material = StatedMaterial(
+        entry.name,
+        color("kd", 0.8),
+        opacity=number("d", 1 - number("tr", 0)),
+        metallic=number("pm", 0),
+        roughness=number("pr", 1 - math.sqrt(share(number("ns", 0) / 1000))),
+        emission=color("ke", 0),
+    )
+    material.add_coat(number("pc", 0), number("pcr", 0))
+    material.add_sheen(color("ps", 0), 0.5)
+    kept = {keyword for keyword in values if keyword in _READ}
+    # Maya states transparency only as Tf, and 3ds Max repeats it there.
+    if not np.ptp(passed := color("tf", 1)):
+        if passed[0] > 0 and not kept & {"d", "tr"}:
+            material.opacity = passed[0]
+        kept |= (
+            {"tf"} if math.isclose(passed[0], material.opacity, abs_tol=0.01) and "tf" in values else set()
+        )
+    kept |= {"ka"} if "ka" in values and values["ka"] == values.get("kd") else set()
+    kept |= {
+        keyword
+        for keyword, numbers in values.items()
+        if len(set(numbers)) == 1 and numbers[0] in _PLAIN_VALUES.get(keyword, ())
+    }
+    kept |= _add_maps(material, entry, context)
+    for keyword, spelling in entry.spellings.items():
+        if keyword not in kept:
+            context.lose("Its materials go without the statements {}.", spelling)
+    return material
 
 
-def _locate(name: str, beside: str, source: Source) -> str:
-    """Exporters often write a path on their own machine. The file is then looked for beside the model."""
-    name = name.strip('"')
-    paths = []
-    for candidate in (name, ntpath.basename(name)):
-        with contextlib.suppress(AssetError):
-            paths.append(side_path(beside, quote(candidate)))
-    return next((path for path in paths if source.stamp(path)), paths[0] if paths else "?")
+def _add_maps(material: StatedMaterial, entry: MtlEntry, context: MeshContext) -> set[str]:
+    """Gives the keywords that were carried over."""
+    taken: dict[MapRole, str] = {}
+    kept = set()
+    # 3ds Max writes the colour map as the ambient one too, and the bump map under both its keywords.
+    roles = (_BLENDER_ROLES if entry.is_from_blender else _ROLES) | {"map_ka": MapRole.COLOR}
+    for keyword, role in roles.items():
+        if (statement := entry.maps.get(keyword)) is None:
+            continue
+        if role not in taken and keyword != "map_ka":
+            taken[role] = statement.name
+            # Shininess is the opposite of roughness, but Blender writes its roughness map there as it is.
+            is_gloss = keyword == "map_ns" and not entry.is_from_blender
+            material.maps[role] = _stated_map(statement, entry.library, role, is_gloss, context)
+            if role in (MapRole.NORMAL, MapRole.BUMP) and "bm" in statement.options:
+                material.normal_scale = _padded(statement.options["bm"], 1)[0]
+        if statement.name == taken.get(role):
+            kept.add(keyword)
+    return kept
+
+
+def _stated_map(
+    statement: MapStatement, library: str, role: MapRole, is_gloss: bool, context: MeshContext
+) -> StatedMap:
+    options = statement.options
+    is_relief = role in (MapRole.NORMAL, MapRole.BUMP)
+    is_single = not is_relief and role not in (MapRole.COLOR, MapRole.EMISSION)
+    channel = _CHANNELS.get(options.get("imfchan", "")) if is_single else None
+    base, gain = (0, 1) if is_relief else _padded(options.get("mm", "0"), 1)
+    kept = {"o", "s", "clamp", "bm" if is_relief else "mm", "" if channel is None else "imfchan"}
+    for option, value in options.items():
+        numbers = mtl_numbers(value)
+        is_plain = {"t": not any(numbers), "bm": numbers == [1], "mm": numbers == [0, 1]}.get(option)
+        if option not in kept and not is_plain and _PLAIN_OPTIONS.get(option) != value:
+            context.lose("Its maps go without the options {}.", f"-{option}")
+    clamped = options.get("clamp") == "on"
+    placement = MapPlacement(
+        _padded(options.get("o", ""), 0), _padded(options.get("s", ""), 1), clamped=(clamped, clamped)
+    )
+    levels = (1 - base, -gain) if is_gloss else (base, gain)
+    return StatedMap(PictureReference((statement.name,), library), placement, channel, levels)
+
+
+def _padded(text: str, default: float) -> tuple[float, float]:
+    first, second, *_ = [*mtl_numbers(text), default, default]
+    return first, second

@@ -1,0 +1,77 @@
+"""What one model's conversion looks up, loses and guesses."""
+
+import hashlib
+import posixpath
+from typing import NamedTuple
+
+from asset_studio.core.errors import AssetError
+from asset_studio.core.text import listing
+from asset_studio.formats.reading import InputFile, Reading
+from asset_studio.formats.side_files import SideFileFinder
+
+_MOST_NAMES = 12
+
+
+class SideFileLookup(NamedTuple):
+    """One search for a side file, and its result."""
+
+    named: str
+    beside: str
+    path: str | None
+    digest: str
+    """Of the file's content. It is empty if there is none to read."""
+
+
+class MeshContext:
+    """Gives a mesh reader its file and side files, and collects what it has to report."""
+
+    def __init__(self, file: InputFile) -> None:
+        self.file = file
+        self.stem = posixpath.splitext(posixpath.basename(file.path))[0]
+        self.lookups: dict[tuple[str, str], SideFileLookup] = {}
+        self._finder = SideFileFinder(file.source)
+        self._losses: dict[str, list[str]] = {}
+        self._notes: dict[str, list[str]] = {}
+
+    def find(self, named: str, beside: str) -> str | None:
+        """The path of a side file that can be read."""
+        lookup = self.look_up(named, beside)
+        return lookup.path if lookup.digest else None
+
+    def look_up(self, named: str, beside: str) -> SideFileLookup:
+        if (named, beside) not in self.lookups:
+            path = self._finder.find(named, beside)
+            self.lookups[named, beside] = SideFileLookup(named, beside, path, self._digest(path))
+        return self.lookups[named, beside]
+
+    def lose(self, sentence: str, *names: str) -> None:
+        """`{}` stands for the names from every call with that sentence."""
+        self._losses.setdefault(sentence, []).extend(names)
+
+    def note(self, sentence: str, *names: str) -> None:
+        """As `lose`, for a guess."""
+        self._notes.setdefault(sentence, []).extend(names)
+
+    def reading(self, glb: bytes) -> Reading:
+        return Reading(glb, _sentences(self._losses), self._finder.notes + _sentences(self._notes))
+
+    def _digest(self, path: str | None) -> str:
+        try:
+            return hashlib.sha256(self.file.source.read(path)).hexdigest() if path else ""
+        except AssetError:
+            return ""
+
+
+def stated_path(named: str, beside: str) -> str:
+    """Where a side file that was not found was meant to be. One outside the source is taken to lie beside."""
+    folder, written = posixpath.dirname(beside), named.replace("\\", "/")
+    path = posixpath.normpath(posixpath.join(folder, written))
+    is_outside = path.startswith(("/", "../")) or ":" in written
+    return posixpath.join(folder, posixpath.basename(written)) if is_outside else path
+
+
+def _sentences(found: dict[str, list[str]]) -> tuple[str, ...]:
+    return tuple(
+        sentence.replace("{}", listing(names, _MOST_NAMES), 1) if names else sentence
+        for sentence, names in found.items()
+    )

@@ -1,0 +1,1 @@
+"""PLY, the polygon format of scanners."""
