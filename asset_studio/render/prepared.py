@@ -6,11 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from asset_studio.core.arrays import Floats, Ints, Pixels
-from asset_studio.core.gltf.material import LINEAR, NEAREST, Picture
+from asset_studio.core.gltf.material import LINEAR, NEAREST, Picture, map_content
 from asset_studio.core.gltf.model import Model, Node, Skin
 from asset_studio.core.gltf.pose import Pose, pose_at
+from asset_studio.core.resizing import PixelContent, resized
 from asset_studio.render.geometry import Boxes, Geometry, build_geometry, joint_boxes, rigid_box
-from asset_studio.render.mipmaps import fitted, mip_chain
+from asset_studio.render.mipmaps import mip_chain
+from asset_studio.render.skeleton import bare_joints, joint_places
 
 MAX_TEXTURE = 4096
 
@@ -42,18 +44,22 @@ class PreparedModel:
     rest: Pose
     bounds: tuple[Floats, Floats]
     """Of the rest pose."""
+    bare_joints: Ints
+    """Drawn as a skeleton, for want of a mesh."""
 
 
 def prepare(model: Model, max_texture: int = MAX_TEXTURE) -> PreparedModel:
     """Textures longer than `max_texture` are scaled down."""
-    pictures = _fitted_pictures(model, max_texture)
+    pictures = _decoded_pictures(model, max_texture)
     parts = _parts(model, pictures)
     boxes = _part_boxes(parts)
-    rest = pose_at(model)
+    rest, joints = pose_at(model), bare_joints(model)
+    places = joint_places(rest, joints) if len(joints) else np.zeros((0, 3))
+    extent = (places.min(axis=0), places.max(axis=0)) if len(places) else (np.zeros(3), np.zeros(3))
     return PreparedModel(
         model=model,
         parts=parts,
-        textures=_textures(model, pictures),
+        textures=_textures(model, pictures, max_texture),
         boxes=Boxes(
             np.concatenate([np.zeros(0, np.intp), *(each.matrices for each in boxes)]),
             np.concatenate([np.zeros((0, 3)), *(each.low for each in boxes)]),
@@ -61,7 +67,8 @@ def prepare(model: Model, max_texture: int = MAX_TEXTURE) -> PreparedModel:
         ),
         box_starts=np.cumsum([0, *(len(each.matrices) for each in boxes)])[:-1],
         rest=rest,
-        bounds=rest.bounds() or (np.zeros(3), np.zeros(3)),
+        bounds=rest.bounds() or extent,
+        bare_joints=joints,
     )
 
 
@@ -96,22 +103,29 @@ def _part_boxes(parts: Iterable[PreparedPart]) -> list[Boxes]:
     return boxes
 
 
-def _fitted_pictures(model: Model, max_texture: int) -> dict[Picture, Pixels]:
-    """Those that decode."""
+def _decoded_pictures(model: Model, max_texture: int) -> dict[Picture, Pixels]:
     # A full-size view keeps the decoded image, which the inspector shows too.
     images = {
         each: each.draft(max_texture) if max_texture < MAX_TEXTURE else each.image for each in model.pictures
     }
-    return {picture: fitted(image.pixels, max_texture) for picture, image in images.items() if image}
+    return {picture: image.pixels for picture, image in images.items() if image}
 
 
-def _textures(model: Model, pictures: Mapping[Picture, Pixels]) -> dict[TextureKey, tuple[Pixels, ...]]:
-    textures: dict[TextureKey, tuple[Pixels, ...]] = {}
+def _textures(
+    model: Model, pictures: Mapping[Picture, Pixels], max_texture: int
+) -> dict[TextureKey, tuple[Pixels, ...]]:
+    uses: dict[TextureKey, set[PixelContent]] = {}
+    mipmapped: set[TextureKey] = set()
     for material in model.materials:
         for slot, texture in material.declared_maps.items():
             if texture.picture in pictures:
                 key = (texture.picture, slot.srgb)
-                levels = textures.setdefault(key, (pictures[texture.picture],))
-                if len(levels) == 1 and texture.sampler.min_filter not in (NEAREST, LINEAR):
-                    textures[key] = mip_chain(levels[0], slot.srgb)
+                uses.setdefault(key, set()).add(map_content(slot, material.alpha_mode))
+                if texture.sampler.min_filter not in (NEAREST, LINEAR):
+                    mipmapped.add(key)
+    textures = {}
+    for (picture, srgb), contents in uses.items():
+        height, width = (min(side, max_texture) for side in pictures[picture].shape[:2])
+        pixels = resized(pictures[picture], width, height, min(contents))
+        textures[picture, srgb] = mip_chain(pixels, srgb) if (picture, srgb) in mipmapped else (pixels,)
     return textures

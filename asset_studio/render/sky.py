@@ -1,20 +1,22 @@
 """A sky as a backdrop and as light. CPU work, for any thread."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
 
 from asset_studio.core.arrays import Floats, Pixels
+from asset_studio.core.caching import cached_property
 from asset_studio.core.color import srgb_to_linear
+from asset_studio.core.resizing import PixelContent, resized
 from asset_studio.core.sky import FACES, Sky, face_directions
-from asset_studio.render.mipmaps import resized
 
 MAX_FACE = 2048
 
 _LIGHT_SIZES = (256, 128, 64, 32, 16, 8, 4)
 _SOURCE_SIZE = 16  # what the rough levels and the irradiance are summed over
 _SHARP_LEVELS = 3  # their lobes are about one texel wide, so halving is filter enough
+_TEXELS_AT_ONCE = 32  # their lobes then stay in the processor's cache
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -45,9 +47,7 @@ def prepare_sky(sky: Sky, max_face: int = MAX_FACE) -> PreparedSky:
 def prepare_backdrop(sky: Sky, max_face: int = MAX_FACE) -> PreparedSky:
     """An odd-sized face is stretched, and a missing one hatched."""
     size = min(max((max(face.width, face.height) for face in sky.faces.values()), default=256), max_face)
-    faces = (
-        resized(sky.faces[name].pixels, size, size) if name in sky.faces else _hatch(size) for name in FACES
-    )
+    faces = (_square(sky.faces[name].pixels, size) if name in sky.faces else _hatch(size) for name in FACES)
     return PreparedSky(tuple(faces))
 
 
@@ -55,6 +55,10 @@ def irradiance_terms(normals: Floats) -> Floats:
     """(n, 3) to (n, 9): the spherical harmonics up to the second band, unscaled."""
     x, y, z = normals.T
     return np.stack([np.ones_like(x), x, y, z, x * y, y * z, x * z, 3 * z * z - 1, x * x - y * y], axis=1)
+
+
+def _square(face: Pixels, size: int) -> Pixels:
+    return resized(face, size, size, PixelContent.OPAQUE_COLOR)
 
 
 def _hatch(size: int) -> Pixels:
@@ -66,7 +70,7 @@ def _hatch(size: int) -> Pixels:
 def _prefilter(faces: tuple[Pixels, ...]) -> SkyLight:
     to_linear = srgb_to_linear(np.linspace(0, 1, 256)).astype(np.float32)
     size = _LIGHT_SIZES[0]
-    halves: list[Floats] = [to_linear[np.stack([resized(face, size, size) for face in faces])]]
+    halves: list[Floats] = [to_linear[np.stack([_square(face, size) for face in faces])]]
     while halves[-1].shape[1] > _SOURCE_SIZE:
         rows = halves[-1][:, ::2] + halves[-1][:, 1::2]
         halves.append((rows[:, :, ::2] + rows[:, :, 1::2]) / 4)
@@ -85,13 +89,18 @@ def _convolve(source: Floats, level: int) -> Floats:
     size, alpha_squared = _LIGHT_SIZES[level], _roughness(level) ** 4
     directions, solid_angles = _source_texels()
     weighted = np.column_stack([source[:, :3], np.ones(len(source), np.float32)]) * solid_angles[:, None]
-    faces = []
-    for face in FACES:
-        cosines = np.maximum(face_directions(face, size).reshape(-1, 3) @ directions.T, 0)
-        spread = (cosines + 1) * ((alpha_squared - 1) / 2) + 1
-        sums = (cosines / (spread * spread)) @ weighted
-        faces.append((sums / sums[:, 3:]).reshape(size, size, 4))
-    return np.stack(faces)
+    normals = np.concatenate([face_directions(face, size).reshape(-1, 3) for face in FACES])
+    sums = np.empty((len(normals), 4), np.float32)
+    for start in range(0, len(normals), _TEXELS_AT_ONCE):
+        block = slice(start, start + _TEXELS_AT_ONCE)
+        cosines = normals[block] @ directions.T
+        cosines *= cosines > 0
+        spread = cosines * ((alpha_squared - 1) / 2)
+        spread += (alpha_squared + 1) / 2
+        spread *= spread
+        cosines /= spread
+        sums[block] = cosines @ weighted
+    return (sums / sums[:, 3:]).reshape(len(FACES), size, size, 4)
 
 
 def _irradiance(source: Floats) -> Floats:

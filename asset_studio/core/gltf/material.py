@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import cached_property
 
+from asset_studio.core.caching import cached_property
 from asset_studio.core.errors import AssetError
 from asset_studio.core.images import Image, decode_image
+from asset_studio.core.resizing import PixelContent
 
 REPEAT, CLAMP, MIRROR = 10497, 33071, 33648
 NEAREST, LINEAR, LINEAR_MIPMAP_LINEAR = 9728, 9729, 9987
@@ -15,6 +16,8 @@ _JPEG = b"\xff\xd8"
 
 
 class Slot(StrEnum):
+    """What a material uses a map for."""
+
     BASE_COLOR = "base_color"
     METALLIC_ROUGHNESS = "metallic_roughness"
     NORMAL = "normal"
@@ -27,9 +30,18 @@ class Slot(StrEnum):
 
 
 class AlphaMode(StrEnum):
+    """What a material makes of its base colour's alpha."""
+
     OPAQUE = "OPAQUE"
     MASK = "MASK"
     BLEND = "BLEND"
+
+
+def map_content(slot: Slot, alpha_mode: AlphaMode) -> PixelContent:
+    """How a material's map must be averaged when it is resized."""
+    if slot is Slot.BASE_COLOR and alpha_mode is not AlphaMode.OPAQUE:
+        return PixelContent.COLOR
+    return PixelContent.OPAQUE_COLOR if slot.srgb else PixelContent.DATA
 
 
 class Picture:
@@ -38,6 +50,11 @@ class Picture:
     def __init__(self, name: str, data: bytes | memoryview | AssetError) -> None:
         self.name = name
         self.data = data
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A copy has what was decoded and none of the bytes, so the window can run no decoder on it."""
+        withheld = AssetError("not-decoded", "it was not decoded")
+        return Picture, (self.name, withheld), {"_outcome": vars(self).get("_outcome", withheld)}
 
     @property
     def image(self) -> Image | None:
@@ -58,6 +75,10 @@ class Picture:
         except AssetError:
             return self.image
 
+    def release(self) -> None:
+        """Frees the decoded image. It is decoded again if it is asked for."""
+        vars(self).pop("_outcome", None)
+
     @cached_property
     def _outcome(self) -> Image | AssetError:
         try:
@@ -73,7 +94,7 @@ class Picture:
 
 @dataclass(frozen=True, slots=True)
 class Sampler:
-    """OpenGL's enum values, as glTF stores them."""
+    """How a map is filtered and wrapped: OpenGL's enum values, as glTF stores them."""
 
     mag_filter: int = LINEAR
     min_filter: int = LINEAR_MIPMAP_LINEAR
@@ -83,6 +104,8 @@ class Sampler:
 
 @dataclass(frozen=True, slots=True)
 class TextureMap:
+    """A picture, and how a material lays it on a surface."""
+
     picture: Picture
     sampler: Sampler = Sampler()
     uv_set: int = 0
@@ -92,7 +115,7 @@ class TextureMap:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Material:
-    """The defaults are glTF's default material. Colours are linear."""
+    """How a surface is shaded. The defaults are glTF's default material. Colours are linear."""
 
     name: str = ""
     base_color: tuple[float, float, float, float] = (1.0, 1.0, 1.0, 1.0)

@@ -6,17 +6,20 @@ import stat
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from asset_studio.core.errors import AssetError, naming
 from asset_studio.core.files import read_error
 from asset_studio.core.images import decode_image, image_size
-from asset_studio.core.sources import FolderSource, Source, ZipSource
+from asset_studio.core.sources import FolderSource, Source, ZipSource, require_zip_limits
 from asset_studio.formats.load import read_for_games, read_image
 from asset_studio.formats.table import format_of, readable_kind, suffix_of, why_unread
 from asset_studio.jobs.importing.candidate import Candidate
 from asset_studio.jobs.importing.models import fold_copies, is_showcase, is_spare_map, model_stem, side_files
+from asset_studio.jobs.importing.stems import GENERIC_STEMS, telling_folder, told_apart
 from asset_studio.jobs.progress import Progress
+from asset_studio.jobs.workers.running import Runner, run_here
 from asset_studio.repair.sky.face_names import face_sets
 from asset_studio.repair.sky.layouts import has_holes, layout_of, looks_like_sky
 from asset_studio.targets.verdict import Kind
@@ -24,6 +27,7 @@ from asset_studio.targets.verdict import Kind
 _ORDER = (Kind.MESH, Kind.SKY, Kind.SOUND, Kind.IMAGE, Kind.FILE)
 _COMPANIONS = (".bin", ".mtl")
 _FOLDERS_UP = 2
+_MOST_ZIPS_DEEP = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +39,8 @@ class _Download:
     files: Sequence[str]
     picked: bool = False
     """The user named each file, so none is passed over without a word."""
+    depth: int = 0
+    """How many zips it is inside, itself included."""
 
     def candidate(
         self,
@@ -46,12 +52,15 @@ class _Download:
         problem: AssetError | None = None,
     ) -> Candidate:
         stem = model_stem(path)
-        # So Sketchfab names every model. Its licence tells that the folder is the download's own.
-        licence = posixpath.join(posixpath.dirname(path), "license.txt")
-        if stem == "scene" and kind is Kind.MESH and (not self.picked or self.source.stamp(licence)):
-            stem = self.folder_name(path)
         origin = str(self.place / path)
+        if kind is Kind.MESH and stem.casefold() in GENERIC_STEMS and not self._is_own_scene(path):
+            stem = telling_folder(origin) or stem
         return Candidate(self.source, (path,), stem, kind, origin, tuple(copies), can_be_sky, problem)
+
+    def _is_own_scene(self, path: str) -> bool:
+        """One that the user picked may be a level. Sketchfab's licence beside it tells that it is not."""
+        licence = posixpath.join(posixpath.dirname(path), "license.txt")
+        return self.picked and model_stem(path) == "scene" and not self.source.stamp(licence)
 
     def folder_name(self, path: str) -> str:
         folder = posixpath.basename(posixpath.dirname(path))
@@ -59,19 +68,23 @@ class _Download:
 
 
 def discover(
-    paths: Sequence[Path], as_kind: Kind | None = None, progress: Progress | None = None
+    paths: Sequence[Path],
+    as_kind: Kind | None = None,
+    progress: Progress | None = None,
+    run: Runner = run_here,
 ) -> list[Candidate]:
     """Meshes, skies, sounds, then images. `as_kind` overrules what each picture is taken for."""
-    search = _Finder(as_kind, progress or Progress())
+    search = _Finder(as_kind, progress or Progress(), run)
     search.progress.start(0, "Looking through the files")
-    found = [candidate for download in _downloads(paths) for candidate in search.through(download)]
+    found = [candidate for download in _downloads(paths, run) for candidate in search.through(download)]
+    found = told_apart(found, run)
     found += [candidate for path in dict.fromkeys(paths) for candidate in _locked_folders(path)]
     return sorted(
         found, key=lambda each: (each.problem is not None, _ORDER.index(each.kind), each.stem.lower())
     )
 
 
-def _downloads(paths: Sequence[Path]) -> list[_Download]:
+def _downloads(paths: Sequence[Path], run: Runner) -> list[_Download]:
     """Picked files come first: after `import *`, their textures may lie in one of the folders."""
     picked: dict[Path, list[str]] = defaultdict(list)
     folders = []
@@ -86,7 +99,7 @@ def _downloads(paths: Sequence[Path]) -> list[_Download]:
             folders.append(_Download(source, path, _listed(source)))
         elif not path.name.startswith("._"):
             picked[path.parent].append(path.name)
-    return [_picked(folder, names) for folder, names in picked.items()] + folders
+    return [_picked(folder, names, run) for folder, names in picked.items()] + folders
 
 
 def _locked_folders(path: Path) -> Iterator[Candidate]:
@@ -100,7 +113,7 @@ def _locked_folders(path: Path) -> Iterator[Candidate]:
             yield Candidate(FolderSource(path), (name,), name, Kind.FILE, error.filename, problem=problem)
 
 
-def _picked(folder: Path, names: list[str]) -> _Download:
+def _picked(folder: Path, names: list[str], run: Runner) -> _Download:
     """Reaches up for `../textures/a.png`. Only for pictures: a model must not pull private files in."""
     here, real = _Download(FolderSource(folder), folder, names, True), folder.resolve()
     if not (above := real.parents[:_FOLDERS_UP]):
@@ -111,7 +124,7 @@ def _picked(folder: Path, names: list[str]) -> _Download:
         each
         for path in paths
         if readable_kind(path) is Kind.MESH
-        for each in side_files(source, path, ())
+        for each in side_files(source, path, (), run)
         if not each.startswith(prefix)
     ]
     if any(map(source.stamp, outside)) and all(map(_is_picture, outside)):
@@ -135,15 +148,20 @@ def _is_litter(name: str) -> bool:
 class _Finder:
     """Finds the candidates of downloads, leaving out their models' own textures."""
 
-    def __init__(self, as_kind: Kind | None, progress: Progress) -> None:
+    def __init__(self, as_kind: Kind | None, progress: Progress, run: Runner) -> None:
         self.progress = progress
+        self._run = run
+        self._zipped = (0, 0)
+        """The files and bytes of the outermost zip so far."""
         self._as_kind = as_kind
         self._textures: set[tuple[str, int | None]] = set()
         """By file name and size, since kits put a copy beside each format."""
 
     def through(self, download: _Download) -> Iterator[Candidate]:
         files = download.files
-        models = fold_copies(path for path in files if format_of(path).kind is Kind.MESH)
+        models = fold_copies(
+            download.source, (path for path in files if format_of(path).kind is Kind.MESH), self._run
+        )
         pictures = list(filter(_is_picture, files))
         self.progress.total += len(models) + len(pictures)
         for best, *copies in models:
@@ -170,12 +188,16 @@ class _Finder:
     def _note_textures(self, source: Source, copies: list[str], pictures: list[str]) -> None:
         for path in [each for each in copies if readable_kind(each)] or copies:
             self.progress.check()
-            self._textures |= {_identity(source, each) for each in side_files(source, path, pictures)}
+            self._textures |= {
+                _identity(source, each) for each in side_files(source, path, pictures, self._run)
+            }
         self.progress.advance()
 
     def _pictures(self, download: _Download, paths: list[str]) -> Iterator[Candidate]:
         sets = [] if self._as_kind is Kind.IMAGE else list(face_sets(paths))
-        sets = [each for each in sets if self._as_kind or not _is_sprite(download.source, each[1][0])]
+        sets = [
+            each for each in sets if self._as_kind or not _is_sprite(download.source, each[1][0], self._run)
+        ]
         for name, faces in sets:
             origin = str((download.place / faces[0]).parent)
             yield Candidate(download.source, faces, name or download.folder_name(faces[0]), Kind.SKY, origin)
@@ -183,7 +205,7 @@ class _Finder:
         for path in paths:
             self.progress.check()
             if path not in taken:
-                yield _picture(download, path, self._as_kind)
+                yield _picture(download, path, self._as_kind, self._run)
             self.progress.advance()
 
     def _other(self, download: _Download, path: str, has_models: bool) -> Iterator[Candidate]:
@@ -201,25 +223,37 @@ class _Finder:
             yield download.candidate(path, Kind.FILE, problem=problem)
 
     def _zip(self, outer: _Download, path: str) -> Iterator[Candidate]:
+        """A zip and all those inside it share one zip's limits."""
         try:
-            if isinstance(outer.source, ZipSource):
-                raise AssetError(
-                    "nested-zip", "it is a zip inside a zip", "Unpack the outer one, and import that."
-                )
-            source = ZipSource(outer.place / path)
-            files = _listed(source)
+            if not isinstance(outer.source, ZipSource):
+                source, self._zipped = ZipSource(outer.place / path), (0, 0)
+            elif outer.depth < _MOST_ZIPS_DEEP:
+                require_zip_limits(*self._zipped)
+                source = outer.source.nested(path)
+            else:
+                cause = f"it lies inside {outer.depth} other zips"
+                raise AssetError("nested-zip", cause, "Unpack the outer ones, and import that.")
+            sizes = source.sizes
+            self._zipped = self._zipped[0] + len(sizes), self._zipped[1] + sum(sizes)
+            require_zip_limits(*self._zipped)
         except AssetError as error:
             yield outer.candidate(path, Kind.FILE, problem=error)
         else:
-            yield from self.through(_Download(source, outer.place / path, files))
+            yield from self.through(
+                _Download(source, outer.place / path, _listed(source), depth=outer.depth + 1)
+            )
 
 
-def _is_sprite(source: Source, path: str) -> bool:
+def _is_sprite(source: Source, path: str, run: Runner) -> bool:
     """Arrows and characters also come as left, right, up, down, front and back."""
     try:
-        return has_holes(read_image(source, path)[0].pixels)
+        return run(partial(_has_holes, source, path), path)
     except AssetError:
         return False
+
+
+def _has_holes(source: Source, path: str) -> bool:
+    return has_holes(read_image(source, path)[0].pixels)
 
 
 def _identity(source: Source, path: str) -> tuple[str, int | None]:
@@ -227,17 +261,21 @@ def _identity(source: Source, path: str) -> tuple[str, int | None]:
     return posixpath.basename(path), stamp[1] if stamp else None
 
 
-def _picture(download: _Download, path: str, as_kind: Kind | None) -> Candidate:
+def _picture(download: _Download, path: str, as_kind: Kind | None, run: Runner) -> Candidate:
     if format_of(path).holds_light:
         return download.candidate(path, as_kind or Kind.SKY, can_be_sky=True)
     try:
         with naming(path):
-            data, _ = read_for_games(download.source, path)
-            width, height = image_size(data)
-            shaped = layout_of(width, height) is not None
-            kind = as_kind or (
-                Kind.SKY if shaped and looks_like_sky(decode_image(data).pixels) else Kind.IMAGE
-            )
+            kind, can_be_sky = run(partial(_picture_kind, download.source, path, as_kind), path)
     except AssetError as error:
         return download.candidate(path, as_kind or Kind.IMAGE, problem=error)
-    return download.candidate(path, kind, can_be_sky=shaped or width > height)
+    return download.candidate(path, kind, can_be_sky=can_be_sky)
+
+
+def _picture_kind(source: Source, path: str, as_kind: Kind | None) -> tuple[Kind, bool]:
+    """What it is taken for, and whether it could be a sky."""
+    data, _ = read_for_games(source, path)
+    width, height = image_size(data)
+    shaped = layout_of(width, height) is not None
+    kind = as_kind or (Kind.SKY if shaped and looks_like_sky(decode_image(data).pixels) else Kind.IMAGE)
+    return kind, shaped or width > height

@@ -1,7 +1,7 @@
 """Draws a small picture of a file of any kind, as it was authored."""
 
 import io
-import pkgutil
+from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -11,9 +11,12 @@ from asset_studio.core.arrays import Pixels
 from asset_studio.core.assets import Assets
 from asset_studio.core.audio import Audio
 from asset_studio.core.errors import AssetError
-from asset_studio.core.gltf.build import decode_model
+from asset_studio.core.gltf.clip import opening_clip
 from asset_studio.core.gltf.model import Model
+from asset_studio.core.resizing import shrunk
 from asset_studio.core.sources import Source
+from asset_studio.formats.load import load_audio, load_image, load_model
+from asset_studio.formats.table import readable_kind
 from asset_studio.jobs.background.updates import THUMBNAIL_SIZE, Bitmap
 from asset_studio.jobs.cache.records import ThumbnailRecord
 from asset_studio.jobs.cache.stamps import RecordingSource, own_files
@@ -22,27 +25,34 @@ from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind
 
 if TYPE_CHECKING:
-    import PIL.Image
-
     from asset_studio.render.headless import Headless
 
-_EGL_ONLY = "asset_studio.render.headless:Headless"
+Opener = Callable[[], "Headless"]
+"""Makes the renderer that a process draws with. It must pickle."""
+
 NO_OPENGL = "no-opengl"
 
-_IMPORTABLE = {".obj": Kind.MESH, ".hdr": Kind.IMAGE}
 _BARS = 24
 _BAR_COLOR = (72, 176, 200, 255)  # readable on the dark theme and the light one
 
 
 def pictured_as(asset: Asset) -> Kind | None:
-    """None if it has no picture. No engine loads .obj or .hdr, but downloads are full of them."""
+    """None if it has no picture. A file that no engine loads has one too, if the studio reads it."""
     if asset.kind is Kind.FILE:
-        return _IMPORTABLE.get(asset.path[-4:].lower())
+        return readable_kind(asset.path)
     return None if asset.kind is Kind.SHADER else asset.kind
 
 
-def draw_thumbnail(source: Source, target: Target, asset: Asset, opener: str = _EGL_ONLY) -> ThumbnailRecord:
-    """`opener` names the function that gives a `Headless`; it is imported only if OpenGL is needed."""
+def _open_egl() -> "Headless":
+    from asset_studio.render.headless import Headless
+
+    return Headless()
+
+
+def draw_thumbnail(
+    source: Source, target: Target, asset: Asset, opener: Opener = _open_egl
+) -> ThumbnailRecord:
+    """`opener` is called only if OpenGL is needed."""
     recording = RecordingSource(source)
     try:
         image = _encode(_draw(Assets(recording), target, asset, opener))
@@ -63,53 +73,37 @@ def scaled_bitmap(image: bytes, size: int) -> Bitmap | None:
     if not image:
         return None
     with PIL.Image.open(io.BytesIO(image), formats=("WEBP",)) as stored:
-        picture = _shrunk(stored.convert("RGBA"), size)
-    return Bitmap(picture.width, picture.height, picture.tobytes())
+        pixels = shrunk(np.asarray(stored.convert("RGBA")), size)
+    return Bitmap(pixels.shape[1], pixels.shape[0], pixels.tobytes())
 
 
-def _draw(assets: Assets, target: Target, asset: Asset, opener: str) -> Pixels:
+def _draw(assets: Assets, target: Target, asset: Asset, opener: Opener) -> Pixels:
     match pictured_as(asset):
         case Kind.MESH:
             model = _model(assets, target, asset)
-            return _headless(opener).portrait(model, (THUMBNAIL_SIZE, THUMBNAIL_SIZE))
+            # Files of clips for one rig all look the same at rest.
+            clip = None if model.parts else opening_clip(model.animations)
+            size, time = (THUMBNAIL_SIZE, THUMBNAIL_SIZE), clip.duration / 4 if clip else 0.0
+            return _headless(opener).portrait(model, size, clip=clip, time=time)
         case Kind.SKY:
             sky = assets.load_sky(asset.path)
             if not sky.faces:
                 raise next(iter(sky.errors.values()))
             return _headless(opener).sky_portrait(sky, (THUMBNAIL_SIZE, THUMBNAIL_SIZE))
         case Kind.SOUND:
-            return _sound_bars(assets.load_audio(asset.path))
+            return _sound_bars(load_audio(assets, asset.path)[0])
         case _:
-            return _enlarged(_image(assets, asset))
-
-
-def authored_model(assets: Assets, asset: Asset) -> Model:
-    if asset.kind is Kind.FILE:
-        from asset_studio.formats.obj.writer import obj_to_glb
-
-        return decode_model(obj_to_glb(assets.load(asset.path), asset.path, assets.source)[0])
-    return assets.load_model(asset.path)
+            return _enlarged(load_image(assets, asset.path, enough=2 * THUMBNAIL_SIZE)[0].pixels)
 
 
 def _model(assets: Assets, target: Target, asset: Asset) -> Model:
-    return authored_model(assets, asset) if asset.path else target.builtin_meshes()[asset.name]
-
-
-def _image(assets: Assets, asset: Asset) -> Pixels:
-    if asset.kind is Kind.FILE:
-        from asset_studio.formats.hdr import develop, read_rgbe
-
-        rgbe = read_rgbe(assets.load(asset.path))
-        step = max(1, rgbe.shape[1] // (4 * THUMBNAIL_SIZE))
-        return develop(rgbe[::step, ::step], stops=0)
-    return assets.load_image(asset.path).pixels
+    return load_model(assets, asset.path)[0] if asset.path else target.builtin_meshes()[asset.name]
 
 
 @cache
-def _headless(opener: str) -> "Headless":
+def _headless(opener: Opener) -> "Headless":
     """One context for the life of the process."""
-    headless: Headless = pkgutil.resolve_name(opener)()
-    return headless
+    return opener()
 
 
 def _sound_bars(audio: Audio) -> Pixels:
@@ -135,13 +129,6 @@ def _enlarged(pixels: Pixels) -> Pixels:
     return pixels.repeat(times, axis=0).repeat(times, axis=1) if times > 1 else pixels
 
 
-def _shrunk(picture: "PIL.Image.Image", size: int) -> "PIL.Image.Image":
-    import PIL.Image
-
-    picture.thumbnail((size, size), PIL.Image.Resampling.BICUBIC)
-    return picture
-
-
 def _encode(pixels: Pixels) -> bytes:
     """As WebP: a fifth of a PNG's bytes, so that 10,000 thumbnails fit the cache many times over."""
     import PIL.Image
@@ -150,6 +137,6 @@ def _encode(pixels: Pixels) -> bytes:
     if pixels.shape[2] == 4 and not pixels[..., 3].any():
         return b""
     output = io.BytesIO()
-    picture = _shrunk(PIL.Image.fromarray(np.ascontiguousarray(pixels)), THUMBNAIL_SIZE)
+    picture = PIL.Image.fromarray(shrunk(pixels, THUMBNAIL_SIZE))
     picture.save(output, "WEBP", quality=92, method=0)
     return output.getvalue()
