@@ -146,8 +146,11 @@ class _SceneCopier:
     def _node(self, node: Any) -> records.FbxNode:
         translation, rotation, scale = map(tuple, node.local_transform)
         added = (each for each in node.props.props if each.flags & self._ufbx.PropFlags.USER_DEFINED)
+        # ufbx adds nameless nodes for the transforms that glTF's nodes cannot express.
+        role = "geometry" if node.is_geometry_transform_helper else "scale" if node.is_scale_helper else ""
+        owner = node.parent.parent if role and node.parent.is_scale_helper else node.parent
         return records.FbxNode(
-            node.name,
+            f"{owner.name} {role}" if role else node.name,
             node.parent and node.parent.typed_id,
             translation,
             rotation,
@@ -260,11 +263,13 @@ class _SceneCopier:
         for node in _pin(baked).nodes:
             for path in ("translation", "rotation", "scale"):
                 take.transforms[node.typed_id, path] = _keys(getattr(node, f"{path}_keys"))
+        # A slider's curve also drives a property of its mesh, under the slider's name.
+        sliders = {each.name.rpartition(".")[2] for each in self._scene.blend_channels}
         for element in _pin(baked).elements:
             for each in element.props:
                 if each.name == "DeformPercent":
                     take.percents[element.element_id] = _keys(each.keys)
-                elif not each.constant_value:
+                elif not each.constant_value and each.name.rpartition(".")[2] not in sliders:
                     owner = self._elements[element.element_id].name
                     self._passed_over["animation of"].append(f"{owner}.{each.name}".lstrip("."))
         return take

@@ -85,7 +85,9 @@ def stated_material(stated: FbxMaterial, context: MeshContext) -> StatedMaterial
             is_gloss = name == "glossiness" or (
                 name == "roughness" and not stated.features & {"pbr", "blender"}
             )
-            material.maps[role] = _stated_map(texture, context.file.path, is_gloss)
+            material.maps[role] = _stated_map(
+                texture, context.file.path, is_gloss, "blender" in stated.features
+            )
             unused.pop(texture.element, None)
     if MapRole.BUMP in material.maps and "blender" in stated.features:
         material.normal_scale = _number(stated, "bump_factor", 1)
@@ -119,11 +121,13 @@ def _opacity(stated: FbxMaterial) -> float:
     )
 
 
-def _stated_map(texture: FbxTexture, beside: str, is_gloss: bool) -> StatedMap:
+def _stated_map(texture: FbxTexture, beside: str, is_gloss: bool, is_from_blender: bool) -> StatedMap:
     (u, v, _), (width, height, _) = np.nan_to_num(
         [texture.offset, texture.scale], posinf=0, neginf=0
     ).tolist()
     radians = 2 * math.atan2(*np.nan_to_num(texture.rotation[2:]))
+    if is_from_blender:  # which writes the inverse of both
+        width, height, radians = 1 / (width or 1), 1 / (height or 1), -radians
     placement = MapPlacement((u, v), (width, height), radians, texture.clamped, texture.uv_set)
     picture = PictureReference(texture.names, beside, texture.content)
     return StatedMap(picture, placement, levels=(1, -1) if is_gloss else (0, 1))

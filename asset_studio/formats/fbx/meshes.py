@@ -9,7 +9,14 @@ from asset_studio.core.color import srgb_to_linear
 from asset_studio.core.limits import require_decoded_size
 from asset_studio.formats.fbx.scene import FbxChannel, FbxCluster, FbxLayer, FbxMesh, FbxShape
 from asset_studio.formats.mesh.context import MeshContext
-from asset_studio.formats.mesh.geometry import PolygonMesh, WeldedPart, from_top, unit, weld_groups
+from asset_studio.formats.mesh.geometry import (
+    PolygonMesh,
+    WeldedPart,
+    from_top,
+    require_count,
+    unit,
+    weld_groups,
+)
 from asset_studio.formats.mesh.polygons import places_in_runs
 
 _MOST_INFLUENCES = 8
@@ -19,6 +26,7 @@ def mesh_parts(
     mesh: FbxMesh, placing: Floats, wanted_uvs: set[str], context: MeshContext
 ) -> tuple[dict[int, WeldedPart], list[str]]:
     """The parts by material slot, moved by the matrix `placing`; and the names of their UV sets."""
+    require_count(len(mesh.vertices), "corners of faces")
     first, sizes = np.asarray(mesh.faces, np.intp).reshape(-1, 2).T
     corners = np.repeat(first, sizes) + places_in_runs(sizes)
     basis = placing[:3, :3]

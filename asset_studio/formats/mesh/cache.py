@@ -10,22 +10,21 @@ import struct
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import msgspec
-import numpy as np
 
 from asset_studio import __version__
 from asset_studio.core.errors import AssetError
 from asset_studio.core.files import write_atomic
 from asset_studio.core.folders import cache_folder
+from asset_studio.core.sources import FolderSource
 from asset_studio.formats.mesh.context import MeshContext, SideFileLookup
 from asset_studio.formats.reading import InputFile, Reading
 
-CONVERTER_VERSION = 1
-"""Raise it when a reader's output changes between releases."""
 MOST_BYTES = 2**30
-MOST_ENTRIES = 4000
+MOST_ENTRIES = 2000
 
 _FORMAT = 1
 _HEAD = struct.Struct("<III")
@@ -42,19 +41,25 @@ class _EntryRecord(msgspec.Struct):
 def read_cached(file: InputFile, convert: Callable[[MeshContext], bytes]) -> Reading:
     """What `convert` gave for this content, path and side files. It is called only if that is not kept."""
     # The path counts, because nodes and clips are named after it.
-    key = hashlib.sha256(ascii((CONVERTER_VERSION, __version__, file.path)).encode())
+    key = hashlib.sha256(ascii((converter_version(), file.path)).encode())
     key.update(file.data)
     entry = cache_folder() / "models" / key.hexdigest()
     if reading := _load(entry, file):
         return reading
     context = MeshContext(file)
-    with np.errstate(all="ignore"):  # the readers look for NaN and infinity in their results
-        glb = convert(context)
-    reading = context.reading(glb)
+    glb = context.run(convert)
+    reading = Reading(glb, context.losses, context.notes)
     # A full disk, or a name that is not Unicode, costs only the time to convert again.
     with suppress(AssetError, OSError, UnicodeError):
         _store(entry, _EntryRecord(list(context.lookups.values()), reading.losses, reading.notes), glb)
     return reading
+
+
+@cache
+def converter_version() -> str:
+    """A checkout changes between releases, so the readers' own files count too."""
+    readers = FolderSource(Path(__file__).parents[1])
+    return f"{__version__} {[readers.stamp(path) for path in readers.walk() if path.endswith('.py')]}"
 
 
 def _load(entry: Path, file: InputFile) -> Reading | None:

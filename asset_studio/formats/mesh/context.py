@@ -2,11 +2,14 @@
 
 import hashlib
 import posixpath
+from collections.abc import Callable
 from typing import NamedTuple
+
+import numpy as np
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.text import listing
-from asset_studio.formats.reading import InputFile, Reading
+from asset_studio.formats.reading import InputFile
 from asset_studio.formats.side_files import SideFileFinder
 
 _MOST_NAMES = 12
@@ -33,6 +36,18 @@ class MeshContext:
         self._losses: dict[str, list[str]] = {}
         self._notes: dict[str, list[str]] = {}
 
+    @property
+    def losses(self) -> tuple[str, ...]:
+        return _sentences(self._losses)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self._finder.notes + _sentences(self._notes)
+
+    def run(self, convert: Callable[["MeshContext"], bytes]) -> bytes:
+        with np.errstate(all="ignore"):  # the readers look for NaN and infinity in their results
+            return convert(self)
+
     def find(self, named: str, beside: str) -> str | None:
         """The path of a side file that can be read."""
         lookup = self.look_up(named, beside)
@@ -51,9 +66,6 @@ class MeshContext:
     def note(self, sentence: str, *names: str) -> None:
         """As `lose`, for a guess."""
         self._notes.setdefault(sentence, []).extend(names)
-
-    def reading(self, glb: bytes) -> Reading:
-        return Reading(glb, _sentences(self._losses), self._finder.notes + _sentences(self._notes))
 
     def _digest(self, path: str | None) -> str:
         try:

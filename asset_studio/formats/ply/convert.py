@@ -87,7 +87,9 @@ def _take_colors(element: PlyElement) -> Floats | None:
     peak = np.nan_to_num(colors).max()
     full = 65535 if peak > 255 else 1 if kind in "efd" and peak <= 2 else 255
     alpha = np.ones((len(colors), 1)) if alpha is None else alpha / (full if (alpha > 1).any() else 1)
-    return np.hstack((srgb_to_linear(np.clip(colors / full, 0, 1)), alpha))
+    rgba = np.hstack((srgb_to_linear(np.clip(colors / full, 0, 1)), alpha))
+    # Blender writes four zeros for the vertices of an object that has no colours.
+    return np.where(rgba.any(axis=1, keepdims=True), rgba, np.nan) if alpha.any() else rgba
 
 
 def _polygons(
