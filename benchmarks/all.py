@@ -11,6 +11,7 @@ from benchmarks.harness import Row, main
 
 BENCHMARKS = (
     "load_model",
+    "mesh_formats",
     "check_speed",
     "pack_edit",
     "frame_rate",

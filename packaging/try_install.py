@@ -14,6 +14,19 @@ from PIL import Image
 
 CHECKOUT = str(Path(sys.executable).with_name("asset-studio"))
 GAME = "installed/data/sample-game"
+PLATE_FBX = """; FBX 7.4.0 project file
+Objects: {
+    Model: 1, "Model::Plate", "Mesh" { }
+    Geometry: 2, "Geometry::", "Mesh" {
+        Vertices: *9 { a: 0,0,0,100,0,0,0,100,0 }
+        PolygonVertexIndex: *3 { a: 0,1,-3 }
+    }
+}
+Connections: {
+    C: "OO",1,0
+    C: "OO",2,1
+}
+"""
 
 
 def require(holds: object, what: str) -> None:
@@ -59,10 +72,11 @@ def try_commands(program: str) -> None:
     report = json.loads(run(program, "check", GAME, "--json", status=1, home="no-cache"))
     require(sum(not asset["loads"] for asset in report["assets"]) == 2, "check finds the two refused files")
     Path("wedge.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
-    run(program, "import", "wedge.obj", "--into", GAME)
+    Path("plate.fbx").write_text(PLATE_FBX)
+    run(program, "import", "wedge.obj", "plate.fbx", "--into", GAME)
     run(program, "fix", GAME)
     run(program, "export", "roc", GAME)
-    require("wedge" in run(program, "list", GAME).split(), "import, fix and export run")
+    require({"wedge", "plate"} <= set(run(program, "list", GAME).split()), "import, fix and export run")
     run(program, "check", GAME)
 
 

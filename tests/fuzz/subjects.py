@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from random import Random
 
@@ -13,10 +13,17 @@ import numpy as np
 import PIL.Image
 
 from asset_studio.core import AssetError, Assets
+from asset_studio.core.gltf.build import decode_model
 from asset_studio.core.gltf.pose import pose_at
 from asset_studio.core.images import decode_image
 from asset_studio.core.resources import resource_path
 from asset_studio.core.sources import MemorySource
+from asset_studio.formats.fbx.convert import fbx_to_glb
+from asset_studio.formats.mesh.context import MeshContext
+from asset_studio.formats.obj.convert import obj_to_glb
+from asset_studio.formats.ply.convert import ply_to_glb
+from asset_studio.formats.reading import InputFile
+from asset_studio.formats.stl import stl_to_glb
 from asset_studio.project.catalogue import Catalogue
 from asset_studio.project.packs.reader import read_packs
 from asset_studio.project.packs.state import PackSet
@@ -28,7 +35,7 @@ from asset_studio.targets.registry import TARGET_NAMES, get_target
 from asset_studio.targets.rocco.log_lines import parse_log
 from asset_studio.targets.rocco.png import png_fault
 from asset_studio.targets.verdict import Asset, Kind, Scan
-from tests.fuzz import mutations
+from tests.fuzz import meshes, mutations
 from tests.support.games import walker
 from tests.support.gltf import TRIANGLE, png, textured_tri, tri
 
@@ -99,6 +106,20 @@ def _require_safe_for_gl(model):
         pose_at(model, clip, 0.4).bounds()
 
 
+def _read_mesh(convert, data, side_files=meshes.SIDE_FILES):
+    """Past the cache, which a fuzz run would only fill."""
+    glb = MeshContext(InputFile(data, "model", MemorySource(side_files))).run(convert)
+    try:
+        _require_safe_for_gl(decode_model(glb))
+    except AssetError as error:
+        raise AssertionError("a reader wrote a file that does not load") from error
+    return glb
+
+
+def _read_mtl(data):
+    return _read_mesh(obj_to_glb, meshes.OBJ, meshes.SIDE_FILES | {"a.mtl": data})
+
+
 def _pictures():
     noise = np.random.default_rng(0).integers(0, 255, (5, 7, 4), np.uint8)
     palette = io.BytesIO()
@@ -154,6 +175,11 @@ def _sample(path):
 SUBJECTS = {
     "glb": Subject(lambda: [model.glb() for model in _models()], mutations.mutate_glb, _read_model),
     "gltf": Subject(lambda: [model.gltf() for model in _models()], mutations.mutate_gltf, _read_model),
+    "fbx": Subject(meshes.fbx_seeds, meshes.mutate_mesh, partial(_read_mesh, fbx_to_glb)),
+    "obj": Subject(lambda: [meshes.OBJ], meshes.mutate_mesh, partial(_read_mesh, obj_to_glb)),
+    "mtl": Subject(lambda: [meshes.MTL], meshes.mutate_mesh, _read_mtl),
+    "ply": Subject(meshes.ply_seeds, meshes.mutate_mesh, partial(_read_mesh, ply_to_glb)),
+    "stl": Subject(meshes.stl_seeds, meshes.mutate_mesh, partial(_read_mesh, stl_to_glb)),
     "png": Subject(_pictures, mutations.mutate_png, _read_picture),
     "roc": Subject(lambda: [_ROC, _sample("main.roc")], mutations.mutate_text, _read_roc),
     "search": Subject(lambda: _QUERIES, mutations.mutate_text, _read_query),

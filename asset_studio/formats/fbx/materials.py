@@ -122,12 +122,10 @@ def _opacity(stated: FbxMaterial) -> float:
 
 
 def _stated_map(texture: FbxTexture, beside: str, is_gloss: bool, is_from_blender: bool) -> StatedMap:
-    (u, v, _), (width, height, _) = np.nan_to_num(
-        [texture.offset, texture.scale], posinf=0, neginf=0
-    ).tolist()
+    (u, v, _), (width, height, _) = np.nan_to_num([texture.offset, texture.scale]).clip(-1e9, 1e9).tolist()
     radians = 2 * math.atan2(*np.nan_to_num(texture.rotation[2:]))
     if is_from_blender:  # which writes the inverse of both
-        width, height, radians = 1 / (width or 1), 1 / (height or 1), -radians
+        width, height, radians = 1 / (round(width, 9) or 1), 1 / (round(height, 9) or 1), -radians
     placement = MapPlacement((u, v), (width, height), radians, texture.clamped, texture.uv_set)
     picture = PictureReference(texture.names, beside, texture.content)
     return StatedMap(picture, placement, levels=(1, -1) if is_gloss else (0, 1))
