@@ -129,7 +129,7 @@ def test_a_file_that_loads_is_copied_byte_for_byte(game, run, download):
 
 def test_what_cannot_be_imported_is_left_out_with_its_reason_and_the_rest_goes_on(game, download, capsys):
     files = {
-        "hero.fbx": b"Kaydara FBX Binary  \0 hero_skin.png",
+        "hero.blend": b"BLENDER-v300 hero_skin.png",
         "hero_skin.png": png(),
         "lfs.obj": b"version https://git-lfs.github.com/spec/v1\n",
         "cut.glb": box().glb()[:-40],
@@ -143,7 +143,7 @@ def test_what_cannot_be_imported_is_left_out_with_its_reason_and_the_rest_goes_o
     assert list(verdicts(game)) == ["_[31m_b_good"]
     assert "\x1b" not in printed
     assert "hero_skin" not in printed
-    for words in ("FBX files cannot be imported", "Blender", "Git LFS", "Imported 1 mesh; 6 left out."):
+    for words in ("BLEND files cannot be imported", "Blender", "Git LFS", "Imported 1 mesh; 6 left out."):
         assert words in printed
 
 

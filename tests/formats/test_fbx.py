@@ -214,3 +214,20 @@ def test_real_files_are_valid_and_load_in_rocco_once_imported(reference, tmp_pat
     assert len(imported := list(tmp_path.glob("meshes/*.glb"))) == len(paths) > 5
     converted_files = [load_model(Assets(folder), path)[1].content for path in paths]
     assert not any(validator_errors(*converted_files, *imported))
+
+
+def test_a_left_handed_scene_is_mirrored_and_still_faces_outwards():
+    fbx, _, _ = waving_fbx()
+    fbx.settings["FrontAxisSign"] = -1
+    result = convert(fbx)
+    assert posed(result, 1) == [[-0.5, 0.5, 0], [-0.5, 1.5, 0], [0, 0, 0], [1, 0, 0]]
+    assert areas(result.part).sum(axis=0) == pytest.approx([0, 0, -1], abs=1e-6)
+    assert result.part.normals[0] == pytest.approx([0, 0, -1], abs=1e-6)
+
+
+def test_blenders_texture_scale_is_turned_back():
+    fbx, node, _ = square_fbx()
+    fbx.creator = "Blender (stable FBX IO) - 4.2.0 - 5.12.3"
+    fbx.texture("a.png", fbx.material("m", node), content=row_png(RED), Scaling=(0.5, 0.25, 1))
+    color = convert(fbx).json["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]
+    assert color["extensions"]["KHR_texture_transform"]["scale"] == [2, 4]

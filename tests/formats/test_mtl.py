@@ -35,7 +35,7 @@ def test_materials_keep_their_values():
 
 @pytest.mark.parametrize(
     ("statements", "opacity"),
-    [("d 0.25", 0.25), ("Tr 0.75", 0.25), ("Tf .25 .25 .25", 0.25), ("d 1\nTr 1\nTf 0 0 0", 1), ("d 0", 1)],
+    [("d 0.25", 0.25), ("Tr 0.75", 0.25), ("Tf .25 .25 .25", 0.25), ("d 1\nTr 1\nTf 0 0 0", 1)],
 )
 def test_each_tools_transparency_is_read(statements, opacity):
     result = convert(statements)
@@ -134,6 +134,9 @@ def test_a_normal_map_keeps_its_strength(statements):
 @pytest.mark.parametrize(
     ("statements", "named"),
     [
+        ("d 0", "wholly clear"),
+        ("Kd 1 0 0\nmap_Kd green.png", 'colour of "wood"'),
+        ("map_Kd decal.png", 'alpha of "decal"'),
         ("map_Bump ramp.png", '"ramp"'),
         ("map_Ks cut.png\ndisp cut.png\nrefl -type sphere cut.png", '"map_Ks", "disp" and "refl"'),
         ("map_Kd green.png\nmap_Ka cut.png", '"map_Ka"'),
@@ -188,3 +191,8 @@ def test_the_material_that_was_meant_is_found(head, is_guess):
 
 def test_with_no_usemtl_and_several_materials_none_is_guessed():
     assert '"wood" and "iron"' in convert("newmtl iron", head="mtllib my kit.mtl\n").losses
+
+
+def test_a_library_that_is_something_else_says_what():
+    result = convert("", {"kit/my kit.mtl": "version https://git-lfs.github.com/spec/v1\n"})
+    assert ("Git LFS" in result.losses, "defines" in result.losses) == (True, False)

@@ -50,6 +50,7 @@ class TinyFbx:
         axes = {"UpAxis": 2, "FrontAxis": 1, "FrontAxisSign": -1} if z_up else {"UpAxis": 1, "FrontAxis": 2}
         signs = {"UpAxisSign": 1, "FrontAxisSign": 1, "CoordAxis": 0, "CoordAxisSign": 1}
         self.settings = signs | axes | {"UnitScaleFactor": float(centimetres)}
+        self.creator = "tests"
         self._ids = count(1000)
         self._objects, self._connections = [], []
 
@@ -153,7 +154,9 @@ class TinyFbx:
 
     def _records(self):
         return [
-            record("FBXHeaderExtension", inside=[record("FBXVersion", 7400)]),
+            record(
+                "FBXHeaderExtension", inside=[record("FBXVersion", 7400), record("Creator", self.creator)]
+            ),
             record("GlobalSettings", inside=[_properties(self.settings)]),
             record("Objects", inside=self._objects),
             record("Connections", inside=self._connections),

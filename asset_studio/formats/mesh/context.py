@@ -22,7 +22,7 @@ class SideFileLookup(NamedTuple):
     beside: str
     path: str | None
     digest: str
-    """Of the file's content. It is empty if there is none to read."""
+    """Of the file's content; or why it cannot be read; or empty, if there is no such file."""
 
 
 class MeshContext:
@@ -49,7 +49,7 @@ class MeshContext:
             return convert(self)
 
     def find(self, named: str, beside: str) -> str | None:
-        """The path of a side file that can be read."""
+        """The path of a side file that exists."""
         lookup = self.look_up(named, beside)
         return lookup.path if lookup.digest else None
 
@@ -70,8 +70,8 @@ class MeshContext:
     def _digest(self, path: str | None) -> str:
         try:
             return hashlib.sha256(self.file.source.read(path)).hexdigest() if path else ""
-        except AssetError:
-            return ""
+        except AssetError as error:
+            return "" if error.code == "missing" else error.code
 
 
 def stated_path(named: str, beside: str) -> str:

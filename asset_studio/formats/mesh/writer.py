@@ -122,13 +122,13 @@ class MeshWriter:
         color = stated.color
         if is_painted or MapRole.COLOR in maps:
             if np.ptp(color) > 0.01:
-                self._context.note("A map or vertex colours take the place of the colour of {}.", stated.name)
+                self._context.lose("A map or vertex colours take the place of the colour of {}.", stated.name)
             color = (1, 1, 1)
         opacity = share(stated.opacity)
         if not opacity:
             opacity = 1.0
             if MapRole.OPACITY not in maps:
-                self._context.note("Took {} for opaque, though the file says wholly clear.", stated.name)
+                self._context.lose("It draws {} opaque, though the file says wholly clear.", stated.name)
         surface: JsonObject = {
             "baseColorFactor": [*(share(each * stated.brightness) for each in color), opacity],
             "metallicFactor": 1.0 if MapRole.METALLIC in maps else share(stated.metallic),
@@ -166,7 +166,7 @@ class MeshWriter:
             if is_same and not opacity.picture.has_alpha:
                 channels, opacity = channels[:3], None
         elif color and color.picture.has_alpha:
-            self._context.note("The alpha of {} is not drawn, as it is no opacity map.", color.picture.name)
+            self._context.lose("The alpha of {} is not drawn, as it is no opacity map.", color.picture.name)
         if color or opacity:
             material["pbrMetallicRoughness"]["baseColorTexture"] = self._texture(channels, color, opacity)
         if opacity:

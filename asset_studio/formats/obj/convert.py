@@ -56,7 +56,13 @@ def _materials(text: bytes, used: Iterable[str], context: MeshContext) -> dict[s
         context.note("Took its materials from {}, which has its name.", namesake)
     if missing:
         context.lose("Its materials are plain grey, because {} was not found.", *missing)
-    entries = {each.name: each for path in libraries for each in parse_library(file.source.read(path), path)}
+    entries: dict[str, MtlEntry] = {}
+    for path in libraries:
+        try:
+            entries |= {each.name: each for each in parse_library(file.source.read(path), path)}
+        except AssetError as error:
+            missing.append(path)
+            context.lose(f'It goes without the materials of "{path}": {error.cause}.')
     loosely = {_loose(name): entry for name, entry in entries.items()}
     chosen: dict[str, MtlEntry | None] = {
         name: entries.get(name) or loosely.get(_loose(name)) for name in names

@@ -8,14 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from asset_studio.core.file_signatures import refuse_by_signature
 from asset_studio.formats.mesh.numbers import parse_numbers, respelt
 from asset_studio.formats.mesh.text import model_text
 
 Finder = Callable[[str, str], str | None]
 
-_LIBRARY = re.compile(rb"\nmtllib +([^\n]*[^ \n])")
+_LIBRARY = re.compile(rb"\nmtllib ++([^\n]+)")
 _OTHER_MAPS = ("bump", "norm", "disp", "decal", "refl")
-_NUMBER = r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?"
+_NUMBER = r"[-+]?(?:\d++[.,]?\d*+|[.,]\d++)(?:[eE][-+]?\d+)?"
 _OPTION = re.compile(
     rf"(?<!\S)-(?:(o|s|t|mm|bm|boost|texres)((?: +{_NUMBER}(?!\S)){{1,3}})"
     r"|(blendu|blendv|cc|clamp|imfchan|type|colorspace) +(\S+))",
@@ -65,6 +66,8 @@ def namesake_library(path: str, find: Finder) -> str | None:
 
 
 def parse_library(data: bytes, path: str) -> Iterator[MtlEntry]:
+    if data:
+        refuse_by_signature(data)
     text = model_text(data).decode().replace("\t", " ")
     entry = None
     for line in text.split("\n"):

@@ -70,7 +70,7 @@ def test_a_kit_is_seen_ticked_settled_packed_and_undone_as_one(qtbot, qtmodeltes
     assert [(tiles.title(tile), tiles.hint(tile)) for tile in tiles.tiles] == [
         ("barrel", "Mesh · OBJ"),
         ("crate-2", "Taken: renamed"),
-        ("sign", "Mesh · GLB, OBJ, FBX"),
+        ("sign", "Mesh · GLB, FBX, OBJ"),
         ("beach", "Sky · HDR"),
         ("clouds", "Sky · PNG"),
         ("dusk", "Sky · PNG"),
