@@ -1,10 +1,10 @@
 """Reading and writing whole files, with errors that say what to do."""
 
-import codecs
 import contextlib
 import errno
 import os
 import stat
+from collections.abc import Iterator
 from pathlib import Path
 
 from asset_studio.core.errors import AssetError, naming
@@ -39,6 +39,28 @@ def write_error(error: OSError, path: str) -> AssetError:
     return AssetError("unwritable", f"it cannot be written: {cause}", remedy, path)
 
 
+@contextlib.contextmanager
+def disk_errors(path: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise write_error(error, path) from error
+
+
+def is_read_only(path: Path) -> bool:
+    """Whether a file is marked so. The system would let a rename replace it all the same."""
+    try:
+        mode = path.stat().st_mode
+    except OSError:
+        return False
+    return stat.S_ISREG(mode) and not (mode & 0o222 and os.access(path, os.W_OK))
+
+
+def read_only_error(path: str) -> AssetError:
+    cause = "it is marked read-only, so it is left as it is"
+    return AssetError("read-only-file", cause, "Make it writable, or check it out, and try again.", path)
+
+
 def read_file(path: Path, shown_as: str = "") -> bytes:
     shown_as = shown_as or str(path)
     try:
@@ -54,10 +76,13 @@ def read_file(path: Path, shown_as: str = "") -> bytes:
         raise read_error(error, shown_as) from error
 
 
-def write_atomic(path: Path, data: bytes) -> None:
-    """Leaves the old file or the new one, whatever happens. It follows a link, and keeps the mode."""
+def write_atomic(path: Path, data: bytes, scratch: Path | None = None) -> None:
+    """Leaves the old file or the new one, whatever happens. It follows a link, and keeps the mode.
+
+    The temporary file lies beside it, or in `scratch`, a folder on the same disk.
+    """
     destination = Path(os.path.realpath(path))
-    temporary = destination.with_name(f".{os.urandom(6).hex()}.tmp")
+    temporary = (scratch or destination.parent) / f".{os.urandom(6).hex()}.tmp"
     try:
         destination.parent.mkdir(parents=True, exist_ok=True)
         if destination.exists() and not destination.is_file() and not destination.is_dir():
@@ -75,24 +100,3 @@ def write_atomic(path: Path, data: bytes) -> None:
     finally:
         with contextlib.suppress(OSError):
             temporary.unlink()
-
-
-def decode_text(data: bytes) -> str:
-    """UTF-8, -16 or -32, with or without a byte-order mark. Every line ending becomes a newline."""
-    try:
-        text = data.decode(_encoding(data))
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise AssetError("bad-text", f"line {line} is not UTF-8 text", "Save the file as UTF-8.") from error
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _encoding(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    # With no mark, the zero half of a first ASCII character gives UTF-16 away.
-    if len(data) >= 2 and (data[0] == 0) != (data[1] == 0):
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    return "utf-8"

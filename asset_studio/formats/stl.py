@@ -11,8 +11,7 @@ from asset_studio.core.file_signatures import refuse_by_signature
 from asset_studio.formats.mesh.context import MeshContext
 from asset_studio.formats.mesh.geometry import PolygonMesh, require_count, weld_groups
 from asset_studio.formats.mesh.material import StatedMaterial
-from asset_studio.formats.mesh.numbers import parse_numbers, respelt
-from asset_studio.formats.mesh.text import model_text
+from asset_studio.formats.mesh.text import model_text, parse_numbers, respelt
 from asset_studio.formats.mesh.writer import MeshWriter, leave_map_coordinates
 
 _HEADER = 84

@@ -35,7 +35,7 @@ def builtin_asset(name: str) -> Asset:
 class Catalogue:
     """Holds the game's assets, with the verdicts and facts known so far.
 
-    Reads no file: jobs fill it in. Use it from one thread.
+    Reads no file: jobs fill it in. Use it from one thread; others may read the scan, or a `snapshot`.
     """
 
     def __init__(self, scan: Scan) -> None:

@@ -220,6 +220,12 @@ class MaterialExtensions(_Object, frozen=True):
     specular_glossiness: SpecularGlossiness | None = field(
         name="KHR_materials_pbrSpecularGlossiness", default=None
     )
+    ior: Any = field(name="KHR_materials_ior", default=None)
+    specular: Any = field(name="KHR_materials_specular", default=None)
+    transmission: Any = field(name="KHR_materials_transmission", default=None)
+    volume: Any = field(name="KHR_materials_volume", default=None)
+    sheen: Any = field(name="KHR_materials_sheen", default=None)
+    clearcoat: Any = field(name="KHR_materials_clearcoat", default=None)
 
 
 class Material(_Object, frozen=True):
@@ -272,6 +278,14 @@ def pick(items: Sequence[Item], index: int, what: str) -> Item:
     if not 0 <= index < len(items):
         raise invalid(f"it names {what} {index}, but has {len(items)}")
     return items[index]
+
+
+def optional(value: object, kind: type[Item]) -> Item:
+    """An extension that engines pass over. A malformed one counts as absent, since they load the file."""
+    try:
+        return kind() if value is None else msgspec.convert(value, kind, strict=False)
+    except msgspec.ValidationError:
+        return kind()
 
 
 def parse_raw(text: bytes) -> dict[str, Any]:

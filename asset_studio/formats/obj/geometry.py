@@ -20,8 +20,8 @@ from asset_studio.formats.mesh.geometry import (
     require_count,
     weld_groups,
 )
-from asset_studio.formats.mesh.numbers import parse_numbers, places_of, respelt, word_starts, words_per_line
 from asset_studio.formats.mesh.polygons import places_in_runs
+from asset_studio.formats.mesh.text import parse_numbers, places_of, respelt, word_starts, words_per_line
 from asset_studio.formats.obj.statements import BulkLines, ObjStatement
 
 _KEPT = ("o", "g", "s", "usemtl", "mtllib", "#MRGB")

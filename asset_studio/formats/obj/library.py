@@ -9,8 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from asset_studio.core.file_signatures import refuse_by_signature
-from asset_studio.formats.mesh.numbers import parse_numbers, respelt
-from asset_studio.formats.mesh.text import model_text
+from asset_studio.formats.mesh.text import model_text, parse_numbers, respelt
 
 Finder = Callable[[str, str], str | None]
 

@@ -75,10 +75,10 @@ def stated_material(entry: MtlEntry, context: MeshContext) -> StatedMaterial:
     if not np.ptp(passed := color("tf", 1)):
         if passed[0] > 0 and not kept & {"d", "tr"}:
             material.opacity = passed[0]
-        kept |= (
-            {"tf"} if math.isclose(passed[0], material.opacity, abs_tol=0.01) and "tf" in values else set()
-        )
-    kept |= {"ka"} if "ka" in values and values["ka"] == values.get("kd") else set()
+        if "tf" in values and math.isclose(passed[0], material.opacity, abs_tol=0.01):
+            kept.add("tf")
+    if "ka" in values and values["ka"] == values.get("kd"):
+        kept.add("ka")
     kept |= {
         keyword
         for keyword, numbers in values.items()

@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from asset_studio.core.arrays import Ints
-from asset_studio.formats.mesh.numbers import places_of
-from asset_studio.formats.mesh.text import model_text
+from asset_studio.formats.mesh.text import model_text, places_of
 
 _BULK = ("v", "vt", "vn", "f")
 _INDENT = re.compile(rb"\n +")

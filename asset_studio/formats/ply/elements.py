@@ -10,9 +10,8 @@ import numpy as np
 from asset_studio.core.arrays import AnyArray, Ints
 from asset_studio.core.errors import AssetError
 from asset_studio.formats.mesh.geometry import require_count
-from asset_studio.formats.mesh.numbers import parse_numbers, respelt
 from asset_studio.formats.mesh.polygons import places_in_runs
-from asset_studio.formats.mesh.text import model_text
+from asset_studio.formats.mesh.text import model_text, parse_numbers, respelt
 
 _START = re.compile(rb"(?:\xef\xbb\xbf)?\s*ply[ \t]*(\r\n|\n|\r)", re.IGNORECASE)
 _ORDERS = {"ascii": "", "binary_little_endian": "<", "binary_big_endian": ">"}
