@@ -22,7 +22,7 @@ _BY_SIGNATURE = {
     b"\x00\x05\x16\x07": _APPLE_DOUBLE,
     **dict.fromkeys(
         (b"Kaydara FBX", b"; FBX "),
-        ("fbx", "it is an FBX file", "Give it the suffix .fbx and import it, which converts it."),
+        ("fbx", "it is an FBX file", "Import it as an .fbx file, which converts it to .glb."),
     ),
     b"BLENDER": ("blend", "it is a Blender file", "Export it from Blender as glTF Binary (.glb)."),
     **dict.fromkeys(

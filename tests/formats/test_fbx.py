@@ -10,6 +10,7 @@ from asset_studio.core.gltf.material import AlphaMode, Slot
 from asset_studio.core.gltf.pose import pose_at
 from asset_studio.formats.load import load_model
 from tests.support.fbx import SQUARE, TinyFbx, record, square_fbx, waving_fbx
+from tests.support.games import write_files
 from tests.support.meshes import areas, converted, named_files, row_png
 from tests.support.validator import validator_errors
 
@@ -231,3 +232,15 @@ def test_blenders_texture_scale_is_turned_back():
     fbx.texture("a.png", fbx.material("m", node), content=row_png(RED), Scaling=(0.5, 0.25, 1))
     color = convert(fbx).json["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]
     assert color["extensions"]["KHR_texture_transform"]["scale"] == [2, 4]
+
+
+def test_an_imported_rig_loads_in_rocco_and_its_texture_is_no_asset_of_its_own(tmp_path):
+    fbx, node, _ = square_fbx()
+    fbx.texture("Skin.png", fbx.material("m", node))
+    files = {"hero.fbx": waving_fbx()[0].text(), "sign.FBX": fbx.binary(), "textures/skin.png": row_png(RED)}
+    write_files(tmp_path / "kit", files)
+    (game := tmp_path / "game").mkdir()
+    assert main(["import", str(tmp_path / "kit"), "--into", str(game), "--target", "rocco-next"]) == 0
+    assert main(["check", str(game), "--target", "rocco-next"]) == 0
+    assert sorted(each.name for each in game.glob("[!.]*/*")) == ["hero.glb", "sign.glb"]
+    assert [each.name for each in Assets(game).load_model("meshes/hero.glb").animations] == ["Wave"]

@@ -97,4 +97,4 @@ def test_a_file_that_is_no_whole_fbx_says_what_it_is(data, code):
 def test_an_fbx_under_another_suffix_is_told_to_be_imported():
     with pytest.raises(AssetError) as raised:
         decode_model(WAVING, "hero.glb")
-    assert (raised.value.code, "import it" in raised.value.remedy) == ("fbx", True)
+    assert (raised.value.code, "Import it" in raised.value.remedy) == ("fbx", True)
