@@ -1,10 +1,11 @@
 """Which glTF extensions are read, which are passed over, and which stop a load."""
 
 from asset_studio.core.errors import Advice, AssetError
-from asset_studio.core.gltf.schema import Gltf
+from asset_studio.core.gltf.schema import Gltf, Visibility, optional
 
 READ = frozenset(
     {
+        "EXT_mesh_gpu_instancing",
         "EXT_meshopt_compression",
         "EXT_texture_webp",
         "KHR_draco_mesh_compression",
@@ -16,15 +17,17 @@ READ = frozenset(
         "KHR_materials_specular",
         "KHR_materials_transmission",
         "KHR_materials_unlit",
+        "KHR_materials_variants",
         "KHR_materials_volume",
         "KHR_mesh_quantization",
         "KHR_meshopt_compression",
+        "KHR_node_visibility",
         "KHR_texture_transform",
     }
 )
 _SHADING = (
     *("anisotropy", "diffuse_roughness", "diffuse_transmission", "dispersion", "iridescence"),
-    *("variants", "volume_scatter"),
+    "volume_scatter",
 )
 # These speak only of the preview. Where an engine lacks one too, its target says what to change.
 _EFFECT = ("the studio's preview lacks that effect", "Judge the look in the game.")
@@ -32,17 +35,11 @@ _LIGHTS = ("the studio's preview lacks its lights", "Judge the look in the game.
 _PASSED_OVER = {
     **{f"KHR_materials_{name}": _EFFECT for name in _SHADING},
     "EXT_materials_bump": _EFFECT,
+    "KHR_animation_pointer": ("what its clips move that way is not played", "Animate it in the game's code."),
     "KHR_lights_punctual": _LIGHTS,
     "EXT_lights_image_based": _LIGHTS,
     "EXT_lights_ies": _LIGHTS,
     "KHR_texture_basisu": ("its KTX2 textures are not decoded", "Export them as PNG or JPEG."),
-}
-_IF_OPTIONAL = {
-    **_PASSED_OVER,
-    "EXT_mesh_gpu_instancing": (
-        "only one copy of each mesh is drawn",
-        "Export the copies as real objects.",
-    ),
 }
 
 
@@ -54,5 +51,10 @@ def check_extensions(gltf: Gltf) -> list[Advice]:
     return [
         Advice.of("extension-ignored", f"The file uses {name}, and {loss[0]}", loss[1])
         for name in dict.fromkeys((*gltf.extensions_used, *gltf.extensions_required))
-        if (loss := _IF_OPTIONAL.get(name))
+        if (loss := _PASSED_OVER.get(name))
     ]
+
+
+def is_hidden(visibility: object) -> bool:
+    """By a node's own KHR_node_visibility."""
+    return visibility is not None and not optional(visibility, Visibility).visible
