@@ -175,14 +175,14 @@ def test_what_is_not_carried_over_is_named():
     lamp = fbx.add("NodeAttribute", "", "Light", to=fbx.node("Sun"), Intensity=1.0)
     fbx.add("NodeAttribute", "", "Camera", to=fbx.node("Shot"))
     fbx.add("Constraint", "Aim", "Aim", [record("Type", "Aim")])
-    fbx.mesh(fbx.node("Collider", Visibility=0.0))
+    fbx.mesh(fbx.node("Collider", Visibility=0.0, GeometricScaling=(2, 2, 2)))
     layered = fbx.add("LayeredTexture", "Mix", to=fbx.material("m", node), slot="DiffuseColor")
     for name, color in (("base.png", RED), ("dirt.png", GREEN)):
         fbx.texture(name, layered, None, row_png(color))
     fbx.take("Blink", (node, "Visibility", "", {0: 1, 1: 0}))
     fbx.take("Dawn", (lamp, "Intensity", "", {0: 1, 1: 5}))
     result = convert(fbx)
-    for name in ("Sun", "Shot", "Aim", "Collider", "Mix", "dirt.png", "Square.Visibility", "Dawn"):
+    for name in ("Sun", "Shot", "Aim", "Collider geometry", "Mix", "dirt.png", "Square.Visibility", "Dawn"):
         assert f'"{name}"' in result.losses
     assert result.parts[0].material.map(Slot.BASE_COLOR).picture.image.pixels[0, 0].tolist() == [*RED, 255]
 

@@ -159,7 +159,7 @@ class _SceneCopier:
             node.mesh and node.mesh.typed_id,
             [each.typed_id for each in node.materials],
             node.bone is not None,
-            node.visible,
+            owner.visible if role else node.visible,
             {each.name: self._property(each) for each in added},
         )
 
