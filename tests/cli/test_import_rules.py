@@ -70,6 +70,13 @@ def test_one_model_in_two_containers_is_one_asset(bring):
     assert list(bring(files)) == ["a"]
 
 
+def test_a_copy_stands_in_for_a_file_that_cannot_be_read(bring):
+    files = {"FBX/a.fbx": b"Kaydara FBX Binary  \0", "OBJ/a.obj": b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"}
+    [entry] = bring(files).values()
+    assert entry["loads"]
+    assert entry["losses"][0].startswith('It comes from "OBJ/a.obj", as "FBX/a.fbx" cannot be used')
+
+
 def test_identical_files_are_taken_once_unless_they_have_names_of_their_own(bring):
     files = dict.fromkeys(("a/crate.glb", "b/crate.glb", "a/crate (1).glb", "a/chest.glb"), SMALL)
     report = bring(files | {"a/hit.wav": tone(), "b/hit.wav": tone()})

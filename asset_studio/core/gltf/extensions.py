@@ -35,7 +35,7 @@ _LIGHTS = ("the studio's preview lacks its lights", "Judge the look in the game.
 _PASSED_OVER = {
     **{f"KHR_materials_{name}": _EFFECT for name in _SHADING},
     "EXT_materials_bump": _EFFECT,
-    "KHR_animation_pointer": ("what its clips move that way is not played", "Animate it in the game's code."),
+    "KHR_animation_pointer": ("the studio's preview does not play what its clips move that way", _LIGHTS[1]),
     "KHR_lights_punctual": _LIGHTS,
     "EXT_lights_image_based": _LIGHTS,
     "EXT_lights_ies": _LIGHTS,

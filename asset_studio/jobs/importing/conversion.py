@@ -11,7 +11,7 @@ from asset_studio.core.sources import MemorySource, Source
 from asset_studio.formats.gltf_links import relinked
 from asset_studio.formats.load import CONVERTED_SUFFIX, read_for_games, read_image
 from asset_studio.formats.reading import InputFile
-from asset_studio.formats.table import format_of, suffix_of
+from asset_studio.formats.table import format_of, readable_kind, suffix_of
 from asset_studio.jobs.importing.candidate import Conversion
 from asset_studio.project.file_names import safe_stem, stem_fault
 from asset_studio.repair.outcome import Outcome, Remark
@@ -42,6 +42,20 @@ def convert(conversion: Conversion, target: Target) -> Converted:
     """Never raises for a bad file: the outcome's verdict says what is wrong."""
     if error := obstacle(conversion, target):
         return Converted(refusal(conversion, error))
+    best = _attempt(conversion, target)
+    if best.outcome.after.loads or best.outcome.skipped:
+        return best
+    candidate = conversion.candidate
+    for path in filter(readable_kind, candidate.copies):
+        other = _attempt(replace(conversion, candidate=replace(candidate, paths=(path,))), target)
+        if other.outcome.after.loads:
+            reason = best.outcome.after.reason
+            why = f'It comes from "{path}", as "{candidate.paths[0]}" cannot be used: {reason}.'
+            return replace(other, outcome=replace(other.outcome, losses=(why, *other.outcome.losses)))
+    return best
+
+
+def _attempt(conversion: Conversion, target: Target) -> Converted:
     try:
         with naming(conversion.candidate.paths[0]):
             return _sky(conversion, target) if conversion.kind is Kind.SKY else _file(conversion, target)
