@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from asset_studio.core.errors import AssetError
 from asset_studio.core.sources import FolderEntry, Source
 from asset_studio.formats.kind import Kind
-from asset_studio.formats.table import format_of, readable_kind
+from asset_studio.formats.table import BY_SUFFIX, format_of, readable_kind
 
 _FOLDERS_UP = 2
 _MOST_PIECES = 8
@@ -77,9 +77,11 @@ class SideFileFinder:
             folder, name = posixpath.split(path)
             if format_of(name).kind is not Kind.IMAGE:
                 return None
-            for folded, entries in self._listing(folder).items():
-                if _stem(folded) == _stem(_fold(name)) and readable_kind(folded) is Kind.IMAGE:
-                    return posixpath.join(folder, entries[0].name)
+            listing = self._listing(folder)
+            # In the table's order, so that wood.png is taken before wood.dds or wood.exr.
+            for folded in (_stem(_fold(name)) + suffix for suffix in BY_SUFFIX):
+                if folded in listing and readable_kind(folded) is Kind.IMAGE:
+                    return posixpath.join(folder, listing[folded][0].name)
         return None
 
     def _listing(self, folder: str) -> dict[str, list[FolderEntry]]:

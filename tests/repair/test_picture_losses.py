@@ -206,6 +206,12 @@ def test_a_model_whose_ktx2_is_not_read_is_left_out_for_that(run):
     assert not report["loads"] and "ASTC" in str(report["unrepaired"])
 
 
+def test_of_several_stand_ins_for_a_texture_the_one_that_games_load_is_taken(run):
+    files = {"a.glb": textured_tri(uri="wood.psd").glb(), "wood.dds": dds(bytes(8)), "wood.png": png(RED)}
+    _, path = run("import", files)
+    assert tuple(texture(path).pixels[0, 0]) == RED
+
+
 def test_avif_goes_into_a_web_game_as_it_is(run):
     data = saved(TILES[:, :32], "AVIF")
     _, path = run("import", {"a.avif": data}, target="web")
