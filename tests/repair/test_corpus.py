@@ -84,6 +84,8 @@ def test_as_engine_afterwards_looks_like_as_authored_before(safely_repaired):
         }
     # It has no material, which glTF draws as white metal and the engine as matte grey.
     assert gaps.pop("cubeStrip") < 12
+    # As authored it has a clear coat, which the engine lacks.
+    assert gaps.pop("ClearcoatWicker") < 4
     assert {name: gap for name, gap in gaps.items() if gap > 2} == {}
 
 

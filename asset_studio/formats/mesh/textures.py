@@ -11,6 +11,7 @@ from asset_studio.core.arrays import Pixels
 from asset_studio.core.errors import AssetError
 from asset_studio.core.images import decode_image, encode_png
 from asset_studio.core.limits import require_pixels
+from asset_studio.core.resizing import PixelContent, resized
 from asset_studio.core.sources import MemorySource, Source
 from asset_studio.formats.load import read_image
 from asset_studio.formats.mesh.context import MeshContext
@@ -113,27 +114,23 @@ class TexturePacker:
 
     def _decode(self, source: Source, path: str, data: bytes, name: str) -> MapPicture:
         image, reading = read_image(source, path)
-        for loss in reading.losses:
-            self._context.lose(f'The texture "{name}": {loss}')
         has_alpha = bool(image.pixels[..., 3].min() < 255)
         if not data.startswith((_PNG, _JPEG)):
+            for loss in reading.losses:
+                self._context.lose(f'The texture "{name}": {loss}')
             data = encode_png(image.pixels if has_alpha else image.pixels[..., :3])
         red, green, blue, _ = image.pixels[::8, ::8].mean(axis=(0, 1))
         return MapPicture(name, data, has_alpha, bool(blue > max(red, green) + 40))
 
 
 def _combine(channels: Sequence[ChannelSource], decoded: dict[MapPicture, Pixels]) -> Pixels:
-    import PIL.Image
-
     height, width = (max(pixels.shape[axis] for pixels in decoded.values()) for axis in (0, 1))
     require_pixels(width, height, "Scale its textures down.")
     combined = np.full((height, width, len(channels)), 255, np.uint8)
     for at, each in enumerate(channels):
         if each:
             picture, channel, (base, gain) = each
-            plane = PIL.Image.fromarray(np.ascontiguousarray(decoded[picture][..., channel]))
+            plane = resized(decoded[picture], width, height, PixelContent.DATA)[..., channel]
             levels = np.clip(np.round(255 * base + gain * np.arange(256)), 0, 255).astype(np.uint8)
-            combined[..., at] = levels[
-                np.asarray(plane.resize((width, height), PIL.Image.Resampling.BILINEAR))
-            ]
+            combined[..., at] = levels[plane]
     return combined
