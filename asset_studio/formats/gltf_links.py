@@ -27,11 +27,13 @@ def relinked(file: InputFile) -> tuple[bytes, tuple[str, ...]]:
             if path and path != _stated(file.path, uri):
                 relative = posixpath.relpath(f"/{path}", f"/{posixpath.dirname(file.path)}")
                 document.json[key][index]["uri"], moved = quote(relative, errors="surrogateescape"), True
-    if not moved:
-        return file.data, ()
-    is_binary = file.data.startswith(MAGIC)
-    data = pack_glb(document.json, document.binary) if is_binary else json.dumps(document.json).encode()
-    return data, finder.notes
+    return (rewritten(document, file.data), finder.notes) if moved else (file.data, ())
+
+
+def rewritten(document: Document, original: bytes) -> bytes:
+    """With its JSON as it is now, in the container that it came in."""
+    is_binary = original.startswith(MAGIC)
+    return pack_glb(document.json, document.binary) if is_binary else json.dumps(document.json).encode()
 
 
 def _stated(model: str, uri: str) -> str | None:

@@ -5,6 +5,7 @@ import json
 import pickle
 import zipfile
 
+import numpy as np
 import pytest
 
 from asset_studio.cli.main import main
@@ -12,6 +13,7 @@ from asset_studio.core import sources
 from asset_studio.core.assets import Assets
 from tests.support.games import tone, write_files
 from tests.support.gltf import box, png, textured_tri, tri
+from tests.support.picture_files import ktx2, psd
 
 SMALL, LARGE = box().glb(), box(size=9).glb()
 
@@ -183,3 +185,25 @@ def test_zips_inside_a_zip_share_its_limits_and_have_a_depth(bring, monkeypatch)
 def test_a_zip_of_a_method_that_is_not_read_is_not_called_damaged(bring):
     [entry] = bring({"big.zip": zipped({"a.glb": SMALL}, method=9)}).values()
     assert entry["reason"] == "the zip is packed with Deflate64, which is not read"
+
+
+@pytest.mark.parametrize("target", ["rocco", "web"])
+@pytest.mark.parametrize("embedded", [False, True])
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("t.tga", png((255, 0, 0), format="TGA")),
+        ("t.dds", png((255, 0, 0, 255), format="DDS")),
+        ("t.ktx2", ktx2([bytes((255, 0, 0, 255)) * 16], vk_format=43)),
+        ("t.psd", psd(np.uint8([[[255]], [[0]], [[0]]]), layers=2)),
+    ],
+    ids=["tga", "dds", "ktx2", "psd"],
+)
+def test_a_texture_that_gltf_does_not_allow_becomes_a_png(bring, game, target, embedded, name, data):
+    model = textured_tri(data, "image/unknown") if embedded else textured_tri(uri=name)
+    [entry] = bring({"a.glb": model.glb()} | ({} if embedded else {name: data}), "--target", target).values()
+    [picture] = Assets(game / "assets").load_model(entry["path"]).pictures
+    assert (picture.image.format, picture.image.pixels[0, 0].tolist()) == ("PNG", [255, 0, 0, 255])
+    assert ("layers" in str(entry["losses"])) == (name == "t.psd")
+    assert data not in (game / "assets" / entry["path"]).read_bytes()
+    assert b"data:" not in (game / "assets" / entry["path"]).read_bytes()

@@ -8,7 +8,9 @@ from dataclasses import dataclass, field, replace
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError, naming
 from asset_studio.core.sources import MemorySource, Source
+from asset_studio.core.text import listing, plural
 from asset_studio.formats.gltf_links import relinked
+from asset_studio.formats.gltf_pictures import with_png_textures
 from asset_studio.formats.load import CONVERTED_SUFFIX, read_for_games, read_image
 from asset_studio.formats.reading import InputFile
 from asset_studio.formats.table import format_of, readable_kind, suffix_of
@@ -101,13 +103,19 @@ def _for_games(conversion: Conversion) -> tuple[Source, str, list[Remark], tuple
             change = Remark("convert-to-png", "Converted the picture to PNG.")
         return MemorySource({path: data}), path, [change, *_guesses(reading.notes)], reading.losses
     data = source.read(path)
-    notes: tuple[str, ...] = ()
+    changes: list[Remark] = []
+    losses: tuple[str, ...] = ()
     if found.kind is Kind.MESH:
         with suppress(AssetError):  # the target says what is wrong with it
             data, notes = relinked(InputFile(data, path, source))
+            changes += _guesses(notes)
+            data, names, losses = with_png_textures(InputFile(data, path, source))
+            if names:
+                message = f"Converted {plural(len(names), 'texture')} to PNG: {listing(names)}."
+                changes.append(Remark("convert-to-png", message))
     if stem_fault(name := posixpath.basename(path)):  # a name that no root would let through
         path = posixpath.join(posixpath.dirname(path), safe_stem(name))
-    return OverlaySource(source, {path: data}), path, _guesses(notes), ()
+    return OverlaySource(source, {path: data}), path, changes, losses
 
 
 def _guesses(notes: Iterable[str]) -> list[Remark]:
