@@ -231,6 +231,37 @@ class ZipSource:
         return AssetError("unreadable", cause, "Download or pack it again.", str(self._file))
 
 
+class MountedSource:
+    """A root in which one file, a zip, reads as the folder of what it holds."""
+
+    def __init__(self, outer: Source, path: str, inner: Source) -> None:
+        self.root = outer.root
+        self._outer, self._path, self._inner = outer, path, inner
+
+    def read(self, path: str) -> bytes:
+        source, there = self._place(path)
+        return source.read(there)
+
+    def entries(self, folder: str) -> list[FolderEntry]:
+        source, there = self._place(folder)
+        return [
+            FolderEntry(each.name, True) if posixpath.join(folder, each.name) == self._path else each
+            for each in source.entries(there)
+        ]
+
+    def walk(self) -> Iterator[str]:
+        yield from (path for path in self._outer.walk() if path != self._path)
+        yield from (f"{self._path}/{path}" for path in self._inner.walk())
+
+    def stamp(self, path: str) -> Stamp | None:
+        source, there = self._place(path)
+        return source.stamp(there)
+
+    def _place(self, path: str) -> tuple[Source, str]:
+        is_inside = f"{path}/".startswith(f"{self._path}/")
+        return (self._inner, path[len(self._path) + 1 :]) if is_inside else (self._outer, path)
+
+
 def require_zip_limits(files: int, size: int) -> None:
     remedy = "Unpack the part that you need, and use that folder."
     require_at_most(files, MAX_ZIP_ENTRIES, "files", remedy)

@@ -11,6 +11,7 @@ import pytest
 from asset_studio.cli.main import main
 from asset_studio.core import sources
 from asset_studio.core.assets import Assets
+from tests.support.downloads import OBJ
 from tests.support.games import tone, write_files
 from tests.support.gltf import box, png, textured_tri, tri
 from tests.support.picture_files import ktx2, psd
@@ -160,6 +161,21 @@ def test_a_zip_inside_a_zip_is_opened_and_names_its_model(bring):
     report = bring({"all.zip": zipped({"source/bike.zip": inner, "van.glb": SMALL})}, picked="all.zip")
     assert sorted(report) == loading(report) == ["bike", "van"]
     assert "embed-textures" in report["bike"]["applied"]
+
+
+@pytest.mark.parametrize("unpacked", [False, True])
+def test_a_model_in_an_inner_zip_gets_the_textures_around_it(bring, game, unpacked):
+    inner = zipped({"chair.obj": OBJ, "kit.mtl": b"newmtl wood\nmap_Kd wood.png\n"})
+    files = {"source/chair.zip": inner, "textures/wood.png": png((1, 2, 3))}
+    [entry] = bring(files if unpacked else {"all.zip": zipped(files)}, "--target", "web").values()
+    [picture] = Assets(game / "assets").load_model(entry["path"]).pictures
+    assert picture.image.pixels[0, 0].tolist() == [1, 2, 3, 255]
+    assert entry["source"].replace("\\", "/").endswith("source/chair.zip/chair.obj")
+
+
+def test_a_picked_zip_gets_nothing_from_around_it(bring):
+    files = {"a.zip": zipped({"a.obj": OBJ, "kit.mtl": b"newmtl wood\nmap_Kd wood.png\n"}), "wood.png": png()}
+    assert "not found" in bring(files, picked="a.zip")["a"]["losses"][0]
 
 
 def test_an_inner_zip_reaches_a_worker(tmp_path):

@@ -12,7 +12,7 @@ from pathlib import Path
 from asset_studio.core.errors import AssetError, naming
 from asset_studio.core.files import read_error
 from asset_studio.core.images import decode_image, image_size
-from asset_studio.core.sources import FolderSource, Source, ZipSource, require_zip_limits
+from asset_studio.core.sources import FolderSource, MountedSource, Source, ZipSource, require_zip_limits
 from asset_studio.formats.load import read_for_games, read_image
 from asset_studio.formats.readers import light_size
 from asset_studio.formats.table import format_of, readable_kind, suffix_of, why_unread
@@ -44,6 +44,18 @@ class _Download:
     """The user named each file, so none is passed over without a word."""
     depth: int = 0
     """How many zips it is inside, itself included."""
+    mounted: "_Download | None" = None
+    """The same files as a folder of the download around them, where Sketchfab puts their textures."""
+
+    def unzipped(self, path: str, source: ZipSource) -> "_Download":
+        """The zip at `path`. One that was picked gets nothing from around it."""
+        files, home = _listed(source), self.mounted or self
+        folder = (self.place / path).relative_to(home.place).as_posix()
+        inside = [f"{folder}/{each}" for each in files]
+        mounted = _Download(MountedSource(home.source, folder, source), home.place, inside)
+        return _Download(
+            source, self.place / path, files, False, self.depth + 1, None if self.picked else mounted
+        )
 
     def candidate(
         self,
@@ -135,6 +147,10 @@ def _picked(folder: Path, names: list[str], run: Runner) -> _Download:
     return here
 
 
+def _is_model(path: str) -> bool:
+    return format_of(path).kind is Kind.MESH
+
+
 def _is_picture(path: str) -> bool:
     return readable_kind(path) is Kind.IMAGE
 
@@ -161,15 +177,18 @@ class _Finder:
         """By file name and size, since kits put a copy beside each format."""
 
     def through(self, download: _Download) -> Iterator[Candidate]:
-        files = download.files
-        models = fold_copies(
-            download.source, (path for path in files if format_of(path).kind is Kind.MESH), self._run
-        )
-        pictures = list(filter(_is_picture, files))
+        files, home = download.files, download.mounted or download
+        models = fold_copies(home.source, filter(_is_model, home.files), self._run)
+        pictures, nearby = list(filter(_is_picture, files)), list(filter(_is_picture, home.files))
         self.progress.total += len(models) + len(pictures)
         for best, *copies in models:
-            self._note_textures(download.source, [best, *copies], pictures)
-            yield download.candidate(best, Kind.MESH, copies=copies, problem=why_unread(best))
+            self._note_textures(home.source, [best, *copies], nearby)
+            yield home.candidate(best, Kind.MESH, copies=copies, problem=why_unread(best))
+        known = {*pictures, *filter(_is_model, files)}
+        # Zips are opened first, since their models may use the pictures here.
+        others = [
+            each for path in files if path not in known for each in self._other(download, path, bool(models))
+        ]
         stems = {model_stem(group[0]) for group in models}
         free = [
             path
@@ -178,10 +197,6 @@ class _Finder:
             and not (models and not download.picked and (is_showcase(path, stems) or is_spare_map(path)))
         ]
         yield from self._pictures(download, free)
-        known = {*pictures, *(path for group in models for path in group)}
-        others = [
-            each for path in files if path not in known for each in self._other(download, path, bool(models))
-        ]
         yield from others
         if not known and not others:
             problem = AssetError("no-assets", "it holds no model, sky, sound or picture")
@@ -239,9 +254,7 @@ class _Finder:
         except AssetError as error:
             yield outer.candidate(path, Kind.FILE, problem=error)
         else:
-            yield from self.through(
-                _Download(source, outer.place / path, _listed(source), depth=outer.depth + 1)
-            )
+            yield from self.through(outer.unzipped(path, source))
 
 
 def _is_sprite(source: Source, path: str, run: Runner) -> bool:
