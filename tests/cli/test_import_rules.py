@@ -63,6 +63,14 @@ def test_models_that_differ_only_in_a_texture_are_both_imported(bring):
     assert loading(bring(files)) == ["flag", "flag-2"]
 
 
+def test_a_picture_with_only_the_name_and_size_of_a_texture_is_imported(bring):
+    red, blue = png((9, 0, 0), format="TGA"), png((0, 0, 9), format="TGA")
+    files = {"a/a.glb": textured_tri(uri="t.tga").glb(), "a/t.tga": red, "spare/t.tga": red, "ui/t.tga": blue}
+    report = bring(files, "--target", "web")
+    assert loading(report) == ["images/t.png", "models/a.glb"]
+    assert report["images/t.png"]["source"].replace("\\", "/").endswith("ui/t.tga")
+
+
 def test_one_model_in_two_containers_is_one_asset(bring):
     crate = box()
     files = {

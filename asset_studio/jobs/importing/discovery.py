@@ -5,6 +5,7 @@ import posixpath
 import stat
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -173,8 +174,8 @@ class _Finder:
         self._zipped = (0, 0)
         """The files and bytes of the outermost zip so far."""
         self._as_kind = as_kind
-        self._textures: set[tuple[str, int | None]] = set()
-        """By file name and size, since kits put a copy beside each format."""
+        self._textures: dict[tuple[str, int | None], dict[tuple[Source, str], None]] = defaultdict(dict)
+        """Where they lie, by file name and size, since kits put a copy beside each format."""
 
     def through(self, download: _Download) -> Iterator[Candidate]:
         files, home = download.files, download.mounted or download
@@ -193,7 +194,7 @@ class _Finder:
         free = [
             path
             for path in pictures
-            if _identity(download.source, path) not in self._textures
+            if not self._is_texture(download.source, path)
             and not (models and not download.picked and (is_showcase(path, stems) or is_spare_map(path)))
         ]
         yield from self._pictures(download, free)
@@ -206,10 +207,16 @@ class _Finder:
     def _note_textures(self, source: Source, copies: list[str], pictures: list[str]) -> None:
         for path in [each for each in copies if readable_kind(each)] or copies:
             self.progress.check()
-            self._textures |= {
-                _identity(source, each) for each in side_files(source, path, pictures, self._run)
-            }
+            for each in side_files(source, path, pictures, self._run):
+                self._textures[_identity(source, each)][source, each] = None
         self.progress.advance()
+
+    def _is_texture(self, source: Source, path: str) -> bool:
+        """By its bytes in the end: any two TGA or DDS files of one width and height have one size."""
+        alike = self._textures.get(_identity(source, path), {})
+        with suppress(AssetError):
+            return (source, path) in alike or any(source.read(path) == at.read(each) for at, each in alike)
+        return True  # its model's report says that it cannot be read
 
     def _pictures(self, download: _Download, paths: list[str]) -> Iterator[Candidate]:
         sets = [] if self._as_kind is Kind.IMAGE else list(face_sets(paths))
