@@ -12,7 +12,7 @@ from asset_studio.cli.options import add_json, add_packs, add_target, finite, op
 from asset_studio.cli.output import paint, print_json, progress_bar, say, warn
 from asset_studio.cli.undo import finish_cut_short, undo_last
 from asset_studio.core.errors import AssetError
-from asset_studio.core.text import plural
+from asset_studio.core.text import listing, plural
 from asset_studio.jobs.importing.batch import Batch, ImportRequest, ImportResult, stage_import
 from asset_studio.jobs.importing.candidate import Conversion
 from asset_studio.jobs.importing.capacity import overflow
@@ -118,6 +118,7 @@ def _result_json(result: ImportResult) -> dict[str, object]:
         "kind": result.request.conversion.kind,
         "source": result.request.conversion.candidate.origin,
         "path": result.outcome.asset.path if result.imported else None,
+        "copies": list(result.request.conversion.candidate.copies),
     }
 
 
@@ -130,6 +131,8 @@ def _print_result(result: ImportResult) -> None:
         say(f"{paint(origin, 'bold')}: {paint('left out', 'bad')}: {outcome.after.reason}")
     # The reason is said above, and the repairs by choice are another command's.
     print_details(replace(outcome, after=Verdict(), suggested=()))
+    if copies := result.request.conversion.candidate.copies:
+        say(paint(f"  Taken for the same model: {listing(copies)}.", "dim"))
     for note in outcome.after.notes:
         say(f"  {paint('It loads, but', 'note')} {note}")
     for code in outcome.suggested:

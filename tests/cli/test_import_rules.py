@@ -71,6 +71,26 @@ def test_a_picture_with_only_the_name_and_size_of_a_texture_is_imported(bring):
     assert report["images/t.png"]["source"].replace("\\", "/").endswith("ui/t.tga")
 
 
+def test_models_in_two_format_folders_that_differ_in_paint_are_both_imported(bring):
+    red, green = (textured_tri(png(color)).glb() for color in ((200, 0, 0), (0, 200, 0)))
+    assert loading(bring({"glTF/a.glb": red, "glTF-Binary/a.glb": green})) == ["a", "a-2"]
+
+
+@pytest.mark.parametrize(
+    ("corners", "faces", "names"),
+    [
+        ("0 0 0, 100 0 0, 0 0 100", 1, ["a"]),
+        ("0 0 0, 5 0 0, 0 1 0", 1, ["a", "a-2"]),
+        ("0 0 0, 1 0 0, 0 1 0", 2, ["a", "a-2"]),
+    ],
+)
+def test_two_formats_in_one_folder_are_one_model_only_if_they_look_it(bring, corners, faces, names):
+    obj = "".join(f"v {each}\n" for each in corners.split(", ")) + "f 1 2 3\n" + "f 3 2 1\n" * (faces - 1)
+    report = bring({"a.glb": tri().glb(), "a.obj": obj.encode()})
+    assert loading(report) == names
+    assert report["a"]["copies"] == ["a.obj"] * (len(names) == 1)
+
+
 def test_one_model_in_two_containers_is_one_asset(bring):
     crate = box()
     files = {

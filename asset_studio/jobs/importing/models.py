@@ -5,13 +5,15 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
+from typing import NamedTuple
 
 import numpy as np
 
 from asset_studio.core.arrays import Floats
 from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf.build import decode_model
+from asset_studio.core.gltf.material import Slot
 from asset_studio.core.gltf.pose import pose_at
 from asset_studio.core.sources import Source
 from asset_studio.formats.kind import Kind
@@ -81,38 +83,75 @@ def fold_copies(source: Source, paths: Iterable[str], run: Runner) -> list[list[
 
 
 def _split_unlike(source: Source, group: list[str], run: Runner) -> list[list[str]]:
-    """Two files of one format are not explained as exports of one model, so their shapes must agree."""
-    rivals = [path for path in group if format_of(path) is format_of(group[0])]
-    if len(rivals) == 1 or not format_of(group[0]).read:
-        return [group]
-    models: list[tuple[Floats | None, list[str]]] = []
-    for path in rivals:
+    """Only a folder for each format explains files as exports of one model. Any others must look alike."""
+
+    @cache
+    def shape(path: str) -> _Shape | None:
         try:
-            shape = run(partial(_shape, source, path), path)
+            return run(partial(_shape, source, path), path)
         except AssetError:
-            shape = None
-        same = next((files for other, files in models if _is_alike(shape, other)), None)
-        if same is None:
-            models.append((shape, [path]))
-        else:
+            return None
+
+    def is_copy(path: str, best: str) -> bool:
+        if not format_of(path).read:
+            return True
+        is_rival = format_of(path) is format_of(best)
+        if not is_rival and posixpath.dirname(path) != posixpath.dirname(best):
+            return True
+        first, second = shape(best), shape(path)
+        if first is None or second is None:
+            return not is_rival
+        return first.is_same(second) if is_rival else first.may_be_export_of(second)
+
+    models: list[list[str]] = []
+    for path in group:
+        if same := next((files for files in models if is_copy(path, files[0])), None):
             same.append(path)
-    models[0][1].extend(group[len(rivals) :])
-    return [files for _, files in models]
+        else:
+            models.append([path])
+    return models
 
 
-def _shape(source: Source, path: str) -> Floats:
+class _Shape(NamedTuple):
     """Figures that compression and the choice of container leave as they are."""
+
+    triangles: int
+    clips: int
+    is_skinned: bool
+    box: Floats
+    color: Floats
+    """The sum of its materials' colours."""
+    paint: Floats
+    """The mean of their colour maps, or NaN if it has none that can be read."""
+
+    def is_same(self, other: "_Shape") -> bool:
+        return bool(
+            abs(self.triangles - other.triangles) <= 0.01 * self.triangles
+            and self.clips == other.clips
+            and np.abs(self.box - other.box).max() <= 0.01 * np.ptp(self.box, axis=0).max()
+            and np.abs(self.color - other.color).max() <= 0.01
+            and not np.abs(self.paint - other.paint).max() > 0.03
+        )
+
+    def may_be_export_of(self, other: "_Shape") -> bool:
+        """Another format may have other units, axes and materials, and hold a moving model in any pose."""
+        if abs(self.triangles - other.triangles) > 0.1 * self.triangles:
+            return False
+        if self.clips or other.clips or self.is_skinned or other.is_skinned:
+            return True
+        first, second = (np.sort(np.ptp(each.box, axis=0)) for each in (self, other))
+        return bool(np.abs(first * second[2] - second * first[2]).max() <= 0.1 * first[2] * second[2])
+
+
+def _shape(source: Source, path: str) -> _Shape:
     model = decode_model(read_for_games(source, path)[0], path, source)
-    least, most = pose_at(model).bounds() or (np.zeros(3), np.zeros(3))
-    colors = np.reshape([each.base_color for each in model.materials], (-1, 4)).sum(axis=0)
-    return np.concatenate([(model.triangles, len(model.animations)), least, most, colors])
-
-
-def _is_alike(first: Floats | None, second: Floats | None) -> bool:
-    if first is None or second is None:
-        return False
-    size = np.ptp(first[2:8].reshape(2, 3), axis=0).max()
-    return bool((np.abs(first - second) <= np.r_[0.01 * first[0], 0, [0.01 * size] * 6, [0.01] * 4]).all())
+    box = np.array(pose_at(model).bounds() or np.zeros((2, 3)))
+    color = np.reshape([each.base_color for each in model.materials], (-1, 4)).sum(axis=0)
+    maps = (each.declared_maps.get(Slot.BASE_COLOR) for each in model.materials)
+    images = (picture.draft(64) for picture in dict.fromkeys(each.picture for each in maps if each))
+    means = [image.pixels[..., :3].mean(axis=(0, 1)) / 255 for image in images if image]
+    paint = np.mean(means, axis=0) if means else np.full(3, np.nan)
+    return _Shape(model.triangles, len(model.animations), bool(model.joints), box, color, paint)
 
 
 def side_files(source: Source, path: str, pictures: Sequence[str], run: Runner) -> set[str]:
