@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from asset_studio.core.audio import decode_audio
 from asset_studio.core.gltf.document import Document
-from asset_studio.core.images import Image, decode_image
+from asset_studio.core.images import DEEP_COLOR, Image, decode_image
+from asset_studio.core.pictures.light import HIGHLIGHTS, is_rolled_off
 from asset_studio.formats.reading import InputFile, Reading
 
 
@@ -127,7 +128,10 @@ def light_size(data: bytes) -> tuple[int, int]:
 
 def _picture(stored: Image, loses: str = "Loses") -> Reading:
     image = stored.in_srgb()
-    return Reading(image, tuple(f"{loses} {each}." for each in image.dropped), image.notes)
+    dropped = image.dropped
+    if HIGHLIGHTS in dropped and not is_rolled_off(image.pixels):
+        dropped = tuple(DEEP_COLOR if each == HIGHLIGHTS else each for each in dropped)
+    return Reading(image, tuple(f"{loses} {each}." for each in dropped), image.notes)
 
 
 def read_sound(file: InputFile) -> Reading:

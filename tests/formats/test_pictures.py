@@ -117,7 +117,7 @@ def test_a_psd_gives_its_merged_picture_and_names_its_layers(options):
             (255, 128, 0, 255),
             "layers. Loses the prec",
         ),
-        (psd(planes(0.5, 0.25, 0, dtype=np.float32)), (188, 137, 0, 255), "brighter than white"),
+        (psd(planes(0.5, 0.25, 0, dtype=np.float32)), (188, 137, 0, 255), "beyond 8 bits"),
         (psd(planes(255, 0, 0, 255), mode=4), RED, "CMYK"),
         (psd(planes(1), 2, 0, {1047: b"\0\1"}, bytes([0, 7] * 384)), (7, 7, 7, 0), ""),
         (psd(planes(255, 0, 0), resources={1039: swapped_profile()}), BLUE, "colour profile"),
@@ -240,7 +240,13 @@ def test_radiance_exposure_is_named_and_xyz_becomes_srgb():
 def test_exr_channels(channels, expected, said, dtype):
     pixels, losses, notes = read("a.exr", exr(channels, dtype=dtype))
     assert (pixels.shape, tuple(pixels[1, 3])) == ((2, 4, 4), expected)
-    assert "brighter than white" in losses and said in f"{losses} {notes}"
+    assert said in f"{losses} {notes}"
+
+
+@pytest.mark.parametrize(("light", "stops", "is_lost"), [(0.5, 0, False), (4, 0, True), (4, -3, False)])
+def test_bright_light_is_named_as_lost_only_if_there_was_some(light, stops, is_lost):
+    _, losses, _ = read("a.exr", exr(dict.fromkeys("RGB", light)), stops)
+    assert ("brighter than white" in losses, "beyond 8 bits" in losses) == (is_lost, not is_lost)
 
 
 def test_an_exr_is_developed_and_exposed_as_the_same_light_in_an_hdr():

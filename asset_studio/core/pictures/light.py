@@ -28,6 +28,11 @@ def tone_curve(light: Floats) -> Pixels:
     return levels
 
 
+def is_rolled_off(pixels: Pixels) -> bool:
+    """Whether any of this developed light was bright enough to be bent."""
+    return bool(pixels[..., :3].max(initial=0) > tone_curve(np.array(_SHOULDER)))
+
+
 def develop_light(
     color: Sequence[Floats], stops: float = 0.0, alpha: Floats | None = None, matrix: Floats | None = None
 ) -> Pixels:
