@@ -135,6 +135,8 @@ def _print_result(result: ImportResult) -> None:
         say(paint(f"  Taken for the same model: {listing(copies)}.", "dim"))
     for note in outcome.after.notes:
         say(f"  {paint('It loads, but', 'note')} {note}")
+    for advice in outcome.after.advice if result.imported else ():
+        say(paint(f"  {advice.finding} [{advice.code}]", "dim"))
     for code in outcome.suggested:
         say(paint(f"  By choice: {get_repair(code).title}. Run fix with --with {code}.", "dim"))
 

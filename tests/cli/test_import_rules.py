@@ -251,3 +251,9 @@ def test_a_texture_that_gltf_does_not_allow_becomes_a_png(bring, game, target, e
     assert ("layers" in str(entry["losses"])) == (name == "t.psd")
     assert data not in (game / "assets" / entry["path"]).read_bytes()
     assert b"data:" not in (game / "assets" / entry["path"]).read_bytes()
+
+
+def test_the_report_says_what_the_engine_will_not_draw(tmp_path, game, capsys):
+    write_files(tmp_path, {"a.glb": textured_tri(png(format="TIFF"), "image/tiff").glb()})
+    assert main(["import", str(tmp_path / "a.glb"), "--into", str(game), "--target", "web"]) == 0
+    assert 'leaves the texture "image 0" unset' in capsys.readouterr().out
