@@ -12,6 +12,7 @@ from asset_studio.cli.main import main
 from asset_studio.core import sources
 from asset_studio.core.assets import Assets
 from tests.support.downloads import OBJ
+from tests.support.fbx import TinyFbx
 from tests.support.games import tone, write_files
 from tests.support.gltf import box, png, textured_tri, tri
 from tests.support.picture_files import ktx2, psd
@@ -257,3 +258,11 @@ def test_the_report_says_what_the_engine_will_not_draw(tmp_path, game, capsys):
     write_files(tmp_path, {"a.glb": textured_tri(png(format="TIFF"), "image/tiff").glb()})
     assert main(["import", str(tmp_path / "a.glb"), "--into", str(game), "--target", "web"]) == 0
     assert 'leaves the texture "image 0" unset' in capsys.readouterr().out
+
+
+def test_a_file_of_clips_is_told_that_they_need_their_mesh(tmp_path, game, capsys):
+    fbx = TinyFbx()
+    fbx.take("mixamo.com", (fbx.bone("Spine", fbx.bone("Hips")), "Lcl Rotation", "Z", {0: 0, 1: 90}))
+    write_files(tmp_path, {"Walk.fbx": fbx.binary()})
+    assert main(["import", str(tmp_path / "Walk.fbx"), "--into", str(game)]) == 1
+    assert "It holds only clips" in capsys.readouterr().out

@@ -14,6 +14,8 @@ from asset_studio.targets.rocco.glb import Glb, Refusal
 from asset_studio.targets.rocco.parts import LoadedPart, read_part, require_room
 from asset_studio.targets.rocco.words import Reason
 
+_ONLY_CLIPS = "It holds only clips, and the engine plays a clip only on a mesh of the same file"
+
 
 class Placed(NamedTuple):
     """A part, and where its node puts it."""
@@ -39,7 +41,8 @@ class Walk:
         self._parts: dict[tuple[int, int], LoadedPart] = {}
         self._walk()
         if not self.vertices:
-            raise Refusal(Reason.NO_MESH)
+            is_clips = glb.gltf.animations and not glb.gltf.meshes
+            raise Refusal(Reason.NO_MESH, _ONLY_CLIPS if is_clips else "")
 
     def placed(self) -> list[Placed]:
         identity = np.identity(4, np.float32)
