@@ -31,6 +31,8 @@ _BY_SIGNATURE = {
     ),
 }
 
+SIGNATURE_CODES = frozenset(each[0] for each in (_EMPTY, *_BY_SIGNATURE.values()))
+
 
 def _identify(data: bytes | memoryview, path: str) -> tuple[str, str, str] | None:
     head = bytes(data[:64]).lstrip(b" \r\n\t")

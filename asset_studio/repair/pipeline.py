@@ -11,6 +11,7 @@ from functools import partial
 
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError
+from asset_studio.core.file_signatures import SIGNATURE_CODES
 from asset_studio.core.gltf.build import decode_model
 from asset_studio.core.gltf.container import glb_as_text
 from asset_studio.core.gltf.model import Model
@@ -193,12 +194,15 @@ def _unrepaired(planner: Planner, end: RepairState, skipped: tuple[str, ...]) ->
             if error.cause not in said:
                 said.add(error.cause)
                 yield _remark(code, get_repair(code).title, error)
+    # The reason's own remedy is for a file that is what its name says.
+    explanations = () if end.verdict.loads else end.verdict.advice
+    true_remedy = next((each.remedy for each in explanations if each.code in SIGNATURE_CODES), "")
     for offer in offers(end.verdict, end.asset.kind, planner.target):
         finding, codes = offer.finding, [each.code for each in offer.repairs]
         explained = any(planner.problems.get(code) or code in skipped for code in codes)
         by_choice = any(each.grade is Grade.CHOICE for each in offer.repairs)
         if finding.severity is not Severity.ADVICE and not explained and not by_choice:
-            yield Remark(finding.code, f"{as_sentence(finding.message)} {finding.remedy}")
+            yield Remark(finding.code, f"{as_sentence(finding.message)} {true_remedy or finding.remedy}")
 
 
 def _remark(code: str, heading: str, error: AssetError) -> Remark:

@@ -266,3 +266,11 @@ def test_a_file_of_clips_is_told_that_they_need_their_mesh(tmp_path, game, capsy
     write_files(tmp_path, {"Walk.fbx": fbx.binary()})
     assert main(["import", str(tmp_path / "Walk.fbx"), "--into", str(game)]) == 1
     assert "It holds only clips" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("target", ["rocco-next", "web"])
+@pytest.mark.parametrize("name", ["a.flac", "a.wav", "a.glb", "a.png"])
+def test_a_git_lfs_pointer_is_told_to_be_fetched(tmp_path, game, capsys, target, name):
+    write_files(tmp_path, {name: b"version https://git-lfs.github.com/spec/v1\n"})
+    assert main(["import", str(tmp_path / name), "--into", str(game), "--target", target]) == 1
+    assert "git lfs pull" in capsys.readouterr().out
