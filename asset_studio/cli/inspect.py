@@ -24,7 +24,7 @@ from asset_studio.core.sky import SEAM_LIMIT, seam_errors
 from asset_studio.core.sources import is_url
 from asset_studio.core.text import format_bytes, plural
 from asset_studio.formats.load import load_audio, load_image, load_model, reading_advice
-from asset_studio.formats.table import readable_kind
+from asset_studio.formats.table import format_of, readable_kind
 from asset_studio.project.location import ASSETS
 from asset_studio.targets.findings import Severity, findings
 from asset_studio.targets.target import Target
@@ -91,7 +91,11 @@ def run(args: argparse.Namespace) -> int:
             raise  # bad usage, or a path that cannot be read
         contents, error = None, failure
     ignored = _ignored(assets, asset, target)
-    verdict = _with_all_advice(target.judge(assets, asset), contents, ignored)
+    verdict = target.judge(assets, asset)
+    if contents and kind not in (None, Kind.SKY) and not format_of(path).for_games and not verdict.loads:
+        # The engine's remedies are for a damaged or misnamed file, which this is not.
+        verdict = replace(verdict, remedy="Import it, which converts it.", advice=())
+    verdict = _with_all_advice(verdict, contents, ignored)
     if args.json:
         print_json(_as_json(asset.kind, contents, verdict, error))
     else:

@@ -9,6 +9,7 @@ import soundfile
 from asset_studio.cli.main import main
 from asset_studio.core.sky import FACES
 from tests.support.extensions import THEIR_CORNERS, sofa, three_copies, with_collider
+from tests.support.fbx import square_fbx
 from tests.support.gltf import TRIANGLE, png, rig, tri
 
 RULE_CASES = Path(__file__).parents[1] / "targets" / "rule_cases"
@@ -188,3 +189,13 @@ def test_instances_hidden_meshes_and_variants_are_listed_and_posed(inspect, writ
     main(["inspect", str(file)])
     said = " ".join(capsys.readouterr().out.split())
     assert all(each in said for each in ("3 GPU instances", "Hidden collider", "Variants Navy, Lime"))
+
+
+@pytest.mark.parametrize("target", ["rocco", "web"])
+@pytest.mark.parametrize("name", ["a.fbx", "a.tga"])
+def test_a_format_that_import_converts_is_told_only_that(tmp_path, capsys, target, name):
+    (tmp_path / name).write_bytes(png(format="TGA") if name == "a.tga" else square_fbx()[0].binary())
+    assert main(["inspect", str(tmp_path / name), "--target", target]) == 0
+    said = capsys.readouterr().out
+    assert said.count("which converts it") == 1
+    assert "Export it" not in said and "Save it again" not in said
