@@ -274,3 +274,10 @@ def test_a_git_lfs_pointer_is_told_to_be_fetched(tmp_path, game, capsys, target,
     write_files(tmp_path, {name: b"version https://git-lfs.github.com/spec/v1\n"})
     assert main(["import", str(tmp_path / name), "--into", str(game), "--target", target]) == 1
     assert "git lfs pull" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("target", ["rocco", "rocco-next", "web"])
+def test_a_new_packs_file_is_for_the_target_of_the_import(bring, game, target):
+    bring({"a.glb": SMALL}, "--target", target, "--pack", "first")
+    assert f'target = "{target}"' in (game / "packs.toml").read_text()
+    assert main(["check", str(game)]) == 0

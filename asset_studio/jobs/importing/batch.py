@@ -79,11 +79,11 @@ class Batch:
         if self.files is None or not self.pack:
             return self.files
         names = [name for result in self.imported for name in result.placement.pack_names]
-        pack, packs = self.pack, project.packs
+        pack, packs, target = self.pack, project.packs, project.target.name
 
         def add(state: PackSet) -> PackSet:
-            # A new file is for the target that was chosen in the window, saved or not.
-            return (state if packs.exists else state.with_target(packs.state.target)).add_assets(pack, names)
+            # A new file is for the target that the names are for: the window's, or that of `--target`.
+            return (state if packs.exists else state.with_target(target)).add_assets(pack, names)
 
         return with_packs(project, self.files, add)
 
