@@ -281,3 +281,8 @@ def test_a_new_packs_file_is_for_the_target_of_the_import(bring, game, target):
     bring({"a.glb": SMALL}, "--target", target, "--pack", "first")
     assert f'target = "{target}"' in (game / "packs.toml").read_text()
     assert main(["check", str(game)]) == 0
+
+
+def test_two_names_that_become_one_are_both_imported(bring):
+    report = bring({"a#1.glb": SMALL, "a%1.glb": LARGE}, "--target", "web")
+    assert loading(report) == ["models/a_1-2.glb", "models/a_1.glb"]

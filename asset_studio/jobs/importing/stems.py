@@ -17,7 +17,7 @@ from asset_studio.formats.table import suffix_of
 from asset_studio.jobs.importing.candidate import Candidate
 from asset_studio.jobs.importing.models import folder_words, side_files
 from asset_studio.jobs.workers.running import Runner
-from asset_studio.project.file_names import name_key
+from asset_studio.project.file_names import name_key, safe_stem
 
 GENERIC_STEMS = frozenset(("model", "scene", "mesh", "untitled"))
 """What sites and tools call every model."""
@@ -45,19 +45,24 @@ def told_apart(candidates: Sequence[Candidate], run: Runner) -> list[Candidate]:
     for each in sorted((each for each in candidates if not each.problem), key=_plainness):
         # A sound or a picture under two suffixes is one asset in two formats.
         suffix = "" if each.kind in (Kind.MESH, Kind.SKY) else suffix_of(each.paths[0])
-        namesakes[each.kind, name_key(_COPY_MARK.sub("", each.stem)), suffix].append(each)
-    taken = {(each.kind, name_key(each.stem)) for each in candidates}
+        namesakes[each.kind, _key(_COPY_MARK.sub("", each.stem)), suffix].append(each)
+    taken = {(each.kind, _key(each.stem)) for each in candidates}
     for group in namesakes.values():
         used: set[str] = set()
         for each in _distinct(group, run) if len(group) > 1 else group:
             stem = each.stem
-            if name_key(stem) in used:
+            if _key(stem) in used:
                 numbered = (f"{stem}-{number}" for number in count(2))
-                stem = next(other for other in numbered if (each.kind, name_key(other)) not in taken)
-                taken.add((each.kind, name_key(stem)))
-            used.add(name_key(stem))
+                stem = next(other for other in numbered if (each.kind, _key(other)) not in taken)
+                taken.add((each.kind, _key(stem)))
+            used.add(_key(stem))
             kept.append(replace(each, stem=stem))
     return kept
+
+
+def _key(stem: str) -> str:
+    """Equal for two stems that may end up as one file name."""
+    return name_key(safe_stem(stem, for_url=True))
 
 
 def _plainness(candidate: Candidate) -> tuple[int, int]:
