@@ -48,7 +48,8 @@ FORMATS = (
     Format((".obj",), Kind.MESH, readers.read_obj, readers.obj_side_files),
     Format((".ply",), Kind.MESH, readers.read_ply, readers.ply_side_files),
     Format((".stl",), Kind.MESH, readers.read_stl),
-    Format((".blend", ".dae", ".3ds", ".max", ".usd", ".usdc", ".usdz", ".vox"), Kind.MESH, remedy=_TO_GLB),
+    Format((".blend", ".dae", ".3ds", ".max", ".3mf", ".x3d", ".vox"), Kind.MESH, remedy=_TO_GLB),
+    Format((".usd", ".usda", ".usdc", ".usdz"), Kind.MESH, remedy=_TO_GLB),
     Format(
         (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp"), Kind.IMAGE, readers.read_picture, for_games=True
     ),
@@ -61,6 +62,7 @@ FORMATS = (
     Format((".svg",), Kind.IMAGE, readers.read_svg, is_vector=True),
     Format((".hdr",), Kind.IMAGE, readers.read_hdr, holds_light=True),
     Format((".exr",), Kind.IMAGE, readers.read_exr, holds_light=True),
+    Format((".tif", ".tiff", ".ktx", ".jxl", ".heic"), Kind.IMAGE, remedy="Save it as a PNG."),
     Format(
         (".wav", ".ogg", ".oga", ".opus", ".mp3", ".flac"), Kind.SOUND, readers.read_sound, for_games=True
     ),

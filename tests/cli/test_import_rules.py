@@ -286,3 +286,13 @@ def test_a_new_packs_file_is_for_the_target_of_the_import(bring, game, target):
 def test_two_names_that_become_one_are_both_imported(bring):
     report = bring({"a#1.glb": SMALL, "a%1.glb": LARGE}, "--target", "web")
     assert loading(report) == ["models/a_1-2.glb", "models/a_1.glb"]
+
+
+def test_a_tiff_is_named_once_or_has_a_stand_in(bring):
+    tiff = png(format="TIFF")
+    models = {f"{name}.glb": textured_tri(uri=f"{name}.tif").glb() for name in ("oak", "elm")}
+    report = bring(models | {"oak.png": png(), "elm.tif": tiff, "logo.tiff": tiff}, "--target", "web")
+    assert 'Took \\"oak.png\\"' in json.dumps(report["models/oak.glb"])
+    assert [each["reason"] for each in report.values() if not each["loads"]] == [
+        "TIFF files cannot be imported"
+    ]

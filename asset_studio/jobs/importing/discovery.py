@@ -239,7 +239,8 @@ class _Finder:
         elif suffix_of(path) == ".zip":
             yield from self._zip(download, path)
         elif problem := why_unread(path):
-            yield download.candidate(path, format_of(path).kind, problem=problem)
+            if not self._is_texture(download.source, path):  # else its model's report names it
+                yield download.candidate(path, format_of(path).kind, problem=problem)
         elif download.picked and not (has_models and suffix_of(path) in _COMPANIONS):
             problem = AssetError("not-an-asset", "it is not a model, a sound or a picture")
             yield download.candidate(path, Kind.FILE, problem=problem)
