@@ -5,6 +5,7 @@ import posixpath
 import stat
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -12,7 +13,7 @@ from pathlib import Path
 from asset_studio.core.errors import AssetError, naming
 from asset_studio.core.files import read_error
 from asset_studio.core.images import decode_image, image_size
-from asset_studio.core.sources import FolderSource, Source, ZipSource, require_zip_limits
+from asset_studio.core.sources import FolderSource, MountedSource, Source, ZipSource, require_zip_limits
 from asset_studio.formats.load import read_for_games, read_image
 from asset_studio.formats.readers import light_size
 from asset_studio.formats.table import format_of, readable_kind, suffix_of, why_unread
@@ -44,6 +45,18 @@ class _Download:
     """The user named each file, so none is passed over without a word."""
     depth: int = 0
     """How many zips it is inside, itself included."""
+    mounted: "_Download | None" = None
+    """The same files as a folder of the download around them, where Sketchfab puts their textures."""
+
+    def unzipped(self, path: str, source: ZipSource) -> "_Download":
+        """The zip at `path`. One that was picked gets nothing from around it."""
+        files, home = _listed(source), self.mounted or self
+        folder = (self.place / path).relative_to(home.place).as_posix()
+        inside = [f"{folder}/{each}" for each in files]
+        mounted = _Download(MountedSource(home.source, folder, source), home.place, inside)
+        return _Download(
+            source, self.place / path, files, False, self.depth + 1, None if self.picked else mounted
+        )
 
     def candidate(
         self,
@@ -135,6 +148,10 @@ def _picked(folder: Path, names: list[str], run: Runner) -> _Download:
     return here
 
 
+def _is_model(path: str) -> bool:
+    return format_of(path).kind is Kind.MESH
+
+
 def _is_picture(path: str) -> bool:
     return readable_kind(path) is Kind.IMAGE
 
@@ -157,31 +174,30 @@ class _Finder:
         self._zipped = (0, 0)
         """The files and bytes of the outermost zip so far."""
         self._as_kind = as_kind
-        self._textures: set[tuple[str, int | None]] = set()
-        """By file name and size, since kits put a copy beside each format."""
+        self._textures: dict[tuple[str, int | None], dict[tuple[Source, str], None]] = defaultdict(dict)
+        """Where they lie, by file name and size, since kits put a copy beside each format."""
 
     def through(self, download: _Download) -> Iterator[Candidate]:
-        files = download.files
-        models = fold_copies(
-            download.source, (path for path in files if format_of(path).kind is Kind.MESH), self._run
-        )
-        pictures = list(filter(_is_picture, files))
+        files, home = download.files, download.mounted or download
+        models = fold_copies(home.source, filter(_is_model, home.files), self._run)
+        pictures, nearby = list(filter(_is_picture, files)), list(filter(_is_picture, home.files))
         self.progress.total += len(models) + len(pictures)
         for best, *copies in models:
-            self._note_textures(download.source, [best, *copies], pictures)
-            yield download.candidate(best, Kind.MESH, copies=copies, problem=why_unread(best))
+            self._note_textures(home.source, [best, *copies], nearby)
+            yield home.candidate(best, Kind.MESH, copies=copies, problem=why_unread(best))
+        known = {*pictures, *filter(_is_model, files)}
+        # Zips are opened first, since their models may use the pictures here.
+        others = [
+            each for path in files if path not in known for each in self._other(download, path, bool(models))
+        ]
         stems = {model_stem(group[0]) for group in models}
         free = [
             path
             for path in pictures
-            if _identity(download.source, path) not in self._textures
+            if not self._is_texture(download.source, path)
             and not (models and not download.picked and (is_showcase(path, stems) or is_spare_map(path)))
         ]
         yield from self._pictures(download, free)
-        known = {*pictures, *(path for group in models for path in group)}
-        others = [
-            each for path in files if path not in known for each in self._other(download, path, bool(models))
-        ]
         yield from others
         if not known and not others:
             problem = AssetError("no-assets", "it holds no model, sky, sound or picture")
@@ -191,10 +207,16 @@ class _Finder:
     def _note_textures(self, source: Source, copies: list[str], pictures: list[str]) -> None:
         for path in [each for each in copies if readable_kind(each)] or copies:
             self.progress.check()
-            self._textures |= {
-                _identity(source, each) for each in side_files(source, path, pictures, self._run)
-            }
+            for each in side_files(source, path, pictures, self._run):
+                self._textures[_identity(source, each)][source, each] = None
         self.progress.advance()
+
+    def _is_texture(self, source: Source, path: str) -> bool:
+        """By its bytes in the end: any two TGA or DDS files of one width and height have one size."""
+        alike = self._textures.get(_identity(source, path), {})
+        with suppress(AssetError):
+            return (source, path) in alike or any(source.read(path) == at.read(each) for at, each in alike)
+        return True  # its model's report says that it cannot be read
 
     def _pictures(self, download: _Download, paths: list[str]) -> Iterator[Candidate]:
         sets = [] if self._as_kind is Kind.IMAGE else list(face_sets(paths))
@@ -217,7 +239,8 @@ class _Finder:
         elif suffix_of(path) == ".zip":
             yield from self._zip(download, path)
         elif problem := why_unread(path):
-            yield download.candidate(path, format_of(path).kind, problem=problem)
+            if not self._is_texture(download.source, path):  # else its model's report names it
+                yield download.candidate(path, format_of(path).kind, problem=problem)
         elif download.picked and not (has_models and suffix_of(path) in _COMPANIONS):
             problem = AssetError("not-an-asset", "it is not a model, a sound or a picture")
             yield download.candidate(path, Kind.FILE, problem=problem)
@@ -239,9 +262,7 @@ class _Finder:
         except AssetError as error:
             yield outer.candidate(path, Kind.FILE, problem=error)
         else:
-            yield from self.through(
-                _Download(source, outer.place / path, _listed(source), depth=outer.depth + 1)
-            )
+            yield from self.through(outer.unzipped(path, source))
 
 
 def _is_sprite(source: Source, path: str, run: Runner) -> bool:
