@@ -24,7 +24,7 @@ analysis = Analysis(
         (str(ROOT / "LICENSE"), "."),
         *collect_data_files("qtawesome", includes=["fonts/materialdesignicons6*"]),
     ],
-    # Commands and repairs are imported by name, and the icon font is found by name.
+    # Workers find their jobs by name, as PyOpenGL does its platform and Qt the icon font.
     hiddenimports=[
         *collect_submodules("asset_studio"),
         *collect_submodules("OpenGL.platform"),

@@ -4,14 +4,14 @@ from typing import TypeVar
 
 from asset_studio.core.assets import Assets
 from asset_studio.core.audio import Audio
-from asset_studio.core.errors import Advice, naming
+from asset_studio.core.errors import Advice, AssetError, naming
 from asset_studio.core.gltf.build import decode_model
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.images import Image, encode_png
 from asset_studio.core.sources import Source
 from asset_studio.formats.kind import Kind
 from asset_studio.formats.reading import InputFile, Reading
-from asset_studio.formats.table import FORMATS, format_of
+from asset_studio.formats.table import FORMATS, format_of, why_unread
 
 Content = TypeVar("Content")
 
@@ -21,7 +21,12 @@ CONVERTED_SUFFIX = {Kind.MESH: ".glb", Kind.IMAGE: ".png"}
 def load_model(assets: Assets, path: str) -> tuple[Model, Reading]:
     gltf, reading = _content(InputFile(assets.load(path), path, assets.source), Kind.MESH, bytes)
     with naming(path):
-        return decode_model(gltf, path, assets.source), reading
+        try:
+            return decode_model(gltf, path, assets.source), reading
+        except AssetError as error:
+            if error.code == "not-gltf" and (unread := why_unread(path, "read")):
+                raise unread from error
+            raise
 
 
 def load_image(assets: Assets, path: str, enough: int | None = None) -> tuple[Image, Reading]:

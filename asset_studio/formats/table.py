@@ -97,7 +97,7 @@ def readable_kind(path: str) -> Kind | None:
     return found.kind if found.read else None
 
 
-def why_unread(path: str) -> AssetError | None:
+def why_unread(path: str, verb: str = "imported") -> AssetError | None:
     if remedy := format_of(path).remedy:
-        return AssetError("unread-format", f"{suffix_of(path)[1:].upper()} files cannot be imported", remedy)
+        return AssetError("unread-format", f"{suffix_of(path)[1:].upper()} files cannot be {verb}", remedy)
     return None

@@ -1,9 +1,13 @@
 import io
 
+import numpy as np
 import PIL.Image
 import pytest
 
 from asset_studio.core.gltf.material import AlphaMode, Slot
+from asset_studio.core.sources import MemorySource
+from asset_studio.formats.load import read_image
+from tests.support.gltf import png
 from tests.support.meshes import converted, named_files, row_png
 from tests.support.validator import validator_errors
 
@@ -196,3 +200,9 @@ def test_with_no_usemtl_and_several_materials_none_is_guessed():
 def test_a_library_that_is_something_else_says_what():
     result = convert("", {"kit/my kit.mtl": "version https://git-lfs.github.com/spec/v1\n"})
     assert ("Git LFS" in result.losses, "defines" in result.losses) == (True, False)
+
+
+def test_a_texture_that_is_embedded_as_it_is_loses_nothing():
+    deep = png(np.full((2, 2), 40_000, np.uint16))
+    assert read_image(MemorySource({"t.png": deep}), "t.png")[1].losses
+    assert convert("map_Kd t.png", {"t.png": deep}).losses == ""

@@ -118,6 +118,14 @@ def test_a_sound_has_no_picture_to_render(tmp_path, capsys):
     assert "it is a sound" in capsys.readouterr().err
 
 
+def test_a_format_that_is_not_read_is_named_with_what_to_do(tmp_path, capsys):
+    write_files(tmp_path, {"a.tif": png(format="TIFF")})
+    assert main(["inspect", str(tmp_path / "a.tif"), "--json"]) == 1
+    assert (
+        json.loads(capsys.readouterr().out)["error"] == "a.tif: TIF files cannot be read. Save it as a PNG."
+    )
+
+
 def test_no_suffix_has_two_rows_and_each_unread_format_says_what_to_do():
     suffixes = [suffix for each in FORMATS for suffix in each.suffixes]
     assert len(set(suffixes)) == len(suffixes)
