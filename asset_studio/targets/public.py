@@ -1,31 +1,19 @@
 """What `asset_studio.targets` offers to programs."""
 
-from asset_studio.core.moments import Moment
-from asset_studio.targets.registry import TARGET_NAMES, get_target
-from asset_studio.targets.rocco.capacity import Capacity
-from asset_studio.targets.rocco.drawing import Draw, Scene
-from asset_studio.targets.rocco.host import Host
-from asset_studio.targets.rocco.location import find_assets
-from asset_studio.targets.steps import Entry, Load, Manifest, Step, Unload
-from asset_studio.targets.verdict import Asset, Kind, Verdict
-from asset_studio.targets.web.host import WebHost
-
-__all__ = [
-    "TARGET_NAMES",
-    "Asset",
-    "Capacity",
-    "Draw",
-    "Entry",
-    "Host",
-    "Kind",
-    "Load",
-    "Manifest",
-    "Moment",
-    "Scene",
-    "Step",
-    "Unload",
-    "Verdict",
-    "WebHost",
-    "find_assets",
-    "get_target",
-]
+from asset_studio.core.moments import Moment as Moment
+from asset_studio.targets.registry import TARGET_NAMES as TARGET_NAMES
+from asset_studio.targets.registry import get_target as get_target
+from asset_studio.targets.rocco.capacity import Capacity as Capacity
+from asset_studio.targets.rocco.drawing import Draw as Draw
+from asset_studio.targets.rocco.drawing import Scene as Scene
+from asset_studio.targets.rocco.host import Host as Host
+from asset_studio.targets.rocco.location import find_assets as find_assets
+from asset_studio.targets.steps import Entry as Entry
+from asset_studio.targets.steps import Load as Load
+from asset_studio.targets.steps import Manifest as Manifest
+from asset_studio.targets.steps import Step as Step
+from asset_studio.targets.steps import Unload as Unload
+from asset_studio.targets.verdict import Asset as Asset
+from asset_studio.targets.verdict import Kind as Kind
+from asset_studio.targets.verdict import Verdict as Verdict
+from asset_studio.targets.web.host import WebHost as WebHost
