@@ -13,7 +13,7 @@ from asset_studio.jobs.fix import ACTION, Plan, find_assets, plan_fix, stage_fix
 from asset_studio.project.project import Project
 from asset_studio.repair.outcome import Outcome
 from asset_studio.repair.registry import REPAIRS, Grade, get_repair
-from asset_studio.repair.request import Request
+from asset_studio.repair.request import RecipeStep, Request, in_usual_order
 from asset_studio.targets.verdict import Verdict
 
 
@@ -34,6 +34,7 @@ asset-studio fix my-game --undo
 
 {_codes("safe", Grade.SAFE)}
 {_codes("lossy", Grade.LOSSY)}
+{_codes("for the look", Grade.LOOK)}
 {_codes("by choice", Grade.CHOICE)}
 """
 
@@ -62,8 +63,7 @@ def run(args: argparse.Namespace) -> int:
     if args.undo:
         return _undo(args)
     only = frozenset(code.strip() for codes in args.only for code in codes.split(","))
-    asked = {code: value for code, _, value in (each.partition("=") for each in args.asked)}
-    request = Request(args.lossy, asked, only)
+    request = Request(args.lossy, in_usual_order(map(RecipeStep.parse, args.asked)), only)
     project = open_project(args)
     if not args.dry_run and finish_cut_short(project):
         project = open_project(args)

@@ -6,6 +6,7 @@ from asset_studio.repair.clips.choose import drop_clips, keep_clips, rename_clip
 from asset_studio.repair.clips.part_keys import part_keys
 from asset_studio.repair.clips.resample import resample_clips
 from asset_studio.repair.geometry.back_faces import add_back_faces
+from asset_studio.repair.geometry.cut_outs import cut_outs
 from asset_studio.repair.geometry.drop_hidden import drop_hidden
 from asset_studio.repair.geometry.drop_lines import drop_lines
 from asset_studio.repair.geometry.expand import expand_data
@@ -30,11 +31,13 @@ from asset_studio.repair.skinning.drop_unused import drop_unused_joints
 from asset_studio.repair.skinning.fold import fold_joints
 from asset_studio.repair.skinning.four_weights import keep_four_weights
 from asset_studio.repair.skinning.merge import merge_skins
-from asset_studio.repair.skinning.rest_pose import bake_rest_pose
+from asset_studio.repair.skinning.rest_pose import bake_rest_pose, force_rest_pose
 from asset_studio.repair.sound import convert_sound
+from asset_studio.repair.sound_edits import make_mono, normalize, trim_silence, trim_sound
 from asset_studio.repair.suffix import set_suffix
 from asset_studio.repair.surface.bake import bake_materials
 from asset_studio.repair.surface.embed import embed_textures
+from asset_studio.repair.surface.glass import settle_glass
 from asset_studio.repair.surface.keep_variant import keep_variant
 from asset_studio.repair.surface.specular import convert_specular
 from asset_studio.repair.surface.uvs import bake_uvs
@@ -75,12 +78,19 @@ FUNCTIONS: dict[str, Callable[[Work], Done | None]] = {
     "square-faces": square_faces,
     "bake-uvs": bake_uvs,
     "make-tangents": make_tangents,
+    "force-rest-pose": force_rest_pose,
+    "settle-glass": settle_glass,
+    "cut-outs": cut_outs,
     "bake-materials": bake_materials,
     "back-faces": add_back_faces,
     "turn": turn,
     "scale": scale,
     "height": scale_to_height,
     "ground": stand_on_ground,
+    "trim-sound": trim_sound,
+    "trim-silence": trim_silence,
+    "mono": make_mono,
+    "normalize": normalize,
     "convert-sound": convert_sound,
     "set-suffix": set_suffix,
 }

@@ -65,6 +65,10 @@ class Outcome:
     """What is still wrong: why, and what to do."""
     movement: Movement | None = None
     """None unless a mesh was changed."""
+    look_before: float | None = None
+    """The share of a mesh that looked different in the engine. None if the engine refused it."""
+    look_after: float | None = None
+    """The same for the result, held against the source as authored and not against the result's own look."""
 
     @property
     def applied(self) -> tuple[str, ...]:

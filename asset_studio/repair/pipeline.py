@@ -121,7 +121,7 @@ def _outcome(planner: Planner, start: RepairState, end: RepairState, asset: Asse
     )
     left_alone = replace(left_alone, unrepaired=tuple(_unrepaired(planner, end, left_alone.skipped)))
     # A file that still fails gains nothing, unless just these repairs were asked for.
-    asked = planner.request.only or any(step.repair.grade is Grade.CHOICE for step in end.steps)
+    asked = planner.request.only or any(step.repair.is_step for step in end.steps)
     if not end.steps:
         return left_alone
     if not end.verdict.loads and not asked:
@@ -200,7 +200,7 @@ def _unrepaired(planner: Planner, end: RepairState, skipped: tuple[str, ...]) ->
     for offer in offers(end.verdict, end.asset.kind, planner.target):
         finding, codes = offer.finding, [each.code for each in offer.repairs]
         explained = any(planner.problems.get(code) or code in skipped for code in codes)
-        by_choice = any(each.grade is Grade.CHOICE for each in offer.repairs)
+        by_choice = any(each.is_step for each in offer.repairs)
         if finding.severity is not Severity.ADVICE and not explained and not by_choice:
             yield Remark(finding.code, f"{as_sentence(finding.message)} {true_remedy or finding.remedy}")
 

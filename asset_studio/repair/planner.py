@@ -10,8 +10,8 @@ from dataclasses import dataclass, field, replace
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError
 from asset_studio.repair.overlay import OverlaySource
-from asset_studio.repair.registry import REPAIRS, Grade, Repair
-from asset_studio.repair.request import Request
+from asset_studio.repair.registry import REPAIRS, Repair
+from asset_studio.repair.request import RecipeStep, Request
 from asset_studio.repair.work import Done, Work, cannot, guarded
 from asset_studio.targets.findings import findings
 from asset_studio.targets.target import Target
@@ -28,6 +28,8 @@ class RepairState:
     verdict: Verdict
     files: Mapping[str, bytes | None] = field(default_factory=dict)
     steps: tuple["AppliedRepair", ...] = ()
+    tried: int = 0
+    """How many of the request's steps have had their turn."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +76,7 @@ class Planner:
                 state = following
             if state.verdict.loads:
                 # One that never settles would change the file again at every fix.
-                runs = Counter(step.repair for step in state.steps)
+                runs = Counter(step.repair for step in state.steps if not step.repair.is_step)
                 culprit = next((step for step in state.steps if runs[step.repair] == _MOST_RUNS), None)
                 why = cannot("it does not settle on a result", "Open it in Blender, and export it again.")
             else:
@@ -88,29 +90,38 @@ class Planner:
             state = culprit.before
 
     def _advance(self, state: RepairState) -> RepairState | None:
+        """The steps go in their own order, each after the repairs that usually precede all that are left."""
         found = {finding.code for finding in findings(state.verdict)}
+        waiting = self._steps(state.asset)[state.tried :]
         for repair in REPAIRS:
-            if self._is_due(repair, state, found) and (following := self._attempt(repair, state)):
+            if any(step.repair is repair for step in waiting):
+                step = waiting[0]
+                following = None if step.code in self._banned else self._attempt(step, state)
+                return replace(following or state, tried=state.tried + 1)
+            if self._is_due(repair, state, found) and (
+                following := self._attempt(RecipeStep(repair.code), state)
+            ):
                 return following
         return None
 
+    def _steps(self, asset: Asset) -> list[RecipeStep]:
+        named = self.request.named
+        return [step for step in named if step.repair.is_step and step.repair.suits(asset.kind, self.target)]
+
     def _is_due(self, repair: Repair, state: RepairState, found: set[str]) -> bool:
         runs = sum(step.repair is repair for step in state.steps)
-        if repair.code in self._banned or not repair.suits(state.asset.kind, self.target):
+        if repair.is_step or repair.code in self._banned or not repair.suits(state.asset.kind, self.target):
             return False
-        if repair.grade is Grade.CHOICE:
-            return not runs and self.request.names(repair)
         called_for = repair.code in self.forced or not found.isdisjoint((*repair.cures, *repair.precedes))
         return called_for and runs < _MOST_RUNS and self.request.allows(repair)
 
-    def _attempt(self, repair: Repair, state: RepairState) -> RepairState | None:
+    def _attempt(self, step: RecipeStep, state: RepairState) -> RepairState | None:
         from asset_studio.repair.functions import (
             FUNCTIONS,  # a game with nothing to repair does not pay for them
         )
 
-        work = Work(
-            self.root(state.files), state.asset, self.target, self.request, self.request.value(repair)
-        )
+        repair = step.repair
+        work = Work(self.root(state.files), state.asset, self.target, self.request, step.value)
         self.problems[repair.code] = work.problems
         try:
             with guarded(state.asset.path):
@@ -122,4 +133,5 @@ class Planner:
             work.problems.append(error)
             return None
         verdict = self.target.judge(self.root(files), work.asset)
-        return RepairState(work.asset, verdict, files, (*state.steps, AppliedRepair(repair, done, state)))
+        steps = (*state.steps, AppliedRepair(repair, done, state))
+        return RepairState(work.asset, verdict, files, steps, state.tried)

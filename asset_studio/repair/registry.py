@@ -8,15 +8,18 @@ from enum import StrEnum
 from asset_studio.core.errors import AssetError
 from asset_studio.repair import values
 from asset_studio.targets.findings import Finding, findings
+from asset_studio.targets.looks.report import Cause
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind, Verdict
 
 
 class Grade(StrEnum):
-    """Whether a repair is made unasked, only if loss is allowed, or only by name."""
+    """Whether a repair is made unasked, only if loss is allowed, where the look needs it, or only by name."""
 
     SAFE = "safe"
     LOSSY = "lossy"
+    LOOK = "look"
+    """Each result says whether it is safe or lossy."""
     CHOICE = "choice"
 
 
@@ -28,6 +31,8 @@ class Parameter:
     example: str
     parse: Callable[[str], object]
     default: str = ""
+    appends: bool = False
+    """Given again, it adds a step, where any other replaces the value."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,13 +51,22 @@ class Repair:
     """It is of use only where the engine ignores a material's double-sided flag."""
     precedes: tuple[str, ...] = ()
     """Refusals that hide its own finding, and whose repairs go better after it. It does not cure them."""
+    mends: tuple[Cause, ...] = ()
+    """The causes of a wrong look that it takes away."""
+    leads: bool = False
+    """On one command line it goes before the other steps, and keeps the order given."""
+
+    @property
+    def is_step(self) -> bool:
+        """Whether naming it makes it, once and in its place. Naming any other only allows it."""
+        return self.grade in (Grade.LOOK, Grade.CHOICE)
 
     def suits(self, kind: Kind, target: Target) -> bool:
         return kind in self.kinds and (target.traits.ignores_double_sided or not self.for_one_sided)
 
 
 _PICTURES = (Kind.MESH, Kind.SKY, Kind.IMAGE)
-_CLIP_NAMES = Parameter("Clip names", "Idle,Walk*", values.names)
+_CLIP_NAMES = Parameter("Clip names", "Idle,Walk*", values.names, appends=True)
 _SKIN_REFUSALS = ("many-skins", "mixed-skinning", "no-weights", "too-many-joints")
 
 # In the order that they are tried. Of two that cure one finding, the gentler comes first.
@@ -82,7 +96,7 @@ REPAIRS = (
         "Rename clips",
         "Gives clips new names. An unnamed clip goes by its number, from 0.",
         grade=Grade.CHOICE,
-        value=Parameter("Old and new names", "mixamo.com:Walk,1:Run", values.renames),
+        value=Parameter("Old and new names", "mixamo.com:Walk,1:Run", values.renames, appends=True),
     ),
     Repair(
         "keep-variant",
@@ -102,6 +116,7 @@ REPAIRS = (
         "Drop hidden meshes",
         "Removes the meshes that the file hides and the engine would draw. Their nodes stay.",
         ("hidden-nodes",),
+        mends=(Cause.HIDDEN,),
         precedes=("not-triangles", "no-position", "no-normal", "too-many-vertices", *_SKIN_REFUSALS),
     ),
     Repair(
@@ -141,6 +156,7 @@ REPAIRS = (
         "Make instances real",
         "Stores each GPU instance as vertices of its own, so that the engine draws them all.",
         ("instancing",),
+        mends=(Cause.INSTANCES,),
         precedes=_SKIN_REFUSALS,
     ),
     Repair(
@@ -191,18 +207,21 @@ REPAIRS = (
         "Stand the bind pose up",
         "Bakes the armature's turn and scale into the vertices, so that it stands right with no clip.",
         ("bind-pose",),
+        mends=(Cause.POSE,),
     ),
     Repair(
         "bake-rest-pose",
         "Bake the rest pose",
         "Binds the skin again in the pose that the file rests in, so that it looks the same with no clip.",
         ("rest-pose", "bind-pose"),
+        mends=(Cause.POSE,),
     ),
     Repair(
         "bake-morphs",
         "Bake default morph weights",
         "Makes the shape that the file starts in its base shape.",
         ("morph-weights",),
+        mends=(Cause.MORPHS,),
     ),
     Repair(
         "four-weights",
@@ -216,18 +235,21 @@ REPAIRS = (
         "Convert specular-glossiness",
         "Turns specular-glossiness materials into metallic-roughness.",
         ("specular-glossiness",),
+        mends=(Cause.SPECULAR_GLOSSINESS,),
     ),
     Repair(
         "decode-ktx2",
         "Decode KTX2 textures",
         "Stores KTX2 textures as PNG, which needs no decoder and takes more memory.",
         ("needs-decoder", "texture-not-embedded"),
+        mends=(Cause.LOST_TEXTURE,),
     ),
     Repair(
         "embed-textures",
         "Embed textures",
         "Copies the pictures that lie outside the file into it.",
         ("texture-not-embedded", "outside-texture"),
+        mends=(Cause.LOST_TEXTURE,),
     ),
     Repair(
         "cap-textures",
@@ -249,6 +271,7 @@ REPAIRS = (
         "Convert to PNG",
         "Stores JPEG, WebP and other pictures as PNG.",
         ("jpeg-texture", "bad-png-texture", "texture-not-embedded", "bad-png", "exif-orientation"),
+        mends=(Cause.LOST_TEXTURE,),
         kinds=_PICTURES,
     ),
     Repair(
@@ -256,6 +279,7 @@ REPAIRS = (
         "Re-save the PNG",
         "Rewrites a PNG that viewers open and the engine's strict decoder refuses. Its pixels stay the same.",
         ("bad-png-texture", "bad-png", "strict-png"),
+        mends=(Cause.LOST_TEXTURE,),
         kinds=_PICTURES,
     ),
     Repair(
@@ -271,6 +295,7 @@ REPAIRS = (
         "Bake texture coordinates",
         "Puts the UV set and the texture transform that a material uses into the first UV set.",
         ("texture-transform", "second-uv"),
+        mends=(Cause.TEXTURE_COORDINATES,),
     ),
     Repair(
         "make-tangents",
@@ -279,19 +304,50 @@ REPAIRS = (
         ("no-tangents",),
     ),
     Repair(
+        "force-rest-pose",
+        "Bake the rest pose, whatever it does to the clips",
+        "Binds the skin again in the pose that the file rests in, though that bends its joints a little.",
+        ("rest-pose",),
+        Grade.LOOK,
+        mends=(Cause.POSE,),
+    ),
+    Repair(
+        "settle-glass",
+        "Make glass opaque or drop it",
+        "Makes each see-through material opaque or drops its triangles, whichever looks closer or is chosen.",
+        grade=Grade.LOOK,
+        value=Parameter("Materials and their fates", "Window:drop,Lens:opaque", values.glass),
+        mends=(Cause.GLASS,),
+    ),
+    Repair(
+        "cut-outs",
+        "Cut out leaves and decals",
+        "Cuts the geometry along the outline of its texture's mask, so that it needs no transparency.",
+        grade=Grade.LOOK,
+        mends=(Cause.CUT_OUTS,),
+    ),
+    Repair(
         "bake-materials",
         "Bake materials into one",
-        "Bakes flat colours into a palette and textures into an atlas, for rocco's one material.",
+        "Bakes colours, textures, vertex colours and glow into the one material that rocco draws.",
         ("mixed-textures", "mixed-materials", "one-material", "vertex-colors", "too-many-textures"),
-        Grade.CHOICE,
+        Grade.LOOK,
+        mends=(
+            Cause.ONE_MATERIAL,
+            Cause.VERTEX_COLORS,
+            Cause.GLOW,
+            Cause.TEXTURE_COORDINATES,
+            Cause.LOST_TEXTURE,
+        ),
     ),
     Repair(
         "back-faces",
         "Add back faces",
-        "Gives opaque double-sided parts, such as leaves and flags, a real second side.",
+        "Gives double-sided parts whose backs can be seen, such as leaves and flags, a real second side.",
         ("one-sided",),
-        Grade.CHOICE,
+        Grade.LOOK,
         for_one_sided=True,
+        mends=(Cause.BACK_FACES,),
     ),
     Repair(
         "turn",
@@ -319,6 +375,40 @@ REPAIRS = (
         "Stand on the ground",
         "Moves the model up or down until its lowest point at rest is at height 0.",
         grade=Grade.CHOICE,
+    ),
+    Repair(
+        "trim-sound",
+        "Trim to a range",
+        "Keeps the sound between two times. Either may be left out.",
+        grade=Grade.CHOICE,
+        kinds=(Kind.SOUND,),
+        value=Parameter("Seconds, from and to", "0.2-1.5", values.span),
+        leads=True,
+    ),
+    Repair(
+        "trim-silence",
+        "Trim silence",
+        "Cuts the silence off both ends.",
+        grade=Grade.CHOICE,
+        kinds=(Kind.SOUND,),
+        leads=True,
+    ),
+    Repair(
+        "mono",
+        "Make mono",
+        "Mixes all channels into one.",
+        grade=Grade.CHOICE,
+        kinds=(Kind.SOUND,),
+        leads=True,
+    ),
+    Repair(
+        "normalize",
+        "Normalise",
+        "Makes the sound louder or quieter, until its peak is at this level.",
+        grade=Grade.CHOICE,
+        kinds=(Kind.SOUND,),
+        value=Parameter("A peak in dB", "-1", values.decibels, default="-1"),
+        leads=True,
     ),
     Repair(
         "convert-sound",
@@ -372,5 +462,5 @@ def offers_for_ignored(asset: Asset, target: Target) -> tuple[Repair, ...]:
 
 
 def choices(kind: Kind, target: Target) -> tuple[Repair, ...]:
-    """The by-choice repairs, which need no finding."""
-    return tuple(each for each in REPAIRS if each.grade is Grade.CHOICE and each.suits(kind, target))
+    """The repairs that can be a step of a recipe, and need no finding."""
+    return tuple(each for each in REPAIRS if each.is_step and each.suits(kind, target))

@@ -1,10 +1,50 @@
-"""Which repairs the user allows, and the values of those made by choice."""
+"""Which repairs the user allows, and the steps that they chose."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 from asset_studio.core.errors import AssetError
-from asset_studio.repair.registry import Grade, Repair, get_repair
+from asset_studio.repair.registry import REPAIRS, Grade, Repair, get_repair
+
+
+@dataclass(frozen=True, slots=True)
+class RecipeStep:
+    """One repair that the user named, as `--with` takes it."""
+
+    code: str
+    text: str = ""
+    """What follows the "="."""
+
+    @classmethod
+    def parse(cls, spelt: str) -> "RecipeStep":
+        code, _, text = spelt.partition("=")
+        return cls(code.strip(), text.strip())
+
+    def __str__(self) -> str:
+        return f"{self.code}={self.text}" if self.text else self.code
+
+    @property
+    def repair(self) -> Repair:
+        return get_repair(self.code)
+
+    @property
+    def value(self) -> object:
+        """Raises `AssetError` for a bad code or value."""
+        parameter = self.repair.value
+        if parameter is None:
+            if self.text:
+                raise AssetError("bad-repair", f"{self.code} takes no value")
+            return None
+        try:
+            return parameter.parse(self.text.strip() or parameter.default)
+        except ValueError as error:
+            cause = f"{self.code} needs {parameter.label.lower()}: {error}"
+            raise AssetError("bad-repair", cause, f"For example: {self.code}={parameter.example}") from error
+
+
+def in_usual_order(steps: Iterable[RecipeStep]) -> tuple[RecipeStep, ...]:
+    """For the steps of one command line: those with no usual place come first, as given."""
+    return tuple(sorted(steps, key=lambda step: 0 if step.repair.leads else 1 + REPAIRS.index(step.repair)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,35 +55,29 @@ class Request:
     """
 
     lossy: bool = False
-    asked: Mapping[str, str] = field(default_factory=dict)
-    """Lossy and by-choice repairs, by code, each with its value or ""."""
+    steps: tuple[RecipeStep, ...] = ()
+    """Made in this order. A safe or a lossy repair among them is allowed, and made where it is called for."""
     only: frozenset[str] = frozenset()
-    """If any, no repair runs but these and those in `asked`."""
+    """If any, no repair runs but these and the steps."""
 
     def __post_init__(self) -> None:
-        for code in (*self.asked, *self.only):
-            self.value(get_repair(code))
-        if {"height", "scale"} <= {*self.asked, *self.only}:
+        for step in self.named:
+            _ = step.value
+        if {"height", "scale"} <= {step.code for step in self.named}:
             raise AssetError("bad-repair", "height and scale both set the size", "Choose one of them.")
 
+    @property
+    def named(self) -> tuple[RecipeStep, ...]:
+        """The steps, then what only `only` names."""
+        rest = sorted(self.only - {step.code for step in self.steps})
+        return (*self.steps, *in_usual_order(map(RecipeStep, rest)))
+
     def names(self, repair: Repair) -> bool:
-        return repair.code in self.asked or repair.code in self.only
+        return repair.code in self.only or any(step.code == repair.code for step in self.steps)
 
     def allows(self, repair: Repair) -> bool:
+        """A repair of the look is allowed to try; its result may still be too lossy to keep."""
         if self.names(repair):
             return True
-        return not self.only and (repair.grade is Grade.SAFE or (repair.grade is Grade.LOSSY and self.lossy))
-
-    def value(self, repair: Repair) -> object:
-        text = self.asked.get(repair.code, "").strip()
-        if repair.value is None:
-            if text:
-                raise AssetError("bad-repair", f"{repair.code} takes no value")
-            return None
-        try:
-            return repair.value.parse(text or repair.value.default)
-        except ValueError as error:
-            cause = f"{repair.code} needs {repair.value.label.lower()}: {error}"
-            raise AssetError(
-                "bad-repair", cause, f"For example: {repair.code}={repair.value.example}"
-            ) from error
+        unasked = (Grade.SAFE, Grade.LOOK, Grade.LOSSY) if self.lossy else (Grade.SAFE, Grade.LOOK)
+        return not self.only and repair.grade in unasked

@@ -67,3 +67,32 @@ def renames(text: str) -> dict[str, str]:
     if chained := {new for old, new in result.items() if new != old} & result.keys():
         raise ValueError(f'"{min(chained)}" is both an old and a new name')
     return result
+
+
+def glass(text: str) -> dict[str, str]:
+    """By material name or pattern: "opaque" or "drop". A bare word is for every material."""
+    result = {}
+    for piece in names(text) if text else ():
+        material, _, fate = (side.strip() for side in piece.rpartition(":"))
+        if fate.lower() not in ("opaque", "drop"):
+            raise ValueError(f'"{fate}" is neither opaque nor drop')
+        result[material or "*"] = fate.lower()
+    return result
+
+
+def span(text: str) -> tuple[float, float]:
+    """FROM-TO in seconds. An absent end is the start, or infinity."""
+    first, dash, last = (side.strip() for side in text.partition("-"))
+    if not dash or not (first or last):
+        raise ValueError(f'"{text}" is not FROM-TO' if text else "none was given")
+    start, end = _number(first) if first else 0.0, _number(last) if last else math.inf
+    if end <= start:
+        raise ValueError(f"{text} does not end after it starts")
+    return start, end
+
+
+def decibels(text: str) -> float:
+    number = _number(text)
+    if not -60 <= number <= 0:
+        raise ValueError(f"{text} is not between -60 and 0")
+    return number

@@ -35,6 +35,8 @@ class Done:
     """Needed where the triangles do not keep their number and order."""
     deliberate: bool = False
     """It moves, adds or drops vertices or clips on purpose: that is not counted as vertices moving."""
+    lossy: bool = False
+    """For a repair of the look: it changes geometry or a texel."""
 
 
 @dataclass
@@ -47,7 +49,7 @@ class Work:
     target: Target
     request: Request
     value: Any
-    """Of a by-choice repair, parsed."""
+    """Of a step, parsed. A repair that was not named has its default."""
     written: dict[str, bytes | None] = field(default_factory=dict)
     """A mesh repair edits `draft` instead."""
     problems: list[AssetError] = field(default_factory=list)

@@ -18,7 +18,7 @@ from asset_studio.repair.functions import FUNCTIONS
 from asset_studio.repair.gltf.part import triangle_parts
 from asset_studio.repair.pipeline import repair_download
 from asset_studio.repair.registry import REPAIRS, offers
-from asset_studio.repair.request import Request
+from asset_studio.repair.request import RecipeStep, Request
 from asset_studio.repair.work import Done
 from asset_studio.targets.registry import get_target
 from asset_studio.targets.rocco import remedies as rocco
@@ -229,14 +229,14 @@ def test_a_safe_repair_that_moved_a_vertex_is_refused(monkeypatch):
 )
 def test_a_bad_code_or_value_is_refused_before_any_work(asked):
     with pytest.raises(AssetError) as caught:
-        Request(asked=asked)
+        Request(steps=tuple(RecipeStep(*each) for each in asked.items()))
     assert caught.value.code == "bad-repair"
 
 
 @given(st.sampled_from([each for each in REPAIRS if each.value]), st.text(',:"*xy-19.e\n\0 '))
 def test_any_text_is_a_value_or_a_clear_error(repair, text):
     try:
-        assert Request(asked={repair.code: text}).value(repair)
+        assert RecipeStep(repair.code, text).value
     except AssetError as error:
         assert repair.value.example in error.remedy
 

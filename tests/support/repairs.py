@@ -9,7 +9,7 @@ from asset_studio.core.gltf.pose import pose_at
 from asset_studio.core.gltf.transforms import compose
 from asset_studio.core.sources import MemorySource
 from asset_studio.repair.pipeline import repair
-from asset_studio.repair.request import Request
+from asset_studio.repair.request import RecipeStep, Request, in_usual_order
 from asset_studio.targets.registry import get_target
 from asset_studio.targets.verdict import Asset, Kind
 from tests.support.gltf import TRIANGLE, Gltf
@@ -20,7 +20,9 @@ MESH = "meshes/m.glb"
 class Repaired:
     """One asset before and after. It checks what holds for every repair: a second run changes nothing."""
 
-    def __init__(self, source, target="rocco-next", *, beside=None, asset=None, **request):
+    def __init__(self, source, target="rocco-next", *, beside=None, asset=None, asked=None, **request):
+        if asked:
+            request["steps"] = in_usual_order(RecipeStep(*each) for each in asked.items())
         self.asset = asset or Asset("m", Kind.MESH, MESH)
         data = source.glb() if isinstance(source, Gltf) else source
         self.old = Assets(MemorySource(({self.asset.path: data} if data else {}) | (beside or {})))

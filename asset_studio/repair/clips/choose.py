@@ -38,7 +38,8 @@ def _names(work: Work) -> list[str]:
 def _matching(work: Work) -> list[bool]:
     pattern = "|".join(".*".join(map(re.escape, name.split("*"))) for name in work.value)
     # A clip that the same request renames answers to both names, or a second run would drop it.
-    renames = values.renames(text) if (text := work.request.asked.get("rename-clips")) else {}
+    renamings = (values.renames(step.text) for step in work.request.steps if step.code == "rename-clips")
+    renames = {old: new for each in renamings for old, new in each.items()}
     aliases = renames | {new: old for old, new in renames.items()}
     return [
         any(re.fullmatch(pattern, each, re.DOTALL) for each in (name, aliases.get(name, name)))

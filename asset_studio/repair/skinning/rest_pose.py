@@ -46,3 +46,7 @@ def _settle(rig: Rig) -> float:
         member.part.deform(np.einsum("vk,vkij->vij", member.weights, at_rest[member.joints]))
         farthest = max(farthest, float(np.abs(member.part.positions - stored).max(initial=0)))
     return farthest
+
+
+def force_rest_pose(work: Work) -> Done | None:
+    return None

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLineEdit, QScrollArea, QV
 from asset_studio.core.text import plural
 from asset_studio.repair.outcome import Outcome
 from asset_studio.repair.registry import REPAIRS, Grade, Repair, choices
-from asset_studio.repair.request import Request
+from asset_studio.repair.request import RecipeStep, Request, in_usual_order
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset
 from asset_studio.ui.widgets.basic import text_label, tooltip
@@ -88,7 +88,8 @@ class Options(QScrollArea):
     def request(self) -> Request:
         """Raises `AssetError` for a value that makes no sense."""
         ticked = ((code, row) for code, row in self.rows.items() if row.tick.isChecked())
-        return Request(asked={code: row.value.text() if row.value else "" for code, row in ticked})
+        steps = (RecipeStep(code, row.value.text() if row.value else "") for code, row in ticked)
+        return Request(steps=in_usual_order(steps))
 
     def suggest(self, outcomes: Sequence[Outcome]) -> None:
         """Shows the lossy repairs that would help, and marks every repair that would."""
