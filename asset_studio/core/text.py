@@ -41,3 +41,8 @@ def format_bytes(size: float) -> str:
             return f"{size:.1f} {unit}" if unit != "B" and size < 9.95 else f"{size:.0f} {unit}"
         size /= 1000
     return f"{size:.1f} GB"
+
+
+def percent(share: float) -> str:
+    """Whole, but for a small share, where the tenths tell."""
+    return f"{share:.1%}".replace(".0%", "%") if share < 0.0995 else f"{share:.0%}"

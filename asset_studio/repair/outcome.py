@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from asset_studio.core.assets import Assets
+from asset_studio.core.text import percent
 from asset_studio.repair.overlay import OverlaySource
 from asset_studio.targets.verdict import Asset, Verdict
 
@@ -73,6 +74,17 @@ class Outcome:
     @property
     def applied(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(change.code for change in self.changes))
+
+    def describe_look(self) -> str:
+        """One sentence, or none where there is no mesh to measure."""
+        if self.look_after is None:
+            return ""
+        after = f"{percent(self.look_after)} looks different in the engine"
+        if not self.changes:
+            return f"{after}."
+        if self.look_before is None:
+            return f"{after}; before, it {'was not measured' if self.before.loads else 'did not load'}."
+        return f"{after}; before, {percent(self.look_before)} did."
 
     def assets_after(self, assets: Assets) -> Assets:
         """The root as it would be with these files written."""
