@@ -197,13 +197,13 @@ def test_a_web_path_with_no_file_fails_and_gets_the_near_name(open_window, settl
     window = open_window(make_game(tmp_path), target="web")
     window.workspace.selection.select(["tree"])
     settle(window)
-    (card,) = window.view.inspector.findings.cards
+    (card,) = window.view.inspector.header.findings.cards
     assert card.message.text() == "There is no asset of this name."
     assert 'Did you mean "meshes/tree.glb"?' in card.remedy.text()
     assert window.view.preview.message_page.state.title.text() == "tree cannot be shown"
     window.workspace.selection.select(["../tree.glb"])
     settle(window)
-    assert "escapes the asset root" in window.view.inspector.findings.cards[0].message.text()
+    assert "escapes the asset root" in window.view.inspector.header.findings.cards[0].message.text()
 
 
 @pytest.mark.parametrize("name", ["tree", "sound/hit", "sky/day"])

@@ -1,37 +1,24 @@
 """The inspector: the previewed asset's name, verdict and findings, over tabs of what it holds."""
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
-    QBoxLayout,
-    QHBoxLayout,
-    QLabel,
     QStackedLayout,
     QTabWidget,
     QVBoxLayout,
     QWidget,
 )
 
-from asset_studio.core.text import printable
-from asset_studio.project.catalogue import Status
-from asset_studio.repair.registry import choices
 from asset_studio.ui.inspector.clips import ClipList
 from asset_studio.ui.inspector.details import DetailsTable
-from asset_studio.ui.inspector.facts import details, summary
-from asset_studio.ui.inspector.findings import Findings
-from asset_studio.ui.inspector.judgement import Judgement, judgement_of
+from asset_studio.ui.inspector.facts import details
+from asset_studio.ui.inspector.header import InspectorHeader
 from asset_studio.ui.inspector.materials import MaterialList
 from asset_studio.ui.inspector.nodes import NodeTree
 from asset_studio.ui.inspector.used_by import UsedBy
 from asset_studio.ui.preview_controller import PreviewController
-from asset_studio.ui.theme import status_icon, theme
-from asset_studio.ui.widgets.basic import EmptyState, make_action, text_label, tool_button, tooltip
+from asset_studio.ui.widgets.basic import EmptyState
 from asset_studio.ui.widgets.viewers.playback import Playback
 from asset_studio.ui.workspace import Workspace
-
-_MARGIN = 12
-_FOLDED_SHARE, _UNFOLDED_SHARE = 0.38, 0.66
-"""Of the panel's height, for the findings."""
 
 
 class InspectorPanel(QWidget):
@@ -41,20 +28,7 @@ class InspectorPanel(QWidget):
         super().__init__()
         self.setAccessibleName("Inspector")
         self._workspace, self._project, self._controller = workspace, workspace.project, controller
-        self._writable = self._project.location.assets_folder is not None
-        self.title = text_label("", "title")
-        self.title.setMinimumWidth(1)
-        self._badge = QLabel()
-        self.verdict = text_label("")
-        self.verdict.setAccessibleName("Verdict")
-        self.summary = text_label("", "dim", wrap=True)
-        self.repair_action = make_action(self, "Repair or Adjust…", self._ask_for_repair, "wrench-outline")
-        self.repair_button = tool_button(self.repair_action)
-        self.findings = Findings(self._writable)
-        self.findings.cure_requested.connect(
-            lambda code: workspace.cure_requested.emit(self._controller.name, code)
-        )
-
+        self.header = InspectorHeader(workspace, controller)
         self.clips = ClipList(workspace, self._controller, playback)
         self.nodes = NodeTree(self._controller)
         self.materials = MaterialList(self._controller)
@@ -75,40 +49,19 @@ class InspectorPanel(QWidget):
         self._lay_out()
 
         self._controller.changed.connect(self._on_controller_changed)
-        self._controller.damage_changed.connect(self._write)
         self._controller.node_changed.connect(self._reveal_node)
         workspace.listen(self._project.catalogue.judged, self._on_judged)
-        workspace.listen(self._project.rehearsal.changed, self._write)
-        theme().changed.connect(self._write)
         self._on_controller_changed()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.findings.set_room(int(self.height() * _FOLDED_SHARE), int(self.height() * _UNFOLDED_SHARE))
-        self._write_title()
+        self.header.set_room(self.height())
 
     def _lay_out(self) -> None:
-        verdict = QHBoxLayout()
-        verdict.setSpacing(5)
-        verdict.addWidget(self._badge)
-        verdict.addWidget(self.verdict, 1)
-        self._heading = QHBoxLayout()
-        self._heading.addWidget(self.title, 1)
-        self._heading.addLayout(verdict)
-        counts = QHBoxLayout()
-        self.summary.setMinimumHeight(self.repair_button.sizeHint().height())
-        counts.addWidget(self.summary, 1)
-        counts.addWidget(self.repair_button)
-        top = QVBoxLayout()
-        top.setContentsMargins(_MARGIN, 10, _MARGIN, 4)
-        top.setSpacing(2)
-        top.addLayout(self._heading)
-        top.addLayout(counts)
-        top.addWidget(self.findings)
         body = QWidget()
         column = QVBoxLayout(body)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
-        column.addLayout(top)
+        column.addWidget(self.header)
         column.addWidget(self.tabs, 1)
         self._pages = QStackedLayout(self)
         self._pages.addWidget(
@@ -156,38 +109,5 @@ class InspectorPanel(QWidget):
         if name is None:
             return
         group = self._controller.is_group
-        is_old = self._controller.damage is not None
-        judged = (
-            Judgement(Status.PENDING, "") if group else judgement_of(self._project, name, preview, is_old)
-        )
-        self._badge.setPixmap(status_icon(judged.status).pixmap(16, 16))
-        self._badge.setVisible(not group)
-        self.verdict.setText(judged.words)
-        self.summary.setText(summary(preview))
-        self.findings.set_offers(judged.offers)
-        adjustable = (
-            asset is not None and not asset.ignored and bool(choices(asset.kind, self._project.target))
-        )
-        reads = not (is_old or (preview and preview.error))
-        self.repair_button.setVisible(self._writable and adjustable and reads)
-        self.summary.setVisible(bool(self.summary.text()) or not self.repair_button.isHidden())
         verdict = None if group else self._project.catalogue.verdict(name)
         self.details.set_facts(details(preview, asset, verdict, self._project.target.name))
-        self._write_title()
-
-    def _write_title(self) -> None:
-        name = printable(self._controller.name or "")
-        room = self.width() - 2 * _MARGIN
-        # The verdict gives way to a long name, and goes under it.
-        beside = (
-            self.title.fontMetrics().horizontalAdvance(name) + self.verdict.sizeHint().width() + 30 < room
-        )
-        self._heading.setDirection(
-            QBoxLayout.Direction.LeftToRight if beside else QBoxLayout.Direction.TopToBottom
-        )
-        self.title.setText(self.title.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, room))
-        self.title.setToolTip(tooltip(name))
-        self.title.setAccessibleName(name)
-
-    def _ask_for_repair(self) -> None:
-        self._workspace.repair_requested.emit([self._controller.name])

@@ -36,19 +36,19 @@ def texts(listing):
 def test_the_verdict_and_ids_are_live(open_studio):
     studio = open_studio("walker", packs=PACKS)
     inspector, rehearsal = studio.inspector, studio.project.rehearsal
-    assert (inspector.title.text(), inspector.verdict.text()) == ("walker", "loads")
-    assert inspector.summary.text() == "1 triangle · 1 joint · 2 clips"
+    assert (inspector.header.title.text(), inspector.header.verdict.text()) == ("walker", "loads")
+    assert inspector.header.summary.text() == "1 triangle · 1 joint · 2 clips"
     assert texts(inspector.clips.list) == [
         ("Bind pose", "", ""),
         ("Slide", "1.00 s", ""),
         ("Rise", "2.00 s", ""),
     ]
     rehearsal.set_loaded(["cave"], True)
-    assert inspector.verdict.text() == "loads · id 5"
+    assert inspector.header.verdict.text() == "loads · id 5"
     assert [row[2] for row in texts(inspector.clips.list)] == ["id 0", "id 1", "id 2"]
     rehearsal.set_loaded(["cave"], False)
     rehearsal.set_loaded(["yard"], True)
-    assert inspector.verdict.text() == "loads · id 65541"
+    assert inspector.header.verdict.text() == "loads · id 65541"
     assert [row[2] for row in texts(inspector.clips.list)] == ["id 0", "id 3", "id 4"]
 
     studio.press(inspector.clips.list, Key.Key_Down)
@@ -70,21 +70,21 @@ def test_the_verdict_and_ids_are_live(open_studio):
 def test_each_finding_has_its_remedy_and_its_repair(open_studio, qtbot):
     files = {"meshes/tiles.glb": two_tiles().glb(), "meshes/Loud.GLB": walker().glb()}
     studio = open_studio("tiles", files)
-    inspector, findings = studio.inspector, studio.inspector.findings
+    inspector, findings = studio.inspector, studio.inspector.header.findings
     verdict = studio.project.catalogue.verdict("tiles")
-    assert inspector.verdict.text() == "loads with notes"
+    assert inspector.header.verdict.text() == "loads with notes"
     assert len(findings.cards) == len(verdict.notes) + len(verdict.advice) > 1
     assert not findings.cards[-1].isVisible()
     findings.more.click()
     assert all(card.isVisible() and card.remedy.text() for card in findings.cards)
 
     studio.select("trea")
-    assert inspector.verdict.text() == "gets id 0"
+    assert inspector.header.verdict.text() == "gets id 0"
     assert 'Did you mean "tree"?' in findings.cards[0].remedy.text()
     studio.select("broken")
     assert (findings.cards[0].message.text(), findings.cards[0].button) == ("the file is not a .glb", None)
     studio.select("meshes/Loud.GLB")
-    assert inspector.verdict.text() == "ignored"
+    assert inspector.header.verdict.text() == "ignored"
     assert findings.cards[0].button.isEnabled()
     studio.select("crate")
     assert findings.isHidden()
@@ -154,12 +154,12 @@ def test_details_materials_and_side_files_and_names_stay_text(open_studio):
     assert facts["Geometry"] == "1 triangle, 3 vertices"
     assert facts["GPU memory"] == f"{3 * (12 + 12 + 8 + 4) + 8 * 4 * 4 * 4 // 3} B"
     assert "<b>Ada</b>" in inspector.details.toPlainText()
-    assert inspector.title.accessibleName() == name
+    assert inspector.header.title.accessibleName() == name
     assert all(
         each.textFormat() == Qt.TextFormat.PlainText for each in inspector.findChildren(QLabel) if each.text()
     )
 
-    assert inspector.findings.cards[-1].message.text().startswith("In this preview: The texture")
+    assert inspector.header.findings.cards[-1].message.text().startswith("In this preview: The texture")
     (material,) = inspector.materials.rows()
     base, normal = material.child(0), material.child(1)
     assert material.text(0) == "<i>paint</i>"
@@ -214,6 +214,6 @@ def test_a_half_written_file_is_offered_no_repair(open_studio):
     studio = open_studio("walker")
     inspector = studio.window.view.inspector
     studio.write("meshes/walker.glb", walker().glb()[:200])
-    assert inspector.verdict.text() == "gets id 0"
-    assert {card.button for card in inspector.findings.cards} == {None}
-    assert inspector.repair_button.isHidden()
+    assert inspector.header.verdict.text() == "gets id 0"
+    assert {card.button for card in inspector.header.findings.cards} == {None}
+    assert inspector.header.repair_button.isHidden()

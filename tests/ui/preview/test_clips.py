@@ -189,7 +189,7 @@ def test_the_knight_plays_though_it_is_refused(corpus, open_studio):
         "Knight", {"meshes/Knight.glb": (corpus / "game/assets/meshes/Knight.glb").read_bytes()}
     )
     playback = studio.playback
-    assert studio.inspector.verdict.text() == "gets id 0"
+    assert studio.inspector.header.verdict.text() == "gets id 0"
     assert (len(playback.clips), playback.clip.name) == (76, "Idle")
     idle = studio.picture()
     studio.inspector.clips.search.setText("walk a")

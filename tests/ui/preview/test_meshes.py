@@ -80,7 +80,7 @@ def test_under_web_a_failure_has_no_fallback(open_studio):
     assert "fails to load" in captions(studio)
     assert not studio.pane.primitives_action.isEnabled()
     studio.select("./meshes/cr%61te.glb")
-    assert studio.inspector.title.text() == "meshes/crate.glb"
+    assert studio.inspector.header.title.text() == "meshes/crate.glb"
     for name in ("meshes/broken.glb", "../outside.glb"):
         studio.select(name)
         assert studio.pane.message_page.state.title.text() == f"{name} cannot be shown"
@@ -170,7 +170,7 @@ def test_a_pack_is_laid_out_under_its_sky_and_follows_its_edits(open_studio):
     studio.settle()
     assert [tag[-4:] for tag in studio.page.tags.shown] == ["id 0", "id 1", "id 2", "id 3"]
     studio.select("primitive/sphere")
-    assert studio.inspector.verdict.text() == "built in · id 2"
+    assert studio.inspector.header.verdict.text() == "built in · id 2"
     assert studio.viewport.scene.sides[0].items[0].prepared.model.triangles > 500
 
 

@@ -47,8 +47,8 @@ def test_the_waveform_shows_each_channel_and_a_click_seeks(open_studio):
     assert (facts["Rate"], facts["Channels"], facts["Peak"]) == ("8,000 Hz", "stereo", "0.0 dBFS")
     assert facts["Clipping"].endswith("from 0:02.00")
     studio.select("sound/opus")
-    assert studio.inspector.summary.text() == "0:01.00 · mono · Ogg Opus"
-    assert studio.inspector.verdict.text() == "gets id 0"
+    assert studio.inspector.header.summary.text() == "0:01.00 · mono · Ogg Opus"
+    assert studio.inspector.header.verdict.text() == "gets id 0"
 
 
 def test_space_plays_esc_stops_and_each_sound_can_play_as_it_is_passed(open_studio, qtbot):

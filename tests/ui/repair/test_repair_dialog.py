@@ -176,7 +176,7 @@ def test_a_file_exported_again_while_the_dialog_is_open_is_not_overwritten(game,
 def test_a_finding_s_button_asks_for_the_repair_that_it_names(game, open_window, idle):
     write_files(game, {"assets/sky/day/px.png": png((90, 150, 230), (4, 4))})
     window = open_window(game, "sky/day")
-    window.view.inspector.findings.cards[0].button.click()
+    window.view.inspector.header.findings.cards[0].button.click()
     dialog = idle(window.view.repairs.dialog)
     assert dialog.options.request().asked == {"square-faces": ""}
     assert dialog.options.rows["square-faces"].isVisible()

@@ -1,0 +1,123 @@
+"""The top of the inspector: the previewed asset's name, verdict, summary and findings."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QHBoxLayout,
+    QLabel,
+    QVBoxLayout,
+    QWidget,
+)
+
+from asset_studio.core.text import printable
+from asset_studio.project.catalogue import Status
+from asset_studio.repair.registry import choices
+from asset_studio.ui.inspector.facts import summary
+from asset_studio.ui.inspector.findings import Findings
+from asset_studio.ui.inspector.judgement import Judgement, judgement_of
+from asset_studio.ui.preview_controller import PreviewController
+from asset_studio.ui.theme import status_icon, theme
+from asset_studio.ui.widgets.basic import make_action, text_label, tool_button, tooltip
+from asset_studio.ui.workspace import Workspace
+
+_MARGIN = 12
+_FOLDED_SHARE, _UNFOLDED_SHARE = 0.38, 0.66
+"""Of the panel's height, for the findings."""
+
+
+class InspectorHeader(QWidget):
+    """Says what the engine makes of the previewed asset, and what to do about it."""
+
+    def __init__(self, workspace: Workspace, controller: PreviewController) -> None:
+        super().__init__()
+        self._workspace, self._project, self._controller = workspace, workspace.project, controller
+        self._writable = self._project.location.assets_folder is not None
+        self.title = text_label("", "title")
+        self.title.setMinimumWidth(1)
+        self._badge = QLabel()
+        self.verdict = text_label("")
+        self.verdict.setAccessibleName("Verdict")
+        self.summary = text_label("", "dim", wrap=True)
+        self.repair_action = make_action(self, "Repair or Adjust…", self._ask_for_repair, "wrench-outline")
+        self.repair_button = tool_button(self.repair_action)
+        self.findings = Findings(self._writable)
+        self.findings.cure_requested.connect(
+            lambda code: workspace.cure_requested.emit(self._controller.name, code)
+        )
+        self._lay_out()
+        controller.changed.connect(self._write)
+        controller.damage_changed.connect(self._write)
+        workspace.listen(self._project.catalogue.judged, self._on_judged)
+        workspace.listen(self._project.rehearsal.changed, self._write)
+        theme().changed.connect(self._write)
+        self._write()
+
+    def set_room(self, height: int) -> None:
+        """`height` is the whole inspector's."""
+        self.findings.set_room(int(height * _FOLDED_SHARE), int(height * _UNFOLDED_SHARE))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._write_title()
+
+    def _lay_out(self) -> None:
+        verdict = QHBoxLayout()
+        verdict.setSpacing(5)
+        verdict.addWidget(self._badge)
+        verdict.addWidget(self.verdict, 1)
+        self._heading = QHBoxLayout()
+        self._heading.addWidget(self.title, 1)
+        self._heading.addLayout(verdict)
+        counts = QHBoxLayout()
+        self.summary.setMinimumHeight(self.repair_button.sizeHint().height())
+        counts.addWidget(self.summary, 1)
+        counts.addWidget(self.repair_button)
+        top = QVBoxLayout(self)
+        top.setContentsMargins(_MARGIN, 10, _MARGIN, 4)
+        top.setSpacing(2)
+        top.addLayout(self._heading)
+        top.addLayout(counts)
+        top.addWidget(self.findings)
+
+    def _on_judged(self, names: frozenset[str]) -> None:
+        if self._controller.name in names:
+            self._write()
+
+    def _write(self) -> None:
+        name, preview, asset = self._controller.name, self._controller.preview, self._controller.asset
+        if name is None:
+            return
+        group = self._controller.is_group
+        is_old = self._controller.damage is not None
+        judged = (
+            Judgement(Status.PENDING, "") if group else judgement_of(self._project, name, preview, is_old)
+        )
+        self._badge.setPixmap(status_icon(judged.status).pixmap(16, 16))
+        self._badge.setVisible(not group)
+        self.verdict.setText(judged.words)
+        self.summary.setText(summary(preview))
+        self.findings.set_offers(judged.offers)
+        adjustable = (
+            asset is not None and not asset.ignored and bool(choices(asset.kind, self._project.target))
+        )
+        reads = not (is_old or (preview and preview.error))
+        self.repair_button.setVisible(self._writable and adjustable and reads)
+        self.summary.setVisible(bool(self.summary.text()) or not self.repair_button.isHidden())
+        self._write_title()
+
+    def _write_title(self) -> None:
+        name = printable(self._controller.name or "")
+        room = self.width() - 2 * _MARGIN
+        # The verdict gives way to a long name, and goes under it.
+        beside = (
+            self.title.fontMetrics().horizontalAdvance(name) + self.verdict.sizeHint().width() + 30 < room
+        )
+        self._heading.setDirection(
+            QBoxLayout.Direction.LeftToRight if beside else QBoxLayout.Direction.TopToBottom
+        )
+        self.title.setText(self.title.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, room))
+        self.title.setToolTip(tooltip(name))
+        self.title.setAccessibleName(name)
+
+    def _ask_for_repair(self) -> None:
+        self._workspace.repair_requested.emit([self._controller.name])
