@@ -106,7 +106,7 @@ class DrawList:
         if not prepared.parts:
             return []
         skins = [pose.skin_matrices(skin) for skin in prepared.model.skins]
-        matrices = np.concatenate([pose.world, *skins], dtype=np.float64)[:, :3]
+        matrices = np.concatenate([pose.world, *skins], dtype=np.float64)[:, :3] * item.scale
         matrices[:, :, 3] += np.subtract(item.offset, self.camera.target)
         matrices /= self.camera.distance
         mirrored = (np.linalg.det(matrices[:, :, :3]) < 0).tolist()

@@ -66,7 +66,7 @@ def shows_skeleton(draw_list: DrawList) -> bool:
 
 
 def node_origins(item: Item) -> Floats:
-    origins: Floats = item.pose.world[:, :3, 3] + np.array(item.offset)
+    origins: Floats = item.pose.world[:, :3, 3] * item.scale + np.array(item.offset)
     return origins
 
 

@@ -27,9 +27,9 @@ def frame(scene: RenderScene, camera: Camera, size: tuple[float, float]) -> Came
     for side in scene.sides:
         for item in (*side.items, *props(scene, side)):
             posed = item.pose.each_part(camera.framing_directions(aspect))
-            points += [camera.outermost(positions, aspect) + item.offset for positions in posed]
+            points += [camera.outermost(each, aspect) * item.scale + item.offset for each in posed]
             if len(joints := item.prepared.bare_joints):
-                points.append(joint_places(item.pose, joints) + item.offset)
+                points.append(joint_places(item.pose, joints) * item.scale + item.offset)
         if Overlay.BOX in scene.overlays:
             points += [corners(*np.add(item.box, item.offset)) for item in side.items if item.box]
     return camera.framed(np.concatenate(points), aspect)
@@ -47,7 +47,7 @@ def frame_node(item: Item, node: int, camera: Camera, aspect: float) -> Camera:
         margin = (high - low).max() / 12
         origins = item.pose.world[sorted(below), :3, 3]
         points = [origins - margin, origins + margin]
-    return camera.framed(np.concatenate(points) + item.offset, aspect)
+    return camera.framed(np.concatenate(points) * item.scale + item.offset, aspect)
 
 
 def arrange(models: Sequence[PreparedModel]) -> list[Vector]:
@@ -107,6 +107,7 @@ def corners(low: Floats, high: Floats) -> Floats:
 
 def _rest_bounds(side: Side) -> tuple[Floats, Floats]:
     bounds = np.array(
-        [np.add(item.prepared.bounds, item.offset) for item in side.items] or np.zeros((1, 2, 3))
+        [np.multiply(item.prepared.bounds, item.scale) + item.offset for item in side.items]
+        or np.zeros((1, 2, 3))
     )
     return bounds[:, 0].min(axis=0), bounds[:, 1].max(axis=0)

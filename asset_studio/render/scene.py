@@ -56,6 +56,8 @@ class Item:
     """The index of a node or joint to light up."""
     box: tuple[Vector, Vector] | None = None
     """The corners that `Overlay.BOX` draws, before `offset`."""
+    scale: float = 1.0
+    """About the origin, before `offset`. It does not touch `box`."""
 
 
 @dataclass(frozen=True, slots=True)

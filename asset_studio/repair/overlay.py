@@ -18,29 +18,29 @@ class OverlaySource:
         """A path that maps to None is hidden. Each file below is read once, into `seen`."""
         self._seen = {} if seen is None else seen
         self.root = below.root
-        self._below = below
+        self.below = below
         self._files = files
         self._written = MemorySource({path: data for path, data in files.items() if data is not None})
 
     def read(self, path: str) -> bytes:
         if path not in self._files:
             if path not in self._seen:
-                self._seen[path] = self._below.read(path)
+                self._seen[path] = self.below.read(path)
             return self._seen[path]
         if (data := self._files[path]) is None:
             raise missing(path)
         return data
 
     def entries(self, folder: str) -> list[FolderEntry]:
-        below = self._below.entries(folder)
+        below = self.below.entries(folder)
         found = [each for each in below if posixpath.join(folder, each.name) not in self._files]
         with suppress(AssetError):
             found += self._written.entries(folder)
         return sorted({each.name: each for each in found}.values())
 
     def walk(self) -> Iterator[str]:
-        yield from (path for path in self._below.walk() if path not in self._files)
+        yield from (path for path in self.below.walk() if path not in self._files)
         yield from self._written.walk()
 
     def stamp(self, path: str) -> Stamp | None:
-        return self._written.stamp(path) if path in self._files else self._below.stamp(path)
+        return self._written.stamp(path) if path in self._files else self.below.stamp(path)

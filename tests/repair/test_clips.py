@@ -92,6 +92,31 @@ def test_a_misspelt_name_does_not_cost_every_clip():
     assert '"Walk_A"' in fixed.why_not
 
 
+@pytest.mark.parametrize(
+    ("asked", "said"),
+    [
+        ({"keep-clips": "Idle,Wlk*"}, ['no clip matches "Wlk*". Did you mean "Walk_A"?']),
+        ({"drop-clips": "idle,Zebra"}, ['"idle". Did you mean "Idle"?', '"Zebra". Its clips are "Idle"']),
+        ({"rename-clips": "Idel:Rest,3:Run"}, ['no clip matches "Idel". Did you mean "Idle"?']),
+        ({"keep-clips": "Idle", "drop-clips": "Jmp*"}, ['no clip matches "Jmp*"']),
+        ({"keep-clips": "Idle", "drop-clips": "Walk*"}, []),
+        ({"keep-clips": "Idle", "rename-clips": "Walk_A:Go"}, []),
+        ({"keep-clips": "Idle,Go", "rename-clips": "Walk_A:Go"}, []),
+    ],
+)
+def test_each_pattern_that_matches_nothing_is_reported(asked, said):
+    remarks = [each.message for each in Repaired(library(), asked=asked).outcome.unrepaired]
+    assert len(remarks) == len(said)
+    assert all(words in remark for words, remark in zip(said, remarks, strict=True))
+
+
+@pytest.mark.parametrize("asked", [{"keep-clips": "*"}, {"drop-clips": "Idle"}, {"rename-clips": "A:B"}])
+def test_a_file_without_clips_says_so(asked):
+    gltf = library()
+    del gltf.json["animations"]
+    assert "The file has no clips." in Repaired(gltf, asked=asked).why_not
+
+
 def test_the_validator_finds_nothing_wrong():
     outputs = [Repaired(cubic()), Repaired(jumping()), Repaired(library(), asked={"drop-clips": "*"})]
     assert validator_errors(*(fixed.data for fixed in outputs)) == [set()] * 3
