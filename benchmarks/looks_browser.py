@@ -23,10 +23,17 @@ PATIENCE_S = 240
 # Each view's heading and height in degrees. None lies along an axis, where flat faces are seen edge on.
 VIEWS = [(heading + turn, height) for height, turn in ((25, 30), (-20, 75)) for heading in (0, 90, 180, 270)]
 VIEWS += [(10, 65), (190, 55), (100, -65), (280, -55)]
-FLAGS = (
-    "--headless --use-angle=swiftshader --enable-unsafe-swiftshader --disable-quic --no-first-run "
-    "--disable-background-networking --disable-component-update --disable-sync --disable-dev-shm-usage"
-).split()
+FLAGS = [
+    "--headless",
+    "--use-angle=swiftshader",
+    "--enable-unsafe-swiftshader",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-dev-shm-usage",
+]
 # A model may name any address; the page may fetch from its own server only.
 POLICY = "default-src 'self' blob: data: 'unsafe-inline' 'unsafe-eval'"
 
@@ -45,7 +52,7 @@ class DrawingServer(ThreadingHTTPServer):
         self.folders: list[Path] = []
 
     def draw(self, source: Path, result: Path, target: str, tile: int) -> np.ndarray:
-        """Three RGBA grids of views: the source as authored, then it and the result as the engine draws them."""
+        """Three RGBA grids of views: the source as authored, and both files as the engine draws them."""
         files = {"source": source.resolve(), "result": result.resolve()}
         self.folders = [file.parent.parent for file in files.values()]
         job = {key: f"/files/{quote(file.as_posix())}" for key, file in files.items()}
