@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from asset_studio.core.gltf.material import Material
+from asset_studio.targets.looks.report import Cause
 from asset_studio.targets.verdict import Kind
 
 
@@ -34,6 +35,8 @@ class Traits:
     """Whether a pack belongs to the game, a level or a tick."""
     language: str = ""
     """Of its games' code, where the studio reads and writes that."""
+    look_findings: Mapping[str, tuple[Cause, ...]] = field(default_factory=dict, hash=False)
+    """By code, the findings that tell only of the look with no clip, and the causes that they tell of."""
 
 
 @dataclass(frozen=True, slots=True)

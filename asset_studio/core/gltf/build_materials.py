@@ -43,10 +43,11 @@ class MaterialBuilder:
 
     def get(self, index: int | None) -> Material:
         if index is not None and index not in self._materials:
-            self._materials[index] = self._build(pick(self._document.gltf.materials, index, "material"))
+            self._materials[index] = self._build(index)
         return self._materials[index]
 
-    def _build(self, stored: schema.Material) -> Material:
+    def _build(self, index: int) -> Material:
+        stored = pick(self._document.gltf.materials, index, "material")
         pbr, older = stored.pbr_metallic_roughness, stored.extensions.specular_glossiness
         infos = {
             Slot.BASE_COLOR: older.diffuse_texture if older else pbr.base_color_texture,
@@ -76,6 +77,8 @@ class MaterialBuilder:
             unlit=stored.extensions.unlit is not None,
             declared_maps={slot: self._map(info) for slot, info in (infos | layer_infos).items() if info},
             layers=layers,
+            index=index,
+            from_specular_glossiness=bool(older),
         )
         return _converted(material, older) if older else material
 

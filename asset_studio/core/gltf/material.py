@@ -174,6 +174,9 @@ class Material:
     declared_maps: Mapping[Slot, TextureMap] = field(default_factory=dict)
     """Every map that the file names, whether or not it decodes."""
     layers: Layers = Layers()
+    index: int | None = None
+    """Among the file's materials. None is a default material."""
+    from_specular_glossiness: bool = False
 
     def map(self, slot: Slot) -> TextureMap | None:
         """The map in `slot`, or None if there is none or its picture does not decode."""

@@ -54,3 +54,20 @@ class LookReport:
     @property
     def looks_wrong(self) -> bool:
         return self.share > LOOKS_WRONG
+
+
+def look_json(report: LookReport | None) -> dict[str, object] | None:
+    """The `look` of the commands' JSON."""
+    if report is None:
+        return None
+    causes = [
+        {
+            "code": each.cause.value,
+            "share": each.share,
+            "message": each.message,
+            "names": list(each.names),
+            "findings": list(each.findings),
+        }
+        for each in report.causes
+    ]
+    return {"difference": report.share, "looks_wrong": report.looks_wrong, "causes": causes}

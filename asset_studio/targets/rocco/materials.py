@@ -111,6 +111,7 @@ class LoadedMaterials:
             metallic=_clamped(source.pbr.metallic_factor),
             roughness=_clamped(source.pbr.roughness_factor),
             unlit=source.extension(schema.UNLIT) is not None,
+            index=index,
         )
 
     def _first_material(self, used: Sequence[int | None]) -> Material:

@@ -17,6 +17,7 @@ from asset_studio.targets.rocco.glb import Refusal
 from asset_studio.targets.rocco.host import Host
 from asset_studio.targets.rocco.judge import judge_asset, judge_data
 from asset_studio.targets.rocco.log_lines import parse_log
+from asset_studio.targets.rocco.look_findings import LOOK_FINDINGS
 from asset_studio.targets.rocco.materials import MATTE
 from asset_studio.targets.rocco.mesh import load_mesh
 from asset_studio.targets.rocco.naming import RoccoNaming
@@ -42,6 +43,7 @@ _TRAITS = Traits(
     draws_skins_as_stored=True,
     takes_nul_padding=True,
     language="roc",
+    look_findings=LOOK_FINDINGS,
 )
 _WORDING = Wording(
     fails="gets id 0",

@@ -18,6 +18,7 @@ from asset_studio.core.sources import Source, is_url
 from asset_studio.targets.bookkeeping import is_bookkeeping
 from asset_studio.targets.findings import unchecked
 from asset_studio.targets.hosting import BaseHost
+from asset_studio.targets.looks.report import Cause
 from asset_studio.targets.steps import PastedLine, VerdictOf
 from asset_studio.targets.target import EngineView
 from asset_studio.targets.traits import Traits, Wording
@@ -30,6 +31,12 @@ from asset_studio.targets.web.words import WebReason
 
 _BY_KIND = {Kind.MESH: WebReason.BAD_MODEL, Kind.IMAGE: WebReason.BAD_IMAGE, Kind.SOUND: WebReason.BAD_AUDIO}
 _BY_CODE = {"needs-decoder": WebReason.NEEDS_DECODER, "missing": WebReason.MISSING_BUFFER}
+_LOOK_FINDINGS: dict[str, tuple[Cause, ...]] = {
+    "specular-glossiness": (Cause.SPECULAR_GLOSSINESS,),
+    "drawn-though-hidden": (Cause.HIDDEN,),
+    "material-extension": (),
+    "variants": (),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +47,7 @@ class WebTarget:
     has_ids: ClassVar[bool] = False
     look: ClassVar[Look] = Look(ToneMap.NONE)  # three.js's default
     naming: ClassVar[WebNaming] = WebNaming(in_urls=True)
-    traits: ClassVar[Traits] = Traits(renames_nodes=True, has_moments=True)
+    traits: ClassVar[Traits] = Traits(renames_nodes=True, has_moments=True, look_findings=_LOOK_FINDINGS)
     wording: ClassVar[Wording] = Wording()
 
     def scan(self, assets: Assets) -> Scan:

@@ -1,0 +1,15 @@
+"""Which findings cost a mesh nothing that a player would see."""
+
+from asset_studio.targets.looks.report import WORTH_MENDING, LookReport
+from asset_studio.targets.traits import Traits
+
+
+def is_harmless(code: str, report: LookReport | None, traits: Traits) -> bool:
+    """Whether a note or advice tells only of the look, and what it tells of measures next to nothing.
+
+    One about clips, weights or the file itself never is, and nor is any while the look is not known.
+    """
+    causes = traits.look_findings.get(code)
+    if report is None or causes is None:
+        return False
+    return sum(each.share for each in report.causes if each.cause in causes) <= WORTH_MENDING
