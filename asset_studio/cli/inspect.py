@@ -22,11 +22,13 @@ from asset_studio.core.errors import Advice, AssetError, naming
 from asset_studio.core.gltf.pose import Pose, pose_at
 from asset_studio.core.sky import SEAM_LIMIT, seam_errors
 from asset_studio.core.sources import is_url
-from asset_studio.core.text import format_bytes, plural
+from asset_studio.core.text import format_bytes, percent, plural
 from asset_studio.formats.load import load_audio, load_image, load_model, reading_advice
 from asset_studio.formats.table import format_of, readable_kind
 from asset_studio.project.location import ASSETS
 from asset_studio.targets.findings import Severity, findings
+from asset_studio.targets.looks.measure import measure_look
+from asset_studio.targets.looks.report import LookReport, look_json
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind, Verdict
 
@@ -96,11 +98,14 @@ def run(args: argparse.Namespace) -> int:
         # The engine's remedies are for a damaged or misnamed file, which this is not.
         verdict = replace(verdict, remedy="Import it, which converts it.", advice=())
     verdict = _with_all_advice(verdict, contents, ignored)
+    look = measure_look(assets, asset, target, verdict) if contents and verdict.loads else None
     if args.json:
-        print_json(_as_json(asset.kind, contents, verdict, error))
+        print_json(_as_json(asset.kind, contents, verdict, error) | {"look": look_json(look)})
     else:
         _say_contents(args.file, contents.rows if contents else [("Error", str(error))])
         _say_verdict(verdict, target, bool(ignored))
+        if look:
+            _say_look(look)
     return 1 if error else 0
 
 
@@ -207,7 +212,9 @@ _READERS: dict[Kind, Callable[[Assets, Asset, Target, argparse.Namespace], _Insp
 }
 
 
-def _as_json(kind: Kind, contents: _Inspection | None, verdict: Verdict, error: AssetError | None) -> object:
+def _as_json(
+    kind: Kind, contents: _Inspection | None, verdict: Verdict, error: AssetError | None
+) -> dict[str, object]:
     engine: dict[str, object] = {"loads": verdict.loads, "reason": verdict.reason, "notes": verdict.notes}
     if verdict.loads:
         engine |= {key: value for key, value in asdict(verdict).items() if key in _ENGINE_KEYS[kind]}
@@ -239,6 +246,13 @@ def _say_verdict(verdict: Verdict, target: Target, ignored: bool) -> None:
         say(f"  {mark} {finding.message} {paint(f'[{finding.code}]', 'dim')}")
         if finding.remedy:
             say(f"  {'':<10} {paint(finding.remedy, 'dim')}")
+
+
+def _say_look(look: LookReport) -> None:
+    state = paint("looks wrong", "bad") if look.looks_wrong else paint("fine", "good")
+    say(f"\n{paint('Look', 'bold')}: {state}; {percent(look.share)} of what is seen differs from as authored")
+    for each in look.causes:
+        say(f"  {percent(each.share):<10} {each.message} {paint(f'[{each.cause}]', 'dim')}")
 
 
 def _engine_figures(verdict: Verdict) -> Iterator[str]:

@@ -26,6 +26,9 @@ class Traits:
     default_material: Material = field(default_factory=Material)
     """Of a part that names none."""
     ignores_double_sided: bool = False
+    draws_transparency: bool = True
+    """The alpha modes MASK and BLEND."""
+    draws_transmission: bool = True
     draws_skins_as_stored: bool = False
     """With no clip playing, whatever the skin's nodes say."""
     takes_nul_padding: bool = False

@@ -16,7 +16,7 @@ ALL_ROUND = np.array([*_CORNERS, *_EDGES]) / 3**0.5
 """The ten axes through a dodecahedron's corners. Each is looked along both ways."""
 
 _STRAY_AREA = 0.001
-"""The share of the surface that may be left out on each side, so that a far speck does not shrink the rest."""
+"""The share of the surface that may be left out on each side, so that a far speck shrinks nothing."""
 _MOST_RAYS_A_HIT = 24
 _MOST_LAYERS_A_HIT = 60
 _WIDEST = 4096

@@ -25,7 +25,7 @@ _TINTED = 0.95
 
 
 def blame(comparison: Comparison, authored: Model, drawn: Model) -> Tally:
-    """Each differing ray is counted once: for its shape first, then for what hides it, then for its colour."""
+    """Each differing ray counts once: for its shape first, then for what hides it, then for its colour."""
     tally: Tally = Counter()
     sight, rays = comparison.reference, comparison.differing
     for cause, model, concerns in _reshaped(authored, drawn):

@@ -21,7 +21,7 @@ _LEAST_SHARE = 0.0005
 def measure_look(
     assets: Assets, asset: Asset, target: Target, verdict: Verdict | None = None
 ) -> LookReport | None:
-    """None if it is no mesh, the engine refuses it, or it does not decode as authored. It never raises for that.
+    """None if it is no mesh, the engine refuses it, or it does not decode as authored. It never raises.
 
     Give the `verdict` if it is at hand, which spares judging the file again.
     """

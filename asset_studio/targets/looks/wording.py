@@ -10,7 +10,7 @@ _MESSAGES = {
     Cause.VERTEX_COLORS: "The colours painted on the vertices of {} do not show in the game.",
     Cause.LOST_TEXTURE: "The game leaves out the texture of {}, and shows a flat colour there.",
     Cause.TEXTURE_COORDINATES: "The texture of {} is out of place in the game, or at the wrong size.",
-    Cause.SPECULAR_GLOSSINESS: "The game cannot read the older kind of material in {}, so its colours are lost.",
+    Cause.SPECULAR_GLOSSINESS: "The game loses the colours of {}, an older kind of material.",
     Cause.GLOW: "The glow of {} is lost in the game, which leaves it dark.",
     Cause.CUT_OUTS: "What should be cut away from {} is filled in, so the game shows solid cards.",
     Cause.GLASS: "You should see through {}, but in the game it is solid.",

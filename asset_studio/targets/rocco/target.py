@@ -1,7 +1,7 @@
 """The `rocco` and `rocco-next` targets."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import ClassVar
 
 import numpy as np
@@ -40,11 +40,13 @@ _TRAITS = Traits(
     png_fault=png_fault,
     default_material=MATTE,
     ignores_double_sided=True,
+    draws_transmission=False,
     draws_skins_as_stored=True,
     takes_nul_padding=True,
     language="roc",
     look_findings=LOOK_FINDINGS,
 )
+_OPAQUE_TRAITS = replace(_TRAITS, draws_transparency=False)
 _WORDING = Wording(
     fails="gets id 0",
     fail="get id 0",
@@ -68,7 +70,6 @@ class RoccoTarget:
     dialect: Dialect
     naming: RoccoNaming
     has_ids: ClassVar[bool] = True
-    traits: ClassVar[Traits] = _TRAITS
     wording: ClassVar[Wording] = _WORDING
 
     @property
@@ -78,6 +79,10 @@ class RoccoTarget:
     @property
     def look(self) -> Look:
         return self.dialect.look
+
+    @property
+    def traits(self) -> Traits:
+        return _OPAQUE_TRAITS if self.dialect.one_material else _TRAITS
 
     def scan(self, assets: Assets) -> Scan:
         return scan_folder(assets, self.dialect)
