@@ -250,7 +250,8 @@ def _say_verdict(verdict: Verdict, target: Target, ignored: bool) -> None:
 
 def _say_look(look: LookReport) -> None:
     state = paint("looks wrong", "bad") if look.looks_wrong else paint("fine", "good")
-    say(f"\n{paint('Look', 'bold')}: {state}; {percent(look.share)} of what is seen differs from as authored")
+    say()
+    say(f"{paint('Look', 'bold')}: {state}; {percent(look.share)} of what is seen differs from as authored")
     for each in look.causes:
         say(f"  {percent(each.share):<10} {each.message} {paint(f'[{each.cause}]', 'dim')}")
 
