@@ -12,18 +12,18 @@ from functools import partial
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError
 from asset_studio.core.file_signatures import SIGNATURE_CODES
-from asset_studio.core.gltf.build import decode_model
 from asset_studio.core.gltf.container import glb_as_text
-from asset_studio.core.gltf.model import Model
 from asset_studio.core.sources import MemorySource
 from asset_studio.core.text import as_sentence, listing
+from asset_studio.repair.look_planner import LookGauge, finish_by_look
 from asset_studio.repair.movement import Leg, measure_legs
 from asset_studio.repair.outcome import Movement, Outcome, Remark
 from asset_studio.repair.planner import Planner, RepairState
-from asset_studio.repair.registry import CONVERSIONS, Grade, curing, get_repair, offers
+from asset_studio.repair.registry import CONVERSIONS, REPAIRS, Grade, Repair, curing, get_repair, offers
 from asset_studio.repair.request import Request
 from asset_studio.repair.work import guarded
 from asset_studio.targets.findings import Severity, advice_finding
+from asset_studio.targets.looks.report import WORTH_MENDING
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind, Verdict
 
@@ -67,8 +67,7 @@ def repair_download(
     """For a file that will be copied elsewhere, alone: the result is in `data`, and is judged there."""
     planner = Planner(assets, target, request, _FOR_DOWNLOADS)
     start = planner.start(Asset(path, kind, path))
-    end = planner.finish(start)
-    outcome = _outcome(planner, start, end, start.asset)
+    outcome, end = _outcome(planner, start, start.asset)
     if kind is Kind.SKY:
         return outcome
     try:
@@ -106,18 +105,30 @@ def _listed_namesake(assets: Assets, asset: Asset, target: Target) -> str | None
 
 
 def _repaired(planner: Planner, asset: Asset) -> Outcome:
-    start = planner.start(asset)
-    return _outcome(planner, start, planner.finish(start), asset)
+    return _outcome(planner, planner.start(asset), asset)[0]
 
 
-def _outcome(planner: Planner, start: RepairState, end: RepairState, asset: Asset) -> Outcome:
+def _outcome(planner: Planner, start: RepairState, asset: Asset) -> tuple[Outcome, RepairState]:
+    gauge = LookGauge(planner, start)
+    end = finish_by_look(planner, gauge, start)
+    return _report(planner, gauge, end, asset), end
+
+
+def _report(planner: Planner, gauge: LookGauge, end: RepairState, asset: Asset) -> Outcome:
+    start, skipped = gauge.start, _skipped(planner, gauge, end)
+    if (gauge.share(end) or 0) <= WORTH_MENDING:
+        # Why a repair that nobody asked for was no use does not matter, once the look is right.
+        idle = (each for each in REPAIRS if each.grade is Grade.LOOK and not planner.request.names(each))
+        planner.problems |= {each.code: [] for each in idle}
     left_alone = Outcome(
         asset,
         asset,
         start.verdict,
         start.verdict,
-        skipped=_skipped(planner, end),
-        suggested=tuple(dict.fromkeys(_offered(planner, end, Grade.CHOICE))),
+        skipped=skipped,
+        suggested=tuple(code for code in _suggested(planner, end) if code not in skipped),
+        look_before=gauge.share(start),
+        look_after=gauge.share(start),
     )
     left_alone = replace(left_alone, unrepaired=tuple(_unrepaired(planner, end, left_alone.skipped)))
     # A file that still fails gains nothing, unless just these repairs were asked for.
@@ -146,44 +157,50 @@ def _outcome(planner: Planner, start: RepairState, end: RepairState, asset: Asse
         changes=tuple(Remark(step.repair.code, step.done.message) for step in end.steps),
         losses=tuple(as_sentence(f"loses {loss}") for step in end.steps for loss in step.done.losses),
         movement=movement,
+        look_after=gauge.share(end),
     )
 
 
 def _movement(planner: Planner, end: RepairState) -> Movement:
-    def model(state: RepairState) -> Model:
-        source = planner.root(state.files).source
-        return decode_model(source.read(state.asset.path), state.asset.path, source)
-
+    model = planner.model
     afters = [*(step.before for step in end.steps[1:]), end]
     pairs = zip(end.steps, afters, strict=True)
     movement = measure_legs(
         [Leg(partial(model, step.before), partial(model, after), step.done) for step, after in pairs]
     )
-    may_move = planner.request.lossy or any(step.repair.grade is Grade.LOSSY for step in end.steps)
+    may_move = planner.request.lossy or any(step.is_lossy for step in end.steps)
     if not may_move and not movement.share <= SAFE_MOVEMENT:
         cause = f"it would move a vertex by {movement.share:.1%} of the model's size, which is not safe"
         raise AssetError("moves-too-far", cause, "Allow the lossy repairs to take it even so.")
     return movement
 
 
-def _offered(planner: Planner, state: RepairState, grade: Grade) -> Iterator[str]:
+def _offered(planner: Planner, state: RepairState) -> Iterator[Repair]:
     for offer in offers(state.verdict, state.asset.kind, planner.target):
-        yield from (
-            each.code for each in offer.repairs if each.grade is grade and not planner.request.allows(each)
-        )
+        yield from offer.repairs
 
 
-def _skipped(planner: Planner, end: RepairState) -> tuple[str, ...]:
+def _suggested(planner: Planner, end: RepairState) -> tuple[str, ...]:
+    made = {step.repair for step in end.steps}
+    left = (each for each in _offered(planner, end) if each.is_step and each not in made)
+    return tuple(dict.fromkeys(each.code for each in left if not planner.request.names(each)))
+
+
+def _skipped(planner: Planner, gauge: LookGauge, end: RepairState) -> tuple[str, ...]:
     """Found by making them, since the need for a second shows only after the first."""
-    if not any(_offered(planner, end, Grade.LOSSY)):
+    request, share = planner.request, gauge.share(end) or 0
+    for_look = share > WORTH_MENDING and not request.lossy and not request.only
+    offered = (each for each in _offered(planner, end) if each.grade is Grade.LOSSY)
+    if not for_look and all(map(request.allows, offered)):
         return ()
-    trial = planner.with_lossy()
-    steps = trial.finish(end).steps[len(end.steps) :]
-    codes = (step.repair.code for step in steps if step.repair.grade is Grade.LOSSY)
+    trial = planner.variant(Request(lossy=True, steps=request.named))
+    # From the start, as a safe bake leaves no mask to cut, and a repair that was taken back may now pay.
+    whole = finish_by_look(trial, gauge, gauge.start)
     planner.problems |= {
         code: found for code, found in trial.problems.items() if get_repair(code).grade is Grade.LOSSY
     }
-    return tuple(dict.fromkeys(codes))
+    lossy = (step.repair for step in whole.steps if step.is_lossy and not request.names(step.repair))
+    return tuple(dict.fromkeys(each.code for each in lossy if not (request.lossy and request.allows(each))))
 
 
 def _unrepaired(planner: Planner, end: RepairState, skipped: tuple[str, ...]) -> Iterator[Remark]:

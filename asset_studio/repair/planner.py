@@ -9,8 +9,10 @@ from dataclasses import dataclass, field, replace
 
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError
+from asset_studio.core.gltf.build import decode_model
+from asset_studio.core.gltf.model import Model
 from asset_studio.repair.overlay import OverlaySource
-from asset_studio.repair.registry import REPAIRS, Repair
+from asset_studio.repair.registry import REPAIRS, Grade, Repair
 from asset_studio.repair.request import RecipeStep, Request
 from asset_studio.repair.work import Done, Work, cannot, guarded
 from asset_studio.targets.findings import findings
@@ -36,9 +38,17 @@ class RepairState:
 class AppliedRepair:
     """One repair that was made, and the state that it started from."""
 
-    repair: Repair
+    step: RecipeStep
     done: Done
     before: RepairState
+
+    @property
+    def repair(self) -> Repair:
+        return self.step.repair
+
+    @property
+    def is_lossy(self) -> bool:
+        return self.repair.grade is Grade.LOSSY or self.done.lossy
 
 
 @dataclass
@@ -62,8 +72,21 @@ class Planner:
         """What the repairs saw there, even if the file has been exported again since."""
         return self._read.get(path)
 
-    def with_lossy(self) -> "Planner":
-        return Planner(self.assets, self.target, Request(lossy=True), _read=self._read)
+    def model(self, state: RepairState) -> Model:
+        """A mesh as authored."""
+        source = self.root(state.files).source
+        return decode_model(source.read(state.asset.path), state.asset.path, source)
+
+    def variant(self, request: Request) -> "Planner":
+        """For a trial, whose problems are not this one's."""
+        return Planner(self.assets, self.target, request, self.forced, _read=self._read)
+
+    def ban(self, repair: Repair, why: AssetError) -> None:
+        self.problems[repair.code] = [why]
+        self._banned.add(repair.code)
+
+    def may_try(self, repair: Repair, asset: Asset) -> bool:
+        return repair.code not in self._banned and repair.suits(asset.kind, self.target)
 
     def start(self, asset: Asset) -> RepairState:
         asset = replace(asset, ignored=None)
@@ -85,8 +108,7 @@ class Planner:
                 why = cannot(cause, state.verdict.remedy)
             if culprit is None or not culprit.before.verdict.loads:
                 return state
-            self.problems[culprit.repair.code] = [why]
-            self._banned.add(culprit.repair.code)
+            self.ban(culprit.repair, why)
             state = culprit.before
 
     def _advance(self, state: RepairState) -> RepairState | None:
@@ -96,10 +118,10 @@ class Planner:
         for repair in REPAIRS:
             if any(step.repair is repair for step in waiting):
                 step = waiting[0]
-                following = None if step.code in self._banned else self._attempt(step, state)
+                following = None if step.code in self._banned else self.attempt(step, state)
                 return replace(following or state, tried=state.tried + 1)
             if self._is_due(repair, state, found) and (
-                following := self._attempt(RecipeStep(repair.code), state)
+                following := self.attempt(RecipeStep(repair.code), state)
             ):
                 return following
         return None
@@ -110,19 +132,21 @@ class Planner:
 
     def _is_due(self, repair: Repair, state: RepairState, found: set[str]) -> bool:
         runs = sum(step.repair is repair for step in state.steps)
-        if repair.is_step or repair.code in self._banned or not repair.suits(state.asset.kind, self.target):
+        if repair.is_step or not self.may_try(repair, state.asset):
             return False
         called_for = repair.code in self.forced or not found.isdisjoint((*repair.cures, *repair.precedes))
         return called_for and runs < _MOST_RUNS and self.request.allows(repair)
 
-    def _attempt(self, step: RecipeStep, state: RepairState) -> RepairState | None:
+    def attempt(self, step: RecipeStep, state: RepairState) -> RepairState | None:
         from asset_studio.repair.functions import (
             FUNCTIONS,  # a game with nothing to repair does not pay for them
         )
 
-        repair = step.repair
-        work = Work(self.root(state.files), state.asset, self.target, self.request, step.value)
-        self.problems[repair.code] = work.problems
+        repair, answers = step.repair, tuple(each.done for each in state.steps)
+        work = Work(self.root(state.files), state.asset, self.target, self.request, step.value, answers)
+        # A repair's last attempt tells what is left, but each step has its own story.
+        earlier = self.problems.get(repair.code, []) if repair.grade is Grade.CHOICE else []
+        self.problems[repair.code] = work.problems = [*earlier]
         try:
             with guarded(state.asset.path):
                 done = FUNCTIONS[repair.code](work)
@@ -133,5 +157,5 @@ class Planner:
             work.problems.append(error)
             return None
         verdict = self.target.judge(self.root(files), work.asset)
-        steps = (*state.steps, AppliedRepair(repair, done, state))
+        steps = (*state.steps, AppliedRepair(step, done, state))
         return RepairState(work.asset, verdict, files, steps, state.tried)

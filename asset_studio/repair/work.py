@@ -50,6 +50,8 @@ class Work:
     request: Request
     value: Any
     """Of a step, parsed. A repair that was not named has its default."""
+    earlier: tuple[Done, ...] = ()
+    """What the repairs before this one answered."""
     written: dict[str, bytes | None] = field(default_factory=dict)
     """A mesh repair edits `draft` instead."""
     problems: list[AssetError] = field(default_factory=list)

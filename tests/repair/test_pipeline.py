@@ -236,7 +236,7 @@ def test_a_bad_code_or_value_is_refused_before_any_work(asked):
 @given(st.sampled_from([each for each in REPAIRS if each.value]), st.text(',:"*xy-19.e\n\0 '))
 def test_any_text_is_a_value_or_a_clear_error(repair, text):
     try:
-        assert RecipeStep(repair.code, text).value
+        assert RecipeStep(repair.code, text).value is not None
     except AssetError as error:
         assert repair.value.example in error.remedy
 
