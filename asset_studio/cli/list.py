@@ -6,7 +6,7 @@ from asset_studio.cli.options import add_game, add_json, open_project
 from asset_studio.cli.output import print_json, progress_bar, say, warn
 from asset_studio.project.project import Project
 from asset_studio.project.query import AssetState, Field, Query, TextTerm, parse_query
-from asset_studio.project.search import Search, needs_facts, needs_verdicts
+from asset_studio.project.search import Search, needs_facts, needs_looks, needs_verdicts
 from asset_studio.targets.verdict import Asset
 
 EXAMPLES = """\
@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--filter",
         default="",
         metavar="SEARCH",
-        help="words and filters, as in the window: kind:mesh, tris>5000, is:failing, is:unused, pack:forest",
+        help="words and filters, as in the window: kind:mesh, tris>5000, is:failing, is:looks-wrong, pack:forest",
     )
     add_json(parser)
 
@@ -49,10 +49,12 @@ def _find(project: Project, query: Query) -> list[Asset]:
     assets = [*catalogue.assets, *(catalogue.ignored if _asks_for_ignored(query) else ())]
     search = Search(catalogue)
     if needs_facts(query) or needs_verdicts(query):
-        from asset_studio.jobs.judging import judge_all
+        from asset_studio.jobs.judging import judge_all, measure_all
 
         with progress_bar() as progress:
             judge_all(project, assets, progress, with_facts=needs_facts(query))
+            if needs_looks(query):
+                measure_all(project, assets, progress)
         search.index(asset.name for asset in assets)
     return search.find(query, assets, project.packs.state)
 

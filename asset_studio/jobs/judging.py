@@ -1,6 +1,6 @@
 """Judges a game's assets, reading only those that changed since they were last judged."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from functools import partial
 
@@ -8,10 +8,11 @@ from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError
 from asset_studio.core.sources import Source
 from asset_studio.jobs.cache.database import CacheDatabase
-from asset_studio.jobs.cache.records import VerdictRecord, verdict_cache
+from asset_studio.jobs.cache.records import Kept, LookRecord, RecordCache, VerdictRecord, look_cache, verdict_cache
 from asset_studio.jobs.cache.stamps import RecordingSource, own_files
 from asset_studio.jobs.progress import Progress
 from asset_studio.jobs.workers.running import Runner, run_here
+from asset_studio.project.catalogue import has_look
 from asset_studio.project.project import Project
 from asset_studio.targets.findings import unchecked
 from asset_studio.targets.target import Target
@@ -28,32 +29,73 @@ def judge_all(
 ) -> None:
     """Fills the catalogue with verdicts on `assets`, or on all that it lists. It blocks."""
     wanted = list(project.catalogue.assets if assets is None else assets)
-    progress = progress or Progress()
-    source = project.assets.source
+    source, target = project.assets.source, project.target
     with closing(CacheDatabase()) as store:
-        records = verdict_cache(store, source, project.target.name)
-        # A path that only a pack names may be refused, or spelt in a case that only this disk forgives.
-        cacheable = {
-            each.name: each for each in wanted if use_cache and project.catalogue.get(each.name) == each
-        }
-        found = records.find(list(cacheable.values()))
-        reports = {name: report for name, report in found.items() if report.facts or not with_facts}
-        stale = [asset for asset in wanted if asset.name not in reports]
-        fresh: dict[str, VerdictRecord] = {}
-        progress.start(len(stale), "Checking")
-        try:
-            for asset in stale:
-                progress.check()
-                fresh[asset.name] = examine(source, project.target, asset, with_facts)
-                progress.advance(asset.name)
-        finally:
-            # Also when interrupted, so that the next run goes on from here.
-            records.keep((cacheable[name], report) for name, report in fresh.items() if name in cacheable)
-    reports.update(fresh)
+        reports = _records(
+            project,
+            wanted,
+            verdict_cache(store, source, target.name) if use_cache else None,
+            lambda asset: examine(source, target, asset, with_facts),
+            (progress or Progress(), "Checking"),
+            lambda report: bool(report.facts) or not with_facts,
+        )
     project.catalogue.record(
         {name: report.verdict for name, report in reports.items() if report.verdict},
         {name: report.facts for name, report in reports.items() if report.facts},
     )
+
+
+def measure_all(project: Project, assets: Iterable[Asset], progress: Progress | None = None) -> None:
+    """Fills the catalogue with the looks of those of `assets` that are judged to load. It blocks."""
+    wanted = [each for each in assets if has_look(each, project.catalogue.verdict(each.name))]
+    source, target = project.assets.source, project.target
+    with closing(CacheDatabase()) as store:
+        records = _records(
+            project,
+            wanted,
+            look_cache(store, source, target.name),
+            partial(examine_look, source, target),
+            (progress or Progress(), "Measuring"),
+        )
+    project.catalogue.record({}, looks={name: record.look for name, record in records.items()})
+
+
+def _records(
+    project: Project,
+    wanted: Sequence[Asset],
+    cache: RecordCache[Kept] | None,
+    make: Callable[[Asset], Kept],
+    telling: tuple[Progress, str],
+    suffices: Callable[[Kept], bool] = lambda _: True,
+) -> dict[str, Kept]:
+    """By name: from the cache, or else made and put there."""
+    progress, label = telling
+    # A path that only a pack names may be refused, or spelt in a case that only this disk forgives.
+    cacheable = {each.name: each for each in wanted if project.catalogue.get(each.name) == each}
+    found = cache.find(list(cacheable.values())) if cache else {}
+    found = {name: record for name, record in found.items() if suffices(record)}
+    stale = [asset for asset in wanted if asset.name not in found]
+    fresh: dict[str, Kept] = {}
+    progress.start(len(stale), label)
+    try:
+        for asset in stale:
+            progress.check()
+            fresh[asset.name] = make(asset)
+            progress.advance(asset.name)
+    finally:
+        # Also when interrupted, so that the next run goes on from here.
+        if cache:
+            cache.keep((cacheable[name], record) for name, record in fresh.items() if name in cacheable)
+    return found | fresh
+
+
+def examine_look(source: Source, target: Target, asset: Asset) -> LookRecord:
+    from asset_studio.targets.looks.measure import measure_look  # a plain check does not pay for it
+
+    recording = RecordingSource(source)
+    recording.stamp(asset.path)
+    look = measure_look(Assets(recording), asset, target)
+    return LookRecord(recording.stamps, recording.repeatable, look)
 
 
 def examine(source: Source, target: Target, asset: Asset, with_facts: bool) -> VerdictRecord:

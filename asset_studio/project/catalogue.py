@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from asset_studio.core.signal import Signal
 from asset_studio.project.facts import Facts
+from asset_studio.targets.looks.report import LOOKS_WRONG, LookReport
 from asset_studio.targets.verdict import Asset, Kind, Scan, Verdict
 
 
@@ -14,17 +15,27 @@ class Status(StrEnum):
 
     PENDING = "pending"
     LOADS = "loads"
-    NOTES = "notes"
+    """A mesh that loads, and whose look is not known."""
+    FINE = "fine"
+    LOOKS_WRONG = "looks-wrong"
     FAILS = "fails"
     IGNORED = "ignored"
 
 
-def status_of(verdict: Verdict | None) -> Status:
+def status_of(verdict: Verdict | None, kind: Kind, share: float | None = None) -> Status:
+    """`share` is how much of a mesh looks different in the engine, if that was measured."""
     if verdict is None:
         return Status.PENDING
     if not verdict.loads:
         return Status.FAILS
-    return Status.NOTES if verdict.notes or verdict.advice else Status.LOADS
+    if share is None:
+        return Status.LOADS if kind is Kind.MESH else Status.FINE
+    return Status.LOOKS_WRONG if share > LOOKS_WRONG else Status.FINE
+
+
+def has_look(asset: Asset, verdict: Verdict | None) -> bool:
+    """Whether there is anything to measure."""
+    return asset.kind is Kind.MESH and not asset.ignored and verdict is not None and verdict.loads
 
 
 def builtin_asset(name: str) -> Asset:
@@ -33,7 +44,7 @@ def builtin_asset(name: str) -> Asset:
 
 
 class Catalogue:
-    """Holds the game's assets, with the verdicts and facts known so far.
+    """Holds the game's assets, with the verdicts, looks and facts known so far.
 
     Reads no file: jobs fill it in. Use it from one thread; others may read the scan, or a `snapshot`.
     """
@@ -42,7 +53,7 @@ class Catalogue:
         self.rescanned: Signal[()] = Signal()
         """The list changed."""
         self.judged: Signal[frozenset[str]] = Signal()
-        """These names' verdicts or facts arrived, or were withdrawn."""
+        """These names' verdicts, looks or facts arrived, or were withdrawn."""
         self.touched: Signal[frozenset[str]] = Signal()
         """These names' files changed on disk, came or went."""
         self._scan = scan
@@ -51,6 +62,7 @@ class Catalogue:
         self._statuses: dict[str, Status] = {}
         """Of the listed assets that are judged. The toolbar counts them several times a second."""
         self._facts: dict[str, Facts] = {}
+        self._looks: dict[str, LookReport | None] = {}
 
     @property
     def scan(self) -> Scan:
@@ -74,11 +86,21 @@ class Catalogue:
     def facts(self, name: str) -> Facts | None:
         return self._facts.get(name)
 
+    def look(self, name: str) -> LookReport | None:
+        """None until it is measured, and if it cannot be."""
+        return self._looks.get(name)
+
+    def awaits_look(self, name: str) -> bool:
+        asset = self._by_name.get(name)
+        return asset is not None and name not in self._looks and has_look(asset, self._verdicts.get(name))
+
     def status(self, name: str) -> Status:
         if status := self._statuses.get(name):
             return status
         asset = self._by_name.get(name)
-        return Status.IGNORED if asset and asset.ignored else status_of(self._verdicts.get(name))
+        if asset and asset.ignored:
+            return Status.IGNORED
+        return status_of(self._verdicts.get(name), asset.kind if asset else Kind.MESH)
 
     def counts(self) -> Counter[Status]:
         """How many of the listed assets have each status."""
@@ -91,7 +113,7 @@ class Catalogue:
         copy = Catalogue(Scan(()))
         copy._scan, copy._by_name = self._scan, self._by_name  # these are replaced, never changed
         copy._verdicts, copy._statuses = self._verdicts.copy(), self._statuses.copy()
-        copy._facts = self._facts.copy()
+        copy._facts, copy._looks = self._facts.copy(), self._looks.copy()
         return copy
 
     def set_scan(self, scan: Scan) -> None:
@@ -100,6 +122,7 @@ class Catalogue:
         self._verdicts.clear()
         self._statuses.clear()
         self._facts.clear()
+        self._looks.clear()
         self.rescanned.emit()
 
     def follow_disk(self, scan: Scan, changed: Iterable[str] = ()) -> None:
@@ -115,8 +138,9 @@ class Catalogue:
                     touched.add(name)
                     self._facts.pop(name, None)
         withdrawn = frozenset(name for name in touched if self._verdicts.pop(name, None))
-        for name in withdrawn:
+        for name in touched:
             self._statuses.pop(name, None)
+            self._looks.pop(name, None)
         if relisted:
             self.rescanned.emit()
         if touched:
@@ -124,16 +148,18 @@ class Catalogue:
         if withdrawn:
             self.judged.emit(withdrawn)
 
-    def record(self, verdicts: Mapping[str, Verdict], facts: Mapping[str, Facts] | None = None) -> None:
+    def record(self, verdicts: Mapping[str, Verdict], facts: Mapping[str, Facts] | None = None, looks: Mapping[str, LookReport | None] | None = None) -> None:
         """A name need not be listed: a web pack may name a path under a URL, which has no listing."""
-        facts = facts or {}
+        facts, looks = facts or {}, looks or {}
         self._verdicts.update(verdicts)
         self._facts.update(facts)
-        for name, verdict in verdicts.items():
-            if (asset := self._by_name.get(name)) and not asset.ignored:
-                self._statuses[name] = status_of(verdict)
-        if verdicts or facts:
-            self.judged.emit(frozenset((*verdicts, *facts)))
+        self._looks.update(looks)
+        for name in (*verdicts, *looks):
+            asset, verdict, look = self._by_name.get(name), self._verdicts.get(name), self._looks.get(name)
+            if asset and verdict and not asset.ignored:
+                self._statuses[name] = status_of(verdict, asset.kind, look.share if look else None)
+        if verdicts or facts or looks:
+            self.judged.emit(frozenset((*verdicts, *facts, *looks)))
 
 
 def _by_name(scan: Scan) -> dict[str, Asset]:

@@ -17,6 +17,8 @@ class AssetState(StrEnum):
     """What `is:` can ask for."""
 
     FAILING = "failing"
+    LOOKS_WRONG = "looks-wrong"
+    FINE = "fine"
     NOTES = "notes"
     LOADING = "loads"
     IGNORED = "ignored"
@@ -90,7 +92,11 @@ _VALUE_ALIASES = {
     "fails": "failing",
     "failed": "failing",
     "duplicates": "duplicate",
+    "wrong": "looks-wrong",
+    "look-wrong": "looks-wrong",
 }
+_SHORT_STATES = {"f": "failing", "l": "loads", "lo": "loads", "s": "skinned"}
+"""Scripts may hold these, from when no other state began so."""
 _TESTS = {
     ">": operator.gt,
     ">=": operator.ge,
@@ -173,6 +179,8 @@ def _parse_term(token: str) -> Term:
         raise _refusal(token, "cannot be compared", f"Write {key}: with a colon.")
     field = _FIELDS[key]
     values = tuple(_unquote(each) for each in _VALUE.findall(value))
+    if field is Field.IS:
+        values = tuple(_SHORT_STATES.get(each.lower(), each) for each in values)
     if field in _CHOICES:
         values = tuple(_choice(token, each, _CHOICES[field]) for each in values or ("",))
     if not values:

@@ -18,11 +18,13 @@ _LONGEST_FUZZY = 40
 _NO_FACTS = Facts()
 _STATUSES = {
     AssetState.FAILING: (Status.FAILS,),
-    AssetState.NOTES: (Status.NOTES,),
-    AssetState.LOADING: (Status.LOADS, Status.NOTES),
+    AssetState.LOOKS_WRONG: (Status.LOOKS_WRONG,),
+    AssetState.FINE: (Status.FINE,),
+    AssetState.LOADING: (Status.LOADS, Status.FINE, Status.LOOKS_WRONG),
     AssetState.IGNORED: (Status.IGNORED,),
 }
-_NEED_VERDICTS = (AssetState.FAILING, AssetState.NOTES, AssetState.LOADING)
+_NEED_LOOKS = (AssetState.LOOKS_WRONG, AssetState.FINE)
+_NEED_VERDICTS = (AssetState.FAILING, AssetState.NOTES, AssetState.LOADING, *_NEED_LOOKS)
 _NEED_FACTS = (AssetState.SKINNED, AssetState.ANIMATED, AssetState.DUPLICATE)
 
 
@@ -35,6 +37,10 @@ def needs_facts(query: Query) -> bool:
 
 def needs_verdicts(query: Query) -> bool:
     return _asks_state(query, _NEED_VERDICTS)
+
+
+def needs_looks(query: Query) -> bool:
+    return _asks_state(query, _NEED_LOOKS)
 
 
 def _asks_state(query: Query, states: Sequence[AssetState]) -> bool:
@@ -159,6 +165,12 @@ class Search:
 
     def _state_test(self, state: AssetState, packs: PackSet) -> Test:
         match state:
+            case AssetState.NOTES:
+                return lambda asset: (
+                    (verdict := self._catalogue.verdict(asset.name))
+                    and verdict.loads
+                    and (verdict.notes or verdict.advice)
+                )
             case AssetState.SKINNED:
                 return lambda asset: self._facts(asset).joints
             case AssetState.ANIMATED:

@@ -1,4 +1,4 @@
-"""Background verdicts, thumbnails and the watcher, as the GUI thread sees them."""
+"""Background verdicts, looks, thumbnails and the watcher, as the GUI thread sees them."""
 
 from collections.abc import Callable
 from itertools import chain
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from asset_studio.ui.workspace import Workspace
 
 _SIZE_STEP = 16
+_ENGINE_VIEW_KEY = "browser/engine_thumbnails"
 _HEAD_START_MS = 120
 """From the start of the event loop. The window paints itself before it must share the GIL and the cores."""
 
@@ -42,6 +43,9 @@ class BackgroundWork(QObject):
         self._asked: dict[tuple[str, int], None] = {}
         self._ask_timer = QTimer(self, singleShot=True, interval=0)
         self._ask_timer.timeout.connect(self._send_asked)
+        self.shows_engine_view = False
+        self._pictures_from = 0
+        """The count of requests before which the thumbnails that come are of the other view."""
         self._generation = 0
         self._answered = 0
         self._working = True
@@ -68,11 +72,13 @@ class BackgroundWork(QObject):
         workspace.listen(project.packs.changed, self._prioritise)
         workspace.selection.changed.connect(self._prioritise)
         self._prioritise()
+        if str(workspace.settings.value(_ENGINE_VIEW_KEY)).lower() == "true":
+            self.show_engine_view(True)
         QTimer.singleShot(0, self, lambda: QTimer.singleShot(_HEAD_START_MS, self, self._start))
 
     @property
     def busy(self) -> bool:
-        """Whether a verdict, a refresh or a thumbnail that was asked for is still to come."""
+        """Whether a verdict, a look, a refresh or a thumbnail that was asked for is still to come."""
         awaited = self._working or self._asked or self._answered < self._service.requests
         return bool(awaited) and not self._closed
 
@@ -85,6 +91,16 @@ class BackgroundWork(QObject):
             if not self._ask_timer.isActive():
                 self._ask_timer.start()
         return pixmap
+
+    def show_engine_view(self, wanted: bool) -> None:
+        """Whether the thumbnails of meshes show what the engine draws. The choice is remembered."""
+        self.shows_engine_view = wanted
+        self._workspace.settings.setValue(_ENGINE_VIEW_KEY, wanted)
+        self._service.show_engine_view(wanted)
+        self._pictures_from = self._service.requests
+        catalogue = self._project.catalogue
+        self._pixmaps.drop(each.name for each in catalogue.assets if each.kind is Kind.MESH)
+        self.thumbnails_ready.emit(frozenset(each.name for each in (*catalogue.assets, *catalogue.ignored)))
 
     def render_file(
         self, root: str | Path, path: str, kind: Kind, on_done: Callable[[QPixmap | None], object]
@@ -142,7 +158,7 @@ class BackgroundWork(QObject):
             return
         if updates.generation == self._generation:
             self._update_catalogue(updates)
-            for name, sizes in updates.bitmaps.items():
+            for name, sizes in updates.bitmaps.items() if updates.answered >= self._pictures_from else ():
                 for size, bitmap in sizes.items():
                     self._pixmaps.put(name, size, to_pixmap(bitmap))
             if updates.bitmaps:
@@ -165,7 +181,7 @@ class BackgroundWork(QObject):
             catalogue.follow_disk(updates.scan or catalogue.scan, updates.changed)
         finally:
             self._following_disk = False
-        catalogue.record(updates.verdicts, updates.facts)
+        catalogue.record(updates.verdicts, updates.facts, updates.looks)
 
 
 def _place_on_disk(root: str) -> Path | None:

@@ -73,8 +73,9 @@ THEMES = {
 
 _STATUS = {
     Status.PENDING: ("circle-outline", "faint"),
-    Status.LOADS: ("check-circle", "good"),
-    Status.NOTES: ("alert", "note"),
+    Status.LOADS: ("progress-check", "dim"),
+    Status.FINE: ("check-circle", "good"),
+    Status.LOOKS_WRONG: ("alert", "note"),
     Status.FAILS: ("close-octagon", "bad"),
     Status.IGNORED: ("eye-off-outline", "dim"),
 }
@@ -127,6 +128,11 @@ def _roles(theme_name: str) -> dict[str, str]:
 def status_icon(status: Status) -> QIcon:
     """Each has a shape of its own, so that none is told by colour alone."""
     return _icon(*_STATUS[status])
+
+
+def note_icon() -> QIcon:
+    """For a remark that is no badge."""
+    return _icon("alert-circle-outline", "note")
 
 
 @cache

@@ -32,7 +32,7 @@ class Toolbar(QFrame):
         self.target.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.target.textActivated.connect(self._choose_target)
         self.counts = {
-            status: self._count_button(status) for status in (Status.LOADS, Status.NOTES, Status.FAILS)
+            status: self._count_button(status) for status in (Status.LOADS, Status.FINE, Status.LOOKS_WRONG, Status.FAILS)
         }
         row = QHBoxLayout(self)
         row.setContentsMargins(8, 4, 8, 4)
@@ -81,10 +81,12 @@ class Toolbar(QFrame):
         self.target.setCurrentText(project.target.name)
         counts = project.catalogue.counts()
         wording = {
-            Status.LOADS: ("loads", "load"),
-            Status.NOTES: ("with notes", "with notes"),
+            Status.LOADS: ("not measured", "not measured"),
+            Status.FINE: ("fine", "fine"),
+            Status.LOOKS_WRONG: ("looks wrong", "look wrong"),
             Status.FAILS: (project.target.wording.fails, project.target.wording.fail),
         }
         for status, button in self.counts.items():
             button.setText(f"{counts[status]:,} {wording[status][counts[status] != 1]}")
             button.setEnabled(counts[status] > 0)
+        self.counts[Status.LOADS].setVisible(counts[Status.LOADS] > 0)

@@ -23,7 +23,8 @@ _CODECS = {
 def status_words(status: Status, target: Target) -> str:
     return {
         Status.LOADS: "Loads",
-        Status.NOTES: "Loads with notes",
+        Status.FINE: "Fine",
+        Status.LOOKS_WRONG: "Looks wrong",
         Status.FAILS: capitalised(target.wording.fails),
         Status.PENDING: "Not checked yet",
         Status.IGNORED: "Ignored",

@@ -103,8 +103,12 @@ class Dispatcher:
             else:
                 return
             job = assignment.job
-            drawing = assignment.work is WorkKind.THUMBNAIL
-            self._pool.submit(assignment, partial(job.thumbnail, self._opener) if drawing else job.report)
+            calls: dict[WorkKind, Callable[[], object]] = {
+                WorkKind.VERDICT: job.report,
+                WorkKind.LOOK: job.look,
+                WorkKind.THUMBNAIL: partial(job.thumbnail, self._opener),
+            }
+            self._pool.submit(assignment, calls[assignment.work])
 
     def _take(self, outcome: JobResult[Assignment]) -> None:
         assignment = outcome.ticket
@@ -121,10 +125,11 @@ class Dispatcher:
         pending, queue, last = self.tracker.updates, self.tracker.queue, self._no_updates
         busy = queue.busy or any(each.reply_to for each in (*self._outside_jobs, *self._pool.running))
         awaited = pending.bitmaps or pending.replies or pending.changed or pending.scan
-        urgent = awaited or not pending.verdicts or any(name in pending.verdicts for name in queue.first[:1])
+        judged = pending.verdicts.keys() | pending.looks.keys()
+        urgent = awaited or not judged or not judged.isdisjoint(queue.first[:1])
         now = time.monotonic()
         early = now - self._reported_at < (_REPORT_EVERY if urgent else _REPORT_VERDICTS_EVERY)
-        if last and early and busy == last.busy and len(pending.facts) < _LARGEST_REPORT:
+        if last and early and busy == last.busy and len(pending.facts) + len(pending.looks) < _LARGEST_REPORT:
             return False
         updates = self.tracker.take_updates(busy, answered)
         if updates != last:

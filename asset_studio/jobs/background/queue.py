@@ -17,12 +17,13 @@ class WorkKind(Enum):
     """What a worker can be asked to make of an asset."""
 
     VERDICT = auto()
+    LOOK = auto()
     THUMBNAIL = auto()
 
 
 @dataclass(frozen=True, slots=True)
 class Remaining:
-    """The work that the workers are on now: all verdicts come before the thumbnails that nobody asked for."""
+    """The work that the workers are on now: verdicts, then looks, then the thumbnails that nobody asked for."""
 
     work: WorkKind
     left: int
@@ -53,6 +54,10 @@ class _Backlog:
         self.missing.pop(name, None)
         self.unchecked[name] = None
 
+    def hasten(self, name: str) -> None:
+        if name in self.missing:
+            self.missing.move_to_end(name, last=False)
+
     def drop(self, name: str) -> None:
         self.unchecked.pop(name, None)
         self.missing.pop(name, None)
@@ -61,20 +66,23 @@ class _Backlog:
 class WorkQueue:
     """Says which background work comes next.
 
-    In order: verdicts on the `first` names; what is on screen; other verdicts; other thumbnails.
+    In order: verdicts on the `first` names; what is on screen; the look of the very first name; other
+    verdicts; looks, from those of the `first` names and of what was last on screen; other thumbnails.
     """
 
     def __init__(self) -> None:
         self.first: tuple[str, ...] = ()
         self._paused = False
         self.total = 0
+        self.meshes = 0
+        """How many of the total may have a look."""
         self._backlogs = {work: _Backlog() for work in WorkKind}
         self._wanted: dict[str, _ThumbnailRequest] = {}
-        self._urgent: list[str] | None = None
+        self._urgent: dict[WorkKind, list[str]] = {}
 
     def add(self, work: WorkKind, name: str) -> None:
         self._backlogs[work].add(name)
-        self._urgent = None
+        self._urgent.pop(work, None)
 
     def finish(self, work: WorkKind, name: str) -> None:
         self._backlogs[work].drop(name)
@@ -89,7 +97,7 @@ class WorkQueue:
         self._paused = paused
 
     def put_first(self, names: Iterable[str]) -> None:
-        self.first, self._urgent = tuple(dict.fromkeys(names)), None
+        self.first, self._urgent = tuple(dict.fromkeys(names)), {}
 
     def want(self, pictures: Iterable[tuple[str, int]], now: float) -> list[str]:
         """Thumbnails by name and size. They go ahead of those wanted earlier.
@@ -104,6 +112,8 @@ class WorkQueue:
             newest[name] = _ThumbnailRequest({size, *(earlier.sizes if earlier else ())}, now)
             if name not in thumbnails.missing:
                 thumbnails.add(name)
+        for name in reversed(newest):
+            self._backlogs[WorkKind.LOOK].hasten(name)
         self._wanted = newest | self._wanted
         older = islice(self._wanted.items(), _REQUESTS_KEPT, None)
         lapsed = [name for name, request in older if now - request.made > _REQUEST_LIFE]
@@ -118,11 +128,12 @@ class WorkQueue:
 
     def to_look_up(self, count: int) -> tuple[WorkKind, list[str]] | None:
         """The next names to look for in the cache. Each counts as missing until it is finished."""
-        verdicts, thumbnails = self._backlogs[WorkKind.VERDICT], self._backlogs[WorkKind.THUMBNAIL]
+        verdicts, looks, thumbnails = self._backlogs.values()
         for work, backlog, order, most in (
             (WorkKind.VERDICT, verdicts, self._wanted, count),
             (WorkKind.THUMBNAIL, thumbnails, self._wanted, count // 16),  # each is decoded too
-            (WorkKind.VERDICT, verdicts, self._first_left(), count),
+            (WorkKind.LOOK, looks, looks.unchecked, count),
+            (WorkKind.VERDICT, verdicts, self._first_left(WorkKind.VERDICT), count),
             (WorkKind.VERDICT, verdicts, verdicts.unchecked, count),
             (WorkKind.THUMBNAIL, thumbnails, thumbnails.unchecked, count),
         ):
@@ -149,9 +160,11 @@ class WorkQueue:
     @property
     def busy(self) -> bool:
         """Whether anything is awaited. The thumbnails that nobody has asked for are not."""
-        verdicts = self._backlogs[WorkKind.VERDICT]
-        unjudged = self._first_left() if self._paused else verdicts.missing
-        return bool(self._wanted or verdicts.unchecked or unjudged)
+        return bool(self._wanted) or any(
+            self._backlogs[work].unchecked
+            or (self._first_left(work) if self._paused else self._backlogs[work].missing)
+            for work in (WorkKind.VERDICT, WorkKind.LOOK)
+        )
 
     @property
     def remaining(self) -> Remaining | None:
@@ -159,30 +172,37 @@ class WorkQueue:
         if work is None:
             return None
         left = len(self._backlogs[work])
-        return Remaining(work, left, max(self.total, left), self._paused)
+        total = self.meshes if work is WorkKind.LOOK else self.total
+        return Remaining(work, left, max(total, left), self._paused)
 
-    def _first_left(self) -> list[str]:
+    def _first_left(self, work: WorkKind) -> list[str]:
         # Packs can name thousands of assets, so those that are done are not passed over again and again.
-        verdicts = self._backlogs[WorkKind.VERDICT]
+        backlog = self._backlogs[work]
 
         def left(name: str) -> bool:
-            return name in verdicts.missing or name in verdicts.unchecked
+            return name in backlog.missing or name in backlog.unchecked
 
-        if self._urgent is None:
-            self._urgent = list(filter(left, self.first))
-        done = next((at for at, name in enumerate(self._urgent) if left(name)), len(self._urgent))
-        del self._urgent[:done]
-        return self._urgent
+        if work not in self._urgent:
+            self._urgent[work] = list(filter(left, self.first))
+        urgent = self._urgent[work]
+        del urgent[: next((at for at, name in enumerate(urgent) if left(name)), len(urgent))]
+        return urgent
 
     def _jobs(self, urgent_only: bool) -> Iterator[tuple[WorkKind, str]]:
-        unjudged, undrawn = (self._backlogs[work].missing for work in WorkKind)
+        unjudged, unmeasured, undrawn = (self._backlogs[work].missing for work in WorkKind)
         yield from ((WorkKind.VERDICT, name) for name in self.first[:_BEFORE_THE_SCREEN] if name in unjudged)
         for name in self._wanted:
             if name in unjudged:
                 yield WorkKind.VERDICT, name
             elif name in undrawn:
                 yield WorkKind.THUMBNAIL, name
-        yield from ((WorkKind.VERDICT, name) for name in self._first_left() if name in unjudged)
-        if not (urgent_only or self._paused):
+        yield from ((WorkKind.LOOK, name) for name in self.first[:1] if name in unmeasured)
+        yield from ((WorkKind.VERDICT, name) for name in self._first_left(WorkKind.VERDICT) if name in unjudged)
+        if urgent_only:
+            return
+        if not self._paused:
             yield from ((WorkKind.VERDICT, name) for name in unjudged)
+        yield from ((WorkKind.LOOK, name) for name in self._first_left(WorkKind.LOOK) if name in unmeasured)
+        if not self._paused:
+            yield from ((WorkKind.LOOK, name) for name in unmeasured)
             yield from ((WorkKind.THUMBNAIL, name) for name in undrawn)

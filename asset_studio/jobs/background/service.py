@@ -23,7 +23,7 @@ _log = logging.getLogger(__name__)
 
 
 class BackgroundService:
-    """Keeps a game's verdicts and thumbnails up to date, from a thread of its own.
+    """Keeps a game's verdicts, looks and thumbnails up to date, from a thread of its own.
 
     Its methods only queue a request for that thread, so they return at once. `on_updates` runs there.
     """
@@ -64,6 +64,9 @@ class BackgroundService:
 
     def want(self, pictures: Sequence[tuple[str, int]]) -> None:
         self._request(lambda work: work.tracker.want(pictures))
+
+    def show_engine_view(self, wanted: bool) -> None:
+        self._request(lambda work: work.tracker.show_engine_view(wanted))
 
     def set_paused(self, paused: bool) -> None:
         self._request(lambda work: work.tracker.queue.set_paused(paused))

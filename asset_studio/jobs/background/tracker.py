@@ -1,4 +1,4 @@
-"""Keeps a game's verdicts and thumbnails in step with its files: what is known, stale or still to do."""
+"""Keeps a game's verdicts, looks and thumbnails in step with its files: what is known, stale or to do."""
 
 import time
 from collections.abc import Iterable, Mapping
@@ -13,14 +13,16 @@ from asset_studio.jobs.background.worker_jobs import WorkerJob
 from asset_studio.jobs.cache.database import CacheDatabase
 from asset_studio.jobs.cache.records import (
     CacheRecord,
+    LookRecord,
     RecordCache,
     ThumbnailRecord,
     VerdictRecord,
+    look_cache,
     verdict_cache,
 )
 from asset_studio.jobs.cache.stamps import Stamps, own_files, stamp_all, unchanged
-from asset_studio.jobs.preview.thumbnails import NO_OPENGL, pictured_as, scaled_bitmap
-from asset_studio.project.catalogue import builtin_asset
+from asset_studio.jobs.preview.thumbnails import NO_OPENGL, has_engine_view, pictured_as, scaled_bitmap
+from asset_studio.project.catalogue import builtin_asset, has_look
 from asset_studio.targets.findings import unchecked
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind, Scan
@@ -42,7 +44,10 @@ class Tracker:
         self._stamps: dict[str, Stamps] = {}
         self._failed: set[str] = set()
         """Names that cost a worker. They are left alone until they change."""
+        self._unmeasured: set[str] = set()
+        """Names whose look alone cost a worker."""
         self._has_opengl = True
+        self._as_engine = False
         self._unsaved: list[tuple[Asset, VerdictRecord]] = []
         self.restart(target, scan)
 
@@ -56,6 +61,7 @@ class Tracker:
         self._open()
         self._take_scan(scan)
         self._failed.clear()
+        self._unmeasured.clear()
         for name in self._assets:
             self._schedule(name)
 
@@ -74,8 +80,16 @@ class Tracker:
             if not unchanged(self._source, stamps):
                 stamps.update(stamp_all(self._source, stamps))
                 self._invalidate(name)
-        for name in list(self._failed) if retry else ():
+        for name in self._failed | self._unmeasured if retry else ():
             self._invalidate(name)
+
+    def show_engine_view(self, wanted: bool) -> None:
+        """Whether the thumbnails of meshes are from now on drawn as the engine draws them."""
+        self._as_engine = wanted
+        self.updates.bitmaps.clear()
+        for name, asset in self._assets.items():
+            if has_engine_view(asset) and self._can_draw(name):
+                self.queue.add(WorkKind.THUMBNAIL, name)
 
     def want(self, pictures: Iterable[tuple[str, int]]) -> None:
         possible = []
@@ -93,9 +107,7 @@ class Tracker:
             return False
         work, names = batch
         assets = [self._asset(name) for name in names]
-        found: Mapping[str, CacheRecord] = (
-            self._reports if work is WorkKind.VERDICT else self._thumbnails
-        ).find(assets)
+        found = self._find(work, assets)
         for asset in assets:
             record = found.get(asset.name)
             # `check` leaves verdicts without facts.
@@ -106,7 +118,8 @@ class Tracker:
         return True
 
     def job(self, name: str) -> WorkerJob:
-        return WorkerJob(self._source, self.target, self._asset(name))
+        asset = self._asset(name)
+        return WorkerJob(self._source, self.target, asset, self._draws_as_engine(asset))
 
     def take_result(self, job: WorkerJob, record: CacheRecord) -> None:
         """One that is already out of date is dropped, and so its work stays in the queue."""
@@ -114,14 +127,24 @@ class Tracker:
             return
         if isinstance(record, VerdictRecord):
             self._unsaved.append((job.asset, record))
+        elif isinstance(record, LookRecord):
+            self._looks.keep([(job.asset, record)])
         elif isinstance(record, ThumbnailRecord):
-            self._thumbnails.keep([(job.asset, record)])
+            self._thumbnails[job.as_engine].keep([(job.asset, record)])
+            if job.as_engine != self._draws_as_engine(job.asset):
+                return
         self._accept(job.asset.name, record)
 
     def take_failure(self, work: WorkKind, job: WorkerJob, error: AssetError) -> None:
         if not self._is_current(job):
             return
         asset = job.asset
+        if work is WorkKind.LOOK:
+            cause = f"its look was not measured: {error.cause}"
+            self.updates.problems.append(AssetError(error.code, cause, error.remedy, asset.path))
+            self._unmeasured.add(asset.name)
+            self._accept(asset.name, LookRecord({}, False))
+            return
         if error.code == NO_OPENGL:
             if self._has_opengl:
                 cause = f"meshes and skies get no thumbnails: {error.cause}"
@@ -156,7 +179,22 @@ class Tracker:
         self.save()
         self._source = self.updates.source = open_source(self._root)
         self._reports = verdict_cache(self._store, self._source, self.target.name)
-        self._thumbnails = RecordCache(self._store, self._source, ThumbnailRecord)
+        self._looks = look_cache(self._store, self._source, self.target.name)
+        self._thumbnails = {
+            False: RecordCache(self._store, self._source, ThumbnailRecord),
+            True: RecordCache(self._store, self._source, ThumbnailRecord, self.target.name),
+        }
+
+    def _find(self, work: WorkKind, assets: list[Asset]) -> Mapping[str, CacheRecord]:
+        if work is not WorkKind.THUMBNAIL:
+            return (self._reports if work is WorkKind.VERDICT else self._looks).find(assets)
+        found: dict[str, ThumbnailRecord] = {}
+        for as_engine, cache in self._thumbnails.items():
+            found |= cache.find([each for each in assets if self._draws_as_engine(each) == as_engine])
+        return found
+
+    def _draws_as_engine(self, asset: Asset) -> bool:
+        return self._as_engine and has_engine_view(asset)
 
     def _take_scan(self, scan: Scan) -> list[str]:
         """Returns the names that are new, or now stand for another file."""
@@ -165,10 +203,12 @@ class Tracker:
         for name in self._assets.keys() - assets.keys():
             self.queue.forget(name)
             self._failed.discard(name)
+            self._unmeasured.discard(name)
             self._stamps.pop(name, None)
             self.updates.note_change(name)
         new = [name for name, asset in assets.items() if self._assets.get(name) != asset]
         self._scan, self._assets, self.queue.total = scan, assets, len(assets)
+        self.queue.meshes = sum(asset.kind is Kind.MESH for asset in scan.assets)
         return new
 
     def _asset(self, name: str) -> Asset:
@@ -187,6 +227,7 @@ class Tracker:
         return kind is not None and (self._has_opengl or kind not in _NEEDS_OPENGL)
 
     def _schedule(self, name: str) -> None:
+        self.queue.finish(WorkKind.LOOK, name)  # the verdict says whether there is one to measure
         if name in self._assets:
             self.queue.add(WorkKind.VERDICT, name)
         if self._can_draw(name):
@@ -194,6 +235,7 @@ class Tracker:
 
     def _invalidate(self, name: str) -> None:
         self._failed.discard(name)
+        self._unmeasured.discard(name)
         self.updates.note_change(name)
         self._schedule(name)
 
@@ -204,8 +246,13 @@ class Tracker:
         known.update(record.stamps)
         if isinstance(record, ThumbnailRecord):
             self._deliver(name, record.image)
+        elif isinstance(record, LookRecord):
+            self.queue.finish(WorkKind.LOOK, name)
+            self.updates.looks[name] = record.look
         elif isinstance(record, VerdictRecord):
             self.queue.finish(WorkKind.VERDICT, name)
+            if has_look(self._asset(name), record.verdict):
+                self.queue.add(WorkKind.LOOK, name)
             if record.verdict:
                 self.updates.verdicts[name] = record.verdict
             if record.facts:

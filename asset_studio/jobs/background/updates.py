@@ -7,6 +7,7 @@ from asset_studio.core.errors import AssetError
 from asset_studio.core.sources import Source
 from asset_studio.jobs.background.queue import Remaining
 from asset_studio.project.facts import Facts
+from asset_studio.targets.looks.report import LookReport
 from asset_studio.targets.verdict import Scan, Verdict
 
 THUMBNAIL_SIZE = 256
@@ -39,6 +40,7 @@ class Updates:
     changed: set[str] = field(default_factory=set)
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     facts: dict[str, Facts] = field(default_factory=dict)
+    looks: dict[str, LookReport | None] = field(default_factory=dict)
     bitmaps: dict[str, dict[int, Bitmap | None]] = field(default_factory=dict)
     """By name and size. A name with no size was not drawn, and must be asked for again if it still shows."""
     replies: list[tuple[OnBitmap, Bitmap | None]] = field(default_factory=list)
@@ -51,5 +53,5 @@ class Updates:
 
     def note_change(self, name: str) -> None:
         self.changed.add(name)
-        for found in (self.verdicts, self.facts, self.bitmaps):
+        for found in (self.verdicts, self.facts, self.looks, self.bitmaps):
             found.pop(name, None)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from asset_studio.core.sources import MemorySource, Source
-from asset_studio.jobs.cache.records import ThumbnailRecord, VerdictRecord
-from asset_studio.jobs.judging import examine
+from asset_studio.jobs.cache.records import LookRecord, ThumbnailRecord, VerdictRecord
+from asset_studio.jobs.judging import examine, examine_look
 from asset_studio.jobs.preview.thumbnails import Opener, draw_thumbnail
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind
@@ -20,17 +20,22 @@ _TRIANGLE = b"""{
 
 @dataclass(frozen=True, slots=True)
 class WorkerJob:
-    """One asset to judge or to draw, with all that a worker needs for it."""
+    """One asset to judge, measure or draw, with all that a worker needs for it."""
 
     source: Source
     target: Target
     asset: Asset
+    as_engine: bool = False
+    """Whether its thumbnail is of the engine's view."""
 
     def report(self) -> VerdictRecord:
         return examine(self.source, self.target, self.asset, with_facts=True)
 
+    def look(self) -> LookRecord:
+        return examine_look(self.source, self.target, self.asset)
+
     def thumbnail(self, opener: Opener) -> ThumbnailRecord:
-        return draw_thumbnail(self.source, self.target, self.asset, opener)
+        return draw_thumbnail(self.source, self.target, self.asset, opener, self.as_engine)
 
 
 def warm_up_job(target: Target) -> WorkerJob:

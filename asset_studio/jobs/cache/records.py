@@ -1,4 +1,4 @@
-"""Verdicts and thumbnails in the cache, under keys that keep a stale one from ever being found."""
+"""Verdicts, looks and thumbnails in the cache, under keys that keep a stale one from ever being found."""
 
 import os
 import sys
@@ -17,6 +17,7 @@ from asset_studio.core.sources import FolderSource, Source, is_url
 from asset_studio.jobs.cache.database import CacheDatabase
 from asset_studio.jobs.cache.stamps import Stamps, unchanged
 from asset_studio.project.facts import Facts
+from asset_studio.targets.looks.report import LookReport
 from asset_studio.targets.verdict import Asset, Verdict
 
 
@@ -37,6 +38,14 @@ class VerdictRecord(CacheRecord):
     """None for a file that the engine ignores."""
     facts: Facts | None = None
     """None when only the verdict was wanted."""
+
+
+@dataclass(frozen=True, slots=True)
+class LookRecord(CacheRecord):
+    """What measuring one mesh's look found."""
+
+    look: LookReport | None = None
+    """None if it cannot be measured."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +104,10 @@ class RecordCache(Generic[Kept]):
 def verdict_cache(store: CacheDatabase, source: Source, target: str) -> RecordCache[VerdictRecord]:
     # The engine's reasons quote the root as it was given.
     return RecordCache(store, source, VerdictRecord, target, source.root)
+
+
+def look_cache(store: CacheDatabase, source: Source, target: str) -> RecordCache[LookRecord]:
+    return RecordCache(store, source, LookRecord, target)
 
 
 @cache

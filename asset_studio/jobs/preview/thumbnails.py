@@ -1,4 +1,4 @@
-"""Draws a small picture of a file of any kind, as it was authored."""
+"""Draws a small picture of a file of any kind, as it was authored or as the engine draws it."""
 
 import io
 from collections.abc import Callable
@@ -13,6 +13,7 @@ from asset_studio.core.audio import Audio
 from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf.clip import opening_clip
 from asset_studio.core.gltf.model import Model
+from asset_studio.core.look import Look
 from asset_studio.core.resizing import shrunk
 from asset_studio.core.sources import Source
 from asset_studio.formats.load import load_audio, load_image, load_model
@@ -43,6 +44,10 @@ def pictured_as(asset: Asset) -> Kind | None:
     return None if asset.kind is Kind.SHADER else asset.kind
 
 
+def has_engine_view(asset: Asset) -> bool:
+    return asset.kind is Kind.MESH and bool(asset.path) and not asset.ignored
+
+
 def _open_egl() -> "Headless":
     from asset_studio.render.headless import Headless
 
@@ -50,12 +55,12 @@ def _open_egl() -> "Headless":
 
 
 def draw_thumbnail(
-    source: Source, target: Target, asset: Asset, opener: Opener = _open_egl
+    source: Source, target: Target, asset: Asset, opener: Opener = _open_egl, as_engine: bool = False
 ) -> ThumbnailRecord:
-    """`opener` is called only if OpenGL is needed."""
+    """`opener` is called only if OpenGL is needed. `as_engine` is for an asset that `has_engine_view`."""
     recording = RecordingSource(source)
     try:
-        image = _encode(_draw(Assets(recording), target, asset, opener))
+        image = _encode((_draw_as_engine if as_engine else _draw)(Assets(recording), target, asset, opener))
     except AssetError as error:
         if error.code == NO_OPENGL:
             raise
@@ -80,11 +85,7 @@ def scaled_bitmap(image: bytes, size: int) -> Bitmap | None:
 def _draw(assets: Assets, target: Target, asset: Asset, opener: Opener) -> Pixels:
     match pictured_as(asset):
         case Kind.MESH:
-            model = _model(assets, target, asset)
-            # Files of clips for one rig all look the same at rest.
-            clip = None if model.parts else opening_clip(model.animations)
-            size, time = (THUMBNAIL_SIZE, THUMBNAIL_SIZE), clip.duration / 4 if clip else 0.0
-            return _headless(opener).portrait(model, size, clip=clip, time=time)
+            return _portrait(_model(assets, target, asset), Look(), opener)
         case Kind.SKY:
             sky = assets.load_sky(asset.path)
             if not sky.faces:
@@ -94,6 +95,18 @@ def _draw(assets: Assets, target: Target, asset: Asset, opener: Opener) -> Pixel
             return _sound_bars(load_audio(assets, asset.path)[0])
         case _:
             return _enlarged(load_image(assets, asset.path, enough=2 * THUMBNAIL_SIZE)[0].pixels)
+
+
+def _draw_as_engine(assets: Assets, target: Target, asset: Asset, opener: Opener) -> Pixels:
+    model = target.engine_view(assets, asset).model
+    return _portrait(model, target.look, opener) if model else np.zeros((1, 1, 4), np.uint8)
+
+
+def _portrait(model: Model, look: Look, opener: Opener) -> Pixels:
+    # Files of clips for one rig all look the same at rest.
+    clip = None if model.parts else opening_clip(model.animations)
+    size, time = (THUMBNAIL_SIZE, THUMBNAIL_SIZE), clip.duration / 4 if clip else 0.0
+    return _headless(opener).portrait(model, size, clip=clip, time=time, look=look)
 
 
 def _model(assets: Assets, target: Target, asset: Asset) -> Model:

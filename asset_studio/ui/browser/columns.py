@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from asset_studio.core.text import format_bytes
+from asset_studio.core.text import format_bytes, percent
 from asset_studio.project.catalogue import Catalogue, Status
 from asset_studio.targets.verdict import Asset
 
-_WORST_FIRST = (Status.FAILS, Status.NOTES, Status.LOADS, Status.PENDING, Status.IGNORED)
+_WORST_FIRST = (Status.FAILS, Status.LOOKS_WRONG, Status.LOADS, Status.FINE, Status.PENDING, Status.IGNORED)
 
 
 def format_duration(seconds: float) -> str:
@@ -24,22 +24,27 @@ class AssetColumn:
     sample: str
     """The widest text that it is laid out for."""
     figure: str = ""
-    """An attribute of `Facts`."""
+    """An attribute of `Facts`, or "look"."""
     format: Callable[[Any], str] = "{:,}".format
 
     def value(self, catalogue: Catalogue, asset: Asset) -> float | None:
+        if self is LOOK:
+            look = catalogue.look(asset.name)
+            return look.share if look else None
         facts = catalogue.facts(asset.name)
         return getattr(facts, self.figure) if facts else None
 
     def text(self, catalogue: Catalogue, asset: Asset) -> str:
         value = self.value(catalogue, asset)
-        return self.format(value) if value else ""
+        return self.format(value) if value or (self is LOOK and value is not None) else ""
 
 
 NAME = AssetColumn("Name", "The name that a pack uses", "")
-STATUS = AssetColumn("Verdict", "What the engine will do with it", "Loads with notes")
+STATUS = AssetColumn("Verdict", "What the engine will do with it", "Not checked yet")
+LOOK = AssetColumn("Look", "How much of a mesh looks different in the engine", "100%", "look", percent)
 COLUMNS = (
     NAME,
+    LOOK,
     AssetColumn("Tris", "Triangles", "888,888", "triangles"),
     AssetColumn("Size", "File size", "888 MB", "file_size", format_bytes),
     AssetColumn("Memory", "Memory while it is loaded", "888 MB", "memory", format_bytes),
@@ -63,4 +68,9 @@ def sort_assets(
             assets, key=lambda asset: _WORST_FIRST.index(catalogue.status(asset.name)), reverse=descending
         )
     sign = -1 if descending else 1
-    return sorted(assets, key=lambda asset: sign * (column.value(catalogue, asset) or 0) or float("inf"))
+    return sorted(
+        assets,
+        key=lambda asset: (
+            sign * value if (value := column.value(catalogue, asset)) or (column is LOOK and value is not None) else float("inf")
+        ),
+    )

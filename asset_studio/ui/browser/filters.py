@@ -15,8 +15,10 @@ from asset_studio.ui.widgets.tile_painter import KIND_ICONS
 
 _STATES = {
     "is:failing": "Failing",
+    "is:looks-wrong": "Looks wrong",
     "is:unused": "Unused",
     "is:skinned": "Skinned",
+    "is:fine": "Fine",
     "is:notes": "With notes",
     "is:duplicate": "Duplicate",
     "is:animated": "Animated",

@@ -29,8 +29,9 @@ _MODES = {
 }
 _TILE_SIZES = (52, 66, 88, 112, 132, 176, 256)
 _STATUS_SEARCHES = {
-    Status.LOADS: "is:loads -is:notes",
-    Status.NOTES: "is:notes",
+    Status.LOADS: "is:loads -is:fine -is:looks-wrong",
+    Status.FINE: "is:fine",
+    Status.LOOKS_WRONG: "is:looks-wrong",
     Status.FAILS: "is:failing",
     Status.IGNORED: "is:ignored",
 }
@@ -63,6 +64,11 @@ class BrowserPanel(QWidget):
         self._error_delay = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
         self._empty: QWidget | None = None
         self._shown: list[Asset] = []
+        background = workspace.background
+        self.engine_view = make_action(
+            self, "Thumbnails as the Engine Draws Them", background.show_engine_view, "gamepad-variant-outline", checkable=True
+        )
+        self.engine_view.setChecked(background.shows_engine_view)
         self._mode_actions = self._add_commands()
         self._lay_out()
         self._connect()
@@ -116,6 +122,7 @@ class BrowserPanel(QWidget):
                 make_action(self, f"Assets as a {mode.title()}", show, glyph, keys, True)
             )
             commands.add("View", modes[mode])
+        commands.add("View", self.engine_view)
         sorting = QMenu("Sort the Table By", self)
         for section, column in enumerate(COLUMNS):
             sorting.addAction(column.title, partial(self._sort_by, section))
@@ -149,6 +156,7 @@ class BrowserPanel(QWidget):
         searching.setSpacing(4)
         searching.addWidget(self.search, 1)
         searching.addWidget(filters)
+        searching.addWidget(tool_button(self.engine_view))
 
         top = QVBoxLayout()
         top.setContentsMargins(10, 6, 6, 6)

@@ -10,7 +10,7 @@ from asset_studio.ui.widgets.basic import text_label
 
 _SHOW_AFTER_MS = 500
 """Work that is over sooner, as after one save, does not make the row flash."""
-_WORDS = {WorkKind.VERDICT: "Checking", WorkKind.THUMBNAIL: "Thumbnails"}
+_WORDS = {WorkKind.VERDICT: "Checking", WorkKind.LOOK: "Measuring looks", WorkKind.THUMBNAIL: "Thumbnails"}
 
 
 class ProgressRow(QWidget):

@@ -57,7 +57,7 @@ class MatrixModel(CellModel):
         replayer = self._project.rehearsal.replayer
         if (asset := replayer.asset_name(name)) in replayer.listed:
             return self._project.catalogue.status(asset)
-        return Status.LOADS if name in replayer.builtins else Status.FAILS
+        return Status.FINE if name in replayer.builtins else Status.FAILS
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = super().flags(index)

@@ -57,7 +57,7 @@ class EventsModel(CellModel):
         if column == _EVENT and event.reason is not None:
             return Cell(event.event, palette.bad, status_icon(Status.FAILS), f"{event.event}: {event.reason}")
         if column == _EVENT:
-            return Cell(event.event, icon=status_icon(Status.LOADS))
+            return Cell(event.event, icon=status_icon(Status.FINE))
         if column == _PATH:
             note = event.reason or ("fetched again, since the engine keeps no cache" if again else None)
             return Cell(f"again: {event.path}" if again else event.path, tip=note and f"{event.path}: {note}")

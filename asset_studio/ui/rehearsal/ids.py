@@ -11,7 +11,7 @@ from asset_studio.targets.ids import CAPACITY_FIELDS, IdSlot, IdState, IdTable, 
 from asset_studio.targets.traits import Wording
 from asset_studio.targets.verdict import Kind
 from asset_studio.ui.rehearsal.navigation import go_to
-from asset_studio.ui.theme import colors, icon, status_icon
+from asset_studio.ui.theme import colors, icon, note_icon, status_icon
 from asset_studio.ui.widgets.basic import set_role, text_label
 from asset_studio.ui.widgets.cells import Cell, CellModel, Column
 from asset_studio.ui.widgets.tab_page import OneLine, Strip, TabPage
@@ -87,7 +87,7 @@ class IdsModel(CellModel):
     def _stale_cell(self, stale: int, name: str, column: int) -> Cell:
         was = self._table.slot_of(stale)
         text = (str(was.slot), str(was.generation), str(stale), f"was {name}", "stale")[column]
-        return Cell(text, colors().note, status_icon(Status.NOTES) if column == _HOLDERS else None)
+        return Cell(text, colors().note, note_icon() if column == _HOLDERS else None)
 
 
 class Ids(TabPage):

@@ -7,7 +7,7 @@ from asset_studio.project.catalogue import Status
 from asset_studio.project.rehearsal.replay import FAILURE_CODES
 from asset_studio.targets.steps import LogLine, PastedLine
 from asset_studio.ui.rehearsal.navigation import go_to
-from asset_studio.ui.theme import status_icon
+from asset_studio.ui.theme import note_icon, status_icon
 from asset_studio.ui.widgets.basic import make_action
 from asset_studio.ui.widgets.cells import Cell, CellModel, Column
 from asset_studio.ui.widgets.tab_page import OneLine, Strip, TabPage
@@ -28,7 +28,7 @@ class LogModel(CellModel):
 
     def cell(self, row: int, column: int) -> Cell:
         line = self.lines[row]
-        return Cell(line.text, icon=status_icon(Status.FAILS if line.code in FAILURE_CODES else Status.NOTES))
+        return Cell(line.text, icon=status_icon(Status.FAILS) if line.code in FAILURE_CODES else note_icon())
 
 
 class Log(TabPage):

@@ -12,7 +12,7 @@ from asset_studio.project.packs.state import Scenario
 from asset_studio.project.packs.steps import StepCommands, format_step, parse_step
 from asset_studio.project.rehearsal.hazards import Hazard, find_hazards
 from asset_studio.ui.pack_editor import PackEditor
-from asset_studio.ui.theme import colors, icon, status_icon
+from asset_studio.ui.theme import colors, icon, note_icon, status_icon
 from asset_studio.ui.widgets.basic import make_action, set_role, text_label, tool_button
 from asset_studio.ui.widgets.cells import Cell, CellModel, Column, Index
 from asset_studio.ui.widgets.dialogs import ask_text
@@ -51,7 +51,7 @@ class StepsModel(CellModel):
         text = format_step(self._steps[row])
         hazards = [hazard for hazard in self.hazards if hazard.step == row]
         if hazards:
-            mark = status_icon(Status.FAILS if any(hazard.fails for hazard in hazards) else Status.NOTES)
+            mark = status_icon(Status.FAILS) if any(hazard.fails for hazard in hazards) else note_icon()
         else:
             mark = icon("check" if color is None else "circle-small", colors().dim)
         tip = "\n".join([text, *(hazard.message for hazard in hazards)])
