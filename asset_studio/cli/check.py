@@ -7,17 +7,19 @@ from collections.abc import Mapping
 from asset_studio.cli.options import add_game, add_json, open_project
 from asset_studio.cli.output import paint, print_json, progress_bar, say
 from asset_studio.cli.runs import entry_json, say_log
-from asset_studio.core.text import format_bytes, plural
+from asset_studio.core.text import format_bytes, percent, plural
 from asset_studio.jobs.check import CheckReport, check
-from asset_studio.project.catalogue import Status, status_of
+from asset_studio.project.catalogue import Status
 from asset_studio.project.problems import Group, Problem, group_by_cause
 from asset_studio.project.project import Project
 from asset_studio.project.rehearsal.replay import Run
 from asset_studio.project.rehearsal.suggestions import Suggester
 from asset_studio.targets.findings import Severity
+from asset_studio.targets.looks.report import look_json
 
 EXAMPLES = """\
 asset-studio check my-game
+asset-studio check my-game --look
 asset-studio check my-game --packed-only --json
 asset-studio check build.zip --packs packs.toml --target web
 """
@@ -26,32 +28,41 @@ asset-studio check build.zip --packs packs.toml --target web
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_game(parser)
     parser.add_argument("--packed-only", action="store_true", help="judge only the assets that packs name")
+    parser.add_argument(
+        "--look", action="store_true", help="also measure how each mesh looks, and fail if one looks wrong"
+    )
     add_json(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     project = open_project(args)
     if not args.json:
-        return print_report(project, args.packed_only)
-    report = _check(project, args.packed_only)
+        return print_report(project, args.packed_only, args.look)
+    report = _check(project, args.packed_only, args.look)
     print_json(_as_json(report, project))
     return 0 if report.passed else 1
 
 
-def print_report(project: Project, packed_only: bool = False) -> int:
+def print_report(project: Project, packed_only: bool = False, look: bool = False) -> int:
     """Checks the game, tells what was found, and returns the exit status."""
-    report = _check(project, packed_only)
-    for group in group_by_cause((*report.asset_problems, *report.other_problems)):
+    report = _check(project, packed_only, look)
+    problems = [*report.asset_problems, *report.other_problems]
+    if look:
+        from asset_studio.project.looks import without_quiet
+
+        problems = without_quiet(project.catalogue, problems, project.target.traits)
+    for group in group_by_cause(problems):
         _say_group(group, project.rehearsal.suggester)
+    _say_looks(report)
     _say_runs("Packs, each alone on a fresh host", report.packs)
     _say_runs("Scenarios", report.scenarios)
     _say_summary(report, project)
     return 0 if report.passed else 1
 
 
-def _check(project: Project, packed_only: bool) -> CheckReport:
+def _check(project: Project, packed_only: bool, look: bool) -> CheckReport:
     with progress_bar() as progress:
-        return check(project, packed_only, progress)
+        return check(project, packed_only, progress, look=look)
 
 
 def _as_json(report: CheckReport, project: Project) -> dict[str, object]:
@@ -66,6 +77,7 @@ def _as_json(report: CheckReport, project: Project) -> dict[str, object]:
                 "reason": verdict.reason,
                 "notes": list(verdict.notes),
                 "advice": [{"code": each.code, "message": each.message} for each in verdict.advice],
+                **({} if report.looks is None else {"look": look_json(report.looks[asset.name])}),
             }
             for asset, verdict in report.assets
         ],
@@ -105,6 +117,17 @@ def _row(problem: Problem, group: Group) -> str:
     return ": ".join(filter(None, (problem.subject, group.detail(problem))))
 
 
+def _say_looks(report: CheckReport) -> None:
+    wrong = [(name, look) for name, look in (report.looks or {}).items() if look and look.looks_wrong]
+    for name, look in sorted(wrong, key=lambda pair: -pair[1].share):
+        say(f"{paint('WRONG ', 'bad')} {paint(name, 'bold')}: {percent(look.share)} differs in the engine")
+        for each in look.causes:
+            say(f"       {percent(each.share):>6}  {each.message} [{each.cause}]")
+    if wrong:
+        say(f"       {paint('asset-studio fix --lossy repairs these as far as it can.', 'dim')}")
+        say("")
+
+
 def _say_runs(title: str, runs: Mapping[str, Run]) -> None:
     if not runs:
         return
@@ -125,11 +148,18 @@ def _say_runs(title: str, runs: Mapping[str, Run]) -> None:
 
 
 def _say_summary(report: CheckReport, project: Project) -> None:
-    counts = Counter(status_of(verdict) for _, verdict in report.assets)
+    loading = [(asset, verdict) for asset, verdict in report.assets if verdict.loads]
+    if report.looks is None:
+        noted = sum(bool(verdict.notes or verdict.advice) for _, verdict in loading)
+        counted = f"{len(loading) - noted:,} load, {noted:,} load with notes"
+    else:
+        counts = Counter(project.catalogue.status(asset.name) for asset, _ in loading)
+        counted = f"{counts[Status.FINE]:,} fine, {counts[Status.LOOKS_WRONG]:,} look wrong"
+        counted += f", {counts[Status.LOADS]:,} not measured" if counts[Status.LOADS] else ""
     failing = project.target.wording.fail
     say(
-        f"{plural(len(report.assets), 'asset')} under {project.target.name}: {counts[Status.LOADS]:,} load, "
-        f"{counts[Status.NOTES]:,} load with notes, {counts[Status.FAILS]:,} {failing}. "
+        f"{plural(len(report.assets), 'asset')} under {project.target.name}: {counted}, "
+        f"{len(report.assets) - len(loading):,} {failing}. "
         f"{plural(len(report.packs), 'pack')}, {plural(len(report.scenarios), 'scenario')}."
     )
     say(paint("The check passed.", "good") if report.passed else paint("The check failed.", "bad"))

@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--filter",
         default="",
         metavar="SEARCH",
-        help="words and filters, as in the window: kind:mesh, tris>5000, is:failing, is:looks-wrong, pack:forest",
+        help="words and filters, as in the window: kind:mesh, tris>5000, is:failing, is:looks-wrong",
     )
     add_json(parser)
 

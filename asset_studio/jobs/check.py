@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.sources import is_url
-from asset_studio.jobs.judging import judge_all, judge_named
+from asset_studio.jobs.judging import judge_all, judge_named, measure_all
 from asset_studio.jobs.progress import Progress
 from asset_studio.project.problems import (
     Problem,
@@ -16,6 +16,7 @@ from asset_studio.project.problems import (
 )
 from asset_studio.project.project import Project
 from asset_studio.project.rehearsal.replay import Run
+from asset_studio.targets.looks.report import LookReport
 from asset_studio.targets.verdict import Asset, Verdict
 
 
@@ -29,13 +30,18 @@ class CheckReport:
     asset_problems: Sequence[Problem]
     other_problems: Sequence[Problem]
     """Of the packs, the scenarios, the folder and the game's source."""
+    looks: Mapping[str, LookReport | None] | None = None
+    """By name. None unless they were asked for."""
 
     @property
     def passed(self) -> bool:
-        return not any(problem.fails for problem in (*self.asset_problems, *self.other_problems))
+        fails = any(problem.fails for problem in (*self.asset_problems, *self.other_problems))
+        return not fails and not any(look and look.looks_wrong for look in (self.looks or {}).values())
 
 
-def check(project: Project, packed_only: bool = False, progress: Progress | None = None) -> CheckReport:
+def check(
+    project: Project, packed_only: bool = False, progress: Progress | None = None, *, look: bool = False
+) -> CheckReport:
     """Raises if packs.toml does not read, or the root cannot be reached."""
     if project.packs.error:
         raise project.packs.error
@@ -44,6 +50,8 @@ def check(project: Project, packed_only: bool = False, progress: Progress | None
         remedy = "Name a packs file that lists its files, with --packs FILE."
         raise AssetError("unlistable", "a URL cannot be listed", remedy, project.assets.root)
     assets = judge_for_packs(project, state.packed if packed_only else None, progress)
+    if look:
+        measure_all(project, assets, progress)
     overview = project.rehearsal.overview
     replayer = overview.replayer
     return CheckReport(
@@ -56,6 +64,7 @@ def check(project: Project, packed_only: bool = False, progress: Progress | None
             *(() if packed_only else folder_problems(replayer)),
             *source_problems(project),
         ],
+        {asset.name: project.catalogue.look(asset.name) for asset in assets} if look else None,
     )
 
 

@@ -8,7 +8,14 @@ from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError
 from asset_studio.core.sources import Source
 from asset_studio.jobs.cache.database import CacheDatabase
-from asset_studio.jobs.cache.records import Kept, LookRecord, RecordCache, VerdictRecord, look_cache, verdict_cache
+from asset_studio.jobs.cache.records import (
+    Kept,
+    LookRecord,
+    RecordCache,
+    VerdictRecord,
+    look_cache,
+    verdict_cache,
+)
 from asset_studio.jobs.cache.stamps import RecordingSource, own_files
 from asset_studio.jobs.progress import Progress
 from asset_studio.jobs.workers.running import Runner, run_here

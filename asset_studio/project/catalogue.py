@@ -148,7 +148,12 @@ class Catalogue:
         if withdrawn:
             self.judged.emit(withdrawn)
 
-    def record(self, verdicts: Mapping[str, Verdict], facts: Mapping[str, Facts] | None = None, looks: Mapping[str, LookReport | None] | None = None) -> None:
+    def record(
+        self,
+        verdicts: Mapping[str, Verdict],
+        facts: Mapping[str, Facts] | None = None,
+        looks: Mapping[str, LookReport | None] | None = None,
+    ) -> None:
         """A name need not be listed: a web pack may name a path under a URL, which has no listing."""
         facts, looks = facts or {}, looks or {}
         self._verdicts.update(verdicts)

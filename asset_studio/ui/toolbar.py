@@ -32,7 +32,8 @@ class Toolbar(QFrame):
         self.target.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.target.textActivated.connect(self._choose_target)
         self.counts = {
-            status: self._count_button(status) for status in (Status.LOADS, Status.FINE, Status.LOOKS_WRONG, Status.FAILS)
+            status: self._count_button(status)
+            for status in (Status.LOADS, Status.FINE, Status.LOOKS_WRONG, Status.FAILS)
         }
         row = QHBoxLayout(self)
         row.setContentsMargins(8, 4, 8, 4)

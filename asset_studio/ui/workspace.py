@@ -29,8 +29,6 @@ class Workspace(QObject):
     pack_preview_requested = Signal(str)
     pack_row_requested = Signal(str, int)
     repair_requested = Signal(list)
-    cure_requested = Signal(str, str)
-    """An asset's name, and the code of the repair that the user asked for."""
     import_requested = Signal(list)
     open_requested = Signal(str)
     notified = Signal(str)
@@ -49,6 +47,8 @@ class Workspace(QObject):
         self.tasks = Tasks(self)
         self.tasks.failed.connect(self.reported)
         self.workers = ForegroundWorkers(partial(warm_up, project.target))
+        self.trial_workers = ForegroundWorkers(int, on_spec=True)
+        """Apart from the others, so that no preview waits behind a repair that is only being tried."""
         self.closed = False
         self._disconnects: list[Callable[[], None]] = []
         self._seen = project.target, project.catalogue.scan
@@ -112,6 +112,7 @@ class Workspace(QObject):
             disconnect()
         self.background.shutdown()
         self.workers.close()  # first, since tasks wait for them
+        self.trial_workers.close()
         self.tasks.shutdown()
 
     def _keep_selected_files(self) -> None:

@@ -23,7 +23,7 @@ class WorkKind(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Remaining:
-    """The work that the workers are on now: verdicts, then looks, then the thumbnails that nobody asked for."""
+    """What the workers are on now: verdicts, then looks, then the thumbnails that nobody asked for."""
 
     work: WorkKind
     left: int
@@ -197,7 +197,9 @@ class WorkQueue:
             elif name in undrawn:
                 yield WorkKind.THUMBNAIL, name
         yield from ((WorkKind.LOOK, name) for name in self.first[:1] if name in unmeasured)
-        yield from ((WorkKind.VERDICT, name) for name in self._first_left(WorkKind.VERDICT) if name in unjudged)
+        yield from (
+            (WorkKind.VERDICT, name) for name in self._first_left(WorkKind.VERDICT) if name in unjudged
+        )
         if urgent_only:
             return
         if not self._paused:

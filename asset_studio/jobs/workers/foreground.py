@@ -42,10 +42,12 @@ class _Call:
 class ForegroundWorkers:
     """Runs jobs for any thread that can wait, in workers of normal priority, and keeps those warm.
 
-    `warm_up` is each worker's first job: it imports what the others will need.
+    `warm_up` is each worker's first job: it imports what the others will need. With `on_spec` there is one
+    worker, of low priority, for work that the user has not asked for yet.
     """
 
-    def __init__(self, warm_up: Callable[[], object]) -> None:
+    def __init__(self, warm_up: Callable[[], object], on_spec: bool = False) -> None:
+        self._kept, self._most = (1, 1) if on_spec else (_KEPT, default_size() + 1)
         self._warm_up = _Call(warm_up, Progress(), TIME_LIMIT)
         self._waiting: deque[_Call] = deque()
         self._lock = threading.Lock()
@@ -53,7 +55,7 @@ class ForegroundWorkers:
         self._waker = Waker()
         self._thread = threading.Thread(target=self._serve, name="foreground", daemon=True)
         # The rest belongs to that thread.
-        self._pool: Pool[_Call] = Pool(background=False, kept=_KEPT)
+        self._pool: Pool[_Call] = Pool(background=on_spec, kept=self._kept)
         self._may_start = True
         """Whether a worker may start unasked. Once a job, lest failing starts go on for ever."""
         self._last_job = 0.0
@@ -124,11 +126,11 @@ class ForegroundWorkers:
         if not running:
             self._waited = 0.0
             in_lull = time.monotonic() - self._last_job >= _LULL
-            wanted = _KEPT if in_lull else 1
+            wanted = self._kept if in_lull else 1
             return (self._may_start and count < wanted) or (bool(self._waiting) and not count)
         self._last_job = time.monotonic()
         # One more than the cores would take, so that a click need not wait for a whole batch.
-        has_room = count <= default_size() and self._warm_up not in running
+        has_room = count < self._most and self._warm_up not in running
         return has_room and self._waited > _PATIENCE and bool(self._waiting) and not self._pool.has_idle()
 
     def _take(self, result: JobResult[_Call]) -> None:

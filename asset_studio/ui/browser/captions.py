@@ -1,8 +1,10 @@
 """What the browser says about an asset, in rows, tooltips and to screen readers."""
 
-from asset_studio.core.text import format_bytes, plural, printable
+from asset_studio.core.text import format_bytes, percent, plural, printable
 from asset_studio.project.facts import Facts
+from asset_studio.project.looks import concerns
 from asset_studio.project.project import Project
+from asset_studio.targets.findings import Severity, findings
 from asset_studio.targets.verdict import Asset
 from asset_studio.ui.browser.columns import format_duration
 from asset_studio.ui.wording import status_words
@@ -48,11 +50,14 @@ def description(project: Project, asset: Asset) -> str:
     if asset.ignored:
         lines.append(f"Ignored. {asset.ignored.message}")
     elif verdict := project.catalogue.verdict(asset.name):
-        lines.append(f"{words}: {verdict.reason}" if verdict.reason else words)
-        findings = [*verdict.notes, *(advice.message for advice in verdict.advice)]
-        lines += [f"• {each}" for each in findings[:_MOST_FINDINGS]]
-        if len(findings) > _MOST_FINDINGS:
-            lines.append(f"and {len(findings) - _MOST_FINDINGS} more")
+        look = project.catalogue.look(asset.name)
+        detail = verdict.reason or (look and f"{percent(look.share)} differs in the engine")
+        lines.append(f"{words}: {detail}" if detail else words)
+        remarks = [each for each in findings(verdict) if each.severity is not Severity.FAILS]
+        told = [each.message for each in concerns(remarks, look, project.target.traits) if not each.harmless]
+        lines += [f"• {each}" for each in told[:_MOST_FINDINGS]]
+        if len(told) > _MOST_FINDINGS:
+            lines.append(f"and {len(told) - _MOST_FINDINGS} more")
     else:
         lines.append(words)
     if holders := project.packs.state.holders(asset.name):

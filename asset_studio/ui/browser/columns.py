@@ -71,6 +71,8 @@ def sort_assets(
     return sorted(
         assets,
         key=lambda asset: (
-            sign * value if (value := column.value(catalogue, asset)) or (column is LOOK and value is not None) else float("inf")
+            sign * value
+            if (value := column.value(catalogue, asset)) or (column is LOOK and value is not None)
+            else float("inf")
         ),
     )

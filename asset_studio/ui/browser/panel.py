@@ -66,7 +66,11 @@ class BrowserPanel(QWidget):
         self._shown: list[Asset] = []
         background = workspace.background
         self.engine_view = make_action(
-            self, "Thumbnails as the Engine Draws Them", background.show_engine_view, "gamepad-variant-outline", checkable=True
+            self,
+            "Thumbnails as the Engine Draws Them",
+            background.show_engine_view,
+            "gamepad-variant-outline",
+            checkable=True,
         )
         self.engine_view.setChecked(background.shows_engine_view)
         self._mode_actions = self._add_commands()

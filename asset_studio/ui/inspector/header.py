@@ -22,8 +22,9 @@ from asset_studio.ui.widgets.basic import make_action, text_label, tool_button, 
 from asset_studio.ui.workspace import Workspace
 
 _MARGIN = 12
-_FOLDED_SHARE, _UNFOLDED_SHARE = 0.38, 0.66
+_FOLDED_SHARE = 0.5
 """Of the panel's height, for the findings."""
+_LEFT_FOR_TABS = 76
 
 
 class InspectorHeader(QWidget):
@@ -39,12 +40,10 @@ class InspectorHeader(QWidget):
         self.verdict = text_label("")
         self.verdict.setAccessibleName("Verdict")
         self.summary = text_label("", "dim", wrap=True)
-        self.repair_action = make_action(self, "Repair or Adjust…", self._ask_for_repair, "wrench-outline")
+        self.repair_action = make_action(self, "Repair…", self._ask_for_repair, "wrench-outline")
         self.repair_button = tool_button(self.repair_action)
-        self.findings = Findings(self._writable)
-        self.findings.cure_requested.connect(
-            lambda code: workspace.cure_requested.emit(self._controller.name, code)
-        )
+        self.findings = Findings(workspace)
+        self._room = 0
         self._lay_out()
         controller.changed.connect(self._write)
         controller.damage_changed.connect(self._write)
@@ -55,10 +54,18 @@ class InspectorHeader(QWidget):
 
     def set_room(self, height: int) -> None:
         """`height` is the whole inspector's."""
-        self.findings.set_room(int(height * _FOLDED_SHARE), int(height * _UNFOLDED_SHARE))
+        self._room = height
+        self._share_room()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._write_title()
+
+    def _share_room(self) -> None:
+        above = self._heading.sizeHint().height() + self._counts.totalHeightForWidth(
+            self.width() - 2 * _MARGIN
+        )
+        most = self._room - above - 2 * _MARGIN - _LEFT_FOR_TABS
+        self.findings.set_room(min(int(self._room * _FOLDED_SHARE), most), most)
 
     def _lay_out(self) -> None:
         verdict = QHBoxLayout()
@@ -68,7 +75,7 @@ class InspectorHeader(QWidget):
         self._heading = QHBoxLayout()
         self._heading.addWidget(self.title, 1)
         self._heading.addLayout(verdict)
-        counts = QHBoxLayout()
+        counts = self._counts = QHBoxLayout()
         self.summary.setMinimumHeight(self.repair_button.sizeHint().height())
         counts.addWidget(self.summary, 1)
         counts.addWidget(self.repair_button)
@@ -86,6 +93,7 @@ class InspectorHeader(QWidget):
     def _write(self) -> None:
         name, preview, asset = self._controller.name, self._controller.preview, self._controller.asset
         if name is None:
+            self.findings.set_contents(None, ())
             return
         group = self._controller.is_group
         is_old = self._controller.damage is not None
@@ -96,7 +104,7 @@ class InspectorHeader(QWidget):
         self._badge.setVisible(not group)
         self.verdict.setText(judged.words)
         self.summary.setText(summary(preview))
-        self.findings.set_offers(judged.offers)
+        self.findings.set_contents(asset, judged.cards)
         adjustable = (
             asset is not None and not asset.ignored and bool(choices(asset.kind, self._project.target))
         )
@@ -118,6 +126,7 @@ class InspectorHeader(QWidget):
         self.title.setText(self.title.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, room))
         self.title.setToolTip(tooltip(name))
         self.title.setAccessibleName(name)
+        self._share_room()
 
     def _ask_for_repair(self) -> None:
         self._workspace.repair_requested.emit([self._controller.name])

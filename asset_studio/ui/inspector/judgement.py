@@ -1,16 +1,39 @@
-"""What the engine makes of the previewed asset: a status, its words, and each finding with its repair."""
+"""What the engine makes of the previewed asset: a status, its words, and what its cards hold."""
 
 from dataclasses import dataclass, replace
 
+from asset_studio.core.text import percent
+from asset_studio.jobs.cures import CureGoal
 from asset_studio.jobs.preview.loading import MeshPreview, Preview
 from asset_studio.project.catalogue import Status
+from asset_studio.project.looks import Concern, concerns
 from asset_studio.project.project import Project
-from asset_studio.repair.registry import Offer, offers, offers_for_ignored
-from asset_studio.targets.findings import Finding, Severity, advice_finding
-from asset_studio.ui.wording import live_id
+from asset_studio.repair.registry import REPAIRS, Repair, curing, offers_for_ignored
+from asset_studio.targets.findings import Finding, Severity, advice_finding, findings
+from asset_studio.targets.looks.report import WORTH_MENDING
+from asset_studio.targets.target import Target
+from asset_studio.targets.verdict import Kind
+from asset_studio.ui.wording import live_id, status_words
 
 _FOR_SCRIPTS = {"ambiguous-node-name", "ambiguous-clip-name"}
 """Advice on looking things up by name in Python, which a preview never does."""
+
+
+@dataclass(frozen=True, slots=True)
+class CardContent:
+    """What one card is about, and what its repair must bring about."""
+
+    concern: Concern | None
+    """None for the card that repairs every cause at once."""
+    goal: CureGoal | None = None
+
+    @property
+    def harmless(self) -> bool:
+        return self.concern is not None and self.concern.harmless
+
+    @property
+    def code(self) -> str:
+        return self.concern.code if self.concern else ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,37 +42,63 @@ class Judgement:
 
     status: Status
     words: str
-    offers: tuple[Offer, ...] = ()
+    cards: tuple[CardContent, ...] = ()
 
 
 def judgement_of(project: Project, name: str, preview: Preview | None, is_old: bool) -> Judgement:
     """`is_old`: the preview is of the file as it was, because it no longer reads."""
-    asset, target = project.catalogue.get(name), project.target
+    catalogue, target = project.catalogue, project.target
+    asset, writable = catalogue.get(name), project.location.assets_folder is not None
     if asset and asset.ignored:
-        offer = Offer(advice_finding(asset.ignored), offers_for_ignored(asset, target))
-        return Judgement(Status.IGNORED, "ignored", (offer,))
-    verdict, number = project.catalogue.verdict(name), live_id(project, name)
+        repairs = offers_for_ignored(asset, target) if writable else ()
+        return Judgement(Status.IGNORED, "ignored", _alone(advice_finding(asset.ignored), repairs))
+    verdict, number = catalogue.verdict(name), live_id(project, name)
     if asset is None and target.naming.listed_only:
         return (
-            _unlisted(project, name) if number is None else Judgement(Status.LOADS, f"built in · id {number}")
+            _unlisted(project, name) if number is None else Judgement(Status.FINE, f"built in · id {number}")
         )
     if asset is None and preview and (error := preview.error):
         if error.code == "missing":
             return _unlisted(project, name)
         finding = Finding(error.code, Severity.FAILS, error.cause, error.remedy)
-        return Judgement(Status.FAILS, target.wording.fails_alone, (Offer(finding, ()),))
+        return Judgement(Status.FAILS, target.wording.fails_alone, _alone(finding))
     if verdict is None:
         return Judgement(Status.PENDING, "checking…" if asset else "not listed")
-    found = offers(verdict, asset.kind if asset else target.naming.kind_of(name), target)
-    found += _own_offers(preview, {offer.finding.code for offer in found})
-    if isinstance(preview, MeshPreview) and (preview.error or is_old) and not verdict.loads:
-        # Every repair of a mesh starts by reading it.
-        found = [Offer(offer.finding, ()) for offer in found]
-    status = project.catalogue.status(name)
+    status, look = catalogue.status(name), catalogue.look(name)
+    tag = "" if number is None else f" · id {number}"
+    if catalogue.awaits_look(name):
+        # The look decides which findings matter, and cards that regroup at once would only flicker.
+        return Judgement(status, f"loads · measuring…{tag}")
+    found = findings(verdict)
+    listed = concerns([*found, *_own_findings(preview, {each.code for each in found})], look, target.traits)
+    # Every repair of a mesh starts by reading it.
+    unreadable = isinstance(preview, MeshPreview) and (preview.error or is_old) and not verdict.loads
+    if asset is None or unreadable or not writable:
+        cards = [CardContent(each) for each in listed]
+    else:
+        cards = [CardContent(each, _goal(each, found, asset.kind, target)) for each in listed]
+    if (
+        sum(bool(each.goal and each.concern and each.concern.cause and not each.harmless) for each in cards)
+        > 1
+    ):
+        cards.insert(0, CardContent(None, CureGoal()))
     if not verdict.loads:
-        return Judgement(status, target.wording.fails_alone, tuple(found))
-    words = "loads with notes" if status is Status.NOTES else "loads"
-    return Judgement(status, words if number is None else f"{words} · id {number}", tuple(found))
+        return Judgement(status, target.wording.fails_alone, tuple(cards))
+    figure = f" · {percent(look.share)}" if look and look.share > WORTH_MENDING else ""
+    return Judgement(status, f"{status_words(status, target).lower()}{figure}{tag}", tuple(cards))
+
+
+def _goal(concern: Concern, of_verdict: list[Finding], kind: Kind, target: Target) -> CureGoal | None:
+    if cause := concern.cause:
+        repairs = tuple(each for each in REPAIRS if cause.cause in each.mends and each.suits(kind, target))
+        return CureGoal(repairs) if repairs else None
+    (finding,) = concern.findings
+    repairs = curing(finding.code, kind, target) if finding in of_verdict else ()
+    return CureGoal(repairs, finding.code) if repairs else None
+
+
+def _alone(finding: Finding, repairs: tuple[Repair, ...] = ()) -> tuple[CardContent, ...]:
+    return (CardContent(Concern(None, (finding,)), CureGoal(repairs, finding.code) if repairs else None),)
 
 
 def _unlisted(project: Project, name: str) -> Judgement:
@@ -57,14 +106,14 @@ def _unlisted(project: Project, name: str) -> Judgement:
     instead = target.wording.instead.get(target.naming.kind_of(name))
     message = "There is no asset of this name." + (f" The engine {instead}." if instead else "")
     finding = Finding("missing", Severity.FAILS, message, project.rehearsal.suggester.remedy(name))
-    return Judgement(Status.FAILS, target.wording.fails_alone, (Offer(finding, ()),))
+    return Judgement(Status.FAILS, target.wording.fails_alone, _alone(finding))
 
 
-def _own_offers(preview: Preview | None, told: set[str]) -> list[Offer]:
+def _own_findings(preview: Preview | None, told: set[str]) -> list[Finding]:
     """How the studio's own picture departs from the file. It says nothing of the engine."""
     advice = preview.advice if isinstance(preview, MeshPreview) else ()
-    findings = (advice_finding(each) for each in advice if each.code not in told | _FOR_SCRIPTS)
-    return [Offer(replace(each, message=_of_the_preview(each)), ()) for each in findings]
+    found = (advice_finding(each) for each in advice if each.code not in told | _FOR_SCRIPTS)
+    return [replace(each, message=_of_the_preview(each)) for each in found]
 
 
 def _of_the_preview(finding: Finding) -> str:

@@ -6,15 +6,16 @@ from typing import Any
 from PySide6.QtCore import QMimeData, QModelIndex, Qt, Signal
 from PySide6.QtGui import QIcon
 
-from asset_studio.core.text import format_bytes, plural
+from asset_studio.core.text import format_bytes, percent, plural
 from asset_studio.project.catalogue import Status
+from asset_studio.project.looks import concerns
 from asset_studio.project.packs.state import Pack
 from asset_studio.project.rehearsal.suggestions import Suggestion
 from asset_studio.targets.findings import findings
 from asset_studio.targets.steps import Entry, Manifest
 from asset_studio.ui.pack_editor import PackEditor
 from asset_studio.ui.packs.transfer import RowsMime, TakesNames, names_in
-from asset_studio.ui.theme import colors, icon, status_icon
+from asset_studio.ui.theme import colors, icon, note_icon, status_icon
 from asset_studio.ui.widgets.cells import Cell, Column, Index
 from asset_studio.ui.workspace import Workspace
 
@@ -145,10 +146,18 @@ class RowsModel(TakesNames):
             return Cell(text, palette.bad, status_icon(Status.FAILS), self.fault(row))
         name = self.overview.replayer.asset_name(self.names[row])
         if verdict := self._project.catalogue.verdict(name):
-            notes = [finding.message for finding in findings(verdict)]
-            return (
-                Cell(notes[0], palette.dim, status_icon(Status.NOTES), "\n".join(notes)) if notes else Cell()
-            )
+            if self._project.catalogue.awaits_look(name):
+                return Cell("measuring…", palette.dim)
+            look = self._project.catalogue.look(name)
+            notes = [
+                each.message
+                for each in concerns(findings(verdict), look, self._project.target.traits)
+                if not each.harmless
+            ]
+            if look and look.looks_wrong:
+                words = f"looks wrong · {percent(look.share)}"
+                return Cell(words, palette.note, status_icon(Status.LOOKS_WRONG), "\n".join(notes))
+            return Cell(notes[0], palette.dim, note_icon(), "\n".join(notes)) if notes else Cell()
         return Cell("checking…" if self._project.catalogue.get(name) else "built in", palette.dim)
 
 

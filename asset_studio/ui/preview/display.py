@@ -63,8 +63,13 @@ class Display(QObject):
     def __init__(self, owner: QWidget) -> None:
         super().__init__(owner)
         self._owner = owner
-        self._set_aside: ViewMode | None = None
+        self._usual = self._wanted = ViewMode.AUTHORED
+        self._by_hand: dict[str | None, ViewMode] = {}
+        self._name: str | None = None
+        self._looks_wrong = self._forced = False
         self.modes = self._one_of({mode: mode.value for mode in ViewMode})
+        for action in self.modes.values():
+            action.triggered.connect(self._on_mode_chosen)
         self.shadings = self._one_of(SHADINGS)
         self.tone_maps = self._one_of(_TONE_MAPS)
         self.overlays = {
@@ -106,13 +111,18 @@ class Display(QObject):
     def stops(self) -> float:
         return self.exposure.value() / _STEPS_A_STOP
 
+    def open_on(self, name: str | None, looks_wrong: bool) -> None:
+        """A mesh that looks wrong opens in Split, or in the mode that the user last chose for it."""
+        self._name, self._looks_wrong = name, looks_wrong
+        self._wanted = self._by_hand.get(name, ViewMode.SPLIT) if looks_wrong else self._usual
+        self.force_engine(self._forced)
+
     def force_engine(self, forced: bool) -> None:
         """For when there is no file to show as authored. The user's mode comes back afterwards."""
-        mode = self._set_aside or self.mode
-        self._set_aside = mode if forced else None
+        self._forced = forced
         for each, action in self.modes.items():
             action.setEnabled(each is ViewMode.ENGINE or not forced)
-        self.modes[ViewMode.ENGINE if forced else mode].setChecked(True)
+        self.modes[ViewMode.ENGINE if forced else self._wanted].setChecked(True)
 
     def authored_look(self) -> Look:
         tone_map = next(each for each, action in self.tone_maps.items() if action.isChecked())
@@ -120,6 +130,12 @@ class Display(QObject):
 
     def exposed(self, look: Look) -> Look:
         return replace(look, exposure=look.exposure * 2**self.stops)
+
+    def _on_mode_chosen(self) -> None:
+        if not self._forced:
+            self._wanted = self._by_hand[self._name] = self.mode
+            if not self._looks_wrong:
+                self._usual = self.mode
 
     def _expose(self, steps: int) -> None:
         self.exposure.setValue(self.exposure.value() + steps)

@@ -2,8 +2,11 @@
 
 import math
 
+from PySide6.QtGui import QGuiApplication
+
 from asset_studio.core.text import printable
 from asset_studio.jobs.preview.loading import MeshPreview, PackPreview, Preview
+from asset_studio.project.catalogue import Status
 from asset_studio.render import layout
 from asset_studio.render.camera import Camera
 from asset_studio.render.scene import Hit, Overlay, RenderScene, Shading
@@ -35,6 +38,7 @@ class MeshPage(PreviewPage):
         super().__init__()
         self._workspace, self._project = workspace, workspace.project
         self._controller, self._playback = controller, playback
+        self._mode_awaits_look = False
         self.viewport = Viewport()
         self.display = Display(self.viewport)
         self.backdrop = Backdrop(workspace)
@@ -94,6 +98,9 @@ class MeshPage(PreviewPage):
         self.variants.list_variants(model)
         self._back.setVisible(self.builder.is_group)
         self.backdrop.borrow(preview.sky if isinstance(preview, PackPreview) else None)
+        if not again:
+            self._mode_awaits_look = isinstance(preview, MeshPreview)
+            self._choose_mode()
         self.display.force_engine(self.builder.engine_only)
         for action in self.viewport.camera_actions:
             action.setEnabled(preview is not None)
@@ -162,7 +169,20 @@ class MeshPage(PreviewPage):
         else:
             self._draw(moving=self._playback.playing or self.strip.transport.timeline.isSliderDown())
 
+    def _choose_mode(self) -> None:
+        catalogue, name = self._project.catalogue, self._controller.name or ""
+        status = catalogue.status(name) if self._mode_awaits_look else None
+        self._mode_awaits_look = status is Status.PENDING or (bool(status) and catalogue.awaits_look(name))
+        self.display.open_on(name, status is Status.LOOKS_WRONG)
+
     def _on_judged(self, names: frozenset[str]) -> None:
+        # A look that comes after the preview splits it, but not once the user has taken hold of the view.
+        untouched = self.viewport.fitted and not QGuiApplication.mouseButtons()
+        if self._mode_awaits_look and self._controller.name in names and untouched:
+            before = self.display.mode
+            self._choose_mode()
+            if self.display.mode is not before:
+                self._refresh()
         if Overlay.BOX in self.display.overlay and any(each.name in names for each in self.builder.meshes):
             self._refresh()
 

@@ -5,13 +5,12 @@ from PySide6.QtGui import QRegularExpressionValidator
 from PySide6.QtWidgets import QButtonGroup, QLineEdit, QToolButton
 
 from asset_studio.core.text import printable
-from asset_studio.project.catalogue import Status
 from asset_studio.project.rehearsal.replay import Run
 from asset_studio.targets.ids import CAPACITY_FIELDS, IdSlot, IdState, IdTable, Meaning
 from asset_studio.targets.traits import Wording
 from asset_studio.targets.verdict import Kind
 from asset_studio.ui.rehearsal.navigation import go_to
-from asset_studio.ui.theme import colors, icon, note_icon, status_icon
+from asset_studio.ui.theme import colors, icon, note_icon
 from asset_studio.ui.widgets.basic import set_role, text_label
 from asset_studio.ui.widgets.cells import Cell, CellModel, Column
 from asset_studio.ui.widgets.tab_page import OneLine, Strip, TabPage

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from asset_studio.core.text import printable
 from asset_studio.project.catalogue import Status
+from asset_studio.project.looks import LOOKS_WRONG_CODE, with_looks
 from asset_studio.project.problems import (
     UNKNOWN_NAME,
     Group,
@@ -22,7 +23,7 @@ from asset_studio.project.rehearsal.replay import Replayer
 from asset_studio.targets.findings import Severity
 from asset_studio.ui.pack_editor import PackEditor
 from asset_studio.ui.rehearsal.navigation import go_to
-from asset_studio.ui.theme import colors, icon, status_icon
+from asset_studio.ui.theme import colors, icon, note_icon, status_icon
 from asset_studio.ui.widgets.basic import make_action, text_label, tooltip
 from asset_studio.ui.widgets.cells import Cell, CellModel, Column
 from asset_studio.ui.widgets.table import Table
@@ -33,11 +34,11 @@ _ASSETS_A_MS = 5
 """While verdicts stream in, a large game is gone over less often."""
 _FOLD, _TEXT, _COUNT = range(3)
 _LONGEST_DETAIL = 220
-_ALL_WELL = "No problems: every asset loads, and every name in a pack is found."
+_ALL_WELL = "No problems: every asset loads and looks right, and every name in a pack is found."
 
 
 class ProblemsModel(CellModel):
-    """The list's rows: each cause, followed by its problems if it is open. Failures start open."""
+    """The list's rows: each cause, followed by its problems if it is open. Failures and looks start open."""
 
     def __init__(self) -> None:
         super().__init__((Column("Open", 24), Column("Problem"), Column("Count", 46, numeric=True)))
@@ -55,7 +56,8 @@ class ProblemsModel(CellModel):
         self.show_rows(len(self.rows))
 
     def is_open(self, group: Group) -> bool:
-        return (group.severity is Severity.FAILS) != ((group.severity, group.code) in self._flipped)
+        starts_open = group.severity is Severity.FAILS or group.code == LOOKS_WRONG_CODE
+        return starts_open != ((group.severity, group.code) in self._flipped)
 
     def flip(self, group: Group) -> None:
         self._flipped ^= {(group.severity, group.code)}
@@ -74,9 +76,11 @@ class ProblemsModel(CellModel):
             )
         if column == _COUNT:
             return Cell(f"{len(group.problems):,}", colors().dim)
+        if group.code == LOOKS_WRONG_CODE:
+            return Cell(group.title, icon=status_icon(Status.LOOKS_WRONG))
         mark = {
             Severity.FAILS: status_icon(Status.FAILS),
-            Severity.NOTE: status_icon(Status.NOTES),
+            Severity.NOTE: note_icon(),
             Severity.ADVICE: icon("lightbulb-outline", colors().dim),
         }[group.severity]
         return Cell(group.title, icon=mark)
@@ -159,8 +163,13 @@ class Problems(QWidget):
         if self._overview is None:
             replayer = Replayer(project.catalogue.snapshot(), project.target, project.location.root)
             self._overview = Overview(replayer, project.packs.state)
+        traits = project.target.traits
         overview = self._overview = self._overview.after_edit(project.packs.state)
-        tasks.run(lambda: game_problems(overview, advice), self._take_game, key=(self, "game"))
+        tasks.run(
+            lambda: with_looks(overview.replayer.catalogue, game_problems(overview, advice), traits),
+            self._take_game,
+            key=(self, "game"),
+        )
         if self._source_is_stale:
             self._source_is_stale = False
             tasks.run(lambda: source_problems(self._project), self._take_source, key=(self, "source"))
@@ -168,7 +177,10 @@ class Problems(QWidget):
     def _take_game(self, problems: list[Problem]) -> None:
         self._of_game = problems
         catalogue = self._project.catalogue
-        judged = all(catalogue.verdict(asset.name) for asset in catalogue.assets)
+        judged = all(
+            catalogue.verdict(asset.name) and not catalogue.awaits_look(asset.name)
+            for asset in catalogue.assets
+        )
         self.table.empty_hint = _ALL_WELL if judged else "Checking…"
         self._show()
 
@@ -180,7 +192,9 @@ class Problems(QWidget):
         before = self._current()
         error = self._project.packs.error
         problems = [*([error_problem(error)] if error else ()), *self._of_game, *self._of_source]
-        self.model.show_groups(group_by_cause(problems))
+        groups = group_by_cause(problems)
+        groups.sort(key=lambda each: (each.severity is not Severity.FAILS, each.code != LOOKS_WRONG_CODE))
+        self.model.show_groups(groups)
         if before:
             code, problem = before[0].code, before[1]
             rows = (

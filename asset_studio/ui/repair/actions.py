@@ -29,7 +29,6 @@ class RepairActions(QObject):
         workspace.commands.add("Asset", self.repair_action)
         workspace.commands.add("Asset", self.repair_failing_action)
         workspace.repair_requested.connect(self.open)
-        workspace.cure_requested.connect(lambda name, code: self.open([name], asked=code))
         workspace.selection.changed.connect(self._refresh)
         workspace.listen(workspace.project.catalogue.rescanned, self._refresh)
         self._refresh()

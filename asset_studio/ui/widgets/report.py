@@ -17,11 +17,17 @@ from asset_studio.ui.wording import sentence, status_words
 
 
 def status_before(outcome: Outcome) -> Status:
-    return Status.IGNORED if outcome.original.ignored else status_of(outcome.before)
+    return (
+        Status.IGNORED
+        if outcome.original.ignored
+        else status_of(outcome.before, outcome.original.kind, outcome.look_before)
+    )
 
 
 def status_after(outcome: Outcome) -> Status:
-    return status_of(outcome.after) if outcome.files or not outcome.original.ignored else Status.IGNORED
+    if not outcome.files and outcome.original.ignored:
+        return Status.IGNORED
+    return status_of(outcome.after, outcome.asset.kind, outcome.look_after)
 
 
 class ReportView(QScrollArea):
@@ -64,7 +70,7 @@ class ReportView(QScrollArea):
 
     def show_import(self, outcome: Outcome) -> None:
         self.clear()
-        status = status_of(outcome.after)
+        status = status_of(outcome.after, outcome.asset.kind, outcome.look_after)
         title = status_words(status, self._target) if outcome.after.loads else "Cannot be imported"
         self._verdict(status, title, _findings(outcome.after))
         self._account(outcome, changed=outcome.after.loads)

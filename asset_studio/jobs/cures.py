@@ -1,0 +1,86 @@
+"""Tries the repair of one concern without writing anything, to learn whether it would work."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from asset_studio.core.text import as_sentence, listing
+from asset_studio.jobs.workers.running import Runner
+from asset_studio.project.project import Project
+from asset_studio.repair.outcome import Outcome
+from asset_studio.repair.registry import Grade, Repair
+from asset_studio.repair.request import RecipeStep, Request, in_usual_order
+from asset_studio.targets.findings import findings
+from asset_studio.targets.verdict import Asset
+
+if TYPE_CHECKING:
+    from asset_studio.jobs.fix import Plan
+
+_EVERYTHING = Request(lossy=True)
+_LEAST_GAIN = 0.001
+"""A look that changes by less is the same look, measured again."""
+
+
+@dataclass(frozen=True, slots=True)
+class CureGoal:
+    """What a repair must bring about: that a finding is gone or, with none named, a better look."""
+
+    repairs: tuple[Repair, ...] = ()
+    """Those that could. With none, any may."""
+    finding: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Cure:
+    """How the trial of a goal ended."""
+
+    plan: "Plan | None" = None
+    """None if nothing works."""
+    title: str = ""
+    why_not: str = ""
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self.plan.outcomes[0] if self.plan else None
+
+
+def try_cure(
+    project: Project, asset: Asset, goal: CureGoal, run: Runner, plans: "dict[Request, Plan]"
+) -> Cure:
+    """Finds the gentlest request that works. `plans` keeps the asset's trials for its other goals."""
+    from asset_studio.jobs.fix import plan_fix
+    from asset_studio.jobs.workers.repairing import repair_through
+
+    for request in _requests(goal):
+        if request not in plans:
+            plans[request] = plan_fix(project, [asset], request, repairer=partial(repair_through, run))
+        outcome = plans[request].outcomes[0]
+        made = [each for each in goal.repairs if each.code in outcome.applied]
+        if (made or not goal.repairs) and _reaches(outcome, goal):
+            return Cure(plans[request], made[0].title if made else "")
+    return Cure(why_not=_why_not(outcome, goal))
+
+
+def _requests(goal: CureGoal) -> list[Request]:
+    """Naming a repair allows its loss, so the safe ones are first tried alone."""
+    named = in_usual_order(RecipeStep(each.code) for each in goal.repairs if each.grade is not Grade.SAFE)
+    safe = [Request()] if any(each.grade is Grade.SAFE for each in goal.repairs) else []
+    return [*safe, *([Request(steps=named)] if named else []), _EVERYTHING]
+
+
+def _reaches(outcome: Outcome, goal: CureGoal) -> bool:
+    if not (outcome.files and outcome.after.loads):
+        return False
+    if goal.finding:
+        return all(each.code != goal.finding for each in findings(outcome.after))
+    before, after = outcome.look_before, outcome.look_after
+    return before is not None and after is not None and after < before - _LEAST_GAIN
+
+
+def _why_not(outcome: Outcome, goal: CureGoal) -> str:
+    codes = {each.code for each in goal.repairs}
+    own = [each for each in outcome.unrepaired if each.code in codes]
+    if told := own or (outcome.unrepaired if not outcome.files else ()):
+        return told[0].message
+    tried = listing(f'"{each.title}"' for each in goal.repairs) if goal.repairs else "the repairs"
+    return as_sentence(f"{tried} would not {'cure it' if goal.finding else 'make it look better'}")
