@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from asset_studio.core.text import as_sentence, listing
 from asset_studio.jobs.workers.running import Runner
 from asset_studio.project.project import Project
 from asset_studio.repair.outcome import Outcome
@@ -82,5 +81,4 @@ def _why_not(outcome: Outcome, goal: CureGoal) -> str:
     own = [each for each in outcome.unrepaired if each.code in codes]
     if told := own or (outcome.unrepaired if not outcome.files else ()):
         return told[0].message
-    tried = listing(f'"{each.title}"' for each in goal.repairs) if goal.repairs else "the repairs"
-    return as_sentence(f"{tried} would not {'cure it' if goal.finding else 'make it look better'}")
+    return "It would still be so afterwards." if goal.finding else "It would look no better afterwards."

@@ -1,13 +1,13 @@
 from asset_studio.jobs.background.queue import Remaining, WorkKind, WorkQueue
 
-VERDICT, THUMBNAIL = WorkKind
+VERDICT, LOOK, THUMBNAIL = WorkKind
 
 
 def queue_of(names):
     queue = WorkQueue()
     queue.total = len(names)
     for name in names:
-        for work in WorkKind:
+        for work in (VERDICT, THUMBNAIL):
             queue.add(work, name)
     return queue
 

@@ -71,7 +71,8 @@ class Tiles(QAbstractListModel):
 
     def status(self, tile: Tile) -> Status:
         if tile.trial and self.is_tried(tile):
-            return status_of(tile.trial.outcome.after)
+            outcome = tile.trial.outcome
+            return status_of(outcome.after, outcome.asset.kind, outcome.look_after)
         return Status.FAILS if obstacle(self.conversion(tile), self._target) else Status.PENDING
 
     def is_wanted(self, tile: Tile) -> bool:

@@ -14,14 +14,13 @@ from asset_studio.ui.inspector.judgement import CardContent
 from asset_studio.ui.theme import icon, note_icon, status_icon
 from asset_studio.ui.widgets.basic import menu_text, text_label, tooltip
 
-MAKE_IT_RIGHT = "Make It Look Right"
 _MARGIN, _MARK, _GAP = 8, 16, 6
 _BUTTON_PADDING = 30
-_LONGEST_LOSS = 150
+_LONGEST_LOSS = 80
 
 
 class Card(QFrame):
-    """Shows one concern, or with none the repair of all the causes together."""
+    """Shows one concern, and its repair once that is known to work."""
 
     cure_clicked = Signal()
     dismiss_clicked = Signal()
@@ -32,23 +31,22 @@ class Card(QFrame):
         self.setProperty("role", "card")
         concern, self._title = content.concern, ""
         picture, meaning = _mark(concern)
-        found = concern.findings if concern else ()
-        cause = concern.cause if concern else None
+        found, cause = concern.findings, concern.cause
         mark = QLabel()
         mark.setToolTip(meaning)
         mark.setPixmap(picture.pixmap(_MARK, _MARK))
         mark.setFixedWidth(_MARK)
-        self.message = _paragraph(concern.message if concern else "", "dim" if content.harmless else None)
-        self.setAccessibleName(f"{meaning}: {self.message.text()}".removesuffix(": "))
+        self.message = _paragraph(concern.message, "dim" if concern.harmless else None)
+        self.setAccessibleName(f"{meaning}: {self.message.text()}")
         self.share = text_label(
-            percent(cause.share) if cause else "", "dim" if content.harmless else "strong"
+            percent(cause.share) if cause else "", "dim" if concern.harmless else "strong"
         )
         self.share.setToolTip("How much of what is seen this changes")
         said = [each.message for each in found if cause and each.severity is not Severity.ADVICE]
-        self.engine_line = _paragraph(" ".join(f"The engine says: “{each}”." for each in said), "dim")
+        self.engine_line = _paragraph(" ".join(f"Engine: “{each}”" for each in said), "dim")
         self.remedy = _paragraph(next((each.remedy for each in found if each.remedy), ""), "dim")
-        self.button = QPushButton()
-        is_main = concern is None or any(each.severity is Severity.FAILS for each in found)
+        self.button = QPushButton(self)
+        is_main = any(each.severity is Severity.FAILS for each in found)
         self.button.setProperty("role", "primary" if is_main else None)
         self.button.clicked.connect(self.cure_clicked)
         self.trial = _paragraph("", "dim")
@@ -76,21 +74,21 @@ class Card(QFrame):
         row.setSpacing(_GAP)
         row.addWidget(mark, 0, Qt.AlignmentFlag.AlignTop)
         row.addLayout(column, 1)
-        self.dismiss.setVisible(content.harmless)
+        self.dismiss.setVisible(concern.harmless)
         for label in (self.message, self.share, self.engine_line):
             label.setVisible(bool(label.text()))
 
     def show_cure(self, cure: Cure | None, enabled: bool) -> None:
         """`cure` is None while it is being tried, and where there is nothing to try."""
         goal, outcome = self.content.goal, cure.outcome if cure else None
-        self._title = (cure.title or MAKE_IT_RIGHT) if cure and outcome else ""
+        self._title = cure.title if cure else ""
         self.button.setVisible(outcome is not None)
         self.button.setEnabled(enabled)
         losses = " ".join(outcome.losses) if outcome else ""
         if outcome:
             self.button.setAccessibleName(f"Repair: {self._title}")
             self.button.setToolTip(tooltip("\n".join(each.message for each in outcome.changes)))
-            self.trial.setText(_promise(outcome))
+            self.trial.setText(promise(outcome))
         elif cure:
             self.trial.setText(printable(f"No repair works. {cure.why_not}"))
         else:
@@ -120,7 +118,7 @@ class Card(QFrame):
         return self.heightForWidth(width)
 
 
-def _promise(outcome: Outcome) -> str:
+def promise(outcome: Outcome) -> str:
     before, after = outcome.look_before, outcome.look_after
     if after is None or (before is not None and percent(before) == percent(after)):
         return "" if outcome.before.loads else "It then loads."
@@ -129,9 +127,7 @@ def _promise(outcome: Outcome) -> str:
     return f"From {percent(before)} different to {percent(after)}."
 
 
-def _mark(concern: Concern | None) -> tuple[QIcon, str]:
-    if concern is None:
-        return icon("auto-fix", "accent"), "Repairs every cause at once"
+def _mark(concern: Concern) -> tuple[QIcon, str]:
     if concern.harmless:
         return icon("information-outline", "dim"), "Harmless"
     if concern.cause:

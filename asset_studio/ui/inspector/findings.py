@@ -5,19 +5,22 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QScrollArea, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QScrollArea, QToolButton, QVBoxLayout, QWidget
 
 from asset_studio.core.text import plural
+from asset_studio.jobs.cures import CureGoal
 from asset_studio.targets.verdict import Asset
-from asset_studio.ui.inspector.cards import Card
+from asset_studio.ui.inspector.cards import Card, promise
 from asset_studio.ui.inspector.curing import Curing
 from asset_studio.ui.inspector.dismissed import Dismissed
 from asset_studio.ui.inspector.judgement import CardContent
 from asset_studio.ui.theme import theme
+from asset_studio.ui.widgets.basic import tooltip
 from asset_studio.ui.workspace import Workspace
 
 _SPACING = 6
 _MOST_CARDS = 50
+_EVERY_CAUSE = CureGoal()
 
 
 class Findings(QWidget):
@@ -31,6 +34,7 @@ class Findings(QWidget):
         self._asset: Asset | None = None
         self._contents: Sequence[CardContent] = ()
         self._room = (200, 300)
+        self._brief = False
         self._scroll = QScrollArea(widgetResizable=True)
         self._scroll.setAccessibleName("Findings")
         self._scroll.setFrameShape(QFrame.Shape.NoFrame)
@@ -44,11 +48,19 @@ class Findings(QWidget):
         self.more.setCheckable(True)
         self.more.setProperty("role", "chip")
         self.more.toggled.connect(self._aim)
+        self.make_right = QPushButton("Make It Look Right")
+        self.make_right.setProperty("role", "primary")
+        self.make_right.clicked.connect(lambda: self.curing.make(_EVERY_CAUSE))
+        footer = QHBoxLayout()
+        footer.setSpacing(0)
+        footer.addWidget(self.more)
+        footer.addStretch()
+        footer.addWidget(self.make_right)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(_SPACING)
         layout.addWidget(self._scroll)
-        layout.addWidget(self.more)
+        layout.addLayout(footer)
         self.curing.changed.connect(self._show_cures)
         self.dismissed.changed.connect(self._build)
         theme().changed.connect(self._build)
@@ -60,6 +72,10 @@ class Findings(QWidget):
                 self.more.setChecked(False)
             self._asset, self._contents = asset, contents
             self._build()
+
+    def set_brief(self, brief: bool) -> None:
+        self._brief = brief
+        self.setVisible(bool(self.cards) and not brief)
 
     def set_room(self, folded: int, unfolded: int) -> None:
         """The heights that it may take before and after the rest are asked for."""
@@ -75,41 +91,59 @@ class Findings(QWidget):
         for card in self.cards:
             card.hide()
             card.deleteLater()
-        kept = [each for each in self._contents if not (each.harmless and each.code in self.dismissed.codes)]
+        kept = [
+            each
+            for each in self._contents
+            if not (each.concern.harmless and each.concern.code in self.dismissed.codes)
+        ]
         self.cards = [Card(each) for each in kept[:_MOST_CARDS]]
         last: QWidget = self._scroll
         for card in self.cards:
             self._column.addWidget(card)
-            card.dismiss_clicked.connect(partial(self.dismissed.add, card.content.code))
+            card.dismiss_clicked.connect(partial(self.dismissed.add, card.content.concern.code))
             if card.content.goal:
                 card.cure_clicked.connect(partial(self.curing.make, card.content.goal))
             for control in (card.button, card.dismiss):
                 QWidget.setTabOrder(last, control)
                 last = control
-        self.setVisible(bool(self.cards))
+        self.setVisible(bool(self.cards) and not self._brief)
         self._aim()
 
     def _aim(self) -> None:
-        wanted = (card.content for card in self.cards if self.more.isChecked() or not card.content.harmless)
-        self.curing.aim(self._asset, [each.goal for each in wanted if each.goal])
+        wanted = (
+            card.content for card in self.cards if self.more.isChecked() or not card.content.concern.harmless
+        )
+        goals = [each.goal for each in wanted if each.goal]
+        causes = [each for card in self.cards if (each := card.content).goal and each.concern.cause]
+        if sum(not each.concern.harmless for each in causes) > 1:
+            goals.insert(1, _EVERY_CAUSE)
+        self.curing.aim(self._asset, goals)
         self._show_cures()
 
     def _show_cures(self) -> None:
         for card in self.cards:
             goal = card.content.goal
             card.show_cure(self.curing.cures.get(goal) if goal else None, not self.curing.writing)
+        cure = self.curing.cures.get(_EVERY_CAUSE)
+        outcome = cure.outcome if cure else None
+        self.make_right.setVisible(outcome is not None)
+        self.make_right.setEnabled(not self.curing.writing)
+        if outcome:
+            self.make_right.setText("Make It Look Right" + " (Lossy)" * bool(outcome.losses))
+            self.make_right.setToolTip(tooltip("\n".join((promise(outcome), *outcome.losses))))
         self._fit()
 
     def _fit(self) -> None:
-        folded, unfolded = (each - self.more.sizeHint().height() - _SPACING for each in self._room)
+        footer = (self.more if self.make_right.isHidden() else self.make_right).sizeHint().height()
+        folded, unfolded = (each - footer - _SPACING for each in self._room)
         heights = [card.height_at(self.width()) + _SPACING for card in self.cards]
         bottoms = [sum(heights[:count]) - _SPACING for count in range(1, len(heights) + 1)]
-        loud = [card for card in self.cards if not card.content.harmless]
-        # The worst concern always shows, also under the button that repairs them all.
-        least = next((count for count, card in enumerate(loud, 1) if card.content.concern), 0)
-        fitting = max(sum(bottom <= folded for bottom in bottoms[: len(loud)]), least)
+        loud = [card for card in self.cards if not card.content.concern.harmless]
+        fitting = max(sum(bottom <= folded for bottom in bottoms[: len(loud)]), min(len(loud), 1))
         shown = len(self.cards) if self.more.isChecked() else fitting
         wanted = bottoms[shown - 1] if shown else 0
+        if fitting == len(self.cards) and self.make_right.isHidden():
+            unfolded = self._room[1]
         for place, card in enumerate(self.cards):
             card.setVisible(place < shown)
             if wanted > unfolded:
@@ -117,10 +151,12 @@ class Findings(QWidget):
         self._scroll.setFixedHeight(max(min(wanted, unfolded), 0))
         self._scroll.setVisible(shown > 0)
         self.more.setVisible(fitting < len(self.cards))
-        rest, harmless = len(loud) - fitting, len(self.cards) - len(loud)
+        self.more.setText(self._more_text(len(loud) - fitting, len(self.cards) - len(loud)))
+
+    def _more_text(self, rest: int, harmless: int) -> str:
+        """Shorter where it shares its row."""
+        alone = self.make_right.isHidden()
         if self.more.isChecked():
-            self.more.setText("Show fewer")
-        else:
-            self.more.setText(
-                f"Show {plural(rest, 'more finding') if rest else plural(harmless, 'harmless finding')}"
-            )
+            return "Show fewer" if alone else "Fewer"
+        count, kind = (rest, "more") if rest else (harmless, "harmless")
+        return f"Show {plural(count, f'{kind} finding')}" if alone else f"{count} {kind}"

@@ -22,7 +22,7 @@ from asset_studio.ui.widgets.basic import make_action, text_label, tool_button, 
 from asset_studio.ui.workspace import Workspace
 
 _MARGIN = 12
-_FOLDED_SHARE = 0.5
+_FOLDED_SHARE = 0.56
 """Of the panel's height, for the findings."""
 _LEFT_FOR_TABS = 76
 
@@ -56,6 +56,10 @@ class InspectorHeader(QWidget):
         """`height` is the whole inspector's."""
         self._room = height
         self._share_room()
+
+    def set_brief(self, brief: bool) -> None:
+        """While it is brief, the cards leave their room to the tabs."""
+        self.findings.set_brief(brief)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._write_title()

@@ -23,17 +23,8 @@ _FOR_SCRIPTS = {"ambiguous-node-name", "ambiguous-clip-name"}
 class CardContent:
     """What one card is about, and what its repair must bring about."""
 
-    concern: Concern | None
-    """None for the card that repairs every cause at once."""
+    concern: Concern
     goal: CureGoal | None = None
-
-    @property
-    def harmless(self) -> bool:
-        return self.concern is not None and self.concern.harmless
-
-    @property
-    def code(self) -> str:
-        return self.concern.code if self.concern else ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,11 +68,6 @@ def judgement_of(project: Project, name: str, preview: Preview | None, is_old: b
         cards = [CardContent(each) for each in listed]
     else:
         cards = [CardContent(each, _goal(each, found, asset.kind, target)) for each in listed]
-    if (
-        sum(bool(each.goal and each.concern and each.concern.cause and not each.harmless) for each in cards)
-        > 1
-    ):
-        cards.insert(0, CardContent(None, CureGoal()))
     if not verdict.loads:
         return Judgement(status, target.wording.fails_alone, tuple(cards))
     figure = f" · {percent(look.share)}" if look and look.share > WORTH_MENDING else ""

@@ -90,7 +90,7 @@ class Problems(QWidget):
     """Lists the game's problems, worked out on a thread once edits pause: it replays every pack."""
 
     counted = Signal(int)
-    """How many problems would fail `check`."""
+    """How many problems would fail `check --look`."""
     step_requested = Signal(str, int)
 
     def __init__(self, workspace: Workspace) -> None:
@@ -204,7 +204,7 @@ class Problems(QWidget):
             self.table.select_rows(() if found is None else (found,))
         self.table.viewport().update()
         self._show_detail()
-        self.counted.emit(sum(problem.fails for problem in problems))
+        self.counted.emit(sum(each.fails or each.code == LOOKS_WRONG_CODE for each in problems))
 
     def _current(self) -> tuple[Group, Problem | None] | None:
         return self.model.rows[self.table.rows[0]] if self.table.rows else None
