@@ -37,6 +37,18 @@ def test_the_selection_and_packs_then_the_screen_then_the_rest():
     assert not queue.busy and queue.remaining is None
 
 
+def test_looks_wait_for_the_screen_and_all_but_the_selected_one_for_every_verdict():
+    queue = queue_of("ab")
+    for name in "wxyz":
+        queue.add(LOOK, name)
+    queue.put_first(["z", "y"])
+    queue.want([("b", 64)], now=0)
+    assert jobs_in_order(queue) == [
+        *[(VERDICT, "b"), (THUMBNAIL, "b"), (LOOK, "z"), (VERDICT, "a")],
+        *[(LOOK, "y"), (LOOK, "w"), (LOOK, "x"), (THUMBNAIL, "a")],
+    ]
+
+
 def test_huge_packs_do_not_keep_the_screen_blank():
     names = [str(number) for number in range(1000)]
     queue = queue_of(names)

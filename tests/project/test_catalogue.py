@@ -1,6 +1,7 @@
 from asset_studio.core.errors import Advice
 from asset_studio.project.catalogue import Catalogue, Status
 from asset_studio.project.facts import Facts
+from asset_studio.targets.looks.report import LookReport
 from asset_studio.targets.verdict import Asset, Kind, Scan, Verdict
 
 TREE, ROCK = (Asset(name, Kind.MESH, f"meshes/{name}.glb") for name in ("tree", "rock"))
@@ -22,12 +23,25 @@ def test_status_follows_the_verdict():
     assert catalogue.status("notes.txt") is Status.IGNORED
     for verdict, status in (
         (Verdict(), Status.LOADS),
-        (Verdict(notes=("a note",)), Status.NOTES),
-        (Verdict(advice=(WHY,)), Status.NOTES),
+        (Verdict(notes=("a note",)), Status.LOADS),
+        (Verdict(advice=(WHY,)), Status.LOADS),
         (Verdict("no", notes=("a note",)), Status.FAILS),
     ):
         catalogue.record({"tree": verdict})
         assert catalogue.status("tree") is status
+
+
+def test_a_mesh_is_fine_only_once_it_is_measured_and_until_it_changes():
+    catalogue = Catalogue(Scan((TREE, ROCK, WAV)))
+    catalogue.record(dict.fromkeys(("tree", "rock", "sound/hit"), Verdict(notes=("a note",))))
+    assert +catalogue.counts() == {Status.LOADS: 2, Status.FINE: 1}
+    catalogue.record({}, looks={"tree": LookReport(0.029), "rock": LookReport(0.151)})
+    assert (catalogue.status("tree"), catalogue.status("rock")) == (Status.FINE, Status.LOOKS_WRONG)
+    catalogue.follow_disk(catalogue.scan, ["tree"])
+    catalogue.record({"tree": Verdict()})
+    assert (catalogue.status("tree"), catalogue.awaits_look("tree")) == (Status.LOADS, True)
+    catalogue.record({}, looks={"tree": None})
+    assert (catalogue.status("tree"), catalogue.awaits_look("tree")) == (Status.LOADS, False)
 
 
 def test_a_listed_name_wins_over_an_ignored_path_that_spells_the_same():

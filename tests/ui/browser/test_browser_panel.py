@@ -230,7 +230,7 @@ def test_the_table_sorts_by_figures_with_the_blank_last(panel, qtbot):
     assert sorted_by("Verdict")[:2] == ["broken", "flat"]
     assert panel.workspace.selection.names == ()
     row = panel.table.rows.index_of("walker")
-    assert [row.siblingAtColumn(at).data() for at in (1, 4, 5, 6)] == ["1", "1", "2", "2.00 s"]
+    assert [row.siblingAtColumn(at).data() for at in (1, 2, 5, 6, 7)] == ["0%", "1", "1", "2", "2.00 s"]
 
 
 def test_the_grid_fills_its_width_and_the_choices_are_remembered(panel, open_panel, shared_game, qtbot):

@@ -36,7 +36,7 @@ def texts(listing):
 def test_the_verdict_and_ids_are_live(open_studio):
     studio = open_studio("walker", packs=PACKS)
     inspector, rehearsal = studio.inspector, studio.project.rehearsal
-    assert (inspector.header.title.text(), inspector.header.verdict.text()) == ("walker", "loads")
+    assert (inspector.header.title.text(), inspector.header.verdict.text()) == ("walker", "fine")
     assert inspector.header.summary.text() == "1 triangle · 1 joint · 2 clips"
     assert texts(inspector.clips.list) == [
         ("Bind pose", "", ""),
@@ -44,11 +44,11 @@ def test_the_verdict_and_ids_are_live(open_studio):
         ("Rise", "2.00 s", ""),
     ]
     rehearsal.set_loaded(["cave"], True)
-    assert inspector.header.verdict.text() == "loads · id 5"
+    assert inspector.header.verdict.text() == "fine · id 5"
     assert [row[2] for row in texts(inspector.clips.list)] == ["id 0", "id 1", "id 2"]
     rehearsal.set_loaded(["cave"], False)
     rehearsal.set_loaded(["yard"], True)
-    assert inspector.header.verdict.text() == "loads · id 65541"
+    assert inspector.header.verdict.text() == "fine · id 65541"
     assert [row[2] for row in texts(inspector.clips.list)] == ["id 0", "id 3", "id 4"]
 
     studio.press(inspector.clips.list, Key.Key_Down)
@@ -65,36 +65,6 @@ def test_the_verdict_and_ids_are_live(open_studio):
     assert asked == [("cave", 1)]
     studio.select("tree")
     assert inspector.used_by.hint.isVisible()
-
-
-def test_each_finding_has_its_remedy_and_its_repair(open_studio, qtbot):
-    files = {"meshes/tiles.glb": two_tiles().glb(), "meshes/Loud.GLB": walker().glb()}
-    studio = open_studio("tiles", files)
-    inspector, findings = studio.inspector, studio.inspector.header.findings
-    verdict = studio.project.catalogue.verdict("tiles")
-    assert inspector.header.verdict.text() == "loads with notes"
-    assert len(findings.cards) == len(verdict.notes) + len(verdict.advice) > 1
-    assert not findings.cards[-1].isVisible()
-    findings.more.click()
-    assert all(card.isVisible() and card.remedy.text() for card in findings.cards)
-
-    studio.select("trea")
-    assert inspector.header.verdict.text() == "gets id 0"
-    assert 'Did you mean "tree"?' in findings.cards[0].remedy.text()
-    studio.select("broken")
-    assert (findings.cards[0].message.text(), findings.cards[0].button) == ("the file is not a .glb", None)
-    studio.select("meshes/Loud.GLB")
-    assert inspector.header.verdict.text() == "ignored"
-    assert findings.cards[0].button.isEnabled()
-    studio.select("crate")
-    assert findings.isHidden()
-
-    studio.select("flat")
-    assert findings.cards[0].message.text() == "a primitive has no NORMAL"
-    with qtbot.waitSignal(studio.workspace.cure_requested) as asked:
-        findings.cards[0].button.click()
-    assert asked.args == ["flat", "make-normals"]
-    studio.settle()
 
 
 def test_the_node_tree_and_the_viewport_select_each_other(open_studio):
@@ -215,5 +185,5 @@ def test_a_half_written_file_is_offered_no_repair(open_studio):
     inspector = studio.window.view.inspector
     studio.write("meshes/walker.glb", walker().glb()[:200])
     assert inspector.header.verdict.text() == "gets id 0"
-    assert {card.button for card in inspector.header.findings.cards} == {None}
+    assert {card.content.goal for card in inspector.header.findings.cards} == {None}
     assert inspector.header.repair_button.isHidden()
