@@ -23,6 +23,7 @@ __all__ = [  # noqa: F405
     "WebHost",
     "find_assets",
     "get_target",
+    "measure_look",
 ]
 
 

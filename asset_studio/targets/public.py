@@ -1,6 +1,7 @@
 """What `asset_studio.targets` offers to programs."""
 
 from asset_studio.core.moments import Moment as Moment
+from asset_studio.targets.looks.measure import measure_look as measure_look
 from asset_studio.targets.registry import TARGET_NAMES as TARGET_NAMES
 from asset_studio.targets.registry import get_target as get_target
 from asset_studio.targets.rocco.capacity import Capacity as Capacity

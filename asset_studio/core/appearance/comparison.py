@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from asset_studio.core.appearance.sameness import drawn_alike
+from asset_studio.core.appearance.sameness import drawn_alike, twin_pictures
 from asset_studio.core.appearance.sight import Colors, Sight
 from asset_studio.core.appearance.soup import Soup
 from asset_studio.core.appearance.views import Views, frame, typical_corners
@@ -13,8 +13,7 @@ from asset_studio.core.caching import cached_property
 from asset_studio.core.gltf.model import Model
 
 TOLERANCE = 0.1
-"""Two colours match if no sRGB channel is further apart than this share of its range."""
-_PRESENCE_TOLERANCE = 0.25
+"""Two colours match if their opacity and each sRGB channel are within this share of the range."""
 _BACKGROUND = 0.5
 _HITS = 24_000
 _LEAST_OUTSIDE = 0.002
@@ -55,7 +54,7 @@ class Appearance:
         """
         if drawn_alike(self.model, other):
             return []
-        soup, own = Soup(other), self._sight
+        soup, own = Soup(other, twin_pictures(other, self.model)), self._sight
         found = [_compared(own, Sight(soup, own.views))] if own else []
         if _reaches_outside(soup, own) and (wider := frame(soup, _HITS // 2)):
             found.append(_compared(Sight(self._soup, wider), Sight(soup, wider), own and own.views))
@@ -90,7 +89,7 @@ def _apart(one: Colors, other: Colors) -> AnyArray:
     gap = np.maximum(
         one.least - other.most + behind * _BACKGROUND, other.least - one.most - behind * _BACKGROUND
     )
-    apart: AnyArray = (gap.max(axis=0) > TOLERANCE) | (np.abs(behind.mean(axis=0)) > _PRESENCE_TOLERANCE)
+    apart: AnyArray = (gap.max(axis=0) > TOLERANCE) | (np.abs(behind.mean(axis=0)) > TOLERANCE)
     return apart
 
 

@@ -9,6 +9,9 @@ from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf.material import BasisPicture, Material, Picture, TextureMap
 from asset_studio.core.gltf.model import Model, Node, Primitive
 from asset_studio.core.gltf.pose import Pose
+from asset_studio.core.gltf.specular_glossiness import ConvertedPicture
+from asset_studio.core.images import is_turned
+from asset_studio.core.pictures.png_chunks import SIGNATURE
 
 
 def drawn_alike(one: Model, other: Model) -> bool:
@@ -25,6 +28,20 @@ def drawn_alike(one: Model, other: Model) -> bool:
         and _equal([Pose(one).world], [Pose(other).world])
         and all(_same_node(ours, theirs) for (ours, _), (theirs, _) in pairs)
     )
+
+
+def twin_pictures(model: Model, known: Model) -> dict[Picture, Picture]:
+    """The PNGs of `model` that `known` has too, byte for byte, so that each is decoded only once."""
+    pngs = {data: each for each in known.pictures if (data := _upright_png(each))}
+    return {each: twin for each in model.pictures if (twin := pngs.get(_upright_png(each)))}
+
+
+def _upright_png(picture: Picture) -> bytes:
+    """Its bytes, if every engine decodes them to the same image."""
+    data = picture.data
+    if isinstance(data, AssetError) or isinstance(picture, ConvertedPicture) or data[:8] != SIGNATURE:
+        return b""
+    return b"" if is_turned(data) else bytes(data)
 
 
 def _same_material(one: Material, other: Material) -> bool:
@@ -49,7 +66,9 @@ def _same_map(one: TextureMap, other: TextureMap) -> bool:
     ours, theirs = one.picture, other.picture
     # Any other kind makes its image from more than its own bytes.
     plain = type(ours) is type(theirs) and type(ours) in (Picture, BasisPicture)
-    if not plain or isinstance(ours.data, AssetError) or isinstance(theirs.data, AssetError):
+    if isinstance(ours.data, AssetError) or isinstance(theirs.data, AssetError):
+        return one == other or (ours.image is None and theirs.image is None)
+    if not plain:
         return one == other
     return replace(one, picture=theirs) == other and bytes(ours.data) == bytes(theirs.data)
 

@@ -15,6 +15,8 @@ from asset_studio.core.gltf.material import CLAMP, MIRROR, NEAREST, AlphaMode, M
 _BLUR = 1 / 256
 """The width of a blurred sample, as a share of the model's size: a pixel, where it fills a small window."""
 _TAPS = np.array([((at + 0.5) / 13 - 0.5, (at * 5 % 13 + 0.5) / 13 - 0.5) for at in range(13)], np.float32)
+_CLEAREST = 0.75
+"""Even the clearest glass shows, by what it reflects."""
 _FARTHEST_TEXEL = 2.0**30
 
 
@@ -65,7 +67,7 @@ class Spots:
                     metal = self._mapped(
                         material, Slot.METALLIC_ROUGHNESS, (material.metallic,) * 4, at, blurred
                     )
-                    transmission[at] = clear * (1 - metal[2])
+                    transmission[at] = clear * (1 - metal[2]) * _CLEAREST
         color = color.clip(0, 1)
         return Shades(color[:3], glow.clip(0, 1e6), color[3], transmission.clip(0, 1))
 
@@ -92,7 +94,7 @@ class Spots:
         """(4, n), or (4, 1) where there is no map."""
         scale = np.nan_to_num(np.array(factor, np.float32))[:, None]
         texture = material.declared_maps.get(slot)
-        if texture is None or (image := texture.picture.image) is None:
+        if texture is None or (image := self._soup.image(texture.picture)) is None:
             return scale
         stored = self._soup.uvs(texture.uv_set).take(self._corners.take(at, axis=1), axis=1)
         matrix = np.array(texture.uv_transform, np.float32) * np.float32([[image.width], [image.height]])

@@ -2,16 +2,17 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from asset_studio.core.arrays import AnyArray, Floats, Ints
 from asset_studio.core.caching import cached_property
-from asset_studio.core.gltf.material import AlphaMode, Material
+from asset_studio.core.gltf.material import AlphaMode, Material, Picture
 from asset_studio.core.gltf.model import GpuInstances, Model, Node, Primitive
 from asset_studio.core.gltf.pose import Pose
+from asset_studio.core.images import Image
 
 MOST_TRIANGLES = 2_000_000
 """Past this, only some of the copies of each repeated mesh are drawn."""
@@ -24,7 +25,9 @@ class Soup:
     Arrays have their components first, since numpy is slow along a short last axis.
     """
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, twins: Mapping[Picture, Picture] | None = None) -> None:
+        """`twins` gives pictures to decode in the place of the model's own."""
+        self._twins = twins or {}
         pose = Pose(model)
         self.parts = list(_thinned(model))
         self.materials = list(dict.fromkeys(part.material for _, part in self.parts))
@@ -71,6 +74,9 @@ class Soup:
             return None
         return _joined([_tints(*each) for each in self.parts])
 
+    def image(self, picture: Picture) -> Image | None:
+        return self._twins.get(picture, picture).image
+
     def uvs(self, number: int) -> Floats:
         """(2, vertices) of one UV set, with 0 for the parts that lack it."""
         if number not in self._uvs:
@@ -111,7 +117,8 @@ def _thinned(model: Model) -> Iterator[tuple[Node, Primitive]]:
 
 def _corners(pose: Pose, node: Node, part: Primitive) -> Ints:
     """(triangles, 3), for each instance in turn."""
-    bases = pose.world[node.index, None, :3, :3]
+    as_stored = node.skin and pose.model.stored_bind_pose
+    bases = np.eye(3)[None] if as_stored else pose.world[node.index, None, :3, :3]
     with np.errstate(all="ignore"):
         mirrored = np.linalg.det(bases @ node.instances.matrices[:, :3, :3] if node.instances else bases) < 0
     triangles = part.indices[: part.triangles * 3].reshape(-1, 3).astype(np.intp)

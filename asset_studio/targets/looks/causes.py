@@ -1,8 +1,8 @@
 """Finds why each differing ray differs, from the two models alone, so it holds for any engine."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,74 +11,61 @@ from asset_studio.core.appearance.raster import Crossings
 from asset_studio.core.appearance.sight import NOTHING, Sight, only_glows
 from asset_studio.core.appearance.soup import Soup, may_show_through
 from asset_studio.core.arrays import AnyArray, Ints
-from asset_studio.core.gltf.material import AlphaMode, Material, Slot
-from asset_studio.core.gltf.model import Model, Node, SceneGraph
+from asset_studio.core.gltf.material import AlphaMode, Material, Slot, TextureMap
+from asset_studio.core.gltf.model import Model, Node
 from asset_studio.targets.looks.report import Cause
+from asset_studio.targets.looks.shapes import reshaped
 
-Tally = Counter[tuple[Cause, str]]
-"""Rays, by cause and by the name of the material or part. The name is empty where there is none."""
-
-_SAME_PLACE = 1e-3  # of the model's size
+_SAME_PLACE = 1e-4  # of the model's size
 _CLEAR = 0.1
-_LEAST_CLEAR_SHARE = 0.25
 _TINTED = 0.95
+_NAMED_BY_PART = (Cause.BACK_FACES, Cause.VERTEX_COLORS)
 
 
-def blame(comparison: Comparison, authored: Model, drawn: Model) -> Tally:
-    """Each differing ray counts once: for its shape first, then for what hides it, then for its colour."""
-    tally: Tally = Counter()
+class _Claim(NamedTuple):
+    """Rays that one cause would change, even if there were no other."""
+
+    cause: Cause
+    rays: Ints
+    names: list[str]
+    """Of each part, then an empty one."""
+    parts: Ints
+    """By ray, into `names`."""
+
+
+def blame(comparison: Comparison, authored: Model, drawn: Model) -> dict[tuple[Cause, str], float]:
+    """Differing rays, by cause and by the name of the material or part, which is empty where there is none.
+
+    A ray with several causes is shared equally between them, so that one does not hide the rest.
+    """
+    claims = []
     sight, rays = comparison.reference, comparison.differing
-    for cause, model, concerns in _reshaped(authored, drawn):
-        if not len(rays):
-            break
+    for cause, model, concerns in reshaped(authored, drawn):
         before, sight = sight, Sight(Soup(model), sight.views)
-        changed = differing_rays(before, sight, rays)
-        rays = np.setdiff1d(rays, changed, assume_unique=True)
-        tally += _by_part(cause, (before, sight), changed, concerns)
-    return tally + _Surfaces(sight, comparison.other, rays).tally()
-
-
-def _reshaped(model: Model, drawn: Model) -> Iterator[tuple[Cause, Model, Callable[[Node], bool]]]:
-    """The authored model, as it loses one by one the things that the engine's view lacks."""
-    if model.hidden_meshes and not drawn.hidden_meshes:
-        hidden = {node.index for node in model.hidden_meshes}
-        model = _with_nodes(model, lambda node: replace(node, hidden=False))
-        yield Cause.HIDDEN, model, lambda node: node.index in hidden
-    copied = {node.index for node in model.scene.walk() if node.instances}
-    if copied and not any(node.instances for node in drawn.scene.walk()):
-        model = _with_nodes(model, lambda node: replace(node, instances=None))
-        yield Cause.INSTANCES, model, lambda node: node.index in copied
-    shaped = {node.index for node, _ in model.parts if any(node.morph_weights)}
-    if shaped and not any(part.morphs for _, part in drawn.parts):
-        model = _with_nodes(model, lambda node: replace(node, morph_weights=()))
-        yield Cause.MORPHS, model, lambda node: node.index in shaped
-    if model.skins and drawn.stored_bind_pose and not model.stored_bind_pose:
-        yield Cause.POSE, replace(model, stored_bind_pose=True), lambda node: node.skin is not None
-
-
-def _with_nodes(model: Model, change: Callable[[Node], Node]) -> Model:
-    nodes: dict[int, Node] = {}
-    for node in reversed(list(model.scene.walk())):
-        nodes[node.index] = replace(change(node), children=tuple(nodes[each.index] for each in node.children))
-    scene = SceneGraph(model.scene.name, tuple(nodes[root.index] for root in model.scene.children))
-    return replace(
-        model, scene=scene, all_nodes=tuple(nodes.get(each.index, each) for each in model.all_nodes)
-    )
+        claims += _by_part(cause, (before, sight), differing_rays(before, sight, rays), concerns)
+    left = differing_rays(sight, comparison.other, rays) if claims else rays
+    if len(left) and len(sight.soup.part_of) and len(comparison.other.soup.part_of):
+        claims += _Surfaces(sight, comparison.other, left).claims()
+    counts = np.bincount(np.concatenate([rays[:0], *(each.rays for each in claims)]), None, sight.views.rays)
+    tally: dict[tuple[Cause, str], float] = defaultdict(float)
+    tally[Cause.OTHER, ""] = float((counts[rays] == 0).sum())
+    for claim in claims:
+        sums = np.bincount(claim.parts % len(claim.names), 1 / counts[claim.rays])
+        for part in np.flatnonzero(sums):
+            tally[claim.cause, claim.names[part]] += float(sums[part])
+    return {key: count for key, count in tally.items() if count}
 
 
 def _by_part(
     cause: Cause, sights: tuple[Sight, Sight], rays: Ints, concerns: Callable[[Node], bool]
-) -> Tally:
-    tally: Tally = Counter()
+) -> Iterator[_Claim]:
     for sight in sights:
         nodes = [node for node, _ in sight.soup.parts]
         parts = np.append(sight.soup.part_of, NOTHING)[sight.first(rays).triangles]
         named = np.array([*map(concerns, nodes), False])[parts]
-        for part, count in zip(*np.unique(parts[named], return_counts=True), strict=True):
-            tally[cause, nodes[part].label] += int(count)
+        yield _Claim(cause, rays[named], [*(node.label for node in nodes), ""], parts[named])
         rays = rays[~named]
-    tally[cause, ""] += len(rays)
-    return tally
+    yield _Claim(cause, rays, [""], np.zeros_like(rays))
 
 
 class _Surfaces:
@@ -86,105 +73,127 @@ class _Surfaces:
 
     def __init__(self, authored: Sight, drawn: Sight, rays: Ints) -> None:
         self._authored, self._drawn, self._rays = authored, drawn, rays
-        self._tally: Tally = Counter()
 
-    def tally(self) -> Tally:
-        if len(self._authored.soup.part_of):
-            self._culled()
-            self._filled_in()
-            self._recoloured()
-        self._tally[Cause.OTHER, ""] += len(self._rays)
-        return +self._tally
+    def claims(self) -> Iterator[_Claim]:
+        # Colours compare only where both show the same surface, so each step leaves less for the next.
+        for step in (self._culled, self._filled_in, self._culled_behind_glass, self._recoloured):
+            for claim in list(step()):
+                self._rays = np.setdiff1d(self._rays, claim.rays, assume_unique=True)
+                yield claim
 
-    def _culled(self) -> None:
-        ours, theirs = self._authored.first(self._rays), self._drawn.first(self._rays, with_holes=True)
-        gone = (ours.triangles != NOTHING) & (theirs.depths > ours.depths + _SAME_PLACE / 10)
-        self._count(Cause.BACK_FACES, ours, gone & self._authored.from_behind(ours))
+    def _culled(self) -> Iterator[_Claim]:
+        yield self._lost_backs(
+            self._authored.first(self._rays), self._drawn.first(self._rays, with_holes=True)
+        )
 
-    def _filled_in(self) -> None:
+    def _culled_behind_glass(self) -> Iterator[_Claim]:
+        ours, theirs = (
+            Crossings(self._rays, each.solid[self._rays], each.depths[self._rays])
+            for each in (self._authored, self._drawn)
+        )
+        yield self._lost_backs(ours, theirs)
+
+    def _lost_backs(self, ours: Crossings, theirs: Crossings) -> _Claim:
+        gone = ours.only((ours.triangles != NOTHING) & (theirs.depths > ours.depths + _SAME_PLACE))
+        return self._claim(Cause.BACK_FACES, gone.only(self._authored.from_behind(gone)))
+
+    def _filled_in(self) -> Iterator[_Claim]:
         soup, drawn = self._authored.soup, self._drawn.soup
-        ours = self._authored.first(self._rays, with_holes=True)
-        theirs = self._drawn.first(self._rays, with_holes=True)
-        ours = ours.only((ours.triangles != NOTHING) & (theirs.triangles != NOTHING))
+        if not soup.may_show_through.any():
+            return
+        ours, theirs = self._on_both(with_holes=True)
         shades = self._authored.spots(ours.rays, ours.triangles).shades()
-        met = theirs.triangles[np.isin(self._rays, ours.rays)]
-        kept = np.array([may_show_through(each) for each in drawn.materials], bool)[drawn.material_of[met]]
-        filled = (shades.transmission > _CLEAR) | ((shades.alpha < 1 - _CLEAR) & ~kept)
-        numbers, count = soup.material_of[ours.triangles], len(soup.materials)
-        clear = np.bincount(numbers[filled & (shades.alpha < _CLEAR)], minlength=count)
-        outlined = clear >= _LEAST_CLEAR_SHARE * np.bincount(numbers[filled], minlength=count)
-        cut = np.array([_is_cut_out(*each) for each in zip(soup.materials, outlined, strict=True)])[numbers]
-        self._count(Cause.CUT_OUTS, ours, filled & cut)
-        self._count(Cause.GLASS, ours, filled & ~cut)
-        # What is left behind glass that the engine does draw is a lost back, or a wrong colour.
-        behind = Crossings(self._rays, self._authored.solid[self._rays], self._authored.depths[self._rays])
-        gone = (behind.triangles != NOTHING) & (self._drawn.depths[self._rays] > behind.depths + _SAME_PLACE)
-        self._count(Cause.BACK_FACES, behind, gone & self._authored.from_behind(behind))
+        kept = np.array([may_show_through(each) for each in drawn.materials])[
+            drawn.material_of[theirs.triangles]
+        ]
+        passes = np.array([each.layers.transmission > 0 for each in drawn.materials]).any()
+        filled = ((shades.transmission > 0) & ~passes) | ((shades.alpha < 1 - _CLEAR) & ~kept)
+        glass = self._glass()[soup.material_of[ours.triangles]]
+        yield self._claim(Cause.CUT_OUTS, ours.only(filled & ~glass))
+        yield self._claim(Cause.GLASS, ours.only(filled & glass))
 
-    def _recoloured(self) -> None:
-        ours, theirs = self._authored.first(self._rays), self._drawn.first(self._rays)
-        both = (ours.triangles != NOTHING) & (theirs.triangles != NOTHING)
-        ours, theirs = ours.only(both), theirs.only(both)
-        materials, drawn = self._authored.soup.materials, self._drawn.soup.materials
-        our_spots = self._authored.spots(ours.rays, ours.triangles)
-        glows, tints = only_glows(our_spots.shades()), our_spots.tints()
-        lost_tint = tints is not None and self._drawn.soup.tints is None
-        tinted = tints[:3].min(axis=0) < _TINTED if tints is not None and lost_tint else np.zeros_like(glows)
-        pairs = self._authored.soup.material_of[ours.triangles] * len(drawn)
-        pairs += self._drawn.soup.material_of[theirs.triangles]
-        by_index = {each.index: each for each in materials}
+    def _glass(self) -> AnyArray:
+        """By material, whether it transmits, or most of what shows of it is only partly opaque."""
+        sight, soup = self._authored, self._authored.soup
+        met = np.concatenate([sight.veils.triangles, sight.solid[sight.solid != NOTHING]])
+        alpha = np.ones(len(met))
+        alpha[: len(sight.veils.rays)] = sight.spots(sight.veils.rays, sight.veils.triangles).shades().alpha
+        # A faint material with no mask is glass too, however faint.
+        masked = np.array([Slot.BASE_COLOR in each.declared_maps for each in soup.materials])
+        votes = np.where(alpha > 1 - _CLEAR, -1, (alpha >= _CLEAR) | ~masked[soup.material_of[met]])
+        mostly = np.bincount(soup.material_of[met], votes, len(soup.materials))
+        return np.array(
+            [
+                each.layers.transmission > 0
+                or (each.alpha_mode is AlphaMode.BLEND and (votes > 0 or each.base_color[3] < 1 - _CLEAR))
+                for each, votes in zip(soup.materials, mostly, strict=True)
+            ]
+        )
+
+    def _recoloured(self) -> Iterator[_Claim]:
+        ours, theirs = self._on_both(with_holes=False)
+        soup, drawn = self._authored.soup, self._drawn.soup
+        spots = self._authored.spots(ours.rays, ours.triangles)
+        glows = only_glows(spots.shades()) if any(any(each.emissive) for each in soup.materials) else False
+        tints = spots.tints() if drawn.tints is None else None
+        tinted = False if tints is None else tints[:3].min(axis=0) < _TINTED
+        pairs = soup.material_of[ours.triangles] * len(drawn.materials) + drawn.material_of[theirs.triangles]
         kinds, which = np.unique(pairs * 4 + glows * 2 + tinted, return_inverse=True)
+        by_index = {each.index: each for each in soup.materials}
         causes = []
         for kind in kinds.tolist():
-            own, used = materials[kind // 4 // len(drawn)], drawn[kind // 4 % len(drawn)]
-            causes.append(
-                _color_cause(own, used, by_index.get(used.index, own), bool(kind & 2), bool(kind & 1))
-            )
-        for cause in dict.fromkeys(causes):
-            self._count(cause, ours, np.array([each is cause for each in causes])[which])
+            own_number, used_number = divmod(kind // 4, len(drawn.materials))
+            own, used = soup.materials[own_number], drawn.materials[used_number]
+            source = by_index.get(used.index, own)
+            found = list(_color_causes(own, used, source, glows=bool(kind & 2), tinted=bool(kind & 1)))
+            causes.append(found or [Cause.OTHER if own is source else Cause.ONE_MATERIAL])
+        for cause in dict.fromkeys(cause for each in causes for cause in each):
+            yield self._claim(cause, ours.only(np.array([cause in each for each in causes])[which]))
 
-    def _count(self, cause: Cause, crossings: Crossings, which: AnyArray) -> None:
-        crossings, soup = crossings.only(which), self._authored.soup
-        for number, count in zip(
-            *np.unique(soup.part_of[crossings.triangles], return_counts=True), strict=True
-        ):
-            node, part = soup.parts[number]
-            by_part = cause in (Cause.BACK_FACES, Cause.VERTEX_COLORS) or part.material.index is None
-            name = node.label if by_part else part.material.name or f"material {part.material.index}"
-            self._tally[cause, name] += int(count)
-        self._rays = np.setdiff1d(self._rays, crossings.rays, assume_unique=True)
+    def _on_both(self, *, with_holes: bool) -> tuple[Crossings, Crossings]:
+        ours, theirs = (
+            each.first(self._rays, with_holes=with_holes) for each in (self._authored, self._drawn)
+        )
+        both = (ours.triangles != NOTHING) & (theirs.triangles != NOTHING)
+        return ours.only(both), theirs.only(both)
+
+    def _claim(self, cause: Cause, crossings: Crossings) -> _Claim:
+        soup = self._authored.soup
+        names = [
+            node.label
+            if cause in _NAMED_BY_PART or part.material.index is None
+            else part.material.name or f"material {part.material.index}"
+            for node, part in soup.parts
+        ]
+        return _Claim(cause, crossings.rays, [*names, ""], soup.part_of[crossings.triangles])
 
 
-def _is_cut_out(material: Material, outlined: bool) -> bool:
-    """A blended material is a cut-out if its texture leaves much of it quite clear."""
-    if material.layers.transmission:
-        return False
-    textured = material.map(Slot.BASE_COLOR) is not None and material.base_color[3] > _CLEAR
-    return material.alpha_mode is AlphaMode.MASK or (textured and outlined)
-
-
-def _color_cause(own: Material, drawn: Material, source: Material, glows: bool, tinted: bool) -> Cause:
+def _color_causes(
+    own: Material, drawn: Material, source: Material, *, glows: bool, tinted: bool
+) -> Iterator[Cause]:
     """`source` is the authored material from which the engine made `drawn`."""
-    texture, kept = own.map(Slot.BASE_COLOR), drawn.map(Slot.BASE_COLOR)
     if glows and not any(drawn.emissive):
-        return Cause.GLOW
-    if own.from_specular_glossiness and not drawn.from_specular_glossiness:
-        return Cause.SPECULAR_GLOSSINESS
-    if _paint(own) != _paint(source) or source.from_specular_glossiness != own.from_specular_glossiness:
-        return Cause.ONE_MATERIAL
-    if (texture and not kept) or (
-        own.map(Slot.EMISSIVE) and any(drawn.emissive) and not drawn.map(Slot.EMISSIVE)
-    ):
-        return Cause.LOST_TEXTURE
-    for slot in (Slot.BASE_COLOR, Slot.EMISSIVE):
-        ours, theirs = own.map(slot), drawn.map(slot)
-        if ours and theirs and (ours.uv_set, ours.uv_transform) != (theirs.uv_set, theirs.uv_transform):
-            return Cause.TEXTURE_COORDINATES
+        yield Cause.GLOW
+        return
     if tinted:
-        return Cause.VERTEX_COLORS
-    return Cause.OTHER if own is source else Cause.ONE_MATERIAL
+        yield Cause.VERTEX_COLORS
+    if swapped := _paint(own) != _paint(source):
+        yield Cause.ONE_MATERIAL
+    if own.from_specular_glossiness and not drawn.from_specular_glossiness:
+        yield Cause.SPECULAR_GLOSSINESS
+    elif not swapped:
+        slots = (Slot.BASE_COLOR, Slot.EMISSIVE) if any(drawn.emissive) else (Slot.BASE_COLOR,)
+        maps = [(ours, drawn.declared_maps.get(slot)) for slot in slots if (ours := own.map(slot))]
+        if any(theirs is None for _, theirs in maps):
+            yield Cause.LOST_TEXTURE
+        if any(theirs and _layout(ours) != _layout(theirs) for ours, theirs in maps):
+            yield Cause.TEXTURE_COORDINATES
 
 
 def _paint(material: Material) -> object:
-    texture = material.map(Slot.BASE_COLOR)
+    texture = material.declared_maps.get(Slot.BASE_COLOR)
     return material.base_color[:3], texture and texture.picture
+
+
+def _layout(texture: TextureMap) -> object:
+    return texture.uv_set, texture.uv_transform

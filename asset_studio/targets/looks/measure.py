@@ -2,17 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
+from typing import TYPE_CHECKING
 
-from asset_studio.core.appearance import Appearance
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf.model import Model
 from asset_studio.targets.findings import findings
-from asset_studio.targets.looks.causes import blame
 from asset_studio.targets.looks.report import Cause, CauseShare, LookReport
 from asset_studio.targets.looks.wording import message
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind, Verdict
+
+if TYPE_CHECKING:
+    from asset_studio.core.appearance import Appearance
 
 _MOST_NAMES = 12
 _LEAST_SHARE = 0.0005
@@ -25,6 +27,8 @@ def measure_look(
 
     Give the `verdict` if it is at hand, which spares judging the file again.
     """
+    from asset_studio.core.appearance import Appearance
+
     if asset.kind is not Kind.MESH:
         return None
     view = target.engine_view(assets, asset)
@@ -38,11 +42,13 @@ def measure_look(
     if not shares:
         return LookReport(0.0)
     codes = [each.code for each in findings(verdict or target.judge(assets, asset))]
-    return look_report(shares, codes, target.traits.look_findings)
+    return _report(shares, codes, target.traits.look_findings)
 
 
-def cause_shares(authored: Appearance, drawn: Model) -> dict[Cause, dict[str, float]]:
+def cause_shares(authored: "Appearance", drawn: Model) -> dict[Cause, dict[str, float]]:
     """The share that differs, by cause and by material or part. Together they make `authored.difference`."""
+    from asset_studio.targets.looks.causes import blame
+
     comparisons = authored.compare(drawn)
     covered = sum(each.covered * each.ray_area for each in comparisons)
     shares: dict[Cause, dict[str, float]] = defaultdict(lambda: defaultdict(float))
@@ -53,7 +59,7 @@ def cause_shares(authored: Appearance, drawn: Model) -> dict[Cause, dict[str, fl
     return shares
 
 
-def look_report(
+def _report(
     shares: Mapping[Cause, Mapping[str, float]],
     codes: Collection[str],
     told_by: Mapping[str, tuple[Cause, ...]],
