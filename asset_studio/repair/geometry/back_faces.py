@@ -1,29 +1,112 @@
-"""A real second side for parts that rely on `doubleSided`, which rocco ignores on opaque ones."""
+"""A real second side for the triangles that rely on `doubleSided`, where the engine ignores it."""
 
 import numpy as np
 
+from asset_studio.core.appearance import SeenSides, seen_sides
+from asset_studio.core.arrays import AnyArray, Ints
+from asset_studio.core.gltf.material import AlphaMode, Material
+from asset_studio.core.gltf.model import Primitive
 from asset_studio.core.text import listing, plural
-from asset_studio.repair.geometry.grouping import distinct_rows
+from asset_studio.repair.geometry.grouping import connected, distinct_rows, sum_by
+from asset_studio.repair.geometry.sheets import Sheet, named, read_sheets, vertices_of
 from asset_studio.repair.gltf.draft import Draft
-from asset_studio.repair.gltf.part import DraftPart, triangle_parts
+from asset_studio.repair.gltf.part import DraftPart
 from asset_studio.repair.gltf.references import Json, variant_mappings
+from asset_studio.repair.gltf.splitting import vertex_map
 from asset_studio.repair.gltf.variants import separate_materials
 from asset_studio.repair.work import Done, Work
 
+_GLIMPSE = 0.002  # of what is seen of a part: less is a crack, not a side
+_MOSTLY_FRONT = 0.1  # a patch that shows less of its back gets one only around where it shows
+_RINGS = 3
+_BARELY_SAMPLED = 1e-4  # of all that is seen
+
 
 def add_back_faces(work: Work) -> Done | None:
-    materials = work.draft.drawn_materials()
-    changed = []
-    for part, _ in triangle_parts(work.draft):
-        material = materials.get(part.entry.get("material", -1), {})
-        if material.get("doubleSided") and material.get("alphaMode", "OPAQUE") == "OPAQUE" and _is_open(part):
-            _double(part)
-            part.write(work.draft)
-            changed.append(part.entry)
-    if not changed:
+    draft, traits = work.draft, work.target.traits
+
+    def is_culled(material: Material) -> bool:
+        return material.double_sided and (
+            material.alpha_mode is AlphaMode.OPAQUE or not traits.draws_transparency
+        )
+
+    if not any(map(is_culled, draft.model.materials)):
         return None
-    losses = _make_one_sided(work.draft, changed)
-    return Done(f"Added back faces to {plural(len(changed), 'part')}.", losses, deliberate=True)
+    sheets, seen = read_sheets(draft), seen_sides(draft.model)
+    wanted = {
+        sheet: _wanted(sheet.part, sides)
+        for sheet in sheets
+        if is_culled(sheet.material) and (sides := seen.get(sheet.decoded))
+        if sides.back.sum() > _GLIMPSE * sides.front.sum()
+    }
+    if not wanted:
+        return None
+    own = _affordable(wanted, seen, traits.most_vertices - vertices_of(sheets))
+    numbers = {sheet.part: np.arange(sheet.part.count) for sheet in wanted}
+    for sheet, (faces, _) in wanted.items():
+        _double(sheet.part, faces, own[sheet])
+        sheet.part.write(draft)
+    losses = _make_one_sided(draft, [sheet.part.entry for sheet in wanted])
+    if shared := [sheet.material for sheet in wanted if not own[sheet].all()]:
+        losses += (
+            f"the true lighting of some backs of {named(shared)}: at the vertex limit they are lit as their fronts",
+        )
+    triangles = plural(sum(len(faces) for faces, _ in wanted.values()), "triangle")
+    message = f"Added back faces to {triangles} of {plural(len(wanted), 'part')}."
+    return Done(message, losses, vertex_map(draft, numbers), lossy=True)
+
+
+def _wanted(part: DraftPart, sides: SeenSides) -> tuple[Ints, Ints]:
+    """The triangles that need a back, and the patch of joined triangles that each is in.
+
+    The rays miss small triangles, so their neighbours speak for them.
+    """
+    corners = distinct_rows(part.positions)[1][part.triangles]
+    patches = connected(part.count, np.vstack([corners[:, :2], corners[:, 1:]]))[corners[:, 0]]
+    ends = np.roll(corners, 1, axis=1)
+    # On a closed surface, every edge is also walked the other way.
+    at_rim = ~np.isin(corners * part.count + ends, ends * part.count + corners).all(axis=1)
+    front, back, rim = sum_by(patches, np.c_[sides.front, sides.back, at_rim], part.count)[patches].T
+    near = sides.back > 0
+    for _ in range(_RINGS):
+        touched = np.zeros(part.count, bool)
+        touched[corners[near]] = True
+        near = touched[corners].any(axis=1)
+    unknown = (
+        (front + back < _BARELY_SAMPLED) & (rim > 0) & (sides.back.sum() > _MOSTLY_FRONT * sides.front.sum())
+    )
+    faces = np.flatnonzero(near | unknown | (back > _MOSTLY_FRONT * front))
+    return faces, patches[faces]
+
+
+def _affordable(
+    wanted: dict[Sheet, tuple[Ints, Ints]], seen: dict[Primitive, SeenSides], room: int
+) -> dict[Sheet, AnyArray]:
+    """Which of the backs get vertices of their own: those of the patches that show the most for each."""
+    costs, gains = [], []
+    for sheet, (faces, patches) in wanted.items():
+        firsts = np.unique(sheet.part.triangles[faces], return_index=True)[1]
+        costs.append(np.bincount(patches[firsts // 3]) * len(sheet.matrices))
+        gains.append(np.bincount(patches, seen[sheet.decoded].back[faces]))
+    cost = np.concatenate(costs)
+    order = np.argsort(-np.concatenate(gains) / cost.clip(1), kind="stable")
+    order = order[cost[order] <= room]
+    paid = np.zeros(len(cost), bool)
+    paid[order] = np.cumsum(cost[order]) <= room
+    runs = np.split(paid, np.cumsum([len(each) for each in costs])[:-1])
+    return {sheet: run[patches] for (sheet, (_, patches)), run in zip(wanted.items(), runs, strict=True)}
+
+
+def _double(part: DraftPart, faces: Ints, own: AnyArray) -> None:
+    """The backs that are not `own` share their fronts' vertices."""
+    count, triangles = part.count, part.triangles
+    backs = triangles[faces, ::-1]
+    copied, places = np.unique(backs[own], return_inverse=True)
+    backs[own] = places.reshape(-1, 3) + count
+    part.take(np.r_[np.arange(count), copied], np.vstack([triangles, backs]))
+    for group in (part.attributes, *part.targets):
+        for name in group.keys() & {"NORMAL", "TANGENT"}:
+            group[name][count:] *= -1
 
 
 def _make_one_sided(draft: Draft, doubled: list[Json]) -> tuple[str, ...]:
@@ -43,18 +126,3 @@ def _make_one_sided(draft: Draft, doubled: list[Json]) -> tuple[str, ...]:
         material["doubleSided"] = False
     names = listing(materials[index].get("name") or f"material {index}" for index in culled)
     return (f"the unseen backs of the variants that use {names}",) if culled else ()
-
-
-def _is_open(part: DraftPart) -> bool:
-    """The back of a closed surface is never seen. On one, every edge is also walked the other way."""
-    starts = distinct_rows(part.positions)[1][part.triangles]
-    ends = np.roll(starts, 1, axis=1)
-    return not np.isin(starts * part.count + ends, ends * part.count + starts).all()
-
-
-def _double(part: DraftPart) -> None:
-    count, triangles = part.count, part.triangles
-    part.take(np.tile(np.arange(count), 2), np.vstack([triangles, triangles[:, ::-1] + count]))
-    for group in (part.attributes, *part.targets):
-        for name in group.keys() & {"NORMAL", "TANGENT"}:
-            group[name][count:] *= -1

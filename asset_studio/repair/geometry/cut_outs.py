@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 from asset_studio.core.arrays import Pixels
 from asset_studio.core.gltf.material import AlphaMode, Material, Picture, Slot
-from asset_studio.core.text import listing, plural
+from asset_studio.core.text import plural
 from asset_studio.repair.geometry.decals import Drawn, lifts
 from asset_studio.repair.geometry.fitting import Fitted, fit
 from asset_studio.repair.geometry.fringes import without_fringes
 from asset_studio.repair.geometry.masks import CLEAR, SOLID, Mask, glass_materials
-from asset_studio.repair.geometry.sheets import Sheet, read_sheets, span_of
+from asset_studio.repair.geometry.sheets import Sheet, named, read_sheets, span_of, vertices_of
 from asset_studio.repair.geometry.stencil import Stencil
 from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.gltf.references import Json, variant_mappings
@@ -39,16 +39,16 @@ def cut_outs(work: Work) -> Done | None:
     if work.target.traits.draws_transparency:
         return None
     draft = work.draft
-    sheets = read_sheets(draft)
     glass = set(glass_materials(draft.model, work.target.traits))
     cuts = {
         material: Cut(Mask(material), material.alpha_cutoff if material.alpha_mode is AlphaMode.MASK else 0.5)
-        for material in dict.fromkeys(sheet.material for sheet in sheets)
+        for material in dict.fromkeys(part.material for _, part in draft.model.parts if part.triangles)
         if material.alpha_mode is AlphaMode.MASK
         or (material.alpha_mode is AlphaMode.BLEND and material not in glass)
     }
     if not cuts:
         return None
+    sheets = read_sheets(draft)
     entries = own_materials(draft, sheets, cuts)
     done = cut_sheets(work, sheets, cuts)
     for entry in entries.values():
@@ -62,14 +62,6 @@ def cut_outs(work: Work) -> Done | None:
         *clear_fringes(draft, {material: (entries[material], cut) for material, cut in cuts.items()}),
     )
     return replace(done, message=f"Cut out {named(cuts)}. {done.message}".rstrip(), losses=losses)
-
-
-def name_of(material: Material) -> str:
-    return material.name or "unnamed"
-
-
-def named(materials: Iterable[Material]) -> str:
-    return listing(map(name_of, materials))
 
 
 def own_materials(draft: Draft, sheets: list[Sheet], wanted: Container[Material]) -> dict[Material, Json]:
@@ -104,13 +96,15 @@ def cut_sheets(work: Work, sheets: list[Sheet], cuts: Mapping[Material, Cut], sh
         if each.material in cuts
     }
     others = [each for each in sheets if each not in stencils]
-    before, traits = _vertices(sheets), work.target.traits
+    before, traits = vertices_of(sheets), work.target.traits
     free = max(min(traits.most_vertices, _MOST_VERTICES) - before, 0) * share * (1 - _KEPT_FOR_BAKING)
-    backs = _vertices(each for each in others if each.material.double_sided)
-    fitted = fit(stencils, size, _vertices(stencils) + int(free), backs if traits.ignores_double_sided else None)
+    backs = vertices_of(each for each in others if each.material.double_sided)
+    fitted = fit(
+        stencils, size, vertices_of(stencils) + int(free), backs if traits.ignores_double_sided else None
+    )
     gone = [sheet for sheet, each in fitted.items() if not len(each.pieces.faces)]
     if len(gone) == len(sheets):
-        raise cannot("all of it is clear, so nothing would be left", "Make one of its materials opaque.")
+        raise cannot("nothing of it would be left", "Make at least one of its materials opaque.")
     changed = {sheet: each for sheet, each in fitted.items() if not each.pieces.are_all_of(sheet.part)}
     losses = tuple(_losses(changed, {each: fitted[each] for each in fitted if stencils[each].has_doubt}))
     numbers = {
@@ -128,7 +122,7 @@ def cut_sheets(work: Work, sheets: list[Sheet], cuts: Mapping[Material, Cut], sh
             sheet.part.write(draft)
     moved = None if gone or not numbers else vertex_map(draft, numbers)
     _remove(draft, gone)
-    after = _vertices(each for each in sheets if each not in gone)
+    after = vertices_of(each for each in sheets if each not in gone)
     said = [f"It has {after:,} vertices, and had {before:,}."] * (after != before)
     said += [f"Lifted {plural(len(raised), 'part')} a hair off the surface below."] * bool(raised)
     return Done(" ".join(said), losses, moved, deliberate=bool(gone), lossy=bool(changed or raised))
@@ -163,10 +157,6 @@ def repaint(draft: Draft, infos: list[Json], picture: Picture, pixels: Pixels) -
         info["index"] = made[sampler]
 
 
-def _vertices(sheets: Iterable[Sheet]) -> int:
-    return sum(sheet.part.count * len(sheet.matrices) for sheet in sheets)
-
-
 def _drawn(sheets: Iterable[Sheet]) -> list[Drawn]:
     return [(sheet.part, world) for sheet in sheets for world in sheet.placed()]
 
@@ -193,7 +183,9 @@ def _losses(changed: Mapping[Sheet, Fitted], fitted: Mapping[Sheet, Fitted]) -> 
     varied = (
         sheet.material
         for sheet in changed
-        if any(each["material"] != sheet.part.entry["material"] for each in variant_mappings(sheet.part.entry))
+        if any(
+            each["material"] != sheet.part.entry["material"] for each in variant_mappings(sheet.part.entry)
+        )
     )
     if names := named(varied):
         yield f"what other variants showed where {names} was cut away"

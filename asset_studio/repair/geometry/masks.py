@@ -43,18 +43,27 @@ class Mask:
         self.map = material.map(Slot.BASE_COLOR) if self.uses_alpha else None
         image = self.map and self.map.picture.image
         self.texels: AnyArray = image.pixels[..., 3] if image else np.full((1, 1), 255, np.uint8)
-        if transmits and (passing := min(material.layers.transmission, 1)) > 0:
-            passage = material.map(Slot.TRANSMISSION)
-            if passage and passage.picture.image and self.texels.min() == 255:
-                self.map = passage
-                self.texels = np.rint(255 - passing * passage.picture.image.pixels[..., 0]).astype(np.uint8)
-            else:
-                self.factor *= 1 - passing
+        if transmits and material.layers.transmission > 0:
+            self._let_through(material)
         self.least, self.most = int(self.texels.min()) / 255, int(self.texels.max()) / 255
         self.size = np.array(self.texels.shape[::-1])
         self.sampler = self.map.sampler if self.map else Sampler()
         self.wraps = (self.sampler.wrap_s, self.sampler.wrap_t)
         self._outlines: dict[tuple[float, float], AnyArray] = {}
+
+    def _let_through(self, material: Material) -> None:
+        """Metal passes no light. Of several maps only one can be followed."""
+        passing = min(material.layers.transmission, 1)
+        passage, metal = material.map(Slot.TRANSMISSION), material.map(Slot.METALLIC_ROUGHNESS)
+        if metal is None:
+            passing *= 1 - material.metallic
+        source = passage or metal
+        if source is None or source.picture.image is None or self.texels.min() < 255:
+            self.factor *= 1 - passing
+            return
+        pixels = source.picture.image.pixels
+        clear = pixels[..., 0] if passage else 255 - material.metallic * pixels[..., 2]
+        self.map, self.texels = source, np.rint(255 - passing * clear).astype(np.uint8)
 
     def placed(self, uvs: Floats | None, count: int) -> Floats:
         """The stored coordinates of its UV set, as they fall on the texture."""
