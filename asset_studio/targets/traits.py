@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from asset_studio.core.gltf.material import Material
+from asset_studio.targets.looks.report import Cause
 from asset_studio.targets.verdict import Kind
 
 
@@ -25,6 +26,9 @@ class Traits:
     default_material: Material = field(default_factory=Material)
     """Of a part that names none."""
     ignores_double_sided: bool = False
+    draws_transparency: bool = True
+    """The alpha modes MASK and BLEND."""
+    draws_transmission: bool = True
     draws_skins_as_stored: bool = False
     """With no clip playing, whatever the skin's nodes say."""
     takes_nul_padding: bool = False
@@ -34,6 +38,8 @@ class Traits:
     """Whether a pack belongs to the game, a level or a tick."""
     language: str = ""
     """Of its games' code, where the studio reads and writes that."""
+    look_findings: Mapping[str, tuple[Cause, ...]] = field(default_factory=dict, hash=False)
+    """By code, the findings that tell only of the look with no clip, and the causes that they tell of."""
 
 
 @dataclass(frozen=True, slots=True)
