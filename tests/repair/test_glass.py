@@ -1,0 +1,91 @@
+import numpy as np
+import pytest
+
+from asset_studio.core.color import linear_to_srgb
+from asset_studio.core.gltf.material import AlphaMode, Slot
+from asset_studio.repair.surface.glass import glass_names
+from tests.support.cards import card, covers, disc, facing_areas, masked, material, one_card
+from tests.support.gltf import Gltf
+from tests.support.repairs import Repaired
+
+TRANSMISSION = "KHR_materials_transmission"
+CHECKS = np.indices((8, 8)).sum(axis=0) % 2
+
+
+def settled(gltf, value="", target="rocco"):
+    return Repaired(gltf, target, asked={"settle-glass": value}, only=frozenset(["settle-glass"]))
+
+
+def framed(color, picture=None, **keys):
+    """A pane just before a red wall, or before a picture."""
+    gltf = Gltf()
+    card(gltf, material(gltf, picture, color=(1, 1, 1, 1) if picture else (1, 0, 0, 1), name="Wall"))
+    card(gltf, material(gltf, color=color, name="Window", **keys or {"alphaMode": "BLEND"}), z=0.01)
+    return gltf
+
+
+def names(model):
+    return [each.name for each in model.materials]
+
+
+def test_tinted_glass_becomes_opaque_in_the_colour_that_it_appeared_to_have():
+    window = settled(framed((0, 0, 1, 0.4))).after.materials[1]
+    assert window.alpha_mode is AlphaMode.OPAQUE and window.base_color[3] == 1
+    assert linear_to_srgb(np.array(window.base_color[:3])) == pytest.approx([0.6, 0, 0.4], abs=0.01)
+
+
+def test_faint_glass_over_a_picture_is_dropped():
+    repaired = settled(framed((1, 1, 1, 0.15), masked(CHECKS, (255, 255, 255))))
+    assert names(repaired.after) == ["Wall"]
+    assert 'Loses 1 part of "Window".' in repaired.outcome.losses
+
+
+@pytest.mark.parametrize(
+    ("value", "left"), [("Window:drop", 1), ("drop", 1), ("Win*:opaque,*:drop", 2), ("Window:opaque,Wi*dow*:drop", 2)]
+)
+def test_the_user_chooses_and_the_closest_pattern_wins(value, left):
+    assert len(settled(framed((0, 0, 1, 0.4)), value).after.parts) == left
+
+
+def test_a_name_that_matches_nothing_is_reported_with_those_that_would():
+    why = settled(framed((0, 0, 1, 0.4)), "Wall:drop").why_not
+    assert 'no see-through material is called "Wall"' in why and 'are "Window"' in why
+
+
+def test_a_model_that_is_all_glass_is_never_dropped():
+    gltf = Gltf()
+    card(gltf, material(gltf, color=(0, 1, 0, 0.2), alphaMode="BLEND"))
+    assert settled(gltf).after.materials[0].base_color == pytest.approx((0, 1, 0, 1), abs=1e-4)
+    assert "nothing of it would be left" in settled(gltf, "drop").why_not
+
+
+def test_dropping_a_window_leaves_the_frame_that_shares_its_texture():
+    after = settled(one_card(np.where(disc(), 0.3, 1), mode="BLEND"), "drop").after
+    assert covers(after, (0.05, 0.06), (0.5, 0.51)) == [True, False]
+
+
+def test_a_soft_shadow_is_dropped_and_a_nearly_solid_sign_is_kept():
+    gltf = Gltf()
+    x, y = np.mgrid[-1:1:64j, -1:1:64j]
+    blob = masked(0.45 * (1 - np.hypot(x, y)).clip(0), (0, 0, 0))
+    card(gltf, material(gltf, blob, alphaMode="BLEND", name="Shadow"))
+    card(gltf, material(gltf, masked(disc() * 0.85), alphaMode="BLEND", name="Sign"), z=5)
+    after = settled(gltf).after
+    assert names(after) == ["Sign"] and facing_areas(after).sum() == pytest.approx(0.503, abs=0.02)
+    assert after.materials[0].map(Slot.BASE_COLOR).picture.image.pixels[..., 1].min() > 140
+
+
+def test_rocco_next_blends_by_itself_but_transmits_nothing():
+    assert settled(framed((0, 0, 1, 0.4)), target="rocco-next").outcome.files == {}
+    gltf = framed((0.5, 0.5, 1, 1), extensions={TRANSMISSION: {"transmissionFactor": 1}})
+    gltf.extension(TRANSMISSION)
+    repaired = settled(gltf, target="rocco-next")
+    assert TRANSMISSION not in str(repaired.json)
+    assert repaired.after.materials[1].base_color == pytest.approx((0.5, 0, 0, 1), abs=0.01)
+
+
+def test_only_what_is_see_through_is_listed_as_glass():
+    gltf = framed((0, 0, 1, 0.4))
+    card(gltf, material(gltf, masked(disc()), alphaMode="BLEND", name="Leaf"), z=1)
+    card(gltf, material(gltf, color=(1, 1, 1, 0.97), alphaMode="BLEND", name="Body"), z=2)
+    assert glass_names(settled(gltf, target="web").before) == ("Window",)
