@@ -16,6 +16,7 @@ _MOST_TILES = 300_000  # under the triangles of one part
 _TILE_SLACK = 0.002
 _LEVELS = 16  # where vertex alpha varies, each triangle takes one of this many outlines
 _PROBES = 200
+_SLIVER = 4e-6  # a piece this thin beside its triangle has no area once its corners are stored
 _FAR = 1e9
 _CORNERS = np.array([[0.0, 0], [1, 0], [0, 1]])
 
@@ -97,8 +98,10 @@ class Stencil:
         solid, shapes, owners = self._overlap(layout, tolerance)
         triangles, shape_of = _triangulated(shapes)
         owners = owners[shape_of]
-        order = np.argsort(owners, kind="stable")
-        weights = _barycentric(triangles[order], layout.corners[owners[order]])
+        weights = _barycentric(triangles, layout.corners[owners])
+        real = np.flatnonzero(_doubled_areas(weights[..., 1:]) > _SLIVER * np.ptp(weights, axis=1).max(axis=1))
+        order = real[np.argsort(owners[real], kind="stable")]
+        weights, owners = weights[order], owners[order]
 
         broken = np.zeros(len(self._solid), bool)
         broken[layout.faces[~(solid & ~layout.faded)[layout.patch_of]]] = True
