@@ -6,7 +6,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from asset_studio.core.gltf.material import CLAMP, MIRROR, NEAREST, REPEAT, AlphaMode, Slot
-from tests.support.cards import GREEN, SQUARE, card, covers, disc, facing_areas, masked, material, one_card, thicket
+from tests.support.cards import (
+    GREEN,
+    SQUARE,
+    card,
+    covers,
+    disc,
+    facing_areas,
+    masked,
+    material,
+    one_card,
+    thicket,
+)
 from tests.support.gltf import Gltf
 from tests.support.repairs import Repaired, corners, swing
 
@@ -59,7 +70,9 @@ def test_vertex_alpha_draws_an_edge_with_or_without_a_texture():
 
 
 @pytest.mark.parametrize(
-    ("wrap", "solid"), [(REPEAT, "#.#.#."), (MIRROR, ".##..#"), (CLAMP, "###...")], ids=["repeat", "mirror", "clamp"]
+    ("wrap", "solid"),
+    [(REPEAT, "#.#.#."), (MIRROR, ".##..#"), (CLAMP, "###...")],
+    ids=["repeat", "mirror", "clamp"],
 )
 def test_a_tiled_mask_follows_its_wrap_mode(wrap, solid):
     after = cut(one_card(LEFT_HALF, look={"sampler": {"wrapS": wrap}}, uvs=SQUARE * 3 - 1)).after

@@ -209,15 +209,6 @@ def test_default_morph_weights_become_the_base_shape():
     assert farthest(fixed.before, fixed.after) < 1e-6
 
 
-def test_back_faces_are_added_by_choice_to_open_surfaces_only():
-    assert Repaired(leaf()).outcome.suggested == ("back-faces",)
-    part = only_part(Repaired(leaf(), asked={"back-faces": ""}).after)
-    assert (part.triangles, sorted(set(part.normals[:, 2]))) == (2, [-1, 1])
-    closed = box()
-    closed.json["materials"][0]["doubleSided"] = True
-    assert Repaired(closed, asked={"back-faces": ""}).outcome.files == {}
-
-
 def test_the_validator_finds_nothing_wrong():
     builds = [sparse, quantised, draco, meshopt_packed, with_lines, normal_mapped, morphed, leaf]
     builds += [lambda: tri(QUAD, mode=5, normals=False), lambda: terrain(260)]

@@ -41,7 +41,8 @@ def test_faint_glass_over_a_picture_is_dropped():
 
 
 @pytest.mark.parametrize(
-    ("value", "left"), [("Window:drop", 1), ("drop", 1), ("Win*:opaque,*:drop", 2), ("Window:opaque,Wi*dow*:drop", 2)]
+    ("value", "left"),
+    [("Window:drop", 1), ("drop", 1), ("Win*:opaque,*:drop", 2), ("Window:opaque,Wi*dow*:drop", 2)],
 )
 def test_the_user_chooses_and_the_closest_pattern_wins(value, left):
     assert len(settled(framed((0, 0, 1, 0.4)), value).after.parts) == left

@@ -312,6 +312,21 @@ def test_a_rest_pose_that_would_bend_the_clips_needs_lossy():
     assert Repaired(resting_bent(70, shared=True), lossy=True).outcome.applied == ("bake-rest-pose",)
 
 
+def test_a_rest_pose_far_from_the_bind_pose_is_forced_and_the_loss_named(monkeypatch):
+    def forced():
+        return Repaired(resting_bent(130, True), asked={"force-rest-pose": ""}, lossy=True)
+
+    fixed = forced()
+    assert fixed.outcome.applied == ("force-rest-pose",)
+    assert np.allclose(corners(fixed.before), corners(fixed.engine), atol=1e-5)
+    drift = farthest(fixed.before, fixed.after) / fixed.outcome.movement.size
+    assert drift == pytest.approx(fixed.outcome.movement.share, rel=0.1)
+    assert f"by up to {fixed.outcome.movement.share:.1%}" in fixed.outcome.losses[-1]
+    assert validator_errors(fixed.data) == [set()]
+    monkeypatch.setattr("asset_studio.repair.skinning.rest_pose._refit_weights", lambda *_: None)
+    assert drift < 0.9 * forced().outcome.movement.share
+
+
 def test_a_repair_that_never_settles_is_taken_back(monkeypatch):
     monkeypatch.setattr("asset_studio.repair.skinning.bind_pose.stand_up", lambda rig: True)
     fixed = Repaired(mixamo(), only=frozenset({"drop-unused-joints", "bake-bind-pose"}))

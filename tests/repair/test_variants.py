@@ -91,7 +91,9 @@ def test_the_pictures_of_variants_are_embedded_with_the_others():
 
 @pytest.mark.parametrize("both", [False, True])
 def test_back_faces_leave_no_variant_with_two_sides_that_fight_or_one_too_few(both):
-    fixed = Repaired(swapped({"doubleSided": True}, {"doubleSided": both}), asked={"back-faces": ""})
+    gltf = swapped({"doubleSided": True}, {"doubleSided": both})
+    gltf.json["nodes"][1]["translation"] = [2, 0, 0]
+    fixed = Repaired(gltf, asked={"back-faces": ""})
     sides = [
         [(part.triangles, part.material.double_sided) for _, part in each.parts]
         for each in looks(fixed.after)

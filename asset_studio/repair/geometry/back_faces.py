@@ -48,7 +48,9 @@ def add_back_faces(work: Work) -> Done | None:
         sheet.part.write(draft)
     losses = _make_one_sided(draft, [sheet.part.entry for sheet in wanted])
     if shared := [sheet.material for sheet in wanted if not own[sheet].all()]:
-        losses += (f"the shading of some backs of {named(shared)}: at the vertex limit they take their fronts'",)
+        losses += (
+            f"the shading of some backs of {named(shared)}: at the vertex limit they take their fronts'",
+        )
     triangles = plural(sum(len(faces) for faces, _ in wanted.values()), "triangle")
     message = f"Added back faces to {triangles} of {plural(len(wanted), 'part')}."
     return Done(message, losses, vertex_map(draft, numbers), lossy=True)

@@ -99,7 +99,9 @@ class Stencil:
         triangles, shape_of = _triangulated(shapes)
         owners = owners[shape_of]
         weights = _barycentric(triangles, layout.corners[owners])
-        real = np.flatnonzero(_doubled_areas(weights[..., 1:]) > _SLIVER * np.ptp(weights, axis=1).max(axis=1))
+        real = np.flatnonzero(
+            _doubled_areas(weights[..., 1:]) > _SLIVER * np.ptp(weights, axis=1).max(axis=1)
+        )
         order = real[np.argsort(owners[real], kind="stable")]
         weights, owners = weights[order], owners[order]
 
