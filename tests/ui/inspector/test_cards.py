@@ -1,0 +1,164 @@
+from PySide6.QtCore import QPoint, QRect
+from PySide6.QtWidgets import QLabel
+
+from asset_studio.project.catalogue import Status
+from asset_studio.ui.inspector.curing import UNDO
+from asset_studio.ui.preview.display import ViewMode
+from tests.support.games import walker
+from tests.support.gltf import Gltf, tri
+from tests.support.previews import drag, two_tiles
+
+
+def sheets(*colors, both_sides=False):
+    """Equal triangles side by side, each in a material of its own."""
+    gltf = Gltf()
+    for place, color in enumerate(colors):
+        surface = {"baseColorFactor": [*color, 1]}
+        material = gltf.add("materials", name=f"paint {place}", pbrMetallicRoughness=surface)
+        gltf.json["materials"][material]["doubleSided"] = both_sides
+        gltf.node(mesh=gltf.mesh(gltf.primitive(material=material)), translation=[2 * place, 0, 0])
+    return gltf.glb()
+
+
+RED, BLUE = (1, 0, 0), (0, 0, 1)
+FILES = {
+    "meshes/tiles.glb": two_tiles().glb(),
+    "meshes/flags.glb": sheets(RED, BLUE, both_sides=True),
+    "meshes/twins.glb": sheets(RED, RED),
+}
+
+
+def tried(studio, qtbot):
+    """The findings, once every repair on show has had its trial."""
+    findings = studio.inspector.header.findings
+    qtbot.waitUntil(lambda: all("Trying" not in card.trial.text() for card in findings.cards), timeout=60_000)
+    studio.settle()
+    return findings
+
+
+def test_a_cause_is_one_card_whose_button_repairs_at_once_and_can_be_undone(open_studio, qtbot):
+    studio = open_studio("tiles", FILES)
+    file, verdict = studio.assets / "meshes/tiles.glb", studio.inspector.header.verdict
+    (card,) = tried(studio, qtbot).cards
+    # One of two equal triangles has the other's colour.
+    assert (verdict.text(), card.share.text()) == ("looks wrong · 50%", "50%")
+    assert studio.project.catalogue.verdict("tiles").notes[0] in card.engine_line.text()
+    assert card.trial.text() == "From 50% different to 0%."
+    assert file.read_bytes() == FILES["meshes/tiles.glb"]
+
+    card.button.click()
+    studio.settle()
+    assert verdict.text() == "fine" and studio.display.mode is ViewMode.SPLIT
+    banner = studio.window.view.banners.shown[UNDO]
+    assert "0% looks different in the engine; before, 50% did" in banner.findChild(QLabel).text()
+    banner.findChild(type(card.button)).click()
+    studio.settle()
+    assert file.read_bytes() == FILES["meshes/tiles.glb"] and verdict.text() == "looks wrong · 50%"
+
+
+def test_several_causes_go_worst_first_and_share_one_button(open_studio, qtbot):
+    studio = open_studio("flags", FILES)
+    findings = tried(studio, qtbot)
+    # Every back is lost, and one of the two fronts has the wrong colour.
+    assert [card.content.concern.code for card in findings.cards] == ["look:back-faces", "look:one-material"]
+    assert findings.cards[0].loss.text().startswith("Lossy") == bool(
+        findings.curing.cures[findings.cards[0].content.goal].outcome.losses
+    )
+    for unfolded in (False, True):
+        findings.more.setChecked(unfolded)
+        qtbot.wait(20)
+        assert findings.cards[0].visibleRegion().boundingRect() == findings.cards[0].rect()
+        for button in (findings.more, findings.make_right, findings.cards[0].button):
+            assert button.visibleRegion().boundingRect().width() >= button.sizeHint().width()
+        footer = QRect(findings.more.mapToGlobal(QPoint()), findings.more.size())
+        for card in findings.cards:
+            assert not card.visibleRegion().translated(card.mapToGlobal(QPoint())).intersects(footer)
+    findings.make_right.click()
+    studio.settle()
+    assert studio.project.catalogue.status("flags") is Status.FINE
+    assert not findings.make_right.isVisible()
+
+
+def test_a_button_is_offered_only_where_the_repair_works(open_studio, qtbot):
+    lost = tri()
+    image = lost.add("images", uri="gone.png")
+    texture = {"baseColorTexture": {"index": lost.add("textures", source=image)}}
+    material = lost.add("materials", pbrMetallicRoughness=texture)
+    lost.json["meshes"][0]["primitives"][0]["material"] = material
+    studio = open_studio("lost", {"meshes/lost.glb": lost.glb(), "meshes/Loud.GLB": walker().glb()})
+    studio.inspector.header.findings.more.setChecked(True)
+    card = tried(studio, qtbot).cards[0]
+    assert card.button.isHidden() and "gone.png" in card.trial.text()
+
+    studio.select("trea")
+    (card,) = tried(studio, qtbot).cards
+    assert 'Did you mean "tree"?' in card.remedy.text() and card.remedy.isVisible()
+    studio.select("broken")
+    card = tried(studio, qtbot).cards[0]
+    assert card.message.text() == "the file is not a .glb" and card.button.isHidden()
+
+    for name, after in (("flat", "flat"), ("meshes/Loud.GLB", "Loud")):
+        studio.select(name)
+        tried(studio, qtbot).cards[0].button.click()
+        studio.settle()
+        assert studio.workspace.selection.current == after
+        assert studio.project.catalogue.status(after) is Status.FINE
+
+
+def test_a_file_that_changed_since_the_trial_is_tried_again(open_studio, qtbot):
+    studio = open_studio("tiles", FILES)
+    tried(studio, qtbot)
+    studio.write("meshes/tiles.glb", sheets(RED, BLUE, BLUE, BLUE))
+    (card,) = tried(studio, qtbot).cards
+    assert card.trial.text() == "From 75% different to 0%."
+
+
+def test_a_harmless_finding_is_folded_away_and_can_be_dismissed(open_studio, open_window):
+    studio = open_studio("twins", {"meshes/twins.glb": FILES["meshes/twins.glb"]})
+    findings = studio.inspector.header.findings
+    (card,) = findings.cards
+    assert studio.inspector.header.verdict.text() == "fine"
+    assert not card.isVisible() and findings.more.text() == "Show 1 harmless finding"
+    assert all(group.severity == "fails" for group in studio.window.view.rehearsal.problems.model.groups)
+    findings.more.click()
+    card.dismiss.click()
+    assert findings.isHidden()
+
+    studio.window.close_now()
+    findings = open_window(studio.assets.parent, select="twins").view.inspector.header.findings
+    assert findings.cards == []
+    findings.dismissed.restore_action.trigger()
+    assert len(findings.cards) == 1
+
+
+def test_only_a_mesh_that_looks_wrong_opens_in_split(open_studio):
+    studio = open_studio("tiles", FILES)
+
+    def mode_of(name):
+        studio.select(name)
+        return studio.display.mode
+
+    assert studio.display.mode is ViewMode.SPLIT and len(studio.viewport.scene.sides) == 2
+    assert (mode_of("crate"), mode_of("tiles")) == (ViewMode.AUTHORED, ViewMode.SPLIT)
+    studio.display.modes[ViewMode.ENGINE].trigger()
+    assert [mode_of(name) for name in ("crate", "flags", "tiles")] == [
+        ViewMode.AUTHORED,
+        ViewMode.SPLIT,
+        ViewMode.ENGINE,
+    ]
+
+
+def test_a_look_that_comes_late_does_not_split_a_view_that_the_user_has_moved(open_studio):
+    studio = open_studio("tiles", FILES)
+    catalogue = studio.project.catalogue
+    verdict, look = catalogue.verdict("tiles"), catalogue.look("tiles")
+    for moved, mode in ((False, ViewMode.SPLIT), (True, ViewMode.AUTHORED)):
+        studio.select("crate")
+        catalogue.follow_disk(catalogue.scan, ["tiles"])
+        catalogue.record({"tiles": verdict})
+        studio.select("tiles")
+        assert studio.inspector.header.verdict.text() == "loads · measuring…"
+        if moved:
+            drag(studio.viewport, (40, 0))
+        catalogue.record({}, looks={"tiles": look})
+        assert studio.display.mode is mode
