@@ -71,7 +71,7 @@ def run(args: argparse.Namespace) -> int:
     if not args.dry_run:
         project.store.check_writable()
     with progress_bar() as progress:
-        plan = plan_fix(project, assets, request, progress)
+        plan = plan_fix(project, assets, request, progress, chosen=bool(args.names))
     if plan.changed and not args.dry_run:
         stage_fix(project, plan).apply()
     # A file that the engine ignores is no asset, unless it was asked for.
@@ -80,7 +80,7 @@ def run(args: argparse.Namespace) -> int:
         print_json({"assets": [outcome_json(outcome, outcome.asset.name) for outcome in plan.outcomes]})
     else:
         _print_plan(plan, failing, args.dry_run, named=bool(args.names))
-    return int(failing > 0)
+    return int(failing > 0 or bool(plan.failed))
 
 
 def outcome_json(outcome: Outcome, name: str) -> dict[str, object]:

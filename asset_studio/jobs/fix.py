@@ -1,40 +1,24 @@
 """Repairs a game's assets: plan without writing, then write through the store of originals."""
 
-import os
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
 from asset_studio.core.errors import AssetError
-from asset_studio.core.text import plural
+from asset_studio.jobs.build import Plan as Plan
+from asset_studio.jobs.build import build_job, plan, stage, status_of
+from asset_studio.jobs.making import BuildJob, Made, make
 from asset_studio.jobs.progress import Progress
+from asset_studio.jobs.workers.running import Runner, run_here
 from asset_studio.project.project import Project
-from asset_studio.project.store.originals import Change, Delete, FileEdit, Move, Write
-from asset_studio.project.store.swap import ABSENT, digest
-from asset_studio.repair.outcome import Outcome, Remark
+from asset_studio.project.recipes.steps import merge_requests, suited
+from asset_studio.project.store.originals import FileEdit
 from asset_studio.repair.pipeline import listed_name, repair
 from asset_studio.repair.registry import offers_for_ignored
 from asset_studio.repair.request import Request
 from asset_studio.targets.verdict import Asset
 
 ACTION = "fix"
-_MOST_THREADS = 4  # codecs and array work release the interpreter, but each holds whole pictures
-
-
-@dataclass(frozen=True, slots=True)
-class Plan:
-    """What repairing some assets would do. Nothing is written yet."""
-
-    outcomes: tuple[Outcome, ...]
-
-    @property
-    def changed(self) -> tuple[Outcome, ...]:
-        return tuple(outcome for outcome in self.outcomes if outcome.files)
-
-    @property
-    def label(self) -> str:
-        changed = self.changed
-        return f"Repair {changed[0].original.name if len(changed) == 1 else plural(len(changed), 'asset')}"
 
 
 def find_assets(project: Project, names: Sequence[str] = ()) -> list[Asset]:
@@ -49,8 +33,18 @@ def find_assets(project: Project, names: Sequence[str] = ()) -> list[Asset]:
     by_path = {asset.path: asset for asset in catalogue.assets}
     found = {name: catalogue.get(name) or by_path.get(name) for name in names}
     if unknown := next((name for name, asset in found.items() if asset is None), None):
-        raise _unknown(project, unknown)
+        raise unknown_name(project, unknown)
     return list(dict.fromkeys(asset for asset in found.values() if asset))
+
+
+def fix_job(project: Project, asset: Asset, request: Request) -> BuildJob:
+    """With `request` merged into the asset's recipe. It reads files: not for the GUI thread."""
+    status, request = status_of(project, asset), suited(request, asset.kind)
+    if status.fault:
+        return build_job(project, status)
+    return build_job(
+        project, status, merge_requests(status.recipe.request, request) if status.recipe else request
+    )
 
 
 def plan_fix(
@@ -58,57 +52,33 @@ def plan_fix(
     assets: Sequence[Asset],
     request: Request,
     progress: Progress | None = None,
-    repairer: Callable[..., Outcome] = repair,
+    run: Runner = run_here,
+    chosen: bool = True,
 ) -> Plan:
-    """It writes nothing, and blocks."""
-    progress = progress or Progress()
-    root, target = project.assets, project.target
-    outcomes = []
-    taken: set[str] = set()
-    progress.start(len(assets), "Repairing")
-    pool = ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1), "repair")
-    try:
-        for outcome in pool.map(lambda asset: repairer(root, asset, target, request), assets):
-            progress.check()
-            # x.mp3 and x.flac would both become the sound x.
-            outcomes.append(_left_for_clash(outcome) if outcome.asset.name in taken else outcome)
-            taken.add(outcome.asset.name)
-            progress.advance(outcome.original.name)
-    finally:
-        pool.shutdown(cancel_futures=True)
-    return Plan(tuple(outcomes))
+    """It writes nothing, and blocks. Unless they were `chosen`, assets that stay the same get no recipe."""
+    jobs = [fix_job(project, asset, request) for asset in assets]
+    return plan(jobs, "Repair", progress, run, partial(_fix, chosen))
 
 
 def stage_fix(project: Project, plan: Plan) -> FileEdit:
     """For a plan that changes something. A file that was changed since it was planned is refused."""
-    return project.store.edit(
-        ACTION, plan.label, (each for outcome in plan.changed for each in _changes(project, outcome))
-    )
+    return stage(project, plan, ACTION)
 
 
-def _changes(project: Project, outcome: Outcome) -> Iterator[Change]:
-    removed = {path.casefold(): path for path, data in outcome.files.items() if data is None}
-    for path, data in outcome.files.items():
-        if data is None:
-            continue
-        twin = removed.get(path.casefold())
-        if twin and project.assets.source.stamp(path):
-            # On a disk that ignores letter case, x.GLB and x.glb are one file: removing one would lose both.
-            del removed[path.casefold()]
-            old = outcome.replaced[twin]
-            yield Move(twin, path) if data == old else Write(twin, data, digest(old or b""))
-        else:
-            old = outcome.replaced[path]
-            yield Write(path, data, ABSENT if old is None else digest(old))
-    yield from map(Delete, removed.values())
+def _fix(chosen: bool, job: BuildJob) -> Made:
+    status = job.status
+    if status.recipe and not status.is_stale and job.request.steps == status.recipe.steps:
+        # Its steps are made, so its source matters only if there is more to repair.
+        allowed = tuple(step for step in job.request.steps if not step.repair.is_step)
+        if job.request == status.recipe.request or not (chosen or job.request.only):
+            outcome = repair(job.assets, status.asset, job.target, replace(job.request, steps=allowed))
+            if not outcome.files:
+                return Made.of(outcome, status)
+    made = make(job)
+    return made if chosen or made.files or status.recipe else replace(made, recipe=None, sources={})
 
 
-def _left_for_clash(outcome: Outcome) -> Outcome:
-    why = Remark("exists", f'Another file becomes "{outcome.asset.name}". Delete or rename one of the two.')
-    return Outcome(outcome.original, outcome.original, outcome.before, outcome.before, unrepaired=(why,))
-
-
-def _unknown(project: Project, name: str) -> AssetError:
+def unknown_name(project: Project, name: str) -> AssetError:
     from rapidfuzz import process, utils
 
     names = [asset.name for asset in (*project.catalogue.assets, *project.catalogue.ignored)]

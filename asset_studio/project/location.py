@@ -10,6 +10,7 @@ from asset_studio.core.sources import FolderSource, ZipSource, is_url, open_sour
 
 ASSETS = "assets"
 PACKS_FILE = "packs.toml"
+RECIPES_FILE = "assets.toml"
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +24,10 @@ class Location:
     """None for a zip or a URL, which are read-only."""
     packs_file: Path | None
     title: str
+
+    @property
+    def recipes_file(self) -> Path | None:
+        return self.game and self.game / RECIPES_FILE
 
     @property
     def address(self) -> str:
@@ -80,7 +85,7 @@ def locate_any(given: str, packs: str | None = None) -> tuple[Location, str | No
     path = Path(given)
     if is_url(given) or not isinstance(open_source(given), FolderSource) or not _is_file(path):
         return locate(given, packs), None
-    if path.name == PACKS_FILE:
+    if path.name in (PACKS_FILE, RECIPES_FILE):
         return locate(path.parent, packs), None
     root, inside = root_of_file(path)
     location = locate(root, packs)

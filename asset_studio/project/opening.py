@@ -28,6 +28,7 @@ def open_game(
         return open_sample(packs, target, select)
     location, file = locate_any(given, packs)
     project = Project(location, target, _LOCK_WAIT_SECONDS)
+    _ = project.recipes  # read here, and not on the GUI thread
     return Opening(project, select or (project.name_of(file) if file else None))
 
 

@@ -14,6 +14,8 @@ from asset_studio.project.rehearsal.live import Rehearsal
 from asset_studio.targets.registry import get_target
 
 if TYPE_CHECKING:
+    from asset_studio.project.recipes.document import RecipeDocument
+    from asset_studio.project.recipes.status import Surveyor
     from asset_studio.project.store.originals import Store
 
 
@@ -42,7 +44,22 @@ class Project:
     def store(self) -> "Store":
         from asset_studio.project.store.originals import Store
 
-        return Store(self.location, self.packs.lock, [self.packs])
+        return Store(self.location, self.packs.lock, [self.packs, self.recipes])
+
+    @cached_property
+    def recipes(self) -> "RecipeDocument":
+        """assets.toml, which is read on first use."""
+        from asset_studio.project.recipes.document import RecipeDocument
+
+        return RecipeDocument(self.location.recipes_file, self.packs.lock)
+
+    @cached_property
+    def surveyor(self) -> "Surveyor | None":
+        """None for a zip or a URL, which have no recipes."""
+        from asset_studio.project.recipes.status import Surveyor
+
+        game, assets = self.location.game, self.location.assets_folder
+        return Surveyor(game, assets) if game and assets else None
 
     def set_target(self, name: str) -> None:
         """Looks at the game as another engine would, and leaves the packs as they are."""

@@ -1,8 +1,9 @@
 """Imports many candidates as one step that can be undone."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
+from pathlib import Path
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.text import plural
@@ -11,15 +12,19 @@ from asset_studio.formats.table import format_of, suffix_of
 from asset_studio.jobs.importing.candidate import Conversion
 from asset_studio.jobs.importing.conversion import Converted, convert, obstacle, refusal
 from asset_studio.jobs.importing.destination import Destination, OnClash, Placement
+from asset_studio.jobs.importing.recording import source_of
+from asset_studio.jobs.making import recorded
 from asset_studio.jobs.progress import Progress
 from asset_studio.project.packs.state import PackSet
 from asset_studio.project.project import Project
-from asset_studio.project.store.file_actions import with_packs
-from asset_studio.project.store.originals import Change, Delete, FileEdit, Write
+from asset_studio.project.recipes.recipe import Recipe, RecipeBook
+from asset_studio.project.recipes.steps import merge_requests
+from asset_studio.project.store.file_actions import with_packs, with_recipes
+from asset_studio.project.store.originals import Change, Delete, FileEdit, KeepSource, Write
 from asset_studio.project.store.swap import ABSENT
 from asset_studio.repair.outcome import Outcome
 from asset_studio.targets.target import Target
-from asset_studio.targets.verdict import Kind
+from asset_studio.targets.verdict import Asset, Kind
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +50,8 @@ class ImportResult:
     request: ImportRequest
     placement: Placement
     outcome: Outcome
+    recipe: Recipe | None = None
+    """None if it needs none."""
 
     @property
     def imported(self) -> bool:
@@ -99,6 +106,9 @@ def stage_import(
     project.store.check_writable()
     if pack and project.packs.error:
         raise project.packs.error
+    book = project.recipes.require_readable()
+    found: dict[str, Recipe] = {}
+    wanted: dict[str, Recipe] = {}
     progress, target = progress or Progress(), project.target
     destination = Destination(target.scan(project.assets), target.naming)
     results: list[ImportResult] = []
@@ -108,6 +118,7 @@ def stage_import(
         progress.start(len(requests), "Importing")
         for request in requests:
             progress.check()
+            request = _with_earlier_steps(request, destination, book)
             placement, converted = _settle(request, destination, target, converter)
             results.append(ImportResult(request, placement, converted.outcome))
             if results[-1].imported:
@@ -115,6 +126,14 @@ def stage_import(
                 added.extend(
                     name for name in placement.pack_names if pack not in project.packs.state.holders(name)
                 )
+                asset = converted.outcome.asset
+                key, old = book.key_of(asset), book.of(asset)
+                recipe, sources = _recipe(project, request.conversion, placement, converted, old)
+                if recipe or old:
+                    found[key] = old
+                    wanted.update({key: Recipe(), asset.name: replace(recipe, extras=old.extras)})
+                    results[-1] = replace(results[-1], recipe=recipe or None)
+                yield from (KeepSource(*each) for each in sources.items())
                 yield from _changes(placement, converted, request.conversion.kind)
             progress.advance(placement.name)
         progress.check()
@@ -124,7 +143,32 @@ def stage_import(
         return Batch(results, None, pack)
     label = f"Import {results[-1].placement.name}{' and others' if len(requests) > len(results) else ''}"
     files = project.store.edit("import", label, chain([first], pending), {pack: added} if pack else None)
-    return Batch(results, files, pack)
+    return Batch(results, with_recipes(project, files, found, wanted), pack)
+
+
+def _with_earlier_steps(request: ImportRequest, destination: Destination, book: RecipeBook) -> ImportRequest:
+    """A file that replaces an asset is its new source, and gets its steps."""
+    conversion, placement = request.conversion, request.placement(destination)
+    old = (
+        book.of(Asset(placement.name, conversion.kind, placement.replaces[0])) if placement.replaces else None
+    )
+    if not old or not old.steps:
+        return request
+    merged = merge_requests(old.request, conversion.request)
+    return replace(
+        request, conversion=replace(conversion, lossy=merged.lossy, steps=merged.steps, only=merged.only)
+    )
+
+
+def _recipe(
+    project: Project, conversion: Conversion, placement: Placement, converted: Converted, old: Recipe
+) -> tuple[Recipe, Mapping[str, bytes]]:
+    """And what the store is to keep for it."""
+    game, root = project.location.game or Path(), project.location.assets_folder or Path()
+    files = {placement.base + tail: data for tail, data in converted.files.items()}
+    overwritten = {(root / path).resolve() for path in (*files, *placement.replaces)}
+    recipe, sources = source_of(game, conversion, converted, overwritten)
+    return recipe and recorded(recipe, old, converted.outcome.asset.path, files), sources
 
 
 def _settle(

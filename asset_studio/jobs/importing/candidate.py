@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.sources import Source
+from asset_studio.repair.request import RecipeStep, Request
 from asset_studio.repair.sky.make import SkyOptions
 from asset_studio.targets.verdict import Kind
 
@@ -38,3 +39,10 @@ class Conversion:
     kind: Kind
     lossy: bool = False
     sky: SkyOptions = field(default_factory=SkyOptions)
+    steps: tuple[RecipeStep, ...] = ()
+    """Those that are for another kind of asset are passed over."""
+    only: frozenset[str] = frozenset()
+
+    @property
+    def request(self) -> Request:
+        return Request(self.lossy, self.steps, self.only)

@@ -14,11 +14,15 @@ from asset_studio.formats.gltf_pictures import with_png_textures
 from asset_studio.formats.load import CONVERTED_SUFFIX, read_for_games, read_image
 from asset_studio.formats.reading import InputFile
 from asset_studio.formats.table import format_of, readable_kind, suffix_of
+from asset_studio.jobs.cache.stamps import RecordingSource
 from asset_studio.jobs.importing.candidate import Conversion
 from asset_studio.project.file_names import safe_stem, stem_fault
+from asset_studio.project.recipes.marks import file_hash, stamped
+from asset_studio.project.recipes.recipe import Recipe
+from asset_studio.project.recipes.steps import as_run, failed_steps, suited
 from asset_studio.repair.outcome import Outcome, Remark
 from asset_studio.repair.overlay import OverlaySource
-from asset_studio.repair.pipeline import repair_download
+from asset_studio.repair.pipeline import repair, repair_download
 from asset_studio.repair.request import Request
 from asset_studio.repair.sky.make import make_sky
 from asset_studio.targets.target import Target
@@ -33,6 +37,14 @@ class Converted:
     """The report. It holds no bytes."""
     files: Mapping[str, bytes] = field(default_factory=dict, repr=False)
     """By what follows the asset's stem in its path: ".glb", or "/px.png" and the other five."""
+    paths: tuple[str, ...] = ()
+    """What it was made from: the candidate's files, or a copy in another format."""
+    inputs: Mapping[str, str] = field(default_factory=dict)
+    """The hash of each file that was read, side files too."""
+    recipe: Recipe = field(default_factory=Recipe)
+    """What was done, without the source."""
+    is_source: bool = False
+    """It is the download's own file, byte for byte."""
 
 
 def obstacle(conversion: Conversion, target: Target) -> AssetError | None:
@@ -40,16 +52,16 @@ def obstacle(conversion: Conversion, target: Target) -> AssetError | None:
     return conversion.candidate.problem or target.naming.why_unloadable(conversion.kind)
 
 
-def convert(conversion: Conversion, target: Target) -> Converted:
+def convert(conversion: Conversion, target: Target, stamp: bool = True) -> Converted:
     """Never raises for a bad file: the outcome's verdict says what is wrong."""
     if error := obstacle(conversion, target):
         return Converted(refusal(conversion, error))
-    best = _attempt(conversion, target)
+    best = _attempt(conversion, target, stamp)
     if best.outcome.after.loads or best.outcome.skipped:
         return best
     candidate = conversion.candidate
     for path in filter(readable_kind, candidate.copies):
-        other = _attempt(replace(conversion, candidate=replace(candidate, paths=(path,))), target)
+        other = _attempt(replace(conversion, candidate=replace(candidate, paths=(path,))), target, stamp)
         if other.outcome.after.loads:
             reason = best.outcome.after.reason
             why = f'It comes from "{path}", as "{candidate.paths[0]}" cannot be used: {reason}.'
@@ -57,12 +69,29 @@ def convert(conversion: Conversion, target: Target) -> Converted:
     return best
 
 
-def _attempt(conversion: Conversion, target: Target) -> Converted:
+def _attempt(conversion: Conversion, target: Target, stamp: bool) -> Converted:
+    paths, read = conversion.candidate.paths, RecordingSource(conversion.candidate.source)
+    recorded = replace(conversion, candidate=replace(conversion.candidate, source=read))
     try:
-        with naming(conversion.candidate.paths[0]):
-            return _sky(conversion, target) if conversion.kind is Kind.SKY else _file(conversion, target)
+        with naming(paths[0]):
+            request = suited(conversion.request, conversion.kind)
+            converted = (_sky if conversion.kind is Kind.SKY else _file)(recorded, target, as_run(request))
     except AssetError as error:
         return Converted(refusal(conversion, error))
+    failed = dict(failed_steps(request, converted.outcome))
+    request = replace(request, steps=tuple(step for step in request.steps if step not in failed))
+    recipe = Recipe(target=target.name).with_request(request)
+    if conversion.kind is Kind.SKY:
+        sky = conversion.sky
+        recipe = replace(recipe, exposure=sky.exposure, heading=sky.heading, size=sky.size or 0)
+    elif format_of(paths[0]).holds_light:
+        recipe = replace(recipe, exposure=conversion.sky.exposure)
+    files = converted.files
+    is_source = list(files.values()) == [read.contents.get(path) for path in paths]
+    if stamp and not is_source:
+        files = stamped(files, recipe.hash, bool(recipe.steps))
+    inputs = {posixpath.normpath(path): file_hash(path, data) for path, data in sorted(read.contents.items())}
+    return Converted(converted.outcome, files, paths, inputs, recipe, is_source)
 
 
 def refusal(conversion: Conversion, error: AssetError) -> Outcome:
@@ -76,9 +105,9 @@ def _asset(conversion: Conversion) -> Asset:
     return Asset(conversion.candidate.stem, conversion.kind, conversion.candidate.paths[0])
 
 
-def _file(conversion: Conversion, target: Target) -> Converted:
+def _file(conversion: Conversion, target: Target, request: Request) -> Converted:
     source, path, changes, losses = _for_games(conversion)
-    outcome = repair_download(Assets(source), path, conversion.kind, target, Request(lossy=conversion.lossy))
+    outcome = repair_download(Assets(source), path, conversion.kind, target, request)
     files = {} if outcome.data is None else {suffix_of(outcome.asset.path): outcome.data}
     changes += (each for each in outcome.changes if each.code != "set-suffix")  # it is renamed anyway
     if twins := conversion.candidate.twins:
@@ -122,7 +151,7 @@ def _guesses(notes: Iterable[str]) -> list[Remark]:
     return [Remark("conversion-guess", note) for note in notes]
 
 
-def _sky(conversion: Conversion, target: Target) -> Converted:
+def _sky(conversion: Conversion, target: Target, request: Request) -> Converted:
     candidate = conversion.candidate
     # Light is exposed as it is read, while what is brighter than white is still there.
     is_light, options = all(format_of(path).holds_light for path in candidate.paths), conversion.sky
@@ -131,8 +160,11 @@ def _sky(conversion: Conversion, target: Target) -> Converted:
     sky = make_sky([image.pixels for image, _ in pictures], options, conversion.lossy)
     files = {f"/{face}.png": data for face, data in sky.faces.items()}
     root = Assets(MemorySource({f"sky/new{tail}": data for tail, data in files.items()}))
-    verdict = target.judge(root, Asset("sky/new", Kind.SKY, "sky/new"))
-    unrepaired = []
+    new = Asset("sky/new", Kind.SKY, "sky/new")
+    verdict = target.judge(root, new)
+    stepped = repair(root, new, target, request) if request.steps else Outcome(new, new, verdict, verdict)
+    files |= {path.removeprefix(new.path): data for path, data in stepped.files.items() if data}
+    unrepaired = list(stepped.unrepaired)
     if sky.bad_seams:
         edges = ", ".join(f"{first} and {second}" for first, second in sky.bad_seams)
         message = (
@@ -141,10 +173,9 @@ def _sky(conversion: Conversion, target: Target) -> Converted:
         unrepaired.append(Remark("sky-seams", message))
     notes = dict.fromkeys(note for _, reading in pictures for note in reading.notes)
     changes = (*_guesses(notes), *(Remark(code, message) for code, message in sky.changes.items()))
+    changes += stepped.changes
     asset = _asset(conversion)
     losses = tuple(dict.fromkeys(loss for _, reading in pictures for loss in reading.losses))
     losses += ("Loses the transparency, as a sky is opaque.",) * sky.had_alpha
-    return Converted(
-        Outcome(asset, asset, verdict, verdict, changes=changes, losses=losses, unrepaired=tuple(unrepaired)),
-        files,
-    )
+    outcome = Outcome(asset, asset, verdict, stepped.after, changes=changes, losses=losses + stepped.losses)
+    return Converted(replace(outcome, unrepaired=tuple(unrepaired)), files)

@@ -29,6 +29,8 @@ class Trial:
     asset: Asset
     """Under `root`: the result, or the download's own file if there is none."""
     tails: tuple[str, ...] = ()
+    converted: Converted | None = None
+    """Without its files."""
 
 
 class Trials:
@@ -49,10 +51,10 @@ class Trials:
 
     def convert(self, conversion: Conversion, target: Target, run: Runner) -> Converted:
         """As `conversion.convert`, without doing again what a trial did."""
-        if (trial := self._made.get(conversion)) and trial.tails:
+        if (trial := self._made.get(conversion)) and trial.converted:
             with suppress(AssetError):
                 files = {tail: read_file(Path(trial.root, f"new{tail}")) for tail in trial.tails}
-                return Converted(trial.outcome, files)
+                return replace(trial.converted, files=files)
         return _convert(conversion, target, run)
 
     def failed(self, conversion: Conversion, error: AssetError) -> Trial:
@@ -72,7 +74,8 @@ class Trials:
                 for tail, data in converted.files.items():
                     (root / f"new{tail}").write_bytes(data)
                 path = "new" if conversion.kind is Kind.SKY else f"new{tails[0]}"
-                return Trial(converted.outcome, str(root), Asset(path, conversion.kind, path), tails)
+                asset = Asset(path, conversion.kind, path)
+                return Trial(converted.outcome, str(root), asset, tails, replace(converted, files={}))
         path = conversion.candidate.paths[0]
         kind = Kind.IMAGE if conversion.kind is Kind.SKY else conversion.kind
         return Trial(converted.outcome, conversion.candidate.source.root, Asset(path, kind, path))

@@ -3,7 +3,8 @@
 import json
 import re
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date, time
 
 ONE_LINE_STRING = r""""(?:\\.|[^"\\])*+"|'[^']*+'"""
 BARE_KEY = r"[A-Za-z0-9_-]+"
@@ -12,14 +13,21 @@ _LONG_STRING = r'''"""(?:\\.|[^\\])*?"{3,5}|''' + r"""'''.*?'{3,5}"""
 _TOKEN = re.compile(rf"""{_LONG_STRING}|{ONE_LINE_STRING}|#[^\n]*|[^"'#\[\]{{}},\s]+|.""", re.DOTALL)
 _PLAIN_STRING = re.compile(r'"[^"\\]*"')
 
-Value = str | int | Sequence["Value"]
+Value = str | int | float | date | time | Sequence["Value"] | Mapping[str, "Value"]
 
 
 def spell(value: Value) -> str:
     if isinstance(value, str):
         # JSON's escapes are TOML's too, but JSON leaves DEL bare.
         return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
-    return str(value) if isinstance(value, int) else f"[{', '.join(map(spell, value))}]"
+    if isinstance(value, int | float):
+        return str(value).lower()  # True is an int
+    if isinstance(value, date | time):
+        return value.isoformat()
+    if isinstance(value, Mapping):
+        pairs = ", ".join(f"{spell_key(key)} = {spell(each)}" for key, each in value.items())
+        return f"{{ {pairs} }}" if pairs else "{}"
+    return f"[{', '.join(map(spell, value))}]"
 
 
 def spell_key(key: str) -> str:

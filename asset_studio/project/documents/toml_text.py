@@ -234,7 +234,7 @@ def _value_end(text: str, start: int) -> int:
 
 
 def _respell(value: Value, old: str) -> str:
-    return spell(value) if isinstance(value, str | int) else spell_list(value, old)
+    return spell_list(value, old) if isinstance(value, list | tuple) else spell(value)
 
 
 def _spell_path(path: KeyPath) -> str:

@@ -1,7 +1,7 @@
 """Renaming and deleting assets, and laying out a new game. Each goes through the store."""
 
 import posixpath
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -14,6 +14,7 @@ from asset_studio.project.documents.revision import Revision
 from asset_studio.project.file_names import name_key, stem_fault
 from asset_studio.project.packs.state import PackSet
 from asset_studio.project.project import Project
+from asset_studio.project.recipes.recipe import Recipe, RecipeBook
 from asset_studio.project.store.originals import Delete, FileEdit, MakeFolder, Move
 from asset_studio.targets.bookkeeping import is_bookkeeping
 from asset_studio.targets.verdict import Asset, Kind
@@ -48,18 +49,28 @@ def rename_fault(project: Project, asset: Asset, stem: str) -> str | None:
 
 
 def stage_rename(project: Project, asset: Asset, stem: str) -> FileEdit:
-    """The packs follow."""
+    """The packs and the recipe follow."""
     if fault := rename_fault(project, asset, stem):
         raise AssetError("bad-name", fault, "Choose another name.", asset.path)
     new = renamed(asset, stem)
     label = f"Rename {asset.name} to {new.name}"
+    book = project.recipes.require_readable()
     edit = project.store.edit("rename", label, [Move(asset.path, new.path)], renamed=[(asset.name, new.name)])
+    key, recipe = book.key_of(asset), book.of(asset)
+    if key in book.entries or new.name in book.entries:
+        edit = with_recipes(
+            project, edit, {key: recipe}, {key: Recipe(), new.name: recipe.moved_to(new.path)}
+        )
     return with_packs(project, edit, lambda state: state.rename_asset(asset.name, new.name))
 
 
 def stage_delete(project: Project, assets: Sequence[Asset], from_packs: bool = False) -> FileEdit:
     label = f"Delete {assets[0].name if len(assets) == 1 else plural(len(assets), 'asset')}"
+    book = project.recipes.require_readable()
     edit = project.store.edit("delete", label, [Delete(asset.path) for asset in assets])
+    edit = with_recipes(
+        project, edit, {}, {key: Recipe() for key in map(book.key_of, assets) if key in book.entries}
+    )
     names = {asset.name for asset in assets}
     return with_packs(project, edit, lambda state: state.remove_assets(names)) if from_packs else edit
 
@@ -67,6 +78,26 @@ def stage_delete(project: Project, assets: Sequence[Asset], from_packs: bool = F
 def with_packs(project: Project, files: FileEdit, change: Callable[[PackSet], PackSet]) -> FileEdit:
     """One step that changes the files, and makes `change` in packs.toml as it is by then."""
     return files.along_with(Revision(project.packs, change))
+
+
+def with_recipes(
+    project: Project, files: FileEdit, found: Mapping[str, Recipe], wanted: Mapping[str, Recipe]
+) -> FileEdit:
+    """One step that changes the files and sets the `wanted` entries, if those `found` still stand."""
+
+    def change(book: RecipeBook) -> RecipeBook:
+        for key, recipe in found.items():
+            now = book.entries.get(key, Recipe())
+            if replace(now, extras={}) != replace(recipe, extras={}):
+                cause = f'the recipe of "{key}" was changed meanwhile, so nothing was written'
+                raise AssetError("changed", cause, "Try again.", str(project.recipes.path))
+        # Tags that were typed meanwhile stay.
+        typed = {key: book.entries[key].extras for key in wanted if key in book.entries and wanted[key]}
+        return book.updated(
+            {key: replace(each, extras=typed.get(key, each.extras)) for key, each in wanted.items()}
+        )
+
+    return files.along_with(Revision(project.recipes, change)) if wanted else files
 
 
 def take_back(project: Project, action: str | None = None) -> FileEdit | None:

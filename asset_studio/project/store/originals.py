@@ -21,6 +21,7 @@ from asset_studio.project.store.phases import Phase, phase_of
 from asset_studio.project.store.swap import ABSENT, FOLDER, digest, fingerprint
 from asset_studio.project.store.transaction import (
     FORMAT,
+    KEPT,
     DocumentVersion,
     Transaction,
     TransactionRecord,
@@ -40,6 +41,17 @@ class Write:
     data: bytes
     expect: str | None = None
     """`digest` of the bytes that `data` was made from, or `ABSENT` for a file that must be new."""
+    in_game: bool = False
+    """The path is under the game folder instead."""
+
+
+@dataclass(frozen=True, slots=True)
+class KeepSource:
+    """A file for the store's sources. An undo leaves it there, since any version of a recipe may name it."""
+
+    path: str
+    """Under the game folder."""
+    data: bytes
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +76,7 @@ class MakeFolder:
     path: str
 
 
-Change = Write | Delete | Move | MakeFolder
+Change = Write | KeepSource | Delete | Move | MakeFolder
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,7 +157,7 @@ class Store:
     ) -> FileEdit:
         """Writes the new files into the store, on any thread. The game changes when the edit is applied.
 
-        `action` is "fix", "import", "rename", "delete" or "folders". `changes` is read once, and names a
+        `action` is a word such as "fix" or "import". `changes` is read once, and names a
         path once. `packed` and `renamed` note what the action does to packs, and are read after it.
         """
         self.check_writable()
@@ -154,9 +166,13 @@ class Store:
         try:
             files: dict[str, Version] = {}
             moves = []
+            kept: dict[str, Path] = {}
             for change in changes:
                 with disk_errors(change.path):
-                    files.update((version.path, version) for version in self._stage(change, folder))
+                    if isinstance(change, KeepSource):
+                        self._stage_source(change, folder, kept)
+                    else:
+                        files.update((version.path, version) for version in self._stage(change, folder))
                 if isinstance(change, Move):
                     moves.append((self._under_game(change.path), self._under_game(change.to)))
             packs = {pack: tuple(names) for pack, names in (packed or {}).items()}
@@ -261,7 +277,8 @@ class Store:
         return (self._assets.relative_to(self._game) / path).as_posix()
 
     def _stage(self, change: Change, folder: Path) -> Iterator[Version]:
-        path = self._under_game(change.path)
+        check_inside(change.path)
+        path = change.path if isinstance(change, Write) and change.in_game else self._under_game(change.path)
         match change:
             case Write():
                 yield from self._new_folders(PurePosixPath(path).parent)
@@ -272,6 +289,19 @@ class Store:
                 yield from self._new_folders(PurePosixPath(self._under_game(change.to)).parent)
             case MakeFolder():
                 yield from self._new_folders(PurePosixPath(path))
+
+    def _stage_source(self, source: KeepSource, folder: Path, kept: dict[str, Path]) -> None:
+        """The models of a kit share their texture, which takes room once where the disk has links."""
+        check_inside(source.path)
+        staged, content = folder / KEPT / source.path, digest(source.data)
+        if staged.exists() or fingerprint(self._game / source.path) == content:
+            return
+        staged.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            os.link(kept[content], staged)
+        except (KeyError, OSError, NotImplementedError):
+            write_atomic(staged, source.data)
+            kept[content] = staged
 
     def _stage_file(self, write: Write, path: str, staged: Path) -> Version:
         live = self._game / path

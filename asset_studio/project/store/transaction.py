@@ -20,11 +20,14 @@ import msgspec
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.files import disk_errors, read_file, write_atomic
+from asset_studio.project.documents.lock import STORE_NAME
 from asset_studio.project.documents.revision import Rewrite
 from asset_studio.project.store.phases import Phase, mark, phase_of, waiting_paths
 from asset_studio.project.store.swap import ABSENT, FOLDER, digest, fingerprint, swap
 
 FORMAT = 1
+KEPT = "kept"
+"""The folder of a step that holds new sources until the step is made."""
 
 
 class Version(msgspec.Struct, frozen=True):
@@ -173,6 +176,8 @@ class Transaction:
         try:
             if forward or was is not Phase.WAITING:
                 mark(self.folder, Phase.APPLYING if forward else Phase.UNDOING)
+            if forward:
+                self._place_sources()
             self._switch_files(survey, forward, rollback)
             for rewrite in rewrites:
                 rewrite.write()
@@ -188,6 +193,16 @@ class Transaction:
             mark(self.folder, was, waited or ())
             raise
         return survey.left_alone
+
+    def _place_sources(self) -> None:
+        """First, so that no recipe ever names a source that is not there."""
+        kept = self.folder / KEPT
+        for staged in [each for each in kept.rglob("*") if each.is_file()]:
+            path = staged.relative_to(kept)
+            if path.is_relative_to(f"{STORE_NAME}/sources"):
+                with disk_errors(str(path)):
+                    swap(self.game / path, None, staged)
+        shutil.rmtree(kept, ignore_errors=True)
 
     def _switch_files(self, survey: _Survey, forward: bool, rollback: list[Callable[[], None]]) -> None:
         # What arrives comes before what goes, and a folder goes after its files.

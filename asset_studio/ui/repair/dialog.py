@@ -11,7 +11,6 @@ from asset_studio.core.text import plural, printable
 from asset_studio.jobs.fix import Plan, plan_fix, stage_fix
 from asset_studio.jobs.preview.loading import MeshPreview, Preview, load_preview
 from asset_studio.jobs.progress import Progress
-from asset_studio.jobs.workers.repairing import repair_through
 from asset_studio.jobs.workers.running import Runner
 from asset_studio.project.store.originals import FileEdit
 from asset_studio.repair.outcome import Outcome
@@ -138,9 +137,7 @@ class RepairDialog(JobDialog):
         project, assets = self.workspace.project, self._assets
 
         def work(progress: Progress) -> Plan:
-            return plan_fix(
-                project, assets, request, progress, partial(repair_through, self.runner(progress))
-            )
+            return plan_fix(project, assets, request, progress, self.runner(progress))
 
         self.run(work, self._show_plan)
 

@@ -1,0 +1,137 @@
+"""What assets.toml says: a source and steps for each asset, and the hashes of its last build."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from asset_studio.core.caching import cached_property
+from asset_studio.project.documents.lock import STORE_NAME
+from asset_studio.repair.request import RecipeStep, Request
+from asset_studio.targets.verdict import Asset
+
+SOURCES = f"{STORE_NAME}/sources"
+HASH_DIGITS = 16
+
+
+def hash_of(value: object) -> str:
+    """Of plain data."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:HASH_DIGITS]
+
+
+def steps_hash(steps: Iterable[RecipeStep]) -> str:
+    return hash_of([str(step) for step in steps])
+
+
+def is_stored(path: str) -> bool:
+    return path.startswith(f"{SOURCES}/")
+
+
+def split_stored(path: str) -> tuple[str, str]:
+    """The folder that holds a stored source with its side files, and the path under that."""
+    folder, _, inside = path.removeprefix(f"{SOURCES}/").partition("/")
+    return f"{SOURCES}/{folder}", inside
+
+
+@dataclass(frozen=True, slots=True)
+class Built:
+    """The record of an asset's last build."""
+
+    path: str = ""
+    """Of the asset, under the root. Each target has its own name for it."""
+    recipe: str = ""
+    steps: str = ""
+    result: str = ""
+    inputs: Mapping[str, str] = field(default_factory=dict)
+    """The hash of each followed file that it read, by path under the game folder."""
+    earlier: tuple[str, ...] = ()
+    """The results before this one, which must not be taken for new exports."""
+    in_place: bool = False
+    """The source lay where the asset does, so it may go on naming the files around it."""
+    base: str = ""
+    """Where the source was absent: the stored copy of the asset that new steps started from."""
+    base_steps: str = ""
+    """The hash of the steps that `base` already has."""
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    """One asset's entry. One with neither a source nor steps only holds `extras`, and is false."""
+
+    source: str = ""
+    """Under the game folder: a file, or the folder of a sky's faces."""
+    steps: tuple[RecipeStep, ...] = ()
+    lossy: bool = False
+    only: tuple[str, ...] = ()
+    target: str = ""
+    faces: tuple[str, ...] = ()
+    """A sky's six files under `source`."""
+    exposure: float = 0.0
+    heading: float = 0.0
+    size: int = 0
+    built: Built | None = None
+    extras: Mapping[str, Any] = field(default_factory=dict)
+    """The keys that play no part in a build, such as `tags` and `credit`."""
+
+    def __bool__(self) -> bool:
+        return bool(self.source or self.steps)
+
+    @property
+    def request(self) -> Request:
+        """Raises `AssetError` for a bad step."""
+        return Request(self.lossy, self.steps, frozenset(self.only))
+
+    @property
+    def is_followed(self) -> bool:
+        return bool(self.source) and not is_stored(self.source)
+
+    @property
+    def hash(self) -> str:
+        """Of what is done to the source. A stored source's path is its hash; a followed one's is an input."""
+        options = float(self.exposure), float(self.heading), self.size
+        return hash_of([steps_hash(self.steps), self.lossy, sorted(self.only), self.target, *options])
+
+    def with_request(self, request: Request) -> "Recipe":
+        return replace(self, steps=request.steps, lossy=request.lossy, only=tuple(sorted(request.only)))
+
+    def moved_to(self, path: str) -> "Recipe":
+        return replace(self, built=self.built and replace(self.built, path=path))
+
+
+@dataclass(frozen=True)
+class RecipeBook:
+    """All the entries, by the name that they are written under."""
+
+    entries: Mapping[str, Recipe] = field(default_factory=dict)
+
+    def __iter__(self) -> Iterator[tuple[str, Recipe]]:
+        """Those that say how to make something."""
+        return ((key, recipe) for key, recipe in self.entries.items() if recipe)
+
+    def key_of(self, asset: Asset) -> str:
+        """Its name, unless its entry was written for a target that calls it otherwise."""
+        return asset.name if asset.name in self.entries else self._by_path.get(asset.path, asset.name)
+
+    def of(self, asset: Asset) -> Recipe:
+        """A false one if it has none."""
+        return self.entries.get(self.key_of(asset), Recipe())
+
+    def with_result(self, result: str) -> str | None:
+        """The entry that made a file with this hash."""
+        return self._by_result.get(result)
+
+    def updated(self, changes: Mapping[str, Recipe]) -> "RecipeBook":
+        """An entry that holds nothing is removed."""
+        entries = {**self.entries, **changes}
+        return RecipeBook(
+            {key: each for key, each in entries.items() if key not in changes or each != Recipe()}
+        )
+
+    @cached_property
+    def _by_path(self) -> dict[str, str]:
+        return {recipe.built.path: key for key, recipe in self if recipe.built}
+
+    @cached_property
+    def _by_result(self) -> dict[str, str]:
+        return {recipe.built.result: key for key, recipe in self if recipe.built}

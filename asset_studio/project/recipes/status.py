@@ -1,0 +1,249 @@
+"""Holds each recipe's hashes against the disk. It decodes nothing and writes nothing."""
+
+import os
+import posixpath
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from asset_studio.core.errors import AssetError
+from asset_studio.core.sky import face_paths
+from asset_studio.core.sources import FolderSource, Stamp
+from asset_studio.project.recipes.marks import file_hash, is_pointer, is_stamped, joint_hash
+from asset_studio.project.recipes.recipe import Built, Recipe, RecipeBook, is_stored, steps_hash
+from asset_studio.targets.target import Target
+from asset_studio.targets.verdict import Asset, Kind
+
+if TYPE_CHECKING:
+    from asset_studio.project.project import Project
+
+
+class Standing(StrEnum):
+    """How an asset stands to its recipe. The values are those of `build --json`."""
+
+    FRESH = "fresh"
+    UNBUILT = "unbuilt"
+    MISSING = "missing"
+    STEPS = "steps-changed"
+    TARGET = "target-changed"
+    SOURCE = "source-changed"
+    EXPORTED = "exported"
+    CONFLICT = "conflict"
+    OTHER_RESULT = "other-result"
+    BROKEN = "broken"
+
+
+_WHY = {
+    Standing.FRESH: "it is up to date",
+    Standing.UNBUILT: "it has not been built from its recipe yet",
+    Standing.MISSING: "its file is missing",
+    Standing.STEPS: "its steps have changed",
+    Standing.TARGET: "it was built for another target",
+    Standing.SOURCE: "its source has changed",
+    Standing.EXPORTED: "a new file was exported over it",
+    Standing.CONFLICT: "a new file was exported over it, though it is made from {source}",
+    Standing.OTHER_RESULT: "its file is from another build than the one recorded",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class RecipeStatus:
+    """What the disk says of one recipe."""
+
+    key: str
+    asset: Asset
+    recipe: Recipe
+    standing: Standing
+    has_source: bool = True
+    locked: int = 0
+    """With no source, this many steps at the start are part of the file, and cannot be changed."""
+    base: str = ""
+    """With no source: the stored file that has just those steps, if the asset has more."""
+    export: str = ""
+    """The path under the root of the new file, if there is one."""
+    fault: AssetError | None = field(default=None, compare=False)
+    """Why it is broken."""
+    seen: tuple[str | None, ...] = ()
+    """The hashes that the asset and its inputs have now."""
+
+    @property
+    def is_stale(self) -> bool:
+        return self.standing is not Standing.FRESH
+
+    @property
+    def why(self) -> str:
+        return self.fault.cause if self.fault else _WHY[self.standing].format(source=self.recipe.source)
+
+    @property
+    def why_locked(self) -> str:
+        """A sentence, or "" if every step can be changed."""
+        if self.has_source:
+            return ""
+        where = "is not there" if self.recipe.is_followed else "was kept in a store that git does not share"
+        name = self.recipe.source if self.recipe.is_followed else posixpath.basename(self.recipe.source)
+        return f'Its source "{name}" {where}, so the earlier steps cannot be changed here.'
+
+    @property
+    def only_in_store(self) -> bool:
+        """Whether the store, which git ignores, holds the game's only copy of its source."""
+        return self.has_source and is_stored(self.recipe.source) and not self.export
+
+
+class _Seen(NamedTuple):
+    hash: str
+    is_pointer: bool
+    is_stamped: bool
+
+
+def check_in_game(game: Path, path: str) -> None:
+    """A recipe comes with the game, so it must not reach the user's other files."""
+    plain = not {"", ".", ".."} & set(path.split("/")) and not {":", "\\", "\0"} & set(path[:2])
+    if not plain or "\0" in path or not Path(os.path.realpath(game / path)).is_relative_to(game.resolve()):
+        remedy = 'Copy the file into the game, and name it from there, as in "art/hero.fbx".'
+        raise AssetError("outside-root", f'"{path}" is not a path inside the game folder', remedy)
+
+
+class Surveyor:
+    """Finds the status of recipes. It hashes a file again only once that has changed. For any thread."""
+
+    def __init__(self, game: Path, assets: Path) -> None:
+        self.game = game
+        self._game, self._assets = FolderSource(game), FolderSource(assets)
+        self._seen: dict[tuple[str, str], tuple[Stamp, _Seen]] = {}
+
+    def __reduce__(self) -> tuple[type["Surveyor"], tuple[Path, Path]]:
+        return Surveyor, (self.game, self._assets.folder)
+
+    def survey(self, book: RecipeBook, target: Target, listed: Iterable[Asset]) -> dict[str, RecipeStatus]:
+        """By asset name. `listed` are the assets of a scan, which need not be current."""
+        known = {key: asset for asset in listed for key in (asset.path, asset.name)}
+        found = (self.status(key, self._asset(key, each, target, known), each, target) for key, each in book)
+        return {each.asset.name: each for each in found}
+
+    def status(self, key: str, asset: Asset, recipe: Recipe, target: Target) -> RecipeStatus:
+        try:
+            return self._status(RecipeStatus(key, asset, recipe, Standing.FRESH), target)
+        except AssetError as error:
+            return RecipeStatus(key, asset, recipe, Standing.BROKEN, fault=error)
+
+    def result_hash(self, asset: Asset) -> str | None:
+        files = self._files(asset)
+        return joint_hash([each.hash for each in files]) if files else None
+
+    def _asset(self, key: str, recipe: Recipe, target: Target, known: dict[str, Asset]) -> Asset:
+        path = recipe.built.path if recipe.built else ""
+        if (asset := known.get(key) or known.get(path)) and self._assets.stamp(asset.path):
+            return asset
+        rivals = next(target.naming.candidates([key]), None) or [Asset(key, target.naming.kind_of(key), key)]
+        there = (each for each in rivals if self._assets.stamp(each.path))
+        asset = next(there, None) or next((each for each in rivals if each.path == path), rivals[0])
+        return replace(asset, kind=Kind.SKY) if asset.kind is Kind.FILE and "." not in key else asset
+
+    def _status(self, status: RecipeStatus, target: Target) -> RecipeStatus:
+        asset, recipe, built = status.asset, status.recipe, status.recipe.built or Built()
+        _ = recipe.request
+        self._check_paths(asset, recipe, built)
+        inputs = {path: self._see(self._game, path) for path in built.inputs if recipe.is_followed}
+        is_whole = not any(each and each.is_pointer for each in inputs.values())
+        has_source = bool(recipe.source and is_whole and self._game.stamp(recipe.source))
+        files, result = self._files(asset), self.result_hash(asset)
+        now = {path: each and each.hash for path, each in inputs.items()}
+        status = replace(status, has_source=has_source, seen=(result, *now.values()))
+        is_ours = result in (built.result, *built.earlier) or any(f.is_pointer or f.is_stamped for f in files)
+        export = self._beside(asset, recipe, built) or (asset.path if files and not is_ours else "")
+        if not built.result:
+            return self._unbuilt(status, export)
+        if export:
+            standing = Standing.CONFLICT if recipe.is_followed and has_source else Standing.EXPORTED
+            seen = (self.result_hash(replace(asset, path=export)), *now.values())
+            return replace(status, standing=standing, export=export, has_source=True, seen=seen)
+        if not has_source:
+            status = self._without_source(status, built)
+        if result is None:
+            standing = Standing.MISSING
+        elif result != built.result and has_source:
+            standing = Standing.OTHER_RESULT
+        elif has_source and recipe.is_followed and not (now == built.inputs and _has_input(recipe, built)):
+            standing = Standing.SOURCE
+            self._refuse_result_as_source(recipe, built)
+        elif (recipe.target or target.name) != target.name:
+            standing = Standing.TARGET
+        else:
+            same = replace(recipe, target=target.name).hash == built.recipe
+            standing = Standing.FRESH if same else Standing.STEPS
+        return replace(status, standing=standing)
+
+    def _check_paths(self, asset: Asset, recipe: Recipe, built: Built) -> None:
+        faces = (f"{recipe.source}/{face}" for face in recipe.faces)
+        for path in filter(None, dict.fromkeys((recipe.source, built.base, *faces, *built.inputs))):
+            check_in_game(self.game, path)
+        if {"", ".", ".."} & set(asset.path.split("/")):
+            raise AssetError("outside-root", "its name leads out of the assets folder", "Correct the name.")
+        if recipe.source and self.game / recipe.source == self._assets.folder / asset.path:
+            remedy = "Take the source line out, and a copy of the file is kept as its source."
+            raise AssetError("own-source", "it is named as its own source", remedy)
+
+    def _unbuilt(self, status: RecipeStatus, export: str) -> RecipeStatus:
+        if status.has_source:
+            return replace(status, standing=Standing.UNBUILT)
+        if status.recipe.source:
+            cause = f'its source "{status.recipe.source}" does not exist'
+            raise AssetError("missing", cause, "Correct the path, which starts at the game folder.")
+        if not export:
+            cause = "its recipe names no source, and there is no exported file to take for one"
+            raise AssetError("no-source", cause, "Add a source line, or export the file again.")
+        return replace(status, standing=Standing.UNBUILT, export=export, has_source=True)
+
+    def _without_source(self, status: RecipeStatus, built: Built) -> RecipeStatus:
+        steps = status.recipe.steps
+        starts = {steps_hash(steps[:count]): count for count in range(len(steps) + 1)}
+        is_recorded = status.seen[0] == built.result
+        if is_recorded and built.base_steps in starts and self._game.stamp(built.base):
+            return replace(status, locked=starts[built.base_steps], base=built.base)
+        # A file from another build may have any of the steps already.
+        return replace(status, locked=starts.get(built.steps, len(steps)) if is_recorded else len(steps))
+
+    def _refuse_result_as_source(self, recipe: Recipe, built: Built) -> None:
+        found, before = self._see(self._game, recipe.source), built.inputs.get(recipe.source)
+        if not found or found.hash == before or not recipe.steps:
+            return
+        if found.is_stamped or found.hash in (built.result, *built.earlier):
+            cause = f'its source "{recipe.source}" is itself a result, so it would get its steps twice'
+            raise AssetError("result-as-source", cause, "Export the source again.")
+
+    def _beside(self, asset: Asset, recipe: Recipe, built: Built) -> str:
+        """A file that was converted in place comes back under its old suffix when it is exported again."""
+        path = posixpath.splitext(asset.path)[0] + posixpath.splitext(recipe.source)[1]
+        if not built.in_place or asset.kind is Kind.SKY or path.lower() == asset.path.lower():
+            return ""
+        found = self._see(self._assets, path)
+        is_new = found and not (found.is_pointer or found.is_stamped or found.hash in built.earlier)
+        return path if is_new else ""
+
+    def _files(self, asset: Asset) -> list[_Seen]:
+        paths = face_paths(asset.path) if asset.kind is Kind.SKY else (asset.path,)
+        return [seen for path in paths if (seen := self._see(self._assets, path))]
+
+    def _see(self, source: FolderSource, path: str) -> _Seen | None:
+        if (stamp := source.stamp(path)) is None:
+            return None
+        known = self._seen.get((source.root, path))
+        if known is None or known[0] != stamp:
+            data = source.read(path)
+            seen = _Seen(file_hash(path, data), is_pointer(data), is_stamped(data))
+            known = self._seen[source.root, path] = stamp, seen
+        return known[1]
+
+
+def _has_input(recipe: Recipe, built: Built) -> bool:
+    """False once `source` has been pointed at another file."""
+    return any(f"{path}/".startswith(f"{recipe.source}/") for path in built.inputs)
+
+
+def survey(project: "Project") -> dict[str, RecipeStatus]:
+    """The status of each asset that has a recipe, by name. It reads files: not for the GUI thread."""
+    if project.surveyor is None:
+        return {}
+    return project.surveyor.survey(project.recipes.state, project.target, project.catalogue.assets)

@@ -1,0 +1,90 @@
+"""How what the user asks for now joins what an asset's recipe already says."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from asset_studio.repair import values
+from asset_studio.repair.outcome import Outcome
+from asset_studio.repair.registry import Grade
+from asset_studio.repair.request import RecipeStep, Request
+from asset_studio.targets.verdict import Kind
+
+_SIZES = frozenset(("height", "scale"))
+_MEASURING = frozenset(("height", "ground"))
+_KEEP = "keep-clips"
+_MAY_MISS = frozenset(("drop-clips", "rename-clips"))
+"""A new export that lacks those clips is none the worse."""
+
+
+def merge_steps(old: Sequence[RecipeStep], new: Iterable[RecipeStep]) -> tuple[RecipeStep, ...]:
+    """A new code goes last. One that is there gets the new value, unless its values append."""
+    steps = list(old)
+    for step in new:
+        if step.repair.value and step.repair.value.appends:
+            steps += [step] * (step not in steps)
+            continue
+        rivals = _SIZES if step.code in _SIZES else {step.code}
+        at = next((index for index, each in enumerate(steps) if each.code in rivals), len(steps))
+        later = [each for each in steps[at:] if each.code not in rivals]
+        # Asked for again after a turn, it is meant for the model as it stands now.
+        goes_last = step.code in _MEASURING and any(each.code == "turn" for each in later)
+        steps[at:] = [*later, step] if goes_last else [step, *later]
+    return tuple(steps)
+
+
+def merge_requests(old: Request, new: Request) -> Request:
+    """Allows all that either allows, so that nothing which was mended comes undone."""
+    if old.only and new.only:
+        return Request(old.lossy or new.lossy, merge_steps(old.steps, new.steps), old.only | new.only)
+    lossy = any(each.lossy and not each.only for each in (old, new))
+    return Request(lossy, merge_steps(_chosen(old), _chosen(new)))
+
+
+def suited(request: Request, kind: Kind) -> Request:
+    """Without the steps that are for other kinds of asset, and with each code given once."""
+    steps = (step for step in request.steps if kind in step.repair.kinds)
+    return replace(request, steps=merge_steps((), steps))
+
+
+def as_run(request: Request) -> Request:
+    """A later keep-clips that names a clip which an earlier one dropped adds to that one's list."""
+    steps: list[RecipeStep] = []
+    for step in request.steps:
+        if step.code != _KEEP or _only_narrows(step, steps):
+            steps.append(step)
+        else:
+            steps = [_widened(each, step) if each.code == _KEEP else each for each in steps]
+    return replace(request, steps=tuple(steps))
+
+
+def _chosen(request: Request) -> list[RecipeStep]:
+    """Its steps, and what `only` names that would not be made unasked."""
+    return [step for step in request.named if step in request.steps or step.repair.grade is not Grade.SAFE]
+
+
+def _only_narrows(keep: RecipeStep, earlier: Sequence[RecipeStep]) -> bool:
+    names = values.names(keep.text)
+    for step in reversed(earlier):
+        if step.code == "rename-clips":
+            was = {new: old for old, new in values.renames(step.text).items()}
+            names = [was.get(name, name) for name in names]
+        elif step.code == _KEEP:
+            kept = "|".join(".*".join(map(re.escape, each.split("*"))) for each in values.names(step.text))
+            return all(re.fullmatch(kept, name, re.DOTALL) for name in names)
+    return True
+
+
+def _widened(keep: RecipeStep, more: RecipeStep) -> RecipeStep:
+    line = io.StringIO()
+    csv.writer(line, lineterminator="").writerow(dict.fromkeys(values.names(f"{keep.text},{more.text}")))
+    return RecipeStep(_KEEP, line.getvalue())
+
+
+def failed_steps(request: Request, outcome: Outcome) -> list[tuple[RecipeStep, str]]:
+    """The steps that could not be made, each with why. One with nothing left to do has not failed."""
+    why = {each.code: each.message for each in outcome.unrepaired if each.code not in outcome.applied}
+    chosen = (step for step in request.steps if step.repair.grade is Grade.CHOICE)
+    return [(step, why[step.code]) for step in chosen if step.code in why and step.code not in _MAY_MISS]
