@@ -1,4 +1,4 @@
-"""The Ogg container: the sounds that one file holds, and the comments of a Vorbis stream."""
+"""The Ogg container: the sounds that one file holds, and the comments of a Vorbis or Opus stream."""
 
 import struct
 import zlib
@@ -72,21 +72,22 @@ def links(data: bytes) -> Iterator[tuple[str, bytes]]:
         yield codec, b"".join(kept)
 
 
-def with_comments(vorbis: bytes, comments: Sequence[str]) -> bytes:
-    """A file that the Vorbis encoder has just written, with these `KEY=value` comments as its only ones."""
-    first, *rest = pages(vorbis)
-    # The encoder starts the sound on a fresh page, so those before it hold just two packets.
+def with_comments(data: bytes, comments: Sequence[str]) -> bytes:
+    """A file that the Vorbis or Opus encoder has just written, with only these `KEY=value` comments."""
+    first, *rest = pages(data)
+    # The encoder starts the sound on a fresh page, so those before it hold just the comments and Vorbis's setup.
     count = next((at for at, page in enumerate(rest) if page.granule > 0), len(rest))
     lacing, body = (
         b"".join(page.lacing for page in rest[:count]),
         b"".join(page.body for page in rest[:count]),
     )
     old_length = sum(lacing[: len(lacing) - len(lacing.lstrip(b"\xff")) + 1])
-    vendor_end = 11 + int.from_bytes(body[7:11], "little")
+    mark, ending = (8, b"") if body.startswith(b"OpusTags") else (7, b"\x01")
+    vendor_end = mark + 4 + int.from_bytes(body[mark : mark + 4], "little")
     texts = [each.encode(errors="replace") for each in comments]
     listed = b"".join(struct.pack("<I", len(each)) + each for each in texts)
-    packet = body[:vendor_end] + struct.pack("<I", len(texts)) + listed + b"\x01"
-    headers = (page for each in (packet, body[old_length:]) for page in _paged(each, first))
+    packet = body[:vendor_end] + struct.pack("<I", len(texts)) + listed + ending
+    headers = (page for each in (packet, body[old_length:]) if each for page in _paged(each, first))
     return _stream((first, *headers, *rest[count:]))
 
 

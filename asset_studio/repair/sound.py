@@ -1,17 +1,17 @@
-"""MP3, FLAC and Opus to Ogg Vorbis or WAV."""
+"""The sound that a repair works on, and its conversion to Ogg Vorbis or WAV."""
 
-import io
+import math
 import posixpath
-from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from asset_studio.core.arrays import AnyArray, Floats
-from asset_studio.core.audio import VORBIS_ORDER, Audio, decode_audio
-from asset_studio.core.ogg import with_comments
-from asset_studio.core.text import listing
-from asset_studio.repair.sound_tags import SoundTags, read_tags, with_loop
+from asset_studio.core.audio import Audio, decode_audio
+from asset_studio.core.sound_tags import SoundTags, read_tags
+from asset_studio.repair.registry import get_repair
+from asset_studio.repair.sound_encoding import LOSSY_CODECS, encode
 from asset_studio.repair.work import Done, Work
+from asset_studio.targets.verdict import Kind
 
 _CODECS = {
     "mp3": "MP3",
@@ -20,64 +20,98 @@ _CODECS = {
     "vorbis": "an unusual Ogg layout",
     "wav": "an unusual WAV encoding",
 }
-_LOSSY = ("mp3", "opus", "vorbis")
-_BLOCK_FRAMES = 2**14  # one large write of Vorbis overflows the library's stack
-_VORBIS_COMPRESSION = 0.3
 _VORBIS_RATES = range(8000, 192001)
 _VORBIS_CHANNELS = 8
-_WAV_FIELDS = ("title", "copyright", "software", "artist", "comment", "date", "album", "tracknumber", "genre")
+_CEILING = 0.99  # a lossy codec's peaks are never exact, so they are aimed a little under full scale
+_CLIPS = 0.9999
+_NEAR_DB = 0.1
+_MOST_ENCODINGS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class MasterSound:
+    """A sound as edited so far, before any encoding. Each file is made from this, so losses do not add up."""
+
+    audio: Audio
+    tags: SoundTags
+    source: bytes
+    """The file before the first edit."""
+    is_edited: bool = False
+    is_normalised: bool = False
+    named_losses: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class SoundDone(Done):
+    """A sound repair's answer, which hands the master on to the next."""
+
+    master: MasterSound | None = None
+
+
+def master_of(work: Work) -> MasterSound:
+    for done in reversed(work.earlier):
+        if isinstance(done, SoundDone) and done.master:
+            return done.master
+    audio = decode_audio(work.data)
+    return MasterSound(audio, read_tags(work.data, audio.codec, audio.rate, len(audio.samples)), work.data)
 
 
 def convert_sound(work: Work) -> Done:
     """A .wav or .ogg keeps its suffix true. Otherwise lossless stays lossless, and the rest become Vorbis."""
-    audio = decode_audio(work.data)
-    suffix = posixpath.splitext(work.asset.path)[1].lower()
-    as_vorbis = suffix == ".ogg" or (suffix != ".wav" and audio.codec in _LOSSY)
+    master = master_of(work)
+    audio, suffix = master.audio, posixpath.splitext(work.asset.path)[1].lower()
+    as_vorbis = suffix == ".ogg" or (suffix != ".wav" and audio.codec in LOSSY_CODECS)
     as_vorbis &= audio.rate in _VORBIS_RATES and audio.channels <= _VORBIS_CHANNELS
-    tags = read_tags(work.data, audio)
-    data, losses = _vorbis(audio, tags) if as_vorbis else _wav(audio, tags)
-    work.written[work.asset.path] = data
     message = f"Converted {_CODECS.get(audio.codec, audio.codec)} to {'Ogg Vorbis' if as_vorbis else 'WAV'}."
-    return Done(message, (*losses, *("its cover picture",) * tags.has_picture))
+    return _store(work, master, "vorbis" if as_vorbis else "wav", message)
 
 
-def _vorbis(audio: Audio, tags: SoundTags) -> tuple[bytes, list[str]]:
-    order = VORBIS_ORDER.get(audio.channels, range(audio.channels))
-    form = {"format": "OGG", "subtype": "VORBIS", "compression_level": _VORBIS_COMPRESSION}
-    data = _encode(audio, form, {}, lambda block: block[:, order])
-    return with_comments(data, tags.comments()), ["a little detail, as Vorbis is a lossy codec"]
+def store_edit(work: Work, master: MasterSound, message: str, *losses: str) -> Done:
+    """In the codec that it had. If the engine lacks that one, the writing is left to the conversion."""
+    master = replace(master, is_edited=True)
+    may_convert = work.request.allows(get_repair("convert-sound"))
+    if may_convert and work.target.judge_bytes(work.data, Kind.SOUND, work.asset.path).code == "bad-sound":
+        work.written[work.asset.path] = work.data
+        return SoundDone(message, losses, master=master)
+    return _store(work, master, master.audio.codec, message, *losses)
 
 
-def _wav(audio: Audio, tags: SoundTags) -> tuple[bytes, list[str]]:
-    is_lossless = audio.codec not in _LOSSY
-    bits = 24 if is_lossless and (audio.samples * 2**15 % 1).any() else 16
-    # Only the extensible header says which speaker each channel is for.
-    form = {"format": "WAVEX" if audio.channels > 2 else "WAV", "subtype": f"PCM_{bits}"}
-    texts = {name: "; ".join(each) for name, each in tags.texts.items()}
-    # A WAV has no field for a licence.
-    texts["comment"] = "\n".join(filter(None, (texts.get("comment"), texts.pop("license", ""))))
-    kept = {name: texts.pop(name) for name in _WAV_FIELDS if name in texts}
-    # As integers, since the library scales floats by one step less than it reads them.
-    data = _encode(
-        audio,
-        form,
-        kept,
-        lambda block: (block.astype(float) * 2**31).clip(-(2**31), 2**31 - 1).astype(np.int32),
-    )
-    losses = [f"the tags {listing(map(str.upper, texts))}, which a WAV has no field for"] if texts else []
-    return with_loop(data, tags.loop, audio.rate) if tags.loop else data, losses
+def decibels(ratio: float) -> float:
+    return 20 * math.log10(ratio)
 
 
-def _encode(
-    audio: Audio, form: Mapping[str, object], fields: Mapping[str, str], stored: Callable[[Floats], AnyArray]
-) -> bytes:
-    import soundfile
+def _store(work: Work, master: MasterSound, codec: str, message: str, *losses: str) -> Done:
+    if master.is_edited and codec in LOSSY_CODECS:
+        data, lost, gain = _levelled(master, codec)
+    else:
+        # A lossy source can decode to more than whole numbers hold.
+        overshoots = master.is_edited and master.audio.codec in LOSSY_CODECS and master.audio.peak > 1
+        gain = 1 / master.audio.peak if overshoots else 1
+        data, lost = _encoded(master, codec, gain)
+    if gain < 1 and not master.is_normalised:
+        message += f" Lowered it by {-decibels(gain):.1f} dB, so that it does not clip."
+    work.written[work.asset.path] = data
+    new = tuple(loss for loss in lost if loss not in master.named_losses)
+    return SoundDone(message, losses + new, master=replace(master, named_losses=master.named_losses + new))
 
-    output = io.BytesIO()
-    with soundfile.SoundFile(output, "w", audio.rate, audio.channels, **form) as file:
-        for name, text in fields.items():
-            if text:
-                setattr(file, name, text)
-        for start in range(0, len(audio.samples), _BLOCK_FRAMES):
-            file.write(stored(audio.samples[start : start + _BLOCK_FRAMES]))
-    return output.getvalue()
+
+def _encoded(master: MasterSound, codec: str, gain: float) -> tuple[bytes, list[str]]:
+    audio = replace(master.audio, samples=master.audio.samples * np.float32(gain))
+    return encode(audio, master.tags, codec, master.source)
+
+
+def _levelled(master: MasterSound, codec: str) -> tuple[bytes, list[str], float]:
+    """A lossy codec moves the peak. The master is encoded again, louder or quieter, until the peak is right."""
+    aim = min(master.audio.peak, _CEILING) if master.is_normalised else _CEILING
+    gain, tries = 1.0, []
+    for _ in range(_MOST_ENCODINGS):
+        data, lost = _encoded(master, codec, gain)
+        peak = decode_audio(data).peak or aim
+        clips = peak >= _CLIPS
+        miss = abs(decibels(peak / aim)) if master.is_normalised or clips else 0
+        tries.append(((clips, miss), (data, lost, gain)))
+        if not clips and miss <= _NEAR_DB:
+            break
+        # The MP3 decoder cuts off what overshoots, so it does not show by how much.
+        gain *= aim / peak * (0.95 if clips and codec == "mp3" else 1)
+    return min(tries, key=lambda each: each[0])[1]

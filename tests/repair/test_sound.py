@@ -9,7 +9,7 @@ from asset_studio.core.assets import Assets
 from asset_studio.core.audio import decode_audio
 from asset_studio.core.sources import MemorySource
 from asset_studio.repair.pipeline import repair_download
-from asset_studio.repair.sound_tags import with_loop
+from asset_studio.core.sound_tags import with_loop
 from asset_studio.targets.findings import findings
 from asset_studio.targets.registry import get_target
 from asset_studio.targets.verdict import Asset, Kind

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from asset_studio.core.audio import SoundBytes, sniff_codec
 from asset_studio.core.limits import MAX_SOUND_SAMPLES, require_at_most
 from asset_studio.core.ogg import links
+from asset_studio.targets.loop_click import loop_advice
 from asset_studio.targets.rocco.remedies import advise, file_refused
 from asset_studio.targets.rocco.words import FileReason
 from asset_studio.targets.verdict import Verdict
@@ -40,7 +41,7 @@ def judge_sound(data: bytes, shown: str) -> Verdict:
     is_chained = is_first and len(list(islice(links(data), 2))) > 1
     advice = (advise("chained-sound", "It is several streams in a row, and the engine plays only the first"),)
     memory = round(duration * _DEVICE_RATE) * stream.channels * 4
-    return Verdict(duration=duration, memory=memory, advice=advice * is_chained)
+    return Verdict(duration=duration, memory=memory, advice=advice if is_chained else loop_advice(data))
 
 
 def _fault(data: bytes, codec: str | None, is_first: bool) -> str:

@@ -3,15 +3,16 @@
 import io
 import re
 import struct
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-
-from asset_studio.core.audio import Audio
 
 _VORBIS_NAMES = {"track": "tracknumber", "year": "date", "disc": "discnumber"}
 _NOT_TAGS = ("filename", "filesize", "duration", "channels", "bitrate", "bitdepth", "samplerate")
 _OF_THE_ENCODING = ("encoder", "encoded_by", "encoder_settings", "mime_type", "is_lossless")
 _LOOP_TAG = re.compile(r"loop[_-]?(start|length|end)")
-_OPUS_RATE = 48000
+OPUS_RATE = 48000
+"""Opus counts frames at this rate, whatever it was made from."""
+_TAG_REACH = 2**16
 _SAMPLER = struct.Struct("<9I6I")
 """A WAV's `smpl` chunk, with one loop."""
 
@@ -34,7 +35,7 @@ class SoundTags:
         return comments
 
 
-def read_tags(data: bytes, audio: Audio) -> SoundTags:
+def read_tags(data: bytes, codec: str, rate: int, frames: int) -> SoundTags:
     from tinytag import TinyTag, TinyTagException
 
     try:
@@ -47,10 +48,31 @@ def read_tags(data: bytes, audio: Audio) -> SoundTags:
         if name not in _NOT_TAGS + _OF_THE_ENCODING
     }
     marks = {found[1]: name for name in texts if (found := _LOOP_TAG.fullmatch(name))}
-    loop = _tagged_loop({key: texts[name][0] for key, name in marks.items()}, audio)
+    scale = rate / OPUS_RATE if codec == "opus" else 1
+    loop = _tagged_loop({key: texts[name][0] for key, name in marks.items()}, scale, frames)
     if loop:
         texts = {name: each for name, each in texts.items() if name not in marks.values()}
-    return SoundTags(texts, loop or _sampler_loop(data, audio), tag.images.any is not None)
+    if codec == "wav":
+        loop = loop or _sampler_loop(data, frames)
+    return SoundTags(texts, loop, tag.images.any is not None)
+
+
+def read_loop(data: bytes, codec: str, rate: int, frames: int) -> tuple[int, int] | None:
+    """As `read_tags` gives it, but quick for the many files that have none."""
+    if b"loop" in (data[:_TAG_REACH] + data[-_TAG_REACH:]).lower():
+        return read_tags(data, codec, rate, frames).loop
+    return _sampler_loop(data, frames) if codec == "wav" else None
+
+
+def wav_chunks(data: bytes) -> Iterator[tuple[bytes, int, int]]:
+    """Each chunk's name, and the start and size of its body."""
+    at = 12
+    while at + 8 <= len(data):
+        name, size = struct.unpack_from("<4sI", data, at)
+        if not size:
+            return
+        yield name, at + 8, size
+        at += 8 + size + size % 2
 
 
 def with_loop(wav: bytes, loop: tuple[int, int], rate: int) -> bytes:
@@ -61,30 +83,24 @@ def with_loop(wav: bytes, loop: tuple[int, int], rate: int) -> bytes:
     return b"RIFF" + struct.pack("<I", len(chunks)) + chunks
 
 
-def _tagged_loop(marks: dict[str, str], audio: Audio) -> tuple[int, int] | None:
+def _tagged_loop(marks: dict[str, str], scale: float, total: int) -> tuple[int, int] | None:
     """None unless they count frames, as RPG Maker's do. Any other form stays a tag like the rest."""
     if not marks or not all(re.fullmatch(r"\s*[0-9]{1,18}\s*", each) for each in marks.values()):
         return None
-    scale = audio.rate / _OPUS_RATE if audio.codec == "opus" else 1
     frames = {key: round(int(each) * scale) for key, each in marks.items()}
     start = frames.get("start", 0)
-    end = start + frames["length"] if frames.get("length") else frames.get("end") or len(audio.samples)
-    return _within(start, end, audio)
+    end = start + frames["length"] if frames.get("length") else frames.get("end") or total
+    return _within(start, end, total)
 
 
-def _sampler_loop(data: bytes, audio: Audio) -> tuple[int, int] | None:
-    at = 12
-    while audio.codec == "wav" and at + 8 + _SAMPLER.size <= len(data):
-        name, size = struct.unpack_from("<4sI", data, at)
-        if name == b"smpl" and size >= _SAMPLER.size:
-            *_, start, last, _, _ = _SAMPLER.unpack_from(data, at + 8)
-            return _within(start, last + 1, audio)
-        if not size:
-            break
-        at += 8 + size + size % 2
+def _sampler_loop(data: bytes, total: int) -> tuple[int, int] | None:
+    for name, at, size in wav_chunks(data):
+        if name == b"smpl" and min(size, len(data) - at) >= _SAMPLER.size:
+            *_, start, last, _, _ = _SAMPLER.unpack_from(data, at)
+            return _within(start, last + 1, total)
     return None
 
 
-def _within(start: int, end: int, audio: Audio) -> tuple[int, int] | None:
-    end = min(end, len(audio.samples))
+def _within(start: int, end: int, total: int) -> tuple[int, int] | None:
+    end = min(end, total)
     return (start, end) if start < end else None
