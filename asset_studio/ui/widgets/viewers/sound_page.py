@@ -1,6 +1,6 @@
 """The page for a sound."""
 
-from PySide6.QtCore import QSettings, Qt, QTimer
+from PySide6.QtCore import QSettings, Qt, QTimer, Signal
 from PySide6.QtWidgets import QCheckBox, QSlider
 
 from asset_studio.core.errors import AssetError
@@ -20,6 +20,9 @@ _TICK_MS = 25
 class SoundPage(PreviewPage):
     """Shows and plays a sound."""
 
+    range_dragged = Signal(float, float)
+    """The user has moved the range: from and to, in seconds."""
+
     def __init__(self, player: SoundPlayer, settings: QSettings) -> None:
         super().__init__()
         self._player, self._settings = player, settings
@@ -28,6 +31,7 @@ class SoundPage(PreviewPage):
         self._ticker.timeout.connect(self._follow)
         self.plot = WavePlot()
         self.plot.sought.connect(self._seek)
+        self.plot.range_dragged.connect(self._drag_range)
         self.notice = Notice("volume-off")
         self.play_button = PlayButton(self.toggle_play, self.toggle_play)
         self.reading = text_label("", "dim")
@@ -74,7 +78,13 @@ class SoundPage(PreviewPage):
             self._play()
         self._follow()
 
+    def set_range(self, span: tuple[float, float] | None) -> None:
+        """Shows a range for the user to drag, and plays only that. None takes it away."""
+        self._player.span = span
+        self.plot.set_range(span)
+
     def leave(self) -> None:
+        self.set_range(None)
         self.show_preview(None, again=False)
         self._player.close()
 
@@ -87,7 +97,11 @@ class SoundPage(PreviewPage):
 
     def stop(self) -> None:
         self._player.pause()
-        self._seek(0.0)
+        self._seek(self._player.span[0] if self._player.span else 0.0)
+
+    def _drag_range(self, start: float, end: float) -> None:
+        self._player.span = (start, end)
+        self.range_dragged.emit(start, end)
 
     def _play(self) -> None:
         try:
