@@ -72,6 +72,12 @@ def links(data: bytes) -> Iterator[tuple[str, bytes]]:
         yield codec, b"".join(kept)
 
 
+def last_page_start(data: bytes) -> int:
+    """The frame at which a stream's last page starts, if that is quickly found. Otherwise 0."""
+    at = data.rfind(b"OggS\0", 0, max(data.rfind(b"OggS\0"), 0))
+    return max(int.from_bytes(data[at + 6 : at + 14], "little", signed=True), 0) if at > 0 else 0
+
+
 def with_comments(data: bytes, comments: Sequence[str]) -> bytes:
     """A file that the Vorbis or Opus encoder has just written, with only these `KEY=value` comments."""
     first, *rest = pages(data)
@@ -88,7 +94,9 @@ def with_comments(data: bytes, comments: Sequence[str]) -> bytes:
     listed = b"".join(struct.pack("<I", len(each)) + each for each in texts)
     packet = body[:vendor_end] + struct.pack("<I", len(texts)) + listed + ending
     headers = (page for each in (packet, body[old_length:]) if each for page in _paged(each, first))
-    return _stream((first, *headers, *rest[count:]))
+    # The encoder picks the stream's number at random, and then no two builds would be the same.
+    serial = zlib.crc32(rest[-1].body)
+    return _stream(page._replace(serial=serial) for page in (first, *headers, *rest[count:]))
 
 
 def _codec(page: OggPage) -> str | None:

@@ -46,7 +46,11 @@ def trim_silence(work: Work) -> Done | None:
     if loop := master.tags.loop:  # a rest inside the loop is part of its beat
         start, end = min(start, loop[0]), max(end, loop[1])
     lead, trail = (each if each >= _LEAST_SILENCE_S * audio.rate else 0 for each in (start, total - end))
-    cuts = [f"{each / audio.rate:.3f} s from the {side}" for side, each in (("start", lead), ("end", trail)) if each]
+    cuts = [
+        f"{each / audio.rate:.3f} s from the {side}"
+        for side, each in (("start", lead), ("end", trail))
+        if each
+    ]
     if not cuts:
         return None
     return _cut(work, master, lead, total - trail, f"Trimmed silence: {' and '.join(cuts)}.")
@@ -63,7 +67,9 @@ def make_mono(work: Work) -> Done | None:
     if (opposed := _opposed(audio.samples, shares)).any():
         shares[opposed] *= -1
         turned = listing(str(each + 1) for each in np.flatnonzero(opposed))
-        message += f" They were out of phase and would have cancelled, so channel {turned} was inverted first."
+        message += (
+            f" They were out of phase and would have cancelled, so channel {turned} was inverted first."
+        )
     losses = ["its subwoofer channel"] * (audio.channels in _SURROUND_SHARES)
     if (audio.samples != audio.samples[:, :1]).any():
         losses.insert(0, "the difference between its channels")
@@ -80,10 +86,16 @@ def normalize(work: Work) -> Done | None:
     change = decibels(level / audio.peak)
     is_lossy = audio.codec in LOSSY_CODECS
     is_there = abs(change) <= (_SAME_LOSSY_LEVEL_DB if is_lossy else _SAME_LEVEL_DB)
-    if (is_there or abs(level - audio.peak) <= step) and audio.peak <= 1 and not (is_lossy and master.is_edited):
+    if (
+        (is_there or abs(level - audio.peak) <= step)
+        and audio.peak <= 1
+        and not (is_lossy and master.is_edited)
+    ):
         return None
     scaled = _with_samples(master, audio.samples * np.float32(level / audio.peak))
-    message = f"{'Raised' if change > 0 else 'Lowered'} it by {abs(change):.1f} dB, to a peak of {work.value:g} dB."
+    message = (
+        f"{'Raised' if change > 0 else 'Lowered'} it by {abs(change):.1f} dB, to a peak of {work.value:g} dB."
+    )
     return store_edit(work, replace(scaled, is_normalised=True), message)
 
 

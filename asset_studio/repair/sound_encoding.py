@@ -50,10 +50,13 @@ def encode(audio: Audio, tags: SoundTags, codec: str, like: bytes) -> tuple[byte
         losses += [_WAV_EXTRAS[name] for name, _, _ in wav_chunks(like) if name in _WAV_EXTRAS]
     if codec not in LOSSY_CODECS:
         data, lost = _flac(audio, tags, like) if codec == "flac" else _wav(audio, tags, like)
-        return data, losses + lost
+        return data, lost + losses
     detail = f"a little detail, as {LOSSY_CODECS[codec]} is a lossy codec"
     quality = _quality(like) if codec == audio.codec else GOOD_QUALITY
-    return (_mp3(audio, tags, quality) if codec == "mp3" else _ogg(audio, tags, codec, quality)), [detail, *losses]
+    return (_mp3(audio, tags, quality) if codec == "mp3" else _ogg(audio, tags, codec, quality)), [
+        detail,
+        *losses,
+    ]
 
 
 def step_of(data: bytes) -> float:

@@ -9,10 +9,14 @@ from asset_studio.core.arrays import Floats
 from asset_studio.core.audio import Audio, SoundBytes, sniff_codec
 from asset_studio.core.errors import Advice
 from asset_studio.core.limits import MAX_SOUND_SAMPLES
+from asset_studio.core.ogg import last_page_start
 from asset_studio.core.sound_tags import read_loop
 
-_REMEDY = "If it is meant to loop, trim a little off both ends, which fades them, or mend it in a sound editor."
+_REMEDY = (
+    "If it is meant to loop, trim a little off both ends, which fades them, or mend it in a sound editor."
+)
 _NEAR = 256  # frames on each side of the seam
+_LONGEST_PACKET = 8192  # frames, of Vorbis
 _AUDIBLE = 0.02  # of full scale: -34 dB
 _STANDS_OUT = 2  # times the sharpest bend of the wave nearby
 
@@ -27,8 +31,13 @@ def loop_advice(data: bytes, audio: Audio | None = None) -> tuple[Advice, ...]:
     with suppress(soundfile.SoundFileError, ValueError), soundfile.SoundFile(SoundBytes(data)) as file:
 
         def read(start: int, count: int) -> Floats:
-            file.seek(start)
-            return np.asarray(file.read(count, "float32", always_2d=True))
+            # A seek into an Ogg stream's last page lands on the wrong frame, so that page is read through.
+            safe = (
+                max(min(start, last_page_start(data)) - _LONGEST_PACKET, 0) if file.format == "OGG" else start
+            )
+            if safe != file.tell():
+                file.seek(safe)
+            return np.asarray(file.read(start - safe + count, "float32", always_2d=True))[-count:]
 
         # A stream that was cut off does not say where it ends.
         if file.frames <= MAX_SOUND_SAMPLES:

@@ -48,14 +48,21 @@ def test_a_range_keeps_its_samples_and_depth_and_is_faded_where_it_was_cut(subty
     data = encoded(sine(), "WAV", subtype)
     outcome = edited(data, "trim-sound=0.1005-0.3005")
     before, after = decode_audio(data).samples[4824:14424], samples_of(outcome)
-    assert (soundfile.info(io.BytesIO(outcome.data)).subtype, len(after), outcome.losses) == (subtype, 9600, ())
+    assert (soundfile.info(io.BytesIO(outcome.data)).subtype, len(after), outcome.losses) == (
+        subtype,
+        9600,
+        (),
+    )
     assert np.array_equal(after[144:-144], before[144:-144])
     assert abs(before[0, 0]) > 0.45
     assert np.abs(np.diff(np.r_[0, after[:, 0], 0])).max() < 0.05
 
 
 def test_an_end_that_is_not_cut_is_not_faded():
-    assert samples_of(edited(encoded(np.full(RATE, 0.5), "WAV"), "trim-sound=-0.5"))[[0, -1], 0].tolist() == [0.5, 0]
+    assert samples_of(edited(encoded(np.full(RATE, 0.5), "WAV"), "trim-sound=-0.5"))[[0, -1], 0].tolist() == [
+        0.5,
+        0,
+    ]
 
 
 def test_a_range_past_the_end():
@@ -82,7 +89,10 @@ def test_loop_points_shift_with_a_cut_and_keep_their_rests():
     trimmed = edited(data, "trim-silence")
     assert tags_of(trimmed.data).loop == (len(samples_of(trimmed)) - 24000, len(samples_of(trimmed)))
     cut = edited(data, "trim-sound=0.6-")
-    assert (tags_of(cut.data).loop, cut.losses) == (None, ("Loses its loop points, as the cut runs through the loop.",))
+    assert (tags_of(cut.data).loop, cut.losses) == (
+        None,
+        ("Loses its loop points, as the cut runs through the loop.",),
+    )
 
 
 def test_what_a_wav_cannot_keep_is_named():
@@ -93,7 +103,9 @@ def test_what_a_wav_cannot_keep_is_named():
 
 
 def test_flac_stays_flac_with_its_tags():
-    outcome = edited(flac_with("ARTIST=Zoë", "LOOPSTART=9600", "LOOPLENGTH=4800"), "trim-sound=0.1-", name="s.flac")
+    outcome = edited(
+        flac_with("ARTIST=Zoë", "LOOPSTART=9600", "LOOPLENGTH=4800"), "trim-sound=0.1-", name="s.flac"
+    )
     tags = tags_of(outcome.data)
     assert (tags.texts, tags.loop, outcome.losses) == ({"artist": ["Zoë"]}, (4800, 9600), ())
     info = soundfile.info(io.BytesIO(outcome.data))
@@ -111,11 +123,17 @@ def test_a_lossy_codec_is_kept_with_its_tags(name):
         data = with_comments(data, ["ARTIST=Ann", "LOOPSTART=9600", "LOOPLENGTH=4800"])
     outcome = edited(data, "trim-sound=0.1-0.4", name=name)
     after, tags = decode_audio(outcome.data), tags_of(outcome.data)
-    assert (after.codec, tags.texts, tags.loop) == (decode_audio(data).codec, {"artist": ["Ann"]}, (4800, 9600))
+    assert (after.codec, tags.texts, tags.loop) == (
+        decode_audio(data).codec,
+        {"artist": ["Ann"]},
+        (4800, 9600),
+    )
     assert after.duration == pytest.approx(0.3, abs=0.001)
 
 
-@pytest.mark.parametrize(("step", "peak"), [("normalize", 0.8913), ("normalize=-12", 0.2512), ("normalize=0", 1)])
+@pytest.mark.parametrize(
+    ("step", "peak"), [("normalize", 0.8913), ("normalize=-12", 0.2512), ("normalize=0", 1)]
+)
 def test_the_peak_is_set(step, peak):
     assert np.abs(samples_of(edited(encoded(sine(), "WAV"), step))).max() == pytest.approx(peak, abs=1e-4)
 
@@ -139,7 +157,9 @@ def test_mono_is_the_mean_unless_the_channels_cancel():
 def test_a_chain_of_steps_costs_one_generation(name, target):
     noise = np.random.default_rng(1).uniform(-0.3, 0.3, (RATE // 2, 2))
     data = encoded(noise, *LOSSY[name])
-    chain = edited(data, "trim-sound=-0.45", "trim-sound=-0.4", "trim-sound=-0.3", "mono", name=name, target=target)
+    chain = edited(
+        data, "trim-sound=-0.45", "trim-sound=-0.4", "trim-sound=-0.3", "mono", name=name, target=target
+    )
     short = edited(data, "trim-sound=-0.3", "mono", name=name, target=target)
     assert np.array_equal(samples_of(chain), samples_of(short))
     assert samples_of(chain).shape == (14400, 1)

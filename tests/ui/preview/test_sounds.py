@@ -115,7 +115,6 @@ def test_a_range_is_dragged_by_its_ends_or_drawn_afresh_and_only_it_plays(open_s
     pixels = seen(plot)
     blue = pixels[..., 2] - pixels[..., 0] > 80
     assert blue[:, round(plot.x_of(1.5))].sum() > 80 > 4 > blue[:, round(plot.x_of(0.5))].sum()
-    import os; os.environ.get("SHOT") and plot.window().grab().save(os.environ["SHOT"])
 
     page.set_range((1, 1.5))
     audio = decode_audio(FILES["sound/pair.wav"])
