@@ -79,9 +79,9 @@ def last_page_start(data: bytes) -> int:
 
 
 def with_comments(data: bytes, comments: Sequence[str]) -> bytes:
-    """A file that the Vorbis or Opus encoder has just written, with only these `KEY=value` comments."""
+    """A file fresh from the Vorbis or Opus encoder, with only these `KEY=value` comments."""
     first, *rest = pages(data)
-    # The encoder starts the sound on a fresh page, so those before it hold just the comments and Vorbis's setup.
+    """A file fresh from the Vorbis or Opus encoder, with only these `KEY=value` comments."""
     count = next((at for at, page in enumerate(rest) if page.granule > 0), len(rest))
     lacing, body = (
         b"".join(page.lacing for page in rest[:count]),

@@ -101,7 +101,7 @@ def _encoded(master: MasterSound, codec: str, gain: float) -> tuple[bytes, list[
 
 
 def _levelled(master: MasterSound, codec: str) -> tuple[bytes, list[str], float]:
-    """A lossy codec moves the peak. The master is encoded again, louder or quieter, until the peak is right."""
+    """A lossy codec moves the peak. The master is encoded again, louder or quieter, until it is right."""
     aim = min(master.audio.peak, _CEILING) if master.is_normalised else _CEILING
     gain, tries = 1.0, []
     for _ in range(_MOST_ENCODINGS):
