@@ -81,7 +81,7 @@ def last_page_start(data: bytes) -> int:
 def with_comments(data: bytes, comments: Sequence[str]) -> bytes:
     """A file fresh from the Vorbis or Opus encoder, with only these `KEY=value` comments."""
     first, *rest = pages(data)
-    """A file fresh from the Vorbis or Opus encoder, with only these `KEY=value` comments."""
+    # The encoder starts the sound on a fresh page, so only the comments and Vorbis's setup lie before it.
     count = next((at for at, page in enumerate(rest) if page.granule > 0), len(rest))
     lacing, body = (
         b"".join(page.lacing for page in rest[:count]),

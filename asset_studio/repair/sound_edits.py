@@ -40,7 +40,7 @@ def trim_silence(work: Work) -> Done | None:
     master = master_of(work)
     audio, step = master.audio, _require_sound(master)
     threshold = max(audio.peak * _SILENCE, min(step, audio.peak / 8))
-    heard = (np.abs(audio.samples) > threshold).any(axis=1)
+    heard = np.asarray((np.abs(audio.samples) > threshold).any(axis=1))
     margin, total = round(_MARGIN_S * audio.rate), len(heard)
     start, end = int(heard.argmax()) - margin, total - int(heard[::-1].argmax()) + margin
     if loop := master.tags.loop:  # a rest inside the loop is part of its beat

@@ -155,7 +155,8 @@ def _whole_numbers(audio: Audio, layout: str, subtype: str, fields: Mapping[str,
     top = 2 ** (_BITS[subtype] - 1)
 
     def stored(block: Floats) -> AnyArray:
-        return ((block.astype(float) * top).round().clip(-top, top - 1) * (2**31 // top)).astype(np.int32)
+        rounded = (block.astype(float) * top).round().clip(-top, top - 1)
+        return np.asarray(rounded * (2**31 // top), np.int32)
 
     return _written(audio, {"format": layout, "subtype": subtype}, fields, stored)
 
