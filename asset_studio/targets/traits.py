@@ -26,6 +26,8 @@ class Traits:
     default_material: Material = field(default_factory=Material)
     """Of a part that names none."""
     ignores_double_sided: bool = False
+    draws_one_material: bool = False
+    """The first part's covers the mesh, with no vertex colours, glow, normal map or occlusion map."""
     draws_transparency: bool = True
     """The alpha modes MASK and BLEND."""
     draws_transmission: bool = True

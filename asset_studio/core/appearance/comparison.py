@@ -56,7 +56,8 @@ class Appearance:
             return []
         soup, own = Soup(other, twin_pictures(other, self.model)), self._sight
         found = [_compared(own, Sight(soup, own.views))] if own else []
-        if _reaches_outside(soup, own) and (wider := frame(soup, _HITS // 2)):
+        pitch = own.views.pitch if own else 0.0
+        if _reaches_outside(soup, own) and (wider := frame(soup, _HITS // 2, least_pitch=pitch)):
             found.append(_compared(Sight(self._soup, wider), Sight(soup, wider), own and own.views))
         return found
 

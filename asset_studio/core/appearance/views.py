@@ -76,7 +76,7 @@ class Views:
         return inside
 
 
-def frame(soup: Soup, hits: int, axes: Floats = ALL_ROUND) -> Views | None:
+def frame(soup: Soup, hits: int, axes: Floats = ALL_ROUND, *, least_pitch: float = 0.0) -> Views | None:
     """Views in which about `hits` rays meet the model. None if it has no surface."""
     if not (area := float(soup.areas.sum())) > 0:
         return None
@@ -91,7 +91,7 @@ def frame(soup: Soup, hits: int, axes: Floats = ALL_ROUND) -> Views | None:
     low, spans = low - margin, high - low + 2 * margin
     boxes, layers = 2 * float(spans.prod(axis=1).sum()), area * len(axes)
     covered = max(min(boxes * 0.4, layers / 2), boxes / _MOST_RAYS_A_HIT, layers / _MOST_LAYERS_A_HIT)
-    pitch = max(math.sqrt(covered / hits), float(spans.max()) / _WIDEST)
+    pitch = max(math.sqrt(covered / hits), float(spans.max()) / _WIDEST, least_pitch)
     shapes = np.ceil(spans / pitch).astype(np.intp) + 1
     return Views(centre, float(spans.max()), pitch, bases, low / pitch, shapes)
 

@@ -38,14 +38,14 @@ def measure_look(
         authored = assets.load_model(asset.path)
     except AssetError:
         return None
-    shares = cause_shares(Appearance(authored), view.model)
+    shares = _cause_shares(Appearance(authored), view.model)
     if not shares:
         return LookReport(0.0)
     codes = [each.code for each in findings(verdict or target.judge(assets, asset))]
     return _report(shares, codes, target.traits.look_findings)
 
 
-def cause_shares(authored: "Appearance", drawn: Model) -> dict[Cause, dict[str, float]]:
+def _cause_shares(authored: "Appearance", drawn: Model) -> dict[Cause, dict[str, float]]:
     """The share that differs, by cause and by material or part. Together they make `authored.difference`."""
     from asset_studio.targets.looks.causes import blame
 

@@ -46,7 +46,7 @@ _TRAITS = Traits(
     language="roc",
     look_findings=LOOK_FINDINGS,
 )
-_OPAQUE_TRAITS = replace(_TRAITS, draws_transparency=False)
+_ONE_MATERIAL_TRAITS = replace(_TRAITS, draws_one_material=True, draws_transparency=False)
 _WORDING = Wording(
     fails="gets id 0",
     fail="get id 0",
@@ -82,7 +82,7 @@ class RoccoTarget:
 
     @property
     def traits(self) -> Traits:
-        return _OPAQUE_TRAITS if self.dialect.one_material else _TRAITS
+        return _ONE_MATERIAL_TRAITS if self.dialect.one_material else _TRAITS
 
     def scan(self, assets: Assets) -> Scan:
         return scan_folder(assets, self.dialect)
