@@ -1,4 +1,4 @@
-"""The Ogg container: the sounds that one file holds, and the comments of a Vorbis stream."""
+"""The Ogg container: the sounds that one file holds, and the comments of a Vorbis or Opus stream."""
 
 import struct
 import zlib
@@ -72,22 +72,31 @@ def links(data: bytes) -> Iterator[tuple[str, bytes]]:
         yield codec, b"".join(kept)
 
 
-def with_comments(vorbis: bytes, comments: Sequence[str]) -> bytes:
-    """A file that the Vorbis encoder has just written, with these `KEY=value` comments as its only ones."""
-    first, *rest = pages(vorbis)
-    # The encoder starts the sound on a fresh page, so those before it hold just two packets.
+def last_page_start(data: bytes) -> int:
+    """The frame at which a stream's last page starts, if that is quickly found. Otherwise 0."""
+    at = data.rfind(b"OggS\0", 0, max(data.rfind(b"OggS\0"), 0))
+    return max(int.from_bytes(data[at + 6 : at + 14], "little", signed=True), 0) if at > 0 else 0
+
+
+def with_comments(data: bytes, comments: Sequence[str]) -> bytes:
+    """A file fresh from the Vorbis or Opus encoder, with only these `KEY=value` comments."""
+    first, *rest = pages(data)
+    # The encoder starts the sound on a fresh page, so only the comments and Vorbis's setup lie before it.
     count = next((at for at, page in enumerate(rest) if page.granule > 0), len(rest))
     lacing, body = (
         b"".join(page.lacing for page in rest[:count]),
         b"".join(page.body for page in rest[:count]),
     )
     old_length = sum(lacing[: len(lacing) - len(lacing.lstrip(b"\xff")) + 1])
-    vendor_end = 11 + int.from_bytes(body[7:11], "little")
+    mark, ending = (8, b"") if body.startswith(b"OpusTags") else (7, b"\x01")
+    vendor_end = mark + 4 + int.from_bytes(body[mark : mark + 4], "little")
     texts = [each.encode(errors="replace") for each in comments]
     listed = b"".join(struct.pack("<I", len(each)) + each for each in texts)
-    packet = body[:vendor_end] + struct.pack("<I", len(texts)) + listed + b"\x01"
-    headers = (page for each in (packet, body[old_length:]) for page in _paged(each, first))
-    return _stream((first, *headers, *rest[count:]))
+    packet = body[:vendor_end] + struct.pack("<I", len(texts)) + listed + ending
+    headers = (page for each in (packet, body[old_length:]) if each for page in _paged(each, first))
+    # The encoder picks the stream's number at random, and then no two builds would be the same.
+    serial = zlib.crc32(rest[-1].body)
+    return _stream(page._replace(serial=serial) for page in (first, *headers, *rest[count:]))
 
 
 def _codec(page: OggPage) -> str | None:
