@@ -6,6 +6,7 @@ import soundfile
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
+from asset_studio.core.audio import decode_audio
 from tests.support.games import tone
 from tests.support.previews import Button, Key, seen, wheel
 
@@ -88,3 +89,36 @@ def test_with_no_audio_device_it_says_so_and_goes_on(open_studio):
     player.backends = ["NULL"]
     page.play_button.click()
     assert page.notice.isHidden()
+
+
+def test_a_range_is_dragged_by_its_ends_or_drawn_afresh_and_only_it_plays(open_studio):
+    studio = open_studio("sound/pair", FILES)
+    page, player = studio.pane.sound_page, studio.pane.player
+    plot, spans = page.plot, []
+    page.range_dragged.connect(lambda *span: spans.append(span))
+
+    def drag(start, end):
+        QTest.mousePress(plot, Button.LeftButton, pos=QPoint(round(plot.x_of(start)), 50))
+        QTest.mouseMove(plot, QPoint(round(plot.x_of(end)), 50))
+        QTest.mouseRelease(plot, Button.LeftButton, pos=QPoint(round(plot.x_of(end)), 50))
+
+    drag(1, 2)
+    page.set_range((0, float("inf")))
+    drag(1, 1)
+    assert (spans, player.time) == ([], pytest.approx(1, abs=0.02))
+    drag(4, 3)
+    drag(2.5, 1.5)
+    page.plot.sought.emit(1)
+    studio.press(plot, Key.Key_I)
+    assert np.array(spans) == pytest.approx(np.array([(0, 3), (1.5, 2.5), (1, 2.5)]), abs=0.02)
+
+    pixels = seen(plot)
+    blue = pixels[..., 2] - pixels[..., 0] > 80
+    assert blue[:, round(plot.x_of(1.5))].sum() > 80 > 4 > blue[:, round(plot.x_of(0.5))].sum()
+
+    page.set_range((1, 1.5))
+    audio = decode_audio(FILES["sound/pair.wav"])
+    page.stop()
+    assert np.array_equal(player.next_block(audio, 9000), audio.samples[8000:12000])
+    player.loop = True
+    assert np.array_equal(player.next_block(audio, 8000), np.tile(audio.samples[8000:12000], (2, 1)))
