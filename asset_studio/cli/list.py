@@ -6,7 +6,7 @@ from asset_studio.cli.options import add_game, add_json, open_project
 from asset_studio.cli.output import print_json, progress_bar, say, warn
 from asset_studio.project.project import Project
 from asset_studio.project.query import AssetState, Field, Query, TextTerm, parse_query
-from asset_studio.project.search import Search, needs_facts, needs_looks, needs_verdicts
+from asset_studio.project.search import Search, needs_facts, needs_looks, needs_recipes, needs_verdicts
 from asset_studio.targets.verdict import Asset
 
 EXAMPLES = """\
@@ -56,6 +56,11 @@ def _find(project: Project, query: Query) -> list[Asset]:
             if needs_looks(query):
                 measure_all(project, assets, progress)
         search.index(asset.name for asset in assets)
+    if needs_recipes(query):
+        from asset_studio.project.recipes.status import survey
+
+        project.recipes.require_readable()
+        search.stale = frozenset(name for name, status in survey(project).items() if status.is_stale)
     return search.find(query, assets, project.packs.state)
 
 

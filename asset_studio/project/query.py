@@ -22,6 +22,7 @@ class AssetState(StrEnum):
     NOTES = "notes"
     LOADING = "loads"
     IGNORED = "ignored"
+    STALE = "stale"
     SKINNED = "skinned"
     ANIMATED = "animated"
     USED = "used"

@@ -43,6 +43,10 @@ def needs_looks(query: Query) -> bool:
     return _asks_state(query, _NEED_LOOKS)
 
 
+def needs_recipes(query: Query) -> bool:
+    return _asks_state(query, (AssetState.STALE,))
+
+
 def _asks_state(query: Query, states: Sequence[AssetState]) -> bool:
     matches = (term for term in query if isinstance(term, TextTerm) and term.field is Field.IS)
     return any(value in states for term in matches for value in term.values)
@@ -53,6 +57,8 @@ class Search:
 
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
+        self.stale: frozenset[str] = frozenset()
+        """The names of the assets that their recipes would make otherwise."""
         self._clips: dict[str, str] = {}
         self._nodes: dict[str, str] = {}
         self._vocabulary: set[str] = set()
@@ -171,6 +177,8 @@ class Search:
                     and verdict.loads
                     and (verdict.notes or verdict.advice)
                 )
+            case AssetState.STALE:
+                return lambda asset: asset.name in self.stale
             case AssetState.SKINNED:
                 return lambda asset: self._facts(asset).joints
             case AssetState.ANIMATED:

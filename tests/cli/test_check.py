@@ -188,6 +188,7 @@ def test_a_check_imports_nothing_heavy(tmp_path):
         "OpenGL",
         "rapidfuzz",
         "asset_studio.project.packs.writer",
+        "asset_studio.core.appearance",
     }
 
 

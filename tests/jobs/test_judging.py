@@ -7,13 +7,13 @@ import pytest
 from asset_studio.core.errors import AssetError
 from asset_studio.core.sources import FolderSource
 from asset_studio.jobs.cache import records
-from asset_studio.jobs.judging import judge_all
+from asset_studio.jobs.judging import judge_all, measure_all
 from asset_studio.jobs.progress import Cancelled, Progress
 from asset_studio.project.location import locate
 from asset_studio.project.project import Project
 from tests.support.folders import read_tree
 from tests.support.games import make_game, write_files
-from tests.support.gltf import box, png, tri
+from tests.support.gltf import box, png, textured_tri, tri
 
 
 @pytest.fixture
@@ -47,6 +47,25 @@ def test_a_second_run_reads_nothing_and_says_the_same(game, reads):
     assert verdicts(judged(game)) == first
     assert reads == []
     assert read_tree(game) == before
+
+
+def test_a_look_is_kept_until_its_side_file_or_the_target_changes(game, reads):
+    def share(target=None):
+        project = Project(locate(game), target)
+        judge_all(project)
+        measure_all(project, project.catalogue.assets)
+        assert project.catalogue.look("broken") is None
+        return project.catalogue.look(project.name_of("meshes/sign.glb")).share
+
+    sign = textured_tri(png((255, 0, 0)))
+    sign.json["images"][0] = {"uri": "paint.png"}
+    write_files(game / "assets", {"meshes/sign.glb": sign.glb(), "meshes/paint.png": png((255, 0, 0))})
+    assert share() == pytest.approx(1)  # rocco reads no picture from beside a mesh, and draws white
+    reads.clear()
+    assert share() == pytest.approx(1) and reads == []
+    assert share("web") == 0
+    write_files(game / "assets", {"meshes/paint.png": png((255, 255, 255))})
+    assert share() == 0
 
 
 def test_a_change_that_keeps_the_size_and_the_date_is_seen(game, reads):
@@ -158,4 +177,5 @@ def test_plain_judging_imports_nothing_that_only_the_browser_needs(game):
         "watchfiles",
         "rapidfuzz",
         "asset_studio.jobs.facts",
+        "asset_studio.core.appearance",
     }

@@ -4,6 +4,7 @@ import shutil
 import signal
 import sys
 import zipfile
+from collections import Counter
 from dataclasses import replace
 from functools import partial
 
@@ -89,7 +90,7 @@ def test_a_reopening_gives_the_same_and_reads_only_what_changed(game, open_works
     settle(second)
     assert {name: second.project.catalogue.status(name) for name in statuses} == statuses
     assert second.background.pixmap("broken") is None
-    assert jobs == [(WorkKind.VERDICT, "tree"), (WorkKind.THUMBNAIL, "tree")]
+    assert Counter(jobs) == {(work, "tree"): 1 for work in WorkKind}
 
 
 def test_it_follows_the_disk(game, open_workspace, settle, until, qtbot):
@@ -135,7 +136,7 @@ def test_it_follows_the_disk(game, open_workspace, settle, until, qtbot):
     shutil.rmtree(game)
     until(lambda: not catalogue.assets)
     make_game(game.parent)
-    until(lambda: catalogue.status("tree") is Status.LOADS and hue(background.pixmap("crate")) == "red")
+    until(lambda: catalogue.status("tree") is Status.FINE and hue(background.pixmap("crate")) == "red")
 
 
 def test_a_side_file_redraws_a_model_that_the_engine_ignores(tmp_path, open_workspace, until):
@@ -235,7 +236,25 @@ def test_a_worker_that_dies_costs_one_asset_until_a_retry(game, open_workspace, 
     victims.clear()
     workspace.background.refresh(retry=True)
     settle(workspace)
-    assert catalogue.status("crate") is Status.LOADS
+    assert catalogue.status("crate") is Status.FINE
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs SIGKILL")
+def test_a_mesh_whose_measuring_dies_still_loads_and_is_not_called_fine(
+    game, open_workspace, settle, monkeypatch
+):
+    submit = pool.Pool.submit
+
+    def die_on_one_look(self, ticket, job):
+        doomed = (ticket.work, ticket.job.asset.name) == (WorkKind.LOOK, "crate")
+        submit(self, ticket, partial(signal.raise_signal, signal.SIGKILL) if doomed else job)
+
+    monkeypatch.setattr(pool.Pool, "submit", die_on_one_look)
+    workspace = open_workspace(game)
+    said, catalogue = collect(workspace.notified), workspace.project.catalogue
+    settle(workspace)
+    assert len(said) == 1 and "meshes/crate.glb" in said[0] and "look was not measured" in said[0]
+    assert (catalogue.status("crate"), catalogue.status("tree")) == (Status.LOADS, Status.FINE)
 
 
 def test_a_worker_without_egl_draws_with_qt(game, open_workspace, until, monkeypatch):

@@ -22,6 +22,7 @@ _STATES = {
     "is:notes": "With notes",
     "is:duplicate": "Duplicate",
     "is:animated": "Animated",
+    "is:stale": "Stale",
     "is:ignored": "Ignored",
 }
 _FIGURES = {"tris>5000": "Over 5,000 triangles", "joints>64": "Over 64 joints", "size>1mb": "Over 1 MB"}

@@ -1,4 +1,4 @@
-"""The assets that the browser lists, kept in step with the search, the disk and the packs."""
+"""The assets that the browser lists, kept in step with the search, the disk, the packs and the recipes."""
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -34,7 +34,8 @@ class Results(QObject):
         self._follow.timeout.connect(self._follow_verdicts)
         workspace.listen(project.catalogue.rescanned, self._relist)
         workspace.listen(project.catalogue.judged, self._on_judged)
-        workspace.listen(project.packs.changed, self._on_packs_changed)
+        workspace.listen(project.packs.changed, self._follow_game)
+        workspace.listen(project.recipes.statuses_changed, self._follow_game)
         self._relist()
         self.search.index(each.name for each in self._everything if project.catalogue.facts(each.name))
 
@@ -54,6 +55,7 @@ class Results(QObject):
         return None
 
     def _find(self) -> list[Asset]:
+        self.search.stale = self._project.recipes.stale
         return self.search.rank(self.search.find(self.query, self._everything, self._project.packs.state))
 
     def _relist(self) -> None:
@@ -69,7 +71,7 @@ class Results(QObject):
             self.assets = found
             self.changed.emit()
 
-    def _on_packs_changed(self) -> None:
+    def _follow_game(self) -> None:
         if self.query:
             self._search_again()
 

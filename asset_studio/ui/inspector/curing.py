@@ -44,6 +44,7 @@ class Curing(QObject):
         self._dwell.timeout.connect(self._try_next)
         workspace.listen(self._project.catalogue.touched, self._on_touched)
         workspace.listen(self._project.target_changed, self._start_over)
+        workspace.listen(self._project.recipes.changed, self._start_over)
         workspace.listen(self._project.history.changed, self._on_history_changed)
 
     def aim(self, asset: Asset | None, goals: Sequence[CureGoal]) -> None:

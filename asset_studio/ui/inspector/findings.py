@@ -5,7 +5,16 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QScrollArea, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from asset_studio.core.text import plural
 from asset_studio.jobs.cures import CureGoal
@@ -39,6 +48,7 @@ class Findings(QWidget):
         self._scroll.setAccessibleName("Findings")
         self._scroll.setFrameShape(QFrame.Shape.NoFrame)
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._scroll.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         body = QWidget()
         self._column = QVBoxLayout(body)
         self._column.setContentsMargins(0, 0, 0, 0)
@@ -59,7 +69,7 @@ class Findings(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(_SPACING)
-        layout.addWidget(self._scroll)
+        layout.addWidget(self._scroll, 1)
         layout.addLayout(footer)
         self.curing.changed.connect(self._show_cures)
         self.dismissed.changed.connect(self._build)
@@ -142,16 +152,19 @@ class Findings(QWidget):
         fitting = max(sum(bottom <= folded for bottom in bottoms[: len(loud)]), min(len(loud), 1))
         shown = len(self.cards) if self.more.isChecked() else fitting
         wanted = bottoms[shown - 1] if shown else 0
-        if fitting == len(self.cards) and self.make_right.isHidden():
+        has_footer = fitting < len(self.cards) or not self.make_right.isHidden()
+        if not has_footer:
             unfolded = self._room[1]
         for place, card in enumerate(self.cards):
             card.setVisible(place < shown)
             if wanted > unfolded:
                 card.height_at(self.width() - self._scroll.verticalScrollBar().sizeHint().width())
-        self._scroll.setFixedHeight(max(min(wanted, unfolded), 0))
         self._scroll.setVisible(shown > 0)
         self.more.setVisible(fitting < len(self.cards))
         self.more.setText(self._more_text(len(loud) - fitting, len(self.cards) - len(loud)))
+        # The scroll area only gets what the footer leaves, so that the two can never overlap.
+        under = footer + _SPACING * (shown > 0) if has_footer else 0
+        self.setFixedHeight(max(min(wanted, unfolded), 0) + under)
 
     def _more_text(self, rest: int, harmless: int) -> str:
         """Shorter where it shares its row."""

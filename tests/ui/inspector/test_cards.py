@@ -5,7 +5,7 @@ from asset_studio.project.catalogue import Status
 from asset_studio.ui.inspector.curing import UNDO
 from asset_studio.ui.preview.display import ViewMode
 from tests.support.games import walker
-from tests.support.gltf import Gltf, tri
+from tests.support.gltf import Gltf, png, textured_tri
 from tests.support.previews import drag, two_tiles
 
 
@@ -13,7 +13,7 @@ def sheets(*colors, both_sides=False):
     """Equal triangles side by side, each in a material of its own."""
     gltf = Gltf()
     for place, color in enumerate(colors):
-        surface = {"baseColorFactor": [*color, 1]}
+        surface = {"baseColorFactor": [*color, 1], "roughnessFactor": 1 / (place + 1)}
         material = gltf.add("materials", name=f"paint {place}", pbrMetallicRoughness=surface)
         gltf.json["materials"][material]["doubleSided"] = both_sides
         gltf.node(mesh=gltf.mesh(gltf.primitive(material=material)), translation=[2 * place, 0, 0])
@@ -61,9 +61,7 @@ def test_several_causes_go_worst_first_and_share_one_button(open_studio, qtbot):
     findings = tried(studio, qtbot)
     # Every back is lost, and one of the two fronts has the wrong colour.
     assert [card.content.concern.code for card in findings.cards] == ["look:back-faces", "look:one-material"]
-    assert findings.cards[0].loss.text().startswith("Lossy") == bool(
-        findings.curing.cures[findings.cards[0].content.goal].outcome.losses
-    )
+    assert findings.cards[0].loss.text().startswith("Lossy") and findings.cards[1].loss.isHidden()
     for unfolded in (False, True):
         findings.more.setChecked(unfolded)
         qtbot.wait(20)
@@ -80,11 +78,8 @@ def test_several_causes_go_worst_first_and_share_one_button(open_studio, qtbot):
 
 
 def test_a_button_is_offered_only_where_the_repair_works(open_studio, qtbot):
-    lost = tri()
-    image = lost.add("images", uri="gone.png")
-    texture = {"baseColorTexture": {"index": lost.add("textures", source=image)}}
-    material = lost.add("materials", pbrMetallicRoughness=texture)
-    lost.json["meshes"][0]["primitives"][0]["material"] = material
+    lost = textured_tri(png((255, 0, 0)))
+    lost.json["images"][0] = {"uri": "gone.png"}
     studio = open_studio("lost", {"meshes/lost.glb": lost.glb(), "meshes/Loud.GLB": walker().glb()})
     studio.inspector.header.findings.more.setChecked(True)
     card = tried(studio, qtbot).cards[0]
