@@ -1,5 +1,4 @@
 import base64
-import re
 
 import numpy as np
 import pytest
@@ -178,19 +177,6 @@ def test_baked_materials_draw_under_roccos_one_material_as_authored(build):
 def test_baking_keeps_the_old_names_and_not_the_old_pictures():
     assert Repaired(flat_colors(), asked=BAKE).json["materials"][0]["name"] == "Bark"
     assert len(Repaired(mixed_maps(), asked=BAKE).json["images"]) == 1
-
-
-@pytest.mark.parametrize(
-    ("gltf", "words"),
-    [
-        (painted({}, {"name": "Brick", "baseColorTexture": True}, uvs=INSIDE * 4), 'tiled UVs .* "Brick"'),
-        (painted({}, {"name": "Glass", "alphaMode": "BLEND"}), 'mixed alpha .* "Glass"'),
-    ],
-)
-def test_what_prevents_baking_is_named(gltf, words):
-    fixed = Repaired(gltf, "rocco", asked=BAKE)
-    assert fixed.outcome.files == {}
-    assert re.search(f"{words}.*In Blender", fixed.why_not)
 
 
 def test_textures_are_capped_in_proportion_and_keep_the_colour_under_clear_pixels():

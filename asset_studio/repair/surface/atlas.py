@@ -1,65 +1,151 @@
-"""Lays pictures out side by side in one."""
+"""Gives charts their places in one picture, and paints it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from asset_studio.core.arrays import Floats, Pixels
-from asset_studio.core.resizing import PixelContent, resized
+from asset_studio.core.arrays import Floats, Ints, Pixels
+from asset_studio.core.caching import cached_property
+from asset_studio.core.gltf.material import Sampler, Slot
+from asset_studio.repair.geometry.grouping import distinct_rows
+from asset_studio.repair.surface.charts import Charts
+from asset_studio.repair.surface.packing import shelved
+from asset_studio.repair.surface.raster import batches, cover, planes, sample, wrapped
+from asset_studio.repair.surface.sheets import Sheet
+from asset_studio.repair.surface.texels import encoded, fitted
+from asset_studio.repair.work import cannot
 
 MAX_SIDE = 8192
-_MARGIN = 8  # repeated edge pixels, so that filtering does not reach a neighbour
+_AMPLE = 2048**2  # texels: repeats are not laid out over more, unless the maps themselves are that large
+_MOST_GROWTH = 4
 
-Size = tuple[int, int]
+Maps = Callable[[Sheet, Slot], Pixels]
+"""A sheet's map, with its factors multiplied in."""
+
+
+@dataclass(frozen=True, eq=False)
+class PlacedCharts:
+    """Charts in an atlas."""
+
+    charts: Charts
+    scale: float
+    places: Ints
+    """By chart: its left and top."""
+
+    @cached_property
+    def points(self) -> Floats:
+        """(pieces, 3, 2), in the atlas's texels."""
+        shifts = self.places - self.charts.rectangles(self.scale)[0]
+        points: Floats = (
+            self.charts.points * self.charts.stretch(self.scale) + shifts[self.charts.numbers, None]
+        )
+        return points
+
+    @property
+    def loses_detail(self) -> bool:
+        tile = self.charts.tile
+        return self.scale < 1 if tile is None else bool((tile * self.scale < self.charts.sheet.size).any())
+
+    def paint(self, pixels: Pixels, slot: Slot, source: Pixels) -> None:
+        sheet, tile = self.charts.sheet, self.charts.tile
+        whole = pixels.view(np.uint32)[..., 0]
+        if tile is not None:
+            size = np.rint(tile * self.charts.stretch(self.scale)).astype(int)
+            self._copy(whole, fitted(source, size, slot, sheet.material), sheet.leading.sampler)
+            return
+        own = np.array(source.shape[1::-1])
+        source = fitted(source, np.rint(own * self.scale).clip(1).astype(int), slot, sheet.material)
+        for x, y, pieces, weights in self._texels():
+            rows = self.charts.rows[pieces]
+            if slot in sheet.uvs:
+                uvs = np.einsum("tc,tcd->td", weights, sheet.uvs[slot][rows])
+                values = sample(source, uvs, sheet.material.declared_maps[slot].sampler, slot.srgb)
+            else:
+                values = sample(source, np.full((1, 2), 0.5), Sampler(), slot.srgb)
+            if slot is Slot.BASE_COLOR:
+                values = values * np.einsum("tc,tcd->td", weights.clip(-1, 2, dtype="f"), sheet.colors[rows])
+            whole[y, x] = encoded(values, slot.srgb).view(np.uint32)[:, 0]
+
+    def _copy(self, whole: Ints, source: Pixels, sampler: Sampler) -> None:
+        """A margin shows what the texture goes on with, so filtering gives what it gave before."""
+        texels = np.ascontiguousarray(source).view(np.uint32)[..., 0]
+        firsts, sizes = self.charts.rectangles(self.scale)
+        examples, kinds = distinct_rows(sizes)
+        for kind, (width, height) in enumerate(sizes[examples]):
+            (left, top), (x, y) = (each[kinds == kind].T[..., None, None] for each in (self.places, firsts))
+            across, down = np.arange(width), np.arange(height)[:, None]
+            rows = wrapped(y + down, texels.shape[0], sampler.wrap_t)
+            columns = wrapped(x + across, texels.shape[1], sampler.wrap_s)
+            whole[top + down, left + across] = texels[rows, columns]
+
+    def _texels(self) -> Iterator[tuple[Ints, Ints, Ints, Floats]]:
+        """Every texel of the charts, with the piece that it shows and its barycentric weights there."""
+        sizes = self.charts.rectangles(self.scale)[1]
+        examples = np.unique(self.charts.numbers, return_index=True)[1]
+        slopes, owners = planes(self.points), self._owners
+        for charts, lines in batches(sizes[:, 1]):
+            for line, along in batches(sizes[charts, 0]):
+                chart = charts[line]
+                x, y = self.places[chart, 0] + along, self.places[chart, 1] + lines[line]
+                pieces = examples[chart]
+                if owners is not None:
+                    pieces = np.where(owners[y, x] < 0, pieces, owners[y, x])
+                offsets = np.c_[x, y] + 0.5 - self.points[pieces, 0]
+                yield x, y, pieces, np.eye(3)[0] + np.einsum("tcd,td->tc", slopes[pieces], offsets)
+
+    @cached_property
+    def _owners(self) -> Ints | None:
+        if self.charts.cells:
+            return None
+        width, height = (self.places + self.charts.rectangles(self.scale)[1]).max(axis=0)
+        owners = np.full((height, width), -1, np.int32)
+        for reach in (self.charts.margin, 0.5, 0):
+            cover(owners, self.points, reach)
+        return owners
 
 
 @dataclass(frozen=True, slots=True)
 class Atlas:
-    """Gives each of several pictures a place in one."""
+    """One picture's worth of charts."""
 
-    size: Size
-    places: list[tuple[int, int, int, int]]
-    """Each tile's left, top, width and height, inside its margin."""
-
-    @classmethod
-    def fitting(cls, sizes: Sequence[Size]) -> "Atlas":
-        """Halves the largest tiles until all fit."""
-        cap = max(map(max, sizes))
-        while max((atlas := cls._shelved([_capped(size, cap) for size in sizes])).size) > MAX_SIDE:
-            cap //= 2
-        return atlas
+    size: tuple[int, int]
+    placed: list[PlacedCharts]
 
     @classmethod
-    def _shelved(cls, sizes: Sequence[Size]) -> "Atlas":
-        outer = [(width + 2 * _MARGIN, height + 2 * _MARGIN) for width, height in sizes]
-        limit = max(
-            sum(width * height for width, height in outer) ** 0.5 * 1.2, *(width for width, _ in outer)
-        )
-        places = [(0, 0, 0, 0)] * len(sizes)
-        left = top = right = bottom = 0
-        for index in sorted(range(len(sizes)), key=lambda each: -outer[each][1]):
-            if left + outer[index][0] > limit:
-                left, top = 0, bottom
-            places[index] = (left + _MARGIN, top + _MARGIN, *sizes[index])
-            left += outer[index][0]
-            right, bottom = max(right, left), max(bottom, top + outer[index][1])
-        return cls((right, bottom), places)
+    def fitting(cls, laid_out: Sequence[Charts]) -> "Atlas":
+        """Scales down the charts that have the most texels, until all fit."""
+        cap = float(MAX_SIDE**2)
+        while cap >= 1:
+            scales = [_scale(each, cap) for each in laid_out]
+            sizes = [each.rectangles(scale)[1] for each, scale in zip(laid_out, scales, strict=True)]
+            if (area := np.vstack(sizes).astype(float).prod(axis=1).sum()) <= MAX_SIDE**2:
+                places, size = shelved(np.vstack(sizes), MAX_SIDE)
+                if max(size) <= MAX_SIDE:
+                    parted = np.split(places, np.cumsum(list(map(len, sizes)))[:-1])
+                    return cls(size, list(map(PlacedCharts, laid_out, scales, parted)))
+            cap = min(cap, max(each.texels for each in laid_out)) * (0.9 if area < 2 * MAX_SIDE**2 else 0.6)
+        raise cannot("it has more pieces than one texture can hold", "Split the model into several files.")
 
-    def uvs(self, tile: int, inside: Floats) -> Floats:
-        left, top, width, height = self.places[tile]
-        placed: Floats = (inside * (width, height) + (left, top)) / self.size
-        return placed
-
-    def paint(self, tiles: Sequence[Pixels], content: PixelContent) -> Pixels:
-        pixels = np.full((self.size[1], self.size[0], 4), 255, np.uint8)
-        for tile, (left, top, width, height) in zip(tiles, self.places, strict=True):
-            fitted = resized(tile, width, height, content)
-            padded = np.pad(fitted, ((_MARGIN,) * 2, (_MARGIN,) * 2, (0, 0)), "edge")
-            pixels[top - _MARGIN : top + height + _MARGIN, left - _MARGIN : left + width + _MARGIN] = padded
+    def paint(self, slot: Slot, maps: Maps) -> Pixels:
+        pixels = np.empty((self.size[1], self.size[0], 4), np.uint8)
+        for place, each in enumerate(sorted(self.placed, key=lambda each: -each.charts.texels)):
+            source = maps(each.charts.sheet, slot)
+            if place == 0:  # the smallest mipmaps reach into the room between the charts
+                pixels[:] = np.median(source[::7, ::7].reshape(-1, 4), axis=0)
+            each.paint(pixels, slot, source)
         return pixels
 
 
-def _capped(size: Size, cap: int) -> Size:
-    shrink = min(1, cap / max(size))
-    return max(1, round(size[0] * shrink)), max(1, round(size[1] * shrink))
+def _scale(charts: Charts, cap: float) -> float:
+    if not charts.shrinks:
+        return 1.0
+    own = float(charts.sheet.size.prod())
+    growth = _MOST_GROWTH if charts.tile is None else _MOST_GROWTH**2
+    cap = min(cap, max(own * growth, _AMPLE * growth / 2))
+    longest = charts.rectangles()[1].max()
+    room = 1 if longest <= MAX_SIDE else (MAX_SIDE - 64) / longest
+    scale = float(min(1, np.sqrt(cap / charts.texels), room))
+    while charts.rectangles(scale)[1].max() > MAX_SIDE:  # a small map's size is rounded up
+        scale *= 0.9
+    return scale

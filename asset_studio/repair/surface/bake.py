@@ -1,234 +1,177 @@
-"""Several materials to one: flat colours become a palette, and textures the tiles of an atlas."""
+"""Several materials, vertex colours and glow to one material, whose pictures are an atlas."""
 
-import dataclasses
-import math
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from asset_studio.core.arrays import Floats, Ints, Pixels
-from asset_studio.core.gltf.build_materials import MaterialBuilder
-from asset_studio.core.gltf.material import (
-    CLAMP,
-    MIRROR,
-    NEAREST,
-    AlphaMode,
-    Material,
-    Slot,
-    TextureMap,
-    map_content,
-)
+from asset_studio.core.arrays import AnyArray, Ints, Pixels
+from asset_studio.core.gltf.material import CLAMP, LINEAR, NEAREST, Material, Sampler, Slot
 from asset_studio.core.text import listing, plural
-from asset_studio.repair.geometry.grouping import distinct_rows
 from asset_studio.repair.gltf.draft import Draft
-from asset_studio.repair.gltf.part import DraftPart, triangle_parts
-from asset_studio.repair.gltf.references import Json, declare
-from asset_studio.repair.gltf.textures import add_texture
+from asset_studio.repair.gltf.part import DraftPart
+from asset_studio.repair.gltf.splitting import split_triangles, vertex_map
 from asset_studio.repair.gltf.variants import drop_variants, release_unused_textures
-from asset_studio.repair.pictures.png import to_png
 from asset_studio.repair.pictures.stored import redrawing_losses
-from asset_studio.repair.surface.atlas import Atlas
-from asset_studio.repair.surface.texels import baked_flat, baked_map
-from asset_studio.repair.work import Done, Work, cannot
+from asset_studio.repair.registry import get_repair
+from asset_studio.repair.surface.atlas import Atlas, Maps
+from asset_studio.repair.surface.baked_material import STRENGTH, UNLIT, BakedMaterial
+from asset_studio.repair.surface.coats import AuthoredParts, Coats
+from asset_studio.repair.surface.layout import is_crisp, lay_out
+from asset_studio.repair.surface.sheets import sampled_at, sheets_of
+from asset_studio.repair.surface.texels import fitted
+from asset_studio.repair.work import Done, Work
 
-_SWATCH = 4  # pixels a side
-_UV_SLACK = 0.01
-_UNLIT, _STRENGTH = "KHR_materials_unlit", "KHR_materials_emissive_strength"
-
-
-_Swatch = tuple[Material, tuple[float, ...]]
-"""A material with no texture, and a vertex colour on it."""
+_KEPT_EXTENSIONS = (UNLIT, STRENGTH, "KHR_materials_pbrSpecularGlossiness")
 
 
 def bake_materials(work: Work) -> Done | None:
-    draft = work.draft
-    decoded, plain = MaterialBuilder(draft.document, layers=False), work.target.traits.default_material
-    parts = {
-        part: plain if part.entry.get("material") is None else decoded.get(part.entry["material"])
-        for part, _ in triangle_parts(draft)
-    }
-    count = len(set(parts.values()))
-    # Materials that differ only in name share a tile.
-    looks = {_look(material): material for material in reversed(parts.values())}
-    parts = {part: looks[_look(material)] for part, material in parts.items()}
-    materials = list(dict.fromkeys(parts.values()))
-    colored = [part for part in parts if (part.attributes.get("COLOR_0", np.ones(1)) < 1).any()]
-    swatches: dict[_Swatch, int] = {}
-    flats = {
-        part: _take_swatches(part, material, swatches)
-        for part, material in parts.items()
-        if not material.declared_maps
-    }
-    if any("COLOR_0" in part.attributes for part in colored):
-        cause = "some vertex colours blend across a triangle or tint a texture, so no palette can hold them"
-        work.problems.append(cannot(cause, "In Blender, bake them to a texture."))
-    if count < 2 and all("COLOR_0" in part.attributes for part in colored):
-        return None
-    _require_bakeable(materials)
-
-    textured = [material for material in materials if material.declared_maps]
-    sizes = [_tile_size(material) for material in textured]
-    across = math.ceil(len(swatches) ** 0.5)
-    atlas = Atlas.fitting(sizes + [(across * _SWATCH,) * 2] * bool(flats))
-    for part, material in parts.items():
-        if material.declared_maps:
-            _set_uvs(part, atlas.uvs(textured.index(material), _uvs_in_tile(part, material)))
-    for part, numbers in flats.items():
-        row, column = np.divmod(numbers, across)
-        _set_uvs(part, atlas.uvs(len(textured), (np.c_[column, row] + 0.5) / across))
-
-    variants = drop_variants(draft, (part.entry for part in parts))  # their maps need the old UVs
-    losses = (
-        *_losses(draft, materials, sizes, atlas),
-        *[f"the variants {listing(variants)}"] * bool(variants),
-    )
-    baked = draft.append("materials", _one_material(draft, materials, list(swatches), atlas, across))
-    for part in parts:
-        part.entry["material"] = baked
-        part.write(draft)
-    release_unused_textures(draft)
-    form = (
-        f"a {atlas.size[0]} × {atlas.size[1]} atlas"
-        if textured
-        else f"a palette of {plural(len(swatches), 'colour')}"
-    )
-    return Done(f"Baked {plural(count, 'material')} into one, with {form}.", losses)
+    """Where no loss is allowed it makes a safe bake if there is one, and else says what a lossy one does."""
+    authored = AuthoredParts(work.draft, work.target.traits)
+    may_lose = work.request.lossy or work.request.names(get_repair("bake-materials"))
+    for thorough in (True,) if may_lose else (False, True):
+        if (coats := Coats(authored, thorough)).changes_look:
+            bake = _Bake(coats)
+            if thorough or not bake.is_lossy:
+                return bake.write(work.draft)
+    return None
 
 
-def _look(material: Material) -> tuple[object, ...]:
-    fields = (getattr(material, each.name) for each in dataclasses.fields(material) if each.name != "name")
-    return tuple(tuple(value.items()) if isinstance(value, dict) else value for value in fields)
+class _Bake:
+    """A plan, which changes the draft only when it is written."""
+
+    def __init__(self, coats: Coats) -> None:
+        self._coats, traits = coats, coats.authored.traits
+        self._sheets = sheets = sheets_of(coats.parts)
+        self._material = BakedMaterial(sheets, traits, bool(coats.glowing))
+        # One look needs no atlas: its maps can repeat as they did.
+        alone = len(sheets) == 1 and sheets[0].uvs and not sheets[0].is_tinted and not sheets[0].stray_slots
+        self._atlas = None if alone else Atlas.fitting(lay_out(sheets, self._most_vertices(), coats.thorough))
+        self._placed = self._atlas.placed if self._atlas else []
+        self._cuts = any(each.charts.weights is not None for each in self._placed)
+
+    @property
+    def is_lossy(self) -> bool:
+        redrawn = any(each.charts.resampled or each.loses_detail for each in self._placed)
+        return bool(
+            redrawn
+            or self._cuts
+            or self._coats.glowing
+            or self._coats.unreadable
+            or self._material.tints_texels
+        )
+
+    def write(self, draft: Draft) -> Done:
+        parts = self._coats.authored.parts
+        variants = drop_variants(draft, (each.part.entry for each in parts))  # their maps need the old UVs
+        losses = (*self._losses(draft), *[f"the variants {listing(variants)}"] * bool(variants))
+        if self._atlas:
+            self._material.paint(draft, self._atlas.paint, self._sampler())
+            numbers = _move_onto(self._atlas)
+        else:
+            self._material.paint(draft, self._paint_alone, self._sheets[0].leading.sampler)
+            numbers = {}
+            for each in self._coats.parts:
+                _set_uvs(each.part, sampled_at(each.part, self._sheets[0].leading))
+        moved = vertex_map(draft, numbers) if self._cuts else None
+        for each in self._coats.parts:
+            if each.colors is not None:
+                _drop_colors(each.part)
+            each.part.write(draft)
+        for each in parts:
+            each.part.entry["material"] = self._material.index_for(draft, each.material)
+        release_unused_textures(draft)
+        return Done(self._message(), losses, moved, lossy=self.is_lossy)
+
+    def _most_vertices(self) -> int:
+        """Back faces come later, and may double them."""
+        traits, parts = self._coats.authored.traits, self._coats.parts
+        count = sum(each.copies * each.part.count for each in parts)
+        doubles = traits.ignores_double_sided and any(each.material.double_sided for each in parts)
+        most = traits.most_vertices - sum(
+            each.copies * each.part.count for each in self._coats.authored.parts
+        )
+        return (most + count) // (2 if doubles and count < traits.most_vertices / 4 else 1)
+
+    def _sampler(self) -> Sampler:
+        textured = [sheet for sheet in self._sheets if sheet.uvs]
+        crisp = is_crisp(self._sheets) and not any(each.charts.resampled for each in self._placed)
+        magnify = NEAREST if crisp else LINEAR
+        largest = max(textured, key=lambda sheet: float(sheet.areas.sum()), default=None)
+        minify = largest.leading.sampler.min_filter if largest else magnify
+        return Sampler(magnify, LINEAR if minify == NEAREST and not crisp else minify, CLAMP, CLAMP)
+
+    def _paint_alone(self, slot: Slot, maps: Maps) -> Pixels:
+        sheet = self._sheets[0]
+        pixels = fitted(maps(sheet, slot), sheet.size, slot, sheet.material)
+        return np.array(np.broadcast_to(pixels, (sheet.size[1], sheet.size[0], 4)), order="C")
+
+    def _message(self) -> str:
+        count = len({each.material for each in self._coats.authored.parts})
+        baked = [plural(count, "material")]
+        baked += ["vertex colours"] * any(each.colors is not None for each in self._coats.parts)
+        baked += ["glow"] * bool(self._coats.glowing)
+        what = " and ".join(filter(None, (", ".join(baked[:-1]), baked[-1])))
+        if self._atlas is None:
+            return f"Baked {what} into one."
+        if any(each.charts.sheet.uvs or each.charts.resampled for each in self._placed):
+            form = f"a {self._atlas.size[0]} × {self._atlas.size[1]} atlas"
+        else:
+            form = f"a palette of {plural(sum(len(each.places) for each in self._placed), 'colour')}"
+        added = sum(len(each.charts.rows) - len(each.charts.sheet) for each in self._placed if self._cuts)
+        cut = f" Cutting where textures repeat added {plural(added, 'triangle')}." if self._cuts else ""
+        return f"Baked {what} into one, with {form}.{cut}"
+
+    def _losses(self, draft: Draft) -> Iterator[str]:
+        coats, materials = self._coats, [sheet.material for sheet in self._sheets]
+        odd = [each for each in materials if each.unlit != self._material.unlit]
+        if odd and coats.authored.traits.draws_one_material:
+            yield f"the {'lighting' if self._material.unlit else 'unlit flag'} of {_named(odd)}"
+        if coats.glowing:
+            yield f"the glow of {_named(coats.glowing)}, which is now its colour and needs light"
+        used = (name for each in draft.drawn_materials().values() for name in each.get("extensions") or ())
+        if extensions := [name for name in used if name not in _KEPT_EXTENSIONS]:
+            yield f"the look that {listing(extensions)} gave"
+        if coats.unreadable:
+            yield f"the use of {listing(coats.unreadable)}, which cannot be read"
+        if coats.stray:
+            yield f"the normal or occlusion map of {listing(coats.stray)}, which has coordinates of its own"
+        yield from redrawing_losses(each.picture for one in materials for each in one.declared_maps.values())
+        if blurred := [each.charts.sheet.material for each in self._placed if each.loses_detail]:
+            yield f"the fine detail of the textures of {_named(blurred)}, which were scaled down to fit"
+        if inexact := [each.charts.sheet.material for each in self._placed if each.charts.resampled]:
+            yield f"the exact colours of {_named(inexact)}, which were sampled into new texels"
 
 
-def _take_swatches(part: DraftPart, material: Material, swatches: dict[_Swatch, int]) -> Ints:
-    """Each vertex's swatch. Vertex colours move into them if each triangle has just one, as a voxel's has."""
-    tints = np.ones((1, 4))
-    tint_of: Ints = np.zeros(part.count, np.intp)
-    if (colors := part.attributes.get("COLOR_0")) is not None and "COLOR_1" not in part.attributes:
-        colors = np.c_[colors, np.ones(part.count)][:, :4]
-        firsts, kinds = distinct_rows(colors)
-        if (np.ptp(kinds[part.triangles], axis=1) == 0).all():
-            part.remove("COLOR_0")
-            tints, tint_of = colors[firsts], kinds
-    numbers = [swatches.setdefault((material, tuple(tint)), len(swatches)) for tint in tints.tolist()]
-    return np.array(numbers)[tint_of]
-
-
-def _named(materials: list[Material]) -> str:
+def _named(materials: Sequence[Material]) -> str:
     return listing(material.name or "unnamed" for material in materials)
 
 
-def _require_bakeable(materials: list[Material]) -> None:
-    blended = [material for material in materials if material.alpha_mode is AlphaMode.BLEND]
-    if 0 < len(blended) < len(materials):
-        cause = f"mixed alpha prevents one material: {_named(blended)} is see-through, and the rest are not"
-        raise cannot(
-            cause, "In Blender, export the see-through parts as their own file, or make them opaque."
-        )
-    for material in materials:
-        for each in material.declared_maps.values():
-            if error := each.picture.error:
-                raise cannot(f'the texture "{each.picture.name}" cannot be read: {error.cause}', error.remedy)
-        if len({(each.uv_set, each.uv_transform) for each in material.declared_maps.values()}) > 1:
-            cause = f"the maps of {_named([material])} use different coordinates"
-            raise cannot(cause, "In Blender, bake its textures to one UV map.")
+def _move_onto(atlas: Atlas) -> dict[DraftPart, Ints]:
+    """Gives the parts their pieces and the atlas's UVs. Returns the new numbers of their old vertices."""
+    found: dict[DraftPart, list[tuple[AnyArray, ...]]] = {}
+    for place, placed in enumerate(atlas.placed):
+        charts = placed.charts
+        for coated, pieces, faces in charts.by_part():
+            seams = np.dstack([charts.seams[pieces], np.full((len(pieces), 3), place)])
+            arrays = (faces, charts.barycentric[pieces], seams, placed.points[pieces] / atlas.size)
+            found.setdefault(coated.part, []).append(arrays)
+    numbers = {}
+    for part, batches in found.items():
+        faces, weights, seams, uvs = map(np.concatenate, zip(*batches, strict=True))
+        order = np.argsort(faces, kind="stable")
+        numbers[part] = split_triangles(part, faces[order], weights[order], seams[order])
+        by_vertex = np.zeros((part.count, 2))
+        by_vertex[part.triangles] = uvs[order]
+        _set_uvs(part, by_vertex)
+    return numbers
 
 
-def _leading_map(material: Material) -> TextureMap:
-    return next(iter(material.declared_maps.values()))
-
-
-def _tile_size(material: Material) -> tuple[int, int]:
-    images = [image for each in material.declared_maps.values() if (image := each.picture.image)]
-    return max(image.width for image in images), max(image.height for image in images)
-
-
-def _uvs_in_tile(part: DraftPart, material: Material) -> Floats:
-    source = _leading_map(material)
-    stored = part.attributes.get(f"TEXCOORD_{source.uv_set}", np.zeros((part.count, 2)))
-    uvs = np.c_[stored, np.ones(part.count)] @ np.array(source.uv_transform).T
-    used = uvs[np.unique(part.triangles)] if len(part.triangles) else uvs
-    wraps = np.array([source.sampler.wrap_s, source.sampler.wrap_t])
-    # A part may lie in any one repeat of its texture.
-    repeat = np.where(wraps == CLAMP, 0, np.floor((used.min(axis=0) + used.max(axis=0)) / 2))
-    if np.abs(used - repeat - 0.5).max() > 0.5 + _UV_SLACK:
-        cause = f"tiled UVs prevent an atlas: those of {_named([material])} run past the edge of its texture"
-        raise cannot(
-            cause, "In Blender, bake it to a UV map that does not tile, or export it as its own file."
-        )
-    inside: Floats = (uvs - repeat).clip(0, 1)
-    mirrored = (wraps == MIRROR) & (repeat % 2 == 1)
-    inside[:, mirrored] = 1 - inside[:, mirrored]
-    return inside
-
-
-def _set_uvs(part: DraftPart, uvs: Floats) -> None:
+def _set_uvs(part: DraftPart, uvs: AnyArray) -> None:
     part.remove("TEXCOORD_0")
     part.attributes["TEXCOORD_0"] = uvs
 
 
-def _one_material(
-    draft: Draft, materials: list[Material], swatches: list[_Swatch], atlas: Atlas, across: int
-) -> Json:
-    textured = [material for material in materials if material.declared_maps]
-    glow = max(1.0, *(max(material.emissive) for material in materials))
-    like = _leading_map(textured[0]).sampler if textured else None
-    filters = {
-        "magFilter": like.mag_filter if like else NEAREST,
-        "minFilter": like.min_filter if like else NEAREST,
-    }
-    sampler = draft.append("samplers", filters | {"wrapS": CLAMP, "wrapT": CLAMP})
-
-    def layer(slot: Slot) -> Json:
-        tiles = [baked_map(material, slot, glow) for material in textured]
-        if swatches:
-            runs = groupby(swatches, lambda swatch: swatch[0])
-            texels = [
-                baked_flat(material, slot, glow, np.array([tint for _, tint in run]))
-                for material, run in runs
-            ]
-            tiles.append(_palette(np.vstack(texels), across))
-        name = f"baked {slot.replace('_', ' ')}"
-        # The tile of an opaque material has alpha 1 throughout, so weighting by it changes nothing.
-        pixels = atlas.paint(tiles, map_content(slot, AlphaMode.BLEND))
-        return {"index": add_texture(draft, to_png(pixels), name, sampler)}
-
-    mapped = {slot for material in materials for slot in material.declared_maps}
-    pbr: Json = {"baseColorTexture": layer(Slot.BASE_COLOR)}
-    if Slot.METALLIC_ROUGHNESS in mapped or len({(each.metallic, each.roughness) for each in materials}) > 1:
-        pbr["metallicRoughnessTexture"] = layer(Slot.METALLIC_ROUGHNESS)
-    else:
-        pbr |= {"metallicFactor": materials[0].metallic, "roughnessFactor": materials[0].roughness}
-    entry: Json = {"name": "Baked", "pbrMetallicRoughness": pbr}
-    entry |= {f"{slot}Texture": layer(slot) for slot in (Slot.NORMAL, Slot.OCCLUSION) if slot in mapped}
-    if any(any(material.emissive) for material in materials):
-        entry |= {"emissiveTexture": layer(Slot.EMISSIVE), "emissiveFactor": [1, 1, 1]}
-    if modes := {material.alpha_mode for material in materials} - {AlphaMode.OPAQUE}:
-        entry["alphaMode"] = str(modes.pop())
-    if any(material.double_sided for material in materials):
-        entry["doubleSided"] = True
-    if all(material.unlit for material in materials):
-        entry["extensions"] = {declare(draft.json, _UNLIT): {}}
-    elif glow > 1:
-        entry["extensions"] = {declare(draft.json, _STRENGTH): {"emissiveStrength": glow}}
-    return entry
-
-
-def _palette(texels: Pixels, across: int) -> Pixels:
-    grid = np.pad(texels, ((0, across * across - len(texels)), (0, 0)), "edge").reshape(across, across, 4)
-    return grid.repeat(_SWATCH, axis=0).repeat(_SWATCH, axis=1)
-
-
-def _losses(
-    draft: Draft, materials: list[Material], sizes: list[tuple[int, int]], atlas: Atlas
-) -> Iterator[str]:
-    if 0 < len(unlit := [material for material in materials if material.unlit]) < len(materials):
-        yield f"the unlit flag of {_named(unlit)}"
-    kept = (_UNLIT, _STRENGTH, "KHR_materials_pbrSpecularGlossiness")
-    used = (name for each in draft.drawn_materials().values() for name in each.get("extensions") or ())
-    if extensions := [name for name in used if name not in kept]:
-        yield f"the look that {listing(extensions)} gave"
-    yield from redrawing_losses(each.picture for one in materials for each in one.declared_maps.values())
-    if any(size != place[2:] for size, place in zip(sizes, atlas.places, strict=False)):
-        yield "the fine detail of the largest textures, which were scaled down to fit"
+def _drop_colors(part: DraftPart) -> None:
+    part.remove("COLOR_0")
+    if "COLOR_1" in part.attributes:  # glTF allows no gap among the sets
+        part.attributes["COLOR_0"] = np.ones((part.count, 3))
