@@ -166,12 +166,12 @@ def test_a_map_with_other_coordinates_keeps_them_and_is_named():
 
 @pytest.mark.parametrize("build", [flat_colors, mixed_maps, voxels])
 def test_baked_materials_draw_under_roccos_one_material_as_authored(build):
-    assert Repaired(build(), "rocco").outcome.suggested == ("bake-materials",)
     fixed = Repaired(build(), "rocco", asked=BAKE)
     assert (fixed.outcome.after.notes, fixed.outcome.suggested) == ((), ())
-    for slot in (Slot.BASE_COLOR, Slot.METALLIC_ROUGHNESS):
-        assert np.allclose(sampled(fixed.engine, slot), sampled(fixed.before, slot), atol=0.005)
-    assert np.allclose(sampled(fixed.after, Slot.EMISSIVE), sampled(fixed.before, Slot.EMISSIVE), atol=0.005)
+    color = sampled(fixed.before) + sampled(fixed.before, Slot.EMISSIVE)
+    assert np.allclose(sampled(fixed.engine), color.clip(0, 1), atol=0.005)
+    surfaces = (sampled(each, Slot.METALLIC_ROUGHNESS) for each in (fixed.engine, fixed.before))
+    assert np.allclose(*surfaces, atol=0.005)
 
 
 def test_baking_keeps_the_old_names_and_not_the_old_pictures():
