@@ -107,7 +107,7 @@ def _imported(source: Path, game: Path, *options: str) -> tuple[Path, list[str]]
 
 
 def _our_figure(file: Path, target: str) -> float | None:
-    return (_command("inspect", file, "--target", target).get("look") or {}).get("share")
+    return (_command("inspect", file, "--target", target).get("look") or {}).get("difference")
 
 
 def judge(model: JudgedModel, server: DrawingServer, options: argparse.Namespace) -> None:
