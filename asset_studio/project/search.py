@@ -18,11 +18,13 @@ _LONGEST_FUZZY = 40
 _NO_FACTS = Facts()
 _STATUSES = {
     AssetState.FAILING: (Status.FAILS,),
-    AssetState.NOTES: (Status.NOTES,),
-    AssetState.LOADING: (Status.LOADS, Status.NOTES),
+    AssetState.LOOKS_WRONG: (Status.LOOKS_WRONG,),
+    AssetState.FINE: (Status.FINE,),
+    AssetState.LOADING: (Status.LOADS, Status.FINE, Status.LOOKS_WRONG),
     AssetState.IGNORED: (Status.IGNORED,),
 }
-_NEED_VERDICTS = (AssetState.FAILING, AssetState.NOTES, AssetState.LOADING)
+_NEED_LOOKS = (AssetState.LOOKS_WRONG, AssetState.FINE)
+_NEED_VERDICTS = (AssetState.FAILING, AssetState.NOTES, AssetState.LOADING, *_NEED_LOOKS)
 _NEED_FACTS = (AssetState.SKINNED, AssetState.ANIMATED, AssetState.DUPLICATE)
 
 
@@ -37,6 +39,14 @@ def needs_verdicts(query: Query) -> bool:
     return _asks_state(query, _NEED_VERDICTS)
 
 
+def needs_looks(query: Query) -> bool:
+    return _asks_state(query, _NEED_LOOKS)
+
+
+def needs_recipes(query: Query) -> bool:
+    return _asks_state(query, (AssetState.STALE,))
+
+
 def _asks_state(query: Query, states: Sequence[AssetState]) -> bool:
     matches = (term for term in query if isinstance(term, TextTerm) and term.field is Field.IS)
     return any(value in states for term in matches for value in term.values)
@@ -47,6 +57,8 @@ class Search:
 
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
+        self.stale: frozenset[str] = frozenset()
+        """The names of the assets that their recipes would make otherwise."""
         self._clips: dict[str, str] = {}
         self._nodes: dict[str, str] = {}
         self._vocabulary: set[str] = set()
@@ -159,6 +171,14 @@ class Search:
 
     def _state_test(self, state: AssetState, packs: PackSet) -> Test:
         match state:
+            case AssetState.NOTES:
+                return lambda asset: (
+                    (verdict := self._catalogue.verdict(asset.name))
+                    and verdict.loads
+                    and (verdict.notes or verdict.advice)
+                )
+            case AssetState.STALE:
+                return lambda asset: asset.name in self.stale
             case AssetState.SKINNED:
                 return lambda asset: self._facts(asset).joints
             case AssetState.ANIMATED:

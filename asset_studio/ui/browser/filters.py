@@ -15,11 +15,14 @@ from asset_studio.ui.widgets.tile_painter import KIND_ICONS
 
 _STATES = {
     "is:failing": "Failing",
+    "is:looks-wrong": "Looks wrong",
     "is:unused": "Unused",
     "is:skinned": "Skinned",
+    "is:fine": "Fine",
     "is:notes": "With notes",
     "is:duplicate": "Duplicate",
     "is:animated": "Animated",
+    "is:stale": "Stale",
     "is:ignored": "Ignored",
 }
 _FIGURES = {"tris>5000": "Over 5,000 triangles", "joints>64": "Over 64 joints", "size>1mb": "Over 1 MB"}
