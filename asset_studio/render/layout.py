@@ -95,6 +95,13 @@ def props(scene: RenderScene, side: Side) -> tuple[Item, ...]:
     return (Item(figure(), figure().rest, offset),)
 
 
+def span(scene: RenderScene) -> float:
+    """The longest side of the box around the first side's items and props, at rest."""
+    side = scene.sides[0]
+    low, high = _rest_bounds(Side((*side.items, *props(scene, side))))
+    return float((high - low).max())
+
+
 def subtree(model: Model, node: int) -> frozenset[int]:
     """The node and all below it; nothing if the model has no such node."""
     return frozenset(each.index for each in SceneGraph("", model.all_nodes[node : node + 1]).walk())

@@ -10,11 +10,11 @@ from asset_studio.core.gltf.pose import pose_at
 from asset_studio.core.gltf.transforms import compose, decompose
 from asset_studio.repair.gltf.references import Json, extension
 from asset_studio.repair.gltf.tree import Tree
+from asset_studio.repair.placement import MARK, placement_node
 from asset_studio.repair.skinning.bind_pose import stand_up
 from asset_studio.repair.skinning.rig import Rig
 from asset_studio.repair.work import Done, Work, cannot
 
-_MARK = {"assetStudio": "placement"}
 _NO_TURN = (0.0, 0.0, 0.0, 1.0)
 _CLOSE = 1e-5
 
@@ -72,8 +72,8 @@ def _scale_volumes(work: Work, factor: float, baked: bool) -> None:
 
 
 def _placement(work: Work) -> Json:
-    roots = work.draft.model.scene.children
-    return work.draft.all("nodes")[roots[0].index] if [root.extras for root in roots] == [_MARK] else {}
+    node = placement_node(work.draft.model)
+    return work.draft.all("nodes")[node.index] if node else {}
 
 
 def _place(work: Work, change: Floats, message: str) -> Done:
@@ -88,7 +88,7 @@ def _place(work: Work, change: Floats, message: str) -> Done:
         stand_up(rig)
         rig.transform(change)
     _scale_volumes(work, float(np.cbrt(np.linalg.det(change))), baked=bool(rigs))
-    entry = _placement(work) or tree.nodes[tree.wrap_scene({"name": "Placement", "extras": _MARK})]
+    entry = _placement(work) or tree.nodes[tree.wrap_scene({"name": "Placement", "extras": MARK})]
     old = compose(
         entry.get("translation", 0), entry.get("rotation", _NO_TURN), entry.get("scale", np.ones(3))
     )

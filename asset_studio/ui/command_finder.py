@@ -16,6 +16,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from asset_studio.ui.widgets.basic import keywords
+
 
 def menu_commands(menu: QMenu | QMenuBar, above: str = "") -> Iterator[tuple[str, QAction]]:
     """Each command that can run now, with the menus that lead to it."""
@@ -74,7 +76,9 @@ class CommandFinder(QDialog):
     def _filter(self, text: str) -> None:
         words = text.casefold().split()
         found = [
-            (name, action) for name, action in self._commands if all(w in name.casefold() for w in words)
+            (name, action)
+            for name, action in self._commands
+            if all(word in f"{name} {keywords(action)}".casefold() for word in words)
         ]
         found.sort(key=lambda each: _distance(words, each[0].casefold()))
         self._shown = [action for _, action in found]

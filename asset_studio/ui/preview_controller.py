@@ -20,6 +20,7 @@ from asset_studio.jobs.preview.loading import (
 from asset_studio.jobs.progress import Cancelled, Progress
 from asset_studio.jobs.workers.foreground import ForegroundWorkers
 from asset_studio.jobs.workers.running import Runner
+from asset_studio.repair.placement import scale_factor
 from asset_studio.targets.verdict import Asset
 from asset_studio.ui.widgets.plots import pyqtgraph
 from asset_studio.ui.workspace import Workspace
@@ -41,6 +42,12 @@ class PreviewController(QObject):
     """True if it is the same thing read again, so that views keep their camera and time."""
     damage_changed = Signal()
     node_changed = Signal()
+    draft_outdated = Signal()
+    """What the draft on show was made from may have changed."""
+    sized = Signal()
+    """`sizing` or `scale` has changed."""
+    range_changed = Signal()
+    range_dragged = Signal(float, float)
 
     def __init__(self, workspace: Workspace, parent: QObject) -> None:
         super().__init__(parent)
@@ -53,6 +60,14 @@ class PreviewController(QObject):
         self.variant: str | None = None
         """The material variant that the user chose for this asset."""
         self.loading = False
+        self.is_draft = False
+        """Whether `preview` shows edits that are not written."""
+        self.sizing = False
+        """Whether the user is setting the size, and wants the figure beside the mesh."""
+        self.sound_range: tuple[float, float] | None = None
+        """The stretch of a sound that the user is choosing."""
+        self._factor: float | None = None
+        self._drafting = False
         self._workspace = workspace
         self._project = project = workspace.project
         self._wanted: str | None = None
@@ -81,8 +96,37 @@ class PreviewController(QObject):
     def mesh(self) -> MeshPreview | None:
         return self.preview if isinstance(self.preview, MeshPreview) else None
 
+    @property
+    def scale(self) -> float:
+        """What the mesh is drawn larger by, until a draft of the wanted size is made."""
+        model = self.mesh.model if self.mesh and self._shows_wanted() else None
+        return self._factor / scale_factor(model) if self._factor and model else 1.0
+
+    def show_draft(self, name: str, preview: Preview) -> None:
+        """In place of the file, until `drop_draft` or until something else is shown."""
+        if name == self._wanted and self._group is None:
+            self._drafting = True
+            self._show(preview)
+
+    def drop_draft(self) -> None:
+        if self._drafting:
+            self._drafting = False
+            self._load()
+
+    def set_size(self, sizing: bool, factor: float | None = None) -> None:
+        """`factor` is the value of a `scale` step, which shows at once."""
+        if (sizing, factor) != (self.sizing, self._factor):
+            self.sizing, self._factor = sizing, factor
+            self.sized.emit()
+
+    def set_sound_range(self, span: tuple[float, float] | None) -> None:
+        if span != self.sound_range:
+            self.sound_range = span
+            self.range_changed.emit()
+
     def show_asset(self, name: str | None) -> None:
         if name != self._wanted or self._group is not None:
+            self._drafting, self._factor = False, None
             self._wanted, self._group, self._pack = name, None, None
             self._reusable, self.variant = {}, None
             self._load()
@@ -170,7 +214,7 @@ class PreviewController(QObject):
             load = partial(load_preview, assets, target, self._wanted, self._listed_as, variant=self.variant)
             self._workspace.decode(partial(_preview, load), self._on_loaded, self._on_failed, key=self)
         else:
-            self._group = self._members()
+            self._group, self._drafting = self._members(), False
             lay_out = partial(load_pack, assets, target, self._group, self._reusable)
             label = f"Laying out {printable(self._wanted)}"
             work = partial(_lay_out, lay_out, self._workspace.workers)
@@ -181,11 +225,15 @@ class PreviewController(QObject):
 
     def _on_loaded(self, preview: Preview) -> None:
         self.loading = False
+        if self._drafting:
+            self.draft_outdated.emit()
+            return
         if isinstance(preview, PackPreview):
             self._reusable = dict(preview.meshes)
             for failure in preview.failures:
                 self._workspace.notify(str(failure))
-        damage = damage_since(self.preview, preview) if self.preview and self._shows_wanted() else None
+        last = self.preview if self._shows_wanted() and not self.is_draft else None
+        damage = damage_since(last, preview) if last else None
         if damage:
             self.damage, self._damaged = damage, preview
             self.damage_changed.emit()
@@ -201,6 +249,7 @@ class PreviewController(QObject):
         self.node = _same_node(self.mesh, preview, self.node) if again else None
         self.name, self.is_group, self.preview = self._wanted, self._group is not None, preview
         self.damage = self._damaged = None
+        self.is_draft = self._drafting
         self.changed.emit(again)
         self.damage_changed.emit()
 

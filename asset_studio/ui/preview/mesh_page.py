@@ -68,6 +68,7 @@ class MeshPage(PreviewPage):
         self.viewport.clicked.connect(self._on_clicked)
         self.viewport.double_clicked.connect(self._on_double_clicked)
         controller.node_changed.connect(self._refresh)
+        controller.sized.connect(self._refresh)
         playback.changed.connect(self._on_playback)
         workspace.listen(self._project.catalogue.judged, self._on_judged)
         workspace.listen(self._project.rehearsal.changed, self._write_tags)
@@ -129,12 +130,15 @@ class MeshPage(PreviewPage):
         self._write_footnote()
         if framed != _framed_things(self.viewport.scene):
             self.viewport.refit()
+        if self._controller.sizing and self.builder.meshes:
+            self.viewport.keep_in_view()
 
     def _draw(self, moving: bool = False) -> None:
+        self.builder.scale = self._controller.scale
         scene = RenderScene(
             self.builder.sides(self._project.target, self._controller.node),
             self.backdrop.sky,
-            overlays=self.display.overlay,
+            overlays=self.display.overlay | (Overlay.FIGURE if self._controller.sizing else Overlay.NONE),
             shading=self.display.shading,
             shadow=self.display.shadow.isChecked(),
         )
@@ -208,6 +212,8 @@ class MeshPage(PreviewPage):
                 if mesh.model.animations
                 else "The file holds nothing to draw"
             )
+        if self._controller.is_draft or self._controller.scale != 1:
+            words.insert(0, "Not applied yet")
         return " · ".join(word for word in words if word)
 
     def _write_tags(self) -> None:

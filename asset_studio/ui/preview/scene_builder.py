@@ -42,6 +42,7 @@ class SceneBuilder:
     ) -> None:
         self.meshes: list[ShownMesh] = []
         self.is_group = False
+        self.scale = 1.0
         self._display = display
         self._playback = playback
         self._verdict_of = verdict_of
@@ -101,6 +102,7 @@ class SceneBuilder:
             each.offset,
             node if has_node else None,
             box,
+            self.scale if each.shows_file(as_engine) else 1.0,
         )
 
     def _pose(self, prepared: PreparedModel, second: bool) -> Pose:

@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QSplitter, QVBoxLayout, QWidget
 
-from asset_studio.core.errors import AssetError
 from asset_studio.core.text import plural, printable
 from asset_studio.jobs.fix import Plan, plan_fix, stage_fix
 from asset_studio.jobs.preview.loading import MeshPreview, Preview, load_preview
@@ -26,7 +25,7 @@ from asset_studio.ui.widgets.report import ReportView
 from asset_studio.ui.widgets.viewers.comparison import ComparedSide, Comparison
 from asset_studio.ui.workspace import Workspace
 
-_TYPING_PAUSE_MS = 300
+_TICKING_PAUSE_MS = 200
 # Whether the left side, and the right, is drawn as the engine will draw it.
 _VIEWS = {
     "As authored, then as engine": (False, True),
@@ -59,7 +58,7 @@ class RepairDialog(JobDialog):
         self.options = Options(assets, self._target)
         self.options.ask_for(asked)
         self.views = choice("How each side is drawn", _VIEWS)
-        self._replan = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
+        self._replan = QTimer(self, singleShot=True, interval=_TICKING_PAUSE_MS)
         self._lay_out()
 
         self._replan.timeout.connect(self._plan)
@@ -109,7 +108,7 @@ class RepairDialog(JobDialog):
         side = QSplitter(Qt.Orientation.Vertical)
         side.addWidget(self.report)
         side.addWidget(self.options)
-        side.setSizes([330, 250])
+        side.setSizes([370, 230])
         side.setHandleWidth(9)
         columns = QSplitter(childrenCollapsible=False, handleWidth=12)
         for widget in (self.files, self.comparison, side):
@@ -117,7 +116,6 @@ class RepairDialog(JobDialog):
         columns.setSizes([240, 620, 350])
         columns.setStretchFactor(1, 1)
         self.files.setVisible(len(self._assets) > 1)
-        self.options.setHidden(self.options.is_empty)
         column = QVBoxLayout(self.body)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(10)
@@ -130,11 +128,7 @@ class RepairDialog(JobDialog):
         self._replan.start()
 
     def _plan(self) -> None:
-        try:
-            request = self.options.request()
-        except AssetError as error:
-            self.set_ready("Repair", False, str(error), bad=True)
-            return
+        request = self.options.request()
         project, assets = self.workspace.project, self._assets
 
         def work(progress: Progress) -> Plan:

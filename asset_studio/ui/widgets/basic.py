@@ -70,6 +70,15 @@ def make_action(
     return action
 
 
+def set_keywords(action: QAction, words: str) -> None:
+    """More words by which the command finder finds it."""
+    action.setProperty("keywords", words)
+
+
+def keywords(action: QAction) -> str:
+    return str(action.property("keywords") or "")
+
+
 def tool_button(action: QAction, with_text: bool = False) -> QToolButton:
     button = QToolButton()
     button.setDefaultAction(action)
@@ -93,6 +102,14 @@ def tab_before(late: QWidget, neighbour: QWidget) -> None:
         before = before.previousInFocusChain()
     for first, second in pairwise([before, *controls] if before else []):
         QWidget.setTabOrder(first, second)
+
+
+def tab_after(first: QWidget, late: QWidget) -> None:
+    """As `tab_before`, for the controls in `late` to follow `first`."""
+    for each in late.findChildren(QWidget):
+        if each.focusPolicy() & Qt.FocusPolicy.TabFocus and not each.focusProxy():
+            QWidget.setTabOrder(first, each)
+            first = each
 
 
 class EmptyState(QWidget):

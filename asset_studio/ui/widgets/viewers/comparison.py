@@ -12,6 +12,7 @@ from asset_studio.jobs.preview.loading import ImagePreview, MeshPreview, Preview
 from asset_studio.jobs.preview.sound_player import SoundPlayer
 from asset_studio.render.prepared import PreparedModel
 from asset_studio.render.scene import Item, Overlay, RenderScene, Side
+from asset_studio.repair.placement import scale_factor
 from asset_studio.ui.widgets.basic import EmptyState, text_label
 from asset_studio.ui.widgets.viewers.image_view import ImageView
 from asset_studio.ui.widgets.viewers.playback import Playback
@@ -45,6 +46,7 @@ class Comparison(QWidget):
         super().__init__()
         self.compared: Sequence[ComparedSide] = ()
         self._settings = settings
+        self._factor: float | None = None
         self._flat: QWidget | None = None
         self._sounds: list[SoundPage] = []
         self.playback = Playback(self)
@@ -74,6 +76,8 @@ class Comparison(QWidget):
             self._pages.setCurrentWidget(self._meshes)
             self.viewport.set_captions([each.caption for each in compared])
             (self.viewport.refit if again else self.viewport.frame)()
+            if self._factor:
+                self.viewport.keep_in_view()
         elif isinstance(first, SkyPreview) and len(compared) == 1 and self.sky_viewport.canvas:
             self._pages.setCurrentWidget(self.sky_viewport)
             self.sky_viewport.set_captions(["Drag to look around"])
@@ -82,6 +86,14 @@ class Comparison(QWidget):
             )
         else:
             self._show_flat(self._flat_page(compared))
+
+    def set_size(self, factor: float | None) -> None:
+        """Draws meshes as a `scale` step of this value would leave them, beside the figure."""
+        if factor != self._factor:
+            self._factor = factor
+            self._pose()
+            if factor:
+                self.viewport.keep_in_view()
 
     def shutdown(self) -> None:
         self.playback.pause()
@@ -100,12 +112,17 @@ class Comparison(QWidget):
     def _pose(self) -> None:
         sides = tuple(
             Side(
-                (Item(each.prepared, self._pose_of(each.prepared)),) if each.prepared else (),
+                (self._item(each.prepared),) if each.prepared else (),
                 each.engine_look or Look(),
             )
             for each in self.compared
         )
-        self.viewport.set_scene(RenderScene(sides or (Side(),), overlays=Overlay.GRID), self.playback.playing)
+        overlays = Overlay.GRID | (Overlay.FIGURE if self._factor else Overlay.NONE)
+        self.viewport.set_scene(RenderScene(sides or (Side(),), overlays=overlays), self.playback.playing)
+
+    def _item(self, prepared: PreparedModel) -> Item:
+        scale = self._factor / scale_factor(prepared.model) if self._factor else 1.0
+        return Item(prepared, self._pose_of(prepared), scale=scale)
 
     def _pose_of(self, prepared: PreparedModel) -> Pose:
         """By name where that settles it, because dropping a clip renumbers those after it."""

@@ -1,5 +1,6 @@
 """A 3D view of a scene, with its camera, mouse, keys and captions."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -18,7 +19,7 @@ from PySide6.QtWidgets import QApplication, QStackedLayout, QWidget
 
 from asset_studio.render import layout
 from asset_studio.render.camera import Camera, View
-from asset_studio.render.scene import Hit, RenderScene
+from asset_studio.render.scene import Hit, Overlay, RenderScene
 from asset_studio.ui.theme import colors, theme
 from asset_studio.ui.widgets.basic import EmptyState
 from asset_studio.ui.widgets.viewers.canvas import Canvas, has_opengl
@@ -30,6 +31,9 @@ MARGIN = 8
 _NO_OPENGL = "Update the graphics driver, or install Mesa. Everything else works without it."
 _ROOM_TO_MOVE = 0.5
 """Wheel notches further out, so that a bobbing head stays in view."""
+_ROOM_TO_GROW = 1.5
+_SIZING_SLACK = (0.55, 1.3)
+"""How far a scene may shrink or grow before it is framed again."""
 _FRAME_KEYS = ("F", "Num+.", "Num+,", "Home")
 _VIEWS = (("Front", View.FRONT, "1"), ("Right", View.RIGHT, "3"), ("Top", View.TOP, "7"))
 
@@ -58,6 +62,7 @@ class Viewport(QWidget):
         self.camera = Camera.inside() if inside else Camera()
         self.fitted = False
         """Whether the camera is still where framing put it."""
+        self._sized_span = 0.0
         self._pressed_at: QPointF | None = None
         self._dragged_to: QPointF | None = None
         self._caption_texts: Sequence[str] = ()
@@ -85,6 +90,8 @@ class Viewport(QWidget):
         """The scene's background gives way to the theme's."""
         resized = len(scene.sides) != len(self.scene.sides)
         self.scene = scene
+        if Overlay.FIGURE not in scene.overlays:
+            self._sized_span = 0.0
         if resized:
             self._refit()
         self._present(moving)
@@ -110,6 +117,14 @@ class Viewport(QWidget):
         """Frames a scene that has grown or shrunk, unless the user has placed the camera."""
         if self.fitted:
             self.frame()
+
+    def keep_in_view(self) -> None:
+        """For a model that is being sized: the camera holds still while it can, to show it grow."""
+        span = layout.span(self.scene)
+        if not _SIZING_SLACK[0] < span / (self._sized_span or math.inf) < _SIZING_SLACK[1]:
+            self._sized_span = span
+            self.frame()
+            self.set_camera(self.camera.zoomed(-_ROOM_TO_GROW))
 
     def hold_camera(self) -> None:
         """Leaves the camera where it is, as if the user had placed it."""

@@ -1,0 +1,61 @@
+"""Every step as a command."""
+
+from collections.abc import Callable, Collection
+from functools import partial
+from itertools import groupby
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QWidget
+
+from asset_studio.repair.registry import REPAIRS, Grade, Repair
+from asset_studio.targets.target import Target
+from asset_studio.targets.verdict import Kind
+from asset_studio.ui.widgets.basic import make_action, set_keywords, tooltip
+
+_SMALL_WORDS = frozenset(("a", "and", "by", "into", "it", "on", "or", "the", "to"))
+_FIRST = ("height", "scale", "turn", "ground")
+_ALSO_CALLED = {
+    "height": "size resize tall metres meters",
+    "scale": "size resize grow shrink",
+    "turn": "rotate",
+    "ground": "floor feet",
+    "cap-textures": "shrink resolution",
+    "trim-sound": "cut crop",
+    "normalize": "volume loudness gain",
+    "settle-glass": "transparent window",
+}
+
+
+class StepMenu(QMenu):
+    """Offers the steps. `chosen` gets the code."""
+
+    def __init__(self, title: str, chosen: Callable[[str], object], parent: QWidget) -> None:
+        super().__init__(title, parent)
+        self.setToolTipsVisible(True)
+        self.steps: dict[Repair, QAction] = {}
+        for _, group in groupby(sorted((each for each in REPAIRS if each.is_step), key=_place), _section):
+            self.addSeparator()
+            for repair in group:
+                text = _title_case(repair.title) + "…" * bool(repair.value)
+                action = self.steps[repair] = make_action(self, text, partial(chosen, repair.code))
+                action.setToolTip(tooltip(repair.summary))
+                set_keywords(action, f"{repair.code} {_ALSO_CALLED.get(repair.code, '')}")
+                self.addAction(action)
+
+    def offer_for(self, kinds: Collection[Kind], target: Target) -> None:
+        for repair, action in self.steps.items():
+            action.setVisible(any(repair.suits(kind, target) for kind in kinds))
+
+
+def _section(repair: Repair) -> int:
+    if repair.code in _FIRST:
+        return 0
+    return 3 if Kind.MESH not in repair.kinds else 2 if repair.grade is Grade.LOOK else 1
+
+
+def _place(repair: Repair) -> tuple[int, int]:
+    return _section(repair), _FIRST.index(repair.code) if repair.code in _FIRST else 0
+
+
+def _title_case(title: str) -> str:
+    return " ".join(word if word in _SMALL_WORDS else word[0].upper() + word[1:] for word in title.split())

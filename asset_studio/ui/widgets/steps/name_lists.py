@@ -1,0 +1,171 @@
+"""The editors that list an asset's clips or materials."""
+
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QLineEdit,
+    QPushButton,
+    QTreeWidget,
+    QTreeWidgetItem,
+)
+
+from asset_studio.core.text import printable
+from asset_studio.repair.clips.patterns import matches
+from asset_studio.ui.widgets.basic import set_role, text_label, tooltip
+from asset_studio.ui.widgets.fields import named
+from asset_studio.ui.widgets.steps.changes import fault, spelt
+from asset_studio.ui.widgets.steps.editor import StepEditor
+from asset_studio.ui.widgets.viewers.controls import Chooser
+
+_MOST_ROWS = 7
+_FATES = {"": "Automatic", "opaque": "Opaque", "drop": "Drop"}
+_NO_CLIPS = "This model has no clips at this step."
+
+
+class ClipListEditor(StepEditor):
+    """Lists the clips, under a filter if they are many."""
+
+    needs_input = True
+
+    def list_clips(self, name: str, columns: int, *beside: QPushButton) -> None:
+        self.list = named(name, QTreeWidget(columnCount=columns, rootIsDecorated=False))
+        self.list.setUniformRowHeights(True)
+        self.list.setHeaderHidden(columns == 1)
+        self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.list.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.rows = {clip: QTreeWidgetItem(self.list, [printable(clip)]) for clip in self.held.clips}
+        for item in self.rows.values():
+            item.setToolTip(0, tooltip(item.text(0)))
+        self.filter = named("Filter the clips", QLineEdit(placeholderText="Filter", clearButtonEnabled=True))
+        self.filter.textChanged.connect(self._narrow)
+        rows = min(len(self.rows), _MOST_ROWS) + (columns > 1)
+        self.list.setFixedHeight(rows * (self.fontMetrics().height() + 5) + 6)
+        self.add_row(self.filter, *beside)
+        if not beside and len(self.rows) <= _MOST_ROWS:
+            self.filter.hide()
+        self.column.addWidget(self.list)
+
+    def _narrow(self, text: str) -> None:
+        for clip, item in self.rows.items():
+            item.setHidden(not all(word in clip.casefold() for word in text.casefold().split()))
+
+
+class ClipTicks(ClipListEditor):
+    """Ticks the clips to keep, or to drop."""
+
+    def build(self) -> None:
+        if not self.held.clips:
+            self.say(_NO_CLIPS)
+            return
+        self._keeps = self.step.code == "keep-clips"
+        value = None if fault(self.step) else self.step.value
+        self._patterns: list[str] = value if isinstance(value, list) else []
+        self.tick_all, self.tick_none = (QPushButton(text, autoDefault=False) for text in ("All", "None"))
+        self.tick_all.clicked.connect(lambda: self._tick_shown(True))
+        self.tick_none.clicked.connect(lambda: self._tick_shown(False))
+        self.list_clips("Clips", 1, self.tick_all, self.tick_none)
+        for clip, item in self.rows.items():
+            matched = any(matches(pattern, clip) for pattern in self._patterns)
+            _tick(item, matched if self._patterns else self._keeps)
+        self.count = text_label("", "dim", wrap=True)
+        self.column.addWidget(self.count)
+        self.list.itemChanged.connect(self._take)
+        self._write_count()
+
+    @property
+    def ticked(self) -> list[str]:
+        return [clip for clip, item in self.rows.items() if item.checkState(0) is Qt.CheckState.Checked]
+
+    def _tick_shown(self, ticked: bool) -> None:
+        with QSignalBlocker(self.list):
+            for item in self.rows.values():
+                if not item.isHidden():
+                    _tick(item, ticked)
+        self.list.viewport().update()
+        self._take()
+
+    def _take(self) -> None:
+        """A typed pattern stays while all that it matches is ticked: it takes in the next export's clips."""
+        ticked = self.ticked
+        hits = {each: {clip for clip in self.rows if matches(each, clip)} for each in self._patterns}
+        kept = [each for each, clips in hits.items() if clips and clips <= set(ticked)]
+        covered = {clip for each in kept for clip in hits[each]}
+        self._write_count()
+        self.give(spelt([*kept, *(_pattern_for(clip) for clip in ticked if clip not in covered)]))
+
+    def _write_count(self) -> None:
+        count, verb = len(self.ticked), "Keeps" if self._keeps else "Drops"
+        none = self._keeps and not count
+        self.count.setText("Tick the clips to keep." if none else f"{verb} {count} of {len(self.rows)}.")
+        set_role(self.count, "note" if none else "dim")
+
+
+class ClipNames(ClipListEditor):
+    """Takes a new name beside each clip."""
+
+    def build(self) -> None:
+        if not self.held.clips:
+            self.say(_NO_CLIPS)
+            return
+        value = None if fault(self.step) else self.step.value
+        renames = value if isinstance(value, dict) else {}
+        self.list_clips("Clips and their new names", 2)
+        self.list.setHeaderLabels(["Clip", "New name"])
+        self.list.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        for clip, item in self.rows.items():
+            item.setText(1, renames.get(clip, ""))
+            item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+        for signal in (self.list.itemClicked, self.list.itemActivated):
+            signal.connect(lambda item: self.list.editItem(item, 1))
+        self.list.itemChanged.connect(self._take)
+        self.hint = text_label("Click a clip, or press Enter, to name it.", "dim", wrap=True)
+        self.column.addWidget(self.hint)
+
+    def _take(self, changed: QTreeWidgetItem) -> None:
+        if ":" in changed.text(1):
+            changed.setText(1, "")
+            self.hint.setText("A new name cannot hold a colon.")
+            set_role(self.hint, "note")
+            return
+        names = {clip: item.text(1).strip() for clip, item in self.rows.items()}
+        self.give(spelt(f"{old}:{new}" for old, new in names.items() if new and new != old))
+
+
+class GlassEditor(StepEditor):
+    """Chooses what becomes of each see-through material."""
+
+    needs_input = True
+
+    def build(self) -> None:
+        value = None if fault(self.step) else self.step.value
+        fates = value if isinstance(value, dict) else {}
+        self.choosers: dict[str, Chooser] = {}
+        for material in self.held.glass:
+            chooser = self.choosers[material] = Chooser(printable(material), 8)
+            for fate, words in _FATES.items():
+                chooser.addItem(words, fate)
+            matching = (fate for pattern, fate in fates.items() if matches(pattern, material))
+            chooser.setCurrentIndex(chooser.findData(fates.get(material) or next(matching, "")))
+            chooser.activated.connect(self._take)
+            label = text_label(printable(material))
+            label.setMinimumWidth(1)
+            label.setToolTip(tooltip(label.text()))
+            self.add_row(label, chooser)
+        if not self.choosers:
+            self.say("This model has no glass.")
+
+    def _take(self) -> None:
+        fates = [(name, each.currentData()) for name, each in self.choosers.items()]
+        self.give(spelt(f"{_pattern_for(name)}:{fate}" for name, fate in fates if fate))
+
+
+def _tick(item: QTreeWidgetItem, ticked: bool) -> None:
+    item.setCheckState(0, Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
+
+
+def _pattern_for(name: str) -> str:
+    """A value loses the spaces at its ends, and has one line."""
+    inner = "*".join(name.strip().splitlines())
+    return f"{'*' * name[:1].isspace()}{inner}{'*' * name[-1:].isspace()}"
