@@ -1,19 +1,29 @@
-"""What an asset holds when a step gets it, for the lists that the step's value is picked from."""
+"""What an asset holds when a step gets it, for the lists that the step's value is picked from.
+
+These functions decode, so they belong in a worker.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from asset_studio.core.assets import Assets
+from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf.pose import pose_at
+from asset_studio.core.sources import MemorySource
 from asset_studio.formats.load import load_audio, load_model
-from asset_studio.jobs.preview.loading import Preview, load_preview
+from asset_studio.jobs.importing.candidate import Conversion
+from asset_studio.jobs.importing.conversion import convert
+from asset_studio.jobs.making import BuildJob, unsettled
+from asset_studio.jobs.preview.loading import SoundPreview
+from asset_studio.jobs.preview.waveform import Waveform
 from asset_studio.repair.placement import scale_factor
-from asset_studio.repair.planner import Planner
-from asset_studio.repair.request import RecipeStep, Request
+from asset_studio.repair.request import RecipeStep
 from asset_studio.targets.target import Target
-from asset_studio.targets.verdict import Asset, Kind
+from asset_studio.targets.verdict import Kind
 
 _FLAT = 1e-6  # of the longest side
+_TO_READ_IT = frozenset(("pack-glb", "embed-textures", "drop-hidden", "set-suffix"))
+"""No other repair is made: a bake would take long, and leave no glass to choose for."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,25 +37,45 @@ class StepInput:
     """In metres, at `scale=1`. It is 0 for a flat model."""
     factor: float = 1.0
     """The scale that it has already."""
-    duration: float = 0.0
-    sound: Preview | None = None
+    sound: SoundPreview | None = None
+
+    @property
+    def duration(self) -> float:
+        return self.sound.waveform.audio.duration if self.sound else 0.0
 
 
-def step_input(
-    assets: Assets, asset: Asset, target: Target, earlier: Sequence[RecipeStep], code: str
-) -> StepInput:
-    """For the step `code`, which follows `earlier`. It decodes, so it belongs in a worker."""
-    if earlier:
-        only = frozenset(step.code for step in earlier)
-        planner = Planner(assets, target, Request(steps=tuple(earlier), only=only))
-        end = planner.finish(planner.start(asset))
-        assets, asset = planner.root(end.files), end.asset
-    if asset.kind is Kind.SOUND:
-        duration = load_audio(assets, asset.path)[0].duration
-        return StepInput(duration=duration, sound=load_preview(assets, target, asset.name, asset))
-    if asset.kind is not Kind.MESH:
+def recipe_input(job: BuildJob, code: str) -> StepInput:
+    """For a step `code` that follows the job's steps."""
+    assets, asset = unsettled(replace(job, request=replace(job.request, only=_TO_READ_IT)))
+    return _read(assets, asset.path, asset.kind, code)
+
+
+def import_input(conversion: Conversion, target: Target, earlier: Sequence[RecipeStep], code: str) -> StepInput:
+    alone = replace(conversion.candidate, copies=())
+    converted = convert(replace(conversion, candidate=alone, steps=tuple(earlier), only=_TO_READ_IT), target)
+    for tail, data in converted.files.items():
+        return _read(Assets(MemorySource({f"new{tail}": data})), f"new{tail}", conversion.kind, code)
+    verdict = converted.outcome.after
+    raise AssetError(verdict.code, verdict.reason or "it cannot be read", verdict.remedy)
+
+
+def present_factors(assets: Assets, paths: Sequence[str]) -> dict[str, float]:
+    """The scale that each mesh has on the disk. One that does not read has none."""
+    factors = {}
+    for path in paths:
+        try:
+            factors[path] = scale_factor(load_model(assets, path)[0])
+        except AssetError:
+            factors[path] = 1.0
+    return factors
+
+
+def _read(assets: Assets, path: str, kind: Kind, code: str) -> StepInput:
+    if kind is Kind.SOUND:
+        return StepInput(sound=SoundPreview(Waveform(load_audio(assets, path)[0])))
+    if kind is not Kind.MESH:
         return StepInput()
-    model = load_model(assets, asset.path)[0]
+    model = load_model(assets, path)[0]
     glass: tuple[str, ...] = ()
     if code == "settle-glass":  # it decodes the textures
         from asset_studio.repair.surface.glass import glass_names
@@ -60,8 +90,3 @@ def step_input(
         size[1] / factor if size[1] > _FLAT * max(size) else 0.0,
         factor,
     )
-
-
-def present_factor(assets: Assets, asset: Asset) -> float:
-    """The scale that a mesh has on the disk. It decodes, so it belongs in a worker."""
-    return scale_factor(load_model(assets, asset.path)[0])

@@ -17,8 +17,11 @@ from asset_studio.ui.inspector.nodes import NodeTree
 from asset_studio.ui.inspector.used_by import UsedBy
 from asset_studio.ui.preview_controller import PreviewController
 from asset_studio.ui.widgets.basic import EmptyState
+from asset_studio.ui.widgets.tab_content import TabContent
 from asset_studio.ui.widgets.viewers.playback import Playback
 from asset_studio.ui.workspace import Workspace
+
+_ROOM_FOR_BOTH = 900
 
 
 class InspectorPanel(QWidget):
@@ -43,7 +46,10 @@ class InspectorPanel(QWidget):
         self.tabs.addTab(self.nodes, "Nodes")
         self.tabs.addTab(self.materials, "Materials")
         self.tabs.addTab(self.used_by, "Used by")
-        self._preferred_tab = 0
+        self.tabs.tabBar().setProperty("role", "tight")
+        self.tabs.tabBar().setExpanding(True)
+        self._editing: TabContent | None = None
+        self._preferred_tab: QWidget | None = self.clips
         self._arranging = False
         self.tabs.currentChanged.connect(self._remember_tab)
         self._lay_out()
@@ -53,8 +59,27 @@ class InspectorPanel(QWidget):
         workspace.listen(self._project.catalogue.judged, self._on_judged)
         self._on_controller_changed()
 
+    def add_editing_tab(self, tab: TabContent) -> None:
+        """It comes second, and is on offer while it applies."""
+        self._editing = tab
+        self._arranging = True
+        self.tabs.insertTab(1, tab, tab.title)
+        tab.retitled.connect(lambda: self.tabs.setTabText(self.tabs.indexOf(tab), tab.title))
+        tab.wanted.connect(lambda: self._bring_up(tab))
+        self._on_controller_changed()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_room()
+
+    def _share_room(self) -> None:
+        """In a low panel, the findings give way to the tab that edits."""
+        is_editing = self._editing is not None and self.tabs.currentWidget() is self._editing
         self.header.set_room(self.height())
+        self.header.set_brief(is_editing and self.height() < _ROOM_FOR_BOTH)
+
+    def _bring_up(self, tab: QWidget) -> None:
+        self._preferred_tab = tab
+        self._on_controller_changed()
 
     def _lay_out(self) -> None:
         body = QWidget()
@@ -76,25 +101,26 @@ class InspectorPanel(QWidget):
         model = mesh.authored.model if mesh and mesh.authored else None
         self._pages.setCurrentIndex(int(name is not None))
         self._write()
-        wanted = {
+        wanted: dict[QWidget, bool] = {
             self.clips: bool(model and model.animations),
             self.details: bool(self.details.facts) or self._controller.is_group,
             self.nodes: bool(model),
             self.materials: bool(model and model.materials),
             self.used_by: not self._controller.is_group,
         }
+        if self._editing:
+            wanted[self._editing] = self._editing.applies
         self._arranging = True
         for tab, visible in wanted.items():
             self.tabs.setTabVisible(self.tabs.indexOf(tab), visible)
-        first = next(
-            index for index in (self._preferred_tab, *range(len(wanted))) if self.tabs.isTabVisible(index)
-        )
-        self.tabs.setCurrentIndex(first)
+        if first := next((tab for tab in (self._preferred_tab, *wanted) if tab and wanted[tab]), None):
+            self.tabs.setCurrentWidget(first)
         self._arranging = False
 
-    def _remember_tab(self, index: int) -> None:
+    def _remember_tab(self) -> None:
         if not self._arranging:
-            self._preferred_tab = index
+            self._preferred_tab = self.tabs.currentWidget()
+        self._share_room()
 
     def _reveal_node(self) -> None:
         if self._controller.node is not None and self.tabs.isTabVisible(self.tabs.indexOf(self.nodes)):

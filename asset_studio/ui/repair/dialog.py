@@ -56,7 +56,9 @@ class RepairDialog(JobDialog):
         self.comparison = Comparison(workspace.settings)
         self.report = ReportView(self._target)
         self.options = Options(assets, self._target)
-        self.options.ask_for(asked)
+        if row := self.options.rows.get(asked):
+            row.tick.setChecked(True)
+            row.show()
         self.views = choice("How each side is drawn", _VIEWS)
         self._replan = QTimer(self, singleShot=True, interval=_TICKING_PAUSE_MS)
         self._lay_out()

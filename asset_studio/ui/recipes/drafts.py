@@ -1,0 +1,119 @@
+"""Changes to recipes that are not applied yet. They outlast the selection."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QObject, Signal
+
+from asset_studio.project.recipes.status import RecipeStatus
+from asset_studio.repair.request import RecipeStep, Request
+from asset_studio.targets.verdict import Asset
+from asset_studio.ui.widgets.steps.changes import SIZE_CODES, Steps, carried, fault, filled, number, row_of
+from asset_studio.ui.workspace import Workspace
+
+
+@dataclass(frozen=True, slots=True)
+class RecipeDraft:
+    """What the user wants one recipe to say."""
+
+    status: RecipeStatus
+    steps: Steps
+    lossy: bool
+
+    @classmethod
+    def saved(cls, status: RecipeStatus) -> "RecipeDraft":
+        return cls(status, status.recipe.steps, status.recipe.lossy)
+
+    @property
+    def asset(self) -> Asset:
+        return self.status.asset
+
+    @property
+    def is_changed(self) -> bool:
+        return (self.steps, self.lossy) != (self.status.recipe.steps, self.status.recipe.lossy)
+
+    @property
+    def request(self) -> Request:
+        """Raises `AssetError` for a bad step."""
+        # `only` would bring a removed step back.
+        removed = {step.code for step in self.status.recipe.steps} - {step.code for step in self.steps}
+        return Request(self.lossy, self.steps, frozenset(self.status.recipe.only) - removed)
+
+    def following(self, old: RecipeStep | None, new: RecipeStep | None) -> "RecipeDraft":
+        """With the change that the user made to another asset's steps."""
+        locked = self.status.locked
+        return replace(self, steps=(*self.steps[:locked], *carried(self.steps[locked:], old, new)))
+
+    def size_step(self, on_disk: float) -> RecipeStep:
+        """Its present size, as a factor where that is known. `on_disk` is the factor that the file has."""
+        row = row_of(self.steps, SIZE_CODES[0])
+        step = None if row is None or fault(self.steps[row]) else self.steps[row]
+        is_made = step in self.status.recipe.steps and not self.status.is_stale
+        if step is None or (step.code == "height" and is_made):
+            return RecipeStep("scale", number(on_disk))
+        return step
+
+
+class RecipeDrafts(QObject):
+    """Holds each changed recipe, by its asset's path, until it is applied or reverted."""
+
+    changed = Signal()
+
+    def __init__(self, workspace: Workspace, parent: QObject) -> None:
+        super().__init__(parent)
+        self.by_path: dict[str, RecipeDraft] = {}
+        self._workspace = workspace
+        self._listed = self._scan()
+        workspace.listen(workspace.project.catalogue.rescanned, self._follow_files)
+
+    def __bool__(self) -> bool:
+        return bool(self.by_path)
+
+    @property
+    def names(self) -> list[str]:
+        return [draft.asset.name for draft in self.by_path.values()]
+
+    def of(self, status: RecipeStatus) -> RecipeDraft:
+        return self.by_path.get(status.asset.path) or RecipeDraft.saved(status)
+
+    def put(self, drafts: Iterable[RecipeDraft]) -> None:
+        """One that says what its recipe says is no draft."""
+        before = dict(self.by_path)
+        for draft in (replace(each, steps=filled(each.steps)) for each in drafts):
+            if draft.is_changed:
+                self.by_path[draft.asset.path] = draft
+            else:
+                self.by_path.pop(draft.asset.path, None)
+        if self.by_path != before:
+            self.changed.emit()
+
+    def rebase(self, statuses: Iterable[RecipeStatus]) -> None:
+        self.put([replace(self.of(status), status=status) for status in statuses])
+
+    def forget(self, drafts: Iterable[RecipeDraft]) -> None:
+        """One that was changed again meanwhile stays."""
+        for draft in list(drafts):
+            now = self.by_path.get(draft.asset.path)
+            if now and (now.steps, now.lossy) == (draft.steps, draft.lossy):
+                del self.by_path[draft.asset.path]
+        self.changed.emit()
+
+    def _scan(self) -> Mapping[str, Asset]:
+        return {asset.path: asset for asset in self._workspace.project.catalogue.assets}
+
+    def _follow_files(self) -> None:
+        """Through a rename, and through the other name that another target has for a file."""
+        before, now = self._listed, self._scan()
+        self._listed = now
+        gone, new = before.keys() - now.keys(), now.keys() - before.keys()
+        renamed = dict(zip(gone, new, strict=True)) if len(gone) == len(new) == 1 else {}
+        followed = {}
+        for path, draft in self.by_path.items():
+            asset = now.get(renamed.get(path, path))
+            if asset and asset.kind is draft.asset.kind:
+                followed[asset.path] = replace(draft, status=replace(draft.status, asset=asset))
+            else:
+                self._workspace.notify(f"{draft.asset.name} is gone, and so are its unapplied changes.")
+        if followed != self.by_path:
+            self.by_path = followed
+            self.changed.emit()
