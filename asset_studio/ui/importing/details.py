@@ -1,5 +1,6 @@
 """One tile of the import dialog, close up: its preview, its name and choices, and its report."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLineEdit,
     QSpinBox,
+    QTabWidget,
     QVBoxLayout,
     QWidget,
 )
@@ -20,10 +22,11 @@ from asset_studio.jobs.importing.trials import Trial
 from asset_studio.jobs.preview.loading import Preview, load_preview
 from asset_studio.repair.sky.make import MAX_FACE_SIZE, MAX_STOPS, SkyOptions
 from asset_studio.targets.verdict import Kind
+from asset_studio.ui.importing.steps import ImportSteps
 from asset_studio.ui.importing.tiles import Tile, Tiles
 from asset_studio.ui.widgets.basic import text_label
 from asset_studio.ui.widgets.fields import choice, named
-from asset_studio.ui.widgets.report import ReportView
+from asset_studio.ui.widgets.report import ReportView, scrolled
 from asset_studio.ui.widgets.viewers.comparison import ComparedSide, Comparison
 from asset_studio.ui.workspace import Workspace
 
@@ -35,7 +38,7 @@ _SIZES = (None, 256, 512, 1024, 2048, MAX_FACE_SIZE)
 class TileDetails(QWidget):
     """Shows the current tile, and takes the choices that are its own."""
 
-    def __init__(self, workspace: Workspace, tiles: Tiles) -> None:
+    def __init__(self, workspace: Workspace, tiles: Tiles, selected: Callable[[], Sequence[Tile]]) -> None:
         super().__init__()
         self.tile: Tile | None = None
         self._workspace = workspace
@@ -43,6 +46,10 @@ class TileDetails(QWidget):
         self._shown: Trial | None = None
         self.comparison = Comparison(workspace.settings)
         self.report = ReportView(workspace.project.target)
+        self.steps = ImportSteps(workspace, tiles, selected)
+        self.steps.sized.connect(self.comparison.set_size)
+        self.tabs = named("About this file", QTabWidget(documentMode=True))
+        self.tabs.tabBar().setAccessibleName("Report or steps")
         self.name = named("Name", QLineEdit())
         self.engine_name = text_label("", "dim")
         self.engine_name.setMinimumWidth(1)
@@ -72,6 +79,7 @@ class TileDetails(QWidget):
         self.tile, self._shown = tile, None
         self._workspace.tasks.cancel(self)
         self.report.clear()
+        self.steps.show_tile(tile)
         if tile is None:
             self.comparison.show_message("cube-scan", "Select a file to see it")
         else:
@@ -86,6 +94,7 @@ class TileDetails(QWidget):
 
     def shutdown(self) -> None:
         self._workspace.tasks.cancel(self)
+        self.steps.shutdown()
         self.comparison.shutdown()
 
     def _lay_out(self) -> None:
@@ -103,7 +112,10 @@ class TileDetails(QWidget):
         column.setSpacing(10)
         column.addWidget(self.comparison, 5)
         column.addLayout(self._form)
-        column.addWidget(self.report, 3)
+        self.report.setContentsMargins(0, 8, 0, 0)
+        self.tabs.addTab(scrolled(self.report, "Report"), "Report")
+        self.tabs.addTab(scrolled(self.steps, "Steps"), "Size and Steps")
+        column.addWidget(self.tabs, 4)
 
     def _take_choices(self) -> None:
         if tile := self.tile:

@@ -45,7 +45,7 @@ class ImportDialog(JobDialog):
         self.tiles = Tiles(workspace.project, self)
         self.trial_queue = TrialQueue(workspace, self.tiles)
         self.grid = TileGrid(self.tiles, TilePainter(workspace), self.trial_queue.want)
-        self.details = TileDetails(workspace, self.tiles)
+        self.details = TileDetails(workspace, self.tiles, lambda: self.grid.selected)
         self.search = named("Filter", QLineEdit(placeholderText="Filter", clearButtonEnabled=True))
         self.tick_all = QPushButton("Tick All", autoDefault=False)
         self.tick_none = QPushButton("Tick None", autoDefault=False)
@@ -68,6 +68,7 @@ class ImportDialog(JobDialog):
         self.clash.activated.connect(self._take_choices)
         self.lossy.toggled.connect(self._take_choices)
         self.grid.selectionModel().currentChanged.connect(self._show_current)
+        self.grid.selectionModel().selectionChanged.connect(self.details.steps.follow_selection)
         self.grid.verticalScrollBar().valueChanged.connect(self._on_scrolled)
         self.pack.currentTextChanged.connect(self.show_ready)
         self.tiles.settled.connect(self._on_settled)
@@ -103,6 +104,7 @@ class ImportDialog(JobDialog):
         )
 
     def go(self) -> None:
+        self.details.steps.flush()
         project, pack = self.workspace.project, self._pack_name
         requests = [self.tiles.request(tile) for tile in self.tiles.chosen()]
         self.trial_queue.set_paused(True)

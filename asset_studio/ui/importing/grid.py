@@ -50,6 +50,10 @@ class TileGrid(QListView):
     def shown(self) -> list[Tile]:
         return [tile for row, tile in enumerate(self._tiles.tiles) if not self.isRowHidden(row)]
 
+    @property
+    def selected(self) -> list[Tile]:
+        return [self._tiles.tiles[index.row()] for index in self.selectedIndexes()]
+
     def filter(self, text: str) -> None:
         for row, tile in enumerate(self._tiles.tiles):
             about = f"{tile.stem} {tile.kind} {tile.candidate.paths[0]}".casefold()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, Qt, Signal
 from PySide6.QtGui import QPixmap
 
-from asset_studio.core.text import printable
+from asset_studio.core.text import percent, printable
 from asset_studio.formats.table import suffix_of
 from asset_studio.jobs.importing.batch import ImportRequest
 from asset_studio.jobs.importing.candidate import Candidate, Conversion
@@ -15,6 +15,7 @@ from asset_studio.jobs.importing.destination import Destination, OnClash, Placem
 from asset_studio.jobs.importing.trials import Trial
 from asset_studio.project.catalogue import Status, status_of
 from asset_studio.project.project import Project
+from asset_studio.repair.request import RecipeStep
 from asset_studio.repair.sky.make import SkyOptions
 from asset_studio.targets.verdict import Kind
 from asset_studio.ui.widgets.basic import tooltip
@@ -32,6 +33,7 @@ class Tile:
     on_clash: OnClash | None = None
     """None follows the dialog's choice."""
     sky: SkyOptions = field(default_factory=SkyOptions)
+    steps: tuple[RecipeStep, ...] = ()
     tried: Conversion | None = None
     trial: Trial | None = None
     """Of `tried`, which may be out of date."""
@@ -61,7 +63,7 @@ class Tiles(QAbstractListModel):
         self.settle()
 
     def conversion(self, tile: Tile) -> Conversion:
-        return Conversion(tile.candidate, tile.kind, self.lossy, tile.sky)
+        return Conversion(tile.candidate, tile.kind, self.lossy, tile.sky, tile.steps)
 
     def request(self, tile: Tile) -> ImportRequest:
         return ImportRequest(self.conversion(tile), tile.stem, tile.on_clash or self.on_clash)
@@ -123,7 +125,9 @@ class Tiles(QAbstractListModel):
         formats = ", ".join(
             dict.fromkeys(suffix_of(path)[1:].upper().replace("GLTF", "glTF") for path in paths)
         )
-        return f"{tile.kind.capitalize()} · {formats}"
+        look = tile.trial.outcome.look_after if tile.trial and self.is_tried(tile) else None
+        about = tile.kind.capitalize() if look is None else f"{percent(look)} differs"
+        return f"{about} · {formats}"
 
     def title(self, tile: Tile) -> str:
         return (

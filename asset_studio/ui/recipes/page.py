@@ -13,8 +13,9 @@ from asset_studio.ui.recipes.live import LivePreview
 from asset_studio.ui.recipes.source_line import SourceLine
 from asset_studio.ui.recipes.subjects import EditedAssets
 from asset_studio.ui.widgets.basic import set_role, text_label, tooltip
-from asset_studio.ui.widgets.report import Report, scrolled
+from asset_studio.ui.widgets.report import ReportView, scrolled
 from asset_studio.ui.widgets.steps.editor import SpanEditor
+from asset_studio.ui.widgets.steps.menu import repair_for
 from asset_studio.ui.widgets.steps.panel import StepsPanel
 from asset_studio.ui.widgets.steps.size import SizeEditor
 from asset_studio.ui.wording import explanation
@@ -42,7 +43,7 @@ class RecipePage(QWidget):
         self.steps = StepsPanel()
         self.lossy = QCheckBox("Allow lossy repairs")
         self.lossy.setToolTip("After the steps come the repairs that the engine needs. Some of them lose detail.")
-        self.report = Report(self._project.target)
+        self.report = ReportView(self._project.target)
         self.trouble = text_label("", "bad", wrap=True)
         self.status = text_label("", "dim", wrap=True)
         self.revert_button, self.apply_button = QPushButton("Revert"), QPushButton("Apply")
@@ -126,9 +127,9 @@ class RecipePage(QWidget):
     def _add_waiting_step(self) -> None:
         draft = self._assets.draft
         if self._step_to_add and not self._controller.loading:
-            step, self._step_to_add = RecipeStep(self._step_to_add), ""
-            if draft and step.repair.suits(draft.asset.kind, self._project.target):
-                self.steps.add(step.code)
+            code, self._step_to_add = self._step_to_add, ""
+            if draft and repair_for(code).suits(draft.asset.kind, self._project.target):
+                self.steps.add(code)
 
     def _show_recipe(self) -> None:
         draft, others = self._assets.draft, len(self._assets.statuses) - 1
@@ -190,7 +191,7 @@ class RecipePage(QWidget):
         if self.live.outcome is None:
             self.report.clear()
         elif not self.live.busy:
-            self.report.show_edit(self.live.outcome, self._project.target)
+            self.report.show_edit(self.live.outcome)
         self._follow_editor()
         self._write_footer()
 

@@ -8,12 +8,12 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QVBoxLayout
 
 from asset_studio.core.text import listing, printable
-from asset_studio.repair.registry import choices, get_repair
+from asset_studio.repair.registry import choices
 from asset_studio.targets.verdict import Asset
 from asset_studio.ui.preview_controller import PreviewController
 from asset_studio.ui.widgets.basic import make_action, set_keywords
 from asset_studio.ui.widgets.dialogs import ask
-from asset_studio.ui.widgets.steps.menu import StepMenu
+from asset_studio.ui.widgets.steps.menu import StepMenu, repair_for
 from asset_studio.ui.widgets.tab_content import TabContent
 from asset_studio.ui.workspace import Workspace
 
@@ -72,7 +72,7 @@ class RecipeTab(TabContent):
         return self._made.drafts.names if self._made else []
 
     def add_step(self, code: str) -> None:
-        repair, selection = get_repair(code), self._workspace.selection
+        repair, selection = repair_for(code), self._workspace.selection
         suited = [each.name for each in self._selected() if repair.suits(each.kind, self._project.target)]
         if not suited:
             kinds = " or ".join(repair.kinds)

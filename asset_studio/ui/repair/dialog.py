@@ -21,7 +21,7 @@ from asset_studio.ui.repair.outcome_list import OutcomeList
 from asset_studio.ui.widgets.basic import text_label
 from asset_studio.ui.widgets.fields import choice
 from asset_studio.ui.widgets.job_dialog import JobDialog
-from asset_studio.ui.widgets.report import ReportView
+from asset_studio.ui.widgets.report import ReportView, scrolled
 from asset_studio.ui.widgets.viewers.comparison import ComparedSide, Comparison
 from asset_studio.ui.workspace import Workspace
 
@@ -55,6 +55,7 @@ class RepairDialog(JobDialog):
         self.files = OutcomeList(self._target)
         self.comparison = Comparison(workspace.settings)
         self.report = ReportView(self._target)
+        self._report_area = scrolled(self.report, "Report")
         self.options = Options(assets, self._target)
         if row := self.options.rows.get(asked):
             row.tick.setChecked(True)
@@ -70,7 +71,7 @@ class RepairDialog(JobDialog):
         self.views.currentIndexChanged.connect(lambda: self._compare(self._previews))
         self.finished.connect(self._shut_down)
         self.comparison.show_message("timer-sand", "Working out the repairs…", "Nothing is written yet.")
-        (self.files if len(assets) > 1 else self.report).setFocus()
+        (self.files if len(assets) > 1 else self._report_area).setFocus()
         self._plan()
 
     @property
@@ -108,7 +109,7 @@ class RepairDialog(JobDialog):
         heading.addWidget(self.views)
         self.title.setMinimumWidth(1)
         side = QSplitter(Qt.Orientation.Vertical)
-        side.addWidget(self.report)
+        side.addWidget(self._report_area)
         side.addWidget(self.options)
         side.setSizes([370, 230])
         side.setHandleWidth(9)

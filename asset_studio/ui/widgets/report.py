@@ -24,16 +24,24 @@ def status_after(outcome: Outcome) -> Status:
     return status_of(outcome.after) if outcome.files or not outcome.original.ignored else Status.IGNORED
 
 
-class ReportView(QScrollArea):
-    """Shows what a repair or an import will change and lose."""
+def scrolled(page: QWidget, name: str) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setAccessibleName(name)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(page)
+    return area
+
+
+class ReportView(QWidget):
+    """Shows what a repair, an edit or an import will change and lose."""
 
     def __init__(self, target: Target) -> None:
         super().__init__()
         self._target = target
-        self.setAccessibleName("Report")
-        self.setWidgetResizable(True)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._page = QWidget()
+        self._holder = QVBoxLayout(self)
+        self._holder.setContentsMargins(0, 0, 0, 0)
         self.clear()
 
     @property
@@ -41,12 +49,20 @@ class ReportView(QScrollArea):
         return "\n".join(label.text() for label in self._page.findChildren(QLabel) if label.text())
 
     def clear(self) -> None:
+        self._page.hide()
+        self._page.deleteLater()
         self._page = QWidget()
         self._column = QVBoxLayout(self._page)
         self._column.setContentsMargins(0, 0, 8, 0)
         self._column.setSpacing(4)
         self._column.addStretch()
-        self.setWidget(self._page)
+        self._holder.addWidget(self._page)
+
+    def show_edit(self, outcome: Outcome) -> None:
+        self.clear()
+        status = status_after(outcome)
+        self._verdict(status, f"Result: {status_words(status, self._target).lower()}", ())
+        self._account(outcome, changed=True)
 
     def show_repair(self, outcome: Outcome) -> None:
         self.clear()
@@ -70,13 +86,14 @@ class ReportView(QScrollArea):
         self._account(outcome, changed=outcome.after.loads)
 
     def _account(self, outcome: Outcome, changed: bool) -> None:
+        self._section("The look", filter(None, [outcome.describe_look()]))
         if changed:
             self._section("Changes", (change.message for change in outcome.changes))
             movement = [outcome.movement.describe()] if outcome.movement else []
             self._section("What is lost", [*movement, *outcome.losses])
         self._section("Lossy repairs that would help", (get_repair(code).title for code in outcome.skipped))
         self._section(
-            "Repairs by choice that would help", (get_repair(code).title for code in outcome.suggested)
+            "Steps that would help", (get_repair(code).title for code in outcome.suggested)
         )
         left = (each.message for each in outcome.unrepaired)
         self._section("Still to know" if outcome.after.loads else "What to do", left)

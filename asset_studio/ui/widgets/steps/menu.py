@@ -7,16 +7,20 @@ from itertools import groupby
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
-from asset_studio.repair.registry import REPAIRS, Grade, Repair
+from asset_studio.repair.registry import REPAIRS, Grade, Repair, get_repair
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Kind
 from asset_studio.ui.widgets.basic import make_action, set_keywords, tooltip
+
+KIT = "kit"
+"""Stands where a code would, for a `scale` step that makes this model as tall as the figure."""
 
 _SMALL_WORDS = frozenset(("a", "and", "by", "into", "it", "on", "or", "the", "to"))
 _FIRST = ("height", "scale", "turn", "ground")
 _ALSO_CALLED = {
     "height": "size resize tall metres meters",
     "scale": "size resize grow shrink",
+    KIT: "size height selection",
     "turn": "rotate",
     "ground": "floor feet",
     "cap-textures": "shrink resolution",
@@ -32,19 +36,32 @@ class StepMenu(QMenu):
     def __init__(self, title: str, chosen: Callable[[str], object], parent: QWidget) -> None:
         super().__init__(title, parent)
         self.setToolTipsVisible(True)
-        self.steps: dict[Repair, QAction] = {}
+        self.steps: dict[str, QAction] = {}
+        self._chosen = chosen
         for _, group in groupby(sorted((each for each in REPAIRS if each.is_step), key=_place), _section):
             self.addSeparator()
             for repair in group:
-                text = _title_case(repair.title) + "…" * bool(repair.value)
-                action = self.steps[repair] = make_action(self, text, partial(chosen, repair.code))
-                action.setToolTip(tooltip(repair.summary))
-                set_keywords(action, f"{repair.code} {_ALSO_CALLED.get(repair.code, '')}")
-                self.addAction(action)
+                self._add(repair.code, _title_case(repair.title) + "…" * bool(repair.value), repair.summary)
+                if repair.code == "scale":
+                    self._add(KIT, "Make This 1.8 m and Scale the Rest Equally…", repair.summary)
 
     def offer_for(self, kinds: Collection[Kind], target: Target) -> None:
-        for repair, action in self.steps.items():
-            action.setVisible(any(repair.suits(kind, target) for kind in kinds))
+        for code, action in self.steps.items():
+            action.setVisible(any(repair_for(code).suits(kind, target) for kind in kinds))
+
+    def offer_all(self) -> None:
+        for action in self.steps.values():
+            action.setVisible(True)
+
+    def _add(self, code: str, text: str, summary: str) -> None:
+        action = self.steps[code] = make_action(self, text, partial(self._chosen, code))
+        action.setToolTip(tooltip(summary))
+        set_keywords(action, f"{code} {_ALSO_CALLED.get(code, '')}")
+        self.addAction(action)
+
+
+def repair_for(code: str) -> Repair:
+    return get_repair("scale" if code == KIT else code)
 
 
 def _section(repair: Repair) -> int:

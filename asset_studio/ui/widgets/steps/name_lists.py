@@ -11,7 +11,7 @@ from PySide6.QtWidgets import (
     QTreeWidgetItem,
 )
 
-from asset_studio.core.text import printable
+from asset_studio.core.text import listing, printable
 from asset_studio.repair.clips.patterns import matches
 from asset_studio.ui.widgets.basic import set_role, text_label, tooltip
 from asset_studio.ui.widgets.fields import named
@@ -73,6 +73,9 @@ class ClipTicks(ClipListEditor):
         self.column.addWidget(self.count)
         self.list.itemChanged.connect(self._take)
         self._write_count()
+        if idle := [each for each in self._patterns if not matches(each, *self.rows)]:
+            self.count.setText(f"{self.count.text()} No clip matches {printable(listing(idle))}.")
+            set_role(self.count, "note")
 
     @property
     def ticked(self) -> list[str]:

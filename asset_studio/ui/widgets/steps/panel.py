@@ -18,7 +18,8 @@ from asset_studio.ui.widgets.steps.changes import (
     row_of,
 )
 from asset_studio.ui.widgets.steps.editor import StepEditor
-from asset_studio.ui.widgets.steps.menu import StepMenu
+from asset_studio.ui.widgets.steps.menu import KIT, StepMenu, repair_for
+from asset_studio.ui.widgets.steps.size import SizeEditor
 from asset_studio.ui.widgets.steps.step_list import StepList
 from asset_studio.ui.widgets.steps.table import form_of
 from asset_studio.ui.widgets.viewers.controls import local_action
@@ -42,6 +43,7 @@ class StepsPanel(QWidget):
         self.row: int | None = None
         self.editor: StepEditor | None = None
         self._frozen = self._others = 0
+        self._sizes_a_kit = False
         self.list = StepList()
         self.menu = StepMenu("Add Step", self.add, self)
         self.add_button = QPushButton(icon("plus"), "Add Step", autoDefault=False)
@@ -54,6 +56,7 @@ class StepsPanel(QWidget):
         )
         self.remove = local_action(self.list, "Remove Step", self._remove, "close", ("Del", "Backspace"))
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.bar = QHBoxLayout()
         self.card = QFrame()
         self.card.setProperty("role", "outlined")
         self.hint = text_label("", "dim", wrap=True)
@@ -86,7 +89,7 @@ class StepsPanel(QWidget):
             self.steps, row = tuple(self.steps[at] for at in kept), kept.index(row)
         else:
             self.steps = filled(self.steps)
-        self.row = row
+        self.row, self._sizes_a_kit = row, False
         self._set_editor(None)
         if (step := self.open_step) is None:
             self._say("" if row is None else _FROZEN)
@@ -108,9 +111,12 @@ class StepsPanel(QWidget):
         editor.edited.connect(self._replace)
         self._say(step.repair.summary if kind is StepEditor and not fault(step) else "")
         self._set_editor(editor)
+        if self._sizes_a_kit and isinstance(editor, SizeEditor):
+            editor.size_a_kit()
 
     def add(self, code: str) -> None:
         """Opens the step, which is added unless it is there."""
+        is_kit, code = code == KIT, repair_for(code).code
         new = RecipeStep(code)
         parameter, own = new.repair.value, self.steps[self._frozen :]
         repeats = parameter is not None and parameter.appends and not form_of(new).one_list
@@ -119,12 +125,13 @@ class StepsPanel(QWidget):
             row = place_for(own, new)
             self.steps = (*self.steps[: self._frozen], *own[:row], new, *own[row:])
         self.open(self._frozen + row)
+        self._sizes_a_kit = is_kit
         if code not in SIZE_CODES:  # a size reaches the others when it is changed
             self.changed.emit(None, self.open_step)
         self.list.setFocus()
 
     def _lay_out(self) -> None:
-        bar = QHBoxLayout()
+        bar = self.bar
         bar.setSpacing(0)
         bar.addWidget(self.add_button)
         bar.addStretch()

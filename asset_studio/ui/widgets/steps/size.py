@@ -65,6 +65,11 @@ class SizeEditor(StepEditor):
         """As if the user had typed it."""
         self._take(metres / self._unit)
 
+    def size_a_kit(self) -> None:
+        self.by_factor.setChecked(True)
+        if self.held.height:
+            self.set_height(FIGURE_HEIGHT)
+
     def _take(self, factor: float) -> None:
         self.factor = factor
         self._show()
