@@ -1,13 +1,13 @@
 from asset_studio.jobs.background.queue import Remaining, WorkKind, WorkQueue
 
-VERDICT, THUMBNAIL = WorkKind
+VERDICT, LOOK, THUMBNAIL = WorkKind
 
 
 def queue_of(names):
     queue = WorkQueue()
     queue.total = len(names)
     for name in names:
-        for work in WorkKind:
+        for work in (VERDICT, THUMBNAIL):
             queue.add(work, name)
     return queue
 
@@ -35,6 +35,18 @@ def test_the_selection_and_packs_then_the_screen_then_the_rest():
         *[(VERDICT, "a"), (THUMBNAIL, "a"), (THUMBNAIL, "d")],
     ]
     assert not queue.busy and queue.remaining is None
+
+
+def test_looks_wait_for_the_screen_and_all_but_the_selected_one_for_every_verdict():
+    queue = queue_of("ab")
+    for name in "wxyz":
+        queue.add(LOOK, name)
+    queue.put_first(["z", "y"])
+    queue.want([("b", 64)], now=0)
+    assert jobs_in_order(queue) == [
+        *[(VERDICT, "b"), (THUMBNAIL, "b"), (LOOK, "z"), (VERDICT, "a")],
+        *[(LOOK, "y"), (LOOK, "w"), (LOOK, "x"), (THUMBNAIL, "a")],
+    ]
 
 
 def test_huge_packs_do_not_keep_the_screen_blank():

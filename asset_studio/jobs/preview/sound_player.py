@@ -24,6 +24,8 @@ class SoundPlayer:
         self.backends = backends
         self.loop = False
         self.volume = 1.0
+        self.span: tuple[float, float] | None = None
+        """The seconds to play, from and to, if not all of them."""
         self._audio: Audio | None = None
         self._device: Any = None
         self._lock = threading.Lock()
@@ -56,8 +58,9 @@ class SoundPlayer:
         if audio is None or not len(audio.samples) or self._playing:
             return
         self.pause()
-        if self._frame >= len(audio.samples):
-            self._frame = 0
+        first, end = self._frames(audio)
+        if not first <= self._frame < end:
+            self._frame = first
         feed = self._feed(audio)
         next(feed)
         try:
@@ -103,6 +106,11 @@ class SoundPlayer:
             app_name="Asset Studio",
         )
 
+    def _frames(self, audio: Audio) -> tuple[int, int]:
+        """The first frame to play, and the one after the last."""
+        first, end = (round(min(each, audio.duration) * audio.rate) for each in self.span or (0, 0))
+        return (first, end) if first < end else (0, len(audio.samples))
+
     def _feed(self, audio: Audio) -> Generator[bytes, int, None]:
         wanted = yield b""
         while True:
@@ -110,14 +118,14 @@ class SoundPlayer:
 
     def next_block(self, audio: Audio, frames: int) -> Floats:
         """What the device hears next, moving the playhead. It is short, then empty, at the end."""
-        total = len(audio.samples)
+        first, end = self._frames(audio)
         with self._lock:
-            start = self._frame
+            start = max(self._frame, first)
             if self.loop:
-                block = audio.samples.take(np.arange(start, start + frames), axis=0, mode="wrap")
-                self._frame = (start + frames) % total
+                block = audio.samples[first:end].take(np.arange(frames) + start - first, axis=0, mode="wrap")
+                self._frame = first + (start + frames - first) % (end - first)
             else:
-                block = audio.samples[start : start + frames]
+                block = audio.samples[start : min(start + frames, end)]
                 self._frame = start + len(block)
                 # Only once a whole period was silent, so that stopping the device cuts no tail.
                 self._playing = self._playing and len(block) > 0
