@@ -16,6 +16,7 @@ from asset_studio.ui.inspector.panel import InspectorPanel
 from asset_studio.ui.packs.panel import PacksPanel
 from asset_studio.ui.packs.saving import PackSaving
 from asset_studio.ui.preview.pane import PreviewPane
+from asset_studio.ui.recipes.tab import RecipeTab
 from asset_studio.ui.rehearsal.panel import RehearsalPanel
 from asset_studio.ui.repair.actions import RepairActions
 from asset_studio.ui.source.actions import SourceActions
@@ -56,6 +57,8 @@ class GameView(QWidget):
         self.inspector = self._group(
             lambda: InspectorPanel(workspace, self.preview.controller, self.preview.playback)
         )
+        self.recipe = self._group(lambda: RecipeTab(workspace, self.preview.controller))
+        self.inspector.add_editing_tab(self.recipe)
         self.packs = self._group(lambda: PacksPanel(workspace))
         self.rehearsal = self._group(lambda: RehearsalPanel(workspace))
         self.source = self._group(lambda: SourceActions(workspace, self))
@@ -86,7 +89,7 @@ class GameView(QWidget):
 
     @property
     def busy(self) -> bool:
-        return any(part.busy for part in (self.workspace, self.preview, self.rehearsal, self.toolbar))
+        return any(part.busy for part in (self.workspace, self.preview, self.recipe, self.rehearsal, self.toolbar))
 
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():

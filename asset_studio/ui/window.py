@@ -51,9 +51,9 @@ class MainWindow(QMainWindow):
         self._open(open_sample)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self._may_close and self.workspace.project.packs.dirty:
+        if not self._may_close and (self.workspace.project.packs.dirty or self.view.recipe.unapplied):
             event.ignore()
-            self.view.saving.confirm_close(lambda: self._tasks.post(self.close_now))
+            self._confirm_close(lambda: self._tasks.post(self.close_now))
             return
         if not self.workspace.closed:
             self.settings.setValue("layout/window", self.saveGeometry())
@@ -95,7 +95,10 @@ class MainWindow(QMainWindow):
 
     def _open(self, find: Callable[[], Opening]) -> None:
         # The question comes first, so that reopening this same game reads what was just saved.
-        self.view.saving.confirm_close(lambda: self._tasks.run(find, self._replace, key="open"))
+        self._confirm_close(lambda: self._tasks.run(find, self._replace, key="open"))
+
+    def _confirm_close(self, then: Callable[[], object]) -> None:
+        self.view.recipe.confirm_close(lambda: self.view.saving.confirm_close(then))
 
     def _replace(self, opening: Opening) -> None:
         self.view.shutdown()

@@ -13,16 +13,17 @@ from asset_studio.core.sources import MemorySource
 from asset_studio.formats.load import load_audio, load_model
 from asset_studio.jobs.importing.candidate import Conversion
 from asset_studio.jobs.importing.conversion import convert
-from asset_studio.jobs.making import BuildJob, unsettled
+from asset_studio.jobs.making import BuildJob, starting_point
 from asset_studio.jobs.preview.loading import SoundPreview
 from asset_studio.jobs.preview.waveform import Waveform
 from asset_studio.repair.placement import scale_factor
-from asset_studio.repair.request import RecipeStep
+from asset_studio.repair.request import RecipeStep, Request
+from asset_studio.repair.planner import Planner
 from asset_studio.targets.target import Target
-from asset_studio.targets.verdict import Kind
+from asset_studio.targets.verdict import Asset, Kind
 
 _FLAT = 1e-6  # of the longest side
-_TO_READ_IT = frozenset(("pack-glb", "embed-textures", "drop-hidden", "set-suffix"))
+_TO_READ_IT = frozenset(("pack-glb", "embed-textures", "set-suffix"))
 """No other repair is made: a bake would take long, and leave no glass to choose for."""
 
 
@@ -44,17 +45,17 @@ class StepInput:
         return self.sound.waveform.audio.duration if self.sound else 0.0
 
 
-def recipe_input(job: BuildJob, code: str) -> StepInput:
-    """For a step `code` that follows the job's steps."""
-    assets, asset = unsettled(replace(job, request=replace(job.request, only=_TO_READ_IT)))
-    return _read(assets, asset.path, asset.kind, code)
+def recipe_input(job: BuildJob, earlier: Sequence[RecipeStep], code: str) -> StepInput:
+    """For a step `code`. `earlier` are the steps before it, short of those that are locked."""
+    return _after(*starting_point(job), job.target, earlier, code)
 
 
 def import_input(conversion: Conversion, target: Target, earlier: Sequence[RecipeStep], code: str) -> StepInput:
     alone = replace(conversion.candidate, copies=())
-    converted = convert(replace(conversion, candidate=alone, steps=tuple(earlier), only=_TO_READ_IT), target)
+    converted = convert(replace(conversion, candidate=alone, steps=(), only=_TO_READ_IT), target)
     for tail, data in converted.files.items():
-        return _read(Assets(MemorySource({f"new{tail}": data})), f"new{tail}", conversion.kind, code)
+        asset = Asset("new", conversion.kind, f"new{tail}")
+        return _after(Assets(MemorySource({asset.path: data})), asset, target, earlier, code)
     verdict = converted.outcome.after
     raise AssetError(verdict.code, verdict.reason or "it cannot be read", verdict.remedy)
 
@@ -68,6 +69,14 @@ def present_factors(assets: Assets, paths: Sequence[str]) -> dict[str, float]:
         except AssetError:
             factors[path] = 1.0
     return factors
+
+
+def _after(assets: Assets, asset: Asset, target: Target, steps: Sequence[RecipeStep], code: str) -> StepInput:
+    if steps:
+        planner = Planner(assets, target, Request(steps=tuple(steps), only=_TO_READ_IT))
+        end = planner.finish(planner.start(asset))
+        assets, asset = planner.root(end.files), end.asset
+    return _read(assets, asset.path, asset.kind, code)
 
 
 def _read(assets: Assets, path: str, kind: Kind, code: str) -> StepInput:

@@ -88,7 +88,10 @@ class PreviewPane(QWidget):
 
     @cached_property
     def sound_page(self) -> SoundPage:
-        return SoundPage(self.player, self._workspace.settings)
+        page = SoundPage(self.player, self._workspace.settings)
+        page.range_dragged.connect(self.controller.range_dragged)
+        self.controller.range_changed.connect(lambda: page.set_range(self.controller.sound_range))
+        return page
 
     @cached_property
     def image_page(self) -> ImagePage:

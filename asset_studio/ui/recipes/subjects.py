@@ -57,12 +57,11 @@ class EditedAssets(QObject):
     def read_input(self, earlier: Steps, code: str, then: Callable[[StepInput | AssetError], object]) -> None:
         """What the previewed asset holds for the step `code`, after the steps that are open to change."""
         project, (first, *others) = self._workspace.project, self.statuses
-        steps = (*first.recipe.steps[: first.locked], *earlier)
         paths = [each.asset.path for each in others if code in SIZE_CODES]
 
         def work(run: Runner) -> tuple[StepInput, dict[str, float]]:
-            job = build_job(project, first, Request(steps=steps))
-            held = run(partial(recipe_input, job, code), first.asset.path)
+            job = build_job(project, first, Request())
+            held = run(partial(recipe_input, job, earlier, code), first.asset.path)
             return held, run(partial(present_factors, project.assets, paths), paths[0]) if paths else {}
 
         def take(found: tuple[StepInput, dict[str, float]]) -> None:

@@ -33,7 +33,7 @@ class RepairActions(QObject):
         workspace.listen(workspace.project.catalogue.rescanned, self._refresh)
         self._refresh()
 
-    def open(self, names: Sequence[str], only_failing: bool = False, asked: str = "") -> None:
+    def open(self, names: Sequence[str], only_failing: bool = False) -> None:
         from asset_studio.ui.repair.dialog import RepairDialog
 
         workspace = self._workspace
@@ -43,7 +43,7 @@ class RepairActions(QObject):
         if not assets:
             workspace.notify("No asset fails" if only_failing else "Select the files to repair")
             return
-        self.dialog = RepairDialog(workspace, self._parent, assets, only_failing, asked)
+        self.dialog = RepairDialog(workspace, self._parent, assets, only_failing)
         self.dialog.finished.connect(self._forget)
         self.dialog.open()
 

@@ -43,7 +43,6 @@ class RepairDialog(JobDialog):
         parent: QWidget,
         assets: Sequence[Asset],
         only_failing: bool,
-        asked: str = "",
     ) -> None:
         super().__init__(workspace, parent, "Repair")
         self._assets = assets
@@ -57,9 +56,6 @@ class RepairDialog(JobDialog):
         self.report = ReportView(self._target)
         self._report_area = scrolled(self.report, "Report")
         self.options = Options(assets, self._target)
-        if row := self.options.rows.get(asked):
-            row.tick.setChecked(True)
-            row.show()
         self.views = choice("How each side is drawn", _VIEWS)
         self._replan = QTimer(self, singleShot=True, interval=_TICKING_PAUSE_MS)
         self._lay_out()
