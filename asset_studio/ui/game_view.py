@@ -89,7 +89,9 @@ class GameView(QWidget):
 
     @property
     def busy(self) -> bool:
-        return any(part.busy for part in (self.workspace, self.preview, self.recipe, self.rehearsal, self.toolbar))
+        return any(
+            part.busy for part in (self.workspace, self.preview, self.recipe, self.rehearsal, self.toolbar)
+        )
 
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():

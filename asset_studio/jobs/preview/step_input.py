@@ -17,8 +17,8 @@ from asset_studio.jobs.making import BuildJob, starting_point
 from asset_studio.jobs.preview.loading import SoundPreview
 from asset_studio.jobs.preview.waveform import Waveform
 from asset_studio.repair.placement import scale_factor
-from asset_studio.repair.request import RecipeStep, Request
 from asset_studio.repair.planner import Planner
+from asset_studio.repair.request import RecipeStep, Request
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind
 
@@ -50,7 +50,9 @@ def recipe_input(job: BuildJob, earlier: Sequence[RecipeStep], code: str) -> Ste
     return _after(*starting_point(job), job.target, earlier, code)
 
 
-def import_input(conversion: Conversion, target: Target, earlier: Sequence[RecipeStep], code: str) -> StepInput:
+def import_input(
+    conversion: Conversion, target: Target, earlier: Sequence[RecipeStep], code: str
+) -> StepInput:
     alone = replace(conversion.candidate, copies=())
     converted = convert(replace(conversion, candidate=alone, steps=(), only=_TO_READ_IT), target)
     for tail, data in converted.files.items():

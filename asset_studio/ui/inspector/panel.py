@@ -16,11 +16,12 @@ from asset_studio.ui.inspector.materials import MaterialList
 from asset_studio.ui.inspector.nodes import NodeTree
 from asset_studio.ui.inspector.used_by import UsedBy
 from asset_studio.ui.preview_controller import PreviewController
-from asset_studio.ui.widgets.basic import EmptyState
+from asset_studio.ui.widgets.basic import EmptyState, set_role
 from asset_studio.ui.widgets.tab_content import TabContent
 from asset_studio.ui.widgets.viewers.playback import Playback
 from asset_studio.ui.workspace import Workspace
 
+_TAB_PADDING = 20
 _ROOM_FOR_BOTH = 900
 
 
@@ -46,8 +47,7 @@ class InspectorPanel(QWidget):
         self.tabs.addTab(self.nodes, "Nodes")
         self.tabs.addTab(self.materials, "Materials")
         self.tabs.addTab(self.used_by, "Used by")
-        self.tabs.tabBar().setProperty("role", "tight")
-        self.tabs.tabBar().setExpanding(True)
+        self.tabs.tabBar().setExpanding(False)
         self._editing: TabContent | None = None
         self._preferred_tab: QWidget | None = self.clips
         self._arranging = False
@@ -70,6 +70,7 @@ class InspectorPanel(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._share_room()
+        self._fit_tabs()
 
     def _share_room(self) -> None:
         """In a low panel, the findings give way to the tab that edits."""
@@ -116,6 +117,14 @@ class InspectorPanel(QWidget):
         if first := next((tab for tab in (self._preferred_tab, *wanted) if tab and wanted[tab]), None):
             self.tabs.setCurrentWidget(first)
         self._arranging = False
+        self._fit_tabs()
+
+    def _fit_tabs(self) -> None:
+        bar = self.tabs.tabBar()
+        texts = [bar.tabText(at) for at in range(bar.count()) if bar.isTabVisible(at)]
+        wanted = sum(bar.fontMetrics().horizontalAdvance(text) + _TAB_PADDING for text in texts)
+        set_role(bar, "tight" if wanted > self.width() else None)
+        bar.setIconSize(bar.iconSize())  # nothing else makes it measure its tabs again
 
     def _remember_tab(self) -> None:
         if not self._arranging:

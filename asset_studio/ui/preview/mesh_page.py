@@ -72,7 +72,7 @@ class MeshPage(PreviewPage):
         self.viewport.clicked.connect(self._on_clicked)
         self.viewport.double_clicked.connect(self._on_double_clicked)
         controller.node_changed.connect(self._refresh)
-        controller.sized.connect(self._refresh)
+        controller.sized.connect(self._on_sized)
         playback.changed.connect(self._on_playback)
         workspace.listen(self._project.catalogue.judged, self._on_judged)
         workspace.listen(self._project.rehearsal.changed, self._write_tags)
@@ -155,6 +155,12 @@ class MeshPage(PreviewPage):
         start = _OVER_A_GROUP if self.builder.is_group else _UNDER_A_SKY if self.backdrop.name else Camera()
         self.viewport.set_camera(start.with_orthographic(self.viewport.camera.orthographic))
         self.viewport.frame()
+
+    def _on_sized(self) -> None:
+        overlays = self.viewport.scene.overlays
+        self._refresh()
+        if Overlay.FIGURE in overlays & ~self.viewport.scene.overlays:
+            self.viewport.frame()  # the camera stood back for the figure
 
     def _on_sky_changed(self) -> None:
         self._refresh()

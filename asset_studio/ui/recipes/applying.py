@@ -31,7 +31,9 @@ class Applier(QObject):
 
     changed = Signal()
 
-    def __init__(self, workspace: Workspace, drafts: RecipeDrafts, live: LivePreview, parent: QWidget) -> None:
+    def __init__(
+        self, workspace: Workspace, drafts: RecipeDrafts, live: LivePreview, parent: QWidget
+    ) -> None:
         super().__init__(parent)
         self.busy = False
         self._workspace, self._drafts, self._live, self._parent = workspace, drafts, live, parent
@@ -53,7 +55,10 @@ class Applier(QObject):
     def _stage(
         self, drafts: Sequence[RecipeDraft], seen: Outcome | None, progress: Progress
     ) -> tuple[Plan, FileEdit | None] | None:
-        project, run = self._workspace.project, self._workspace.workers.runner(progress, CONVERSION_TIME_LIMIT)
+        project, run = (
+            self._workspace.project,
+            self._workspace.workers.runner(progress, CONVERSION_TIME_LIMIT),
+        )
         requests = {draft.asset: draft.request for draft in drafts}
         try:
             plan = Plan((seen,), "Edit") if seen else plan_recipes(project, requests, progress, run)
@@ -80,7 +85,9 @@ class Applier(QObject):
         failed = {each.original.path for each in plan.failed}
         self._drafts.forget(draft for draft in drafts if draft.asset.path not in failed)
         if edit:
-            workspace.notify(f"Applied the steps of {plural(len(plan.changed), 'asset')}. Undo takes them back.")
+            workspace.notify(
+                f"Applied the steps of {plural(len(plan.changed), 'asset')}. Undo takes them back."
+            )
         if not was_seen and (troubles := list(_troubles(drafts, plan, failed))):
             show_list(self._parent, "Recipe", "Not every step did what it says:", troubles)
         elif then and not self._drafts:

@@ -80,7 +80,9 @@ class LivePreview(QObject):
         else:
             self._workspace.decode(work, self._take, self._fail, key=self, time_limit=CONVERSION_TIME_LIMIT)
 
-    def _work(self, asset: Asset, request: Request, variant: str | None, run: Runner) -> tuple[Outcome, Preview]:
+    def _work(
+        self, asset: Asset, request: Request, variant: str | None, run: Runner
+    ) -> tuple[Outcome, Preview]:
         project = self._workspace.project
         (outcome,) = plan_recipes(project, {asset: request}, run=run).outcomes
         if isinstance(outcome, Made) and outcome.error:

@@ -5,6 +5,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from asset_studio.core.text import listing, plural, printable
+from asset_studio.repair.registry import REPAIRS, Grade
 from asset_studio.repair.request import RecipeStep
 from asset_studio.ui.preview_controller import PreviewController
 from asset_studio.ui.recipes.applying import Applier, step_remarks
@@ -21,6 +22,7 @@ from asset_studio.ui.widgets.steps.size import SizeEditor
 from asset_studio.ui.wording import explanation
 from asset_studio.ui.workspace import Workspace
 
+_WITH_LOSSY_REPAIRS = {kind for each in REPAIRS if each.grade is Grade.LOSSY for kind in each.kinds}
 _MARGIN = 12
 _SETTLE_MS = 30
 """Until a new editor is laid out."""
@@ -42,7 +44,9 @@ class RecipePage(QWidget):
         self.scope = text_label("", "dim", wrap=True)
         self.steps = StepsPanel()
         self.lossy = QCheckBox("Allow lossy repairs")
-        self.lossy.setToolTip("After the steps come the repairs that the engine needs. Some of them lose detail.")
+        self.lossy.setToolTip(
+            "After the steps come the repairs that the engine needs. Some of them lose detail."
+        )
         self.report = ReportView(self._project.target)
         self.trouble = text_label("", "bad", wrap=True)
         self.status = text_label("", "dim", wrap=True)
@@ -126,7 +130,7 @@ class RecipePage(QWidget):
 
     def _add_waiting_step(self) -> None:
         draft = self._assets.draft
-        if self._step_to_add and not self._controller.loading:
+        if self._step_to_add and not (self._controller.loading or self._reading.isActive()):
             code, self._step_to_add = self._step_to_add, ""
             if draft and repair_for(code).suits(draft.asset.kind, self._project.target):
                 self.steps.add(code)
@@ -141,6 +145,7 @@ class RecipePage(QWidget):
             self.steps.menu.offer_for([draft.asset.kind], self._project.target)
             self.steps.show_steps(draft.steps, draft.status.locked, others)
             self.lossy.setChecked(draft.lossy)
+            self.lossy.setVisible(draft.lossy or draft.asset.kind in _WITH_LOSSY_REPAIRS)
             self.scope.setText(f"Each change goes to all {others + 1:,} selected {draft.asset.kind} files.")
         self.scope.setVisible(others > 0)
         self._show_result()
@@ -169,6 +174,7 @@ class RecipePage(QWidget):
         self._follow_editor()
 
     def _reveal_editor(self) -> None:
+        self.scroll_area.verticalScrollBar().setValue(0)
         self.scroll_area.ensureWidgetVisible(self.steps.card, 0, 4)
 
     def _follow_editor(self) -> None:

@@ -8,7 +8,6 @@ from asset_studio.core.text import printable
 from asset_studio.project.recipes.status import RecipeStatus
 from asset_studio.ui.theme import icon, theme
 from asset_studio.ui.widgets.basic import text_label, tooltip
-from asset_studio.ui.wording import sentence
 
 
 class SourceLine(QWidget):
@@ -36,18 +35,18 @@ class SourceLine(QWidget):
         recipe, file = status.recipe, posixpath.basename(status.recipe.source)
         if not recipe.source:
             self._glyph, name = ("file-outline", "dim"), "Source: this file"
-            meaning = "Export over it, and its steps are made again."
+            meaning = "An export over it gets the same steps."
         elif not status.has_source:
             self._glyph, name = ("file-question-outline", "note"), "The source is absent"
             meaning = f"{status.why_locked} New steps start from the asset."
         elif recipe.is_followed:
             self._glyph, name = ("link-variant", "dim"), f"Source: {recipe.source}"
-            meaning = "Followed: export it again, and the steps are made again."
+            meaning = "Followed: each export gets the same steps."
         else:
             self._glyph, name = ("archive-alert-outline", "note"), f"Source: {file}, in the store"
-            meaning = "Git does not share this copy, so keep the original. An export over the asset replaces it."
+            meaning = "Git does not share it, so keep your original."
         if status.is_stale:
-            meaning = f"{meaning} Out of date: {sentence(status.why)[:1].lower()}{sentence(status.why)[1:]}"
+            meaning = f"{meaning} The asset is out of date: {status.why}."
         self.name.setText(printable(name))
         self.name.setToolTip(tooltip(printable(recipe.source)))
         self.meaning.setText(printable(meaning))

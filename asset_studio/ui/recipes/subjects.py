@@ -38,7 +38,11 @@ class EditedAssets(QObject):
         return self._drafts.of(self.statuses[0]) if self.statuses else None
 
     def read(self, then: Callable[[], object]) -> None:
-        project, first, names = self._workspace.project, self._controller.asset, self._workspace.selection.names
+        project, first, names = (
+            self._workspace.project,
+            self._controller.asset,
+            self._workspace.selection.names,
+        )
         listed = filter(None, map(project.catalogue.get, names)) if first and first.name in names else ()
         others = [each for each in listed if first and each.kind is first.kind and not each.ignored]
         assets = list(dict.fromkeys([first, *others])) if first else []
@@ -84,7 +88,9 @@ class EditedAssets(QObject):
         """The rest become `by` times the size that they had when the size was opened."""
         first, *others = map(self._drafts.of, self.statuses)
         sizes = [(each, self._sizes[each.asset.path]) for each in others if each.asset.path in self._sizes]
-        scaled = [each.following(None, replace(was, text=number(float(was.text) * by))) for each, was in sizes]
+        scaled = [
+            each.following(None, replace(was, text=number(float(was.text) * by))) for each, was in sizes
+        ]
         self._drafts.put([replace(first, steps=steps), *scaled])
 
     def allow_loss(self, lossy: bool) -> None:

@@ -54,7 +54,9 @@ class Options(QScrollArea):
         column.addWidget(self.lossy)
         kinds = {asset.kind for asset in assets}
         for grade in (Grade.LOSSY, Grade.LOOK):
-            repairs = [r for r in REPAIRS if r.grade is grade and any(r.suits(each, target) for each in kinds)]
+            repairs = [
+                r for r in REPAIRS if r.grade is grade and any(r.suits(each, target) for each in kinds)
+            ]
             if repairs and grade is Grade.LOOK:
                 column.addSpacing(8)
                 column.addWidget(text_label("For the look, even if it is lossy", "heading"))

@@ -98,9 +98,7 @@ class ReportView(QWidget):
             movement = [outcome.movement.describe()] if outcome.movement else []
             self._section("What is lost", [*movement, *outcome.losses])
         self._section("Lossy repairs that would help", (get_repair(code).title for code in outcome.skipped))
-        self._section(
-            "Steps that would help", (get_repair(code).title for code in outcome.suggested)
-        )
+        self._section("Steps that would help", (get_repair(code).title for code in outcome.suggested))
         left = (each.message for each in outcome.unrepaired)
         self._section("Still to know" if outcome.after.loads else "What to do", left)
 

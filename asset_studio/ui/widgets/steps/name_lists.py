@@ -1,6 +1,5 @@
 """The editors that list an asset's clips or materials."""
 
-
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QAbstractItemView,

@@ -60,6 +60,7 @@ class StepsPanel(QWidget):
         self.card = QFrame()
         self.card.setProperty("role", "outlined")
         self.hint = text_label("", "dim", wrap=True)
+        self.empty = text_label("No steps yet. Add one, and see its result at once.", "dim", wrap=True)
         self.problem = text_label("", "bad", wrap=True)
         self._lay_out()
         self.list.itemSelectionChanged.connect(lambda: self.open(self.list.row))
@@ -145,6 +146,7 @@ class StepsPanel(QWidget):
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(6)
         column.addLayout(bar)
+        column.addWidget(self.empty)
         column.addWidget(self.list)
         column.addWidget(self.card)
 
@@ -167,6 +169,7 @@ class StepsPanel(QWidget):
     def _write(self) -> None:
         step, row = self.open_step, self.row or 0
         self.list.show_steps(self.steps, self._frozen, self.row)
+        self.empty.setVisible(not self.steps)
         self.card.setVisible(self.row is not None)
         error = fault(step) if step and not is_blank(step) else None
         self.problem.setText(explanation(error) if error else "")

@@ -59,5 +59,6 @@ def step_words(step: RecipeStep) -> tuple[str, str]:
     if fault(step):
         return title, "not set" if is_blank(step) and form.editor is not StepEditor else printable(step.text)
     text = step.text or (step.repair.value.default if step.repair.value else "")
-    text = f"{text}end" if form.editor is SpanEditor and text.endswith("-") else text
+    if form.editor is SpanEditor:
+        text = f"from {text[:-1]}" if text.endswith("-") else text.replace("-", " to ").strip()
     return title, form.value.format(printable(text).replace(",", ", ")) if text else ""

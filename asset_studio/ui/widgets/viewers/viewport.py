@@ -31,8 +31,8 @@ MARGIN = 8
 _NO_OPENGL = "Update the graphics driver, or install Mesa. Everything else works without it."
 _ROOM_TO_MOVE = 0.5
 """Wheel notches further out, so that a bobbing head stays in view."""
-_ROOM_TO_GROW = 1.5
-_SIZING_SLACK = (0.55, 1.3)
+_ROOM_TO_GROW = 0.6
+_SIZING_SLACK = (0.7, 1.2)
 """How far a scene may shrink or grow before it is framed again."""
 _FRAME_KEYS = ("F", "Num+.", "Num+,", "Home")
 _VIEWS = (("Front", View.FRONT, "1"), ("Right", View.RIGHT, "3"), ("Top", View.TOP, "7"))
