@@ -41,7 +41,7 @@ class InspectorPanel(QWidget):
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.setAccessibleName("What the asset holds")
         self.tabs.tabBar().setAccessibleName("Inspector tabs")
-        self.tabs.setMinimumHeight(70)
+        self.tabs.setMinimumHeight(36)
         self.tabs.addTab(self.clips, "Clips")
         self.tabs.addTab(self.details, "Details")
         self.tabs.addTab(self.nodes, "Nodes")

@@ -45,7 +45,7 @@ class RecipePage(QWidget):
         self.steps = StepsPanel()
         self.lossy = QCheckBox("Allow lossy repairs")
         self.lossy.setToolTip(
-            "After the steps come the repairs that the engine needs. Some of them lose detail."
+            "The steps are followed by the repairs that the engine needs. Some lose detail."
         )
         self.report = ReportView(self._project.target)
         self.trouble = text_label("", "bad", wrap=True)

@@ -1,4 +1,4 @@
-"""The assets that the Recipe tab edits: the previewed one, and those of its kind that are selected with it."""
+"""The assets that the Recipe tab edits: the previewed one, and the selected ones of its kind."""
 
 from collections.abc import Callable
 from dataclasses import replace

@@ -5,15 +5,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from asset_studio.core.assets import Assets
+from asset_studio.core.gltf.pose import pose_at
 from asset_studio.core.images import encode_png
 from asset_studio.jobs.importing import trials
 from asset_studio.project.catalogue import Status
+from asset_studio.render.scene import Overlay
 from asset_studio.ui.importing.actions import ImportActions
 from asset_studio.ui.importing.grid import tick_rect
 from tests.support import skies
 from tests.support.downloads import download_files, zip_of
 from tests.support.folders import read_tree
-from tests.support.games import make_game, write_files
+from tests.support.games import make_game, tone, write_files
 from tests.support.gltf import box, tri
 
 
@@ -204,3 +206,26 @@ def test_a_read_only_game_says_so(tmp_path, open_window):
         (message,) = (each for each in window.findChildren(QMessageBox) if each.isVisible())
         assert "read-only" in message.text()
         message.close()
+
+
+def test_a_kit_is_sized_by_one_of_its_models_and_each_tile_says_its_look(qtbot, game, start):
+    files = {"man.glb": box(size=3).glb(), "hut.glb": box(size=10).glb(), "bang.wav": tone()}
+    workspace, dialog = start(files)
+    man, details = select(qtbot, dialog, "man"), dialog.details
+    assert dialog.tiles.hint(man) == "0% differs · GLB"
+    details.tabs.setCurrentIndex(1)
+    details.steps.panel.menu.steps["kit"].trigger()
+    idle(qtbot, dialog)
+    scene = details.comparison.viewport.scene
+    (item,) = scene.sides[0].items
+    assert Overlay.FIGURE in scene.overlays
+    assert (item.prepared.bounds[1] - item.prepared.bounds[0])[1] * item.scale == pytest.approx(1.8)
+
+    details.steps.to_all.setChecked(False)
+    details.steps.panel.add("ground")
+    press_import(qtbot, dialog)  # with no pause for the preview
+    book = workspace.project.recipes.state.entries
+    steps = {name: [str(step) for step in recipe.steps] for name, recipe in book.items()}
+    assert steps == {"man": ["scale=0.6", "ground"], "hut": ["scale=0.6"]}
+    low, high = pose_at(Assets(game / "assets").load_model("meshes/hut.glb")).bounds()
+    assert high[1] - low[1] == pytest.approx(6)

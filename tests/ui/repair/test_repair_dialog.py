@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
@@ -7,9 +6,10 @@ from asset_studio.project.catalogue import Status
 from asset_studio.ui.repair.actions import RepairActions
 from asset_studio.ui.widgets.viewers.sky_cross import SkyCross
 from asset_studio.ui.widgets.viewers.sound_page import SoundPage
+from tests.support.cards import card, material
 from tests.support.folders import read_tree
 from tests.support.games import make_game, tone, write_files
-from tests.support.gltf import box, png, tri
+from tests.support.gltf import Gltf, box, png, tri
 
 
 @pytest.fixture
@@ -118,34 +118,17 @@ def test_all_that_fail_with_a_lossy_repair_and_a_file_unticked_is_one_undo(qtbot
     assert read_tree(game) == before
 
 
-def test_a_choice_needs_a_sensible_value(qtbot, game, start, idle, settle):
-    workspace, dialog = start(["tree"])
-    assert (dialog.go_button.isEnabled(), dialog.status.text()) == (False, "Nothing to change.")
-    height = dialog.options.rows["height"].value
-    qtbot.keyClicks(height, "tall")
-    assert "height needs" in idle(dialog).status.text()
-    assert not dialog.go_button.isEnabled()
-    height.clear()
-    qtbot.keyClicks(height, "5")
-    dialog.options.rows["ground"].tick.click()
-    repair(qtbot, idle(dialog))
-    settle(workspace)
-    bounds = workspace.project.catalogue.verdict("tree").box
-    assert (bounds.min[1], bounds.max[1]) == pytest.approx((0, 5), abs=1e-5)
-
-
-def test_both_sides_play_the_same_clip_though_an_earlier_one_is_dropped(qtbot, game, start, idle):
-    _, dialog = start(["walker"])
-    qtbot.keyClicks(dialog.options.rows["drop-clips"].value, "Slide")
-    playback = idle(dialog).comparison.playback
-
-    def corners(clip):
-        playback.choose(playback.clips[clip])
-        playback.seek(1)
-        return np.array([side.items[0].pose.bounds()[0] for side in dialog.comparison.viewport.scene.sides])
-
-    assert corners(1) == pytest.approx(np.array([[0, 0.5, 0], [0, 0.5, 0]]))
-    assert corners(0) == pytest.approx(np.array([[1, 0, 0], [0, 0, 0]]))
+def test_it_holds_repairs_only_and_says_the_look_before_and_after(qtbot, game, start, idle):
+    pair = Gltf()
+    for at, color in enumerate([(1, 0, 0, 1), (0, 0, 1, 1)]):
+        card(pair, material(pair, color=color), z=at)
+    write_files(game, {"assets/meshes/pair.glb": pair.glb()})
+    _, dialog = start(["pair"])
+    assert "bake-materials" in dialog.options.rows
+    assert not {"height", "scale", "keep-clips"} & dialog.options.rows.keys()
+    outcome = dialog.files.current
+    assert outcome.look_after < 0.03 < outcome.look_before
+    assert outcome.describe_look() in dialog.report.text
 
 
 def test_skies_and_ignored_sounds_are_compared_too(qtbot, game, start, idle, settle):
@@ -171,15 +154,3 @@ def test_a_file_exported_again_while_the_dialog_is_open_is_not_overwritten(game,
     assert "changed meanwhile" in idle(dialog).findChild(QMessageBox).text()
     assert (game / "assets/meshes/bare.glb").read_bytes() == box().glb()
     assert dialog.status.text() == "Nothing to change."
-
-
-def test_a_finding_s_button_asks_for_the_repair_that_it_names(game, open_window, idle):
-    write_files(game, {"assets/sky/day/px.png": png((90, 150, 230), (4, 4))})
-    window = open_window(game, "sky/day")
-    window.view.inspector.header.findings.cards[0].button.click()
-    dialog = idle(window.view.repairs.dialog)
-    assert dialog.options.request().asked == {"square-faces": ""}
-    assert dialog.options.rows["square-faces"].isVisible()
-    assert dialog.files.current.after.loads
-    assert dialog.go_button.isEnabled()
-    dialog.reject()
