@@ -34,7 +34,8 @@ class ImportSteps(QWidget):
         self._sizes: dict[Tile, RecipeStep] = {}
         self._opening_factor = 1.0
         self.panel = StepsPanel()
-        self.to_all = QCheckBox(checked=True)
+        self.to_all = QCheckBox()
+        self.to_all.setChecked(True)
         self.to_all.setToolTip("Otherwise a change goes only to the selected files.")
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         column = QVBoxLayout(self)

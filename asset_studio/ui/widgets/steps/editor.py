@@ -75,7 +75,8 @@ class StepEditor(QWidget):
 
 
 def number_field(name: str, suffix: str, low: float, high: float, decimals: int) -> QDoubleSpinBox:
-    field = named(name, QDoubleSpinBox(suffix=suffix, decimals=decimals, keyboardTracking=False))
+    field = named(name, QDoubleSpinBox(suffix=suffix, decimals=decimals))
+    field.setKeyboardTracking(False)
     field.setRange(low, high)
     field.setMinimumWidth(70)  # or the widest number that it takes would widen the panel
     field.setFocusPolicy(Qt.FocusPolicy.StrongFocus)

@@ -29,7 +29,8 @@ class ClipListEditor(StepEditor):
     needs_input = True
 
     def list_clips(self, name: str, columns: int, *beside: QPushButton) -> None:
-        self.list = named(name, QTreeWidget(columnCount=columns, rootIsDecorated=False))
+        self.list = named(name, QTreeWidget(columnCount=columns))
+        self.list.setRootIsDecorated(False)
         self.list.setUniformRowHeights(True)
         self.list.setHeaderHidden(columns == 1)
         self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)

@@ -33,7 +33,7 @@ class SizeEditor(StepEditor):
         self.metres = number_field("Height", " m", 0.001, 1e6, 3)
         self.times = number_field("Factor", "", 1e-6, 1e6, 6)
         self.times.setPrefix("× ")
-        self.slider = named("Size", QSlider(Qt.Orientation.Horizontal, pageStep=_NOTCHES // 10))
+        self.slider = named("Size", QSlider(Qt.Orientation.Horizontal))
         self.slider.setRange(*(round(power * _NOTCHES) for power in _SLIDER_RANGE))
         self.as_figure = QPushButton(f"{FIGURE_HEIGHT} m", autoDefault=False)
         self.as_figure.setToolTip("As tall as the figure")

@@ -22,7 +22,9 @@ class StepList(QTreeWidget):
     """The row that the current step should move to."""
 
     def __init__(self) -> None:
-        super().__init__(columnCount=2, rootIsDecorated=False, uniformRowHeights=True)
+        super().__init__(columnCount=2)
+        self.setRootIsDecorated(False)
+        self.setUniformRowHeights(True)
         self.setAccessibleName("Steps")
         self.setAccessibleDescription("Ctrl and the arrow keys move a step. Delete removes it.")
         self.setHeaderHidden(True)
