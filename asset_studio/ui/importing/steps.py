@@ -122,7 +122,7 @@ class ImportSteps(QWidget):
         editor = self.panel.editor
         for other in self._others():
             step = new
-            if isinstance(editor, SizeEditor) and new and new.code == "scale" and other in self._sizes:
+            if isinstance(editor, SizeEditor) and new and editor.scales_equally and other in self._sizes:
                 by = editor.factor / self._opening_factor
                 step = replace(self._sizes[other], text=number(float(self._sizes[other].text) * by))
             self._waiting[other] = carried(self._steps_of(other), old, step)

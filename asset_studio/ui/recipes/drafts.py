@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Signal
 
+from asset_studio.core.errors import naming
 from asset_studio.project.recipes.status import RecipeStatus
 from asset_studio.repair.request import RecipeStep, Request
 from asset_studio.targets.verdict import Asset
@@ -37,7 +38,8 @@ class RecipeDraft:
         """Raises `AssetError` for a bad step."""
         # `only` would bring a removed step back.
         removed = {step.code for step in self.status.recipe.steps} - {step.code for step in self.steps}
-        return Request(self.lossy, self.steps, frozenset(self.status.recipe.only) - removed)
+        with naming(self.asset.path):
+            return Request(self.lossy, self.steps, frozenset(self.status.recipe.only) - removed)
 
     def following(self, old: RecipeStep | None, new: RecipeStep | None) -> "RecipeDraft":
         """With the change that the user made to another asset's steps."""
@@ -49,7 +51,8 @@ class RecipeDraft:
         row = row_of(self.steps, SIZE_CODES[0])
         step = None if row is None or fault(self.steps[row]) else self.steps[row]
         is_made = step in self.status.recipe.steps and not self.status.is_stale
-        if step is None or (step.code == "height" and is_made):
+        has_to_stay = any(each.code == "height" for each in self.steps[: self.status.locked])
+        if step is None or (step.code == "height" and is_made and not has_to_stay):
             return RecipeStep("scale", number(on_disk))
         return step
 

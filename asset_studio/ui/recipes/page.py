@@ -158,7 +158,7 @@ class RecipePage(QWidget):
         editor = self.steps.editor
         if not self._assets.statuses:
             return
-        if isinstance(editor, SizeEditor) and new and new.code == "scale":
+        if isinstance(editor, SizeEditor) and new and editor.scales_equally:
             self._assets.scale_equally(self.steps.steps, editor.factor / self._opening_factor)
         else:
             self._assets.change(self.steps.steps, old, new)

@@ -164,7 +164,10 @@ def test_steps_are_moved_by_key_and_by_drag_and_removed(qtbot, game, edit):
     user.add("height").set_height(8)
     user.add("turn").buttons["z", 90].click()
     user.add("ground")
-    assert (user.rows, user.drawn_height()) == (["Turn z:90", "Height 8 m", "Stand on the ground"], 8)
+    assert (user.rows, user.drawn_height()) == (
+        ["Turn z:90", "Height 8 m", "Stand on the ground"],
+        pytest.approx(8),
+    )
 
     steps = user.page.steps.list
     steps.setCurrentItem(steps.topLevelItem(0))
