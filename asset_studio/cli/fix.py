@@ -2,7 +2,7 @@
 
 import argparse
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from asset_studio.cli.options import add_game, add_json, open_project
 from asset_studio.cli.output import paint, print_json, progress_bar, say
@@ -10,7 +10,9 @@ from asset_studio.cli.undo import finish_cut_short, undo_last
 from asset_studio.core.errors import AssetError
 from asset_studio.core.text import plural
 from asset_studio.jobs.fix import ACTION, Plan, find_assets, plan_fix, stage_fix
+from asset_studio.jobs.making import Made
 from asset_studio.project.project import Project
+from asset_studio.project.recipes.recipe import Recipe, is_stored
 from asset_studio.repair.outcome import Outcome
 from asset_studio.repair.registry import REPAIRS, Grade, get_repair
 from asset_studio.repair.request import RecipeStep, Request, in_usual_order
@@ -44,6 +46,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("names", metavar="NAME", nargs="*", help="the assets to repair (default: all)")
     parser.add_argument("--dry-run", action="store_true", help="say what would change, and write nothing")
     parser.add_argument("--lossy", action="store_true", help="make the lossy repairs too")
+    add_steps(parser)
+    parser.add_argument("--undo", action="store_true", help="put back the originals of the last fix")
+    add_json(parser)
+
+
+def add_steps(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--only", metavar="CODE", action="append", default=[], help="make no repair but this; may be repeated"
     )
@@ -53,17 +61,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         dest="asked",
         action="append",
         default=[],
-        help="make this by-choice or lossy repair too; may be repeated",
+        help="make this by-choice or lossy repair too, and remember it in assets.toml; may be repeated",
     )
-    parser.add_argument("--undo", action="store_true", help="put back the originals of the last fix")
-    add_json(parser)
+
+
+def request_of(args: argparse.Namespace) -> Request:
+    only = frozenset(code.strip() for codes in args.only for code in codes.split(","))
+    return Request(args.lossy, in_usual_order(map(RecipeStep.parse, args.asked)), only)
 
 
 def run(args: argparse.Namespace) -> int:
     if args.undo:
         return _undo(args)
-    only = frozenset(code.strip() for codes in args.only for code in codes.split(","))
-    request = Request(args.lossy, in_usual_order(map(RecipeStep.parse, args.asked)), only)
+    request = request_of(args)
     project = open_project(args)
     if not args.dry_run and finish_cut_short(project):
         project = open_project(args)
@@ -95,6 +105,7 @@ def outcome_json(outcome: Outcome, name: str) -> dict[str, object]:
         "changes": [{"code": each.code, "message": each.message} for each in outcome.changes],
         "losses": outcome.losses,
         "moved": moved and {"distance": moved.distance, "share": moved.share, "clip": moved.clip},
+        "look": {"before": outcome.look_before, "after": outcome.look_after},
         "unrepaired": [{"code": each.code, "message": each.message} for each in outcome.unrepaired],
     }
 
@@ -115,6 +126,8 @@ def print_details(outcome: Outcome) -> None:
         say(f"  {paint(loss, 'note')}")
     if outcome.movement and outcome.movement.size:
         say(f"  {outcome.movement.describe()}")
+    if look := outcome.describe_look():
+        say(f"  {look}")
     if outcome.after.reason and not outcome.asset.ignored:
         say(f"  The engine says: {outcome.after.reason}")
     for code in outcome.skipped:
@@ -123,6 +136,14 @@ def print_details(outcome: Outcome) -> None:
         say(f"  {paint('Not repaired.', 'note')} {remark.message}")
     for code in outcome.suggested:
         say(paint(f"  By choice: {get_repair(code).title}. Add --with {code}.", "dim"))
+
+
+def warn_of_stored_sources(recipes: Iterable[Recipe | None]) -> None:
+    if count := sum(is_stored(each.source) for each in recipes if each):
+        warning = (
+            f"The game's only copy of {plural(count, 'source')} is in .asset-studio/, which git ignores."
+        )
+        say(f"{paint('Note:', 'note')} {warning} Use build --move-sources art to keep sources in the game.")
 
 
 def _status(verdict: Verdict) -> str:
@@ -138,11 +159,16 @@ def _print_plan(plan: Plan, failing: int, dry_run: bool, named: bool) -> None:
             say()
     verb, fail = ("Would repair", "would still fail") if dry_run else ("Repaired", "still failing")
     rest = paint(f"{failing:,} {fail}", "bad") if failing else "all would load" if dry_run else "all load"
+    if plan.failed:
+        rest += "; " + paint(f"{len(plan.failed):,} could not be made", "bad")
     if ignored := 0 if named else sum(bool(each.asset.ignored) for each in plan.outcomes):
         rest = f"{plural(ignored, 'file')} still ignored; of the rest, {rest}"
     say(f"{verb} {len(plan.changed):,} of {plural(len(plan.outcomes), 'asset')}; {rest}.")
     if plan.changed and not dry_run:
         say(paint("The originals are in .asset-studio/; fix --undo puts them back.", "dim"))
+        warn_of_stored_sources(
+            each.recipe for each in plan.changed if isinstance(each, Made) and each.sources
+        )
 
 
 def _undo(args: argparse.Namespace) -> int:
@@ -150,20 +176,24 @@ def _undo(args: argparse.Namespace) -> int:
         raise AssetError(
             "usage", "--undo takes back the whole of the last fix", "Give it no names or repairs."
         )
-    undone = undo_last(open_project(args), ACTION, args.dry_run)
+    return undo_step(args, ACTION, args.dry_run)
+
+
+def undo_step(args: argparse.Namespace, action: str, dry_run: bool = False) -> int:
+    undone = undo_last(open_project(args), action, dry_run)
     edit, left_alone = undone.edit, undone.left_alone
     if edit is None:
         if args.json:
             print_json({"assets": [], "restored": []})
         else:
-            say("There is no fix to undo.")
+            say(f"There is no {action} to undo.")
         return 0
     passed_over = {error.path for error in left_alone}
     restored = [each.path for each in edit.step.record.files if each.path not in passed_over]
     if args.json:
         print_json({"assets": _verdicts_json(open_project(args), restored), "restored": restored})
     else:
-        say(f'{"Would undo" if args.dry_run else "Undid"} "{edit.label}": {plural(len(restored), "file")}.')
+        say(f'{"Would undo" if dry_run else "Undid"} "{edit.label}": {plural(len(restored), "file")}.')
     return int(bool(left_alone))
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from asset_studio.cli.fix import outcome_json, print_details
+from asset_studio.cli.fix import add_steps, outcome_json, print_details, request_of, warn_of_stored_sources
 from asset_studio.cli.options import add_json, add_packs, add_target, finite, open_project
 from asset_studio.cli.output import paint, print_json, progress_bar, say, warn
 from asset_studio.cli.undo import finish_cut_short, undo_last
@@ -28,6 +28,7 @@ from asset_studio.targets.verdict import Kind, Verdict
 EXAMPLES = """
 asset-studio import kit.zip --into my-game --pack forest
 asset-studio import knight.gltf barrel.obj --into my-game --on-clash replace
+asset-studio import art/hero.fbx --into my-game --with height=1.8 --with ground
 asset-studio import beach_4k.hdr --into my-game --exposure -1 --heading 90 --size 1024
 asset-studio import --undo --into my-game
 """
@@ -39,6 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--into", metavar="GAME", dest="game", required=True, help="a game or its assets folder"
     )
     parser.add_argument("--lossy", action="store_true", help="allow the repairs that lose something")
+    add_steps(parser)
     parser.add_argument("--pack", metavar="NAME", help="add the assets to this pack, which may be new")
     parser.add_argument(
         "--on-clash",
@@ -69,6 +71,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if bool(args.sources) == args.undo:
         raise AssetError("usage", "import takes either a SOURCE or --undo", "See asset-studio import --help.")
+    asked = request_of(args)
     project = open_project(args, writes_packs=True)
     project.store.check_writable()
     if args.undo:
@@ -85,7 +88,11 @@ def run(args: argparse.Namespace) -> int:
     with progress_bar() as progress:
         found = discover(args.sources, args.kind and Kind(args.kind), progress)
         requests = [
-            ImportRequest(Conversion(each, each.kind, args.lossy, sky), each.stem, OnClash(args.on_clash))
+            ImportRequest(
+                Conversion(each, each.kind, args.lossy, sky, asked.steps, asked.only),
+                each.stem,
+                OnClash(args.on_clash),
+            )
             for each in found
         ]
         batch = stage_import(project, requests, args.pack, progress)
@@ -129,7 +136,7 @@ def _print_result(result: ImportResult) -> None:
         say(f"{paint(result.placement.name, 'bold')}: {paint('imported', 'good')} from {origin}{remark}")
     else:
         say(f"{paint(origin, 'bold')}: {paint('left out', 'bad')}: {outcome.after.reason}")
-    # The reason is said above, and the repairs by choice are another command's.
+    # The reason is said above, and the repairs by choice below.
     print_details(replace(outcome, after=Verdict(), suggested=()))
     if copies := result.request.conversion.candidate.copies:
         say(paint(f"  Taken for the same model: {listing(copies)}.", "dim"))
@@ -149,6 +156,7 @@ def _print_batch(batch: Batch) -> None:
     into = f' into the pack "{batch.pack}"' if batch.pack and kinds else ""
     left_out = len(batch.results) - len(batch.imported)
     say(f"Imported {counts or 'nothing'}{into}{f'; {left_out:,} left out' if left_out else ''}.")
+    warn_of_stored_sources(result.recipe for result in batch.imported)
 
 
 def _undo(project: Project, as_json: bool) -> int:

@@ -22,6 +22,7 @@ COMMANDS = {
     "render": "pictures of models and skies, with no display",
     "fix": "repair the assets that fail, and keep the originals",
     "import": "turn downloads into assets that load",
+    "build": "make again each asset whose source or steps have changed",
     "packs": "read packs from the game's Roc source",
     "export": "write the packs for the game, as Roc or JSON",
 }
@@ -89,6 +90,8 @@ def _module_of(command: str | None) -> ModuleType:
             import asset_studio.cli.fix as module
         case "import":
             import asset_studio.cli.import_ as module
+        case "build":
+            import asset_studio.cli.build as module
         case "packs":
             import asset_studio.cli.packs as module
         case "export":

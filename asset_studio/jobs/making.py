@@ -175,7 +175,7 @@ def _from_result(job: BuildJob, live: Source) -> _Attempt:
     status, recipe, built = job.status, job.status.recipe, job.status.recipe.built or Built()
     earlier = recipe.steps[: status.locked]
     is_known = bool(status.base) or steps_hash(earlier) == built.steps
-    if job.request.steps[: status.locked] != earlier or not is_known or status.seen[0] is None:
+    if job.request.steps[: status.locked] != earlier or not is_known or status.result is None:
         remedy = "Make this change where the source is, or export it again over the asset."
         raise AssetError("source-absent", "i" + status.why_locked[1:-1], remedy)
     rest = replace(job.request, steps=job.request.steps[status.locked :])

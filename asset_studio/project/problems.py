@@ -1,10 +1,11 @@
 """Everything that is wrong with a game, in one list."""
 
+import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from asset_studio.core.errors import Advice, AssetError
-from asset_studio.core.text import capitalised
+from asset_studio.core.text import capitalised, listing
 from asset_studio.project.packs.state import Pack, Scenario
 from asset_studio.project.project import Project
 from asset_studio.project.rehearsal.hazards import capacity_remedy, find_hazards
@@ -29,6 +30,9 @@ _CAUSES = {
     "unload-in-same-step": "A pack is unloaded in the step that loads it",
     "unknown-pack": "A scenario loads a pack that is not there",
     "packs-unknown-key": "packs.toml has a key that is not read",
+    "assets-unknown-key": "assets.toml has a key that is not read",
+    "stale": "An asset is out of step with its recipe",
+    "source-only-in-store": "A source is only in the store, which git ignores",
     "export-out-of-date": "An export is out of date",
     "roc-drift": "The Roc source differs from packs.toml",
     "roc-unreadable": "The Roc source cannot be read",
@@ -104,13 +108,35 @@ def _title(members: list[Problem]) -> str:
 
 
 def source_problems(project: Project) -> list[Problem]:
-    """Of the exports and the game's Roc. It alone of these functions reads files."""
-    return [
+    """Of the exports, the game's Roc and the recipes. It alone of these functions reads files."""
+    exports = (
         Problem(
             each.code, Severity.FAILS if each.fails else Severity.ADVICE, "", each.message, file=each.file
         )
         for each in export_findings(project)
-    ]
+    )
+    file = project.location.recipes_file
+    return [*exports, *(_recipe_problems(project) if file and os.path.lexists(file) else ())]
+
+
+def _recipe_problems(project: Project) -> Iterator[Problem]:
+    """All are advice: the game runs on what it has, and `build --check` is there to fail."""
+    from asset_studio.project.recipes.status import survey
+
+    if error := project.recipes.error:
+        cause = "assets.toml does not read"
+        yield Problem(error.code, Severity.ADVICE, "assets.toml", error.cause, error.remedy, cause)
+        return
+    yield from (_advice_problem(each, "assets.toml") for each in project.recipes.advice)
+    statuses = survey(project)
+    for name, status in statuses.items():
+        if status.is_stale:
+            remedy = status.fault.remedy if status.fault else "Run asset-studio build."
+            yield Problem("stale", Severity.ADVICE, name, status.why, remedy, asset=name)
+    if stored := [name for name, status in statuses.items() if status.only_in_store]:
+        message = f"git ignores .asset-studio/, which holds the only copy of the source of {listing(stored)}"
+        remedy = "Move the sources into the game, as with asset-studio build --move-sources art."
+        yield Problem("source-only-in-store", Severity.ADVICE, "", message, remedy)
 
 
 def game_problems(overview: Overview, advice: Iterable[Advice] = ()) -> list[Problem]:

@@ -16,6 +16,7 @@ from asset_studio.ui.inspector.panel import InspectorPanel
 from asset_studio.ui.packs.panel import PacksPanel
 from asset_studio.ui.packs.saving import PackSaving
 from asset_studio.ui.preview.pane import PreviewPane
+from asset_studio.ui.recipes.rebuild import RecipeRebuilder
 from asset_studio.ui.rehearsal.panel import RehearsalPanel
 from asset_studio.ui.repair.actions import RepairActions
 from asset_studio.ui.source.actions import SourceActions
@@ -50,6 +51,7 @@ class GameView(QWidget):
         workspace.commands.add("File", self.saving.save_action)
         workspace.commands.separate("File")
         self.repairs = self._group(lambda: RepairActions(workspace, self))
+        self.rebuilder = self._group(lambda: RecipeRebuilder(workspace, self))
         self.files = self._group(lambda: FileActions(workspace, self))
         self.browser = self._group(lambda: BrowserPanel(workspace))
         self.preview = self._group(lambda: PreviewPane(workspace))

@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
@@ -65,8 +65,8 @@ class RecipeStatus:
     """The path under the root of the new file, if there is one."""
     fault: AssetError | None = field(default=None, compare=False)
     """Why it is broken."""
-    seen: tuple[str | None, ...] = ()
-    """The hashes that the asset and its inputs have now."""
+    result: str | None = None
+    """The hash that the asset has now. None if its file is missing."""
 
     @property
     def is_stale(self) -> bool:
@@ -111,15 +111,19 @@ class Surveyor:
     def __init__(self, game: Path, assets: Path) -> None:
         self.game = game
         self._game, self._assets = FolderSource(game), FolderSource(assets)
+        self.looked_at: dict[str, Stamp | None] = {}
+        """Each file that a status rests on, there or not, by its path on the disk."""
         self._seen: dict[tuple[str, str], tuple[Stamp, _Seen]] = {}
 
-    def __reduce__(self) -> tuple[type["Surveyor"], tuple[Path, Path]]:
-        return Surveyor, (self.game, self._assets.folder)
-
-    def survey(self, book: RecipeBook, target: Target, listed: Iterable[Asset]) -> dict[str, RecipeStatus]:
+    def survey(
+        self, book: RecipeBook, target: Target, listed: Iterable[Asset], stopped: Callable[[], bool] = bool
+    ) -> dict[str, RecipeStatus]:
         """By asset name. `listed` are the assets of a scan, which need not be current."""
         known = {key: asset for asset in listed for key in (asset.path, asset.name)}
-        found = (self.status(key, self._asset(key, each, target, known), each, target) for key, each in book)
+        entries = (entry for entry in book if not stopped())
+        found = (
+            self.status(key, self._asset(key, each, target, known), each, target) for key, each in entries
+        )
         return {each.asset.name: each for each in found}
 
     def status(self, key: str, asset: Asset, recipe: Recipe, target: Target) -> RecipeStatus:
@@ -134,10 +138,10 @@ class Surveyor:
 
     def _asset(self, key: str, recipe: Recipe, target: Target, known: dict[str, Asset]) -> Asset:
         path = recipe.built.path if recipe.built else ""
-        if (asset := known.get(key) or known.get(path)) and self._assets.stamp(asset.path):
+        if (asset := known.get(key) or known.get(path)) and self._stamp(self._assets, asset.path):
             return asset
         rivals = next(target.naming.candidates([key]), None) or [Asset(key, target.naming.kind_of(key), key)]
-        there = (each for each in rivals if self._assets.stamp(each.path))
+        there = (each for each in rivals if self._stamp(self._assets, each.path))
         asset = next(there, None) or next((each for each in rivals if each.path == path), rivals[0])
         return replace(asset, kind=Kind.SKY) if asset.kind is Kind.FILE and "." not in key else asset
 
@@ -147,18 +151,17 @@ class Surveyor:
         self._check_paths(asset, recipe, built)
         inputs = {path: self._see(self._game, path) for path in built.inputs if recipe.is_followed}
         is_whole = not any(each and each.is_pointer for each in inputs.values())
-        has_source = bool(recipe.source and is_whole and self._game.stamp(recipe.source))
+        has_source = bool(recipe.source and is_whole and self._stamp(self._game, recipe.source))
         files, result = self._files(asset), self.result_hash(asset)
         now = {path: each and each.hash for path, each in inputs.items()}
-        status = replace(status, has_source=has_source, seen=(result, *now.values()))
+        status = replace(status, has_source=has_source, result=result)
         is_ours = result in (built.result, *built.earlier) or any(f.is_pointer or f.is_stamped for f in files)
         export = self._beside(asset, recipe, built) or (asset.path if files and not is_ours else "")
         if not built.result:
             return self._unbuilt(status, export)
         if export:
             standing = Standing.CONFLICT if recipe.is_followed and has_source else Standing.EXPORTED
-            seen = (self.result_hash(replace(asset, path=export)), *now.values())
-            return replace(status, standing=standing, export=export, has_source=True, seen=seen)
+            return replace(status, standing=standing, export=export, has_source=True)
         if not has_source:
             status = self._without_source(status, built)
         if result is None:
@@ -199,8 +202,8 @@ class Surveyor:
     def _without_source(self, status: RecipeStatus, built: Built) -> RecipeStatus:
         steps = status.recipe.steps
         starts = {steps_hash(steps[:count]): count for count in range(len(steps) + 1)}
-        is_recorded = status.seen[0] == built.result
-        if is_recorded and built.base_steps in starts and self._game.stamp(built.base):
+        is_recorded = status.result == built.result
+        if is_recorded and built.base_steps in starts and self._stamp(self._game, built.base):
             return replace(status, locked=starts[built.base_steps], base=built.base)
         # A file from another build may have any of the steps already.
         return replace(status, locked=starts.get(built.steps, len(steps)) if is_recorded else len(steps))
@@ -226,8 +229,13 @@ class Surveyor:
         paths = face_paths(asset.path) if asset.kind is Kind.SKY else (asset.path,)
         return [seen for path in paths if (seen := self._see(self._assets, path))]
 
+    def _stamp(self, source: FolderSource, path: str) -> Stamp | None:
+        stamp = source.stamp(path)
+        self.looked_at.setdefault(str(source.folder / path), stamp)
+        return stamp
+
     def _see(self, source: FolderSource, path: str) -> _Seen | None:
-        if (stamp := source.stamp(path)) is None:
+        if (stamp := self._stamp(source, path)) is None:
             return None
         known = self._seen.get((source.root, path))
         if known is None or known[0] != stamp:

@@ -18,7 +18,7 @@ from asset_studio.project.documents.lock import STORE_NAME, WriteLock, store_fol
 from asset_studio.project.documents.revision import Replay, Revision
 from asset_studio.project.location import Location
 from asset_studio.project.store.phases import Phase, phase_of
-from asset_studio.project.store.swap import ABSENT, FOLDER, digest, fingerprint
+from asset_studio.project.store.swap import ABSENT, FOLDER, changed_at, digest, fingerprint
 from asset_studio.project.store.transaction import (
     FORMAT,
     KEPT,
@@ -30,6 +30,7 @@ from asset_studio.project.store.transaction import (
 )
 
 _KEEP_UNDONE_SECONDS = 30 * 24 * 3600
+_RECENT_STEPS = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -226,6 +227,19 @@ class Store:
         with self.writing():  # one that is only under way has ended by then
             steps = (Transaction.read(self._game, each) for each in folders if phase_of(each) in unfinished)
             return [self._stored_edit(step, step.phase is Phase.APPLYING) for step in steps]
+
+    def put_back(self) -> set[Path]:
+        """The files that are as a recent undo left them."""
+        found: set[Path] = set()
+        for folder in self._step_folders()[-_RECENT_STEPS:]:
+            # An undo takes a marker out of the step's folder after it has moved the files.
+            if phase_of(folder) is not Phase.APPLIED and (folder / "before").exists():
+                with suppress(AssetError):
+                    files = (
+                        self._game / each.path for each in Transaction.read(self._game, folder).record.files
+                    )
+                    found.update(file for file in files if changed_at(file) <= changed_at(folder))
+        return found
 
     def _require_not_moved(self, record: TransactionRecord, later: Sequence[TransactionRecord]) -> None:
         """The undo would miss a file that has another name now, or put its original beside it."""

@@ -32,6 +32,15 @@ def fingerprint(path: Path) -> str:
         return f"sha256:{hashlib.file_digest(file, 'sha256').hexdigest()}"
 
 
+def changed_at(path: Path) -> int:
+    """When it was last written or put in its place, in nanoseconds. 0 if it is not there."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return 0
+    return max(status.st_mtime_ns, status.st_ctime_ns)
+
+
 def swap(live: Path, keep_at: Path | None, bring: Path | None) -> None:
     """Keeps the file `live` at `keep_at`, then replaces it with `bring`, or removes it."""
     if keep_at:

@@ -1,0 +1,76 @@
+"""Moves sources out of the store that git ignores, into the game folder, where they are followed."""
+
+import os
+import posixpath
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+from asset_studio.core.errors import AssetError
+from asset_studio.core.sources import FolderSource
+from asset_studio.core.text import plural
+from asset_studio.project.documents.lock import STORE_NAME
+from asset_studio.project.project import Project
+from asset_studio.project.recipes.marks import file_hash
+from asset_studio.project.recipes.recipe import Built, Recipe, split_stored
+from asset_studio.project.recipes.status import RecipeStatus, check_in_game
+from asset_studio.project.store.file_actions import stem_of, with_recipes
+from asset_studio.project.store.originals import FileEdit, Write
+from asset_studio.project.store.swap import ABSENT
+
+
+def stage_move_sources(
+    project: Project, statuses: Iterable[RecipeStatus], folder: str
+) -> tuple[FileEdit | None, dict[str, str]]:
+    """The edit, and each asset's new source. The store keeps its copies, for the sake of undo."""
+    game, folder = project.location.game or Path(), folder.replace("\\", "/").removeprefix("./").rstrip("/")
+    _check_folder(project, game, folder)
+    stored = [each for each in statuses if each.only_in_store and not each.fault]
+    if not stored:
+        return None, {}
+    wanted: dict[str, Recipe] = {}
+
+    def writes() -> Iterator[Write]:
+        taken: set[str] = set()
+        for status in stored:
+            home, source = split_stored(status.recipe.source)
+            kept = FolderSource(game / home)
+            paths = list(kept.walk())
+            above = posixpath.commonpath([posixpath.dirname(each) for each in paths]) or "."
+            suffix = posixpath.splitext(source)[1] if paths == [source] else ""
+            place = _free(game, f"{folder}/{stem_of(status.asset)}", suffix, taken)
+            # One file takes the asset's name. With side files, it keeps its own, in a folder of that name.
+            new = {
+                path: place
+                if suffix
+                else posixpath.normpath(f"{place}/{posixpath.relpath(path or '.', above)}")
+                for path in (source, *paths)
+            }
+            files = {new[path]: kept.read(path) for path in paths}
+            inputs = {path: file_hash(path, data) for path, data in files.items()}
+            built = replace(status.recipe.built or Built(), inputs=inputs, in_place=False)
+            wanted[status.key] = replace(status.recipe, source=new[source], built=built)
+            yield from (Write(path, data, ABSENT, in_game=True) for path, data in files.items())
+
+    edit = project.store.edit("build", f"Move {plural(len(stored), 'source')} to {folder}", writes())
+    edit = with_recipes(project, edit, {each.key: each.recipe for each in stored}, wanted)
+    return edit, {each.asset.name: wanted[each.key].source for each in stored}
+
+
+def _check_folder(project: Project, game: Path, folder: str) -> None:
+    check_in_game(game, folder)
+    assets = project.location.assets_folder or game
+    in_assets = assets != game and (game / folder).resolve().is_relative_to(assets.resolve())
+    if in_assets or folder.partition("/")[0] in (STORE_NAME, ".git"):
+        cause = (
+            f'sources in "{folder}" would be {"shipped with the game" if in_assets else "hidden from git"}'
+        )
+        raise AssetError("bad-folder", cause, 'Choose another folder, such as "art".')
+
+
+def _free(game: Path, base: str, suffix: str, taken: set[str]) -> str:
+    names = (f"{base}{f'-{number}' if number > 1 else ''}{suffix}" for number in count(1))
+    free = next(each for each in names if each.casefold() not in taken and not os.path.lexists(game / each))
+    taken.add(free.casefold())
+    return free

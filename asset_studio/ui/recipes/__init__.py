@@ -1,0 +1,1 @@
+"""Recipes in the window: editing them, and making their assets again."""
