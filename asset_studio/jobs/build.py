@@ -63,20 +63,11 @@ def status_of(project: Project, asset: Asset) -> RecipeStatus:
     book, surveyor = project.recipes.require_readable(), project.surveyor
     key, recipe = book.key_of(asset), book.of(asset)
     if surveyor and not recipe and not asset.ignored and next(iter(book), None):
-        # A result that was copied or moved in a file manager is known by its hash.
-        twin = book.with_result(_result_hash(project, asset))
-        if twin and book.entries[twin].steps:
-            recipe = replace(book.entries[twin], extras=recipe.extras)
+        inherited = surveyor.inherited(book, asset, project.target)
+        return inherited or RecipeStatus(key, asset, recipe, Standing.FRESH)
     if surveyor and recipe:
         return surveyor.status(key, asset, recipe, project.target)
     return RecipeStatus(key, asset, recipe, Standing.FRESH)
-
-
-def _result_hash(project: Project, asset: Asset) -> str:
-    try:
-        return (project.surveyor and project.surveyor.result_hash(asset)) or "none"
-    except AssetError:  # its verdict says so
-        return "none"
 
 
 def build_job(

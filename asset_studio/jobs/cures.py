@@ -1,7 +1,6 @@
 """Tries the repair of one concern without writing anything, to learn whether it would work."""
 
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING
 
 from asset_studio.jobs.workers.running import Runner
@@ -48,11 +47,10 @@ def try_cure(
 ) -> Cure:
     """Finds the gentlest request that works. `plans` keeps the asset's trials for its other goals."""
     from asset_studio.jobs.fix import plan_fix
-    from asset_studio.jobs.workers.repairing import repair_through
 
     for request in _requests(goal):
         if request not in plans:
-            plans[request] = plan_fix(project, [asset], request, repairer=partial(repair_through, run))
+            plans[request] = plan_fix(project, [asset], request, None, run)
         outcome = plans[request].outcomes[0]
         made = [each for each in goal.repairs if each.code in outcome.applied]
         if (made or not goal.repairs) and _reaches(outcome, goal):

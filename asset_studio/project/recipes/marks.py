@@ -1,12 +1,15 @@
 """What tells one file from another: its hash, and the stamp that a result carries."""
 
 import hashlib
+import io
 import json
 import re
 import struct
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import takewhile
 
+from asset_studio.core.ogg import first_codec, pages, with_comments
 from asset_studio.project.recipes.recipe import HASH_DIGITS, hash_of
 
 STAMP_KEY = "assetStudioRecipe"
@@ -40,7 +43,9 @@ def is_stamped(data: bytes) -> bool:
         return _STAMP in data[: 20 + int.from_bytes(data[12:16], "little")]
     if data.startswith(b"RIFF"):
         return _STAMP in data[-256:]
-    return _STAMP in (data if data[:64].lstrip().startswith(b"{") else data[: 2**16])
+    if data.startswith(b"OggS"):
+        return f"{STAMP_KEY}={_serial(data)}:".encode() in data[: 2**16]
+    return data[:64].lstrip().startswith(b"{") and _STAMP in data
 
 
 def stamped(files: Mapping[str, bytes], recipe: str, has_steps: bool) -> dict[str, bytes]:
@@ -49,7 +54,7 @@ def stamped(files: Mapping[str, bytes], recipe: str, has_steps: bool) -> dict[st
 
 
 def _stamped(data: bytes, recipe: str, has_steps: bool) -> bytes:
-    with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    with suppress(struct.error, ValueError, LookupError, TypeError, AttributeError, RecursionError):
         if data.startswith(b"glTF"):
             end = 20 + int.from_bytes(data[12:16], "little")
             text = json.dumps(_with_stamp(data[20:end], recipe), separators=(",", ":")).encode()
@@ -60,6 +65,8 @@ def _stamped(data: bytes, recipe: str, has_steps: bool) -> bytes:
             return json.dumps(_with_stamp(data, recipe), indent=1).encode()
         if has_steps and data.startswith(b"RIFF") and data[8:12] == b"WAVE":
             return _stamped_wav(data, _STAMP + b"=" + recipe.encode())
+        if has_steps and first_codec(data[:512]) in ("vorbis", "opus"):
+            return _stamped_ogg(data, recipe)
     return data
 
 
@@ -79,3 +86,21 @@ def _stamped_wav(data: bytes, stamp: bytes) -> bytes:
     body = data[8 : -len(head + stamp)] if data[: -len(stamp)].endswith(head) else data[8:]
     body += bytes(len(body) % 2) + head + stamp
     return b"RIFF" + struct.pack("<I", len(body)) + body
+
+
+def _stamped_ogg(data: bytes, recipe: str) -> bytes:
+    """A comment that names its stream. An editor that carries it over gives the stream another number."""
+    header = b"".join(page.body for page in takewhile(lambda page: page.granule <= 0, list(pages(data))[1:]))
+    stream = io.BytesIO(header[8 if header.startswith(b"OpusTags") else 7 :])
+
+    def number() -> int:
+        return int(struct.unpack("<I", stream.read(4))[0])
+
+    stream.read(number())  # the encoder's name
+    comments = [stream.read(number()).decode() for _ in range(number())]
+    comments = [each for each in comments if not each.lower().startswith(STAMP_KEY.lower())]
+    return with_comments(data, [f"{STAMP_KEY}={_serial(with_comments(data, ()))}:{recipe}", *comments])
+
+
+def _serial(ogg: bytes) -> str:
+    return ogg[14:18].hex()

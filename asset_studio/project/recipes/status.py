@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
@@ -26,6 +26,7 @@ class Standing(StrEnum):
     FRESH = "fresh"
     UNBUILT = "unbuilt"
     MISSING = "missing"
+    MOVED = "moved"
     STEPS = "steps-changed"
     TARGET = "target-changed"
     SOURCE = "source-changed"
@@ -39,6 +40,7 @@ _WHY = {
     Standing.FRESH: "it is up to date",
     Standing.UNBUILT: "it has not been built from its recipe yet",
     Standing.MISSING: "its file is missing",
+    Standing.MOVED: "it was renamed outside Asset Studio, and its recipe has yet to follow",
     Standing.STEPS: "its steps have changed",
     Standing.TARGET: "it was built for another target",
     Standing.SOURCE: "its source has changed",
@@ -116,7 +118,7 @@ class Surveyor:
         self._seen: dict[tuple[str, str], tuple[Stamp, _Seen]] = {}
 
     def survey(
-        self, book: RecipeBook, target: Target, listed: Iterable[Asset], stopped: Callable[[], bool] = bool
+        self, book: RecipeBook, target: Target, listed: Sequence[Asset], stopped: Callable[[], bool] = bool
     ) -> dict[str, RecipeStatus]:
         """By asset name. `listed` are the assets of a scan, which need not be current."""
         known = {key: asset for asset in listed for key in (asset.path, asset.name)}
@@ -124,7 +126,29 @@ class Surveyor:
         found = (
             self.status(key, self._asset(key, each, target, known), each, target) for key, each in entries
         )
-        return {each.asset.name: each for each in found}
+        statuses = {each.asset.name: each for each in found}
+        lost = {each.asset.kind for each in statuses.values() if each.standing is Standing.MISSING}
+        for asset in listed if lost else ():
+            if asset.kind in lost and asset.name not in statuses and not stopped():
+                moved = self.inherited(book, asset, target)
+                if moved and moved.standing is Standing.MOVED and (old := _named(statuses, moved.key)):
+                    del statuses[old]
+                    statuses[asset.name] = moved
+        return statuses
+
+    def inherited(self, book: RecipeBook, asset: Asset, target: Target) -> RecipeStatus | None:
+        """For an asset with no recipe: a result that was copied or renamed outside is known by its hash."""
+        try:
+            key = book.with_result(self.result_hash(asset) or "none")
+        except AssetError:  # its verdict says so
+            return None
+        if key is None or not (recipe := book.entries[key]).built:
+            return None
+        if self._stamp(self._assets, recipe.built.path):
+            copy = replace(recipe, extras=book.of(asset).extras)
+            return self.status(book.key_of(asset), asset, copy, target) if recipe.steps else None
+        status = self.status(key, asset, recipe, target)
+        return status if status.fault else replace(status, standing=Standing.MOVED)
 
     def status(self, key: str, asset: Asset, recipe: Recipe, target: Target) -> RecipeStatus:
         try:
@@ -243,6 +267,10 @@ class Surveyor:
             seen = _Seen(file_hash(path, data), is_pointer(data), is_stamped(data))
             known = self._seen[source.root, path] = stamp, seen
         return known[1]
+
+
+def _named(statuses: dict[str, RecipeStatus], key: str) -> str | None:
+    return next((name for name, each in statuses.items() if each.key == key and each.result is None), None)
 
 
 def _has_input(recipe: Recipe, built: Built) -> bool:
