@@ -13,10 +13,10 @@ from asset_studio.repair.gltf.splitting import count_split
 
 # How far an outline may stray, as shares of the model's size.
 _FINE = 0.0005
-_WORTH_FOR_BACKS = 0.002  # past this, backs share their fronts' vertices instead
+_WORTH_FOR_BACKS = 0.001  # past this, backs share their fronts' vertices instead
 _COARSER = math.sqrt(2)
 # The same, as shares of a texture's side.
-_FINEST_ON_TEXTURE, _FINE_ON_TEXTURE, _COARSEST_ON_TEXTURE = 1 / 2048, 1 / 400, 1 / 5
+_FINEST_ON_TEXTURE, _FINE_ON_TEXTURE, _COARSEST_ON_TEXTURE = 1 / 2048, 1 / 400, 1 / 2
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,9 +13,10 @@ from asset_studio.targets.traits import Traits
 CLEAR, SOLID = 0.1, 0.9
 """The opacities that pass for none, and for full."""
 _MARGIN = 3  # cells past a tile's edge, so that simplifying cannot open a crack between two tiles
+_MOST_STEPS = 120_000  # along an outline, from cell to cell: more is noise, and slow
 _SAMPLES = 10_000
-_FAR = 1e7  # cells; a clamped texture's edge goes on for ever
-_CELLS_PER_TOLERANCE = 0.75
+_FAR = 1e5  # cells; a clamped texture's edge goes on for ever
+_CELLS_PER_TOLERANCE = 1.5
 
 
 def spread_points(side: int) -> Floats:
@@ -104,17 +105,20 @@ class Mask:
         return self._outlines[level, tolerance]
 
     def _trace(self, level: float, tolerance: float) -> AnyArray:
-        import contourpy
         import shapely
+
+        from asset_studio.repair.geometry.outlines import traced
 
         cell = max(tolerance / _CELLS_PER_TOLERANCE, 1)
         blocky = cell == 1 and self.sampler.mag_filter == NEAREST
         if cell > 1:
-            grid, level = self._coarse(level, cell)
+            grid, edge = self._coarse(level, cell)
         elif blocky:
-            grid, level = (self.texels >= level * 255).astype(float), 0.5
+            grid, edge = (self.texels >= level * 255).astype(float), 0.5
         else:
-            grid = self.texels / 255
+            grid, edge = self.texels / 255, level
+        if sum(np.count_nonzero(np.diff(grid >= edge, axis=axis)) for axis in (0, 1)) > _MOST_STEPS:
+            return self.outline(level, max(tolerance, _CELLS_PER_TOLERANCE) * 2)
         size = np.array(grid.shape[::-1])
         places = []
         for axis, wrap in enumerate(self.wraps):
@@ -123,16 +127,8 @@ class Mask:
             places.append((cells[:, None] + ((0.01, 0.99) if blocky else (0.5,))).ravel())
             if wrap == CLAMP:
                 places[-1][[0, -1]] = -_FAR, _FAR
-        tracer = contourpy.contour_generator(*places, grid, fill_type="ChunkCombinedOffsetOffset")
-        # Off the level itself, so that no outline runs through a texel's centre and touches another there.
-        (points,), (rings,), (shapes,) = tracer.filled(level - 1e-4, math.inf)  # type: ignore[misc]
-        if points is None:
-            return np.empty(0, object)
-        traced = shapely.from_ragged_array(shapely.GeometryType.POLYGON, points, (rings, shapes))
-        simple = shapely.simplify(shapely.multipolygons(traced), 0.1 if blocky else tolerance / cell)
-        valid = shapely.make_valid(simple, method="structure", keep_collapsed=False)
-        polygons: AnyArray = shapely.transform(shapely.get_parts(valid), lambda points: points / size)
-        return polygons[shapely.area(polygons) > 0]
+        polygons = traced(grid, places, edge, 0.1 if blocky else tolerance / cell, refit=not blocky)
+        return np.asarray(shapely.transform(polygons, lambda points: points / size))
 
     def _coarse(self, level: float, cell: float) -> tuple[Floats, float]:
         """How much of each cell is covered, and the level at which as much is covered in all."""

@@ -16,6 +16,7 @@ _MOST_TILES = 300_000  # under the triangles of one part
 _TILE_SLACK = 0.002
 _LEVELS = 16  # where vertex alpha varies, each triangle takes one of this many outlines
 _PROBES = 200
+_MOST_CORNERS = 800
 _SLIVER = 4e-6  # a piece this thin beside its triangle has no area once its corners are stored
 _FAR = 1e9
 _CORNERS = np.array([[0.0, 0], [1, 0], [0, 1]])
@@ -135,9 +136,8 @@ class Stencil:
         tiled = np.zeros(len(solid), bool)
         tiled[layout.patch_of[np.bincount(layout.faces)[layout.faces] > 1]] = True
         partial = np.flatnonzero(solid & (tiled | layout.faded))
-        parts, whose = shapely.get_parts(np.concatenate([*shapes, layout.shapes[partial]]), return_index=True)
-        real = shapely.area(parts) > 1e-14
-        return solid, parts[real], np.concatenate([*owners, partial])[whose[real]]
+        polygons, whose = _polygons(np.concatenate([*shapes, layout.shapes[partial]]))
+        return solid, polygons, np.concatenate([*owners, partial])[whose]
 
     @cached_property
     def _patch_tree(self) -> shapely.STRtree:
@@ -206,8 +206,25 @@ def _not_below_zero(corners: Floats, values: Floats) -> AnyArray:
 
 def _triangulated(polygons: AnyArray) -> tuple[Floats, Ints]:
     """(n, 3, 2), and the polygon of each."""
-    triangles, owners = shapely.get_parts(_triangle_sets(polygons), return_index=True)
-    return shapely.get_coordinates(triangles).reshape(-1, 4, 2)[:, :3], owners
+    owners = np.arange(len(polygons))
+    # The time to triangulate a polygon grows with the square of its corners, so large ones are halved.
+    while (large := shapely.get_num_coordinates(polygons) > _MOST_CORNERS).any():
+        low, high = np.split(shapely.bounds(polygons[large]), 2, axis=1)
+        half = (high - low) / 2 * np.eye(2)[(high - low).argmax(axis=1)]
+        middle = low + half
+        boxes = [shapely.box(*low.T, *np.where(half > 0, middle, high).T), shapely.box(*middle.T, *high.T)]
+        halves, whose = _polygons(shapely.intersection(polygons[large], boxes).ravel())
+        polygons = np.concatenate([polygons[~large], halves])
+        owners = np.r_[owners[~large], np.tile(owners[large], 2)[whose]]
+    triangles, whose = shapely.get_parts(_triangle_sets(polygons), return_index=True)
+    return shapely.get_coordinates(triangles).reshape(-1, 4, 2)[:, :3], owners[whose]
+
+
+def _polygons(shapes: AnyArray) -> tuple[AnyArray, Ints]:
+    """Without the points and lines that an intersection may leave; and the shape that each is of."""
+    parts, whose = shapely.get_parts(shapes, return_index=True)
+    real = shapely.area(parts) > 1e-14
+    return parts[real], whose[real]
 
 
 def _triangle_sets(polygons: AnyArray) -> AnyArray:
