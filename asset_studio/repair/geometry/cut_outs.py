@@ -24,7 +24,6 @@ from asset_studio.repair.work import Done, Work, cannot
 
 _KEPT_FOR_BAKING = 0.1  # of the vertices that are free
 _MOST_VERTICES = 500_000  # where the engine has no limit
-_NOTICEABLE = 0.002  # of the model's size
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +105,7 @@ def cut_sheets(work: Work, sheets: list[Sheet], cuts: Mapping[Material, Cut], sh
     if len(gone) == len(sheets):
         raise cannot("nothing of it would be left", "Make at least one of its materials opaque.")
     changed = {sheet: each for sheet, each in fitted.items() if not each.pieces.are_all_of(sheet.part)}
-    losses = tuple(_losses(changed, {each: fitted[each] for each in fitted if stencils[each].has_doubt}))
+    losses = tuple(_losses(changed, fitted))
     numbers = {
         sheet.part: split_triangles(sheet.part, each.pieces.faces, each.pieces.weights)
         for sheet, each in changed.items()
@@ -173,10 +172,10 @@ def _is_soft(mask: Mask) -> bool:
 def _losses(changed: Mapping[Sheet, Fitted], fitted: Mapping[Sheet, Fitted]) -> Iterator[str]:
     if gone := [sheet.material for sheet, each in changed.items() if not len(each.pieces.faces)]:
         yield f"{plural(len(gone), 'part')} of {named(gone)}"
-    if rough := [sheet.material for sheet, each in fitted.items() if each.stray is None]:
+    if rough := [sheet.material for sheet, each in fitted.items() if each.is_uncut]:
         yield f"the outlines of {named(rough)}, for lack of vertices: its triangles stay or go whole"
     left = {sheet: each for sheet, each in changed.items() if len(each.pieces.faces)}
-    if coarse := [sheet.material for sheet, each in left.items() if (each.stray or 0) > _NOTICEABLE]:
+    if coarse := [sheet.material for sheet, each in left.items() if each.is_coarse]:
         yield f"the fine detail of the outlines of {named(coarse)}, to stay within the vertex limit"
     if left:
         yield f"the clear parts of the triangles of {named(sheet.material for sheet in left)}"

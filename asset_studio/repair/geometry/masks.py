@@ -13,7 +13,7 @@ from asset_studio.targets.traits import Traits
 CLEAR, SOLID = 0.1, 0.9
 """The opacities that pass for none, and for full."""
 _MARGIN = 3  # cells past a tile's edge, so that simplifying cannot open a crack between two tiles
-_MOST_STEPS = 120_000  # along an outline, from cell to cell: more is noise, and slow
+_MOST_STEPS = 120_000  # a longer outline is noise, and slow to trace
 _SAMPLES = 10_000
 _FAR = 1e5  # cells; a clamped texture's edge goes on for ever
 _CELLS_PER_TOLERANCE = 1.5
@@ -50,6 +50,7 @@ class Mask:
         self.size = np.array(self.texels.shape[::-1])
         self.sampler = self.map.sampler if self.map else Sampler()
         self.wraps = (self.sampler.wrap_s, self.sampler.wrap_t)
+        self._widths: dict[float, float] = {}
         self._outlines: dict[tuple[float, float], AnyArray] = {}
 
     def _let_through(self, material: Material) -> None:
@@ -95,6 +96,13 @@ class Mask:
         areas = np.nan_to_num(np.linalg.norm(face_normals(part.positions, triangles), axis=1))
         return opacity.ravel(), (areas / len(points)).repeat(len(points))
 
+    def width(self, cutoff: float) -> float:
+        """About how many texels across its solid shapes are."""
+        if cutoff not in self._widths:
+            solid = self.texels >= 255 * cutoff / max(self.factor, 1e-6)
+            self._widths[cutoff] = 2 * int(np.count_nonzero(solid)) / max(_steps(solid), 1)
+        return self._widths[cutoff]
+
     def outline(self, level: float, tolerance: float) -> AnyArray:
         """Polygons over the unit square and a margin, where the texels reach `level`.
 
@@ -117,7 +125,7 @@ class Mask:
             grid, edge = (self.texels >= level * 255).astype(float), 0.5
         else:
             grid, edge = self.texels / 255, level
-        if sum(np.count_nonzero(np.diff(grid >= edge, axis=axis)) for axis in (0, 1)) > _MOST_STEPS:
+        if _steps(grid >= edge) > _MOST_STEPS:
             return self.outline(level, max(tolerance, _CELLS_PER_TOLERANCE) * 2)
         size = np.array(grid.shape[::-1])
         places = []
@@ -139,6 +147,11 @@ class Mask:
         grid = np.asarray(covered.resize((width, height), PIL.Image.Resampling.BOX)) / 255
         edges = grid[(grid > 0) & (grid < 1)]
         return grid, float(np.quantile(edges, 1 - edges.mean()).clip(0.1, 0.9)) if len(edges) else 0.5
+
+
+def _steps(solid: AnyArray) -> int:
+    """The length of its outlines, from cell to cell."""
+    return sum(int(np.count_nonzero(np.diff(solid, axis=axis))) for axis in (0, 1))
 
 
 def glass_materials(model: Model, traits: Traits | None = None) -> list[Material]:

@@ -26,7 +26,9 @@ def traced(grid: Floats, places: list[Floats], level: float, tolerance: float, r
     if refit:
         corners = corners + _unbiasing(points, rings, kept[:, 2].astype(np.intp), offsets[0], tolerance)
     simple = shapely.multipolygons(shapely.from_ragged_array(_POLYGON, corners, offsets))
-    polygons: AnyArray = shapely.get_parts(shapely.make_valid(simple, method="structure", keep_collapsed=False))
+    polygons: AnyArray = shapely.get_parts(
+        shapely.make_valid(simple, method="structure", keep_collapsed=False)
+    )
     return polygons[shapely.area(polygons) > 0]
 
 

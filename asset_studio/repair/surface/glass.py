@@ -22,7 +22,7 @@ from asset_studio.repair.work import Done, Work, cannot
 
 _OF_GLASS = ("KHR_materials_transmission", "KHR_materials_volume", "KHR_materials_dispersion")
 _HALF = 0.5
-_SHARE_OF_VERTICES = 0.4  # the cut-outs come next
+_SHARE_OF_VERTICES = 0.4  # where cut-outs come next
 
 
 def glass_names(model: Model) -> tuple[str, ...]:
@@ -45,7 +45,10 @@ def settle_glass(work: Work) -> Done | None:
 
     cuts = {material: _cut(parts[material], cutoff) for material, cutoff in cutoffs.items()}
     entries = own_materials(draft, sheets, cuts)
-    done = cut_sheets(work, sheets, cuts, _SHARE_OF_VERTICES)
+    more_to_cut = any(
+        each.material.alpha_mode is not AlphaMode.OPAQUE for each in sheets if each.material not in cuts
+    )
+    done = cut_sheets(work, sheets, cuts, _SHARE_OF_VERTICES if more_to_cut else 1)
     dropped = [each for each in glass if cutoffs[each] == SOLID]
     kept = [each for each in glass if each not in dropped]
     losses = [f"the transparency of {named(kept)}"] * bool(kept) + list(done.losses)
