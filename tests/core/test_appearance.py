@@ -169,7 +169,12 @@ def test_detail_finer_than_a_pixel_may_be_resampled():
 
 def test_surfaces_that_fight_for_a_pixel_may_come_in_either_order():
     assert difference(squares((RED, {}), (BLUE, {})), squares((BLUE, {}), (RED, {}))) == 0
-    assert difference(squares((RED, {}), (BLUE, {})), square(BLACK)) == 1
+
+
+def test_the_last_of_two_surfaces_in_one_place_must_not_come_or_go():
+    both = squares((RED, {}), (BLUE, {}))
+    assert difference(both, square(BLUE)) == 0
+    assert difference(both, squares((RED, {}), (RED, {}))) == difference(square(RED), both) == 1
 
 
 def test_a_blended_decal_shows_on_the_surface_that_it_lies_in():

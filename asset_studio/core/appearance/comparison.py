@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from asset_studio.core.appearance.sameness import drawn_alike, twin_pictures
-from asset_studio.core.appearance.sight import Colors, Sight
+from asset_studio.core.appearance.sight import RayColors, Sight
 from asset_studio.core.appearance.soup import Soup
 from asset_studio.core.appearance.views import Views, frame, typical_corners
 from asset_studio.core.arrays import AnyArray, Ints
@@ -20,7 +20,7 @@ _LEAST_OUTSIDE = 0.002
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Comparison:
+class SightPair:
     """Two models through the same views."""
 
     reference: Sight
@@ -47,7 +47,7 @@ class Appearance:
         covered = sum(each.covered * each.ray_area for each in comparisons)
         return sum(len(each.differing) * each.ray_area for each in comparisons) / covered if covered else 0.0
 
-    def compare(self, other: Model) -> list[Comparison]:
+    def compare(self, other: Model) -> list[SightPair]:
         """One for the views that frame this model, and one for what the other has outside them.
 
         None at all where the two are plainly the same.
@@ -58,7 +58,7 @@ class Appearance:
         found = [_compared(own, Sight(soup, own.views))] if own else []
         pitch = own.views.pitch if own else 0.0
         if _reaches_outside(soup, own) and (wider := frame(soup, _HITS // 2, least_pitch=pitch)):
-            found.append(_compared(Sight(self._soup, wider), Sight(soup, wider), own and own.views))
+            found.append(_compared(Sight(self._soup, wider), Sight(soup, wider), own.views if own else None))
         return found
 
     @cached_property
@@ -68,24 +68,27 @@ class Appearance:
     @cached_property
     def _sight(self) -> Sight | None:
         views = frame(self._soup, _HITS)
-        return views and Sight(self._soup, views)
+        return Sight(self._soup, views) if views else None
 
 
 def differing_rays(one: Sight, other: Sight, rays: Ints) -> Ints:
-    """Those of `rays` on which the two look different, however fights for a pixel end."""
+    """Those of `rays` on which the two look different."""
     rays = rays[_apart(one.colors.only(rays), other.colors.only(rays))]
     # Detail finer than a pixel is lost on a screen, so a resampled texture is given a second look.
     if any(each.declared_maps for sight in (one, other) for each in sight.soup.materials):
         rays = rays[_apart(one.colors_of(rays, blurred=True), other.colors_of(rays, blurred=True))]
-    fought = (one.rival[rays] != one.solid[rays]) | (other.rival[rays] != other.solid[rays])
-    if not len(ties := rays[fought]):
+    # Which of two surfaces in one place wins is chance, so they may swap. Neither may come or go.
+    fought = rays[(one.rival[rays] != one.solid[rays]) & (other.rival[rays] != other.solid[rays])]
+    if not len(fought):
         return rays
-    ours, theirs = ((each.colors.only(ties), each.colors_of(ties, rival=True)) for each in (one, other))
-    fought[fought] = ~np.all([_apart(mine, yours) for mine in ours for yours in theirs], axis=0)
-    return rays[~fought]
+    lost, gained = (
+        _apart(winner.colors.only(fought), loser.colors_of(fought, rival=True))
+        for winner, loser in ((one, other), (other, one))
+    )
+    return np.setdiff1d(rays, fought[~(lost | gained)], assume_unique=True)
 
 
-def _apart(one: Colors, other: Colors) -> AnyArray:
+def _apart(one: RayColors, other: RayColors) -> AnyArray:
     behind = one.through - other.through
     gap = np.maximum(
         one.least - other.most + behind * _BACKGROUND, other.least - one.most - behind * _BACKGROUND
@@ -94,12 +97,12 @@ def _apart(one: Colors, other: Colors) -> AnyArray:
     return apart
 
 
-def _compared(reference: Sight, other: Sight, counted: Views | None = None) -> Comparison:
+def _compared(reference: Sight, other: Sight, counted: Views | None = None) -> SightPair:
     """Leaves out the rays that pass through the views which are `counted` already."""
     rays = np.flatnonzero(reference.covered | other.covered)
     if counted:
         rays = rays[~counted.covers(reference.views.lines(rays)[0], reference.views.axis_of(rays))]
-    return Comparison(reference, other, differing_rays(reference, other, rays), len(rays))
+    return SightPair(reference, other, differing_rays(reference, other, rays), len(rays))
 
 
 def _reaches_outside(soup: Soup, framed: Sight | None) -> bool:

@@ -97,7 +97,9 @@ class Spots:
         if texture is None or (image := self._soup.image(texture.picture)) is None:
             return scale
         stored = self._soup.uvs(texture.uv_set).take(self._corners.take(at, axis=1), axis=1)
-        matrix = np.array(texture.uv_transform, np.float32) * np.float32([[image.width], [image.height]])
+        matrix = np.array(texture.uv_transform, np.float32) * np.array(
+            [[image.width], [image.height]], np.float32
+        )
         corners = np.array([stored[0] * a + stored[1] * b + c for a, b, c in matrix])
         places = (corners * self._weights.take(at, axis=1)).sum(axis=1)
         places = np.fmin(np.fmax(places, -_FARTHEST_TEXEL), _FARTHEST_TEXEL)

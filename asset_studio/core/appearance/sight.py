@@ -23,7 +23,7 @@ _ONLY_GLOWS = 0.25
 """A point whose base colour is dimmer than this share of its glow shows nothing but the glow."""
 
 
-class Colors(NamedTuple):
+class RayColors(NamedTuple):
     """What some rays bring back. Each is (3, n), in sRGB, where a canvas blends."""
 
     least: Floats
@@ -32,8 +32,8 @@ class Colors(NamedTuple):
     through: Floats
     """How much of the background is added to them."""
 
-    def only(self, at: Ints) -> "Colors":
-        return Colors(*(each.take(at, axis=1) for each in self))
+    def only(self, at: Ints) -> "RayColors":
+        return RayColors(*(each.take(at, axis=1) for each in self))
 
 
 class Sight:
@@ -55,7 +55,7 @@ class Sight:
         self.veils, self._ranks = _nearest_first(veils)
 
     @cached_property
-    def colors(self) -> Colors:
+    def colors(self) -> RayColors:
         """Of every ray."""
         return self.colors_of(np.arange(self.views.rays))
 
@@ -65,7 +65,7 @@ class Sight:
         covered: AnyArray = self.colors.through.min(axis=0) < 1 - _FAINT
         return covered
 
-    def colors_of(self, rays: Ints, *, blurred: bool = False, rival: bool = False) -> Colors:
+    def colors_of(self, rays: Ints, *, blurred: bool = False, rival: bool = False) -> RayColors:
         """`rays` are distinct."""
         least, most = np.zeros((2, 3, len(rays)), np.float32)
         triangles = (self.rival if rival else self.solid)[rays]
@@ -86,7 +86,7 @@ class Sight:
                 least[:, at] = layer.least + layer.through * least[:, at]
                 most[:, at] = layer.most + layer.through * most[:, at]
                 through[:, at] *= layer.through
-        return Colors(least, most, through)
+        return RayColors(least, most, through)
 
     def spots(self, rays: Ints, triangles: Ints) -> Spots:
         return Spots(self.soup, self.views, rays, triangles)
@@ -165,7 +165,7 @@ def _nearest_first(veils: Crossings) -> tuple[Crossings, Ints]:
     return veils.only(ranks < _MOST_VEILS), ranks[ranks < _MOST_VEILS]
 
 
-def _layer(shades: Shades) -> Colors:
+def _layer(shades: Shades) -> RayColors:
     base = linear_to_srgb(shades.base)
     least = most = base * (1 - shades.transmission)
     if shades.glow.any():
@@ -175,4 +175,4 @@ def _layer(shades: Shades) -> Colors:
         dimmed = np.maximum(own, shades.glow / shades.glow.max(axis=0).clip(min=1))
         least = np.where(only_glows(shades), linear_to_srgb(dimmed), least)
     alpha = shades.alpha
-    return Colors(least * alpha, most * alpha, 1 - alpha + alpha * shades.transmission * base)
+    return RayColors(least * alpha, most * alpha, 1 - alpha + alpha * shades.transmission * base)

@@ -44,7 +44,8 @@ class Soup:
             self.part_of
         ]
         self._uvs: dict[int, Floats] = {}
-        if (lost := ~(np.abs(self.points) < _FARTHEST).all(axis=0)).any():
+        lost: AnyArray = ~(np.abs(self.points).max(axis=0) < _FARTHEST)
+        if lost.any():
             self.points[:, lost] = 0
             self.corners[:, lost[self.corners].any(axis=0)] = 0
 

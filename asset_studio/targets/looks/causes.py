@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from asset_studio.core.appearance.comparison import Comparison, differing_rays
+from asset_studio.core.appearance.comparison import SightPair, differing_rays
 from asset_studio.core.appearance.raster import Crossings
 from asset_studio.core.appearance.sight import NOTHING, Sight, only_glows
 from asset_studio.core.appearance.soup import Soup, may_show_through
@@ -33,12 +33,12 @@ class _Claim(NamedTuple):
     """By ray, into `names`."""
 
 
-def blame(comparison: Comparison, authored: Model, drawn: Model) -> dict[tuple[Cause, str], float]:
+def blame(comparison: SightPair, authored: Model, drawn: Model) -> dict[tuple[Cause, str], float]:
     """Differing rays, by cause and by the name of the material or part, which is empty where there is none.
 
     A ray with several causes is shared equally between them, so that one does not hide the rest.
     """
-    claims = []
+    claims: list[_Claim] = []
     sight, rays = comparison.reference, comparison.differing
     for cause, model, concerns in reshaped(authored, drawn):
         before, sight = sight, Sight(Soup(model), sight.views)
