@@ -17,7 +17,8 @@ from asset_studio.repair.surface.texels import encoded, fitted
 from asset_studio.repair.work import cannot
 
 MAX_SIDE = 8192
-_AMPLE = 2048**2  # texels: repeats are not laid out over more, unless the maps themselves are that large
+# One sheet's charts get this many texels, or `_MOST_GROWTH` times its maps' if that is more.
+_AMPLE_COPIED, _AMPLE_WORKED_OUT = 2**24, 2**23
 _MOST_GROWTH = 4
 
 Maps = Callable[[Sheet, Slot], Pixels]
@@ -140,9 +141,8 @@ class Atlas:
 def _scale(charts: Charts, cap: float) -> float:
     if not charts.shrinks:
         return 1.0
-    own = float(charts.sheet.size.prod())
-    growth = _MOST_GROWTH if charts.tile is None else _MOST_GROWTH**2
-    cap = min(cap, max(own * growth, _AMPLE * growth / 2))
+    ample = _AMPLE_WORKED_OUT if charts.tile is None else _AMPLE_COPIED
+    cap = min(cap, max(float(charts.sheet.size.prod()) * _MOST_GROWTH, ample))
     longest = charts.rectangles()[1].max()
     room = 1 if longest <= MAX_SIDE else (MAX_SIDE - 64) / longest
     scale = float(min(1, np.sqrt(cap / charts.texels), room))

@@ -42,7 +42,7 @@ def _colors_behind(decal: Sheet, solid: Sequence[Sheet]) -> Floats:
         if (nearer := distances < nearest).any():
             nearest[nearer] = distances[nearer]
             colors[nearer] = _colors_at(sheet, rows[nearer], weights[nearer])
-    return colors[~np.isnan(colors[:, 0])]
+    return colors.compress(~np.isnan(colors[:, 0]), axis=0)
 
 
 def _hits(origins: Floats, rays: Floats, corners: Floats) -> tuple[Floats, Ints, Floats]:

@@ -71,7 +71,7 @@ class Coats:
     def _coated(self, coated: Coated) -> Coated:
         material = coated.material
         if material.unlit:  # its other maps and factors mean nothing, and metal would turn it black
-            maps = {slot: each for slot, each in material.declared_maps.items() if slot is Slot.BASE_COLOR}
+            maps = {slot: each for slot, each in material.declared_maps.items() if slot in _ALWAYS_DRAWN[:1]}
             material = replace(material, metallic=0, roughness=1, emissive=(0, 0, 0), declared_maps=maps)
         maps = {slot: material.declared_maps[slot] for slot in self._kept_slots(coated.part, material)}
         material = replace(material, declared_maps=maps)

@@ -82,7 +82,8 @@ def color_table(colors: Floats, axes: ColorAxes, count: int) -> ColorTable:
     """For (triangles, 3, 4) linear colours, in `count` slices."""
     places = _in_space(colors, axes.srgb) @ axes.basis.T
     depth = places[..., 2].mean(axis=1)
-    slices = np.searchsorted(np.linspace(*np.percentile(depth, (0.5, 99.5)), count + 1)[1:-1], depth)
+    near, far = np.percentile(depth, (0.5, 99.5)).tolist()
+    slices: Ints = np.digitize(depth, np.linspace(near, far, count + 1)[1:-1])
     low = places[..., :2].min(axis=(0, 1))
     step = (places[..., :2].max(axis=(0, 1)) - low).clip(1e-6) / (_SIDE - 1)
     inside = (places[..., :2] - low) / step
@@ -110,7 +111,7 @@ def _filled(sums: Floats) -> Floats:
     """The means of (slices, side, side, 4 sums and a count). A texel with few samples leans on those near."""
     count, side = sums.shape[:2]
     if side == 1:
-        return sums[..., :4] / sums[..., 4:].clip(1)
+        return np.asarray(sums[..., :4] / sums[..., 4:].clip(1))
     coarse = _filled(sums.reshape(count, side // 2, 2, side // 2, 2, 5).sum(axis=(2, 4)))
     filled: Floats = (sums[..., :4] + 0.5 * coarse.repeat(2, axis=1).repeat(2, axis=2)) / (
         sums[..., 4:] + 0.5

@@ -43,7 +43,8 @@ def lay_out(sheets: Sequence[Sheet], most_vertices: int, cuts: bool) -> list[Cha
     options = [
         window_options(sheet, _tile(sheet, crisp), size, (len(sheet) + spare) * cuts) for sheet in windowed
     ]
-    return chosen + list(map(_averaged_if_endless, _smallest(options, sum(map(fewest.get, windowed), spare))))
+    most = spare + sum(fewest[sheet] for sheet in windowed)
+    return chosen + list(map(_averaged_if_endless, _smallest(options, most)))
 
 
 def _is_pixel_art(sheet: Sheet) -> bool:

@@ -107,7 +107,7 @@ def _overlap_errors(sheet: Sheet, points: Floats, joined: Ints, fields: Floats) 
         1, np.sqrt(_TRIAL_TEXELS / (high - low + 1).prod(axis=1).sum()), 2048 / (high - low + 1).max()
     )
     places, (width, height) = shelved(np.ceil((high - low) * scale).astype(np.int64) + 4)
-    placed = (points - low[joined, None]) * scale + places[joined, None] + 2
+    placed: Floats = (points - low[joined, None]) * scale + places[joined, None] + 2
     owners = np.zeros((height, width), np.int32)
     for reach in (1, 0):
         cover(owners, placed, reach)
