@@ -13,9 +13,10 @@ from asset_studio.targets.traits import Traits
 CLEAR, SOLID = 0.1, 0.9
 """The opacities that pass for none, and for full."""
 _MARGIN = 3  # cells past a tile's edge, so that simplifying cannot open a crack between two tiles
+_MOST_STEPS = 120_000  # a longer outline is noise, and slow to trace
 _SAMPLES = 10_000
-_FAR = 1e7  # cells; a clamped texture's edge goes on for ever
-_CELLS_PER_TOLERANCE = 0.75
+_FAR = 1e5  # cells; a clamped texture's edge goes on for ever
+_CELLS_PER_TOLERANCE = 1.5
 
 
 def spread_points(side: int) -> Floats:
@@ -49,6 +50,7 @@ class Mask:
         self.size = np.array(self.texels.shape[::-1])
         self.sampler = self.map.sampler if self.map else Sampler()
         self.wraps = (self.sampler.wrap_s, self.sampler.wrap_t)
+        self._widths: dict[float, float] = {}
         self._outlines: dict[tuple[float, float], AnyArray] = {}
 
     def _let_through(self, material: Material) -> None:
@@ -94,6 +96,13 @@ class Mask:
         areas = np.nan_to_num(np.linalg.norm(face_normals(part.positions, triangles), axis=1))
         return opacity.ravel(), (areas / len(points)).repeat(len(points))
 
+    def width(self, cutoff: float) -> float:
+        """About how many texels across its solid shapes are."""
+        if cutoff not in self._widths:
+            solid = self.texels >= 255 * cutoff / max(self.factor, 1e-6)
+            self._widths[cutoff] = 2 * int(np.count_nonzero(solid)) / max(_steps(solid), 1)
+        return self._widths[cutoff]
+
     def outline(self, level: float, tolerance: float) -> AnyArray:
         """Polygons over the unit square and a margin, where the texels reach `level`.
 
@@ -104,17 +113,20 @@ class Mask:
         return self._outlines[level, tolerance]
 
     def _trace(self, level: float, tolerance: float) -> AnyArray:
-        import contourpy
         import shapely
+
+        from asset_studio.repair.geometry.outlines import traced
 
         cell = max(tolerance / _CELLS_PER_TOLERANCE, 1)
         blocky = cell == 1 and self.sampler.mag_filter == NEAREST
         if cell > 1:
-            grid, level = self._coarse(level, cell)
+            grid, edge = self._coarse(level, cell)
         elif blocky:
-            grid, level = (self.texels >= level * 255).astype(float), 0.5
+            grid, edge = (self.texels >= level * 255).astype(float), 0.5
         else:
-            grid = self.texels / 255
+            grid, edge = self.texels / 255, level
+        if _steps(grid >= edge) > _MOST_STEPS:
+            return self.outline(level, max(tolerance, _CELLS_PER_TOLERANCE) * 2)
         size = np.array(grid.shape[::-1])
         places = []
         for axis, wrap in enumerate(self.wraps):
@@ -123,16 +135,8 @@ class Mask:
             places.append((cells[:, None] + ((0.01, 0.99) if blocky else (0.5,))).ravel())
             if wrap == CLAMP:
                 places[-1][[0, -1]] = -_FAR, _FAR
-        tracer = contourpy.contour_generator(*places, grid, fill_type="ChunkCombinedOffsetOffset")
-        # Off the level itself, so that no outline runs through a texel's centre and touches another there.
-        (points,), (rings,), (shapes,) = tracer.filled(level - 1e-4, math.inf)  # type: ignore[misc]
-        if points is None:
-            return np.empty(0, object)
-        traced = shapely.from_ragged_array(shapely.GeometryType.POLYGON, points, (rings, shapes))
-        simple = shapely.simplify(shapely.multipolygons(traced), 0.1 if blocky else tolerance / cell)
-        valid = shapely.make_valid(simple, method="structure", keep_collapsed=False)
-        polygons: AnyArray = shapely.transform(shapely.get_parts(valid), lambda points: points / size)
-        return polygons[shapely.area(polygons) > 0]
+        polygons = traced(grid, places, edge, 0.1 if blocky else tolerance / cell, refit=not blocky)
+        return np.asarray(shapely.transform(polygons, lambda points: points / size))
 
     def _coarse(self, level: float, cell: float) -> tuple[Floats, float]:
         """How much of each cell is covered, and the level at which as much is covered in all."""
@@ -143,6 +147,11 @@ class Mask:
         grid = np.asarray(covered.resize((width, height), PIL.Image.Resampling.BOX)) / 255
         edges = grid[(grid > 0) & (grid < 1)]
         return grid, float(np.quantile(edges, 1 - edges.mean()).clip(0.1, 0.9)) if len(edges) else 0.5
+
+
+def _steps(solid: AnyArray) -> int:
+    """The length of its outlines, from cell to cell."""
+    return sum(int(np.count_nonzero(np.diff(solid, axis=axis))) for axis in (0, 1))
 
 
 def glass_materials(model: Model, traits: Traits | None = None) -> list[Material]:
