@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from asset_studio.core.assets import Assets
 from asset_studio.core.color import linear_to_srgb, srgb_to_linear
@@ -7,7 +9,7 @@ from asset_studio.core.gltf.material import CLAMP, MIRROR, NEAREST, REPEAT, Slot
 from asset_studio.core.sources import MemorySource
 from asset_studio.repair.request import Request
 from asset_studio.repair.surface.bake import bake_materials
-from asset_studio.repair.work import Work
+from asset_studio.repair.work import Work, guarded
 from asset_studio.targets.registry import get_target
 from asset_studio.targets.verdict import Asset, Kind
 from tests.support.gltf import Gltf, png
@@ -124,7 +126,8 @@ class Baked:
 
         asset, engine = Asset("m", Kind.MESH, MESH), get_target(target)
         first = work(gltf.glb())
-        self.done = bake_materials(first)
+        with guarded(MESH):
+            self.done = bake_materials(first)
         self.data = first.files()[MESH]
         second = work(self.data)
         self.next = bake_materials(second)
@@ -332,3 +335,37 @@ def test_a_factor_that_all_textures_share_changes_no_texel(factors, lossy):
         gltf.json["materials"][-1]["pbrMetallicRoughness"]["baseColorFactor"] = [factor] * 3 + [1]
     fixed = Baked(gltf, lossy=False)
     assert fixed.done.lossy == lossy and max(gaps(fixed, 0).max(), gaps(fixed, 1).max()) < 1
+
+
+@settings(max_examples=12, derandomize=True, deadline=None)
+@given(st.integers(0, 10**6), st.sampled_from(["rocco", "rocco-next"]))
+def test_any_mix_of_materials_and_odd_coordinates_is_baked_and_then_left_alone(seed, target):
+    random, gltf = np.random.default_rng(seed), Gltf()
+    gltf.extension("KHR_materials_unlit")
+    gltf.extension("KHR_materials_emissive_strength")
+    bright = {"KHR_materials_emissive_strength": {"emissiveStrength": 3}}
+    extras = [{}, {"extensions": {"KHR_materials_unlit": {}}}, {"alphaMode": "BLEND"}, {"doubleSided": True}]
+    extras.append({"emissiveFactor": [0.1, 0, 0.05], "extensions": bright})
+    for _ in range(3):
+        wraps = {axis: int(random.choice([REPEAT, MIRROR, CLAMP])) for axis in ("wrapS", "wrapT")}
+        keys = extras[random.integers(len(extras))]
+        material = textured(gltf, waves(16)[: random.choice([1, 16])], wraps, **keys)
+        matrix = random.choice([0, 0, 1, -1, 0.3, 4], (3, 2))
+        colors = (lambda xy: 0.3 + 0.7 * rainbow(xy)) if random.random() < 0.3 else None
+        add_square(gltf, material, 3, lambda xy, matrix=matrix: xy @ matrix[:2] + matrix[2], colors)
+    fixed = Baked(add_square(gltf, flat(gltf)), target)
+    for place in range(4):
+        seen = (
+            sum(shown(model, place, slot, SPOTS[:30]) for slot in (Slot.BASE_COLOR, Slot.EMISSIVE))
+            for model in (fixed.before, fixed.engine)
+        )
+        assert np.percentile(abs(np.subtract(*map(linear_to_srgb, seen))), 90) < 0.04
+
+
+def test_broken_numbers_and_a_mesh_on_many_nodes_stay_within_the_vertices():
+    gltf = tiled(40, 256)
+    for _ in range(29):
+        gltf.node(mesh=1)
+    broken = np.array([[np.nan, 0], [np.inf, 1], [0, 0], [1, 1]])
+    add_square(gltf, textured(gltf, waves(8)), uvs=lambda xy: broken)
+    assert 30 * 9 < counts(Baked(gltf).engine)[0] <= 65535

@@ -87,10 +87,8 @@ class _Bake:
         traits, parts = self._coats.authored.traits, self._coats.parts
         count = sum(each.copies * each.part.count for each in parts)
         doubles = traits.ignores_double_sided and any(each.material.double_sided for each in parts)
-        most = traits.most_vertices - sum(
-            each.copies * each.part.count for each in self._coats.authored.parts
-        )
-        return (most + count) // (2 if doubles and count < traits.most_vertices / 4 else 1)
+        idle = sum(each.copies * each.part.count for each in self._coats.authored.parts) - count
+        return (traits.most_vertices - idle) // (2 if doubles and count < traits.most_vertices / 4 else 1)
 
     def _sampler(self) -> Sampler:
         textured = [sheet for sheet in self._sheets if sheet.uvs]

@@ -1,18 +1,20 @@
 """Where the triangles of a sheet lie in rectangles of texels, before those have places in an atlas."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
 from asset_studio.core.arrays import Floats, Ints
 from asset_studio.core.caching import cached_property
 from asset_studio.repair.geometry.grouping import connected, distinct_rows
+from asset_studio.repair.gltf.part import DraftPart
 from asset_studio.repair.gltf.splitting import count_split
 from asset_studio.repair.surface.sheets import Coated, Sheet
 
 _VERTEX_TEXELS = 12  # a vertex takes about as much memory as this many texels
 _SUBTEXELS = 256
+_SCRAMBLE = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9, 1], np.uint64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,10 +36,11 @@ class Charts:
     cells: bool = False
     """Each chart shows one triangle, which all its pieces look like."""
     resampled: bool = False
-    _bounds: tuple[Floats, Floats] = field(init=False)
+    """Its texels are no copies of any in the file."""
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "_bounds", bounds_by(self.numbers, self.points))
+    @cached_property
+    def _bounds(self) -> tuple[Floats, Floats]:
+        return bounds_by(self.numbers, self.points)
 
     @property
     def shrinks(self) -> bool:
@@ -70,9 +73,15 @@ class Charts:
     def vertices(self) -> int:
         """As the engine counts them."""
         return sum(
-            coated.copies * count_split(coated.part, faces, self.barycentric[pieces], self.seams[pieces])
-            for coated, pieces, faces in self.by_part()
+            each.copies * self._count(each.part, pieces, faces) for each, pieces, faces in self.by_part()
         )
+
+    def _count(self, part: DraftPart, pieces: Ints, faces: Ints) -> int:
+        if self.weights is not None:
+            return count_split(part, faces, self.weights[pieces], self.seams[pieces])
+        # One number for each corner sorts many times faster than its row does.
+        keys = np.dstack([self.seams[pieces], part.triangles[faces]]).astype(np.uint64) @ _SCRAMBLE
+        return 1 + int(np.count_nonzero(np.diff(np.sort(keys, axis=None))))
 
     @property
     def memory(self) -> float:

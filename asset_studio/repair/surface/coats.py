@@ -55,10 +55,12 @@ class Coats:
     @property
     def changes_look(self) -> bool:
         """Whether there is more than one look, or one that the engine cannot draw."""
-        flags = ["alpha_mode", "alpha_cutoff", *["unlit"] * (not self.authored.traits.draws_one_material)]
-        looks = {look_of(each.material, *flags) for each in self.authored.parts}
+        materials = {each.material for each in self.authored.parts}
+        bases = {(each.base_color, each.declared_maps.get(Slot.BASE_COLOR)) for each in materials}
+        shaded = (each for each in materials if self.authored.traits.draws_one_material or not each.unlit)
+        varied = len(bases) > 1 or len({look_of(each, "alpha_mode", "alpha_cutoff") for each in shaded}) > 1
         colored = any(each.colors is not None for each in self.parts)
-        return bool(self.parts) and (len(looks) > 1 or colored or bool(self.glowing) or self._misplaces())
+        return bool(self.parts) and (varied or colored or bool(self.glowing) or self._misplaces())
 
     def _misplaces(self) -> bool:
         return self._mends and any(
