@@ -50,10 +50,6 @@ class ImportSteps(QWidget):
         self.panel.input_wanted.connect(self._read_input)
         self.panel.editor_changed.connect(self._on_editor_changed)
 
-    @property
-    def busy(self) -> bool:
-        return self._pause.isActive()
-
     def show_tile(self, tile: Tile | None) -> None:
         self.flush()
         self._tile = tile
@@ -62,7 +58,7 @@ class ImportSteps(QWidget):
         alike = sum(each.kind is tile.kind for each in self._tiles.tiles) if tile else 0
         self.to_all.setVisible(alike > 1)
         if tile:
-            self.to_all.setText(f"For all {alike:,} {tile.kind} files")
+            self.to_all.setText(f"For every {tile.kind} file")
             self.panel.menu.offer_for([tile.kind], self._workspace.project.target)
 
     def follow_selection(self) -> None:

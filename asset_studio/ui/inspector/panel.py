@@ -124,6 +124,7 @@ class InspectorPanel(QWidget):
         texts = [bar.tabText(at) for at in range(bar.count()) if bar.isTabVisible(at)]
         wanted = sum(bar.fontMetrics().horizontalAdvance(text) + _TAB_PADDING for text in texts)
         set_role(bar, "tight" if wanted > self.width() else None)
+        bar.setExpanding(wanted > self.width())
         bar.setIconSize(bar.iconSize())  # nothing else makes it measure its tabs again
 
     def _remember_tab(self) -> None:

@@ -146,7 +146,7 @@ class RecipePage(QWidget):
             self.steps.show_steps(draft.steps, draft.status.locked, others)
             self.lossy.setChecked(draft.lossy)
             self.lossy.setVisible(draft.lossy or draft.asset.kind in _WITH_LOSSY_REPAIRS)
-            self.scope.setText(f"Each change goes to all {others + 1:,} selected {draft.asset.kind} files.")
+            self.scope.setText(f"Each change goes to the {others + 1:,} selected {draft.asset.kind} files.")
         self.scope.setVisible(others > 0)
         self._show_result()
 

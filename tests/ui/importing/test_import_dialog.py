@@ -215,11 +215,12 @@ def test_a_kit_is_sized_by_one_of_its_models_and_each_tile_says_its_look(qtbot, 
     assert dialog.tiles.hint(man) == "0% differs · GLB"
     details.tabs.setCurrentIndex(1)
     details.steps.panel.menu.steps["kit"].trigger()
+    qtbot.waitUntil(lambda: bool(man.steps), timeout=120_000)
     idle(qtbot, dialog)
     scene = details.comparison.viewport.scene
     (item,) = scene.sides[0].items
     assert Overlay.FIGURE in scene.overlays
-    assert (item.prepared.bounds[1] - item.prepared.bounds[0])[1] * item.scale == pytest.approx(1.8)
+    assert (item.prepared.bounds[1][1] - item.prepared.bounds[0][1], item.scale) == pytest.approx((1.8, 1))
 
     details.steps.to_all.setChecked(False)
     details.steps.panel.add("ground")

@@ -112,8 +112,8 @@ def test_all_that_fail_with_a_lossy_repair_and_a_file_unticked_is_one_undo(qtbot
         "2 files will still fail",
     )
     repair(qtbot, dialog)
-    changed = [path for path, data in read_tree(game).items() if data != before[path]]
-    assert changed == ["assets/meshes/bare.glb", "assets/meshes/dots.glb"]
+    changed = [path for path, data in read_tree(game).items() if data != before.get(path)]
+    assert sorted(changed) == ["assets.toml", "assets/meshes/bare.glb", "assets/meshes/dots.glb"]
     window.view.undo.undo.trigger()
     assert read_tree(game) == before
 

@@ -74,13 +74,19 @@ class StepEditor(QWidget):
         self.column.addWidget(text_label(text, "dim", wrap=True))
 
 
-def number_field(name: str, suffix: str, low: float, high: float, decimals: int) -> QDoubleSpinBox:
-    field = named(name, QDoubleSpinBox(suffix=suffix, decimals=decimals))
-    field.setKeyboardTracking(False)
-    field.setRange(low, high)
-    field.setMinimumWidth(70)  # or the widest number that it takes would widen the panel
-    field.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-    return field
+class NumberField(QDoubleSpinBox):
+    """Takes a number once it is typed whole, and shows it with no zeros at the end."""
+
+    def __init__(self, name: str, suffix: str, low: float, high: float, decimals: int) -> None:
+        super().__init__(suffix=suffix, decimals=decimals)
+        self.setAccessibleName(name)
+        self.setKeyboardTracking(False)
+        self.setRange(low, high)
+        self.setMinimumWidth(70)  # or the widest number that it takes would widen the panel
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def textFromValue(self, value: float) -> str:
+        return super().textFromValue(value).rstrip("0").removesuffix(self.locale().decimalPoint())
 
 
 class TextEditor(StepEditor):
@@ -162,7 +168,7 @@ class PeakEditor(StepEditor):
     """Sets the level of a sound's peak."""
 
     def build(self) -> None:
-        self.field = number_field("Peak", " dB", -60, 0, 1)
+        self.field = NumberField("Peak", " dB", -60, 0, 1)
         value = None if fault(self.step) else self.step.value
         self.field.setValue(value if isinstance(value, float) else -1)
         self.field.valueChanged.connect(lambda level: self.give(number(level)))
@@ -176,7 +182,7 @@ class SpanEditor(StepEditor):
 
     def build(self) -> None:
         length = self.held.duration
-        self.start, self.end = (number_field(name, " s", 0, length, 3) for name in ("From", "To"))
+        self.start, self.end = (NumberField(name, " s", 0, length, 3) for name in ("From", "To"))
         value = None if fault(self.step) else self.step.value
         self._show(*(value if isinstance(value, tuple) else (0.0, length)))
         for field in (self.start, self.end):

@@ -5,10 +5,9 @@ import math
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QAbstractSpinBox, QPushButton, QRadioButton, QSlider
 
-from asset_studio.core.text import plural
 from asset_studio.ui.widgets.fields import named
 from asset_studio.ui.widgets.steps.changes import fault, number
-from asset_studio.ui.widgets.steps.editor import StepEditor, number_field
+from asset_studio.ui.widgets.steps.editor import NumberField, StepEditor
 
 FIGURE_HEIGHT = 1.8
 _NOTCHES = 100
@@ -31,8 +30,8 @@ class SizeEditor(StepEditor):
         """The scale that the step asks for."""
         if isinstance(value, float):
             self.factor = value / self._unit if self.step.code == "height" else value
-        self.metres = number_field("Height", " m", 0.001, 1e6, 3)
-        self.times = number_field("Factor", "", 1e-6, 1e6, 6)
+        self.metres = NumberField("Height", " m", 0.001, 1e6, 3)
+        self.times = NumberField("Factor", "", 1e-6, 1e6, 6)
         self.times.setPrefix("× ")
         self.slider = named("Size", QSlider(Qt.Orientation.Horizontal))
         self.slider.setRange(*(round(power * _NOTCHES) for power in _SLIDER_RANGE))
@@ -40,7 +39,7 @@ class SizeEditor(StepEditor):
         self.as_figure.setToolTip("As tall as the figure")
         self.as_figure.setAccessibleName("As tall as the figure")
         rest = f"Scale the other {self.others} equally" if self.others > 1 else "Scale the other one equally"
-        each = f"Make all {plural(self.others + 1, 'model')} this tall"
+        each = f"Make all {self.others + 1} this tall" if self.others > 1 else "Make both this tall"
         self.by_factor = QRadioButton(rest if self.others else "Keep the factor on each export")
         self.by_height = QRadioButton(each if self.others else "Keep the height on each export")
         (self.by_height if self.step.code == "height" and not flat else self.by_factor).setChecked(True)

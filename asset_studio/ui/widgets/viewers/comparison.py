@@ -112,7 +112,7 @@ class Comparison(QWidget):
     def _pose(self) -> None:
         sides = tuple(
             Side(
-                (self._item(each.prepared),) if each.prepared else (),
+                (self._item(each.prepared, each.preview),) if each.prepared else (),
                 each.engine_look or Look(),
             )
             for each in self.compared
@@ -120,8 +120,10 @@ class Comparison(QWidget):
         overlays = Overlay.GRID | (Overlay.FIGURE if self._factor else Overlay.NONE)
         self.viewport.set_scene(RenderScene(sides or (Side(),), overlays=overlays), self.playback.playing)
 
-    def _item(self, prepared: PreparedModel) -> Item:
-        scale = self._factor / scale_factor(prepared.model) if self._factor else 1.0
+    def _item(self, prepared: PreparedModel, preview: Preview) -> Item:
+        # The engine's reading of a file lacks the mark that tells its scale.
+        model = preview.model if isinstance(preview, MeshPreview) else None
+        scale = self._factor / scale_factor(model) if self._factor and model else 1.0
         return Item(prepared, self._pose_of(prepared), scale=scale)
 
     def _pose_of(self, prepared: PreparedModel) -> Pose:
