@@ -167,6 +167,14 @@ def test_simplifying_counts_each_copy_and_keeps_the_outline_and_the_uvs():
     assert fixed.after.parts[2][1].triangles == 1
 
 
+def test_simplifying_drops_repeated_triangles_before_it_moves_any():
+    gltf = terrain(100)
+    gltf.json["meshes"][0]["primitives"] *= 8
+    fixed = Repaired(gltf, lossy=True)
+    assert [part.triangles for _, part in fixed.after.parts] == [1] * 7 + [2 * 99**2]
+    assert fixed.outcome.movement.distance < 1e-6
+
+
 def test_every_lossy_repair_that_is_needed_is_named_not_only_the_first():
     gltf = terrain(260)
     gltf.json["meshes"][0]["primitives"].insert(0, gltf.primitive(mode=0))

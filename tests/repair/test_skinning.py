@@ -327,6 +327,16 @@ def test_a_rest_pose_far_from_the_bind_pose_is_forced_and_the_loss_named(monkeyp
     assert drift < 0.9 * forced().outcome.movement.share
 
 
+def test_a_folded_joint_stays_bent_as_it_rests():
+    gltf = mixamo(weighted_tips=True)
+    for node in gltf.json["nodes"]:
+        if node.get("name", "").endswith("_3"):
+            node["rotation"] = about("z", 60)
+    fixed = Repaired(gltf, only=frozenset({"fold-joints"}))
+    assert fixed.outcome.after.joints == 64
+    assert np.allclose(corners(fixed.before), corners(fixed.after), atol=1e-5)
+
+
 def test_a_repair_that_never_settles_is_taken_back(monkeypatch):
     monkeypatch.setattr("asset_studio.repair.skinning.bind_pose.stand_up", lambda rig: True)
     fixed = Repaired(mixamo(), only=frozenset({"drop-unused-joints", "bake-bind-pose"}))

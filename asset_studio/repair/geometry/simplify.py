@@ -1,7 +1,7 @@
 """Fits the vertex limit by collapsing edges. Each vertex left is an old one, with all its data."""
 
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from asset_studio.repair.geometry.grouping import (
     follow_to_roots,
     sum_by,
 )
+from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.gltf.part import DraftPart, drawn_vertices, triangle_parts, unit
 from asset_studio.repair.gltf.tree import Tree
 from asset_studio.repair.work import Done, Work, cannot
@@ -56,14 +57,18 @@ def simplify(work: Work) -> Done | None:
     if before <= most:
         return None
     surface = _gather(parts, Tree(draft))
-    collapsed = _search(surface, most / before, most)
+    triangles = len(surface.triangles)
+    surface = _without_repeats(surface, [_is_still_and_opaque(draft, part) for part, _ in parts])
+    collapsed = _collapse(surface, np.empty((0, 2), np.intp)) if len(surface.triangles) < triangles else None
+    if collapsed is None or not _fits(surface, collapsed, most):
+        collapsed = _search(surface, min(most / before * triangles / len(surface.triangles), 1), most)
     vertex_map = _rebuild(parts, surface, collapsed)
     for part, _ in parts:
         part.write(draft)
-    lost = len(surface.triangles) - len(collapsed.triangles)
+    lost = triangles - len(collapsed.triangles)
     return Done(
         f"Simplified {before:,} vertices to {drawn_vertices(parts):,}.",
-        (f"{lost:,} of {len(surface.triangles):,} triangles",),
+        (f"{lost:,} of {triangles:,} triangles",),
         vertex_map,
     )
 
@@ -88,6 +93,23 @@ def _gather(parts: list[tuple[DraftPart, list[int]]], tree: Tree) -> _Surface:
         np.repeat(np.arange(len(parts)), counts),
         np.repeat([len(nodes) for _, nodes in parts], counts),
     )
+
+
+def _is_still_and_opaque(draft: Draft, part: DraftPart) -> bool:
+    index = part.entry.get("material")
+    mode = "OPAQUE" if index is None else draft.json["materials"][index].get("alphaMode", "OPAQUE")
+    return mode == "OPAQUE" and not part.targets and "JOINTS_0" not in part.attributes
+
+
+def _without_repeats(surface: _Surface, comparable: list[bool]) -> _Surface:
+    """Some converters store the whole mesh again for each material. Only the last copy shows."""
+    faces = surface.point_of[surface.triangles]
+    faces = np.take_along_axis(faces, (faces.argmin(axis=1)[:, None] + np.arange(3)) % 3, axis=1)
+    alone = np.where(
+        np.array(comparable)[surface.part_of[surface.triangles[:, 0]]], -1, np.arange(len(faces))
+    )
+    from_the_end = distinct_rows(np.c_[faces, alone][::-1])[0]
+    return replace(surface, triangles=surface.triangles[::-1][from_the_end][::-1])
 
 
 def _search(surface: _Surface, share: float, most: int) -> _Collapsed:

@@ -12,6 +12,7 @@ from asset_studio.repair.work import Done, Work
 _PROBES = 12
 _MOST_FRAMES = 240
 _MOST_NEIGHBOURS = 8
+_MOST_SQUASHED = 20  # joints that cancel out flatten a vertex, which cannot be undone
 
 
 def fold_joints(work: Work) -> Done | None:
@@ -22,12 +23,36 @@ def fold_joints(work: Work) -> Done | None:
     stand_up(rig)
     rig.add_joints(rig.moving_ancestors(rig.weighted()))
     heirs = _Folding(rig).fold_to(most)
-    rig.renumber(heirs)
+    _hand_over(rig, heirs)
     rig.remove_joints(set(heirs))
     losses = rig.write()
     names = listing(map(rig.tree.name, heirs))
     message = f"Folded {plural(len(heirs), 'joint')} into others, which leaves {most}."
     return Done(message, (f"the own motion of the joints {names}", *losses))
+
+
+def _at_rest(rig: Rig) -> Floats:
+    """By node: what a joint does to the stored vertices with no clip."""
+    matrices = np.zeros((len(rig.tree.nodes), 4, 4))
+    for joint, bind in rig.binds.items():
+        matrices[joint] = rig.tree.relative(joint, invertible=True) @ bind
+    return matrices
+
+
+def _hand_over(rig: Rig, heirs: dict[int, int]) -> None:
+    """A folded joint stays bent as it rests, and does not spring back to how it was bound."""
+    at_rest, earlier = _at_rest(rig), [member.joints for member in rig.members]
+    rig.renumber(heirs)
+    for member, joints in zip(rig.members, earlier, strict=True):
+        old, new = (
+            np.einsum("vk,vkij->vij", member.weights, at_rest[each]) for each in (joints, member.joints)
+        )
+        bent = np.flatnonzero(~np.isclose(old, new, atol=1e-5 * np.abs(old).max(initial=0)).all(axis=(1, 2)))
+        bent = bent[np.linalg.cond(new[bent, :3, :3]) < _MOST_SQUASHED]
+        if len(bent):
+            corrections = np.tile(np.eye(4), (len(old), 1, 1))
+            corrections[bent] = np.linalg.solve(new[bent], old[bent])
+            member.part.deform(corrections)
 
 
 class _Folding:
@@ -44,6 +69,7 @@ class _Folding:
             joint: (np.broadcast_to(motion.world(joint), (frames.count, 4, 4))[rows] @ bind)[:, :3]
             for joint, bind in rig.binds.items()
         }
+        self._at_rest = _at_rest(rig)
         self._places = {joint: motion.world(joint)[0, :3, 3] for joint in rig.binds}
         self._probes = {joint: _probes(rig, joint) for joint in rig.binds}
         self._parents = {joint: rig.joint_above(joint) for joint in rig.binds}
@@ -73,8 +99,10 @@ class _Folding:
         return sorted(distances, key=distances.__getitem__)[:_MOST_NEIGHBOURS]
 
     def _cost(self, leaf: int, heir: int) -> float:
+        moves = self._matrices[heir] @ np.linalg.pinv(self._at_rest[heir])
         gaps = (
-            (self._matrices[each] - self._matrices[heir]) @ self._probes[each] for each in self._carried[leaf]
+            (self._matrices[each] - moves @ self._at_rest[each]) @ self._probes[each]
+            for each in self._carried[leaf]
         )
         return max(float(np.linalg.norm(gap, axis=1).max(initial=0)) for gap in gaps)
 
