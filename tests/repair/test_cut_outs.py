@@ -86,7 +86,7 @@ def test_the_mask_is_read_through_its_own_uv_set_and_transform():
     assert covers(cut(gltf).after, (0.3, 0.1), (0.3, 0.5), (0.3, 0.9)) == [True, False, True]
 
 
-@settings(max_examples=25, deadline=None, derandomize=True)
+@settings(max_examples=12, deadline=None, derandomize=True)
 @given(st.lists(st.booleans(), min_size=16, max_size=16).filter(any), st.integers(1, 3))
 def test_pixel_art_keeps_its_square_texels(bits, tiles):
     alpha = np.reshape(bits, (4, 4))

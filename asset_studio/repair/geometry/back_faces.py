@@ -71,7 +71,7 @@ def _wanted(part: DraftPart, sides: SeenSides) -> tuple[Ints, Ints]:
     for _ in range(_RINGS):
         touched = np.zeros(part.count, bool)
         touched[corners[near]] = True
-        near = touched[corners].any(axis=1)
+        near = touched[corners].max(axis=1)
     unknown = (
         (front + back < _BARELY_SAMPLED) & (rim > 0) & (sides.back.sum() > _MOSTLY_FRONT * sides.front.sum())
     )

@@ -78,4 +78,4 @@ def _offsets(part: DraftPart, world: Floats, layers: Floats) -> Floats:
     ways = sum_by(places[triangles].ravel(), unit(normals, (0, 0, 0)).repeat(3, axis=0), part.count)
     own, seen = (np.linalg.norm(each, axis=1).sum() for each in (normals, face_normals(world, triangles)))
     offsets: Floats = unit(ways, (0, 0, 0))[places] * heights.clip(max=_MOST_LAYERS)[:, None]
-    return offsets * np.sqrt(own / seen)
+    return offsets * float(np.sqrt(own / seen))

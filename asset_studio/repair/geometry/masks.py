@@ -23,7 +23,7 @@ def spread_points(side: int) -> Floats:
     """(side * side, 3) barycentric weights, evenly over a triangle and on no grid that a texture shares."""
     steps = np.arange(side * side)
     out, along = np.sqrt((steps + 0.5) / len(steps)), (0.5 + steps * 0.6180339887) % 1
-    return np.c_[1 - out, out * along, out * (1 - along)]
+    return np.stack([1 - out, out * along, out * (1 - along)], axis=1)
 
 
 def wrapped(texels: Ints, count: int, wrap: int) -> Ints:
@@ -71,7 +71,7 @@ class Mask:
         """The stored coordinates of its UV set, as they fall on the texture."""
         if self.map is None or uvs is None:
             return np.zeros((count, 2))
-        placed = np.c_[uvs[:, :2], np.ones(count)] @ np.array(self.map.uv_transform, float).T
+        placed: Floats = np.c_[uvs[:, :2], np.ones(count)] @ np.array(self.map.uv_transform, float).T
         return np.nan_to_num(placed, posinf=0, neginf=0).clip(-1e6, 1e6)
 
     def strengths(self, colors: Floats | None, count: int) -> Floats:
@@ -128,7 +128,7 @@ class Mask:
         if _steps(grid >= edge) > _MOST_STEPS:
             return self.outline(level, max(tolerance, _CELLS_PER_TOLERANCE) * 2)
         size = np.array(grid.shape[::-1])
-        places = []
+        places: list[Floats] = []
         for axis, wrap in enumerate(self.wraps):
             cells = np.arange(-_MARGIN, size[axis] + _MARGIN)
             grid = grid.take(wrapped(cells, size[axis], wrap).repeat(1 + blocky), axis=1 - axis)

@@ -14,7 +14,7 @@ _POLYGON = shapely.GeometryType.POLYGON
 
 def traced(grid: Floats, places: list[Floats], level: float, tolerance: float, refit: bool) -> AnyArray:
     """`places` are those of the grid's columns and of its rows."""
-    tracer = contourpy.contour_generator(*places, grid, fill_type="ChunkCombinedOffsetOffset")
+    tracer = contourpy.contour_generator(places[0], places[1], grid, fill_type="ChunkCombinedOffsetOffset")
     # Off the level itself, so that no outline runs through a grid point and touches another there.
     (points,), (rings,), (shapes,) = tracer.filled(level - 1e-4, math.inf)  # type: ignore[misc]
     if points is None:
@@ -22,14 +22,14 @@ def traced(grid: Floats, places: list[Floats], level: float, tolerance: float, r
     # Each point's number rides along as its height.
     exact = shapely.from_ragged_array(_POLYGON, np.c_[points, np.arange(len(points))], (rings, shapes))
     _, kept, offsets = shapely.to_ragged_array(shapely.simplify(exact, tolerance), include_z=True)
-    corners = kept[:, :2]
+    corners = np.ascontiguousarray(kept[:, :2])
     if refit:
-        corners = corners + _unbiasing(points, rings, kept[:, 2].astype(np.intp), offsets[0], tolerance)
+        corners = corners + _unbiasing(points, np.asarray(rings), kept[:, 2].astype(np.intp), offsets[0], tolerance)
     simple = shapely.multipolygons(shapely.from_ragged_array(_POLYGON, corners, offsets))
     polygons: AnyArray = shapely.get_parts(
         shapely.make_valid(simple, method="structure", keep_collapsed=False)
     )
-    return polygons[shapely.area(polygons) > 0]
+    return polygons.compress(shapely.area(polygons) > 0)
 
 
 def _unbiasing(points: Floats, rings: Ints, kept: Ints, kept_rings: Ints, tolerance: float) -> Floats:

@@ -156,7 +156,7 @@ class Stencil:
         if len(np.unique(levels)) > _LEVELS:
             levels = np.rint(levels * _LEVELS).clip(1) / _LEVELS
         levels = np.where(even | (levels <= mask.least), 0, levels.clip(max=mask.most))
-        spare = np.where((strongest >= self.cutoff).all(axis=1)[:, None], 1, strongest - self.cutoff)
+        spare = np.where(strongest.min(axis=1, keepdims=True) >= self.cutoff, 1, strongest - self.cutoff)
 
         repeats = np.array(mask.wraps) != CLAMP
         first = np.floor(uvs.min(axis=1) + _TILE_SLACK) * repeats
@@ -178,7 +178,7 @@ class Stencil:
         low, high = np.sort(points[tiled, 3:], axis=1).clip(-1e7, 1e7).transpose(1, 2, 0)
         shapes[tiled] = shapely.intersection(shapes[tiled], shapely.box(*low, *high))
         on = (shapely.area(shapes) > 0)[patch_of]
-        return _Layout(faces[own[on]], patch_of[on], points[:, :3], shapes, levels, (spare < 0).any(axis=1))
+        return _Layout(faces[own[on]], patch_of[on], points[:, :3], shapes, levels, spare.min(axis=1) < 0)
 
 
 def _numbered(counts: Ints) -> tuple[Ints, Ints]:
