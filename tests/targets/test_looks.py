@@ -84,7 +84,14 @@ CASES = [
     (Cause.CUT_OUTS, lambda: textured([[R, CLEAR]], alphaMode="MASK"), 1 / 2, 0, "newer-material"),
     (Cause.CUT_OUTS, lambda: textured([[R, R, R, CLEAR]], alphaMode="BLEND"), 1 / 4, 0, "newer-material"),
     (Cause.GLASS, lambda: textured([[(255, 0, 0, 99)]], alphaMode="BLEND"), 1, 0, "newer-material"),
-    (Cause.GLASS, lambda: square((1, 1, 1, 0.01), alphaMode="BLEND"), 1, 0, "newer-material"),
+    (
+        Cause.GLASS,
+        lambda: textured([[R, R, R, (255, 0, 0, 99)]], alphaMode="BLEND"),
+        1 / 4,
+        0,
+        "newer-material",
+    ),
+    (Cause.CUT_OUTS, lambda: square((1, 1, 1, 0), alphaMode="BLEND"), 1, 0, "newer-material"),
     (
         Cause.GLASS,
         lambda: add_layers(square(), transmission={"transmissionFactor": 1}),

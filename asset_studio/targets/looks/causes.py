@@ -11,13 +11,14 @@ from asset_studio.core.appearance.raster import Crossings
 from asset_studio.core.appearance.sight import NOTHING, Sight, only_glows
 from asset_studio.core.appearance.soup import Soup, may_show_through
 from asset_studio.core.arrays import AnyArray, Ints
-from asset_studio.core.gltf.material import AlphaMode, Material, Slot, TextureMap
+from asset_studio.core.gltf.material import Material, Slot, TextureMap
 from asset_studio.core.gltf.model import Model, Node
 from asset_studio.targets.looks.report import Cause
 from asset_studio.targets.looks.shapes import reshaped
 
 _SAME_PLACE = 1e-4  # of the model's size
 _CLEAR = 0.1
+_SMALLEST_PANE = 0.01  # of what is solid in its material
 _TINTED = 0.95
 _NAMED_BY_PART = (Cause.BACK_FACES, Cause.VERTEX_COLORS)
 
@@ -113,22 +114,16 @@ class _Surfaces:
         yield self._claim(Cause.GLASS, ours.only(filled & glass))
 
     def _glass(self) -> AnyArray:
-        """By material, whether it transmits, or most of what shows of it is only partly opaque."""
-        sight, soup = self._authored, self._authored.soup
-        met = np.concatenate([sight.veils.triangles, sight.solid[sight.solid != NOTHING]])
-        alpha = np.ones(len(met))
-        alpha[: len(sight.veils.rays)] = sight.spots(sight.veils.rays, sight.veils.triangles).shades().alpha
-        # A faint material with no mask is glass too, however faint.
-        masked = np.array([Slot.BASE_COLOR in each.declared_maps for each in soup.materials])
-        votes = np.where(alpha > 1 - _CLEAR, -1, (alpha >= _CLEAR) | ~masked[soup.material_of[met]])
-        mostly = np.bincount(soup.material_of[met], votes, len(soup.materials))
-        return np.array(
-            [
-                each.layers.transmission > 0
-                or (each.alpha_mode is AlphaMode.BLEND and (votes > 0 or each.base_color[3] < 1 - _CLEAR))
-                for each, votes in zip(soup.materials, mostly, strict=True)
-            ]
-        )
+        """By material. A cut-out is partly opaque only at its edges; a glazed wall has nothing clear."""
+        sight, materials = self._authored, self._authored.soup.materials
+        met = sight.first(np.arange(sight.views.rays), with_holes=True)
+        met = met.only(met.triangles != NOTHING)
+        kinds = np.digitize(sight.spots(met.rays, met.triangles).shades().alpha, (_CLEAR, 1 - _CLEAR))
+        counts = np.bincount(sight.soup.material_of[met.triangles] * 3 + kinds, minlength=3 * len(materials))
+        clear, veiled, solid = counts.reshape(-1, 3).T
+        transmits = np.array([each.layers.transmission > 0 for each in materials])
+        glass: AnyArray = transmits | (veiled > np.minimum(solid, np.maximum(clear, _SMALLEST_PANE * solid)))
+        return glass
 
     def _recoloured(self) -> Iterator[_Claim]:
         ours, theirs = self._on_both(with_holes=False)
