@@ -71,6 +71,8 @@ class Walker:
             dialog.close()
         elif dialog is None and self.random.random() < 0.3:
             self._command(self.window.menuBar())
+        elif dialog is None and self.window.view.recipe.isVisible() and self.random.random() < 0.3:
+            self._use_a_control(self.window.view.recipe)  # or a step would hardly ever be set and applied
         else:
             self._use_a_control(dialog or self.window)
         QApplication.processEvents()

@@ -113,6 +113,7 @@ class RecipePage(QWidget):
         self._controller.range_dragged.connect(self._drag_range)
         for signal in (project.recipes.changed, project.recipes.statuses_changed, project.target_changed):
             workspace.listen(signal, self._read_soon)
+        workspace.listen(project.catalogue.touched, self._on_touched)
         self._assets.changed.connect(self._show_recipe)
         self.steps.changed.connect(self._take_change)
         self.steps.input_wanted.connect(self._read_input)
@@ -127,6 +128,11 @@ class RecipePage(QWidget):
     def _read_soon(self) -> None:
         if (self.isVisible() or self._step_to_add) and not self._workspace.closed:
             self._reading.start()
+
+    def _on_touched(self, names: frozenset[str]) -> None:
+        """A new export may have other clips, or another height."""
+        if (draft := self._assets.draft) and draft.asset.name in names:
+            self.steps.open(self.steps.row)
 
     def _add_waiting_step(self) -> None:
         draft = self._assets.draft

@@ -107,7 +107,8 @@ def tab_before(late: QWidget, neighbour: QWidget) -> None:
 def tab_after(first: QWidget, late: QWidget) -> None:
     """As `tab_before`, for the controls in `late` to follow `first`."""
     for each in late.findChildren(QWidget):
-        if each.focusPolicy() & Qt.FocusPolicy.TabFocus and not each.focusProxy():
+        takes_tab = each.focusPolicy() & Qt.FocusPolicy.TabFocus and not each.focusProxy()
+        if takes_tab and each.window() is first.window():  # a combo box's list is a window of its own
             QWidget.setTabOrder(first, each)
             first = each
 
