@@ -82,7 +82,12 @@ def test_rocco_next_blends_by_itself_but_transmits_nothing():
     gltf.extension(TRANSMISSION)
     repaired = settled(gltf, target="rocco-next")
     assert TRANSMISSION not in str(repaired.json)
-    assert repaired.after.materials[1].base_color == pytest.approx((0.5, 0, 0, 1), abs=0.01)
+    # A quarter of it is its own colour, and the rest is the red wall, tinted by that colour.
+    own, shown = (
+        linear_to_srgb(np.array(each.materials[1].base_color[:3]))
+        for each in (repaired.before, repaired.after)
+    )
+    assert shown == pytest.approx(own * (1, 0.25, 0.25), abs=0.01)
 
 
 def test_only_what_is_see_through_is_listed_as_glass():
