@@ -369,3 +369,13 @@ def test_broken_numbers_and_a_mesh_on_many_nodes_stay_within_the_vertices():
     broken = np.array([[np.nan, 0], [np.inf, 1], [0, 0], [1, 1]])
     add_square(gltf, textured(gltf, waves(8)), uvs=lambda xy: broken)
     assert 30 * 9 < counts(Baked(gltf).engine)[0] <= 65535
+
+
+def test_one_tint_over_a_tiled_texture_becomes_its_factor():
+    gltf = Gltf()
+    add_square(
+        gltf, textured(gltf, waves(16)), 2, lambda xy: xy * 50, lambda xy: np.tile([1, 0.5, 0.2], (4, 1))
+    )
+    fixed = Baked(gltf, lossy=False)
+    assert not fixed.done.lossy and np.array_equal(atlas(fixed)[..., :3], waves(16))
+    assert gaps(fixed, 0).max() < 0.1

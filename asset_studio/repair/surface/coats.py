@@ -63,11 +63,12 @@ class Coats:
         return bool(self.parts) and (varied or colored or bool(self.glowing) or self._misplaces())
 
     def _misplaces(self) -> bool:
-        return self._mends and any(
+        one_material = self.authored.traits.draws_one_material
+        return self.thorough and any(
             not np.allclose(sampled_at(each.part, source), each.part.attributes.get("TEXCOORD_0", 0), 0, 1e-5)
             for each in self.parts
             for slot, source in each.material.declared_maps.items()
-            if slot in _ALWAYS_DRAWN
+            if slot in _ALWAYS_DRAWN or not one_material
         )
 
     def _coated(self, coated: Coated) -> Coated:
@@ -77,7 +78,11 @@ class Coats:
             material = replace(material, metallic=0, roughness=1, emissive=(0, 0, 0), declared_maps=maps)
         maps = {slot: material.declared_maps[slot] for slot in self._kept_slots(coated.part, material)}
         material = replace(material, declared_maps=maps)
-        return replace(coated, material=material, colors=self._colors(coated.part, material))
+        colors = self._colors(coated.part, material)
+        if maps and colors is not None and (colors == colors[0]).all():  # one tint is only a factor
+            red, green, blue, alpha = (colors[0] * material.base_color).tolist()
+            material, colors = replace(material, base_color=(red, green, blue, alpha)), np.ones_like(colors)
+        return replace(coated, material=material, colors=colors)
 
     def _kept_slots(self, part: DraftPart, material: Material) -> Iterator[Slot]:
         leading = None

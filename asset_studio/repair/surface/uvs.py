@@ -58,7 +58,7 @@ def bake_uvs(work: Work) -> Done | None:
         ways = list(dict.fromkeys(map(_Sampling.of, core_maps(material))))
         if len(ways) > 1:
             cause = f'the maps of the material "{material.get("name") or index}" use different coordinates'
-            work.problems.append(cannot(cause, "In Blender, bake its textures to one UV map."))
+            work.problems.append(cannot(cause, "The repair bake-materials puts them on one UV map."))
         if not ways or ways[0] == _Sampling():
             continue
         if all(f"TEXCOORD_{ways[0].uv_set}" in entry["attributes"] for _, _, entry in users[index]):
