@@ -12,7 +12,7 @@ from asset_studio.repair.geometry.grouping import distinct_rows
 from asset_studio.repair.surface.charts import Charts
 from asset_studio.repair.surface.packing import shelved
 from asset_studio.repair.surface.raster import batches, cover, planes, sample, wrapped
-from asset_studio.repair.surface.sheets import Sheet
+from asset_studio.repair.surface.sheets import MaterialSheet
 from asset_studio.repair.surface.texels import encoded, fitted
 from asset_studio.repair.work import cannot
 
@@ -21,7 +21,7 @@ MAX_SIDE = 8192
 _AMPLE_COPIED, _AMPLE_WORKED_OUT = 2**24, 2**23
 _MOST_GROWTH = 4
 
-Maps = Callable[[Sheet, Slot], Pixels]
+Maps = Callable[[MaterialSheet, Slot], Pixels]
 """A sheet's map, with its factors multiplied in."""
 
 

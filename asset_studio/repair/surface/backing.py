@@ -7,7 +7,7 @@ import numpy as np
 from asset_studio.core.arrays import Floats, Ints, Pixels
 from asset_studio.core.gltf.material import AlphaMode, Sampler, Slot
 from asset_studio.repair.surface.raster import sample
-from asset_studio.repair.surface.sheets import Sheet
+from asset_studio.repair.surface.sheets import MaterialSheet
 from asset_studio.repair.surface.texels import baked_map, encoded
 
 _RAYS = 24
@@ -15,7 +15,7 @@ _CLEAR = 6  # of 255: a blended texel that covers less shows nothing of its colo
 _MIDDLE = np.array([0.31, 0.33, 0.36])  # not quite, so that a ray misses the edges of a regular mesh
 
 
-def back_clear_texels(pixels: Pixels, sheet: Sheet, sheets: Sequence[Sheet]) -> None:
+def back_clear_texels(pixels: Pixels, sheet: MaterialSheet, sheets: Sequence[MaterialSheet]) -> None:
     """They take the colour of the surface under a decal, or else that of the texels which show."""
     material = sheet.material
     if material.alpha_mode is AlphaMode.OPAQUE:
@@ -30,7 +30,7 @@ def back_clear_texels(pixels: Pixels, sheet: Sheet, sheets: Sequence[Sheet]) -> 
             pixels[clear, :3] = np.median(shown[:, :3], axis=0)
 
 
-def _colors_behind(decal: Sheet, solid: Sequence[Sheet]) -> Floats:
+def _colors_behind(decal: MaterialSheet, solid: Sequence[MaterialSheet]) -> Floats:
     """(n, 4): what rays through the decal meet, no farther from it than half its own size."""
     totals = np.cumsum(decal.areas)
     corners = decal.corners[np.searchsorted(totals, (np.arange(_RAYS) + 0.5) / _RAYS * totals[-1])]
@@ -59,7 +59,7 @@ def _hits(origins: Floats, rays: Floats, corners: Floats) -> tuple[Floats, Ints,
     return distances[at], at[1], np.c_[1 - u[at] - v[at], u[at], v[at]]
 
 
-def _colors_at(sheet: Sheet, rows: Ints, weights: Floats) -> Floats:
+def _colors_at(sheet: MaterialSheet, rows: Ints, weights: Floats) -> Floats:
     source = sheet.material.map(Slot.BASE_COLOR)
     uvs = sheet.uvs[Slot.BASE_COLOR][rows] if source else np.zeros((len(rows), 3, 2))
     pixels = baked_map(sheet.material, Slot.BASE_COLOR, 1)

@@ -14,7 +14,7 @@ from asset_studio.repair.gltf.textures import add_texture
 from asset_studio.repair.pictures.png import to_png
 from asset_studio.repair.surface.atlas import Maps
 from asset_studio.repair.surface.backing import back_clear_texels
-from asset_studio.repair.surface.sheets import Sheet
+from asset_studio.repair.surface.sheets import MaterialSheet
 from asset_studio.repair.surface.texels import add_glow, baked_map
 from asset_studio.targets.traits import Traits
 
@@ -24,7 +24,7 @@ UNLIT, STRENGTH = "KHR_materials_unlit", "KHR_materials_emissive_strength"
 class BakedMaterial:
     """One look for all sheets. Parts with another alpha mode or two sides get copies of it."""
 
-    def __init__(self, sheets: Sequence[Sheet], traits: Traits, moves_glow: bool) -> None:
+    def __init__(self, sheets: Sequence[MaterialSheet], traits: Traits, moves_glow: bool) -> None:
         self._sheets, self._traits, self._moves_glow = sheets, traits, moves_glow
         self._materials = [sheet.material for sheet in sheets]
         self._glow = 1.0 if moves_glow else max(1.0, *(max(each.emissive) for each in self._materials))
@@ -89,7 +89,7 @@ class BakedMaterial:
             self._copies[key] = draft.append("materials", {"name": name} | copy.deepcopy(self._entry) | flags)
         return self._copies[key]
 
-    def _map(self, sheet: Sheet, slot: Slot) -> Pixels:
+    def _map(self, sheet: MaterialSheet, slot: Slot) -> Pixels:
         red, green, blue = (sheet.material.base_color[:3] / self._factor).tolist()
         material = replace(sheet.material, base_color=(red, green, blue, sheet.material.base_color[3]))
         pixels = baked_map(material, slot, self._glow)

@@ -10,7 +10,7 @@ from asset_studio.core.caching import cached_property
 from asset_studio.repair.geometry.grouping import connected, distinct_rows
 from asset_studio.repair.gltf.part import DraftPart
 from asset_studio.repair.gltf.splitting import count_split
-from asset_studio.repair.surface.sheets import Coated, Sheet
+from asset_studio.repair.surface.sheets import Coated, MaterialSheet
 
 _VERTEX_TEXELS = 12  # a vertex takes about as much memory as this many texels
 _SUBTEXELS = 256
@@ -21,7 +21,7 @@ _SCRAMBLE = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9
 class Charts:
     """Pieces of a sheet's triangles, each in one chart: the rectangle that holds its pieces and a margin."""
 
-    sheet: Sheet
+    sheet: MaterialSheet
     rows: Ints
     """By piece: its triangle in the sheet."""
     numbers: Ints

@@ -15,7 +15,7 @@ from asset_studio.core.images import Image
 from asset_studio.repair.geometry.grouping import sum_by
 from asset_studio.repair.surface.charts import Charts
 from asset_studio.repair.surface.raster import sample
-from asset_studio.repair.surface.sheets import Sheet
+from asset_studio.repair.surface.sheets import MaterialSheet
 
 _SIDE = 128
 _SAMPLER = Sampler(LINEAR, LINEAR, CLAMP, CLAMP)
@@ -55,7 +55,7 @@ class ColorTable:
     errors: Floats
     """By triangle, as a share of the sRGB range."""
 
-    def charts(self, sheet: Sheet, rows: Ints) -> Charts:
+    def charts(self, sheet: MaterialSheet, rows: Ints) -> Charts:
         maps = {Slot.BASE_COLOR: TextureMap(_MadePicture(self.pixels), _SAMPLER)}
         material = replace(sheet.material, declared_maps=maps)
         mapped = replace(sheet, material=material, uvs={Slot.BASE_COLOR: self.uvs})
@@ -64,7 +64,7 @@ class ColorTable:
         return Charts(mapped, rows, numbers, points, 4, tile=mapped.size, resampled=True)
 
 
-def best_axes(sheet: Sheet) -> ColorAxes:
+def best_axes(sheet: MaterialSheet) -> ColorAxes:
     some = np.random.default_rng(0).permutation(len(sheet))[:_TRIAL_TRIANGLES]
     colors, areas = sheet.colors[some], sheet.areas[some]
     trials = []

@@ -9,7 +9,7 @@ from asset_studio.core.arrays import Ints
 from asset_studio.core.gltf.material import NEAREST
 from asset_studio.repair.surface.atlas import MAX_SIDE
 from asset_studio.repair.surface.charts import Charts
-from asset_studio.repair.surface.sheets import Sheet
+from asset_studio.repair.surface.sheets import MaterialSheet
 from asset_studio.repair.surface.tiling import window_options
 from asset_studio.repair.surface.tints import color_charts, fewest_vertices, tinted_charts
 
@@ -17,7 +17,7 @@ _MOST_ADDED = 200_000  # vertices, where the engine has no limit
 _CRISP_SIDE, _MOST_ENLARGED = 1024, 8
 
 
-def is_crisp(sheets: Sequence[Sheet]) -> bool:
+def is_crisp(sheets: Sequence[MaterialSheet]) -> bool:
     """Whether the atlas can be drawn with no filter, as pixel art and palettes are."""
     return all(
         not sheet.blends and not sheet.stray_slots and (not sheet.uvs or _is_pixel_art(sheet))
@@ -25,7 +25,7 @@ def is_crisp(sheets: Sequence[Sheet]) -> bool:
     )
 
 
-def lay_out(sheets: Sequence[Sheet], most_vertices: int, cuts: bool) -> list[Charts]:
+def lay_out(sheets: Sequence[MaterialSheet], most_vertices: int, cuts: bool) -> list[Charts]:
     """Colours get their vertices first: too few cost them their look, and a tiled map only its detail."""
     fewest = {sheet: fewest_vertices(sheet) for sheet in sheets}
     spare = min(max(most_vertices - sum(fewest.values()), 0), _MOST_ADDED)
@@ -47,11 +47,11 @@ def lay_out(sheets: Sequence[Sheet], most_vertices: int, cuts: bool) -> list[Cha
     return chosen + list(map(_averaged_if_endless, _smallest(options, most)))
 
 
-def _is_pixel_art(sheet: Sheet) -> bool:
+def _is_pixel_art(sheet: MaterialSheet) -> bool:
     return sheet.leading.sampler.mag_filter == NEAREST
 
 
-def _tile(sheet: Sheet, crisp: bool) -> Ints:
+def _tile(sheet: MaterialSheet, crisp: bool) -> Ints:
     """Under a filter, pixel art keeps its edges by having each texel repeated."""
     if crisp or not _is_pixel_art(sheet):
         return sheet.size

@@ -33,7 +33,7 @@ class Coated:
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class MaterialSheet:
     """Triangles of one material. Each array has a row for each."""
 
     material: Material
@@ -50,7 +50,7 @@ class Sheet:
     """(triangles, 3, 2), where each map is sampled. The leading map is first."""
 
     @classmethod
-    def of(cls, parts: Sequence[Coated]) -> "Sheet":
+    def of(cls, parts: Sequence[Coated]) -> "MaterialSheet":
         triangles = [each.part.triangles for each in parts]
 
         def by_corner(arrays: Iterator[Floats]) -> Floats:
@@ -73,7 +73,7 @@ class Sheet:
             },
         )
 
-    def only(self, rows: Ints) -> "Sheet":
+    def only(self, rows: Ints) -> "MaterialSheet":
         arrays = {name: getattr(self, name)[rows] for name in ("owners", "faces", "corners", "colors")}
         return replace(self, **arrays, uvs={slot: each[rows] for slot, each in self.uvs.items()})
 
@@ -120,11 +120,11 @@ class Sheet:
         return bool((self.colors != self.colors[:, :1]).any())
 
 
-def sheets_of(parts: Sequence[Coated]) -> list[Sheet]:
+def sheets_of(parts: Sequence[Coated]) -> list[MaterialSheet]:
     groups: dict[object, list[Coated]] = {}
     for each in parts:
         groups.setdefault(look_of(each.material), []).append(each)
-    return [Sheet.of(group) for group in groups.values()]
+    return [MaterialSheet.of(group) for group in groups.values()]
 
 
 def look_of(material: Material, *ignored: str) -> tuple[object, ...]:

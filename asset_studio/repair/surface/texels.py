@@ -45,7 +45,7 @@ def fitted(pixels: Pixels, size: Ints, slot: Slot, material: Material) -> Pixels
         return pixels
     if source.sampler.mag_filter == NEAREST and (size >= (width, height)).all():
         rows, columns = np.arange(size[1]) * height // size[1], np.arange(size[0]) * width // size[0]
-        return pixels.take(rows, axis=0).take(columns, axis=1)
+        return np.asarray(pixels[rows][:, columns], order="C")
     return resized(pixels, int(size[0]), int(size[1]), map_content(slot, material.alpha_mode))
 
 

@@ -9,13 +9,13 @@ from asset_studio.core.gltf.material import CLAMP, MIRROR
 from asset_studio.repair.geometry.grouping import distinct_rows
 from asset_studio.repair.surface.charts import Charts, bounds_by, islands
 from asset_studio.repair.surface.grid_cut import cut_on_grid
-from asset_studio.repair.surface.sheets import Sheet
+from asset_studio.repair.surface.sheets import MaterialSheet
 
 _VIEW = 256  # pixels across the whole model: seen so, no mipmap reaches past a margin
 _HARDLY_TILED = 1.1  # tiles across
 
 
-def window_options(sheet: Sheet, tile: Ints, model_size: float, most_pieces: int) -> list[Charts]:
+def window_options(sheet: MaterialSheet, tile: Ints, model_size: float, most_pieces: int) -> list[Charts]:
     """The first adds no vertex. With `most_pieces` above 0, some may cut triangles."""
     windows = _Windows(sheet, tile, model_size)
     uvs, rows = sheet.leading_uvs, np.arange(len(sheet))
@@ -33,7 +33,7 @@ def window_options(sheet: Sheet, tile: Ints, model_size: float, most_pieces: int
 class _Windows:
     """Moves a sheet's UVs by whole repeats, so that they cover less of the endless texture."""
 
-    def __init__(self, sheet: Sheet, tile: Ints, model_size: float) -> None:
+    def __init__(self, sheet: MaterialSheet, tile: Ints, model_size: float) -> None:
         self._sheet, self._tile = sheet, tile
         wraps = np.array([sheet.leading.sampler.wrap_s, sheet.leading.sampler.wrap_t])
         self._clamped, self._mirrored = wraps == CLAMP, wraps == MIRROR

@@ -11,7 +11,7 @@ from asset_studio.repair.surface.charts import Charts, bounds_by, islands
 from asset_studio.repair.surface.color_table import best_axes, color_table
 from asset_studio.repair.surface.packing import shelved
 from asset_studio.repair.surface.raster import cover, planes
-from asset_studio.repair.surface.sheets import Sheet
+from asset_studio.repair.surface.sheets import MaterialSheet
 
 _UNSEEN = 3 / 255  # an error in sRGB that is not worth a vertex
 _FEW_TRIANGLES = 2000
@@ -21,7 +21,7 @@ _TURNS = np.array([[0, 1, 2], [1, 2, 0], [2, 0, 1]])
 _PROBES = np.array([[4, 1, 1], [1, 4, 1], [1, 1, 4]]) / 6
 
 
-def color_charts(sheet: Sheet, spare: int) -> list[Charts]:
+def color_charts(sheet: MaterialSheet, spare: int) -> list[Charts]:
     """For a sheet with no map. They add at most `spare` vertices."""
     most = fewest_vertices(sheet) + spare
     cells = _cells(sheet)
@@ -41,7 +41,7 @@ def color_charts(sheet: Sheet, spare: int) -> list[Charts]:
     return [cells] if cells.vertices <= min(most, sum(each.vertices for each in charts)) else charts
 
 
-def tinted_charts(sheet: Sheet, tile: Ints, spare: int) -> list[Charts]:
+def tinted_charts(sheet: MaterialSheet, tile: Ints, spare: int) -> list[Charts]:
     """For a sheet with maps. Each island gets texels of its own, as dense as they were."""
     fields = np.dstack([sheet.colors, *(sheet.uvs[slot] for slot in sheet.stray_slots)])
     points = sheet.leading_uvs * tile
@@ -55,12 +55,16 @@ def tinted_charts(sheet: Sheet, tile: Ints, spare: int) -> list[Charts]:
     return _mended(sheet, errors, kept, fewest_vertices(sheet) + spare, tile)
 
 
-def fewest_vertices(sheet: Sheet) -> int:
+def fewest_vertices(sheet: MaterialSheet) -> int:
     return sum(each.copies * len(np.unique(each.part.triangles)) for each in sheet.parts)
 
 
 def _mended(
-    sheet: Sheet, errors: Floats, shared: Callable[[Ints], Charts], most: int, tile: Ints | None = None
+    sheet: MaterialSheet,
+    errors: Floats,
+    shared: Callable[[Ints], Charts],
+    most: int,
+    tile: Ints | None = None,
 ) -> list[Charts]:
     """The triangles that `shared` shows worst get cells of their own, as far as `most` vertices allow."""
     wrong = np.flatnonzero(errors > _UNSEEN)
@@ -76,7 +80,7 @@ def _mended(
         count = max(min(count - over // 3 - 1, int(count * 0.9)), count // 4)
 
 
-def _cells(sheet: Sheet, tile: Ints | None = None) -> Charts:
+def _cells(sheet: MaterialSheet, tile: Ints | None = None) -> Charts:
     """A right triangle for each, with its corners on texels' centres. Alike triangles share one.
 
     A GPU blends four texels evenly if the fourth continues the other three. Where that colour does not
@@ -100,14 +104,14 @@ def _cells(sheet: Sheet, tile: Ints | None = None) -> Charts:
     return Charts(sheet, np.arange(len(sheet)), numbers, points, 1, cells=True, resampled=resampled)
 
 
-def _overlap_errors(sheet: Sheet, points: Floats, joined: Ints, fields: Floats) -> Floats:
+def _overlap_errors(sheet: MaterialSheet, points: Floats, joined: Ints, fields: Floats) -> Floats:
     """How wrong each triangle is, where it shares its texels with another of its island or has too few."""
     low, high = bounds_by(joined, points)
     scale = min(
         1, np.sqrt(_TRIAL_TEXELS / (high - low + 1).prod(axis=1).sum()), 2048 / (high - low + 1).max()
     )
     places, (width, height) = shelved(np.ceil((high - low) * scale).astype(np.int64) + 4)
-    placed: Floats = (points - low[joined, None]) * scale + places[joined, None] + 2
+    placed = (points - low[joined, None]) * scale + (places + 2).astype(float)[joined, None]
     owners = np.zeros((height, width), np.int32)
     for reach in (1, 0):
         cover(owners, placed, reach)
