@@ -38,7 +38,7 @@ class Pieces:
 
 
 @dataclass(frozen=True, slots=True)
-class _Layout:
+class _Patches:
     """Each triangle on each tile under it. Those that lie alike, as leaf cards do, share one patch."""
 
     faces: Ints
@@ -119,7 +119,7 @@ class Stencil:
         order = np.argsort(faces, kind="stable")
         return Pieces(faces[order], np.concatenate([Pieces.whole(whole).weights, taken])[order])
 
-    def _overlap(self, layout: _Layout, tolerance: float) -> tuple[AnyArray, AnyArray, Ints]:
+    def _overlap(self, layout: _Patches, tolerance: float) -> tuple[AnyArray, AnyArray, Ints]:
         """Which patches are solid all over; then the solid polygons, and the patch of each."""
         solid = layout.levels <= 0
         shapes, owners = [], []
@@ -144,7 +144,7 @@ class Stencil:
         return shapely.STRtree(self._layout.shapes if self._layout else [])
 
     @cached_property
-    def _layout(self) -> _Layout | None:
+    def _layout(self) -> _Patches | None:
         """None where the texture repeats too often."""
         mask, faces = self.mask, self._doubtful
         uvs, strengths = self._uvs[faces], self._strengths[faces]
@@ -178,7 +178,7 @@ class Stencil:
         low, high = np.sort(points[tiled, 3:], axis=1).clip(-1e7, 1e7).transpose(1, 2, 0)
         shapes[tiled] = shapely.intersection(shapes[tiled], shapely.box(*low, *high))
         on = (shapely.area(shapes) > 0)[patch_of]
-        return _Layout(faces[own[on]], patch_of[on], points[:, :3], shapes, levels, spare.min(axis=1) < 0)
+        return _Patches(faces[own[on]], patch_of[on], points[:, :3], shapes, levels, spare.min(axis=1) < 0)
 
 
 def _numbered(counts: Ints) -> tuple[Ints, Ints]:
