@@ -70,16 +70,16 @@ def test_a_kit_is_seen_ticked_settled_packed_and_undone_as_one(qtbot, qtmodeltes
     tiles = dialog.tiles
     qtmodeltester.check(tiles)
     assert [(tiles.title(tile), tiles.hint(tile)) for tile in tiles.tiles] == [
-        ("barrel", "Mesh · OBJ"),
+        ("barrel", "0% differs · OBJ"),
         ("crate-2", "Taken: renamed"),
-        ("sign", "Mesh · GLB, FBX, OBJ"),
+        ("sign", "0% differs · GLB, FBX, OBJ"),
         ("beach", "Sky · HDR"),
         ("clouds", "Sky · PNG"),
         ("dusk", "Sky · PNG"),
         ("step", "Sound · FLAC"),
         ("logo", "Left out"),
     ]
-    assert [tiles.status(tile) for tile in tiles.tiles] == [Status.LOADS] * 7 + [Status.FAILS]
+    assert [tiles.status(tile) for tile in tiles.tiles] == [Status.FINE] * 7 + [Status.FAILS]
     assert all(tile.pixmap for tile in tiles.tiles)
 
     crate = select(qtbot, dialog, "crate")
