@@ -1,6 +1,7 @@
 """Make again each asset whose source or steps have changed."""
 
 import argparse
+import os
 from collections.abc import Sequence
 
 from asset_studio.cli.fix import outcome_json, print_details, undo_step, warn_of_stored_sources
@@ -8,10 +9,12 @@ from asset_studio.cli.options import add_game, add_json, open_project
 from asset_studio.cli.output import paint, print_json, progress_bar, say, warn
 from asset_studio.cli.undo import finish_cut_short
 from asset_studio.core.errors import AssetError
+from asset_studio.core.sources import is_url
 from asset_studio.core.text import as_sentence, plural
 from asset_studio.jobs.build import BUILD, plan_build, stage
 from asset_studio.jobs.fix import unknown_name
 from asset_studio.jobs.making import Keep, Made
+from asset_studio.project.location import default_game
 from asset_studio.project.project import Project
 from asset_studio.project.recipes.moving import stage_move_sources
 from asset_studio.project.recipes.status import RecipeStatus, survey
@@ -45,6 +48,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.game and not is_url(args.game) and not os.path.lexists(args.game) and default_game():
+        args.game, args.names = None, [args.game, *args.names]  # as in `build Knight`, inside the game
     if args.undo:
         if args.names:
             raise AssetError("usage", "--undo takes back the whole of the last build", "Give it no names.")

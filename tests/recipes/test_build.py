@@ -236,5 +236,7 @@ def test_the_only_copy_of_a_source_is_warned_of_and_can_be_moved_into_the_game(g
     assert read_tree(game) == before
 
 
-def test_an_unknown_name_is_bad_usage(edited):
+def test_names_need_no_game_before_them_and_an_unknown_one_is_bad_usage(edited, monkeypatch):
+    monkeypatch.chdir(edited)
+    assert list(states("walker")) == ["walker"]
     assert (studio("build", edited, "wakler")[0], studio("build", edited, "sound/hit")[0]) == (2, 0)
