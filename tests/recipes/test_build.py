@@ -56,6 +56,12 @@ def test_a_second_fix_changes_nothing_and_another_starts_from_the_source(edited)
     assert read_tree(edited) == before
 
 
+def test_the_look_before_is_that_of_the_asset_and_not_of_its_source(game):
+    write_files(game, {"assets/meshes/flat.glb": tri(normals=False).glb()})
+    assert studio("fix", game, "flat")[1]["flat"]["look"] == {"before": None, "after": 0}
+    assert studio("fix", game, "flat", "--with", "scale=2")[1]["flat"]["look"] == {"before": 0, "after": 0}
+
+
 def test_undo_leaves_the_game_as_it_was(game):
     before = read_tree(game)
     studio("fix", game, "--with", "height=2", "--dry-run")

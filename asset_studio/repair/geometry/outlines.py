@@ -24,7 +24,9 @@ def traced(grid: Floats, places: list[Floats], level: float, tolerance: float, r
     _, kept, offsets = shapely.to_ragged_array(shapely.simplify(exact, tolerance), include_z=True)
     corners = np.ascontiguousarray(kept[:, :2])
     if refit:
-        corners = corners + _unbiasing(points, np.asarray(rings), kept[:, 2].astype(np.intp), offsets[0], tolerance)
+        corners = corners + _unbiasing(
+            points, np.asarray(rings), kept[:, 2].astype(np.intp), offsets[0], tolerance
+        )
     simple = shapely.multipolygons(shapely.from_ragged_array(_POLYGON, corners, offsets))
     polygons: AnyArray = shapely.get_parts(
         shapely.make_valid(simple, method="structure", keep_collapsed=False)
