@@ -94,6 +94,8 @@ class RecipeStatus:
 
 
 class _Seen(NamedTuple):
+    """What one reading of a file told."""
+
     hash: str
     is_pointer: bool
     is_stamped: bool
