@@ -1,6 +1,6 @@
 """Tries the repair of one concern without writing anything, to learn whether it would work."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from asset_studio.jobs.workers.running import Runner
@@ -14,7 +14,7 @@ from asset_studio.targets.verdict import Asset
 if TYPE_CHECKING:
     from asset_studio.jobs.fix import Plan
 
-_EVERYTHING = Request(lossy=True)
+_SAFE_ONLY, _EVERYTHING = Request(), Request(lossy=True)
 _LEAST_GAIN = 0.001
 """A look that changes by less is the same look, measured again."""
 
@@ -34,12 +34,11 @@ class Cure:
 
     plan: "Plan | None" = None
     """None if nothing works."""
+    outcome: Outcome | None = None
+    """The plan's, with the look before as the game has it now, and not as its source has."""
     title: str = ""
+    lossy: bool = False
     why_not: str = ""
-
-    @property
-    def outcome(self) -> Outcome | None:
-        return self.plan.outcomes[0] if self.plan else None
 
 
 def try_cure(
@@ -48,21 +47,28 @@ def try_cure(
     """Finds the gentlest request that works. `plans` keeps the asset's trials for its other goals."""
     from asset_studio.jobs.fix import plan_fix
 
-    for request in _requests(goal):
+    def outcome_of(request: Request) -> Outcome:
         if request not in plans:
             plans[request] = plan_fix(project, [asset], request, None, run)
-        outcome = plans[request].outcomes[0]
+        return replace(plans[request].outcomes[0], look_before=look.share if look else None)
+
+    look = project.catalogue.look(asset.name)
+    needing_leave = outcome_of(_SAFE_ONLY).skipped
+    for request in _requests(goal):
+        outcome = outcome_of(request)
         made = [each for each in goal.repairs if each.code in outcome.applied]
         if (made or not goal.repairs) and _reaches(outcome, goal):
-            return Cure(plans[request], made[0].title if made else "")
+            lossy = bool(outcome.losses) or any(code in needing_leave for code in outcome.applied)
+            return Cure(plans[request], outcome, made[0].title if made else "", lossy)
     return Cure(why_not=_why_not(outcome, goal))
 
 
 def _requests(goal: CureGoal) -> list[Request]:
-    """Naming a repair allows its loss, so the safe ones are first tried alone."""
+    """Naming a repair allows its loss, so the safe repairs are first tried alone."""
+    if not goal.repairs:
+        return [_EVERYTHING]
     named = in_usual_order(RecipeStep(each.code) for each in goal.repairs if each.grade is not Grade.SAFE)
-    safe = [Request()] if any(each.grade is Grade.SAFE for each in goal.repairs) else []
-    return [*safe, *([Request(steps=named)] if named else []), _EVERYTHING]
+    return [_SAFE_ONLY, Request(steps=named), _EVERYTHING]
 
 
 def _reaches(outcome: Outcome, goal: CureGoal) -> bool:

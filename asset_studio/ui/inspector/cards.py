@@ -47,7 +47,7 @@ class Card(QFrame):
         self.remedy = _paragraph(next((each.remedy for each in found if each.remedy), ""), "dim")
         self.button = QPushButton(self)
         is_main = any(each.severity is Severity.FAILS for each in found)
-        self.button.setProperty("role", "primary" if is_main else None)
+        self.button.setProperty("role", "primary" if is_main else "on-card")
         self.button.clicked.connect(self.cure_clicked)
         self.trial = _paragraph("", "dim")
         self.loss = _paragraph("", "note")
@@ -94,7 +94,9 @@ class Card(QFrame):
         else:
             self.trial.setText("Trying the repair…" if goal else "")
         short = losses if len(losses) <= _LONGEST_LOSS else f"{losses[:_LONGEST_LOSS].rpartition(' ')[0]}…"
-        self.loss.setText(printable(f"Lossy. {short}") if losses else "")
+        self.loss.setText(
+            printable(f"Lossy. {short or 'It changes geometry or texels.'}") if cure and cure.lossy else ""
+        )
         self.loss.setToolTip(tooltip(losses))
         for label in (self.trial, self.loss):
             label.setVisible(bool(label.text()))

@@ -11,6 +11,7 @@ from asset_studio.core.text import printable
 from asset_studio.jobs.cures import Cure, CureGoal, try_cure
 from asset_studio.jobs.progress import Progress
 from asset_studio.jobs.workers.foreground import CONVERSION_TIME_LIMIT
+from asset_studio.repair.outcome import Outcome
 from asset_studio.repair.request import Request
 from asset_studio.targets.verdict import Asset
 from asset_studio.ui.file_changes import change_files
@@ -59,10 +60,12 @@ class Curing(QObject):
         from asset_studio.jobs.fix import stage_fix
 
         cure, workspace = self.cures.get(goal), self._workspace
-        if cure and cure.plan and not self.writing and workspace.attempt(self._project.store.check_writable):
+        if self.writing or not (cure and cure.plan and cure.outcome):
+            return
+        if workspace.attempt(self._project.store.check_writable):
             self.writing = True
             stage = partial(stage_fix, self._project, cure.plan)
-            workspace.tasks.run(stage, partial(self._apply, cure.plan), self._on_refused)
+            workspace.tasks.run(stage, partial(self._apply, cure.plan.label, cure.outcome), self._on_refused)
             self.changed.emit()
 
     def _start_over(self) -> None:
@@ -99,12 +102,12 @@ class Curing(QObject):
             work, take, lambda error: take(Cure(why_not=explanation(error))), self, stoppable=True
         )
 
-    def _apply(self, plan: "Plan", edit: "FileEdit") -> None:
-        workspace, outcome = self._workspace, plan.outcomes[0]
+    def _apply(self, label: str, outcome: Outcome, edit: "FileEdit") -> None:
+        workspace = self._workspace
         old, new = outcome.original.name, outcome.asset.name
         select = [new if name == old else name for name in workspace.selection.names]
         self.writing = False
-        if change_files(workspace, plan.label, edit, select):
+        if change_files(workspace, label, edit, select):
             told = " ".join(filter(None, (f"Repaired {new}.", outcome.describe_look(), *outcome.losses)))
             workspace.offer(printable(told), UNDO, lambda: workspace.attempt(self._project.history.undo))
         self._start_over()

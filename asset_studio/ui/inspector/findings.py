@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from asset_studio.core.text import plural
 from asset_studio.jobs.cures import CureGoal
+from asset_studio.targets.looks.report import LOOKS_WRONG
 from asset_studio.targets.verdict import Asset
 from asset_studio.ui.inspector.cards import Card, promise
 from asset_studio.ui.inspector.curing import Curing
@@ -134,12 +135,13 @@ class Findings(QWidget):
         for card in self.cards:
             goal = card.content.goal
             card.show_cure(self.curing.cures.get(goal) if goal else None, not self.curing.writing)
-        cure = self.curing.cures.get(_EVERY_CAUSE)
+        cure = self.curing.cures.get(_EVERY_CAUSE) if self.cards else None
         outcome = cure.outcome if cure else None
         self.make_right.setVisible(outcome is not None)
         self.make_right.setEnabled(not self.curing.writing)
-        if outcome:
-            self.make_right.setText("Make It Look Right" + " (Lossy)" * bool(outcome.losses))
+        if cure and outcome:
+            how = "Better" if (outcome.look_after or 0) > LOOKS_WRONG else "Right"
+            self.make_right.setText(f"Make It Look {how}" + " (Lossy)" * cure.lossy)
             self.make_right.setToolTip(tooltip("\n".join((promise(outcome), *outcome.losses))))
         self._fit()
 
@@ -172,4 +174,4 @@ class Findings(QWidget):
         if self.more.isChecked():
             return "Show fewer" if alone else "Fewer"
         count, kind = (rest, "more") if rest else (harmless, "harmless")
-        return f"Show {plural(count, f'{kind} finding')}" if alone else f"{count} {kind}"
+        return f"Show {plural(count, f'{kind} finding')}" if alone else f"{count} {kind if rest else 'more'}"
