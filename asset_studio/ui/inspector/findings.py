@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
-    QFrame,
     QHBoxLayout,
     QPushButton,
     QScrollArea,
@@ -25,7 +24,7 @@ from asset_studio.ui.inspector.curing import Curing
 from asset_studio.ui.inspector.dismissed import Dismissed
 from asset_studio.ui.inspector.judgement import CardContent
 from asset_studio.ui.theme import theme
-from asset_studio.ui.widgets.basic import tooltip
+from asset_studio.ui.widgets.basic import set_role, tooltip
 from asset_studio.ui.workspace import Workspace
 
 _SPACING = 6
@@ -47,7 +46,6 @@ class Findings(QWidget):
         self._brief = False
         self._scroll = QScrollArea(widgetResizable=True)
         self._scroll.setAccessibleName("Findings")
-        self._scroll.setFrameShape(QFrame.Shape.NoFrame)
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._scroll.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         body = QWidget()
@@ -162,6 +160,7 @@ class Findings(QWidget):
             if wanted > unfolded:
                 card.height_at(self.width() - self._scroll.verticalScrollBar().sizeHint().width())
         self._scroll.setVisible(shown > 0)
+        set_role(self._scroll, "runs-on" if wanted > unfolded else None)
         self.more.setVisible(fitting < len(self.cards))
         self.more.setText(self._more_text(len(loud) - fitting, len(self.cards) - len(loud)))
         # The scroll area only gets what the footer leaves, so that the two can never overlap.

@@ -128,6 +128,7 @@ class Problems(QWidget):
         workspace.listen(project.packs.changed, self._on_packs_changed)
         workspace.listen(project.catalogue.rescanned, self._on_catalogue_changed)
         workspace.listen(project.catalogue.judged, lambda _: self._on_catalogue_changed())
+        workspace.listen(project.recipes.statuses_changed, self._reread_source)
         workspace.exported.connect(self._reread_source)
         workspace.closing.connect(self._timer.stop)
         self._look()
