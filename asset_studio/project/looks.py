@@ -8,7 +8,7 @@ from asset_studio.project.catalogue import Catalogue
 from asset_studio.project.problems import Problem
 from asset_studio.targets.findings import Finding, Severity
 from asset_studio.targets.looks.harmless import is_harmless
-from asset_studio.targets.looks.report import WORTH_MENDING, CauseShare, LookReport
+from asset_studio.targets.looks.report import WORTH_MENDING, Cause, CauseShare, LookReport
 from asset_studio.targets.traits import Traits
 
 LOOKS_WRONG_CODE = "looks-wrong"
@@ -16,7 +16,7 @@ LOOKS_WRONG_CODE = "looks-wrong"
 
 @dataclass(frozen=True, slots=True)
 class Concern:
-    """One cause of a wrong look, with the findings that tell of it; or one finding alone."""
+    """One cause of a wrong look, with the findings that tell of it; or a finding that no cause explains."""
 
     cause: CauseShare | None
     findings: tuple[Finding, ...]
@@ -44,7 +44,9 @@ def concerns(found: Sequence[Finding], look: LookReport | None, traits: Traits) 
         ]
         left = [each for each in left if each not in own]
         listed.append(Concern(cause, tuple(own), harmless))
-    listed += [Concern(None, (each,), is_harmless(each.code, look, traits)) for each in left]
+    listed += [
+        Concern(None, tuple(each), is_harmless(each[0].code, look, traits)) for each in _alike(left, traits)
+    ]
     return sorted(listed, key=lambda concern: concern.harmless)
 
 
@@ -83,6 +85,21 @@ def without_quiet(catalogue: Catalogue, problems: Iterable[Problem], traits: Tra
         return bool(covered) or is_harmless(problem.code, look, traits)
 
     return [each for each in problems if not is_quiet(each)]
+
+
+def _alike(found: Sequence[Finding], traits: Traits) -> list[list[Finding]]:
+    """Each finding alone, but for advice that tells of the same as a note before it, which joins the note."""
+    groups: list[list[Finding]] = []
+    by_causes: dict[tuple[Cause, ...], list[Finding]] = {}
+    for finding in found:
+        causes = traits.look_findings.get(finding.code, ())
+        if finding.severity is Severity.ADVICE and causes in by_causes:
+            by_causes[causes].append(finding)
+        else:
+            groups.append([finding])
+            if causes and finding.severity is Severity.NOTE:
+                by_causes.setdefault(causes, groups[-1])
+    return groups
 
 
 def _telling_causes(look: LookReport | None) -> list[CauseShare]:

@@ -82,7 +82,7 @@ def test_a_button_is_offered_only_where_the_repair_works(open_studio, qtbot):
     lost.json["images"][0] = {"uri": "gone.png"}
     studio = open_studio("lost", {"meshes/lost.glb": lost.glb(), "meshes/Loud.GLB": walker().glb()})
     studio.inspector.header.findings.more.setChecked(True)
-    card = tried(studio, qtbot).cards[0]
+    card = tried(studio, qtbot).cards[-1]
     assert card.button.isHidden() and "gone.png" in card.trial.text()
 
     studio.select("trea")

@@ -1,0 +1,103 @@
+"""What an asset holds when a step gets it, for the lists that the step's value is picked from.
+
+These functions decode, so they belong in a worker.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from asset_studio.core.assets import Assets
+from asset_studio.core.errors import AssetError
+from asset_studio.core.gltf.pose import pose_at
+from asset_studio.core.sources import MemorySource
+from asset_studio.formats.load import load_audio, load_model
+from asset_studio.jobs.importing.candidate import Conversion
+from asset_studio.jobs.importing.conversion import convert
+from asset_studio.jobs.making import BuildJob, starting_point
+from asset_studio.jobs.preview.loading import SoundPreview
+from asset_studio.jobs.preview.waveform import Waveform
+from asset_studio.repair.placement import scale_factor
+from asset_studio.repair.planner import Planner
+from asset_studio.repair.request import RecipeStep, Request
+from asset_studio.targets.target import Target
+from asset_studio.targets.verdict import Asset, Kind
+
+_FLAT = 1e-6  # of the longest side
+_TO_READ_IT = frozenset(("pack-glb", "embed-textures", "set-suffix"))
+"""No other repair is made: a bake would take long, and leave no glass to choose for."""
+
+
+@dataclass(frozen=True, slots=True)
+class StepInput:
+    """The names and figures of an asset after some steps."""
+
+    clips: tuple[str, ...] = ()
+    variants: tuple[str, ...] = ()
+    glass: tuple[str, ...] = ()
+    height: float = 0.0
+    """In metres, at `scale=1`. It is 0 for a flat model."""
+    factor: float = 1.0
+    """The scale that it has already."""
+    sound: SoundPreview | None = None
+
+    @property
+    def duration(self) -> float:
+        return self.sound.waveform.audio.duration if self.sound else 0.0
+
+
+def recipe_input(job: BuildJob, earlier: Sequence[RecipeStep], code: str) -> StepInput:
+    """For a step `code`. `earlier` are the steps before it, short of those that are locked."""
+    return _after(*starting_point(job), job.target, earlier, code)
+
+
+def import_input(
+    conversion: Conversion, target: Target, earlier: Sequence[RecipeStep], code: str
+) -> StepInput:
+    alone = replace(conversion.candidate, copies=())
+    converted = convert(replace(conversion, candidate=alone, steps=(), only=_TO_READ_IT), target)
+    for tail, data in converted.files.items():
+        asset = Asset("new", conversion.kind, f"new{tail}")
+        return _after(Assets(MemorySource({asset.path: data})), asset, target, earlier, code)
+    verdict = converted.outcome.after
+    raise AssetError(verdict.code, verdict.reason or "it cannot be read", verdict.remedy)
+
+
+def present_factors(assets: Assets, paths: Sequence[str]) -> dict[str, float]:
+    """The scale that each mesh has on the disk. One that does not read has none."""
+    factors = {}
+    for path in paths:
+        try:
+            factors[path] = scale_factor(load_model(assets, path)[0])
+        except AssetError:
+            factors[path] = 1.0
+    return factors
+
+
+def _after(assets: Assets, asset: Asset, target: Target, steps: Sequence[RecipeStep], code: str) -> StepInput:
+    if steps:
+        planner = Planner(assets, target, Request(steps=tuple(steps), only=_TO_READ_IT))
+        end = planner.finish(planner.start(asset))
+        assets, asset = planner.root(end.files), end.asset
+    return _read(assets, asset.path, asset.kind, code)
+
+
+def _read(assets: Assets, path: str, kind: Kind, code: str) -> StepInput:
+    if kind is Kind.SOUND:
+        return StepInput(sound=SoundPreview(Waveform(load_audio(assets, path)[0])))
+    if kind is not Kind.MESH:
+        return StepInput()
+    model = load_model(assets, path)[0]
+    glass: tuple[str, ...] = ()
+    if code == "settle-glass":  # it decodes the textures
+        from asset_studio.repair.surface.glass import glass_names
+
+        glass = glass_names(model)
+    bounds, factor = pose_at(model).bounds(), scale_factor(model)
+    size = (0.0, 0.0, 0.0) if bounds is None else (bounds[1] - bounds[0]).tolist()
+    return StepInput(
+        tuple(dict.fromkeys(clip.name or str(clip.index) for clip in model.animations)),
+        tuple(model.variants),
+        glass,
+        size[1] / factor if size[1] > _FLAT * max(size) else 0.0,
+        factor,
+    )
