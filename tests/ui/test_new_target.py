@@ -57,7 +57,7 @@ def test_import_puts_a_model_where_the_engine_looks_and_leaves_out_what_it_canno
 def test_the_window_judges_previews_and_rehearses(game, open_window, settle):
     studio = Studio(open_window(game, select="thing:flag"), game, settle)
     catalogue = studio.project.catalogue
-    assert [catalogue.status(f"thing:{name}") for name in ("flag", "crate")] == [Status.LOADS, Status.FAILS]
+    assert [catalogue.status(f"thing:{name}") for name in ("flag", "crate")] == [Status.FINE, Status.FAILS]
     assert studio.window.view.toolbar.counts[Status.FAILS].text() == "1 falls over"
     assert drawn(studio.picture()).any()
     studio.project.rehearsal.set_loaded(["shelf"], True)
