@@ -24,7 +24,7 @@ from asset_studio.ui.workspace import Workspace
 _MARGIN = 12
 _FOLDED_SHARE = 0.56
 """Of the panel's height, for the findings."""
-_LEFT_FOR_TABS = 76
+_LEFT_FOR_TABS = 40
 
 
 class InspectorHeader(QWidget):
