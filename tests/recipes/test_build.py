@@ -56,6 +56,12 @@ def test_a_second_fix_changes_nothing_and_another_starts_from_the_source(edited)
     assert read_tree(edited) == before
 
 
+def test_the_look_before_is_that_of_the_asset_and_not_of_its_source(game):
+    write_files(game, {"assets/meshes/flat.glb": tri(normals=False).glb()})
+    assert studio("fix", game, "flat")[1]["flat"]["look"] == {"before": None, "after": 0}
+    assert studio("fix", game, "flat", "--with", "scale=2")[1]["flat"]["look"] == {"before": 0, "after": 0}
+
+
 def test_undo_leaves_the_game_as_it_was(game):
     before = read_tree(game)
     studio("fix", game, "--with", "height=2", "--dry-run")
@@ -236,5 +242,7 @@ def test_the_only_copy_of_a_source_is_warned_of_and_can_be_moved_into_the_game(g
     assert read_tree(game) == before
 
 
-def test_an_unknown_name_is_bad_usage(edited):
+def test_names_need_no_game_before_them_and_an_unknown_one_is_bad_usage(edited, monkeypatch):
+    monkeypatch.chdir(edited)
+    assert list(states("walker")) == ["walker"]
     assert (studio("build", edited, "wakler")[0], studio("build", edited, "sound/hit")[0]) == (2, 0)

@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
-    QFrame,
     QHBoxLayout,
     QPushButton,
     QScrollArea,
@@ -18,13 +17,14 @@ from PySide6.QtWidgets import (
 
 from asset_studio.core.text import plural
 from asset_studio.jobs.cures import CureGoal
+from asset_studio.targets.looks.report import LOOKS_WRONG
 from asset_studio.targets.verdict import Asset
 from asset_studio.ui.inspector.cards import Card, promise
 from asset_studio.ui.inspector.curing import Curing
 from asset_studio.ui.inspector.dismissed import Dismissed
 from asset_studio.ui.inspector.judgement import CardContent
 from asset_studio.ui.theme import theme
-from asset_studio.ui.widgets.basic import tooltip
+from asset_studio.ui.widgets.basic import set_role, tooltip
 from asset_studio.ui.workspace import Workspace
 
 _SPACING = 6
@@ -46,7 +46,6 @@ class Findings(QWidget):
         self._brief = False
         self._scroll = QScrollArea(widgetResizable=True)
         self._scroll.setAccessibleName("Findings")
-        self._scroll.setFrameShape(QFrame.Shape.NoFrame)
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._scroll.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         body = QWidget()
@@ -134,12 +133,13 @@ class Findings(QWidget):
         for card in self.cards:
             goal = card.content.goal
             card.show_cure(self.curing.cures.get(goal) if goal else None, not self.curing.writing)
-        cure = self.curing.cures.get(_EVERY_CAUSE)
+        cure = self.curing.cures.get(_EVERY_CAUSE) if self.cards else None
         outcome = cure.outcome if cure else None
         self.make_right.setVisible(outcome is not None)
         self.make_right.setEnabled(not self.curing.writing)
-        if outcome:
-            self.make_right.setText("Make It Look Right" + " (Lossy)" * bool(outcome.losses))
+        if cure and outcome:
+            how = "Better" if (outcome.look_after or 0) > LOOKS_WRONG else "Right"
+            self.make_right.setText(f"Make It Look {how}" + " (Lossy)" * cure.lossy)
             self.make_right.setToolTip(tooltip("\n".join((promise(outcome), *outcome.losses))))
         self._fit()
 
@@ -160,6 +160,7 @@ class Findings(QWidget):
             if wanted > unfolded:
                 card.height_at(self.width() - self._scroll.verticalScrollBar().sizeHint().width())
         self._scroll.setVisible(shown > 0)
+        set_role(self._scroll, "runs-on" if wanted > unfolded else None)
         self.more.setVisible(fitting < len(self.cards))
         self.more.setText(self._more_text(len(loud) - fitting, len(self.cards) - len(loud)))
         # The scroll area only gets what the footer leaves, so that the two can never overlap.
@@ -172,4 +173,4 @@ class Findings(QWidget):
         if self.more.isChecked():
             return "Show fewer" if alone else "Fewer"
         count, kind = (rest, "more") if rest else (harmless, "harmless")
-        return f"Show {plural(count, f'{kind} finding')}" if alone else f"{count} {kind}"
+        return f"Show {plural(count, f'{kind} finding')}" if alone else f"{count} {kind if rest else 'more'}"
