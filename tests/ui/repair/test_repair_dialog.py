@@ -73,7 +73,7 @@ def test_one_file_is_shown_before_and_after_and_written_only_when_asked(
     window = open_window(game, select="bare")
     window.view.repairs.repair_action.trigger()
     dialog = idle(window.view.repairs.dialog)
-    for words in ("Before: gets id 0", "no NORMAL", "After: loads", "flat normals", "No vertex moves"):
+    for words in ("Before: gets id 0", "no NORMAL", "After: fine", "flat normals", "No vertex moves"):
         assert words in dialog.report.text
     assert middles(dialog) == ["green", "green"]
     dialog.views.setCurrentText("Both as engine")
@@ -82,7 +82,7 @@ def test_one_file_is_shown_before_and_after_and_written_only_when_asked(
 
     repair(qtbot, dialog)
     settle(window)
-    assert window.workspace.project.catalogue.status("bare") is Status.LOADS
+    assert window.workspace.project.catalogue.status("bare") is Status.FINE
     window.view.undo.undo.trigger()
     settle(window)
     assert (read_tree(game), window.workspace.project.catalogue.status("bare")) == (before, Status.FAILS)
