@@ -108,7 +108,7 @@ def test_it_follows_the_disk(game, open_workspace, settle, until, qtbot):
     assert background.pixmap("crate") is None
     with (meshes / "crate.glb").open("ab") as file:
         file.write(whole[len(whole) // 2 :])
-    until(lambda: catalogue.status("crate") is Status.LOADS and hue(background.pixmap("crate")) == "blue")
+    until(lambda: catalogue.status("crate") is Status.FINE and hue(background.pixmap("crate")) == "blue")
 
     # A save by deleting and renaming is one reload, even if the app is told of it too.
     for color, seen in ((RED, "red"), (BLUE, "blue")):
@@ -127,7 +127,7 @@ def test_it_follows_the_disk(game, open_workspace, settle, until, qtbot):
     until(lambda: catalogue.status("sky/day") is Status.FAILS)
     (game / "assets/sky/day").rename(game / "assets/sky/dusk")
     (meshes / "tree.glb").rename(meshes / "oak.glb")
-    until(lambda: catalogue.status("oak") is Status.LOADS and catalogue.status("sky/dusk") is Status.FAILS)
+    until(lambda: catalogue.status("oak") is Status.FINE and catalogue.status("sky/dusk") is Status.FAILS)
     assert catalogue.get("tree") is catalogue.get("sky/day") is None
 
     with qtbot.waitSignal(workspace.packs_file_changed, timeout=PATIENCE):
@@ -164,10 +164,10 @@ def test_two_thousand_files_are_one_refresh_and_can_be_cancelled(game, open_work
     workspace.selection.select(["new-1500"])
     settle(workspace)
     assert len(rescans) == len(touched) == 1
-    assert (catalogue.status("new-1500"), catalogue.status("new-0000")) == (Status.LOADS, Status.PENDING)
+    assert (catalogue.status("new-1500"), catalogue.status("new-0000")) == (Status.FINE, Status.PENDING)
     assert (background.remaining.left, background.remaining.paused) == (1999, True)
     background.set_paused(False)
-    until(lambda: catalogue.status("new-0000") is Status.LOADS)
+    until(lambda: catalogue.status("new-0000") is Status.FINE)
 
 
 def test_another_target_is_scanned_and_judged_afresh(game, open_workspace, settle):
@@ -175,12 +175,12 @@ def test_another_target_is_scanned_and_judged_afresh(game, open_workspace, settl
     project = workspace.project
     workspace.background.pixmap("primitive/cube")
     for target, name, status in (
-        ("web", "meshes/flat.glb", Status.LOADS),
+        ("web", "meshes/flat.glb", Status.FINE),
         ("rocco-next", "flat", Status.FAILS),
     ):
         project.set_target(target)
         settle(workspace)
-        assert project.catalogue.verdict(name).loads == (status is Status.LOADS)
+        assert project.catalogue.verdict(name).loads == (status is Status.FINE)
         assert all(project.catalogue.verdict(asset.name) for asset in project.catalogue.assets)
 
 
@@ -232,7 +232,7 @@ def test_a_worker_that_dies_costs_one_asset_until_a_retry(game, open_workspace, 
     settle(workspace)
     assert len(said) == 1 and "meshes/crate.glb" in said[0] and "crashed" in said[0]
     assert catalogue.verdict("crate").code == "worker-crashed"
-    assert catalogue.status("tree") is Status.LOADS
+    assert catalogue.status("tree") is Status.FINE
     victims.clear()
     workspace.background.refresh(retry=True)
     settle(workspace)
@@ -274,7 +274,7 @@ def test_without_opengl_it_says_so_once_and_does_the_rest(game, open_workspace, 
     until(lambda: workspace.background.pixmap("sound/hit"))
     settle(workspace)
     assert len(said) == 1 and "no thumbnails" in said[0]
-    assert workspace.project.catalogue.status("crate") is Status.LOADS
+    assert workspace.project.catalogue.status("crate") is Status.FINE
 
 
 def test_the_pixmaps_in_memory_are_bounded(qapp):

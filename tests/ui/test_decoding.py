@@ -142,7 +142,7 @@ def test_an_import_costs_only_the_files_that_kill_their_workers(
     press_go(qtbot, dialog)
     settle(window)
     catalogue = window.workspace.project.catalogue
-    assert [catalogue.status(name) for name in ("a", "sound/z")] == [Status.LOADS] * 2
+    assert [catalogue.status(name) for name in ("a", "sound/z")] == [Status.FINE] * 2
     assert catalogue.get("segfault") is None
     if not tried_first:
         (message,) = window.findChildren(QMessageBox)

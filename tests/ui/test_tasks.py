@@ -35,7 +35,7 @@ def test_a_bug_in_a_dialog_s_job_leaves_it_usable(tmp_path, open_window, settle,
     assert dialog.body.isEnabled() and dialog.go_button.isEnabled() and dialog.bar.isHidden()
     dialog.go_button.click()
     settle(window)
-    assert window.workspace.project.catalogue.status("flat") is Status.LOADS
+    assert window.workspace.project.catalogue.status("flat") is Status.FINE
 
 
 def test_a_bug_in_one_trial_leaves_the_others_to_be_tried(
@@ -53,7 +53,7 @@ def test_a_bug_in_one_trial_leaves_the_others_to_be_tried(
     dialog = window.view.importing.dialog
     tiles = dialog.tiles
     qtbot.waitUntil(
-        lambda: list(map(tiles.status, tiles.tiles)) == [Status.FAILS, Status.LOADS], timeout=60_000
+        lambda: list(map(tiles.status, tiles.tiles)) == [Status.FAILS, Status.FINE], timeout=60_000
     )
     settle(dialog.trial_queue)
     assert logged_faults() == [ZeroDivisionError]

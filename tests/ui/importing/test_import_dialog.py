@@ -79,7 +79,7 @@ def test_a_kit_is_seen_ticked_settled_packed_and_undone_as_one(qtbot, qtmodeltes
         ("step", "Sound · FLAC"),
         ("logo", "Left out"),
     ]
-    assert [tiles.status(tile) for tile in tiles.tiles] == [Status.LOADS] * 7 + [Status.FAILS]
+    assert [tiles.status(tile) for tile in tiles.tiles] == [Status.FINE] * 7 + [Status.FAILS]
     assert all(tile.pixmap for tile in tiles.tiles)
 
     crate = select(qtbot, dialog, "crate")
@@ -104,7 +104,7 @@ def test_a_kit_is_seen_ticked_settled_packed_and_undone_as_one(qtbot, qtmodeltes
     press_import(qtbot, dialog)
     settle(workspace)
     project, names = workspace.project, ("barrel", "crate", "signpost", "sky/beach", "sky/clouds")
-    assert [project.catalogue.status(name) for name in names] == [Status.LOADS] * 5
+    assert [project.catalogue.status(name) for name in names] == [Status.FINE] * 5
     assert (project.catalogue.get("sky/dusk"), project.catalogue.get("sound/step")) == (None, None)
     assert read_tree(game)["assets/meshes/crate.glb"] != before["assets/meshes/crate.glb"]
     assert (project.packs.saved.pack("forest").assets, workspace.selection.names) == (

@@ -82,7 +82,7 @@ def test_one_file_is_shown_before_and_after_and_written_only_when_asked(
 
     repair(qtbot, dialog)
     settle(window)
-    assert window.workspace.project.catalogue.status("bare") is Status.LOADS
+    assert window.workspace.project.catalogue.status("bare") is Status.FINE
     window.view.undo.undo.trigger()
     settle(window)
     assert (read_tree(game), window.workspace.project.catalogue.status("bare")) == (before, Status.FAILS)
