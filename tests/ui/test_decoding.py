@@ -115,7 +115,7 @@ def test_a_repair_costs_only_the_file_that_kills_its_worker(
     assert "meshes/segfault.glb" in dialog.report.text and CRASHED in dialog.report.text
     assert dialog.comparison.compared[0].preview.error.code == "worker-crashed"
     press_go(qtbot, dialog)
-    changed = [path for path, data in read_tree(game).items() if data != before[path]]
+    changed = [path for path, data in before.items() if data != read_tree(game)[path]]
     assert changed == ["assets/meshes/flat.glb", "assets/meshes/thin.glb"]
 
 
