@@ -16,6 +16,7 @@ _MOST_TILES = 300_000  # under the triangles of one part
 _TILE_SLACK = 0.002
 _LEVELS = 16  # where vertex alpha varies, each triangle takes one of this many outlines
 _PROBES = 200
+_MOST_CORNERS = 800
 _SLIVER = 4e-6  # a piece this thin beside its triangle has no area once its corners are stored
 _FAR = 1e9
 _CORNERS = np.array([[0.0, 0], [1, 0], [0, 1]])
@@ -37,7 +38,7 @@ class Pieces:
 
 
 @dataclass(frozen=True, slots=True)
-class _Layout:
+class _Patches:
     """Each triangle on each tile under it. Those that lie alike, as leaf cards do, share one patch."""
 
     faces: Ints
@@ -118,7 +119,7 @@ class Stencil:
         order = np.argsort(faces, kind="stable")
         return Pieces(faces[order], np.concatenate([Pieces.whole(whole).weights, taken])[order])
 
-    def _overlap(self, layout: _Layout, tolerance: float) -> tuple[AnyArray, AnyArray, Ints]:
+    def _overlap(self, layout: _Patches, tolerance: float) -> tuple[AnyArray, AnyArray, Ints]:
         """Which patches are solid all over; then the solid polygons, and the patch of each."""
         solid = layout.levels <= 0
         shapes, owners = [], []
@@ -135,16 +136,15 @@ class Stencil:
         tiled = np.zeros(len(solid), bool)
         tiled[layout.patch_of[np.bincount(layout.faces)[layout.faces] > 1]] = True
         partial = np.flatnonzero(solid & (tiled | layout.faded))
-        parts, whose = shapely.get_parts(np.concatenate([*shapes, layout.shapes[partial]]), return_index=True)
-        real = shapely.area(parts) > 1e-14
-        return solid, parts[real], np.concatenate([*owners, partial])[whose[real]]
+        polygons, whose = _polygons(np.concatenate([*shapes, layout.shapes[partial]]))
+        return solid, polygons, np.concatenate([*owners, partial])[whose]
 
     @cached_property
     def _patch_tree(self) -> shapely.STRtree:
         return shapely.STRtree(self._layout.shapes if self._layout else [])
 
     @cached_property
-    def _layout(self) -> _Layout | None:
+    def _layout(self) -> _Patches | None:
         """None where the texture repeats too often."""
         mask, faces = self.mask, self._doubtful
         uvs, strengths = self._uvs[faces], self._strengths[faces]
@@ -156,7 +156,7 @@ class Stencil:
         if len(np.unique(levels)) > _LEVELS:
             levels = np.rint(levels * _LEVELS).clip(1) / _LEVELS
         levels = np.where(even | (levels <= mask.least), 0, levels.clip(max=mask.most))
-        spare = np.where((strongest >= self.cutoff).all(axis=1)[:, None], 1, strongest - self.cutoff)
+        spare = np.where(strongest.min(axis=1, keepdims=True) >= self.cutoff, 1, strongest - self.cutoff)
 
         repeats = np.array(mask.wraps) != CLAMP
         first = np.floor(uvs.min(axis=1) + _TILE_SLACK) * repeats
@@ -178,7 +178,7 @@ class Stencil:
         low, high = np.sort(points[tiled, 3:], axis=1).clip(-1e7, 1e7).transpose(1, 2, 0)
         shapes[tiled] = shapely.intersection(shapes[tiled], shapely.box(*low, *high))
         on = (shapely.area(shapes) > 0)[patch_of]
-        return _Layout(faces[own[on]], patch_of[on], points[:, :3], shapes, levels, (spare < 0).any(axis=1))
+        return _Patches(faces[own[on]], patch_of[on], points[:, :3], shapes, levels, spare.min(axis=1) < 0)
 
 
 def _numbered(counts: Ints) -> tuple[Ints, Ints]:
@@ -206,8 +206,25 @@ def _not_below_zero(corners: Floats, values: Floats) -> AnyArray:
 
 def _triangulated(polygons: AnyArray) -> tuple[Floats, Ints]:
     """(n, 3, 2), and the polygon of each."""
-    triangles, owners = shapely.get_parts(_triangle_sets(polygons), return_index=True)
-    return shapely.get_coordinates(triangles).reshape(-1, 4, 2)[:, :3], owners
+    owners = np.arange(len(polygons))
+    # The time to triangulate a polygon grows with the square of its corners, so large ones are halved.
+    while (large := shapely.get_num_coordinates(polygons) > _MOST_CORNERS).any():
+        low, high = np.split(shapely.bounds(polygons[large]), 2, axis=1)
+        half = (high - low) / 2 * np.eye(2)[(high - low).argmax(axis=1)]
+        middle = low + half
+        boxes = [shapely.box(*low.T, *np.where(half > 0, middle, high).T), shapely.box(*middle.T, *high.T)]
+        halves, whose = _polygons(shapely.intersection(polygons[large], boxes).ravel())
+        polygons = np.concatenate([polygons[~large], halves])
+        owners = np.r_[owners[~large], np.tile(owners[large], 2)[whose]]
+    triangles, whose = shapely.get_parts(_triangle_sets(polygons), return_index=True)
+    return shapely.get_coordinates(triangles).reshape(-1, 4, 2)[:, :3], owners[whose]
+
+
+def _polygons(shapes: AnyArray) -> tuple[AnyArray, Ints]:
+    """Without the points and lines that an intersection may leave; and the shape that each is of."""
+    parts, whose = shapely.get_parts(shapes, return_index=True)
+    real = shapely.area(parts) > 1e-14
+    return parts[real], whose[real]
 
 
 def _triangle_sets(polygons: AnyArray) -> AnyArray:

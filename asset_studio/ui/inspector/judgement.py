@@ -78,7 +78,7 @@ def _goal(concern: Concern, of_verdict: list[Finding], kind: Kind, target: Targe
     if cause := concern.cause:
         repairs = tuple(each for each in REPAIRS if cause.cause in each.mends and each.suits(kind, target))
         return CureGoal(repairs) if repairs else None
-    (finding,) = concern.findings
+    finding = concern.findings[0]
     repairs = curing(finding.code, kind, target) if finding in of_verdict else ()
     return CureGoal(repairs, finding.code) if repairs else None
 

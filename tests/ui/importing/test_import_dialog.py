@@ -5,15 +5,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from asset_studio.core.assets import Assets
+from asset_studio.core.gltf.pose import pose_at
 from asset_studio.core.images import encode_png
 from asset_studio.jobs.importing import trials
 from asset_studio.project.catalogue import Status
+from asset_studio.render.scene import Overlay
 from asset_studio.ui.importing.actions import ImportActions
 from asset_studio.ui.importing.grid import tick_rect
 from tests.support import skies
 from tests.support.downloads import download_files, zip_of
 from tests.support.folders import read_tree
-from tests.support.games import make_game, write_files
+from tests.support.games import make_game, tone, write_files
 from tests.support.gltf import box, tri
 
 
@@ -68,16 +70,16 @@ def test_a_kit_is_seen_ticked_settled_packed_and_undone_as_one(qtbot, qtmodeltes
     tiles = dialog.tiles
     qtmodeltester.check(tiles)
     assert [(tiles.title(tile), tiles.hint(tile)) for tile in tiles.tiles] == [
-        ("barrel", "Mesh · OBJ"),
+        ("barrel", "0% differs · OBJ"),
         ("crate-2", "Taken: renamed"),
-        ("sign", "Mesh · GLB, FBX, OBJ"),
+        ("sign", "0% differs · GLB, FBX, OBJ"),
         ("beach", "Sky · HDR"),
         ("clouds", "Sky · PNG"),
         ("dusk", "Sky · PNG"),
         ("step", "Sound · FLAC"),
         ("logo", "Left out"),
     ]
-    assert [tiles.status(tile) for tile in tiles.tiles] == [Status.LOADS] * 7 + [Status.FAILS]
+    assert [tiles.status(tile) for tile in tiles.tiles] == [Status.FINE] * 7 + [Status.FAILS]
     assert all(tile.pixmap for tile in tiles.tiles)
 
     crate = select(qtbot, dialog, "crate")
@@ -102,7 +104,7 @@ def test_a_kit_is_seen_ticked_settled_packed_and_undone_as_one(qtbot, qtmodeltes
     press_import(qtbot, dialog)
     settle(workspace)
     project, names = workspace.project, ("barrel", "crate", "signpost", "sky/beach", "sky/clouds")
-    assert [project.catalogue.status(name) for name in names] == [Status.LOADS] * 5
+    assert [project.catalogue.status(name) for name in names] == [Status.FINE] * 5
     assert (project.catalogue.get("sky/dusk"), project.catalogue.get("sound/step")) == (None, None)
     assert read_tree(game)["assets/meshes/crate.glb"] != before["assets/meshes/crate.glb"]
     assert (project.packs.saved.pack("forest").assets, workspace.selection.names) == (
@@ -204,3 +206,27 @@ def test_a_read_only_game_says_so(tmp_path, open_window):
         (message,) = (each for each in window.findChildren(QMessageBox) if each.isVisible())
         assert "read-only" in message.text()
         message.close()
+
+
+def test_a_kit_is_sized_by_one_of_its_models_and_each_tile_says_its_look(qtbot, game, start):
+    files = {"man.glb": box(size=3).glb(), "hut.glb": box(size=10).glb(), "bang.wav": tone()}
+    workspace, dialog = start(files)
+    man, details = select(qtbot, dialog, "man"), dialog.details
+    assert dialog.tiles.hint(man) == "0% differs · GLB"
+    details.tabs.setCurrentIndex(1)
+    details.steps.panel.menu.steps["kit"].trigger()
+    qtbot.waitUntil(lambda: bool(man.steps), timeout=120_000)
+    idle(qtbot, dialog)
+    scene = details.comparison.viewport.scene
+    (item,) = scene.sides[0].items
+    assert Overlay.FIGURE in scene.overlays
+    assert (item.prepared.bounds[1][1] - item.prepared.bounds[0][1], item.scale) == pytest.approx((1.8, 1))
+
+    details.steps.to_all.setChecked(False)
+    details.steps.panel.add("ground")
+    press_import(qtbot, dialog)  # with no pause for the preview
+    book = workspace.project.recipes.state.entries
+    steps = {name: [str(step) for step in recipe.steps] for name, recipe in book.items()}
+    assert steps == {"man": ["scale=0.6", "ground"], "hut": ["scale=0.6"]}
+    low, high = pose_at(Assets(game / "assets").load_model("meshes/hut.glb")).bounds()
+    assert high[1] - low[1] == pytest.approx(6)
