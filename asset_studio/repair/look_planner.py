@@ -59,8 +59,10 @@ class LookGauge:
         chosen = tuple(each.step for each in state.steps if each.repair.grade is Grade.CHOICE)
         if chosen not in self._references:
             planner, wanted = self.planner.variant(self.planner.request), self.start
-            for step in chosen:
-                wanted = planner.attempt(step, wanted) or wanted
+            for made, after in state.legs():
+                if made.repair.grade is Grade.CHOICE:
+                    is_same = made.before.files is wanted.files  # no repair came before it
+                    wanted = after if is_same else planner.attempt(made.step, wanted) or wanted
             self._references[chosen] = Appearance(planner.model(wanted))
         return self._references[chosen]
 
@@ -107,17 +109,20 @@ def _made(planner: Planner, state: RepairState, repair: Repair) -> RepairState |
 
 def _spoiler(planner: Planner, gauge: LookGauge, end: RepairState) -> AppliedRepair | None:
     """If the end looks worse than the first state that loads: the safe repair most to blame, now banned."""
-    loading = [each for each in end.steps if each.before.verdict.loads]
-    if not loading or (last := gauge.share(end)) is None or last <= _WORSE:
-        return None
-    if (first := gauge.share(loading[0].before)) is None or last <= first + _WORSE:
-        return None
-    afters = [*(each.before for each in loading[1:]), end]
-    rises = [
-        (after - before, before, after, step)
-        for step, following in zip(loading, afters, strict=True)
+    loading = [(step, after) for step, after in end.legs() if step.before.verdict.loads]
+    suspects = [
+        (step, after)
+        for step, after in loading
         if not step.is_lossy and step.repair.grade is not Grade.CHOICE
         if step.repair.code not in planner.forced
+    ]
+    if not suspects or (last := gauge.share(end)) is None or last <= _WORSE:
+        return None
+    if (first := gauge.share(loading[0][0].before)) is None or last <= first + _WORSE:
+        return None
+    rises = [
+        (after - before, before, after, step)
+        for step, following in suspects
         if (before := gauge.share(step.before)) is not None and (after := gauge.share(following)) is not None
     ]
     rise, before, after, step = max(rises, key=lambda each: each[0], default=(0.0, 0.0, 0.0, None))

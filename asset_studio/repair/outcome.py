@@ -70,6 +70,8 @@ class Outcome:
     """The share of a mesh that looked different in the engine. None if the engine refused it."""
     look_after: float | None = None
     """The same for the result, held against the source as authored and not against the result's own look."""
+    lossy: bool = False
+    """Whether a lossy repair was made."""
 
     @property
     def applied(self) -> tuple[str, ...]:

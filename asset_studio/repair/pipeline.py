@@ -22,7 +22,7 @@ from asset_studio.repair.planner import Planner, RepairState
 from asset_studio.repair.registry import CONVERSIONS, REPAIRS, Grade, Repair, curing, get_repair, offers
 from asset_studio.repair.request import Request
 from asset_studio.repair.work import guarded
-from asset_studio.targets.findings import Severity, advice_finding
+from asset_studio.targets.findings import Severity, advice_finding, findings
 from asset_studio.targets.looks.report import WORTH_MENDING
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind, Verdict
@@ -110,16 +110,24 @@ def _repaired(planner: Planner, asset: Asset) -> Outcome:
 
 def _outcome(planner: Planner, start: RepairState, asset: Asset) -> tuple[Outcome, RepairState]:
     gauge = LookGauge(planner, start)
-    end = finish_by_look(planner, gauge, start)
-    return _report(planner, gauge, end, asset), end
+    settled = planner.finish(start)
+    end = finish_by_look(planner, gauge, settled)
+    return _report(planner, gauge, end, asset, _skipped(planner, gauge, settled, end)), end
 
 
-def _report(planner: Planner, gauge: LookGauge, end: RepairState, asset: Asset) -> Outcome:
-    start, skipped = gauge.start, _skipped(planner, gauge, end)
+def _report(
+    planner: Planner, gauge: LookGauge, end: RepairState, asset: Asset, skipped: tuple[str, ...]
+) -> Outcome:
+    start = gauge.start
     if (gauge.share(end) or 0) <= WORTH_MENDING:
         # Why a repair that nobody asked for was no use does not matter, once the look is right.
         idle = (each for each in REPAIRS if each.grade is Grade.LOOK and not planner.request.names(each))
         planner.problems |= {each.code: [] for each in idle}
+    # Nor why a gentle repair gave up, where a later one has taken its findings away.
+    found = {finding.code for finding in findings(end.verdict)}
+    cured = {code for step in end.steps if step.repair.grade is Grade.LOOK for code in step.repair.cures}
+    outdone = (each for each in REPAIRS if each.grade is Grade.SAFE and cured & {*each.cures})
+    planner.problems |= {each.code: [] for each in outdone if found.isdisjoint(each.cures)}
     left_alone = Outcome(
         asset,
         asset,
@@ -158,15 +166,14 @@ def _report(planner: Planner, gauge: LookGauge, end: RepairState, asset: Asset) 
         losses=tuple(as_sentence(f"loses {loss}") for step in end.steps for loss in step.done.losses),
         movement=movement,
         look_after=gauge.share(end),
+        lossy=any(step.is_lossy for step in end.steps),
     )
 
 
 def _movement(planner: Planner, end: RepairState) -> Movement:
     model = planner.model
-    afters = [*(step.before for step in end.steps[1:]), end]
-    pairs = zip(end.steps, afters, strict=True)
     movement = measure_legs(
-        [Leg(partial(model, step.before), partial(model, after), step.done) for step, after in pairs]
+        [Leg(partial(model, step.before), partial(model, after), step.done) for step, after in end.legs()]
     )
     may_move = planner.request.lossy or any(step.is_lossy for step in end.steps)
     if not may_move and not movement.share <= SAFE_MOVEMENT:
@@ -186,7 +193,7 @@ def _suggested(planner: Planner, end: RepairState) -> tuple[str, ...]:
     return tuple(dict.fromkeys(each.code for each in left if not planner.request.names(each)))
 
 
-def _skipped(planner: Planner, gauge: LookGauge, end: RepairState) -> tuple[str, ...]:
+def _skipped(planner: Planner, gauge: LookGauge, settled: RepairState, end: RepairState) -> tuple[str, ...]:
     """Found by making them, since the need for a second shows only after the first."""
     request, share = planner.request, gauge.share(end) or 0
     for_look = share > WORTH_MENDING and not request.lossy and not request.only
@@ -194,8 +201,8 @@ def _skipped(planner: Planner, gauge: LookGauge, end: RepairState) -> tuple[str,
     if not for_look and all(map(request.allows, offered)):
         return ()
     trial = planner.variant(Request(lossy=True, steps=request.named))
-    # From the start, as a safe bake leaves no mask to cut, and a repair that was taken back may now pay.
-    whole = finish_by_look(trial, gauge, gauge.start)
+    # From before the look: a safe bake leaves no mask to cut, and a repair that was taken back may now pay.
+    whole = finish_by_look(trial, gauge, settled)
     planner.problems |= {
         code: found for code, found in trial.problems.items() if get_repair(code).grade is Grade.LOSSY
     }

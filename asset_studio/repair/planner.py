@@ -4,7 +4,7 @@ The engine stops at its first complaint, so each repair may bring the next one t
 """
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from asset_studio.core.assets import Assets
@@ -32,6 +32,10 @@ class RepairState:
     steps: tuple["AppliedRepair", ...] = ()
     tried: int = 0
     """How many of the request's steps have had their turn."""
+
+    def legs(self) -> Iterator[tuple["AppliedRepair", "RepairState"]]:
+        """Each repair that led here, with the state that it left."""
+        return zip(self.steps, [*(step.before for step in self.steps[1:]), self], strict=False)
 
 
 @dataclass(frozen=True, slots=True)
