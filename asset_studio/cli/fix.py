@@ -67,7 +67,10 @@ def add_steps(parser: argparse.ArgumentParser) -> None:
 
 def request_of(args: argparse.Namespace) -> Request:
     only = frozenset(code.strip() for codes in args.only for code in codes.split(","))
-    return Request(args.lossy, in_usual_order(map(RecipeStep.parse, args.asked)), only)
+    request = Request(args.lossy, in_usual_order(map(RecipeStep.parse, args.asked)), only)
+    if {"height", "scale"} <= {step.code for step in request.named}:
+        raise AssetError("bad-repair", "height and scale both set the size", "Choose one of them.")
+    return request
 
 
 def run(args: argparse.Namespace) -> int:
@@ -139,7 +142,9 @@ def print_details(outcome: Outcome) -> None:
 
 
 def warn_of_stored_sources(recipes: Iterable[Recipe | None]) -> None:
-    if count := sum(is_stored(each.source) for each in recipes if each):
+    if count := sum(
+        is_stored(each.source) and not (each.built and each.built.base) for each in recipes if each
+    ):
         warning = (
             f"The game's only copy of {plural(count, 'source')} is in .asset-studio/, which git ignores."
         )

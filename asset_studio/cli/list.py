@@ -57,10 +57,12 @@ def _find(project: Project, query: Query) -> list[Asset]:
                 measure_all(project, assets, progress)
         search.index(asset.name for asset in assets)
     if needs_recipes(query):
+        from asset_studio.jobs.cache.hashes import cached_hashes
         from asset_studio.project.recipes.status import survey
 
         project.recipes.require_readable()
-        search.stale = frozenset(name for name, status in survey(project).items() if status.is_stale)
+        with cached_hashes(project):
+            search.stale = frozenset(name for name, status in survey(project).items() if status.is_stale)
     return search.find(query, assets, project.packs.state)
 
 

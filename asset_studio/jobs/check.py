@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.sources import is_url
+from asset_studio.jobs.cache.hashes import cached_hashes
 from asset_studio.jobs.judging import judge_all, judge_named, measure_all
 from asset_studio.jobs.progress import Progress
 from asset_studio.project.problems import (
@@ -52,6 +53,8 @@ def check(
     assets = judge_for_packs(project, state.packed if packed_only else None, progress)
     if look:
         measure_all(project, assets, progress)
+    with cached_hashes(project):
+        of_sources = source_problems(project)
     overview = project.rehearsal.overview
     replayer = overview.replayer
     return CheckReport(
@@ -62,7 +65,7 @@ def check(
         [
             *packs_file_problems(overview, project.packs.advice),
             *(() if packed_only else folder_problems(replayer)),
-            *source_problems(project),
+            *of_sources,
         ],
         {asset.name: project.catalogue.look(asset.name) for asset in assets} if look else None,
     )

@@ -53,13 +53,11 @@ def try_cure(
         return replace(plans[request].outcomes[0], look_before=look.share if look else None)
 
     look = project.catalogue.look(asset.name)
-    needing_leave = outcome_of(_SAFE_ONLY).skipped
     for request in _requests(goal):
         outcome = outcome_of(request)
         made = [each for each in goal.repairs if each.code in outcome.applied]
         if (made or not goal.repairs) and _reaches(outcome, goal):
-            lossy = bool(outcome.losses) or any(code in needing_leave for code in outcome.applied)
-            return Cure(plans[request], outcome, made[0].title if made else "", lossy)
+            return Cure(plans[request], outcome, made[0].title if made else "", outcome.lossy)
     return Cure(why_not=_why_not(outcome, goal))
 
 

@@ -16,11 +16,9 @@ from asset_studio.project.store.originals import FileEdit
 from asset_studio.repair.pipeline import listed_name, repair
 from asset_studio.repair.registry import offers_for_ignored
 from asset_studio.repair.request import Request
-from asset_studio.targets.verdict import Asset, Kind
+from asset_studio.targets.verdict import Asset
 
 ACTION = "fix"
-_NO_REPAIR = Request(only=frozenset(("set-suffix",)))
-"""A file that the engine lists has its suffix, so it is only judged and measured."""
 
 
 def find_assets(project: Project, names: Sequence[str] = ()) -> list[Asset]:
@@ -44,9 +42,9 @@ def fix_job(project: Project, asset: Asset, request: Request) -> BuildJob:
     status, request = status_of(project, asset), suited(request, asset.kind)
     if status.fault:
         return build_job(project, status)
-    return build_job(
-        project, status, merge_requests(status.recipe.request, request) if status.recipe else request
-    )
+    if status.recipe:
+        request = merge_requests(status.recipe.request, request, status.locked)
+    return build_job(project, status, request)
 
 
 def plan_fix(
@@ -77,10 +75,6 @@ def _fix(chosen: bool, job: BuildJob) -> Made:
             if not outcome.files:
                 return Made.of(outcome, status)
     made = make(job)
-    if status.recipe and made.files and not status.export and status.asset.kind is Kind.MESH:
-        # What a repair is to better is the asset as it is now, and not its source.
-        now = repair(job.assets, status.asset, job.target, _NO_REPAIR)
-        made = replace(made, look_before=now.look_before)
     return made if chosen or made.files or status.recipe else replace(made, recipe=None, sources={})
 
 

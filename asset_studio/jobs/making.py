@@ -25,6 +25,8 @@ from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind
 
 _MOST_EARLIER = 12
+_NO_REPAIR = Request(only=frozenset(("set-suffix",)))
+"""A file that the engine lists has its suffix, so it is only judged and measured."""
 
 
 class Keep(StrEnum):
@@ -240,6 +242,10 @@ def _settle(job: BuildJob, live: RecordingSource, attempt: _Attempt) -> Made:
     made = replace(Made.of(outcome, status), files=changed, replaced=held)
     if not changed:
         made = replace(made, changes=(), losses=(), movement=None)
+    elif old and status.export != status.asset.path and status.asset.kind is Kind.MESH:
+        # What the user compares it with is the asset as it is now, and not its source.
+        now = repair(job.assets, status.asset, job.target, _NO_REPAIR)
+        made = replace(made, look_before=now.look_before)
     if attempt.is_source and not (request.steps or recipe.is_followed) and status.has_source:
         return replace(made, recipe=Recipe(extras=old.extras))  # there is nothing left to remember
     return replace(made, recipe=None if recipe == old else recipe, sources=attempt.sources)

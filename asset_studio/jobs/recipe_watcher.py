@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from asset_studio.core.sources import FolderSource, Stamp
+from asset_studio.jobs.cache.hashes import cached_hashes
 from asset_studio.project.project import Project
 from asset_studio.project.recipes.recipe import RecipeBook
 from asset_studio.project.recipes.status import RecipeStatus, Surveyor
@@ -55,9 +56,12 @@ class RecipeWatcher:
 
     def _run(self) -> None:
         project, location = self._project, self._project.location
-        if location.game is None or location.assets_folder is None:
-            return
-        surveyor, file = Surveyor(location.game, location.assets_folder), str(location.recipes_file)
+        if location.game and location.assets_folder and project.surveyor:
+            with cached_hashes(project):
+                self._watch(Surveyor(location.game, location.assets_folder, project.surveyor.seen))
+
+    def _watch(self, surveyor: Surveyor) -> None:
+        project, file = self._project, str(self._project.location.recipes_file)
         surveyed: dict[str, Stamp | None] = {}
         glanced, file_stamp, since = surveyed, None, 0.0
         book = target = None

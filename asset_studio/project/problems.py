@@ -18,6 +18,8 @@ from asset_studio.targets.steps import Entry
 from asset_studio.targets.verdict import Asset
 
 UNKNOWN_NAME = "unknown-name"
+STALE = "stale"
+ONLY_IN_STORE = "source-only-in-store"
 
 _CAUSES = {
     UNKNOWN_NAME: "A pack names an asset that is not there",
@@ -31,8 +33,8 @@ _CAUSES = {
     "unknown-pack": "A scenario loads a pack that is not there",
     "packs-unknown-key": "packs.toml has a key that is not read",
     "assets-unknown-key": "assets.toml has a key that is not read",
-    "stale": "An asset is out of step with its recipe",
-    "source-only-in-store": "A source is only in the store, which git ignores",
+    STALE: "An asset is out of step with its recipe",
+    ONLY_IN_STORE: "A source is only in the store, which git ignores",
     "export-out-of-date": "An export is out of date",
     "roc-drift": "The Roc source differs from packs.toml",
     "roc-unreadable": "The Roc source cannot be read",
@@ -132,11 +134,11 @@ def _recipe_problems(project: Project) -> Iterator[Problem]:
     for name, status in statuses.items():
         if status.is_stale:
             remedy = status.fault.remedy if status.fault else "Run asset-studio build."
-            yield Problem("stale", Severity.ADVICE, name, status.why, remedy, asset=name)
+            yield Problem(STALE, Severity.ADVICE, name, status.why, remedy, asset=name)
     if stored := [name for name, status in statuses.items() if status.only_in_store]:
         message = f"git ignores .asset-studio/, which holds the only copy of the source of {listing(stored)}"
         remedy = "Move the sources into the game, as with asset-studio build --move-sources art."
-        yield Problem("source-only-in-store", Severity.ADVICE, "", message, remedy)
+        yield Problem(ONLY_IN_STORE, Severity.ADVICE, "", message, remedy)
 
 
 def game_problems(overview: Overview, advice: Iterable[Advice] = ()) -> list[Problem]:

@@ -63,8 +63,6 @@ class Request:
     def __post_init__(self) -> None:
         for step in self.named:
             _ = step.value
-        if {"height", "scale"} <= {step.code for step in self.named}:
-            raise AssetError("bad-repair", "height and scale both set the size", "Choose one of them.")
 
     @property
     def named(self) -> tuple[RecipeStep, ...]:

@@ -43,6 +43,7 @@ class GameView(QWidget):
         self.banners = Banners()
         self.status = StatusBar(workspace)
         workspace.offered.connect(self.banners.offer)
+        workspace.offered_when_free.connect(self.banners.offer_when_free)
         workspace.withdrawn.connect(self.banners.dismiss)
         workspace.reported.connect(lambda error: show_error(self, error))
 

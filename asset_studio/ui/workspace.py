@@ -29,11 +29,15 @@ class Workspace(QObject):
     pack_preview_requested = Signal(str)
     pack_row_requested = Signal(str, int)
     repair_requested = Signal(list)
+    rebuild_requested = Signal(list)
+    move_sources_requested = Signal()
     import_requested = Signal(list)
     open_requested = Signal(str)
     notified = Signal(str)
     reported = Signal(object)
     offered = Signal(str, str, object)
+    offered_when_free = Signal(str, str, object, object)
+    """As `offered`, for what can wait for the other offers. The last is called once it is in sight."""
     withdrawn = Signal(str)
     """The offer with this button no longer applies."""
     exported = Signal()

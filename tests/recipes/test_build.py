@@ -9,6 +9,7 @@ import soundfile
 
 from asset_studio.cli.main import main
 from asset_studio.core.gltf.container import glb_as_text, split_glb
+from asset_studio.core.sources import FolderSource
 from asset_studio.project.location import locate
 from asset_studio.project.project import Project
 from asset_studio.project.store import file_actions as files
@@ -246,3 +247,31 @@ def test_names_need_no_game_before_them_and_an_unknown_one_is_bad_usage(edited, 
     monkeypatch.chdir(edited)
     assert list(states("walker")) == ["walker"]
     assert (studio("build", edited, "wakler")[0], studio("build", edited, "sound/hit")[0]) == (2, 0)
+
+
+def test_without_the_source_it_can_still_be_sized_either_way(edited, capsys):
+    theirs = clone(edited)
+    before = read_tree(theirs)
+    assert (studio("fix", theirs, "walker", "--with", "height=1.8")[0], read_tree(theirs)) == (0, before)
+    for step, height in (("scale=3", 3), ("height=2", 2), ("height=1.8", 1.8)):
+        assert main(["fix", str(theirs), "walker", "--with", step]) == 0
+        assert (shape(theirs)[0], recipes(theirs)["walker"]["steps"][1:]) == (height, ["height=1.8", step])
+    assert "only copy" not in capsys.readouterr().out
+    assert studio("fix", theirs, "walker", "--with", "height=1", "--with", "scale=2")[0] == 2
+
+
+def test_a_rebuild_tells_the_look_before_and_after(followed, capsys):
+    write_files(followed, {"art/hero.glb": dancer("Jump")})
+    main(["build", str(followed)])
+    assert "0% looks different in the engine; before, 0% did." in capsys.readouterr().out
+
+
+def test_check_reads_a_file_again_only_once_it_has_changed(followed, monkeypatch, capsys):
+    main(["check", str(followed)])
+    read, real = [], FolderSource.read
+    monkeypatch.setattr(FolderSource, "read", lambda source, path: read.append(path) or real(source, path))
+    main(["check", str(followed)])
+    assert (read, "[stale]" in capsys.readouterr().out) == ([], False)
+    write_files(followed, {"art/hero.glb": dancer("Jump")})
+    main(["check", str(followed)])
+    assert (read, "[stale]" in capsys.readouterr().out) == (["art/hero.glb"], True)

@@ -218,7 +218,6 @@ def test_a_safe_repair_that_moved_a_vertex_is_refused(monkeypatch):
         {"height": ""},
         {"height": "-1"},
         {"height": "nan"},
-        {"height": "1", "scale": "2"},
         {"ground": "1"},
         {"turn": "w:90"},
         {"cap-textures": "0.5"},

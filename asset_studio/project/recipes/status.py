@@ -38,11 +38,11 @@ class Standing(StrEnum):
 
 _WHY = {
     Standing.FRESH: "it is up to date",
-    Standing.UNBUILT: "it has not been built from its recipe yet",
+    Standing.UNBUILT: "its recipe is new",
     Standing.MISSING: "its file is missing",
     Standing.MOVED: "it was renamed outside Asset Studio, and its recipe has yet to follow",
     Standing.STEPS: "its steps have changed",
-    Standing.TARGET: "it was built for another target",
+    Standing.TARGET: "its last build was for another target",
     Standing.SOURCE: "its source has changed",
     Standing.EXPORTED: "a new file was exported over it",
     Standing.CONFLICT: "a new file was exported over it, though it is made from {source}",
@@ -93,12 +93,16 @@ class RecipeStatus:
         return self.has_source and is_stored(self.recipe.source) and not self.export
 
 
-class _Seen(NamedTuple):
+class FileMarks(NamedTuple):
     """What one reading of a file told."""
 
     hash: str
     is_pointer: bool
     is_stamped: bool
+
+
+SeenFiles = dict[str, tuple[Stamp, FileMarks]]
+"""What each file told while it had that stamp, by its absolute path."""
 
 
 def check_in_game(game: Path, path: str) -> None:
@@ -112,12 +116,12 @@ def check_in_game(game: Path, path: str) -> None:
 class Surveyor:
     """Finds the status of recipes. It hashes a file again only once that has changed. For any thread."""
 
-    def __init__(self, game: Path, assets: Path) -> None:
+    def __init__(self, game: Path, assets: Path, seen: SeenFiles | None = None) -> None:
         self.game = game
         self._game, self._assets = FolderSource(game), FolderSource(assets)
         self.looked_at: dict[str, Stamp | None] = {}
         """Each file that a status rests on, there or not, by its path on the disk."""
-        self._seen: dict[tuple[str, str], tuple[Stamp, _Seen]] = {}
+        self.seen: SeenFiles = {} if seen is None else seen
 
     def survey(
         self, book: RecipeBook, target: Target, listed: Sequence[Asset], stopped: Callable[[], bool] = bool
@@ -251,7 +255,7 @@ class Surveyor:
         is_new = found and not (found.is_pointer or found.is_stamped or found.hash in built.earlier)
         return path if is_new else ""
 
-    def _files(self, asset: Asset) -> list[_Seen]:
+    def _files(self, asset: Asset) -> list[FileMarks]:
         paths = face_paths(asset.path) if asset.kind is Kind.SKY else (asset.path,)
         return [seen for path in paths if (seen := self._see(self._assets, path))]
 
@@ -260,14 +264,15 @@ class Surveyor:
         self.looked_at.setdefault(str(source.folder / path), stamp)
         return stamp
 
-    def _see(self, source: FolderSource, path: str) -> _Seen | None:
+    def _see(self, source: FolderSource, path: str) -> FileMarks | None:
         if (stamp := self._stamp(source, path)) is None:
             return None
-        known = self._seen.get((source.root, path))
+        place = str((source.folder / path).absolute())
+        known = self.seen.get(place)
         if known is None or known[0] != stamp:
             data = source.read(path)
-            seen = _Seen(file_hash(path, data), is_pointer(data), is_stamped(data))
-            known = self._seen[source.root, path] = stamp, seen
+            seen = FileMarks(file_hash(path, data), is_pointer(data), is_stamped(data))
+            known = self.seen[place] = stamp, seen
         return known[1]
 
 

@@ -19,15 +19,24 @@ _MAY_MISS = frozenset(("drop-clips", "rename-clips"))
 """A new export that lacks those clips is none the worse."""
 
 
-def merge_steps(old: Sequence[RecipeStep], new: Iterable[RecipeStep]) -> tuple[RecipeStep, ...]:
-    """A new code goes last. One that is there gets the new value, unless its values append."""
+def merge_steps(
+    old: Sequence[RecipeStep], new: Iterable[RecipeStep], locked: int = 0
+) -> tuple[RecipeStep, ...]:
+    """A new code goes last. One that is there gets the new value, unless its values append.
+
+    A size among the first `locked` steps stays, and a new one follows it, since the last counts.
+    """
     steps = list(old)
     for step in new:
         if step.repair.value and step.repair.value.appends:
             steps += [step] * (step not in steps)
             continue
         rivals = _SIZES if step.code in _SIZES else {step.code}
-        at = next((index for index, each in enumerate(steps) if each.code in rivals), len(steps))
+        first = locked if step.code in _SIZES else 0
+        at = next((at for at in range(first, len(steps)) if steps[at].code in rivals), len(steps))
+        placing = [each for each in steps if each.code in (*_SIZES, "turn")]
+        if first and at == len(steps) and placing[-1:] == [step]:
+            continue
         later = [each for each in steps[at:] if each.code not in rivals]
         # Asked for again after a turn, it is meant for the model as it stands now.
         goes_last = step.code in _MEASURING and any(each.code == "turn" for each in later)
@@ -35,12 +44,12 @@ def merge_steps(old: Sequence[RecipeStep], new: Iterable[RecipeStep]) -> tuple[R
     return tuple(steps)
 
 
-def merge_requests(old: Request, new: Request) -> Request:
+def merge_requests(old: Request, new: Request, locked: int = 0) -> Request:
     """Allows all that either allows, so that nothing which was mended comes undone."""
     if old.only and new.only:
-        return Request(old.lossy or new.lossy, merge_steps(old.steps, new.steps), old.only | new.only)
+        return Request(old.lossy or new.lossy, merge_steps(old.steps, new.steps, locked), old.only | new.only)
     lossy = any(each.lossy and not each.only for each in (old, new))
-    return Request(lossy, merge_steps(_chosen(old), _chosen(new)))
+    return Request(lossy, merge_steps(_chosen(old), _chosen(new), locked))
 
 
 def suited(request: Request, kind: Kind) -> Request:

@@ -51,8 +51,7 @@ class RecipeDraft:
         row = row_of(self.steps, SIZE_CODES[0])
         step = None if row is None or fault(self.steps[row]) else self.steps[row]
         is_made = step in self.status.recipe.steps and not self.status.is_stale
-        has_to_stay = any(each.code == "height" for each in self.steps[: self.status.locked])
-        if step is None or (step.code == "height" and is_made and not has_to_stay):
+        if step is None or (step.code == "height" and is_made):
             return RecipeStep("scale", number(on_disk))
         return step
 

@@ -52,6 +52,7 @@ class RecipeRebuilder(QObject):
         )
         workspace.listen(recipes.changed, self._tell_of_error)
         workspace.listen(self._project.history.changed, lambda: workspace.withdrawn.emit(UNDO))
+        workspace.rebuild_requested.connect(self.rebuild)
         workspace.closing.connect(self._watcher.stop)
         self.action.setEnabled(False)
         post(self._tell_of_error)

@@ -24,6 +24,7 @@ class StoredSources(QObject):
         self.action = make_action(self, "Move Sources into the Game…", self.ask, "folder-move-outline")
         self.action.setEnabled(False)
         workspace.commands.add("Asset", self.action)
+        workspace.move_sources_requested.connect(self.ask)
         workspace.listen(workspace.project.recipes.statuses_changed, self._refresh)
 
     def ask(self) -> None:
@@ -54,7 +55,8 @@ class StoredSources(QObject):
         if not stored:
             workspace.withdrawn.emit(MOVE)
         elif not workspace.settings.contains(self._warned_key):
-            workspace.settings.setValue(self._warned_key, True)
             whose = printable(stored[0].asset.name) if len(stored) == 1 else plural(len(stored), "asset")
             text = f"The game's only copy of the source of {whose} is in .asset-studio, which git ignores."
-            workspace.offer(text, MOVE, self.ask)
+            workspace.offered_when_free.emit(
+                text, MOVE, self.ask, lambda: workspace.settings.setValue(self._warned_key, True)
+            )

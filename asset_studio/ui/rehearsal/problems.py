@@ -10,6 +10,8 @@ from asset_studio.core.text import printable
 from asset_studio.project.catalogue import Status
 from asset_studio.project.looks import LOOKS_WRONG_CODE, with_looks
 from asset_studio.project.problems import (
+    ONLY_IN_STORE,
+    STALE,
     UNKNOWN_NAME,
     Group,
     Problem,
@@ -129,6 +131,7 @@ class Problems(QWidget):
         workspace.listen(project.catalogue.rescanned, self._on_catalogue_changed)
         workspace.listen(project.catalogue.judged, lambda _: self._on_catalogue_changed())
         workspace.listen(project.recipes.statuses_changed, self._reread_source)
+        workspace.listen(project.recipes.changed, self._reread_source)
         workspace.exported.connect(self._reread_source)
         workspace.closing.connect(self._timer.stop)
         self._look()
@@ -244,6 +247,11 @@ class Problems(QWidget):
     def _offer(self, problems: tuple[Problem, ...]) -> tuple[str, Callable[[], object]] | None:
         """The one thing that the studio can do about these problems, with its button's label."""
         first, project = problems[0], self._project
+        if first.code == STALE:
+            stale = [each.asset for each in problems]
+            return "Rebuild", lambda: self._workspace.rebuild_requested.emit(stale)
+        if first.code == ONLY_IN_STORE:
+            return "Move into the Game…", self._workspace.move_sources_requested.emit
         if first.pack is None and first.asset in project.rehearsal.replayer.listed:
             names = list(dict.fromkeys(each.asset for each in problems))
             writable = project.location.assets_folder is not None

@@ -3,6 +3,7 @@ from PySide6.QtWidgets import QLabel, QMessageBox, QPushButton
 
 from asset_studio.ui.recipes.rebuild import OPEN_FILE, REBUILD, TRY_AGAIN, UNDO
 from asset_studio.ui.recipes.rebuild_sources import MOVE
+from asset_studio.ui.rehearsal.problems import Problems
 from tests.support.folders import read_tree
 from tests.support.games import write_files
 from tests.support.questions import answer
@@ -107,3 +108,34 @@ def test_the_only_copy_of_a_source_is_warned_of_once_and_can_be_moved(game, open
     qtbot.waitUntil(lambda: not view.rebuilder.sources.action.isEnabled(), timeout=60_000)
     assert recipes(game)["walker"]["source"] == "art/walker.glb"
     assert not view.workspace.project.recipes.stale
+
+
+def test_the_warning_of_an_only_copy_waits_until_no_other_offer_is_in_sight(game, opened, banner, qtbot):
+    write_files(game, {"art/hero.glb": dancer("Jump")})
+    view = opened()
+    banner(view, REBUILD)
+    assert not banner(view, MOVE).isVisible()
+    view.banners.dismiss(REBUILD)
+    qtbot.waitUntil(banner(view, MOVE).isVisible)
+
+
+def test_the_problems_follow_the_recipes_and_offer_the_rebuild(game, opened, banner, qtbot):
+    view = opened()
+    problems = view.findChild(Problems)
+
+    def codes():
+        return [group.code for group, _ in problems.model.rows]
+
+    edit_recipes(game, "format = 1", "format = = 1")
+    qtbot.waitUntil(
+        lambda: any("assets.toml" in each.title for each in problems.model.groups), timeout=60_000
+    )
+    edit_recipes(game, "format = = 1", "format = 1")
+    edit_recipes(game, "height=2", "height=3")
+    qtbot.waitUntil(lambda: "stale" in codes() and bool(view.workspace.project.recipes.stale), timeout=60_000)
+    problems.table.select_rows([codes().index("stale")])
+    problems.table.chosen.emit(codes().index("stale"))
+    assert problems.button.text() == "Rebuild"
+    problems.button.click()
+    qtbot.waitUntil(lambda: "stale" not in codes(), timeout=60_000)
+    assert shape(game, "meshes/hero.glb")[0] == 3

@@ -110,11 +110,6 @@ class StepsPanel(QWidget):
         kind = form_of(step).editor
         editor = kind(step, held, self._others)
         editor.edited.connect(self._replace)
-        if (
-            isinstance(editor, SizeEditor)
-            and (row := row_of(self.steps[: self._frozen], step.code)) is not None
-        ):
-            editor.keep_to(self.steps[row].code)
         self._say(step.repair.summary if kind is StepEditor and not fault(step) else "")
         self._set_editor(editor)
         if self._sizes_a_kit and isinstance(editor, SizeEditor):

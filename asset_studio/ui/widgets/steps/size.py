@@ -24,7 +24,6 @@ class SizeEditor(StepEditor):
     def build(self) -> None:
         value = None if fault(self.step) else self.step.value
         flat = not self.held.height
-        self._only_code = ""
         self._unit = self.held.height or 1.0
         self.factor = self.held.factor
         """The scale that the step asks for."""
@@ -65,13 +64,6 @@ class SizeEditor(StepEditor):
     def scales_equally(self) -> bool:
         return self.by_factor.isChecked()
 
-    def keep_to(self, code: str) -> None:
-        """A recipe cannot hold both codes, so a locked size decides which this one is."""
-        self._only_code = code
-        if not self.others:
-            self.by_factor.hide()
-            self.by_height.hide()
-
     def set_height(self, metres: float) -> None:
         """As if the user had typed it."""
         self._take(metres / self._unit)
@@ -84,7 +76,7 @@ class SizeEditor(StepEditor):
     def _take(self, factor: float) -> None:
         self.factor = factor
         self._show()
-        if self._only_code == "height" or not (self._only_code or self.scales_equally):
+        if not self.scales_equally:
             self.give(number(factor * self._unit), "height")
         else:
             self.give(number(factor), "scale")
