@@ -2,10 +2,14 @@
 
 from collections.abc import Callable
 
-from asset_studio.repair.clips.choose import drop_clips, keep_clips, rename_clips
+from asset_studio.repair.clips.add import add_clips
+from asset_studio.repair.clips.choose import drop_clips, keep_clips, order_clips, rename_clips
+from asset_studio.repair.clips.in_place import play_in_place
 from asset_studio.repair.clips.part_keys import part_keys
 from asset_studio.repair.clips.resample import resample_clips
+from asset_studio.repair.clips.trim import trim_clip
 from asset_studio.repair.geometry.back_faces import add_back_faces
+from asset_studio.repair.geometry.choose_parts import drop_parts, keep_parts
 from asset_studio.repair.geometry.cut_outs import cut_outs
 from asset_studio.repair.geometry.drop_hidden import drop_hidden
 from asset_studio.repair.geometry.drop_lines import drop_lines
@@ -25,11 +29,13 @@ from asset_studio.repair.pictures.square import square_faces
 from asset_studio.repair.pictures.to_png import convert_ktx2, convert_to_png
 from asset_studio.repair.placing import scale, scale_to_height, stand_on_ground, turn
 from asset_studio.repair.skinning.animate import skin_animation
+from asset_studio.repair.skinning.attach import attach
 from asset_studio.repair.skinning.bind_pose import bake_bind_pose
 from asset_studio.repair.skinning.bind_rigid import bind_rigid
 from asset_studio.repair.skinning.drop_unused import drop_unused_joints
 from asset_studio.repair.skinning.fold import fold_joints
 from asset_studio.repair.skinning.four_weights import keep_four_weights
+from asset_studio.repair.skinning.keep_joints import keep_joints
 from asset_studio.repair.skinning.merge import merge_skins
 from asset_studio.repair.skinning.rest_pose import bake_rest_pose, force_rest_pose
 from asset_studio.repair.sound import convert_sound
@@ -45,9 +51,17 @@ from asset_studio.repair.work import Done, Work
 
 FUNCTIONS: dict[str, Callable[[Work], Done | None]] = {
     "pack-glb": pack_glb,
+    "add-clips": add_clips,
+    "in-place": play_in_place,
+    "trim-clip": trim_clip,
+    "keep-parts": keep_parts,
+    "drop-parts": drop_parts,
+    "attach": attach,
+    "keep-joints": keep_joints,
     "keep-clips": keep_clips,
     "drop-clips": drop_clips,
     "rename-clips": rename_clips,
+    "order-clips": order_clips,
     "keep-variant": keep_variant,
     "expand-data": expand_data,
     "drop-hidden": drop_hidden,

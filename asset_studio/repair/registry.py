@@ -7,6 +7,9 @@ from enum import StrEnum
 
 from asset_studio.core.errors import AssetError
 from asset_studio.repair import values
+from asset_studio.repair.clips.clip_file import ClipFile
+from asset_studio.repair.clips.clip_range import ClipRange
+from asset_studio.repair.skinning.attachment import Attachment
 from asset_studio.targets.findings import Finding, findings
 from asset_studio.targets.looks.report import Cause
 from asset_studio.targets.target import Target
@@ -78,6 +81,62 @@ REPAIRS = (
         ("not-glb", "bad-chunks", "bad-json", "bad-accessor", "bad-material", "bad-texture", "bad-model"),
     ),
     Repair(
+        "add-clips",
+        "Add clips from a file",
+        "Takes the clips of a glTF or FBX file, and fits them to this model's joints.",
+        grade=Grade.CHOICE,
+        value=Parameter("A file", "art/Walking.fbx", ClipFile.parse, appends=True),
+        leads=True,
+    ),
+    Repair(
+        "in-place",
+        "Play in place",
+        "Takes the root's travel out of the clips named, or out of all. * stands for any text.",
+        grade=Grade.CHOICE,
+        value=Parameter("Clip names", "Walk*,Run*", values.names, default="*"),
+        leads=True,
+    ),
+    Repair(
+        "trim-clip",
+        "Trim a clip",
+        "Keeps a clip between two times. With a new name, that stretch becomes a clip of its own.",
+        grade=Grade.CHOICE,
+        value=Parameter("A clip and seconds", "Jump:0.2-0.9:Land", ClipRange.parse, appends=True),
+        leads=True,
+    ),
+    Repair(
+        "keep-parts",
+        "Keep only some parts",
+        "Drops every part but those named, and those under them. * stands for any text.",
+        grade=Grade.CHOICE,
+        value=Parameter("Node names", "Body,Sword*", values.names),
+        leads=True,
+    ),
+    Repair(
+        "drop-parts",
+        "Drop parts",
+        "Drops the parts named, and those under them. * stands for any text.",
+        grade=Grade.CHOICE,
+        value=Parameter("Node names", "*Shield*", values.names),
+        leads=True,
+    ),
+    Repair(
+        "attach",
+        "Attach a prop",
+        "Binds the model in another file to a joint, where the engine's socket would put it.",
+        grade=Grade.CHOICE,
+        value=Parameter("A file and a joint", "art/axe.glb@hand.r", Attachment.parse, appends=True),
+        leads=True,
+    ),
+    Repair(
+        "keep-joints",
+        "Keep joints",
+        "Keeps the joints named in the skin, where a repair has to drop some. * stands for any text.",
+        grade=Grade.CHOICE,
+        value=Parameter("Joint names", "handslot*,head", values.names),
+        leads=True,
+    ),
+    Repair(
         "keep-clips",
         "Keep only some clips",
         "Drops every clip but those named. * stands for any text.",
@@ -97,6 +156,13 @@ REPAIRS = (
         "Gives clips new names. An unnamed clip goes by its number, from 0.",
         grade=Grade.CHOICE,
         value=Parameter("Old and new names", "mixamo.com:Walk,1:Run", values.renames, appends=True),
+    ),
+    Repair(
+        "order-clips",
+        "Order clips",
+        "Puts the clips named first, in that order. The others follow as they were.",
+        grade=Grade.CHOICE,
+        value=Parameter("Clip names", "Idle,Walk,Run", values.names),
     ),
     Repair(
         "keep-variant",

@@ -96,3 +96,7 @@ def _drop(work: Work, unwanted: list[bool]) -> Done | None:
     names = listing(name for _, name, dropped in clips if dropped)
     message = f"Dropped {plural(sum(unwanted), 'clip')}, which leaves {len(kept)}."
     return Done(message, (f"the clips {names}",), deliberate=True)
+
+
+def order_clips(work: Work) -> Done | None:
+    raise NotImplementedError

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from asset_studio.core.errors import AssetError
 from asset_studio.core.text import printable
 from asset_studio.repair.request import RecipeStep
+from asset_studio.ui.widgets.steps.attachment import AttachmentEditor
 from asset_studio.ui.widgets.steps.changes import fault, is_blank
+from asset_studio.ui.widgets.steps.clip_edits import ClipOrder, ClipRangeEditor, InPlaceTicks
+from asset_studio.ui.widgets.steps.clip_file import ClipFileEditor
 from asset_studio.ui.widgets.steps.editor import (
     CapEditor,
     PeakEditor,
@@ -15,7 +18,9 @@ from asset_studio.ui.widgets.steps.editor import (
     TurnEditor,
     VariantEditor,
 )
+from asset_studio.ui.widgets.steps.joint_ticks import JointTicks
 from asset_studio.ui.widgets.steps.name_lists import ClipNames, ClipTicks, GlassEditor
+from asset_studio.ui.widgets.steps.part_ticks import PartTicks
 from asset_studio.ui.widgets.steps.size import SizeEditor
 
 
@@ -31,6 +36,14 @@ class StepForm:
 
 
 _FORMS = {
+    "add-clips": StepForm(ClipFileEditor, "Add clips"),
+    "in-place": StepForm(InPlaceTicks, "In place"),
+    "trim-clip": StepForm(ClipRangeEditor, "Trim clip"),
+    "keep-parts": StepForm(PartTicks, "Keep parts"),
+    "drop-parts": StepForm(PartTicks),
+    "attach": StepForm(AttachmentEditor, "Attach"),
+    "keep-joints": StepForm(JointTicks),
+    "order-clips": StepForm(ClipOrder),
     "keep-clips": StepForm(ClipTicks, "Keep clips", one_list=True),
     "drop-clips": StepForm(ClipTicks, one_list=True),
     "rename-clips": StepForm(ClipNames, one_list=True),

@@ -1,0 +1,5 @@
+from asset_studio.ui.widgets.steps.editor import TextEditor
+
+
+class ClipFileEditor(TextEditor):
+    """Edits one step."""
