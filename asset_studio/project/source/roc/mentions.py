@@ -1,12 +1,14 @@
-"""Where the game's source spells an asset's name, for whoever is about to rename the file."""
+"""Which names the game's source spells, for whoever is about to rename a file or drop a joint."""
 
+import re
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from asset_studio.core.errors import AssetError
 from asset_studio.project.source.roc.sources import read_source, roc_files, shown_path
 from asset_studio.project.source.roc.tokens import RocSyntaxError, TokenKind, tokenize
-from asset_studio.project.source.roc.writer import quoted
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,26 +25,35 @@ class Mention:
 
 
 def lines_naming(game: Path, name: str) -> list[Mention]:
-    """The lines with a string that is exactly `name`. A file that cannot be read has none."""
+    """The lines with a string that is exactly `name`."""
     mentions = []
-    for path in roc_files(game):
-        try:
-            source = read_source(path)
-        except AssetError:
-            continue
+    for path, source in _sources(game):
         lines = source.split("\n")
-        numbers = sorted(_line_numbers(source, name))
+        numbers = sorted({number for number, text in _strings(source) if text == name})
         mentions += [Mention(shown_path(path, game), number, lines[number - 1].strip()) for number in numbers]
     return mentions
 
 
-def _line_numbers(source: str, name: str) -> set[int]:
+def strings_in(game: Path) -> frozenset[str]:
+    return frozenset(text for _, source in _sources(game) for _, text in _strings(source))
+
+
+def _sources(game: Path) -> Iterator[tuple[Path, str]]:
+    """A file that cannot be read names nothing."""
+    for path in roc_files(game):
+        with suppress(AssetError):
+            yield path, read_source(path)
+
+
+def _strings(source: str) -> list[tuple[int, str]]:
+    """Each whole string, after the number of its line."""
     try:
         tokens = tokenize(source)
     except RocSyntaxError:  # a file in mid-edit still names what it names
-        return {number for number, line in enumerate(source.split("\n"), 1) if quoted(name) in line}
-    return {
-        token.line
+        lines = enumerate(source.split("\n"), 1)
+        return [(number, text) for number, line in lines for text in re.findall('(?="([^"]*)")', line)]
+    return [
+        (token.line, token.text)
         for index, token in enumerate(tokens)
-        if token.kind is TokenKind.TEXT and token.text == name and tokens[index - 1].partner == index + 1
-    }
+        if token.kind is TokenKind.TEXT and tokens[index - 1].partner == index + 1
+    ]
