@@ -1,8 +1,10 @@
 """Repair assets in place, and keep the originals."""
 
 import argparse
+import os
 import textwrap
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from asset_studio.cli.options import add_game, add_json, open_project
 from asset_studio.cli.output import paint, print_json, progress_bar, say
@@ -65,9 +67,16 @@ def add_steps(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def _step(spelt: str) -> RecipeStep:
+    """A file that it names is looked for from the current folder, and then from the game's."""
+    step = RecipeStep.parse(spelt)
+    file = Path(os.path.abspath(os.path.expanduser(step.file)))  # noqa: PTH100, PTH111 (links stay as named)
+    return step.with_file(str(file)) if step.file and os.path.lexists(file) else step
+
+
 def request_of(args: argparse.Namespace) -> Request:
     only = frozenset(code.strip() for codes in args.only for code in codes.split(","))
-    request = Request(args.lossy, in_usual_order(map(RecipeStep.parse, args.asked)), only)
+    request = Request(args.lossy, in_usual_order(map(_step, args.asked)), only)
     if {"height", "scale"} <= {step.code for step in request.named}:
         raise AssetError("bad-repair", "height and scale both set the size", "Choose one of them.")
     return request

@@ -9,6 +9,7 @@ from asset_studio.jobs.build import Plan as Plan
 from asset_studio.jobs.build import build_job, plan, stage, status_of
 from asset_studio.jobs.making import BuildJob, Made, make
 from asset_studio.jobs.progress import Progress
+from asset_studio.jobs.step_files import game_access
 from asset_studio.jobs.workers.running import Runner, run_here
 from asset_studio.project.project import Project
 from asset_studio.project.recipes.steps import merge_requests, suited
@@ -71,7 +72,8 @@ def _fix(chosen: bool, job: BuildJob) -> Made:
         # Its steps are made, so its source matters only if there is more to repair.
         allowed = tuple(step for step in job.request.steps if not step.repair.is_step)
         if job.request == status.recipe.request or not (chosen or job.request.only):
-            outcome = repair(job.assets, status.asset, job.target, replace(job.request, steps=allowed))
+            rest = replace(job.request, steps=allowed, game=game_access(job.game))
+            outcome = repair(job.assets, status.asset, job.target, rest)
             if not outcome.files:
                 return Made.of(outcome, status)
     made = make(job)

@@ -12,6 +12,7 @@ from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf.container import glb_as_text
 from asset_studio.core.sources import FolderSource, MemorySource, Source
 from asset_studio.jobs.cache.stamps import RecordingSource, own_files
+from asset_studio.jobs.step_files import StepFiles, game_access, with_step_files
 from asset_studio.project.recipes.marks import file_hash, is_pointer, joint_hash, stamped
 from asset_studio.project.recipes.recipe import Built, Recipe, split_stored, steps_hash
 from asset_studio.project.recipes.sources import stored_copy
@@ -86,9 +87,15 @@ def make(job: BuildJob) -> Made:
     """Never raises for a bad file: `error` says what is wrong."""
     live = RecordingSource(job.assets.source)
     try:
-        return _settle(job, live, _attempt(job, live))
+        found = step_files(job, job.request)
+        job = replace(job, request=found.request)
+        return _settle(job, live, _attempt(job, live), found)
     except AssetError as error:
         return refused(job, error)
+
+
+def step_files(job: BuildJob, request: Request) -> StepFiles:
+    return with_step_files(replace(request, game=game_access(job.game)), job.status.recipe.steps)
 
 
 def starting_point(job: BuildJob) -> tuple[Assets, Asset]:
@@ -193,7 +200,7 @@ def _converted(job: BuildJob) -> _Attempt:
     from asset_studio.jobs.importing.recording import convert_source
 
     asset, recipe = job.status.asset, job.status.recipe.with_request(job.request)
-    converted = convert_source(job.game, asset, recipe, job.target)
+    converted = convert_source(job.game, asset, recipe, job.target, job.request.game)
     if not converted.files:
         after = converted.outcome.after
         raise AssetError(after.code, f"its source cannot be used: {after.reason}", after.remedy)
@@ -210,7 +217,7 @@ def _converted(job: BuildJob) -> _Attempt:
     return _Attempt(replace(converted.outcome, asset=asset), files, recipe, {}, converted.is_source)
 
 
-def _settle(job: BuildJob, live: RecordingSource, attempt: _Attempt) -> Made:
+def _settle(job: BuildJob, live: RecordingSource, attempt: _Attempt, found: StepFiles) -> Made:
     status, outcome, old = job.status, attempt.outcome, job.status.recipe
     request = job.request
     if failed := failed_steps(request, outcome):
@@ -229,6 +236,7 @@ def _settle(job: BuildJob, live: RecordingSource, attempt: _Attempt) -> Made:
             raise AssetError(outcome.after.code, cause, remedy)
         outcome = replace(outcome, original=status.asset, before=before)
     recipe = replace(attempt.recipe.with_request(request), target=job.target.name, extras=old.extras)
+    recipe = with_hashes(recipe, found.hashes())
     files = attempt.files
     if not attempt.is_source:
         files = stamped(files, recipe.hash, bool(request.steps))
@@ -248,7 +256,15 @@ def _settle(job: BuildJob, live: RecordingSource, attempt: _Attempt) -> Made:
         made = replace(made, look_before=now.look_before)
     if attempt.is_source and not (request.steps or recipe.is_followed) and status.has_source:
         return replace(made, recipe=Recipe(extras=old.extras))  # there is nothing left to remember
-    return replace(made, recipe=None if recipe == old else recipe, sources=attempt.sources)
+    return replace(
+        made, recipe=None if recipe == old else recipe, sources={**attempt.sources, **found.copies}
+    )
+
+
+def with_hashes(recipe: Recipe, files: Mapping[str, str]) -> Recipe:
+    """With those of the files that its steps read."""
+    built = recipe.built or Built()
+    return replace(recipe, built=replace(built, files={**built.files, **files}))
 
 
 def recorded(recipe: Recipe, old: Recipe, path: str, files: Mapping[str, bytes]) -> Recipe:

@@ -200,7 +200,7 @@ def _skipped(planner: Planner, gauge: LookGauge, settled: RepairState, end: Repa
     offered = (each for each in _offered(planner, end) if each.grade is Grade.LOSSY)
     if not for_look and all(map(request.allows, offered)):
         return ()
-    trial = planner.variant(Request(lossy=True, steps=request.named))
+    trial = planner.variant(Request(lossy=True, steps=request.named, game=request.game))
     # From before the look: a safe bake leaves no mask to cut, and a repair that was taken back may now pay.
     whole = finish_by_look(trial, gauge, settled)
     planner.problems |= {

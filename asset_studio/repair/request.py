@@ -1,10 +1,15 @@
 """Which repairs the user allows, and the steps that they chose."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from asset_studio.core.errors import AssetError
 from asset_studio.repair.registry import REPAIRS, Grade, Repair, get_repair
+from asset_studio.repair.step_files import FileValue, GameAccess
+
+_OF_CLIPS = ("add-clips", "in-place", "trim-clip", "keep-clips", "drop-clips", "rename-clips", "order-clips")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,10 +46,35 @@ class RecipeStep:
             cause = f"{self.code} needs {parameter.label.lower()}: {error}"
             raise AssetError("bad-repair", cause, f"For example: {self.code}={parameter.example}") from error
 
+    @property
+    def file(self) -> str:
+        """The file that it names. "" if it names none, or does not parse."""
+        with suppress(AssetError):
+            if isinstance(value := self.value, FileValue):
+                return value.file
+        return ""
+
+    def with_file(self, file: str) -> "RecipeStep":
+        value: Any = self.value
+        return replace(self, text=str(replace(value, file=file)))
+
 
 def in_usual_order(steps: Iterable[RecipeStep]) -> tuple[RecipeStep, ...]:
     """For the steps of one command line: those with no usual place come first, as given."""
     return tuple(sorted(steps, key=lambda step: 0 if step.repair.leads else 1 + REPAIRS.index(step.repair)))
+
+
+def place_for(steps: Sequence[RecipeStep], new: RecipeStep) -> int:
+    """For the window: before the first step that usually follows it, so that a turn comes before the size."""
+    if new.code == "attach":  # it is placed on the model as that is shown
+        return len(steps)
+    ranks = {repair.code: rank for rank, repair in enumerate(REPAIRS)}
+    # Added clips get the edits of clips, and must not be lost to an earlier choice of those to keep.
+    needs = ("add-clips", "keep-clips") if new.code == "add-clips" else ("add-clips",)
+    first = max((row + 1 for row, step in enumerate(steps) if step.code in needs), default=0)
+    rows = range(first if new.code in _OF_CLIPS else 0, len(steps))
+    later = (row for row in rows if ranks.get(steps[row].code, 0) > ranks[new.code])
+    return next(later, len(steps))
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +89,8 @@ class Request:
     """Made in this order. A safe or a lossy repair among them is allowed, and made where it is called for."""
     only: frozenset[str] = frozenset()
     """If any, no repair runs but these and the steps."""
+    game: GameAccess = field(default_factory=GameAccess, compare=False, repr=False)
+    """It is no part of a recipe."""
 
     def __post_init__(self) -> None:
         for step in self.named:

@@ -1,6 +1,7 @@
 """What a repair is given, and what it answers."""
 
 import logging
+import posixpath
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -12,9 +13,13 @@ from asset_studio.core.arrays import Ints
 from asset_studio.core.assets import Assets
 from asset_studio.core.caching import cached_property
 from asset_studio.core.errors import AssetError, naming
+from asset_studio.core.gltf.build import build_model
 from asset_studio.core.gltf.document import Document
+from asset_studio.core.gltf.model import Model
+from asset_studio.formats.reading import Reading
 from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.request import Request
+from asset_studio.repair.step_files import read_step_file
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset
 
@@ -65,12 +70,38 @@ class Work:
     def draft(self) -> Draft:
         return Draft(Document.parse(self.data, self.asset.path, self.assets.source))
 
+    def read_document(self, file: str) -> tuple[Document, Reading]:
+        """The model file that a step names, as glTF whatever its format; and what converting it lost."""
+        with _blaming(file):
+            document, reading = read_step_file(self.request.game.files, file)
+            document.read_buffers()
+        return document, reading
+
+    def read_model(self, file: str) -> Model:
+        document = self.read_document(file)[0]
+        with _blaming(file):
+            return build_model(document)
+
+    def game_strings(self) -> frozenset[str]:
+        """Those that the game's source spells. It reads that source."""
+        return self.request.game.strings()
+
     def files(self) -> dict[str, bytes | None]:
         return self.written or {self.asset.path: self.draft.glb()}
 
 
 def cannot(cause: str, remedy: str) -> AssetError:
     return AssetError("cannot-repair", cause, remedy)
+
+
+@contextmanager
+def _blaming(file: str) -> Iterator[None]:
+    """A report gives only the cause, which would seem to be about the asset."""
+    try:
+        yield
+    except AssetError as error:
+        cause = f'"{posixpath.basename(file)}" cannot be read, as {error.cause}'
+        raise AssetError(error.code, cause, error.remedy) from error
 
 
 @contextmanager

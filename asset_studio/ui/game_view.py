@@ -77,6 +77,7 @@ class GameView(QWidget):
         # From the outside in: Qt restyles all that a widget holds each time that it gets a new parent.
         rows = _splitter(Qt.Orientation.Vertical, self)
         top = _splitter(Qt.Orientation.Horizontal, rows, self.browser, self.preview, self.inspector)
+        self._put_below(self.inspector, self.recipe.footer)
         bottom = _splitter(Qt.Orientation.Horizontal, rows, self.packs, self.rehearsal)
         self._splitters = {"top": top, "bottom": bottom, "rows": rows}
         column = QVBoxLayout(self)
@@ -118,6 +119,12 @@ class GameView(QWidget):
         for menu in MENUS:
             self.workspace.commands.separate(menu)
         return part
+
+    def _put_below(self, panel: QWidget, footer: QWidget) -> None:
+        if (frame := panel.parentWidget()) and isinstance(column := frame.layout(), QVBoxLayout):
+            column.setSpacing(0)
+            column.setStretchFactor(panel, 1)
+            column.addWidget(footer)
 
     def _add_view_commands(self) -> None:
         for at, (text, panel) in enumerate(

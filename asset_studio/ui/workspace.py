@@ -16,6 +16,7 @@ from asset_studio.project.history import Edit
 from asset_studio.project.project import Project
 from asset_studio.ui.background_work import BackgroundWork
 from asset_studio.ui.commands import Commands
+from asset_studio.ui.draft_steps import DraftSteps
 from asset_studio.ui.selection import Selection
 from asset_studio.ui.settings import open_settings
 from asset_studio.ui.tasks import Tasks
@@ -47,6 +48,7 @@ class Workspace(QObject):
         self.project = project
         self.settings = settings or open_settings()
         self.selection = Selection(self)
+        self.steps = DraftSteps(self)
         self.commands = Commands(self)
         self.tasks = Tasks(self)
         self.tasks.failed.connect(self.reported)

@@ -13,11 +13,13 @@ from asset_studio.jobs.importing.candidate import Conversion
 from asset_studio.jobs.importing.conversion import Converted, convert, obstacle, refusal
 from asset_studio.jobs.importing.destination import Destination, OnClash, Placement
 from asset_studio.jobs.importing.recording import source_of
-from asset_studio.jobs.making import recorded
+from asset_studio.jobs.making import recorded, with_hashes
 from asset_studio.jobs.progress import Progress
+from asset_studio.jobs.step_files import game_access
 from asset_studio.project.packs.state import PackSet
 from asset_studio.project.project import Project
 from asset_studio.project.recipes.recipe import Recipe, RecipeBook
+from asset_studio.project.recipes.status import check_in_game
 from asset_studio.project.recipes.steps import merge_requests
 from asset_studio.project.store.file_actions import with_packs, with_recipes
 from asset_studio.project.store.originals import Change, Delete, FileEdit, KeepSource, Write
@@ -113,11 +115,13 @@ def stage_import(
     destination = Destination(target.scan(project.assets), target.naming)
     results: list[ImportResult] = []
     added: list[str] = []
+    game = game_access(project.location.game)
 
     def changes() -> Iterator[Change]:
         progress.start(len(requests), "Importing")
         for request in requests:
             progress.check()
+            request = replace(request, conversion=replace(request.conversion, game=game))
             request = _with_earlier_steps(request, destination, book)
             placement, converted = _settle(request, destination, target, converter)
             results.append(ImportResult(request, placement, converted.outcome))
@@ -154,6 +158,8 @@ def _with_earlier_steps(request: ImportRequest, destination: Destination, book: 
     )
     if not old or not old.steps:
         return request
+    for file in filter(None, (step.file for step in old.steps)):
+        check_in_game(conversion.game.folder or Path(), file)
     merged = merge_requests(old.request, conversion.request)
     return replace(
         request, conversion=replace(conversion, lossy=merged.lossy, steps=merged.steps, only=merged.only)
@@ -168,7 +174,10 @@ def _recipe(
     files = {placement.base + tail: data for tail, data in converted.files.items()}
     overwritten = {(root / path).resolve() for path in (*files, *placement.replaces)}
     recipe, sources = source_of(game, conversion, converted, overwritten)
-    return recipe and recorded(recipe, old, converted.outcome.asset.path, files), sources
+    if not recipe:
+        return recipe, sources
+    recipe = recorded(with_hashes(recipe, converted.step_hashes), old, converted.outcome.asset.path, files)
+    return recipe, {**sources, **converted.step_copies}
 
 
 def _settle(

@@ -6,6 +6,7 @@ from asset_studio.core.errors import AssetError
 from asset_studio.core.sources import Source
 from asset_studio.repair.request import RecipeStep, Request
 from asset_studio.repair.sky.make import SkyOptions
+from asset_studio.repair.step_files import GameAccess
 from asset_studio.targets.verdict import Kind
 
 
@@ -42,7 +43,8 @@ class Conversion:
     steps: tuple[RecipeStep, ...] = ()
     """Those that are for another kind of asset are passed over."""
     only: frozenset[str] = frozenset()
+    game: GameAccess = field(default_factory=GameAccess)
 
     @property
     def request(self) -> Request:
-        return Request(self.lossy, self.steps, self.only)
+        return Request(self.lossy, self.steps, self.only, self.game)

@@ -16,6 +16,7 @@ from asset_studio.formats.reading import InputFile
 from asset_studio.formats.table import format_of, readable_kind, suffix_of
 from asset_studio.jobs.cache.stamps import RecordingSource
 from asset_studio.jobs.importing.candidate import Conversion
+from asset_studio.jobs.step_files import with_step_files
 from asset_studio.project.file_names import safe_stem, stem_fault
 from asset_studio.project.recipes.marks import file_hash, stamped
 from asset_studio.project.recipes.recipe import Recipe
@@ -45,6 +46,10 @@ class Converted:
     """What was done, without the source."""
     is_source: bool = False
     """It is the download's own file, byte for byte."""
+    step_hashes: Mapping[str, str] = field(default_factory=dict)
+    """Of the files that the steps read, by path under the game folder."""
+    step_copies: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+    """Those of them that the store is to keep."""
 
 
 def obstacle(conversion: Conversion, target: Target) -> AssetError | None:
@@ -74,7 +79,8 @@ def _attempt(conversion: Conversion, target: Target, stamp: bool) -> Converted:
     recorded = replace(conversion, candidate=replace(conversion.candidate, source=read))
     try:
         with naming(paths[0]):
-            request = suited(conversion.request, conversion.kind)
+            found = with_step_files(suited(conversion.request, conversion.kind))
+            request = found.request
             converted = (_sky if conversion.kind is Kind.SKY else _file)(recorded, target, as_run(request))
     except AssetError as error:
         return Converted(refusal(conversion, error))
@@ -91,7 +97,7 @@ def _attempt(conversion: Conversion, target: Target, stamp: bool) -> Converted:
     if stamp and not is_source:
         files = stamped(files, recipe.hash, bool(recipe.steps))
     inputs = {posixpath.normpath(path): file_hash(path, data) for path, data in sorted(read.contents.items())}
-    return Converted(converted.outcome, files, paths, inputs, recipe, is_source)
+    return Converted(converted.outcome, files, paths, inputs, recipe, is_source, found.hashes(), found.copies)
 
 
 def refusal(conversion: Conversion, error: AssetError) -> Outcome:

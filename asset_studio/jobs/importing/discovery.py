@@ -129,6 +129,12 @@ def _locked_folders(path: Path) -> Iterator[Candidate]:
             yield Candidate(FolderSource(path), (name,), name, Kind.FILE, error.filename, problem=problem)
 
 
+def picked_file(file: Path) -> tuple[Source, str]:
+    """The root in which a loose model finds its side files, and its path there."""
+    download = _picked(file.parent, [file.name], run_here)
+    return download.source, download.paths[0]
+
+
 def _picked(folder: Path, names: list[str], run: Runner) -> _Download:
     """Reaches up for `../textures/a.png`. Only for pictures: a model must not pull private files in."""
     here, real = _Download(FolderSource(folder), folder, names, True), folder.resolve()

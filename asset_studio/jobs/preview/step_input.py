@@ -4,18 +4,21 @@ These functions decode, so they belong in a worker.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError
+from asset_studio.core.gltf.model import Model
 from asset_studio.core.gltf.pose import pose_at
 from asset_studio.core.sources import MemorySource
 from asset_studio.formats.load import load_audio, load_model
 from asset_studio.jobs.importing.candidate import Conversion
 from asset_studio.jobs.importing.conversion import convert
-from asset_studio.jobs.making import BuildJob, starting_point
+from asset_studio.jobs.making import BuildJob, starting_point, step_files
 from asset_studio.jobs.preview.loading import SoundPreview
 from asset_studio.jobs.preview.waveform import Waveform
+from asset_studio.jobs.step_files import with_step_files
 from asset_studio.repair.placement import scale_factor
 from asset_studio.repair.planner import Planner
 from asset_studio.repair.request import RecipeStep, Request
@@ -23,6 +26,7 @@ from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind
 
 _FLAT = 1e-6  # of the longest side
+_NEED_NO_MODEL = frozenset(("scale", "height", "keep-variant", "settle-glass"))
 _TO_READ_IT = frozenset(("pack-glb", "embed-textures", "set-suffix"))
 """No other repair is made: a bake would take long, and leave no glass to choose for."""
 
@@ -39,6 +43,10 @@ class StepInput:
     factor: float = 1.0
     """The scale that it has already."""
     sound: SoundPreview | None = None
+    model: Model | None = field(default=None, compare=False, repr=False)
+    """The whole mesh, for all steps but those that need only the above."""
+    game: Path = Path()
+    """What the files that steps name are named from."""
 
     @property
     def duration(self) -> float:
@@ -47,17 +55,19 @@ class StepInput:
 
 def recipe_input(job: BuildJob, earlier: Sequence[RecipeStep], code: str) -> StepInput:
     """For a step `code`. `earlier` are the steps before it, short of those that are locked."""
-    return _after(*starting_point(job), job.target, earlier, code)
+    request = step_files(job, Request(steps=tuple(earlier))).request
+    return _after(*starting_point(job), job.target, request, code)
 
 
 def import_input(
     conversion: Conversion, target: Target, earlier: Sequence[RecipeStep], code: str
 ) -> StepInput:
+    request = with_step_files(replace(conversion.request, steps=tuple(earlier))).request
     alone = replace(conversion.candidate, copies=())
     converted = convert(replace(conversion, candidate=alone, steps=(), only=_TO_READ_IT), target)
     for tail, data in converted.files.items():
         asset = Asset("new", conversion.kind, f"new{tail}")
-        return _after(Assets(MemorySource({asset.path: data})), asset, target, earlier, code)
+        return _after(Assets(MemorySource({asset.path: data})), asset, target, request, code)
     verdict = converted.outcome.after
     raise AssetError(verdict.code, verdict.reason or "it cannot be read", verdict.remedy)
 
@@ -73,12 +83,12 @@ def present_factors(assets: Assets, paths: Sequence[str]) -> dict[str, float]:
     return factors
 
 
-def _after(assets: Assets, asset: Asset, target: Target, steps: Sequence[RecipeStep], code: str) -> StepInput:
-    if steps:
-        planner = Planner(assets, target, Request(steps=tuple(steps), only=_TO_READ_IT))
+def _after(assets: Assets, asset: Asset, target: Target, request: Request, code: str) -> StepInput:
+    if request.steps:
+        planner = Planner(assets, target, replace(request, lossy=False, only=_TO_READ_IT))
         end = planner.finish(planner.start(asset))
         assets, asset = planner.root(end.files), end.asset
-    return _read(assets, asset.path, asset.kind, code)
+    return replace(_read(assets, asset.path, asset.kind, code), game=request.game.folder or Path())
 
 
 def _read(assets: Assets, path: str, kind: Kind, code: str) -> StepInput:
@@ -100,4 +110,5 @@ def _read(assets: Assets, path: str, kind: Kind, code: str) -> StepInput:
         glass,
         size[1] / factor if size[1] > _FLAT * max(size) else 0.0,
         factor,
+        model=None if code in _NEED_NO_MODEL else model,
     )

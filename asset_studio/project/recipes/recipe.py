@@ -45,6 +45,8 @@ class Built:
     result: str = ""
     inputs: Mapping[str, str] = field(default_factory=dict)
     """The hash of each followed file that it read, by path under the game folder."""
+    files: Mapping[str, str] = field(default_factory=dict)
+    """The same for the files that its steps read, followed or stored."""
     earlier: tuple[str, ...] = ()
     """The results before this one, which must not be taken for new exports."""
     in_place: bool = False

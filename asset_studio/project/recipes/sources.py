@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import posixpath
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -14,6 +15,14 @@ def stored_copy(files: Mapping[str, bytes]) -> tuple[str, dict[str, bytes]]:
     hashes = {path: hashlib.sha256(data).hexdigest() for path, data in files.items()}
     folder = f"{SOURCES}/{hash_of(hashes)}"
     return folder, {f"{folder}/{path}": data for path, data in files.items()}
+
+
+def stored_below(files: Mapping[str, bytes]) -> tuple[dict[str, str], dict[str, bytes]]:
+    """Each file's path in the store, and the copies by those. The machine's folders are left out."""
+    above = posixpath.commonpath([posixpath.dirname(path) for path in files]) or "."
+    inside = {path: posixpath.relpath(path, above) for path in files}
+    folder, kept = stored_copy({inside[path]: data for path, data in files.items()})
+    return {path: f"{folder}/{each}" for path, each in inside.items()}, kept
 
 
 def paths_in_game(game: Path, root: str, paths: Iterable[str]) -> dict[str, str] | None:

@@ -77,6 +77,8 @@ def _chosen(request: Request) -> list[RecipeStep]:
 def _only_narrows(keep: RecipeStep, earlier: Sequence[RecipeStep]) -> bool:
     names = values.names(keep.text)
     for step in reversed(earlier):
+        if step.code in ("add-clips", "trim-clip"):  # it chooses among clips that the earlier one never saw
+            return True
         if step.code == "rename-clips":
             was = {new: old for old, new in values.renames(step.text).items()}
             names = [was.get(name, name) for name in names]

@@ -13,6 +13,7 @@ from asset_studio.jobs.importing.candidate import Candidate, Conversion
 from asset_studio.jobs.importing.conversion import obstacle
 from asset_studio.jobs.importing.destination import Destination, OnClash, Placement
 from asset_studio.jobs.importing.trials import Trial
+from asset_studio.jobs.step_files import game_access
 from asset_studio.project.catalogue import Status, status_of
 from asset_studio.project.project import Project
 from asset_studio.repair.request import RecipeStep
@@ -52,7 +53,7 @@ class Tiles(QAbstractListModel):
         self.tiles: list[Tile] = []
         self.lossy = False
         self.on_clash = OnClash.RENAME
-        self._target = project.target
+        self._target, self._game = project.target, game_access(project.location.game)
         self._destination = Destination(project.catalogue.scan, project.target.naming)
 
     def add(self, candidates: Sequence[Candidate]) -> None:
@@ -63,7 +64,7 @@ class Tiles(QAbstractListModel):
         self.settle()
 
     def conversion(self, tile: Tile) -> Conversion:
-        return Conversion(tile.candidate, tile.kind, self.lossy, tile.sky, tile.steps)
+        return Conversion(tile.candidate, tile.kind, self.lossy, tile.sky, tile.steps, game=self._game)
 
     def request(self, tile: Tile) -> ImportRequest:
         return ImportRequest(self.conversion(tile), tile.stem, tile.on_clash or self.on_clash)

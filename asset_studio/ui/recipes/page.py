@@ -15,6 +15,7 @@ from asset_studio.ui.recipes.source_line import SourceLine
 from asset_studio.ui.recipes.subjects import EditedAssets
 from asset_studio.ui.widgets.basic import set_role, text_label, tooltip
 from asset_studio.ui.widgets.report import ReportView, scrolled
+from asset_studio.ui.widgets.steps.changes import filled
 from asset_studio.ui.widgets.steps.editor import SpanEditor
 from asset_studio.ui.widgets.steps.menu import repair_for
 from asset_studio.ui.widgets.steps.panel import StepsPanel
@@ -31,10 +32,10 @@ _SETTLE_MS = 30
 class RecipePage(QWidget):
     """Edits the recipes of the selection, and previews them. Nothing is written until Apply."""
 
-    def __init__(self, workspace: Workspace, controller: PreviewController) -> None:
+    def __init__(self, workspace: Workspace, controller: PreviewController, drafts: RecipeDrafts) -> None:
         super().__init__()
         self._workspace, self._project, self._controller = workspace, workspace.project, controller
-        self.drafts = RecipeDrafts(workspace, self)
+        self.drafts = drafts
         self.live = LivePreview(workspace, controller, self.drafts)
         self.applier = Applier(workspace, self.drafts, self.live, self)
         self._assets = EditedAssets(workspace, controller, self.drafts)
@@ -86,13 +87,14 @@ class RecipePage(QWidget):
             column.addWidget(widget)
         column.addStretch()
         self.scroll_area = scrolled(self._body, "Recipe")
-        self._footer = QFrame()
-        self._footer.setProperty("role", "ruled")
+        self.footer = QFrame(self)
+        """Its owner lays it out, where it stays in sight beside the other tabs."""
+        self.footer.setProperty("role", "ruled")
         buttons = QHBoxLayout()
         buttons.addWidget(self.status, 1)
         buttons.addWidget(self.revert_button)
         buttons.addWidget(self.apply_button)
-        below = QVBoxLayout(self._footer)
+        below = QVBoxLayout(self.footer)
         below.setContentsMargins(_MARGIN, 6, _MARGIN, 6)
         below.addWidget(self.trouble)
         below.addLayout(buttons)
@@ -102,7 +104,6 @@ class RecipePage(QWidget):
         whole.setContentsMargins(0, 0, 0, 0)
         whole.setSpacing(0)
         whole.addWidget(self.scroll_area, 1)
-        whole.addWidget(self._footer)
 
     def _connect(self) -> None:
         workspace, project = self._workspace, self._project
@@ -122,6 +123,7 @@ class RecipePage(QWidget):
         self.revert_button.clicked.connect(self.revert)
         self.apply_button.clicked.connect(lambda: self.applier.apply())
         self.live.changed.connect(self._show_result)
+        self.drafts.changed.connect(self._follow_drafts)
         for part in (self.drafts, self.applier):
             part.changed.connect(self._write_footer)
 
@@ -155,6 +157,11 @@ class RecipePage(QWidget):
             self.scope.setText(f"Each change goes to the {others + 1:,} selected {draft.asset.kind} files.")
         self.scope.setVisible(others > 0)
         self._show_result()
+
+    def _follow_drafts(self) -> None:
+        """Other panels change them too."""
+        if (draft := self._assets.draft) and draft.steps != filled(self.steps.steps):
+            self._show_recipe()
 
     def _read_input(self) -> None:
         if step := self.steps.open_step:
@@ -192,7 +199,7 @@ class RecipePage(QWidget):
         else:
             self._controller.set_size(False)
         span = editor if isinstance(editor, SpanEditor) and is_shown else None
-        self.live.show_instead(span.held.sound if span else None)
+        self.live.show_instead(span.held.sound if span else None, self)
         self._controller.set_sound_range(span.span if span else None)
 
     def _drag_range(self, start: float, end: float) -> None:
@@ -227,4 +234,4 @@ class RecipePage(QWidget):
         self.revert_button.setEnabled(bool(names) and not self.applier.busy)
         self.apply_button.setEnabled(self.revert_button.isEnabled() and not (error and len(names) == 1))
         self.apply_button.setText("Apply All" if names[1:] else "Apply")
-        self._footer.setVisible(bool(names or error))
+        self.footer.setVisible(bool(names or error))

@@ -5,12 +5,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QVBoxLayout
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from asset_studio.core.text import listing, printable
 from asset_studio.repair.registry import choices
 from asset_studio.targets.verdict import Asset
 from asset_studio.ui.preview_controller import PreviewController
+from asset_studio.ui.recipes.drafts import RecipeDrafts
+from asset_studio.ui.recipes.keeper import DraftKeeper
 from asset_studio.ui.widgets.basic import make_action, set_keywords
 from asset_studio.ui.widgets.dialogs import ask
 from asset_studio.ui.widgets.steps.menu import StepMenu, repair_for
@@ -37,6 +39,12 @@ class RecipeTab(TabContent):
         self._offered = ""
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
+        self.footer = QWidget()
+        """Holds Apply and Revert. It goes under the inspector, since any panel may change a step."""
+        self._below = QVBoxLayout(self.footer)
+        self._below.setContentsMargins(0, 0, 0, 0)
+        self.drafts = RecipeDrafts(workspace, self)
+        DraftKeeper(workspace, controller, self.drafts, lambda: self.page.live)
         self.menu = StepMenu("Add Step", self.add_step, self)
         # Narrowed only while it is open, so that the command finder knows every step.
         self.menu.aboutToShow.connect(self._narrow_menu)
@@ -52,8 +60,9 @@ class RecipeTab(TabContent):
     def page(self) -> "RecipePage":
         from asset_studio.ui.recipes.page import RecipePage
 
-        page = self._made = RecipePage(self._workspace, self._controller)
+        page = self._made = RecipePage(self._workspace, self._controller, self.drafts)
         self._column.addWidget(page)
+        self._below.addWidget(page.footer)
         page.show()
         page.drafts.changed.connect(self._mark)
         self._controller.changed.connect(self._mark)
@@ -69,7 +78,7 @@ class RecipeTab(TabContent):
 
     @property
     def unapplied(self) -> list[str]:
-        return self._made.drafts.names if self._made else []
+        return self.drafts.names
 
     def add_step(self, code: str) -> None:
         repair, selection = repair_for(code), self._workspace.selection
@@ -119,13 +128,13 @@ class RecipeTab(TabContent):
             self.menu.offer_for(kinds, self._project.target)
 
     def _mark(self) -> None:
-        """A banner stands in for the Apply button, while that and the changed asset are out of sight."""
+        """A banner stands in for the Apply button, while the inspector is folded away."""
         if self._workspace.closed:
             return
         names = self.unapplied
         self.title = f"{_TITLE}•" if names else _TITLE
         self.retitled.emit()
-        out_of_sight = names and not self.isVisible() and self._controller.name not in names
+        out_of_sight = names and (self.footer.parentWidget() or self).visibleRegion().isEmpty()
         text = _not_applied(names) if out_of_sight else ""
         if text != self._offered:
             self._offered = text

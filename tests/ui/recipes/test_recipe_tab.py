@@ -195,7 +195,7 @@ def test_unapplied_changes_outlast_the_selection_and_are_asked_about(game, edit)
     user.select("crate")
     assert (user.rows, user.drawn_height(), user.page.status.text()) == ([], 1, '"tree" changed')
     user.window.view.inspector.tabs.setCurrentWidget(user.window.view.inspector.details)
-    assert "Apply the Changes" in user.window.view.banners.shown
+    assert user.page.apply_button.isVisible()
 
     user.select("tree")
     assert (user.drawn_height(), user.preview.controller.is_draft) == (pytest.approx(5), True)

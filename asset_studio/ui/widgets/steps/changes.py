@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from asset_studio.core.errors import AssetError
-from asset_studio.repair.request import RecipeStep, in_usual_order
+from asset_studio.repair.request import RecipeStep, place_for
 
 Steps = tuple[RecipeStep, ...]
 
@@ -31,12 +31,6 @@ def row_of(steps: Sequence[RecipeStep], code: str) -> int | None:
     """Of the last step that does what `code` does."""
     codes = SIZE_CODES if code in SIZE_CODES else (code,)
     return next((row for row in reversed(range(len(steps))) if steps[row].code in codes), None)
-
-
-def place_for(steps: Sequence[RecipeStep], new: RecipeStep) -> int:
-    """Before the first step that usually follows it, so that a turn comes before the size."""
-    later = (row for row, step in enumerate(steps) if not fault(step) or is_blank(step))
-    return next((row for row in later if in_usual_order([steps[row], new])[0] is new), len(steps))
 
 
 def carried(steps: Steps, old: RecipeStep | None, new: RecipeStep | None) -> Steps:

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWi
 
 from asset_studio.core.errors import AssetError
 from asset_studio.jobs.preview.step_input import StepInput
-from asset_studio.repair.request import RecipeStep
+from asset_studio.repair.request import RecipeStep, place_for
 from asset_studio.ui.theme import icon
 from asset_studio.ui.widgets.basic import tab_after, text_label, tool_button
 from asset_studio.ui.widgets.steps.changes import (
@@ -14,7 +14,6 @@ from asset_studio.ui.widgets.steps.changes import (
     fault,
     filled,
     is_blank,
-    place_for,
     row_of,
 )
 from asset_studio.ui.widgets.steps.editor import StepEditor

@@ -1,0 +1,96 @@
+"""Finds the files that steps name. One in the game is followed, and any other is copied into the store."""
+
+import os
+import posixpath
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from asset_studio.core.errors import AssetError, naming
+from asset_studio.core.sources import FolderSource, Source
+from asset_studio.jobs.cache.stamps import RecordingSource
+from asset_studio.project.recipes.marks import file_hash
+from asset_studio.project.recipes.sources import paths_in_game, stored_below
+from asset_studio.project.recipes.status import check_in_game
+from asset_studio.repair.overlay import OverlaySource
+from asset_studio.repair.request import RecipeStep, Request
+from asset_studio.repair.step_files import GameAccess, read_step_file
+
+
+class GameFolder(FolderSource):
+    """The files of a game, and none that a link in it leads out to."""
+
+    def read(self, path: str) -> bytes:
+        check_in_game(self.folder, posixpath.normpath(path))
+        return super().read(path)
+
+
+@dataclass(frozen=True, slots=True)
+class StepFiles:
+    """A request whose steps name their files from the game folder, and can read them."""
+
+    request: Request
+    copies: Mapping[str, bytes]
+    """Of the files from elsewhere, by the path in the store that they are to have."""
+    read: RecordingSource
+
+    def hashes(self) -> dict[str, str]:
+        """Of each file that the steps have read so far, side files too."""
+        contents = sorted(self.read.contents.items())
+        return {posixpath.normpath(path): file_hash(path, data) for path, data in contents}
+
+
+def game_access(game: Path | None) -> GameAccess:
+    return GameAccess(game, GameFolder(game), partial(_strings_in, game)) if game else GameAccess()
+
+
+def _strings_in(game: Path) -> frozenset[str]:
+    from asset_studio.project.source.roc.mentions import strings_in
+
+    return strings_in(game)
+
+
+def with_step_files(request: Request, recorded: Sequence[RecipeStep] = ()) -> StepFiles:
+    """It writes nothing. Only the user may name a file elsewhere: never the `recorded` steps of a recipe."""
+    steps: list[RecipeStep] = []
+    copies: dict[str, bytes] = {}
+    game = request.game.folder
+    for step in request.steps:
+        if game and os.path.isabs(step.file) and step not in recorded:  # noqa: PTH117
+            path, kept = _taken_in(game, Path(step.file))
+            step, copies = step.with_file(path), copies | kept
+        if game and step.file:
+            check_in_game(game, step.file)
+        if not (step.file and step in steps):
+            steps.append(step)
+    read = RecordingSource(OverlaySource(request.game.files, copies))
+    return StepFiles(
+        replace(request, steps=tuple(steps), game=replace(request.game, files=read)), copies, read
+    )
+
+
+def locate(game: Path, file: str) -> tuple[Source, str]:
+    """Where to read a step's file as it lies now, and its path there."""
+    from asset_studio.jobs.importing.discovery import picked_file
+
+    if not Path(file).is_absolute():
+        return GameFolder(game), file
+    if places := paths_in_game(game, "", [file]):
+        return GameFolder(game), places[file]
+    return picked_file(Path(file))
+
+
+def _taken_in(game: Path, file: Path) -> tuple[str, dict[str, bytes]]:
+    """Its path under the game folder, and what the store is to keep for that."""
+    source, path = locate(game, str(file))
+    if isinstance(source, GameFolder):
+        return path, {}
+    read = RecordingSource(source)
+    with naming(str(file)):
+        for side_file in read_step_file(read, path)[0].side_files:
+            with suppress(AssetError):  # the step says so, if it needs it
+                read.read(side_file)
+    places, kept = stored_below({posixpath.normpath(each): data for each, data in read.contents.items()})
+    return places[path], kept
