@@ -19,6 +19,7 @@ from asset_studio.cli.options import (
 from asset_studio.cli.output import Style, paint, print_json, say
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import Advice, AssetError, naming
+from asset_studio.core.gltf.clip import Clip
 from asset_studio.core.gltf.pose import Pose, pose_at
 from asset_studio.core.sky import SEAM_LIMIT, seam_errors
 from asset_studio.core.sources import is_url
@@ -26,6 +27,7 @@ from asset_studio.core.text import format_bytes, percent, plural
 from asset_studio.formats.load import load_audio, load_image, load_model, reading_advice
 from asset_studio.formats.table import format_of, readable_kind
 from asset_studio.project.location import ASSETS
+from asset_studio.repair.clips.motion import ClipMotion, MotionGauge
 from asset_studio.targets.findings import Severity, findings
 from asset_studio.targets.looks.measure import measure_look
 from asset_studio.targets.looks.report import LookReport, look_json
@@ -129,9 +131,11 @@ def _model(assets: Assets, asset: Asset, target: Target, args: argparse.Namespac
     pose = _extent(pose_at(model, clip, args.time))
     renamed = target.engine_view(assets, asset).node_names if target.traits.renames_nodes else {}
     names = [(index, model.all_nodes[index].name, name) for index, name in renamed.items()]
+    gauge = MotionGauge(model) if model.animations else None
+    motions = {each: gauge.measure(each) for each in model.animations if gauge}
     values = {
         "nodes": list(model.nodes),
-        "animations": [{"name": each.name, "duration": each.duration} for each in model.animations],
+        "animations": [_clip_json(*each) for each in motions.items()],
         "pose": pose,
         "variants": list(model.variants),
         "instances": model.instances,
@@ -153,14 +157,34 @@ def _model(assets: Assets, asset: Asset, target: Target, args: argparse.Namespac
         ("Hidden", _some([node.label for node in model.hidden_meshes])),
         ("Variants", _some(list(model.variants))),
         ("Renamed", _some([f"{stored or '(unnamed)'} -> {name}" for _, stored, name in names])),
-        *(
-            ("Clips" * (not each.index), f"{each.index:>2}  {each.duration:6.2f} s  {each.name}")
-            for each in model.animations
-        ),
+        *(("Clips" * (not each.index), _clip_text(each, motion)) for each, motion in motions.items()),
         ("Bounds", f"{_point(pose['min'])} to {_point(pose['max'])}, {when}" if pose else ""),
         *((key.capitalize(), value) for key, value in model.credits.items()),
     ]
     return _Inspection(values, rows, (*reading_advice(reading), *model.full_advice()))
+
+
+def _clip_json(clip: Clip, motion: ClipMotion) -> dict[str, object]:
+    return {
+        "name": clip.name,
+        "duration": clip.duration,
+        "speed": motion.speed,
+        "in_place": motion.in_place,
+        "root": motion.root or None,
+        "travel": (motion.path[-1] - motion.path[0]).tolist() if motion.travels else None,
+        "ends_meet": motion.ends_meet,
+        "gap": {"degrees": motion.gap_degrees, "metres": motion.gap_metres},
+    }
+
+
+def _clip_text(clip: Clip, motion: ClipMotion) -> str:
+    facts = [
+        *[f"travels at {motion.speed:.2f} m/s"] * motion.travels,
+        *[f"in place, for {motion.speed:.2f} m/s"] * motion.in_place,
+        *[f"ends {motion.gap_words} apart"] * (not motion.ends_meet),
+    ]
+    remarks = f"  ({'; '.join(facts)})" if facts else ""
+    return f"{clip.index:>2}  {clip.duration:6.2f} s  {clip.name}{remarks}"
 
 
 def _extent(pose: Pose) -> dict[str, list[float]] | None:

@@ -16,8 +16,14 @@ _WIDTHS = {"translation": 3, "rotation": 4, "scale": 3}
 
 
 def build_clips(document: Document) -> tuple[Clip, ...]:
-    names = [animation.name or f"animation_{at}" for at, animation in enumerate(document.gltf.animations)]
-    return tuple(Clip(at, name, partial(_decode, document, at, name)) for at, name in enumerate(names))
+    return tuple(_clip(document, at, animation) for at, animation in enumerate(document.gltf.animations))
+
+
+def _clip(document: Document, index: int, animation: schema.Animation) -> Clip:
+    name = animation.name or f"animation_{index}"
+    clip = Clip(index, name, partial(_decode, document, index, name))
+    clip.is_named, clip.extras = bool(animation.name), animation.extras
+    return clip
 
 
 def _decode(document: Document, index: int, name: str) -> Decoded:

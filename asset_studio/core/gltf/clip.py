@@ -90,6 +90,9 @@ class Clip:
     def __init__(self, index: int, name: str, channels: Sequence[Channel] | Callable[[], Decoded]) -> None:
         self.index = index
         self.name = name
+        self.is_named = True
+        """False where the file gives it no name, so that `name` is made from its index."""
+        self.extras: object = None
         self._source = channels
 
     def __repr__(self) -> str:
@@ -98,7 +101,8 @@ class Clip:
     def __reduce__(self) -> tuple[object, ...]:
         """A copy is decoded already, and needs no file."""
         known = {"duration": self.duration, "channel_count": self.channel_count}
-        return Clip, (self.index, self.name, partial(_split, *_joined(self.channels), self.advice)), known
+        said = {"is_named": self.is_named, "extras": self.extras}
+        return Clip, (self.index, self.name, partial(_split, *_joined(self.channels), self.advice)), known | said
 
     @cached_property
     def channel_count(self) -> int:

@@ -1,7 +1,10 @@
 """Matches names against patterns in which * stands for any text."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
+
+from asset_studio.core.gltf.clip import Clip
 
 _NEAR = 70  # of 100
 
@@ -10,6 +13,45 @@ def matches(pattern: str, *names: str) -> bool:
     """Whether it matches any of the names."""
     literal = pattern.replace("[", "[[]").replace("?", "[?]")
     return any(fnmatchcase(name, literal) for name in names)
+
+
+def step_name(clip: Clip) -> str:
+    """An unnamed clip goes by its number."""
+    return clip.name if clip.is_named else str(clip.index)
+
+
+def clip_keys(names: Sequence[str]) -> list[str]:
+    """For each clip, a text that picks it alone: its name, or NAME#2 for the second of that name.
+
+    A name with a *, a line break or a space at an end gets its number even if it has no twin.
+    """
+    counts, seen, keys = Counter(names), Counter[str](), []
+    for name in names:
+        key = tidy = " ".join(name.strip().splitlines())
+        seen[tidy] += 1
+        if tidy != name or "*" in name or counts[name] > 1:
+            while (key := f"{tidy}#{seen[tidy]}") in counts:
+                seen[tidy] += 1
+        keys.append(key)
+    return keys
+
+
+def named(text: str, names: Sequence[str]) -> list[int]:
+    """The clip that has this key, or else all that have this name."""
+    keys = clip_keys(names)
+    return [keys.index(text)] if text in keys else [at for at, name in enumerate(names) if name == text]
+
+
+def picked(pattern: str, names: Sequence[str], renames: Mapping[str, str] | None = None) -> list[int]:
+    """The clips that a key or a pattern picks.
+
+    One that `renames` renames answers to both names, unless the other is another clip's.
+    """
+    if pattern in (keys := clip_keys(names)):
+        return [keys.index(pattern)]
+    pairs = {**(renames or {}), **{new: old for old, new in (renames or {}).items()}}
+    aliases = {name: alias for name, alias in pairs.items() if alias not in names}
+    return [at for at, name in enumerate(names) if matches(pattern, name, aliases.get(name, name))]
 
 
 def near_name(pattern: str, names: Sequence[str]) -> str | None:

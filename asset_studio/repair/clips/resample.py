@@ -21,7 +21,7 @@ def resample_clips(work: Work) -> Done | None:
         if is_cubic(sampler):
             keys, values = read_keys(work.draft, sampler)
             curve = Channel(0, 0, path, "CUBICSPLINE", keys, values.reshape(len(keys), 3, -1))
-            times = _enough_times(curve)
+            times = enough_times(curve)
             write_keys(work.draft, sampler, times, _sample(curve, times))
             sampler["interpolation"] = "LINEAR"
             before, after, channels = before + len(keys), after + len(times), channels + 1
@@ -34,7 +34,7 @@ def _sample(curve: Channel, times: Floats) -> Floats:
     return normalized(values) if curve.path == "rotation" else values
 
 
-def _enough_times(curve: Channel) -> Floats:
+def enough_times(curve: Channel) -> Floats:
     """Halves each span until a straight line follows the curve across it."""
     times = np.unique(curve.times)
     for _ in range(_MOST_HALVINGS):
