@@ -53,7 +53,9 @@ class GroundShadow:
     def cast(self, draw_list: DrawList) -> None:
         """Leaves another framebuffer bound. It does nothing while only the camera moves."""
         look = draw_list.side.look
-        casters = [(item.prepared, item.pose, item.offset, item.scale) for item in draw_list.side.items]
+        casters = [
+            (item.prepared, item.pose, item.placement.tobytes(), item.hidden) for item in draw_list.side.items
+        ]
         state = (casters, len(draw_list.prop_draws), look.sun_direction, look.sun_color)
         if state != self._cast_for:
             self._patch = self._flatten(draw_list)

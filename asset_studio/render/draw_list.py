@@ -5,7 +5,7 @@ the eye is 1 away. It is worked out in double precision, so 1 mm and 1 km draw a
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -48,6 +48,8 @@ class DrawCall:
     """This and `first_morph` count texels of the palette."""
     first_morph: int = 0
     morph_count: int = 0
+    indices: range | None = None
+    """Those of a merged part that are drawn, if not all."""
 
 
 class DrawList:
@@ -106,7 +108,8 @@ class DrawList:
         if not prepared.parts:
             return []
         skins = [pose.skin_matrices(skin) for skin in prepared.model.skins]
-        matrices = np.concatenate([pose.world, *skins], dtype=np.float64)[:, :3] * item.scale
+        matrices = np.concatenate([pose.world, *skins], dtype=np.float64)
+        matrices = (matrices if item.matrix is None else item.matrix @ matrices)[:, :3] * item.scale
         matrices[:, :, 3] += np.subtract(item.offset, self.camera.target)
         matrices /= self.camera.distance
         mirrored = (np.linalg.det(matrices[:, :, :3]) < 0).tolist()
@@ -117,6 +120,8 @@ class DrawList:
         joints_start = self._add_texels(rows[node_count:].reshape(-1, 4)) if skins else 0
         draws = []
         for part, depth, box in zip(prepared.parts, depths, boxes, strict=True):
+            if part.node.index in item.hidden:
+                continue
             handed = part.matrix + part.geometry.main_joint if part.skin else part.matrix
             draw = DrawCall(part, item, rows[part.matrix], mirrored[handed], depth, box)
             if part.instances:
@@ -125,7 +130,10 @@ class DrawList:
                 draw.first_joint = joints_start + (part.matrix - node_count) * 3
             if targets := len(part.geometry.primitive.morphs):
                 self._add_morphs(draw, np.asarray(pose.morph_weights(part.node))[:targets])
-            draws.append(draw)
+            if item.hidden and any(node in item.hidden for node, _ in part.sources):
+                draws += (replace(draw, indices=run) for node, run in part.sources if node not in item.hidden)
+            else:
+                draws.append(draw)
         return draws
 
     def _add_boxes(self, item: Item, matrices: Floats) -> Floats:

@@ -40,7 +40,11 @@ def under_meshes(draw_list: DrawList) -> Floats:
 
 def among_meshes(draw_list: DrawList) -> Floats:
     """The segments that meshes hide. Some pass in front of glass, which must not bend or blur them."""
-    found = []
+    found = [
+        _segments(each.starts, each.ends, each.width, each.color)
+        for each in draw_list.side.strokes
+        if not each.on_top
+    ]
     if Overlay.BOX in draw_list.scene.overlays:
         for item in draw_list.side.items:
             if item.box:
@@ -58,6 +62,9 @@ def over_meshes(draw_list: DrawList) -> Floats:
         if item.selected is not None:
             origin = node_origins(item)[item.selected : item.selected + 1]
             found += _outlined(origin, origin, 9.0, draw_list.scene.accent)
+    for each in draw_list.side.strokes:
+        if each.on_top:
+            found += _outlined(each.starts, each.ends, each.width, each.color)
     return np.concatenate([np.zeros((0, SEGMENT_FLOATS)), *found])
 
 
@@ -66,8 +73,7 @@ def shows_skeleton(draw_list: DrawList) -> bool:
 
 
 def node_origins(item: Item) -> Floats:
-    origins: Floats = item.pose.world[:, :3, 3] * item.scale + np.array(item.offset)
-    return origins
+    return item.to_world(item.pose.world[:, :3, 3])
 
 
 def _grid(draw_list: DrawList) -> list[Floats]:

@@ -26,10 +26,15 @@ def frame(scene: RenderScene, camera: Camera, size: tuple[float, float]) -> Came
     points: list[Floats] = [np.zeros((0, 3))]
     for side in scene.sides:
         for item in (*side.items, *props(scene, side)):
-            posed = item.pose.each_part(camera.framing_directions(aspect))
-            points += [camera.outermost(each, aspect) * item.scale + item.offset for each in posed]
+            directions = camera.framing_directions(aspect)
+            shown = (part for part in item.prepared.model.parts if part[0].index not in item.hidden)
+            posed = (block for part in shown for block in item.pose.blocks(*part, directions))
+            if item.matrix is None:
+                points += [item.to_world(camera.outermost(each, aspect)) for each in posed]
+            else:
+                points += [camera.outermost(item.to_world(each), aspect) for each in posed]
             if len(joints := item.prepared.bare_joints):
-                points.append(joint_places(item.pose, joints) * item.scale + item.offset)
+                points.append(item.to_world(joint_places(item.pose, joints)))
         if Overlay.BOX in scene.overlays:
             points += [corners(*np.add(item.box, item.offset)) for item in side.items if item.box]
     return camera.framed(np.concatenate(points), aspect)
@@ -47,7 +52,7 @@ def frame_node(item: Item, node: int, camera: Camera, aspect: float) -> Camera:
         margin = (high - low).max() / 12
         origins = item.pose.world[sorted(below), :3, 3]
         points = [origins - margin, origins + margin]
-    return camera.framed(np.concatenate(points) * item.scale + item.offset, aspect)
+    return camera.framed(item.to_world(np.concatenate(points)), aspect)
 
 
 def arrange(models: Sequence[PreparedModel]) -> list[Vector]:
@@ -113,8 +118,9 @@ def corners(low: Floats, high: Floats) -> Floats:
 
 
 def _rest_bounds(side: Side) -> tuple[Floats, Floats]:
+    standing = (item for item in side.items if item.matrix is None)
     bounds = np.array(
-        [np.multiply(item.prepared.bounds, item.scale) + item.offset for item in side.items]
+        [np.multiply(item.prepared.bounds, item.scale) + item.offset for item in standing]
         or np.zeros((1, 2, 3))
     )
     return bounds[:, 0].min(axis=0), bounds[:, 1].max(axis=0)

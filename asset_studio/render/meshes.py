@@ -1,5 +1,6 @@
 """The passes that draw a stage's meshes."""
 
+import ctypes
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -162,8 +163,11 @@ def draw_meshes(device: Device, draws: Iterable[DrawCall], style: MeshPass) -> N
 def _issue(draw: DrawCall, style: MeshPass) -> None:
     primitive = draw.part.geometry.primitive
     copies = draw.part.instances.count if draw.part.instances else 1
+    run = range(len(primitive.indices)) if draw.indices is None else draw.indices
     if style.as_points:
-        GL.glDrawArraysInstanced(GL.GL_POINTS, 0, len(primitive.positions), copies)
+        used = primitive.indices[run.start : run.stop]
+        low, end = (0, len(primitive.positions)) if draw.indices is None else (used.min(), used.max() + 1)
+        GL.glDrawArraysInstanced(GL.GL_POINTS, int(low), int(end - low), copies)
         return
     GL.glFrontFace(GL.GL_CW if draw.mirrored else GL.GL_CCW)
     two_sided = (primitive.material.double_sided or not style.cull) and style.only_side is None
@@ -172,7 +176,7 @@ def _issue(draw: DrawCall, style: MeshPass) -> None:
     for side in (GL.GL_BACK, GL.GL_FRONT) if back_first else (style.only_side or GL.GL_FRONT,):
         GL.glCullFace(GL.GL_BACK if side == GL.GL_FRONT else GL.GL_FRONT)
         GL.glDrawElementsInstanced(
-            int(primitive.mode), len(primitive.indices), GL.GL_UNSIGNED_INT, None, copies
+            int(primitive.mode), len(run), GL.GL_UNSIGNED_INT, ctypes.c_void_p(run.start * 4), copies
         )
 
 

@@ -19,6 +19,8 @@ MAX_TEXTURE = 4096
 
 TextureKey = tuple[Picture, bool]
 """A picture, and whether it is read as sRGB."""
+Sources = tuple[tuple[int, range], ...]
+"""The nodes that an engine has merged into one primitive, each with its run of the indices."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -31,6 +33,7 @@ class PreparedPart:
     matrix: int
     """In a pose's palette (every node, then each skin's joints): the node's row, or the first joint's."""
     instances: InstanceRun | None = None
+    sources: Sources = ()
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -52,10 +55,12 @@ class PreparedModel:
     """Drawn as a skeleton, for want of a mesh."""
 
 
-def prepare(model: Model, max_texture: int = MAX_TEXTURE) -> PreparedModel:
+def prepare(
+    model: Model, max_texture: int = MAX_TEXTURE, merged: Mapping[Primitive, Sources] | None = None
+) -> PreparedModel:
     """Textures longer than `max_texture` are scaled down."""
     pictures = _decoded_pictures(model, max_texture)
-    parts = _parts(model, pictures)
+    parts = _parts(model, pictures, merged or {})
     boxes = _part_boxes(parts)
     rest, joints = pose_at(model), bare_joints(model)
     places = joint_places(rest, joints) if len(joints) else np.zeros((0, 3))
@@ -76,7 +81,9 @@ def prepare(model: Model, max_texture: int = MAX_TEXTURE) -> PreparedModel:
     )
 
 
-def _parts(model: Model, decoded: Container[Picture]) -> tuple[PreparedPart, ...]:
+def _parts(
+    model: Model, decoded: Container[Picture], merged: Mapping[Primitive, Sources]
+) -> tuple[PreparedPart, ...]:
     first_rows = np.cumsum([len(model.all_nodes), *(len(skin.joints) for skin in model.skins)]).tolist()
     skin_rows = dict(zip(model.skins, first_rows, strict=False))
     drawn = [(node, primitive) for node, primitive in model.parts if len(primitive.indices)]
@@ -95,7 +102,8 @@ def _parts(model: Model, decoded: Container[Picture]) -> tuple[PreparedPart, ...
         if node.instances:
             parts += (PreparedPart(node, geometry, None, node.index, run) for run in runs[primitive][node])
         else:
-            parts.append(PreparedPart(node, geometry, skin, skin_rows[skin] if skin else node.index))
+            row = skin_rows[skin] if skin else node.index
+            parts.append(PreparedPart(node, geometry, skin, row, sources=merged.get(primitive, ())))
     return tuple(parts)
 
 

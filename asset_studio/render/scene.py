@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from enum import Flag, StrEnum, auto
 
+import numpy as np
+
+from asset_studio.core.arrays import Floats
 from asset_studio.core.gltf.pose import Pose
 from asset_studio.core.look import Look
 from asset_studio.render.camera import Vector
@@ -58,6 +61,37 @@ class Item:
     """The corners that `Overlay.BOX` draws, before `offset`."""
     scale: float = 1.0
     """About the origin, before `offset`. It does not touch `box`."""
+    matrix: Floats | None = None
+    """4x4, before `scale`, for what another item carries. Such an item does not move the floor."""
+    hidden: frozenset[int] = frozenset()
+    """The nodes whose own meshes are not drawn, picked or shadowed."""
+
+    @property
+    def placement(self) -> Floats:
+        """4x4, from the model's space to the world."""
+        placement = np.diag([self.scale, self.scale, self.scale, 1.0])
+        placement[:3, 3] = self.offset
+        return placement if self.matrix is None else placement @ self.matrix
+
+    def to_world(self, points: Floats) -> Floats:
+        """(n, 3), from the model's space."""
+        placement = self.placement
+        moved: Floats = points @ placement[:3, :3].T + placement[:3, 3]
+        return moved
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Strokes:
+    """Line segments of one style, in the world. One of no length is a dot."""
+
+    starts: Floats
+    ends: Floats
+    """(n, 3), as `starts`."""
+    color: Color
+    width: float = 2.0
+    """In logical pixels."""
+    on_top: bool = True
+    """Whether they show through meshes, with a dark outline."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +100,7 @@ class Side:
 
     items: tuple[Item, ...] = ()
     look: Look = Look()  # noqa: RUF009  (a Look is frozen)
+    strokes: tuple[Strokes, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import Advice
-from asset_studio.core.gltf.model import Model
+from asset_studio.core.gltf.model import Model, Primitive
 from asset_studio.core.look import Look
 from asset_studio.targets.hosting import BaseHost
 from asset_studio.targets.naming import Naming
@@ -26,6 +26,8 @@ class EngineView:
     """(clip index, `Channel.index`) of each channel that the engine does not play."""
     node_names: Mapping[int, str] = field(default_factory=dict)
     """By node index, the name that the game must use, where the engine rewrites it."""
+    merged: Mapping[Primitive, tuple[tuple[int, range], ...]] = field(default_factory=dict)
+    """For a primitive that the engine has merged: the file's nodes in it, each with its run of indices."""
 
 
 class Target(Protocol):

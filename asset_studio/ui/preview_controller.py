@@ -1,6 +1,6 @@
 """What is being previewed. It follows the selection, the target and the disk."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -23,6 +23,7 @@ from asset_studio.jobs.workers.running import Runner
 from asset_studio.repair.placement import scale_factor
 from asset_studio.targets.verdict import Asset
 from asset_studio.ui.widgets.plots import pyqtgraph
+from asset_studio.ui.widgets.viewers.tool import ViewportTool
 from asset_studio.ui.workspace import Workspace
 
 _PATIENCE_MS = 400
@@ -48,6 +49,13 @@ class PreviewController(QObject):
     """`sizing` or `scale` has changed."""
     range_changed = Signal()
     range_dragged = Signal(float, float)
+    hidden_changed = Signal()
+    morphs_changed = Signal()
+    tool_added = Signal(object)
+    grid_requested = Signal()
+    """The user wants to see many of the clips at once."""
+    prop_dropped = Signal(int, object)
+    """A node, and the `QMimeData` that was dropped on it in the tree, or None."""
 
     def __init__(self, workspace: Workspace, parent: QObject) -> None:
         super().__init__(parent)
@@ -57,6 +65,11 @@ class PreviewController(QObject):
         self.damage: AssetError | None = None
         """Set while `preview` is old, because the file no longer reads."""
         self.node: int | None = None
+        self.hidden: frozenset[int] = frozenset()
+        """The nodes whose own meshes the user has hidden."""
+        self.morphs: Mapping[int, Mapping[int, float]] = {}
+        """By node and then by morph target, the weights that the user has set."""
+        self.tools: list[ViewportTool] = []
         self.variant: str | None = None
         """The material variant that the user chose for this asset."""
         self.loading = False
@@ -143,6 +156,21 @@ class PreviewController(QObject):
         if node != self.node:
             self.node = node
             self.node_changed.emit()
+
+    def set_hidden(self, nodes: Iterable[int]) -> None:
+        if (hidden := frozenset(nodes)) != self.hidden:
+            self.hidden = hidden
+            self.hidden_changed.emit()
+
+    def set_morphs(self, morphs: Mapping[int, Mapping[int, float]]) -> None:
+        """They win over the file's weights and a clip's."""
+        self.morphs = {node: dict(weights) for node, weights in morphs.items() if weights}
+        self.morphs_changed.emit()
+
+    def add_tool(self, tool: ViewportTool) -> None:
+        """For the life of the mesh page. The first added is the first to be offered the mouse."""
+        self.tools.append(tool)
+        self.tool_added.emit(tool)
 
     def select_variant(self, variant: str | None) -> None:
         """Reads the file again, so that only the textures on show are ever decoded."""
@@ -246,7 +274,10 @@ class PreviewController(QObject):
     def _show(self, preview: Preview | None) -> None:
         self._patience.stop()
         again = self._shows_wanted() and _alike(self.preview, preview)
-        self.node = _same_node(self.mesh, preview, self.node) if again else None
+        same = partial(_same_node, self.mesh if again else None, preview)
+        self.node = same(self.node)
+        self.hidden = frozenset(node for node in map(same, self.hidden) if node is not None)
+        self.morphs = {node: each for old, each in self.morphs.items() if (node := same(old)) is not None}
         self.name, self.is_group, self.preview = self._wanted, self._group is not None, preview
         self.damage = self._damaged = None
         self.is_draft = self._drafting

@@ -1,6 +1,6 @@
 """Where a model's nodes and vertices are at one instant."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -66,6 +66,14 @@ class Pose:
             else:
                 self.local[group.path][group.nodes] = values
                 self._moved[group.nodes] = True
+
+    def override_weights(self, node: int, weights: Mapping[int, float]) -> None:
+        """By morph target. The others keep what the file or a clip gave them."""
+        mixed = np.array(self.morph_weights(self.model.all_nodes[node]), np.float64)
+        for target, weight in weights.items():
+            if target < len(mixed):
+                mixed[target] = weight
+        self._weights[node] = mixed
 
     @cached_property
     def world(self) -> Floats:

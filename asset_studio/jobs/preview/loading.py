@@ -291,12 +291,12 @@ def _load_mesh(
 ) -> Preview:
     """A `still` mesh is one of many: its textures are small, and it has no clips."""
 
-    def ready(model: Model) -> PreparedModel:
+    def ready(model: Model, view: EngineView | None = None) -> PreparedModel:
         with naming(asset.path):
             if still:
                 return _prepare_still(model)
             _decode_all(model)
-            return prepare(model)
+            return prepare(model, merged=view.merged if view else None)
 
     def as_engine() -> tuple[EngineView, PreparedModel | None]:
         view = (
@@ -304,7 +304,7 @@ def _load_mesh(
             if asset.ignored
             else target.engine_view(assets, asset)
         )
-        engine = ready(view.model) if view.model else None
+        engine = ready(view.model, view) if view.model else None
         return replace(view, model=engine.model if engine else None), engine
 
     # Side by side, because most of either is decoding pictures, which frees the GIL.

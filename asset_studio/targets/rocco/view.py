@@ -24,7 +24,8 @@ def view_of(mesh: LoadedMesh) -> EngineView:
     """The file's nodes keep their indices but lose their meshes. One more node holds the merged mesh."""
     gltf, rig = mesh.glb.gltf, mesh.rig
     skin = Skin(rig.joints, _floats(rig.inverse_binds)) if rig else None
-    merged = Node(len(gltf.nodes), _MERGED, mesh=Mesh(_MERGED, _merge(mesh)), skin=skin)
+    primitives = _merge(mesh)
+    merged = Node(len(gltf.nodes), _MERGED, mesh=Mesh(_MERGED, tuple(primitives)), skin=skin)
     skeleton, roots = _skeleton(gltf, rig.skeleton if rig else {})
     nodes = (skeleton.get(index) or Node(index, node.name or "") for index, node in enumerate(gltf.nodes))
     clips = list(enumerate(rig.clips if rig else ()))
@@ -40,7 +41,9 @@ def view_of(mesh: LoadedMesh) -> EngineView:
         else (range(len(each.channels)) for each in gltf.animations)
     )
     return EngineView(
-        model, skipped_channels=frozenset((clip, at) for clip, each in enumerate(skipped) for at in each)
+        model,
+        skipped_channels=frozenset((clip, at) for clip, each in enumerate(skipped) for at in each),
+        merged=primitives,
     )
 
 
@@ -75,8 +78,9 @@ def _channels(glb: Glb, clip: KeptClip) -> Decoded:
     return channels, ()
 
 
-def _merge(mesh: LoadedMesh) -> tuple[Primitive, ...]:
-    """One primitive for each material that the engine draws."""
+def _merge(mesh: LoadedMesh) -> dict[Primitive, tuple[tuple[int, range], ...]]:
+    """One primitive for each material that the engine draws, with each node's run of its indices."""
+    sources: dict[tuple[Material, bool], list[tuple[int, range]]] = {}
     runs: dict[tuple[Material, bool], list[dict[str, AnyArray]]] = {}
     start = 0
     for placed in mesh.placed:
@@ -84,9 +88,14 @@ def _merge(mesh: LoadedMesh) -> tuple[Primitive, ...]:
         if count:
             arrays = _bake(mesh, placed) | {"positions": mesh.positions[start : start + count]}
             material = mesh.materials.drawn[placed.part.primitive.material]
-            runs.setdefault((material, "tangents" in arrays), []).append(arrays)
+            key = (material, "tangents" in arrays)
+            runs.setdefault(key, []).append(arrays)
+            before = sources.setdefault(key, [])
+            first = before[-1][1].stop if before else 0
+            if len(arrays["indices"]):
+                before.append((placed.node, range(first, first + len(arrays["indices"]))))
         start += count
-    return tuple(_join(run, material) for (material, _), run in runs.items())
+    return {_join(run, key[0]): tuple(sources[key]) for key, run in runs.items()}
 
 
 def _bake(mesh: LoadedMesh, placed: Placed) -> dict[str, AnyArray]:

@@ -23,6 +23,7 @@ class Placed(NamedTuple):
     part: LoadedPart
     world: Floats
     """4x4; the identity in a skinned mesh, whose nodes' own transforms are ignored."""
+    node: int
 
 
 class Walk:
@@ -47,12 +48,12 @@ class Walk:
     def placed(self) -> list[Placed]:
         identity = np.identity(4, np.float32)
         if self.skinned:
-            return [Placed(part, identity) for part, _ in self._found]
+            return [Placed(part, identity, self._visits[visit][0]) for part, visit in self._found]
         local = local_matrices(self._glb.gltf.nodes)
         worlds: list[Floats] = []
         for node, above in self._visits[: self._found[-1][1] + 1]:
             worlds.append(local[node] if above < 0 else worlds[above] @ local[node])
-        return [Placed(part, worlds[visit]) for part, visit in self._found]
+        return [Placed(part, worlds[visit], self._visits[visit][0]) for part, visit in self._found]
 
     def _walk(self) -> None:
         nodes = self._glb.gltf.nodes

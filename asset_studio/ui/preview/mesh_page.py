@@ -3,6 +3,7 @@
 import math
 
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from asset_studio.core.text import printable
 from asset_studio.jobs.preview.loading import MeshPreview, PackPreview, Preview
@@ -22,6 +23,7 @@ from asset_studio.ui.widgets.viewers.caption import Caption
 from asset_studio.ui.widgets.viewers.controls import STRETCH, Bar, Segments, local_action, menu_button
 from asset_studio.ui.widgets.viewers.page import PreviewPage
 from asset_studio.ui.widgets.viewers.playback import Playback
+from asset_studio.ui.widgets.viewers.tool import ViewportTool
 from asset_studio.ui.widgets.viewers.viewport import MARGIN, Viewport
 from asset_studio.ui.wording import format_length, id_text
 from asset_studio.ui.workspace import Workspace
@@ -53,9 +55,15 @@ class MeshPage(PreviewPage):
         self._back = tool_button(
             make_action(self, "Back to the Selection", controller.follow_selection, "arrow-left")
         )
+        buttons, strips = QWidget(), QWidget()
+        self._tool_buttons, self._tool_strips = QHBoxLayout(buttons), QVBoxLayout(strips)
+        for box, spacing in ((self._tool_buttons, 4), (self._tool_strips, 0)):
+            box.setContentsMargins(0, 0, 0, 0)
+            box.setSpacing(spacing)
         bar = Bar(
             self._back,
             Segments(self.display.modes.values()),
+            buttons,
             STRETCH,
             self.variants,
             self.backdrop,
@@ -64,7 +72,7 @@ class MeshPage(PreviewPage):
             menu_button(self.display.overlay_menu, "layers-outline"),
             tool_button(self.viewport.frame_action),
         )
-        self.stack(bar, self.viewport, self.strip, growing=self.viewport)
+        self.stack(bar, self.viewport, strips, self.strip, growing=self.viewport)
 
         self.display.changed.connect(self._refresh)
         self.backdrop.sky_changed.connect(self._on_sky_changed)
@@ -72,6 +80,9 @@ class MeshPage(PreviewPage):
         self.viewport.clicked.connect(self._on_clicked)
         self.viewport.double_clicked.connect(self._on_double_clicked)
         controller.node_changed.connect(self._refresh)
+        controller.hidden_changed.connect(self._refresh)
+        controller.morphs_changed.connect(self._draw_moving)
+        controller.tool_added.connect(self._plug_in)
         controller.sized.connect(self._on_sized)
         playback.changed.connect(self._on_playback)
         workspace.listen(self._project.catalogue.judged, self._on_judged)
@@ -127,6 +138,16 @@ class MeshPage(PreviewPage):
         self._playback.pause()
         self.viewport.shutdown()
 
+    def _plug_in(self, tool: ViewportTool) -> None:
+        self.viewport.add_tool(tool)
+        tool.changed.connect(self._draw_moving)
+        for box, widget in ((self._tool_buttons, tool.button), (self._tool_strips, tool.strip)):
+            if widget is not None:
+                box.addWidget(widget)
+
+    def _draw_moving(self) -> None:
+        self._draw(moving=self._playback.playing or bool(QGuiApplication.mouseButtons()))
+
     def _refresh(self) -> None:
         framed = _framed_things(self.viewport.scene)
         self._draw()
@@ -141,7 +162,11 @@ class MeshPage(PreviewPage):
             self.viewport.keep_in_view()
 
     def _draw(self, moving: bool = False) -> None:
-        self.builder.scale = self._controller.scale
+        builder, controller = self.builder, self._controller
+        if builder.meshes and not builder.is_group and builder.meshes[0].mesh is not controller.mesh:
+            return  # a tool has heard of the next preview before this page
+        builder.scale, builder.hidden, builder.morphs = controller.scale, controller.hidden, controller.morphs
+        builder.tools = controller.tools
         scene = RenderScene(
             self.builder.sides(self._project.target, self._controller.node),
             self.backdrop.sky,
@@ -198,7 +223,7 @@ class MeshPage(PreviewPage):
 
     def _on_clicked(self, hit: Hit | None) -> None:
         mesh = self._controller.mesh
-        if mesh and mesh.model:
+        if mesh and mesh.model and not (hit and hit.item >= len(self.builder.meshes)):
             self.viewport.hold_camera()
             in_file = hit and self.builder.meshes[0].shows_file(self.builder.views[hit.side])
             self._controller.select_node(
@@ -269,5 +294,5 @@ class MeshPage(PreviewPage):
 
 
 def _framed_things(scene: RenderScene) -> object:
-    models = [item.prepared for side in scene.sides for item in side.items]
+    models = [item.prepared for side in scene.sides for item in side.items if item.matrix is None]
     return models, scene.overlays & (Overlay.FIGURE | Overlay.BOX)

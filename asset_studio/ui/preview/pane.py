@@ -76,6 +76,7 @@ class PreviewPane(QWidget):
         self._add_commands()
         PlayKeys(self, self.play_action, self.stop_action)
         self.controller.changed.connect(self._show)
+        self.playback.clips_changed.connect(self._enable_playing)
         self.controller.damage_changed.connect(self._mark_old)
         workspace.listen(workspace.project.target_changed, self._follow_target)
         self.mesh_page.leave()
@@ -156,9 +157,12 @@ class PreviewPane(QWidget):
             self.page.leave()
             self.page, again = page, False
         page.show_preview(self.controller.preview, again)
-        self.play_action.setEnabled(page.can_play)
-        self.stop_action.setEnabled(page.can_play)
+        self._enable_playing()
         self._play_waiting_clip()
+
+    def _enable_playing(self) -> None:
+        for action in (self.play_action, self.stop_action):
+            action.setEnabled(self.page.can_play)
 
     def _play_waiting_clip(self) -> None:
         if self._clip_to_play is None or self.controller.loading:

@@ -1,6 +1,6 @@
 """Turns a preview, the display choices and the playhead into the scene that the renderer draws."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from asset_studio.core.gltf.pose import Pose
@@ -13,6 +13,7 @@ from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Verdict
 from asset_studio.ui.preview.display import Display, ViewMode
 from asset_studio.ui.widgets.viewers.playback import Playback
+from asset_studio.ui.widgets.viewers.tool import ViewportTool
 
 _ORIGIN: Vector = (0.0, 0.0, 0.0)
 
@@ -43,6 +44,9 @@ class SceneBuilder:
         self.meshes: list[ShownMesh] = []
         self.is_group = False
         self.scale = 1.0
+        self.hidden: frozenset[int] = frozenset()
+        self.morphs: Mapping[int, Mapping[int, float]] = {}
+        self.tools: Sequence[ViewportTool] = ()
         self._display = display
         self._playback = playback
         self._verdict_of = verdict_of
@@ -81,13 +85,17 @@ class SceneBuilder:
         return [each for each in self.meshes if each.prepared(self.views[side])]
 
     def sides(self, target: Target, node: int | None) -> tuple[Side, ...]:
-        return tuple(
-            Side(
-                tuple(item for each in self.meshes if (item := self._item(each, as_engine, node))),
-                self._display.exposed(target.look) if as_engine else self._display.authored_look(),
-            )
-            for as_engine in self.views
-        )
+        return tuple(self._side(target, as_engine, node) for as_engine in self.views)
+
+    def _side(self, target: Target, as_engine: bool, node: int | None) -> Side:
+        look = self._display.exposed(target.look) if as_engine else self._display.authored_look()
+        items = [item for each in self.meshes if (item := self._item(each, as_engine, node))]
+        if self.is_group or not items or not self.meshes[0].shows_file(as_engine):
+            return Side(tuple(items), look)
+        hero = items[0]
+        carried = [item for tool in self.tools for item in tool.items(hero, as_engine)]
+        strokes = [each for tool in self.tools for each in tool.strokes(hero, as_engine)]
+        return Side((*items, *carried), look, tuple(strokes))
 
     def _item(self, each: ShownMesh, as_engine: bool, node: int | None) -> Item | None:
         prepared = each.prepared(as_engine)
@@ -98,21 +106,24 @@ class SceneBuilder:
         has_node = node is not None and each.shows_file(as_engine) and node < len(prepared.model.all_nodes)
         return Item(
             prepared,
-            self._pose(prepared, each.second),
+            self._pose(prepared, each.second) if each.shows_file(as_engine) else prepared.rest,
             each.offset,
             node if has_node else None,
             box,
             self.scale if each.shows_file(as_engine) else 1.0,
+            hidden=self.hidden if each.shows_file(as_engine) else frozenset(),
         )
 
     def _pose(self, prepared: PreparedModel, second: bool) -> Pose:
         """The same object while the playhead stands still: the renderer keeps its shadow by that."""
         playback = self._playback
-        if self.is_group or not prepared.model.animations:
+        if self.is_group or not (playback.clips or self.morphs):
             return prepared.rest
-        moment = (playback.clip, playback.time, playback.second, playback.second_time)
+        moment = (playback.clip, playback.time, playback.second, playback.second_time, self.morphs)
         if moment != self._moment:
             self._moment, self._poses = moment, {}
         if (prepared, second) not in self._poses:
-            self._poses[prepared, second] = playback.pose(prepared.model, second)
+            pose = self._poses[prepared, second] = playback.pose(prepared.model, second)
+            for node, weights in self.morphs.items():
+                pose.override_weights(node, weights)
         return self._poses[prepared, second]

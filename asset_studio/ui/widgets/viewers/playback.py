@@ -32,6 +32,8 @@ class Playback(QObject):
     def __init__(self, parent: QObject | None = None, clock: Callable[[], float] = time.perf_counter) -> None:
         super().__init__(parent)
         self.clips: Sequence[Clip] = ()
+        self.guests: Sequence[Clip] = ()
+        """The last of `clips`, which are not in the file."""
         self.clip: Clip | None = None
         self.second: Clip | None = None
         self.time = 0.0
@@ -56,18 +58,34 @@ class Playback(QObject):
     def pose(self, model: Model, second: bool = False) -> Pose:
         """`model` may be another reading of the file, such as the engine's, which may lack the clip."""
         clip, at = (self.second, self.second_time) if second else (self.clip, self.time)
-        own = next((each for each in model.animations if clip and each.index == clip.index), None)
-        return pose_at(model, own, at)
+        return pose_at(model, self.clip_of(model, clip), at)
+
+    def clip_of(self, model: Model, clip: Clip | None) -> Clip | None:
+        """The model's own reading of a clip. All keep the file's nodes, so a guest fits each."""
+        if clip is None or clip in self.guests:
+            return clip
+        return next((each for each in model.animations if each.index == clip.index), None)
+
+    def set_guests(self, guests: Sequence[Clip]) -> None:
+        """Lists clips that move the file's nodes and are not in it, until the file is read again.
+
+        Their indices follow the file's own. The chosen clip plays on, or its namesake does.
+        """
+        own = self.clips[: len(self.clips) - len(self.guests)]
+        self._list((*own, *guests), guests, keep=True)
 
     def set_clips(self, clips: Sequence[Clip], keep: bool = False) -> None:
         """With `keep`, these are the same file's clips read again, and the choice and time stay."""
+        self._list(clips, (), keep)
+
+    def _list(self, clips: Sequence[Clip], guests: Sequence[Clip], keep: bool) -> None:
         if keep and self.clips:
             self.clip = self.clip and (_counterpart(self.clip, clips) or opening_clip(clips))
             self.second = self.second and _counterpart(self.second, clips)
             self.time = min(self.time, self.duration)
         else:
             self.clip, self.second, self.time = opening_clip(clips), None, 0.0
-        self.clips, self._before_bind_pose = clips, None
+        self.clips, self.guests, self._before_bind_pose = clips, guests, None
         self.clips_changed.emit()
         self._settle()
 

@@ -5,9 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QColor,
+    QDragEnterEvent,
+    QDragLeaveEvent,
+    QDragMoveEvent,
+    QDropEvent,
     QImage,
     QKeyEvent,
     QMouseEvent,
@@ -17,6 +21,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QStackedLayout, QWidget
 
+from asset_studio.core.arrays import Floats
 from asset_studio.render import layout
 from asset_studio.render.camera import Camera, View
 from asset_studio.render.scene import Hit, Overlay, RenderScene
@@ -26,6 +31,7 @@ from asset_studio.ui.widgets.viewers.canvas import Canvas, has_opengl
 from asset_studio.ui.widgets.viewers.caption import Caption
 from asset_studio.ui.widgets.viewers.controls import local_action
 from asset_studio.ui.widgets.viewers.navigation import PINCH_NOTCHES, LookAround, Orbit, wheel_notches
+from asset_studio.ui.widgets.viewers.tool import DropOffer, ViewportTool
 
 MARGIN = 8
 _NO_OPENGL = "Update the graphics driver, or install Mesa. Everything else works without it."
@@ -67,12 +73,15 @@ class Viewport(QWidget):
         self._dragged_to: QPointF | None = None
         self._caption_texts: Sequence[str] = ()
         self._captions: list[Caption] = []
+        self._tools: list[ViewportTool] = []
+        self._held_by: ViewportTool | None = None
 
         self.canvas = Canvas(self) if has_opengl() else None
         QStackedLayout(self).addWidget(
             self.canvas or EmptyState("cube-off-outline", "No OpenGL 3.3", _NO_OPENGL)
         )
         self.trouble = Caption(self, "bad")
+        self.drop_hint = Caption(self)
         if self.canvas:
             self.canvas.trouble_changed.connect(self._place_captions, Qt.ConnectionType.QueuedConnection)
         self._make_actions()
@@ -85,6 +94,28 @@ class Viewport(QWidget):
     @property
     def side_size(self) -> tuple[float, float]:
         return self.width() / len(self.scene.sides), self.height()
+
+    def add_tool(self, tool: ViewportTool) -> None:
+        tool.viewport = self
+        self._tools.append(tool)
+        self.setMouseTracking(True)
+        self.setAcceptDrops(True)
+
+    def side_at(self, point: QPointF) -> int:
+        return min(max(int(point.x() // self.side_size[0]), 0), len(self.scene.sides) - 1)
+
+    def project(self, points: Floats, side: int = 0) -> Floats:
+        """(n, 3) in the world to (n, 2) in this widget. A point behind the eye gives NaN."""
+        pixels = self.camera.project(points, self.side_size)
+        pixels[:, 0] += side * self.side_size[0]
+        return pixels
+
+    def ray(self, point: QPointF, side: int) -> tuple[Floats, Floats]:
+        """The origin and the unit direction, in the world, of the line of sight through a point."""
+        return self.camera.ray((point.x() - side * self.side_size[0], point.y()), self.side_size)
+
+    def pick(self, point: QPointF) -> Hit | None:
+        return self.canvas.pick(point) if self.canvas and not self._inside else None
 
     def set_scene(self, scene: RenderScene, moving: bool = False) -> None:
         """The scene's background gives way to the theme's."""
@@ -155,10 +186,16 @@ class Viewport(QWidget):
         self._refit()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._pressed_at, self._dragged_to = event.position(), None
+        if not self._tool_takes(event):
+            self._pressed_at, self._dragged_to = event.position(), None
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._held_by:
+            self._held_by.drag(event)
+            return
         if self._pressed_at is None:
+            for tool in self._tools:
+                tool.hover(event.position())
             return
         by = event.position() - (self._pressed_at if self._dragged_to is None else self._dragged_to)
         if self._dragged_to is None and by.manhattanLength() < QApplication.startDragDistance() / 2:
@@ -169,17 +206,44 @@ class Viewport(QWidget):
         self.set_camera(self._navigation.dragged(self.camera, by / self.height(), pan), moving=True)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if (tool := self._held_by) and not event.buttons():
+            self._held_by = None
+            tool.release(event)
         clicked = self._pressed_at is not None and self._dragged_to is None
         self._pressed_at = None
         if clicked and event.button() == Qt.MouseButton.LeftButton:
-            self.clicked.emit(self._pick(event))
+            self.clicked.emit(self.pick(event.position()))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        hit = self._pick(event) if event.button() == Qt.MouseButton.LeftButton else None
+        if self._tool_takes(event):
+            return
+        hit = self.pick(event.position()) if event.button() == Qt.MouseButton.LeftButton else None
         # The second press may also start a drag, but its release is no click.
         self._pressed_at = self._dragged_to = event.position()
         if hit:
             self.double_clicked.emit(hit)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        for tool in self._tools:
+            tool.hover(None)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        """What no tool wants as it enters goes to the window."""
+        self.dragMoveEvent(event)
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        offer = self._best_offer(event)
+        self.drop_hint.show_text(offer.label if offer else "", self.width() - 2 * MARGIN)
+        self.drop_hint.move((self.width() - self.drop_hint.width()) // 2, 5 * MARGIN)
+
+    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+        self._end_drag()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if offer := self._best_offer(event):
+            # After the drop has ended, or the program that it came from would hang on a dialog.
+            QTimer.singleShot(0, self, offer.take)
+        self._end_drag()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._zoom(wheel_notches(event))
@@ -212,8 +276,23 @@ class Viewport(QWidget):
     def _zoom(self, notches: float) -> None:
         self.set_camera(self._navigation.zoomed(self.camera, notches), moving=True)
 
-    def _pick(self, event: QMouseEvent) -> Hit | None:
-        return self.canvas.pick(event.position()) if self.canvas and not self._inside else None
+    def _tool_takes(self, event: QMouseEvent) -> bool:
+        if self._held_by is None or event.buttons() == event.button():
+            self._held_by = next((tool for tool in self._tools if tool.press(event)), None)
+        return self._held_by is not None
+
+    def _best_offer(self, event: QDropEvent) -> DropOffer | None:
+        offers = (tool.offer(event.mimeData(), event.position()) for tool in self._tools)
+        offer = max(filter(None, offers), key=lambda each: each.rank, default=None)
+        if offer:
+            event.setDropAction(Qt.DropAction.CopyAction)  # a move would tell the sender to delete it
+        event.setAccepted(offer is not None)
+        return offer
+
+    def _end_drag(self) -> None:
+        self.drop_hint.hide()
+        for tool in self._tools:
+            tool.drag_ended()
 
     def _present(self, moving: bool = False) -> None:
         if self.canvas:
