@@ -6,6 +6,7 @@ from pathlib import Path
 import soundfile
 
 from character import pip
+from frog import fern
 from props import PROPS
 from skies import HOURS, sky
 from sounds import RATE, SOUNDS
@@ -14,7 +15,7 @@ ASSETS = Path(__file__).resolve().parents[2] / "resources" / "sample" / "assets"
 
 
 def write_meshes(folder: Path) -> None:
-    for make in (pip, *PROPS):
+    for make in (pip, fern, *PROPS):
         (folder / f"{make.__name__}.glb").write_bytes(make())
 
 

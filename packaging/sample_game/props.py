@@ -255,4 +255,16 @@ def snail() -> bytes:
     return writer.add_clip("Crawl", 2.0, crawl).glb()
 
 
-PROPS = (apple_tree, barrel, cottage, crystal, daisy, fence, lantern, pine, snail, toadstool)
+def trowel() -> bytes:
+    """A prop: its grip is at the origin, and it points along +z as a hand would hold it."""
+    handle = tube([(0, -0.07, 0, 0.02), (0, 0, 0, 0.017), (0, 0.07, 0, 0.015)], 10)
+    neck = tube([(0, 0.07, 0, 0.008), (0, 0.14, 0, 0.008)])
+    blade = leaf(0.22, 0.12, 0.1).at(0, 0.12, 0)
+    paints = (RED, IRON, fade("#8f9bb3", "#e6ecf5"))
+    parts = [
+        Part(shape.turned(x=90), paint) for shape, paint in zip((handle, neck, blade), paints, strict=True)
+    ]
+    return Writer("trowel").add_textured(parts, 0.4).glb()
+
+
+PROPS = (trowel, apple_tree, barrel, cottage, crystal, daisy, fence, lantern, pine, snail, toadstool)

@@ -70,7 +70,7 @@ def test_two_files_fail_for_different_reasons_until_they_are_repaired(capsys):
 
 def test_the_khronos_validator_passes_every_mesh():
     meshes = [path.read_bytes() for path in (SHIPPED / "assets" / "meshes").iterdir()]
-    assert validator_errors(*meshes) == [set()] * 11
+    assert validator_errors(*meshes) == [set()] * 13
 
 
 def test_pips_clips_move_and_loop():
