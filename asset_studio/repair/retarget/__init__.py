@@ -1,0 +1,1 @@
+"""Fits the clips of one rig to another."""
