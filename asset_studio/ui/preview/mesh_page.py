@@ -83,6 +83,8 @@ class MeshPage(PreviewPage):
         controller.hidden_changed.connect(self._refresh)
         controller.morphs_changed.connect(self._draw_moving)
         controller.tool_added.connect(self._plug_in)
+        for tool in controller.tools:
+            self._plug_in(tool)
         controller.sized.connect(self._on_sized)
         playback.changed.connect(self._on_playback)
         workspace.listen(self._project.catalogue.judged, self._on_judged)
