@@ -9,7 +9,7 @@ from asset_studio.repair.clips.part_keys import part_keys
 from asset_studio.repair.clips.resample import resample_clips
 from asset_studio.repair.clips.trim import trim_clip
 from asset_studio.repair.geometry.back_faces import add_back_faces
-from asset_studio.repair.geometry.choose_parts import drop_parts, keep_parts
+from asset_studio.repair.geometry.choose_parts import drop_parts, keep_parts, take_part
 from asset_studio.repair.geometry.cut_outs import cut_outs
 from asset_studio.repair.geometry.drop_hidden import drop_hidden
 from asset_studio.repair.geometry.drop_lines import drop_lines
@@ -56,6 +56,7 @@ FUNCTIONS: dict[str, Callable[[Work], Done | None]] = {
     "trim-clip": trim_clip,
     "keep-parts": keep_parts,
     "drop-parts": drop_parts,
+    "take-part": take_part,
     "attach": attach,
     "keep-joints": keep_joints,
     "keep-clips": keep_clips,

@@ -121,6 +121,14 @@ REPAIRS = (
         leads=True,
     ),
     Repair(
+        "take-part",
+        "Take out a part",
+        "Keeps only the parts named, and stands them at their own origin.",
+        grade=Grade.CHOICE,
+        value=Parameter("Node names", "Chair", values.names),
+        leads=True,
+    ),
+    Repair(
         "attach",
         "Attach a prop",
         "Binds the model in another file to a joint, where the engine's socket would put it.",

@@ -32,6 +32,9 @@ from asset_studio.core.limits import (
 )
 from asset_studio.core.sources import Source
 
+DROPPED_NODES = "assetStudioDroppedNodes"
+"""In `asset.extras`: the start and stop of each run of node indices that was removed."""
+
 _SPLIT = "Split it into several models."
 _UNWEIGHTED = Advice.of(
     "skin-without-weights",
@@ -75,6 +78,7 @@ def build_model(document: Document) -> Model:
         credits=_credits(gltf.asset),
         side_files=document.side_files,
         variants=variant_names(gltf.extensions.variants),
+        dropped_nodes=_dropped_nodes(gltf.asset),
     )
 
 
@@ -170,8 +174,10 @@ class _Builder:
         self._parts += len(stored.primitives)
         require_at_most(self._parts, MAX_PARTS, "mesh parts", _SPLIT)
         if index not in self._meshes:
-            parts = (self._primitive(index, at, each) for at, each in enumerate(stored.primitives))
-            self._meshes[index] = Mesh(stored.name, tuple(part for part in parts if part))
+            built = (self._primitive(index, at, each) for at, each in enumerate(stored.primitives))
+            parts = tuple(part for part in built if part)
+            targets = max((len(part.morphs) for part in parts), default=0)
+            self._meshes[index] = Mesh(stored.name, parts, _target_names(stored.extras, targets))
         return self._meshes[index]
 
     def _primitive(self, mesh: int, index: int, stored: schema.Primitive) -> Primitive | None:
@@ -250,6 +256,19 @@ def _repeated(names: Iterable[str], what: str) -> Iterator[Advice]:
             f"Several {what}s share a name ({listed}), so a lookup by name finds only the first",
             "Give each its own name.",
         )
+
+
+def _target_names(extras: object, count: int) -> tuple[str, ...]:
+    stated = extras.get("targetNames") if isinstance(extras, dict) else None
+    names = [*(stated[:count] if isinstance(stated, list) else ()), *[""] * count][:count]
+    return tuple(name if name and isinstance(name, str) else f"Target {at}" for at, name in enumerate(names))
+
+
+def _dropped_nodes(asset: schema.Asset) -> tuple[range, ...]:
+    ends = asset.extras.get(DROPPED_NODES) if isinstance(asset.extras, dict) else None
+    if not isinstance(ends, list) or not all(type(end) is int and 0 <= end <= MAX_NODES for end in ends):
+        return ()
+    return tuple(map(range, ends[::2], ends[1::2])) if ends == sorted(ends) else ()
 
 
 def _credits(asset: schema.Asset) -> dict[str, str]:

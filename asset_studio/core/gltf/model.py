@@ -71,6 +71,8 @@ class Mesh:
 
     name: str
     primitives: tuple[Primitive, ...]
+    target_names: tuple[str, ...] = ()
+    """One for each morph target. One that the file does not name is "Target" and its number."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -158,6 +160,8 @@ class Model:
     """The names of its material variants."""
     variant: int | None = None
     """The one whose materials it has. None is the file's default."""
+    dropped_nodes: tuple[range, ...] = ()
+    """The indices that dropped parts had in the source, rising."""
 
     def __getstate__(self) -> dict[str, object]:
         # Pickle recurses, so it must have met a node's children before it meets the node.
@@ -171,7 +175,7 @@ class Model:
         for node in self._leaves_first:
             if node.mesh and node.mesh not in meshes:
                 parts = tuple(part.with_variant(variant) for part in node.mesh.primitives)
-                meshes[node.mesh] = Mesh(node.mesh.name, parts)
+                meshes[node.mesh] = replace(node.mesh, primitives=parts)
             children = tuple(nodes[child.index] for child in node.children)
             nodes[node.index] = replace(node, children=children, mesh=node.mesh and meshes[node.mesh])
         scene = SceneGraph(self.scene.name, tuple(nodes[root.index] for root in self.scene.children))

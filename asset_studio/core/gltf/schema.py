@@ -115,6 +115,7 @@ class Mesh(_Object, frozen=True):
     primitives: tuple[Primitive, ...] = ()
     name: str = ""
     weights: tuple[float, ...] = ()
+    extras: Any = None
 
 
 class Instancing(_Object, frozen=True):
@@ -176,6 +177,7 @@ class Animation(_Object, frozen=True):
     channels: tuple[Channel, ...] = ()
     samplers: tuple[AnimationSampler, ...] = ()
     name: str = ""
+    extras: Any = None
 
 
 class Image(_Object, frozen=True):

@@ -16,6 +16,8 @@ from asset_studio.repair.gltf.references import (
     MESHOPT,
     Json,
     drop_extension,
+    every_entry,
+    extensions_in,
     forget_unused_extensions,
     in_use,
     material_holders,
@@ -34,19 +36,24 @@ class Draft:
 
     `document` and `model` go on showing the file as it was: read first, then edit `json`.
 
-    Nodes and materials are never removed or reordered.
+    Nodes and materials are never reordered, and only dropping parts removes any.
     """
 
     def __init__(self, document: Document) -> None:
         self.document = document
         self.json: Json = document.json
         self._used_at_first = in_use(self.json)
+        self._extensions_at_first: set[str] = set()
         self._added_views: dict[int, bytes] = {}
         self._added_accessors: dict[object, int] = {}
 
     @cached_property
     def model(self) -> Model:
         return build_model(self.document)
+
+    def leave_nothing_unused(self) -> None:
+        """Before any edit. `glb` then also removes materials, skins, and what was unused from the start."""
+        self._used_at_first, self._extensions_at_first = every_entry(self.json), extensions_in(self.json)
 
     def all(self, table: str) -> list[Json]:
         entries: list[Json] = self.json.get(table) or []
@@ -131,7 +138,7 @@ class Draft:
             first = next(iter(self.all("buffers")), {})
             labels = {key: first[key] for key in _LABELS if key in first}
             self.json["buffers"] = [labels | {"byteLength": len(binary)}]
-        forget_unused_extensions(self.json)
+        forget_unused_extensions(self.json, self._extensions_at_first)
         return pack_glb(self.json, bytes(binary))
 
     def _view_bytes(self, index: int) -> bytes | memoryview:

@@ -1,6 +1,7 @@
 """Who points at what in a glTF file's JSON, so that what an edit leaves unused can be removed."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any
 
 Json = dict[str, Any]
@@ -16,6 +17,8 @@ TEXTURE_TRANSFORM = "KHR_texture_transform"
 INSTANCING = "EXT_mesh_gpu_instancing"
 VARIANTS = "KHR_materials_variants"
 VISIBILITY = "KHR_node_visibility"
+LIGHTS = "KHR_lights_punctual"
+POINTER = "KHR_animation_pointer"
 _REMOVABLE = (
     DRACO,
     *MESHOPT,
@@ -29,9 +32,11 @@ _UNDERSTOOD = (
     *_REMOVABLE,
     VISIBILITY,
     "KHR_materials_",
-    "KHR_lights_punctual",
+    LIGHTS,
     "KHR_mesh_quantization",
 )
+_INDEXED = re.compile(r"/(\w+)/(\d{1,9})(/.*)")
+_KEPT_BY_REPAIRS = ("skins", "cameras", "materials", "samplers")
 _STUBS: dict[str, Json] = {
     "accessors": {"componentType": 5126, "count": 1, "type": "SCALAR"},
     "bufferViews": {"byteLength": 4},
@@ -63,9 +68,13 @@ def undeclare(json: Json, name: str) -> None:
                 del json[key]
 
 
-def forget_unused_extensions(json: Json) -> None:
-    if declared := set(_REMOVABLE).intersection(json.get("extensionsUsed") or ()):
-        for name in declared - {name for name, _ in _extensions(json)}:
+def extensions_in(json: Json) -> set[str]:
+    return {name for name, _ in _extensions(json)}
+
+
+def forget_unused_extensions(json: Json, also: Collection[str] = ()) -> None:
+    if declared := {*_REMOVABLE, *also}.intersection(json.get("extensionsUsed") or ()):
+        for name in declared - extensions_in(json):
             undeclare(json, name)
 
 
@@ -93,7 +102,27 @@ def texture_slots(holder: Json) -> Iterator[Reference]:
 
 
 def in_use(json: Json) -> dict[str, set[int]]:
-    return {table: {holder[key] for holder, key in _references(json, table)} for table in _FINDERS}
+    """Of the tables that any repair may thin out."""
+    tables = (table for table in _FINDERS if table not in _KEPT_BY_REPAIRS)
+    return {table: {holder[key] for holder, key in _references(json, table)} for table in tables}
+
+
+def every_entry(json: Json) -> dict[str, set[int]]:
+    """For a `sweep` that leaves nothing unused. A skin with no mesh may be the rig of a file of clips."""
+    skins = {holder[key] for holder, key in _references(json, "skins")}
+    return {table: set(range(len(_each(json, table)))) for table in _FINDERS} | {"skins": skins}
+
+
+def pointer_of(target: Json) -> str:
+    """What a channel moves through KHR_animation_pointer, such as "/materials/2/emissiveFactor"."""
+    return str(extension(target, POINTER).get("pointer") or "")
+
+
+def renumber_pointers(json: Json, table: str, numbers: Mapping[int, int]) -> None:
+    for target in (each["target"] for clip in _each(json, "animations") for each in _each(clip, "channels")):
+        if (found := _INDEXED.fullmatch(pointer_of(target))) and found[1] == table:
+            index = numbers.get(int(found[2]), found[2])
+            extension(target, POINTER)["pointer"] = f"/{table}/{index}{found[3]}"
 
 
 def sweep(json: Json, used_before: dict[str, set[int]]) -> None:
@@ -102,9 +131,9 @@ def sweep(json: Json, used_before: dict[str, set[int]]) -> None:
     Any whole number in an unknown extension may be an index. No entry up to the largest of them moves, and
     those that it could name stay whole.
     """
-    pinned = _pinned(json)
+    pinned = pinned_numbers(json)
     last_fixed = max(pinned, default=-1)
-    for table in _FINDERS:
+    for table in (each for each in _FINDERS if each in used_before):
         references = list(_references(json, table))
         orphans = used_before[table] - {holder[key] for holder, key in references} - pinned
         if not orphans:
@@ -117,6 +146,8 @@ def sweep(json: Json, used_before: dict[str, set[int]]) -> None:
                 kept.append(dict(_STUBS[table]) if index in orphans and table in _STUBS else entry)
         for holder, key in references:
             holder[key] = numbers.get(holder[key], holder[key])
+        if POINTER in (json.get("extensionsUsed") or ()):
+            renumber_pointers(json, table, numbers)
         json[table] = kept
         if not kept:
             del json[table]
@@ -174,7 +205,13 @@ def _to_views(json: Json) -> Iterator[Reference]:
 # A table comes before those that it points into.
 _FINDERS: dict[str, Callable[[Json], Iterator[Reference]]] = {
     "meshes": lambda json: ((node, "mesh") for node in _each(json, "nodes")),
+    "skins": lambda json: ((node, "skin") for node in _each(json, "nodes")),
+    "cameras": lambda json: ((node, "camera") for node in _each(json, "nodes")),
+    "materials": lambda json: (
+        (holder, "material") for entry in _primitives(json) for holder in material_holders(entry)
+    ),
     "textures": _to_textures,
+    "samplers": lambda json: ((texture, "sampler") for texture in _each(json, "textures")),
     "images": _to_images,
     "accessors": _to_accessors,
     "bufferViews": _to_views,
@@ -195,7 +232,8 @@ def _extensions(json: Json) -> Iterator[tuple[str, object]]:
             pending += value
 
 
-def _pinned(json: Json) -> set[int]:
+def pinned_numbers(json: Json) -> set[int]:
+    """The whole numbers in unknown extensions, each of which may be an index into any table."""
     pending = [data for name, data in _extensions(json) if not name.startswith(_UNDERSTOOD)]
     numbers = set()
     while pending:

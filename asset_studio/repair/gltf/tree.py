@@ -109,12 +109,16 @@ class Tree:
         return self._draft.all("meshes")[entry["mesh"]]
 
 
+def strip_mesh(node: Json) -> None:
+    for key in ("mesh", "skin", "weights"):
+        node.pop(key, None)
+    drop_extension(node, INSTANCING)
+
+
 def detach_meshes(draft: Draft, nodes: set[int]) -> None:
     """Leaves these nodes in the tree, with no mesh and nothing that only a mesh gives a meaning."""
     for index in nodes:
-        for key in ("mesh", "skin", "weights"):
-            draft.json["nodes"][index].pop(key, None)
-        drop_extension(draft.json["nodes"][index], INSTANCING)
+        strip_mesh(draft.json["nodes"][index])
     if nodes:
         drop_channels(
             draft, lambda target: target.get("node") in nodes and target["path"] == "weights", min(nodes)
