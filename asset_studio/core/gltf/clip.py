@@ -102,7 +102,11 @@ class Clip:
         """A copy is decoded already, and needs no file."""
         known = {"duration": self.duration, "channel_count": self.channel_count}
         said = {"is_named": self.is_named, "extras": self.extras}
-        return Clip, (self.index, self.name, partial(_split, *_joined(self.channels), self.advice)), known | said
+        return (
+            Clip,
+            (self.index, self.name, partial(_split, *_joined(self.channels), self.advice)),
+            known | said,
+        )
 
     @cached_property
     def channel_count(self) -> int:

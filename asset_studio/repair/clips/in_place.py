@@ -21,7 +21,10 @@ def play_in_place(work: Work) -> Done | None:
     for clip, name, is_wanted in zip(draft.model.animations, clip_names(work), matched, strict=True):
         if not (travel := gauge.travel(clip) if is_wanted else None):
             continue
-        for node, offsets in (*zip(travel.nodes, travel.offsets, strict=True), *gauge.companions(clip, travel)):
+        for node, offsets in (
+            *zip(travel.nodes, travel.offsets, strict=True),
+            *gauge.companions(clip, travel),
+        ):
             _hold_back(draft, gauge, clip, node, travel.times, offsets)
         speed, animation = travel.distance / clip.duration, draft.all("animations")[clip.index]
         if isinstance(extras := animation.get("extras") or {}, dict):
@@ -35,7 +38,9 @@ def play_in_place(work: Work) -> Done | None:
     return Done(f"Took the travel out of {', '.join(speeds[:_MOST_NAMED])}{more}.{when}", deliberate=True)
 
 
-def _hold_back(draft: Draft, gauge: MotionGauge, clip: Clip, node: int, known: Floats, offsets: Floats) -> None:
+def _hold_back(
+    draft: Draft, gauge: MotionGauge, clip: Clip, node: int, known: Floats, offsets: Floats
+) -> None:
     """Subtracts `offsets`, which are in the world at the times `known`, from a node's translation."""
     channel = [each for each in clip.channels if (each.node, each.path) == (node, "translation")][-1]
     resampled, times = channel.interpolation == "CUBICSPLINE", key_times(channel)

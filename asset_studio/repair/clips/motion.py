@@ -22,9 +22,9 @@ _STILL = 0.02
 _SWAY = 0.08
 _STRIDE = 0.2
 _JOURNEY = 0.75
-_SEEN_GAP = 0.01
+_SEEN_GAP = 0.02
 
-_SEEN_DEGREES = 3.0
+_SEEN_DEGREES = 5.0
 _STEP_SECONDS = 0.5
 _PATH_POINTS = 120
 
@@ -83,16 +83,14 @@ class MotionGauge:
         self._parents[[node.index for node in model.scene.children]] = -1
         seen = _seen_nodes(model) or {node.index for node in model.scene.walk()}
         self._seen = np.array(sorted(seen), np.intp)
-        self._under: dict[int, list[int]] = {}
-        """The nodes that are seen, at or below each node."""
+        held: dict[int, int] = {}
         for node in reversed(list(model.scene.walk())):
-            below = [each for child in node.children for each in self._under[child.index]]
-            self._under[node.index] = [node.index] * (node.index in seen) + below
-        self._body = np.array([node for node, below in self._under.items() if below], np.intp)
+            held[node.index] = (node.index in seen) + sum(held[child.index] for child in node.children)
+        self._body = np.array([node for node, count in held.items() if count], np.intp)
         self._trunk: list[int] = []
         """From the top down, each node that carries most of the model: a root, the hips, the spine."""
         choice = model.scene.children
-        while choice := tuple(each for each in choice if 2 * len(self._under[each.index]) > len(seen)):
+        while choice := tuple(each for each in choice if 2 * held[each.index] > len(seen)):
             self._trunk.append(choice[0].index)
             choice = choice[0].children
         rest = pose_at(model)
@@ -173,46 +171,48 @@ class MotionGauge:
             return None
         times = np.unique(np.concatenate([key_times(each) for each in movers]).clip(0))
         shifts = [self._shift(clip, each, times) for each in movers]
-        reaches = [float(np.linalg.norm(each, axis=1).max()) for each in shifts]
-        nets = [float(np.linalg.norm(each[-1])) for each in shifts]
-        # A lap ends where it began.
-        weights = [reach if reach > _JOURNEY * self._size else net for reach, net in zip(reaches, nets, strict=True)]
-        carriers = [at for at, each in enumerate(weights) if each > max(_STILL * self._size, max(weights) / 4)]
-        if not carriers:
+        carried: dict[int, Floats] = {}
+        for mover, shift in zip(movers, shifts, strict=True):
+            if self._is_travel(mover.node, shift, ends, is_first=not carried):
+                is_root = self._is_root(mover.node, ends[0])
+                carried[mover.node] = self._without_sway(times, shift, is_root, mover is movers[-1])
+        if not carried:
             return None
-        net = np.sum([shifts[at][-1] for at in carriers], axis=0)
-        if max(weights) <= _JOURNEY * self._size and not self._goes_along(movers[carriers[0]].node, net, ends):
-            return None
-        # Where the hips have keys of their own, the sway is in those, and all of the root's is travel.
-        offsets = np.array([self._without_sway(times, shifts[at], at < len(movers) - 1 and self._is_root(movers[at].node, ends[0])) for at in carriers])
+        offsets = np.array(list(carried.values()))
         path = offsets.sum(axis=0)
         length = float(np.linalg.norm(np.diff(path, axis=0), axis=1).sum())
         is_straight = np.linalg.norm(_across(path, path[-1]), axis=1).max() <= _SWAY * self._size
-        distance = float(np.linalg.norm(net)) if is_straight and np.linalg.norm(net) > length / 2 else length
-        return Travel(tuple(movers[at].node for at in carriers), times, offsets, distance)
+        net = float(np.linalg.norm(path[-1]))
+        return Travel(tuple(carried), times, offsets, net if is_straight and net > length / 2 else length)
 
     def _is_root(self, node: int, pose: Pose) -> bool:
         """Whether it lies on the ground under the model, as the hips do not."""
         heights = pose.world[self._seen, 1, 3]
         return bool(pose.world[node, 1, 3] <= heights.min() + _STILL * self._size)
 
-    def _goes_along(self, node: int, net: Floats, ends: tuple[Pose, Pose]) -> bool:
+    def _is_travel(self, node: int, shift: Floats, ends: tuple[Pose, Pose], is_first: bool) -> bool:
         """One who sits, falls or leans moves the hips too, but leaves the feet behind."""
-        distance = float(np.linalg.norm(net))
-        moved = (ends[1].world - ends[0].world)[:, :3, 3]
-        is_level = abs(moved[node, 1]) < 0.1 * distance
-        if is_level and (distance > _STRIDE * self._size or self._is_root(node, ends[0])):
+        if np.linalg.norm(shift, axis=1).max() > _JOURNEY * self._size:  # a lap ends where it began
             return True
-        return bool((moved[self._under[node]] @ net).min() > 0.7 * distance**2 > 0)
+        distance = float(np.linalg.norm(shift[-1]))
+        moved = (ends[1].world - ends[0].world)[:, :3, 3]
+        if distance > _STRIDE * self._size and abs(moved[node, 1]) < 0.1 * distance:
+            return True
+        if not is_first or distance <= _STILL * self._size:
+            return False
+        return self._is_root(node, ends[0]) or (moved[self._seen] @ shift[-1]).min() > 0.7 * distance**2
 
-    def _without_sway(self, times: Floats, shift: Floats, is_root: bool) -> Floats:
-        """A steady pace, with as much of the rest as is too wide to be a sway."""
+    def _without_sway(self, times: Floats, shift: Floats, is_root: bool, is_last: bool) -> Floats:
+        """A steady pace, with as much of the rest as is too wide to be a sway.
+
+        Where a node below a root has keys too, the surge of each step is in those.
+        """
         steady = np.outer((times - times[0]) / (times[-1] - times[0]), shift[-1])
         aside = _across(shift - steady, shift[-1])
         ahead = shift - steady - aside
         for part in (aside, ahead):
             is_wide = np.linalg.norm(part, axis=1).max() > _SWAY * self._size
-            if is_root and (is_wide or part is ahead):
+            if is_root and (is_wide or (part is ahead and not is_last)):
                 steady += part
             elif is_wide:
                 steady += _smoothed(times, part)
@@ -244,7 +244,11 @@ def _smoothed(times: Floats, wander: Floats) -> Floats:
 
 
 def _translations(clip: Clip) -> dict[int, Channel]:
-    moving = (each for each in clip.channels if each.path == "translation" and each.times[-1] > max(each.times[0], 0))
+    moving = (
+        each
+        for each in clip.channels
+        if each.path == "translation" and each.times[-1] > max(each.times[0], 0)
+    )
     return {each.node: each for each in moving if (each.values != each.values[0]).any()}
 
 
@@ -265,6 +269,8 @@ def _bare(model: Model) -> Model:
     roots = tuple(node for node in model.all_nodes if model.parents[node.index] < 0)
     for node in reversed(list(SceneGraph("", roots).walk())):
         children = tuple(nodes[child.index] for child in node.children)
-        nodes[node.index] = replace(node, name=node.label, children=children, mesh=None, skin=None, instances=None)
+        nodes[node.index] = replace(
+            node, name=node.label, children=children, mesh=None, skin=None, instances=None
+        )
     scene = SceneGraph("", tuple(nodes[root.index] for root in model.scene.children))
     return Model(scene, tuple(nodes[at] for at in range(len(nodes))))

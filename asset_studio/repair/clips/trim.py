@@ -15,7 +15,7 @@ from asset_studio.repair.gltf.references import Json
 from asset_studio.repair.work import Done, Work, cannot
 
 _ARC_PIECES = 8
-"""Keys must be unit quaternions, which a cubic's points are not. So a span that is cut is fitted in pieces."""
+"""Keys are unit quaternions, which a cubic's points are not. So a cut span is fitted in pieces."""
 
 
 def trim_clip(work: Work) -> Done | None:
@@ -52,7 +52,9 @@ def _cut(draft: Draft, animation: Json, start: float, end: float) -> None:
         sampler = animation["samplers"][index]
         times, values = read_keys(draft, sampler)
         if is_cubic(sampler):
-            times, values = _cubic_part(times, values.reshape(len(times), 3, -1), start, end, path == "rotation")
+            times, values = _cubic_part(
+                times, values.reshape(len(times), 3, -1), start, end, path == "rotation"
+            )
         else:
             channel = Channel(0, 0, path, sampler.get("interpolation") or "LINEAR", times, values)
             times, values = _plain_part(channel, start, end)
@@ -93,4 +95,6 @@ def _hermite(keys: Floats, values: Floats, times: Floats, after: bool) -> tuple[
     t = (times - keys[left])[:, None] * rate
     rise, first, last = values[right, 1] - values[left, 1], values[left, 2] * span, values[right, 0] * span
     square, cube = 3 * rise - 2 * first - last, first + last - 2 * rise
-    return values[left, 1] + t * (first + t * (square + t * cube)), (first + t * (2 * square + 3 * t * cube)) * rate
+    return values[left, 1] + t * (first + t * (square + t * cube)), (
+        first + t * (2 * square + 3 * t * cube)
+    ) * rate
