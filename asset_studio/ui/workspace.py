@@ -33,6 +33,10 @@ class Workspace(QObject):
     rebuild_requested = Signal(list)
     move_sources_requested = Signal()
     import_requested = Signal(list)
+    add_clips_requested = Signal(list)
+    """To the previewed model, from the files at these whole paths. With none, the user is asked for them."""
+    prop_offered = Signal(str)
+    """The whole path of a file that was dropped on the previewed model, and has a mesh but no clips."""
     open_requested = Signal(str)
     notified = Signal(str)
     reported = Signal(object)
