@@ -1,0 +1,80 @@
+"""Works out how a humanoid stands, from a file that holds it only in mid-action."""
+
+import numpy as np
+
+from asset_studio.core.arrays import Floats
+from asset_studio.repair.retarget.joint_names import SIDES
+from asset_studio.repair.retarget.roles import ARM, LEG, Roles, trunk_of
+from asset_studio.repair.retarget.rotations import (
+    FORWARD,
+    LEFT,
+    UP,
+    frame,
+    inverse,
+    length,
+    nearest_rotation,
+    squared,
+    swing,
+    turned,
+    unit,
+)
+from asset_studio.repair.retarget.skeleton import Placed
+
+_FOOT_PITCHES = (20.0, 35.0, 50.0)
+"""The least, the usual and the greatest slope from the ankle down to the toes, in degrees."""
+
+
+def seen_from(frames: Placed, joint: int, vectors: Floats) -> Floats:
+    """The mean of a vector for each frame, along a joint's own axes."""
+    result: Floats = turned(inverse(frames.turns[joint]), vectors).mean(axis=0)
+    return result
+
+
+def mean_turn(frames: Placed, joint: int, carrier: int) -> Floats:
+    """How a joint is turned from another, on average."""
+    turns = inverse(frames.turns[carrier]) @ frames.turns[joint]
+    return nearest_rotation(turns.mean(axis=0), np.linalg.det(turns[0]))
+
+
+def upright_trunk(frames: Placed, roles: Roles) -> dict[int, Floats]:
+    """The turns of the trunk's joints when it is straight.
+
+    No pose moves a joint's children as it sees them, and riggers lay the trunk's axes along the body's.
+    """
+    places = frames.places
+    trunk = [roles[role] for role in trunk_of(roles)]
+    thighs, arms = ([roles[f"{side} {limb[0]}"] for side in SIDES] for limb in (LEG, ARM))
+    collars = [roles.get(f"{side} shoulder", arm) for side, arm in zip(SIDES, arms, strict=True)]
+    wide = length(places[collars[0], 0] - places[collars[1], 0]) > 0.02 * length(
+        places[arms[0], 0] - places[arms[1], 0]
+    )
+    low, high = (unit(places[left] - places[right]) for left, right in (thighs, collars if wide else arms))
+    chest = trunk.index(roles.get("chest", roles["hips"]))
+    tall = places[arms].mean(axis=0) - places[thighs].mean(axis=0)
+    turns: dict[int, Floats] = {}
+    for at, joint in enumerate(trunk):
+        if at > chest:
+            turns[joint] = squared(turns[trunk[at - 1]] @ mean_turn(frames, joint, trunk[at - 1]), 35)
+            continue
+        bone = places[trunk[at + 1]] - places[joint] if trunk[at + 1 :] else tall
+        bone = bone if length(bone[0]) > 0.05 * length(tall[0]) else tall
+        share = at / max(chest, 1)
+        up, left = (seen_from(frames, joint, each) for each in (bone, low * (1 - share) + high * share))
+        turn = frame(up, left).T
+        turn[2] *= np.sign(np.linalg.det(frames.turns[joint, 0]))
+        turns[joint] = squared(turn, 25)
+    return turns
+
+
+def flat_foot(frames: Placed, foot: int, toes: int, turn: Floats, leg: float) -> tuple[Floats, float]:
+    """A foot's turn when it is flat on the ground, from one that is near it, and its ankle's height."""
+    bones = frames.places[toes] - frames.places[foot]
+    heights, size = frames.places[toes] @ UP, float(length(bones[0]))
+    planted = (heights < heights.min() + 0.015 * leg) & (np.abs(heights) < 0.1 * leg)
+    least, pitch, most = _FOOT_PITCHES
+    if planted.any():
+        pitch = np.clip(np.degrees(np.arcsin(-unit(bones[planted]) @ UP)).min(), least, most)
+    bone, angle = turn @ seen_from(frames, foot, bones), np.radians(pitch)
+    ahead = unit(FORWARD + LEFT * np.clip(unit(bone) @ LEFT, -0.2, 0.2))
+    sole = max(heights.min(), 0) if planted.any() else 0.0
+    return swing(bone, ahead * np.cos(angle) - UP * np.sin(angle)) @ turn, size * np.sin(angle) + sole
