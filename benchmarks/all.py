@@ -12,6 +12,7 @@ from benchmarks.harness import Row, main
 BENCHMARKS = (
     "load_model",
     "mesh_formats",
+    "retarget",
     "check_speed",
     "pack_edit",
     "frame_rate",

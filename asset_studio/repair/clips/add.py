@@ -32,13 +32,18 @@ def add_clips(work: Work) -> Done | None:
         cause = f'the joint map names "{name}", which is no joint of its rig'
         work.problems.append(AssetError("no-match", cause, "Correct the joint map again."))
     taken = [clip_name(each, index) for index, each in enumerate(work.draft.all("animations"))]
-    added = {}
+    held, added = {clip.name: clip for clip in work.draft.model.animations}, {}
     for index, name in zip(wanted, free_names(wanted.values(), taken), strict=True):
         try:
-            _write(work.draft, retargeter.clip(index, name))
-            added[index] = name
+            clip = retargeter.clip(index, name)
         except AssetError as error:
             work.problems.append(error)
+            continue
+        # An earlier run may have added it, under its own name or with a number.
+        namesakes = (each for key, each in held.items() if key.startswith(wanted[index]))
+        if not any(_keys(each) == _keys(clip) for each in namesakes):
+            _write(work.draft, clip)
+            added[index] = name
     if not added:
         return None
     message = f'Added {plural(len(added), "clip")} from "{file}": {listing(added.values())}. '
@@ -74,6 +79,10 @@ def _losses(retargeter: Retargeter, source: Model, indices: Sequence[int]) -> It
             yield f"the {kind} of {listing(names)} in the added clips"
     if broken := [source.animations[index].name for index in indices if source.animations[index].advice]:
         yield f"the channels of {listing(broken)} that are broken, or move no node"
+
+
+def _keys(clip: Clip) -> list[tuple[int, str, bytes, bytes]]:
+    return [(each.node, each.path, each.times.tobytes(), each.values.tobytes()) for each in clip.channels]
 
 
 def _write(draft: Draft, clip: Clip) -> None:

@@ -1,10 +1,15 @@
 """A humanoid rig, stood up and put in a T pose, so that two of them can be compared joint by joint."""
 
+import re
+from functools import partial
+from itertools import islice, product
+
 import numpy as np
 
 from asset_studio.core.arrays import Floats
+from asset_studio.repair.retarget.carriers import find_carriers
 from asset_studio.repair.retarget.joint_names import SIDES, read_name
-from asset_studio.repair.retarget.roles import ARM, LEG, Roles, role_parents, trunk_of
+from asset_studio.repair.retarget.roles import ARM, ESSENTIAL, LEG, Roles
 from asset_studio.repair.retarget.rotations import (
     LEFT,
     UP,
@@ -21,6 +26,7 @@ from asset_studio.repair.retarget.stance import flat_foot, mean_turn, seen_from,
 from asset_studio.repair.retarget.t_pose import t_pose
 
 _SAMPLES = 32
+_FORELEG = re.compile(r"\b(front|fore) ?(leg|paw)|\b(leg|paw) front")
 
 
 class Figure:
@@ -33,16 +39,16 @@ class Figure:
         self.skeleton, self.roles = skeleton, dict(roles)
         self.hips = roles["hips"]
         self.thighs, self.arms = ([roles[f"{side} {limb[0]}"] for side in SIDES] for limb in (LEG, ARM))
-        self.limbs = {f"{side} {limb[0]}": self._limb(side, limb) for side in SIDES for limb in (ARM, LEG)}
+        self.limbs = _limbs(skeleton, roles)
         """By its first role, the two or three nodes at which each limb starts, bends and ends."""
-        legs = [self.limbs[f"{side} thigh"] for side in SIDES]
-        self.ankles = [leg[-1] for leg in legs]
+        self.legs = [self.limbs[f"{side} thigh"] for side in SIDES]
+        self.ankles = [leg[-1] for leg in self.legs]
         pose = self._neutral_pose()
         self.guessed = pose is None
         """The file holds no pose in which it stands."""
         shown = pose or skeleton.rest
-        self.leg = float(np.mean([length(np.diff(shown.places[leg], axis=0)).sum() for leg in legs]))
-        self.carriers = self._carriers(shown)
+        self.leg = float(np.mean([length(np.diff(shown.places[leg], axis=0)).sum() for leg in self.legs]))
+        self.carriers = find_carriers(skeleton, roles, shown, 0.5 * self.leg)
         """What each node moves with: its parent, unless the rig's tree is not the body's."""
         self.body = [self.hips]
         """The nodes that move with the hips, carriers first."""
@@ -61,36 +67,39 @@ class Figure:
         if root := roles.get("root") or next(low, None):
             self.roles["root"] = root
 
+    @classmethod
+    def of(cls, skeleton: Skeleton, roles: Roles) -> "Figure | None":
+        """None if a role is missing, or a limb has no length."""
+        if not all(role in roles for role in ESSENTIAL):
+            return None
+        sized = all(skeleton.distance(limb[0], limb[-1]) > 0 for limb in _limbs(skeleton, roles).values())
+        return cls(skeleton, roles) if sized else None
+
     def height(self, places: Floats) -> Floats:
         """Above the ground, of places in the world."""
         result: Floats = (places - self.origin) @ self.basis[:, 1]
         return result
 
     def is_on_all_fours(self) -> bool:
+        words = [read_name(self.skeleton.nodes[joint].name).words for joint in self.skeleton.joints]
+        if any(_FORELEG.search(each) for each in words):
+            return True
         if not self.guessed:
             return self._stoop(self.standing.places) > 55
         places = self._frames().places
         trunk = places[self.arms].mean(axis=0) - places[self.thighs].mean(axis=0)
-        words = " ".join(read_name(self.skeleton.nodes[joint].name).words for joint in self.skeleton.joints)
         # A person may crawl or swim all through a clip, but has no tail, and is never quite symmetric.
-        beastly = "tail" in words.split() or self._lopsidedness(self.skeleton.rest.places) < 0.005
-        return beastly and bool(np.median(degrees_between(trunk, UP)) > 55) and self._stoop(places[:, 0]) > 55
-
-    def _limb(self, side: str, parts: tuple[str, ...]) -> list[int]:
-        nodes = [self.roles[f"{side} {part}"] for part in parts if f"{side} {part}" in self.roles]
-        if f"{side} {parts[-1]}" not in self.roles:
-            ends = self.skeleton.children[nodes[-1]]
-            ends = [each for each in ends if not self.skeleton.nodes[each].mesh] or ends
-            nodes += sorted(ends, key=lambda each: self.skeleton.distance(nodes[-1], each))[-1:]
-        return nodes
+        still = self._lopsidedness(places[:, 0]) < 0.005 and self._stoop(places[:, 0]) > 55
+        beastly = still or any("tail" in each.split() and "pony" not in each for each in words)
+        return beastly and bool(np.median(degrees_between(trunk, UP)) > 55)
 
     def _neutral_pose(self) -> Placed | None:
         rest = self.skeleton.rest
-        knees = [np.diff(rest.places[self.limbs[f"{side} thigh"]], axis=0) for side in SIDES]
-        straight = all(degrees_between(bones[0], bones[-1]) < 25 for bones in knees if len(bones))
+        knees = [np.diff(rest.places[leg], axis=0) for leg in self.legs]
+        straight = all(degrees_between(bones[0], bones[-1]) < 25 for bones in knees)
         if straight and self._lopsidedness(rest.places) < 0.02 and self._stoop(rest.places) < 20:
             return rest
-        bound = self.skeleton.bound()
+        bound = self.skeleton.bound
         return bound if bound and self._lopsidedness(bound.places) < 0.15 else None
 
     def _lopsidedness(self, places: Floats) -> float:
@@ -102,76 +111,49 @@ class Figure:
         sideways = unit(places[self.thighs[0]] - places[self.thighs[1]])
         return float(length(across(left - right, sideways)).max() / (np.ptp(left, axis=0).max() or 1))
 
+    def _middles(self, places: Floats) -> list[Floats]:
+        """Between the ankles, between the thighs, and between the shoulders."""
+        return [places[each].mean(axis=0) for each in (self.ankles, self.thighs, self.arms)]
+
     def _stoop(self, places: Floats) -> float:
         """The degrees between the line of the legs and that of the trunk."""
-        ankles, pelvis, shoulders = (
-            places[each].mean(axis=0) for each in (self.ankles, self.thighs, self.arms)
-        )
+        ankles, pelvis, shoulders = self._middles(places)
         return float(degrees_between(pelvis - ankles, shoulders - pelvis))
-
-    def _carriers(self, pose: Placed) -> list[int]:
-        skeleton, roles = self.skeleton, self.roles
-        carriers, playing = list(skeleton.parents), {j for role, j in roles.items() if role != "root"}
-        hanging, trunk = role_parents(roles), {roles[role] for role in trunk_of(roles)}
-        for role, parent in hanging.items():
-            actual = next((each for each in skeleton.ancestors(roles[role]) if each in playing), None)
-            if actual != roles[parent] and not (actual in trunk and roles[role] not in trunk):
-                carriers[roles[role]] = roles[parent]
-        # A joint that has vertices and no part of the body above it goes with the nearest bone.
-        bones = np.array([(roles[parent], roles[role]) for role, parent in hanging.items()])
-        starts, ends = pose.places[bones.T]
-        attached = playing | set(skeleton.twins) | {each for j in playing for each in skeleton.ancestors(j)}
-        for joint in skeleton.joints:
-            if (
-                joint in skeleton.flesh
-                and joint not in attached
-                and playing.isdisjoint(skeleton.ancestors(joint))
-            ):
-                middle = pose.places[joint] + pose.turns[joint] @ skeleton.flesh[joint].mean(axis=0)
-                along = np.clip(
-                    ((middle - starts) * unit(ends - starts)).sum(axis=1), 0, length(ends - starts)
-                )
-                gaps = length(starts + unit(ends - starts) * along[:, None] - middle)
-                if skeleton.skinned and gaps.min() < 0.5 * self.leg:
-                    nearest = gaps.argmin()
-                    carriers[joint] = int(
-                        bones[nearest, int(along[nearest] >= length(ends - starts)[nearest])]
-                    )
-                    attached.update(skeleton.below(joint))
-        for twin, original in skeleton.twins.items():
-            carriers[twin] = original
-        reached = sum(len(nodes) for nodes, _ in levels(carriers))
-        return carriers if reached == len(carriers) - 1 else list(skeleton.parents)
 
     def _stood(self, pose: Placed) -> tuple[Floats, Floats, Placed]:
         """The body's axes and origin in the world, and the pose in its own space."""
-        places = pose.places
-        ankles, pelvis, shoulders = (
-            places[each].mean(axis=0) for each in (self.ankles, self.thighs, self.arms)
-        )
-        up = nearest_axis(pelvis - ankles if self._stoop(places) > 30 else shoulders - ankles, 15)
+        places, skeleton = pose.places, self.skeleton
+        rests = length(places - skeleton.rest.places)[self.body].max() < 0.02 * self.leg
+        ankles, pelvis, shoulders = self._middles(places)
+        up = nearest_axis(shoulders - ankles, 45 if rests else 8)
         basis = frame(up, nearest_axis(places[self.thighs[0]] - places[self.thighs[1]], 3))
-        feet = [
-            each
-            for ankle in self.ankles
-            for each in (self.carriers[ankle], ankle, *self.skeleton.below(ankle))
-        ]
-        flesh = [
-            places[j] + turned(pose.turns[j], self.skeleton.flesh[j])
-            for j in feet
-            if j in self.skeleton.flesh
-        ]
-        lowest = min((places[feet] @ up).min(), (ankles @ up))
-        ground = lowest if not -0.05 * self.leg < lowest < 0.5 * self.leg else 0.0
-        if flesh and (sole := float((np.concatenate(flesh) @ up).min())) < ankles @ up + 0.05 * self.leg:
-            ground = sole
+        ground = self._ground(pose, up)
         origin = across(pelvis, up) + ground * up
         standing = Placed(basis.T @ pose.turns, (places - origin) @ basis)
-        if abs(ground) > 0.3 * self.leg and self.skeleton.model.animations:
-            # Motion capture often rests with its hips at the origin, and then plays on the ground.
-            played = (self._frames().places[self.ankles, 1:] @ up).min()
-            origin = origin - ground * up * (abs(played) < abs(played - ground))
-        return basis, origin, standing
+        if up @ UP > 0.999 and abs(ground) < 0.1 * self.leg:
+            return basis, origin, standing
+        # Motion capture often rests with its hips at the origin or with z up, and plays on the ground.
+        frames = self._frames()
+        if rests and skeleton.model.animations:
+            ankles, _, shoulders = self._middles(frames.places[:, 1:])
+            if up @ UP > 0.999:
+                played = (ankles @ up).min()
+                return basis, origin - ground * up * (abs(played) < abs(played - ground)), standing
+            rests = np.median(degrees_between(shoulders - ankles, UP)) > 45
+        return (basis, origin, standing) if rests else (self._facing(frames), np.zeros(3), standing)
+
+    def _ground(self, pose: Placed, up: Floats) -> float:
+        """The level of the soles. Bare joints that are a little above 0 are taken to stand on it."""
+        turns, places = pose
+        skeleton = self.skeleton
+        feet = [
+            each for ankle in self.ankles for each in (self.carriers[ankle], ankle, *skeleton.below(ankle))
+        ]
+        flesh = [places[j] + turned(turns[j], skeleton.flesh[j]) for j in feet if j in skeleton.flesh]
+        lowest = float((places[feet] @ up).min())
+        if flesh and (sole := float((np.concatenate(flesh) @ up).min())) < lowest + 0.3 * self.leg:
+            return sole
+        return 0.0 if -0.05 * self.leg < lowest < 0.5 * self.leg else lowest
 
     def _guess(self) -> tuple[Floats, Floats, Placed]:
         frames = self._frames()
@@ -196,17 +178,39 @@ class Figure:
         played = frames.places[self.ankles, :, 1].min()
         ankle = np.mean(ankles) if ankles else played if 0 <= played < 0.3 * self.leg else 0.1 * self.leg
         places -= across(places[self.thighs].mean(axis=0), UP) + (places[self.ankles, 1].mean() - ankle) * UP
-        # Which way it faces is the rig's, not the pose's: a fighter stands sideways.
-        first = frames.places[:, 0]
-        left = across(sum(unit(first[a] - first[b]) for a, b in (self.thighs, self.arms)) + 1e-6 * LEFT, UP)
-        left = LEFT if degrees_between(left, LEFT) < 70 else nearest_axis(left, 90)
-        return frame(UP, left), np.zeros(3), Placed(turns, places)
+        return self._facing(frames), np.zeros(3), Placed(turns, places)
+
+    def _facing(self, frames: Placed) -> Floats:
+        """Along the axis nearest to the first frames, and rather along +z: a fighter stands sideways."""
+        first = frames.places[:, :2].mean(axis=1)
+        left = across(
+            unit(first[[self.thighs[0], self.arms[0]]] - first[[self.thighs[1], self.arms[1]]]).sum(axis=0),
+            UP,
+        )
+        return frame(
+            UP, LEFT if not length(left) or degrees_between(left, LEFT) < 70 else nearest_axis(left, 90)
+        )
 
     def _frames(self) -> Placed:
         """At rest, and then through the first clip."""
         skeleton = self.skeleton
         local = skeleton.at_rest(1)
-        for clip in skeleton.model.animations[:1]:
-            played = skeleton.sampled(clip, np.linspace(0, clip.duration, _SAMPLES, dtype=np.float32))
+        for clip in islice((each for each in skeleton.model.animations if each.duration), 1):
+            played = skeleton.sampled(
+                clip.channels, np.linspace(0, clip.duration, _SAMPLES, dtype=np.float32)
+            )
             local = {path: np.hstack([local[path], played[path]]) for path in local}
         return skeleton.placed(local)
+
+
+def _limbs(skeleton: Skeleton, roles: Roles) -> dict[str, list[int]]:
+    """One without a hand or a foot ends at the farthest child of its last joint."""
+    limbs = {}
+    for side, parts in product(SIDES, (ARM, LEG)):
+        nodes = [roles[f"{side} {part}"] for part in parts if f"{side} {part}" in roles]
+        if f"{side} {parts[-1]}" not in roles:
+            ends = skeleton.children[nodes[-1]]
+            ends = [each for each in ends if not skeleton.nodes[each].mesh] or ends
+            nodes += sorted(ends, key=partial(skeleton.distance, nodes[-1]))[-1:]
+        limbs[f"{side} {parts[0]}"] = nodes
+    return limbs

@@ -1,16 +1,19 @@
 """Turns any channels into values at shared times, and those into as few LINEAR keys as follow them."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
-from asset_studio.core.arrays import AnyArray, Floats
+from asset_studio.core.arrays import AnyArray, Floats, Ints
 from asset_studio.core.gltf.clip import Channel
+from asset_studio.repair.retarget.rotations import length
 
 _FRAME = 1 / 30
 _LONG_GAP = 1 / 20
 _MOST_PIECES = 120
 _CUBIC_PIECES = 3
+_NOISE = 1e-5
 _JUMP = 1e-3  # the seconds that a step takes
 
 
@@ -27,7 +30,7 @@ def sample_times(channels: Sequence[Channel]) -> Floats:
     repeating = [each for each in keys if len(each) > 2 and (each[1:] == each[:-1]).any()]
     jumps = [each[1:][each[1:] == each[:-1]] for each in repeating]
     for each in channels:
-        if each.interpolation == "STEP" and each.values[1:].tobytes() != each.values[:-1].tobytes():
+        if each.interpolation == "STEP" and not _is_still(each):
             jumps.append(each.times[1:][(each.values[1:] != each.values[:-1]).any(axis=1)])
     before = np.concatenate([times[:1], *jumps]) - np.float32(_JUMP)
     return np.union1d(filled, before[before > times[0]])
@@ -35,13 +38,20 @@ def sample_times(channels: Sequence[Channel]) -> Floats:
 
 def sample_into(values: Floats, channel: Channel, times: Floats) -> None:
     """As `Channel.sample`, but with no arithmetic for the keys that exporters bake."""
-    keys = channel.values
-    if channel.interpolation == "CUBICSPLINE":
-        values[:] = channel.sample(times)
-    elif keys[1:].tobytes() == keys[:-1].tobytes():
-        values[:] = keys[0]
+    if _is_still(channel):
+        values[:] = channel.values[0]
+    elif channel.values.ndim == 2 and channel.times.tobytes() == times.tobytes():
+        values[:] = channel.values
     else:
-        values[:] = keys if channel.times.tobytes() == times.tobytes() else channel.sample(times)
+        values[:] = channel.sample(times)
+
+
+def _is_still(channel: Channel) -> bool:
+    """Exporters give a joint that does not move two keys, which differ by rounding."""
+    if len(channel.times) > 2 or channel.interpolation == "CUBICSPLINE":
+        return False
+    keys = channel.values.tolist()
+    return math.dist(keys[0], keys[-1]) <= _NOISE * math.hypot(*keys[0])
 
 
 def continuous(quaternions: Floats) -> Floats:
@@ -57,30 +67,41 @@ def needed_keys(times: Floats, values: Floats, tolerances: Floats, spherical: bo
 
     Each round adds the worst key of every span, in all tracks at once. A still track keeps its first.
     """
-    count, seconds = len(times), times.astype(float)
     kept = np.zeros(values.shape[:2], bool)
-    rows = np.flatnonzero(np.linalg.norm(values - values[:, :1], axis=2).max(axis=1) > tolerances)
-    kept[:, 0] = kept[rows, -1] = True
-    flat, marks = values.reshape(-1, values.shape[2]), kept.reshape(-1)
-    # The keys that are still in doubt, and the kept ones on either side of each.
-    at = (rows[:, None] * count + np.arange(1, count - 1)).reshape(-1)
-    left = at - at % count
-    right = left + count - 1
+    rows = np.flatnonzero(length(values - values[:, :1]).max(axis=1) > tolerances)
+    kept[:, 0] = True
+    if not len(rows):
+        return kept
+    count, values = len(times), values[rows]
+    seconds, limits = np.tile(times.astype(float), len(rows)), np.repeat(tolerances[rows], count)
+    flat, marks = values.reshape(-1, values.shape[2]), np.ones(len(seconds), bool)
+
+    def errors_between(left: Ints, at: Ints, right: Ints) -> tuple[Floats, Floats]:
+        start = seconds[left]
+        share = (seconds[at] - start) / (seconds[right] - start)
+        first, wanted, last = (flat.take(each, axis=0) for each in (left, at, right))
+        return _errors(first, last, wanted, share, spherical) / limits[at], share
+
+    # A key that its own neighbours cannot stand in for is kept at once, which saves most rounds.
+    at = np.arange(len(marks)).reshape(-1, count)[:, 1:-1].reshape(-1)
+    marks[at] = errors_between(at - 1, at, at + 1)[0] > 1
+    at, keys = np.flatnonzero(~marks), np.flatnonzero(marks)
+    after = np.searchsorted(keys, at)
+    left, right = keys[after - 1], keys[after]
     while len(at):
-        start = seconds[left % count]
-        share = (seconds[at % count] - start) / (seconds[right % count] - start)
-        errors = _errors(flat[left], flat[right], flat[at], share, spherical)
-        opens = np.diff(left, prepend=-1) != 0
+        errors, share = errors_between(left, at, right)
+        opens = at == left + 1
         starts, span = np.flatnonzero(opens), np.cumsum(opens) - 1
         # Favouring the middle keeps the rounds few where a long clip repeats itself.
         scores = errors * (1 + 4 * share * (1 - share))
-        best = np.where(scores >= np.maximum.reduceat(scores, starts)[span], at, 0)
+        best = at * (scores >= np.maximum.reduceat(scores, starts)[span])
         chosen = np.maximum.reduceat(best, starts)[span]
-        rough = np.maximum.reduceat(errors, starts)[span] > tolerances[at // count]
+        rough = np.maximum.reduceat(errors, starts)[span] > 1
         marks[chosen[rough]] = True
+        doubtful = np.flatnonzero(rough & (at != chosen))
+        at, left, right, chosen = at[doubtful], left[doubtful], right[doubtful], chosen[doubtful]
         left, right = np.where(at > chosen, chosen, left), np.where(at < chosen, chosen, right)
-        doubtful = rough & (at != chosen)
-        at, left, right = at[doubtful], left[doubtful], right[doubtful]
+    kept[rows] = marks.reshape(-1, count)
     return kept
 
 
@@ -92,5 +113,5 @@ def _errors(start: Floats, end: Floats, wanted: Floats, share: Floats, spherical
         first, second = np.sin(first * angle) / np.sin(angle), np.sin(second * angle) / np.sin(angle)
         too_far += cosine < 0.1  # near half a turn, a player may go the other way round
     gap = start * first[:, None] + end * second[:, None] - wanted
-    result: Floats = np.sqrt(np.einsum("ij,ij->i", gap, gap)) + too_far
+    result: Floats = length(gap) + too_far
     return result

@@ -25,7 +25,7 @@ _MEANINGS = {
         "thigh": r"thigh|up(per)? ?leg|leg ?up|femur",
         "clavicle": r"clavicle|collar",
         "shoulder": r"shoulder",
-        "hand": r"hand\b",
+        "hand": r"hand\b|fist",
         "wrist": r"wrist",
         "ankle": r"ankle",
         "foot": r"foot",
@@ -49,11 +49,15 @@ def limbs_by_name(skeleton: Skeleton, names: Mapping[int, JointName], side: str)
     def take(*meanings: str) -> int | None:
         return next((found[each].pop(0) for each in meanings if found.get(each)), None)
 
+    if "ankle" in found and "foot" in found and skeleton.is_below(found["ankle"][0], found["foot"][0]):
+        del found["ankle"]  # Unreal's only shape the skin
+    if len(found.get("palm", ())) > 1:
+        del found["palm"]
     # "Arm", "leg" and "shoulder" each mean whichever part has no plainer name.
     roles = {
         "upper arm": take("upper arm", "arm", "shoulder"),
         "forearm": take("forearm", "arm"),
-        "hand": take("hand", "wrist", "arm"),
+        "hand": take("hand", "wrist", "arm", "palm"),
         "shoulder": take("clavicle", "shoulder"),
         "thigh": take("thigh", "leg", "hip"),
         "shin": take("shin", "leg"),

@@ -1,7 +1,7 @@
 """Makes the clips of one model for another, one at a time."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,6 +24,15 @@ _TURN = 5e-4
 """How far a quaternion may stray when keys are left out: about a twentieth of a degree."""
 _SHARE = 1e-4
 """The same for a place, as a share of the rig's size; and ten times it for a scale or a morph weight."""
+
+
+class _Track(NamedTuple):
+    """The LINEAR keys of one property of one of the hero's nodes."""
+
+    node: int
+    path: str
+    times: Floats
+    values: Floats
 
 
 class Retargeter:
@@ -53,29 +62,33 @@ class Retargeter:
 
     def clip(self, index: int, name: str, place: int = 0) -> Clip:
         """The source's clip of that index, to stand at `place` among the hero's."""
-        transfer = self.require_match()
-        clip = self._source.model.animations[index]
+        transfer, clip = self.require_match(), self._source.model.animations[index]
         moving = [each for each in clip.channels if self._is_followed(each)]
-        copied = [each for each in clip.channels if (each.node, each.path) in self._copies]
+        copied = {
+            (self._copies[each.node, each.path], each.path): each
+            for each in clip.channels
+            if (each.node, each.path) in self._copies
+        }
         if not moving and not copied:
-            raise AssetError(
-                "no-match", f'the clip "{name}" moves no joint that is paired', "Correct the joint map."
-            )
+            cause = f'the clip "{name}" moves no joint that is paired'
+            raise AssetError("no-match", cause, "Leave it out, or correct the joint map.")
         with np.errstate(all="ignore"):
-            channels = [*self._posed(clip, moving, transfer), *(self._copy(each) for each in copied)]
-        if not all(np.isfinite(each.values).all() for each in channels):
-            raise AssetError(
-                "bad-gltf", f'the clip "{name}" moves a joint out of all bounds', "Export it again."
+            tracks = [*self._posed(moving, transfer), *self._copied(copied)]
+        # glTF allows no clip without a channel, and a clip ends with its last key.
+        tracks = tracks or [self._still(transfer.keyed[0])]
+        if max(each.times[-1] for each in tracks) < clip.duration:
+            node, path, times, values = tracks[0]
+            tracks[0] = _Track(
+                node, path, np.append(times, np.float32(clip.duration)), np.vstack([values, values[-1]])
             )
-        channels = channels or [self._still(transfer.keyed[0])]
-        if max(each.times[-1] for each in channels) < clip.duration:
-            first = channels[0]
-            times, values = (
-                np.append(first.times, np.float32(clip.duration)),
-                first.values[[*range(len(first.times)), -1]],
-            )
-            channels[0] = replace(first, times=times, values=values)
-        return Clip(place, name, [replace(each, index=at) for at, each in enumerate(channels)])
+        if not np.isfinite(np.concatenate([each.values for each in tracks], axis=None)).all():
+            cause = f'the clip "{name}" moves a joint too far to be stored'
+            raise AssetError("bad-gltf", cause, "Export it again.")
+        return Clip(
+            place,
+            name,
+            [Channel(at, t.node, t.path, "LINEAR", t.times, t.values) for at, t in enumerate(tracks)],
+        )
 
     def left_out(self, index: int) -> Iterator[tuple[str, str]]:
         """What moves in a clip of the source and not on the hero: the path, and the node's name."""
@@ -110,21 +123,22 @@ class Retargeter:
                 copies |= {(node.index, path): hero.nodes[prop].index for path in hero.local}
         return copies
 
-    def _posed(self, clip: Clip, moving: list[Channel], transfer: Transfer) -> Iterator[Channel]:
+    def _posed(self, moving: list[Channel], transfer: Transfer) -> Iterator[_Track]:
         if not moving:
             return
         hero, times, keyed = self._hero, sample_times(moving), np.array(transfer.keyed)
         nodes = max(len(hero.nodes), len(self._source.nodes))
         require_at_most(nodes * len(times), MAX_NODE_FRAMES, "keys in one clip", "Cut it into shorter clips.")
         runs = np.array_split(times, min(len(times), 1 + nodes * len(times) // _POSED_AT_ONCE))
-        parts = [transfer.local(self._source.sampled(clip, run)) for run in runs]
+        parts = [transfer.local(self._source.sampled(moving, run)) for run in runs]
         size = np.ptp(hero.rest.places[keyed], axis=0).max() or 1.0
         tolerances = {
             "translation": _SHARE * size / hero.sizes[np.array(hero.parents)[keyed]].max(axis=1),
             "rotation": np.full(len(keyed), _TURN),
             "scale": 10 * _SHARE * length(hero.local["scale"][keyed]),
         }
-        for path, tolerance in tolerances.items():
+        for path in parts[0]:
+            tolerance = tolerances[path]
             values, rest = np.hstack([part[path] for part in parts]), hero.local[path][keyed][:, None]
             if path == "rotation":
                 values = continuous(values)
@@ -133,26 +147,21 @@ class Retargeter:
             values = values[rows]
             kept = needed_keys(times, values, tolerance[rows], path == "rotation")
             for node, track, keys in zip(keyed[rows], values.astype(np.float32), kept, strict=True):
-                yield Channel(0, hero.nodes[node].index, path, "LINEAR", times[keys], track[keys])
+                yield _Track(hero.nodes[node].index, path, times[keys], track[keys])
 
-    def _copy(self, channel: Channel) -> Channel:
-        times = sample_times([channel])
-        values: Floats = channel.sample(times)[None].astype(float)
-        spherical = channel.path == "rotation"
-        values = continuous(values) if spherical else values
-        tolerance = _TURN if spherical else 10 * _SHARE * np.ptp(values, axis=1).max()
-        keys = needed_keys(times, values, np.array([tolerance]), spherical)[0]
-        node = self._copies[channel.node, channel.path]
-        return Channel(0, node, channel.path, "LINEAR", times[keys], values[0, keys].astype(np.float32))
+    def _copied(self, channels: Mapping[tuple[int, str], Channel]) -> Iterator[_Track]:
+        for (node, path), channel in channels.items():
+            times, spherical = sample_times([channel]), path == "rotation"
+            values = channel.sample(times)[None].astype(float)
+            values = continuous(values) if spherical else values
+            rest = getattr(self._hero.model.all_nodes[node], "morph_weights" if path == "weights" else path)
+            if not np.allclose(values, rest, atol=1e-6):
+                tolerance = _TURN if spherical else 10 * _SHARE * np.ptp(values, axis=1).max()
+                keys = needed_keys(times, values, np.array([tolerance]), spherical)[0]
+                yield _Track(node, path, times[keys], values[0, keys].astype(np.float32))
 
-    def _still(self, joint: int) -> Channel:
-        """glTF allows no clip without a channel."""
+    def _still(self, joint: int) -> _Track:
         node = self._hero.nodes[joint]
-        return Channel(
-            0,
-            node.index,
-            "translation",
-            "LINEAR",
-            np.zeros(1, np.float32),
-            np.array([node.translation], np.float32),
+        return _Track(
+            node.index, "translation", np.zeros(1, np.float32), np.array([node.translation], np.float32)
         )

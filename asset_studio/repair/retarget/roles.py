@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import TypeAlias
+
+import numpy as np
 
 from asset_studio.repair.retarget.joint_names import SIDES, JointName, read_name
 from asset_studio.repair.retarget.limbs_by_name import FINGERS, limbs_by_name
@@ -15,19 +18,23 @@ Roles: TypeAlias = dict[str, int]
 
 ARM, LEG = ("upper arm", "forearm", "hand"), ("thigh", "shin", "foot")
 ESSENTIAL = ("hips", *(f"{side} {limb[0]}" for side in SIDES for limb in (ARM, LEG)))
+_PIVOT = "$AssimpFbx$"  # a node that holds part of the next one's transform
 _TRUNK = re.compile(r"hip|pelvis|spine|chest|neck|head\b|abdomen|torso|waist")
 
 
-def find_roles(skeleton: Skeleton) -> Roles:
-    """As many as names and shape tell. It is a humanoid only if it has the `ESSENTIAL` ones."""
+def find_roles(skeleton: Skeleton, told: Roles) -> Roles:
+    """Those `told`, and as many as names and shape tell. A humanoid has at least the `ESSENTIAL` ones."""
     names = {joint: read_name(skeleton.nodes[joint].name) for joint in _candidates(skeleton)}
     tree = JointTree(skeleton, names)
     sides = tuple(limbs_by_name(skeleton, names, side) for side in SIDES)
-    if not all(limb[0] in side for side in sides for limb in (ARM, LEG)):
+    if not all(_is_limb(skeleton, side, limb) for side in sides for limb in (ARM, LEG)):
         plain = JointTree(skeleton, [joint for joint, name in names.items() if not name.is_helper])
         sides = limbs_by_shape(plain) or limbs_by_shape(tree) or sides
-    roles: Roles = {}
+    if _are_swapped(skeleton, *sides):
+        sides = sides[::-1]
+    roles = dict(told)
     for side, found in zip(SIDES, sides, strict=True):
+        found |= {role.removeprefix(f"{side} "): j for role, j in told.items() if role.startswith(side)}
         if "hand" in found and not any(role.split()[0] in FINGERS for role in found):
             found |= fingers_by_shape(tree, found["hand"])
         roles |= {f"{side} {role}": joint for role, joint in found.items() if joint not in roles.values()}
@@ -54,17 +61,39 @@ def role_parents(roles: Roles) -> dict[str, str]:
         lines += [["hips", *(f"{side} {part}" for part in (*LEG, "toes"))], arm]
         lines += [[*arm, *(f"{side} {finger} {number}" for number in "123")] for finger in FINGERS]
     present = ([role for role in line if role in roles] for line in lines)
-    return {child: parent for line in present for parent, child in zip(line, line[1:], strict=False)}
+    return {child: parent for line in present for parent, child in pairwise(line)}
 
 
 def _candidates(skeleton: Skeleton) -> list[int]:
     """Those that move vertices come first, so that a control does not take the role that its name tells."""
-    joints = [joint for joint in skeleton.joints if joint not in skeleton.twins]
+    joints = [
+        joint
+        for joint in skeleton.joints
+        if joint not in skeleton.twins and _PIVOT not in skeleton.names[joint]
+    ]
     deforming = [joint for joint in joints if re.search(r"\bDEF[-_]", skeleton.nodes[joint].name)]
     if len(deforming) >= len(ESSENTIAL) * 2:
         return deforming
+    if not skeleton.skinned:
+        # What is left of a mesh that was taken out lies where its parent does.
+        joints = [j for j in joints if skeleton.children[j] or skeleton.distance(j, skeleton.parents[j])]
     live = {each for joint in skeleton.flesh for each in (joint, *skeleton.ancestors(joint))}
     return sorted(joints, key=lambda joint: joint not in live)
+
+
+def _is_limb(skeleton: Skeleton, found: Roles, parts: tuple[str, ...]) -> bool:
+    """Names that only count the joints may start at the collar bone."""
+    bones = [skeleton.distance(*pair) for pair in pairwise(found[part] for part in parts if part in found)]
+    return parts[0] in found and min(bones, default=1) > 0.35 * max(bones, default=1)
+
+
+def _are_swapped(skeleton: Skeleton, left: Roles, right: Roles) -> bool:
+    """Whether the toes point backwards, as in a rig that was mirrored or named from in front."""
+    if not all(role in side for side in (left, right) for role in ("thigh", "shin", "foot", "toes")):
+        return False
+    thighs, knees, ankles, toes = (skeleton.rest.places[[left[r], right[r]]] for r in (*LEG, "toes"))
+    forward = np.cross(unit(thighs[0] - thighs[1]), unit(knees - ankles))
+    return bool(((forward * unit(toes - ankles)).sum(axis=1) < -0.3).all())
 
 
 def _trunk(tree: JointTree, names: Mapping[int, JointName], limbs: Roles) -> Roles:
@@ -96,7 +125,7 @@ def _trunk(tree: JointTree, names: Mapping[int, JointName], limbs: Roles) -> Rol
     else:
         return {}
     roles = {"hips": hips} | {f"spine {number}": joint for number, joint in enumerate(spine[:-1], 1)}
-    roles |= {"chest": joint for joint in spine[-1:]}
+    roles |= {"chest": spine[-1]} if spine else {}
     roles |= {f"neck {number}": joint for number, joint in enumerate(neck, 1)}
     return roles | ({"head": head} if head else {})
 
@@ -117,7 +146,9 @@ def _head(tree: JointTree, chest: int, arms: list[int], height: Mapping[int, flo
         return float(length(across(offset, sideways)) - 3 * abs(offset @ sideways))
 
     line = max(lines, key=centred)[:4]
-    if any(joint in skeleton.flesh for joint in line):
-        return max(line, key=lambda joint: len(skeleton.flesh.get(joint, ())))
+    if bulks := {
+        j: len(skeleton.flesh[j]) * length(skeleton.flesh[j].std(axis=0)) for j in line if j in skeleton.flesh
+    }:
+        return max(bulks, key=lambda joint: float(bulks[joint]))
     fork = next((joint for joint in line if len(tree.children[joint]) > 1), None)
     return fork or line[-2 if len(line) > 2 else -1]

@@ -3,10 +3,9 @@
 from itertools import permutations, product
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from asset_studio.core.arrays import Floats
-from asset_studio.core.gltf.transforms import compose, decompose, normalized
+from asset_studio.core.gltf.transforms import compose, normalized
 
 LEFT, UP, FORWARD = np.eye(3)
 """A body's axes, which are glTF's."""
@@ -20,14 +19,31 @@ _SQUARE = np.array(
 )
 
 
+def _products() -> Floats:
+    """(16, 9): a rotation's entries are sums of the products of its quaternion's parts, two at a time."""
+    axes = np.eye(4)
+    pairs = axes[:, None] + axes
+    scaled = compose(0, normalized(pairs), np.ones(3))[..., :3, :3] * (pairs**2).sum(axis=-1)[..., None, None]
+    own = scaled[range(4), range(4)] / 4
+    return ((scaled - own - own[:, None]) / 2).reshape(16, 9)
+
+
+_PRODUCTS = _products()
+
+
 def from_quaternions(quaternions: Floats) -> Floats:
-    return np.ascontiguousarray(compose(0, normalized(quaternions), np.ones(3))[..., :3, :3])
+    """One of no length gives no turn."""
+    sizes = length(quaternions)[..., None]
+    parts = np.where(sizes > 1e-12, quaternions / np.maximum(sizes, 1e-12), (0, 0, 0, 1))
+    products = np.einsum("...i,...j->...ij", parts, parts).reshape(-1, 16)
+    return (products @ _PRODUCTS).reshape(*parts.shape[:-1], 3, 3)
 
 
 def to_quaternions(rotations: Floats) -> Floats:
-    matrices = np.zeros((*rotations.shape[:-2], 4, 4))
-    matrices[..., :3, :3] = rotations
-    return decompose(matrices)[1]
+    # Each row is the quaternion times one of its own parts; the largest gives the most exact.
+    rows = rotations.reshape(-1, 9) @ _PRODUCTS.T + np.eye(4).reshape(-1)
+    best = rows.reshape(-1, 4, 4)[np.arange(len(rows)), rows[:, ::5].argmax(axis=1)]
+    return unit(best).reshape(*rotations.shape[:-2], 4)
 
 
 def inverse(rotations: Floats) -> Floats:
@@ -39,14 +55,20 @@ def turned(rotations: Floats, vectors: Floats) -> Floats:
     return result
 
 
-def length(vectors: ArrayLike) -> Floats:
-    result: Floats = np.linalg.norm(np.asarray(vectors), axis=-1)
+def length(vectors: Floats) -> Floats:
+    result: Floats = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
     return result
 
 
 def unit(vectors: Floats) -> Floats:
     """One of no length stays so."""
     return vectors / np.maximum(length(vectors), 1e-30)[..., None]
+
+
+def cross(first: Floats, second: Floats) -> Floats:
+    """As NumPy's, which takes five times as long on a few vectors."""
+    ahead, behind = [1, 2, 0], [2, 0, 1]
+    return first[..., ahead] * second[..., behind] - first[..., behind] * second[..., ahead]
 
 
 def across(vectors: Floats, axis: Floats) -> Floats:
@@ -70,8 +92,9 @@ def swing(start: Floats, end: Floats) -> Floats:
     """The least turn that takes one direction to another. It is none if either has no length."""
     start, end = unit(start), unit(end)
     real = 1 + (start * end).sum(axis=-1, keepdims=True)
-    spare = np.cross(start, np.eye(3)[np.abs(start).argmin(axis=-1)])
-    axis = np.where(real < 1e-9, spare, np.cross(start, end))
+    axis = cross(start, end)
+    if (opposite := real < 1e-9).any():
+        axis = np.where(opposite, cross(start, np.eye(3)[np.abs(start).argmin(axis=-1)]), axis)
     return from_quaternions(np.concatenate([axis, real], axis=-1))
 
 
@@ -80,7 +103,7 @@ def frame(up: Floats, left: Floats) -> Floats:
     up = unit(up)
     left = across(unit(left), up)
     left = unit(left if length(left) > 1e-6 else across(np.eye(3)[np.abs(up).argmin()], up))
-    return np.column_stack([left, up, np.cross(left, up)])
+    return np.column_stack([left, up, cross(left, up)])
 
 
 def twist(axis: Floats, start: Floats, end: Floats) -> Floats:
@@ -99,6 +122,11 @@ def squared(rotation: Floats, within: float) -> Floats:
     """The nearest rotation that takes axes to axes, if that is within so many degrees; else as it is."""
     gaps = degrees_turned(_SQUARE @ rotation.T)
     return _SQUARE[gaps.argmin()] if gaps.min() <= within else rotation
+
+
+def is_square(values: Floats) -> bool:
+    """Whether a direction is an axis, or a rotation takes axes to axes."""
+    return bool(np.abs(values - np.round(values)).max() < 0.02)
 
 
 def nearest_axis(direction: Floats, within: float) -> Floats:

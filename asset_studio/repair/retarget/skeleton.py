@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from asset_studio.core.arrays import Floats, Ints
-from asset_studio.core.gltf.clip import Clip
+from asset_studio.core.caching import cached_property
+from asset_studio.core.gltf.clip import Channel
 from asset_studio.core.gltf.model import Model, Node
 from asset_studio.core.gltf.pose import Pose
 from asset_studio.repair.retarget.keys import sample_into
@@ -93,10 +94,10 @@ class Skeleton:
     def at_rest(self, count: int) -> dict[str, Floats]:
         return {path: np.repeat(values[:, None], count, axis=1) for path, values in self.local.items()}
 
-    def sampled(self, clip: Clip, times: Floats) -> dict[str, Floats]:
+    def sampled(self, channels: Iterable[Channel], times: Floats) -> dict[str, Floats]:
         """By path: (nodes, times, width)."""
         local = self.at_rest(len(times))
-        for channel in clip.channels:
+        for channel in channels:
             if channel.path in local and channel.node in self.place_of:
                 sample_into(local[channel.path][self.place_of[channel.node]], channel, times)
         return local
@@ -111,10 +112,11 @@ class Skeleton:
             turns[nodes] = above @ turns[nodes]
         return Placed(turns, places)
 
+    @cached_property
     def bound(self) -> Placed | None:
-        """The pose in which the skins were bound, stood where the model rests."""
+        """The pose in which the skins were bound, stood where the model rests. Bare joints have none."""
         if not self.skinned:
-            return None
+            return self.rest if self.flesh else None
         rest = self._world
         known: dict[int, Floats] = {}
         for skin in sorted(self.model.skins, key=lambda skin: -len(skin.joints)):
@@ -155,7 +157,7 @@ class Skeleton:
             return float(gap) if 0.9 < scale < 1.1 else np.inf
 
         best: Floats = min(spaces, key=misfit)
-        return best if misfit(best) <= 1.5 * misfit(by_top) else by_top
+        return best if np.isfinite(misfit(best)) else by_top
 
     def _joints(self, nodes: Sequence[Node]) -> list[int]:
         if not self.skinned:

@@ -9,8 +9,11 @@ from asset_studio.repair.retarget.rotations import (
     FORWARD,
     LEFT,
     UP,
+    degrees_between,
+    degrees_turned,
     frame,
     inverse,
+    is_square,
     length,
     nearest_rotation,
     squared,
@@ -54,10 +57,15 @@ def upright_trunk(frames: Placed, roles: Roles) -> dict[int, Floats]:
     turns: dict[int, Floats] = {}
     for at, joint in enumerate(trunk):
         if at > chest:
-            turns[joint] = squared(turns[trunk[at - 1]] @ mean_turn(frames, joint, trunk[at - 1]), 35)
+            below = turns[trunk[at - 1]]
+            change = mean_turn(frames, joint, trunk[at - 1])
+            # Most rigs give the neck and the head the axes of the chest.
+            alike = degrees_turned(change) < 60 and is_square(below)
+            turns[joint] = below if alike else squared(below @ change, 35)
             continue
         bone = places[trunk[at + 1]] - places[joint] if trunk[at + 1 :] else tall
-        bone = bone if length(bone[0]) > 0.05 * length(tall[0]) else tall
+        if length(bone[0]) < 0.05 * length(tall[0]) or degrees_between(bone, tall).mean() > 60:
+            bone = tall
         share = at / max(chest, 1)
         up, left = (seen_from(frames, joint, each) for each in (bone, low * (1 - share) + high * share))
         turn = frame(up, left).T

@@ -8,12 +8,15 @@ import numpy as np
 from asset_studio.core.arrays import Floats
 from asset_studio.repair.retarget.joint_names import SIDES
 from asset_studio.repair.retarget.limbs_by_name import FINGERS
+from asset_studio.repair.retarget.roles import ARM
 from asset_studio.repair.retarget.rotations import (
     FORWARD,
     LEFT,
     UP,
     across,
     degrees_between,
+    degrees_turned,
+    is_square,
     length,
     nearest_axis,
     swing,
@@ -26,7 +29,7 @@ from asset_studio.repair.retarget.stance import seen_from
 if TYPE_CHECKING:
     from asset_studio.repair.retarget.figure import Figure
 
-_BENT = 0.35
+_BENT = 0.2
 """The sine of the least bend that shows which way a hinge goes."""
 
 
@@ -41,6 +44,8 @@ def t_pose(figure: "Figure", frames: Placed, turns: Floats) -> Floats:
             poser.turns[foot] = turns[foot]  # it was flat on the ground
         poser.straighten(figure.limbs[f"{side} upper arm"], outward, FORWARD)
         poser.open_hand(side, outward)
+        if figure.guessed:
+            poser.agree(side, outward)
     return poser.turns
 
 
@@ -93,6 +98,19 @@ class _Poser:
                 if degrees_between(bone, along) < 85:
                     self._turn(finger[-1], swing(bone, along))
 
+    def agree(self, side: str, outward: Floats) -> None:
+        """Riggers give an arm's joints the same axes, so a guess that stands alone gives way."""
+        roles = self._figure.roles
+        upper, lower, hand = (roles.get(f"{side} {part}") for part in ARM)
+        if upper and lower and hand and is_square(self.turns[lower].T @ outward):
+            change = self.turns[lower] @ self.turns[hand].T
+            if f"{side} index 1" not in roles and degrees_turned(change) < 80:
+                self._turn(hand, change)
+            change = self.turns[lower] @ self.turns[upper].T
+            agreed = degrees_turned(self.turns[lower] @ self.turns[hand].T) < 30
+            if agreed and degrees_turned(change) < 100 and degrees_between(change @ outward, outward) < 2:
+                self.turns[upper] = self.turns[lower]
+
     def _bone(self, joint: int, following: int) -> Floats:
         places = self._frames.places
         return self.turns[joint] @ seen_from(self._frames, joint, places[following] - places[joint])
@@ -100,7 +118,8 @@ class _Poser:
     def _square(self, joint: int, along: Floats) -> None:
         """A guess that is near one of the joint's own axes is taken to be that axis."""
         if self._figure.guessed:
-            axis = nearest_axis(self.turns[joint].T @ FORWARD, 25)
+            within = 46 if is_square(self.turns[joint].T @ along) else 25
+            axis = nearest_axis(self.turns[joint].T @ FORWARD, within)
             self._turn(joint, twist(along, self.turns[joint] @ axis, FORWARD))
 
     def _turn(self, joint: int, turn: Floats) -> None:
