@@ -11,7 +11,7 @@ from asset_studio.cli.undo import finish_cut_short
 from asset_studio.core.errors import AssetError
 from asset_studio.core.sources import is_url
 from asset_studio.core.text import as_sentence, plural
-from asset_studio.jobs.build import BUILD, plan_build, stage
+from asset_studio.jobs.build import BUILD, plan_build, stage, status_of
 from asset_studio.jobs.fix import unknown_name
 from asset_studio.jobs.making import Keep, Made
 from asset_studio.project.location import default_game
@@ -26,6 +26,7 @@ asset-studio build my-game Knight --keep export
 asset-studio build my-game --move-sources art
 asset-studio build my-game --undo
 """
+_MOST_ROUNDS = 4  # two assets may read each other
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -68,11 +69,11 @@ def run(args: argparse.Namespace) -> int:
     stale = [each for each in statuses if each.is_stale]
     made: dict[str, Made] = {}
     if not args.check:
-        with progress_bar() as progress:
-            plan = plan_build(project, stale, args.keep and Keep(args.keep), progress)
-        if plan.changed:
-            stage(project, plan).apply()
-        made = {each.status.key: each for each in plan.outcomes if isinstance(each, Made) and each.status}
+        made = _build(project, statuses, args.keep and Keep(args.keep))
+        # A step may read an asset that has just been built.
+        later = {key: each.status for key, each in made.items() if each.status}
+        statuses = [each if each.is_stale else later.get(each.key, each) for each in statuses]
+        stale = [each for each in statuses if each.is_stale]
     failed = sum(each.error is not None for each in made.values())
     if args.json:
         print_json({"assets": [_json(each, made.get(each.key)) for each in statuses]})
@@ -82,6 +83,23 @@ def run(args: argparse.Namespace) -> int:
         _print_summary(len(statuses), len(stale), failed, args.check)
         warn_of_stored_sources(each.recipe for each in made.values())
     return int(bool(stale) if args.check else failed > 0)
+
+
+def _build(project: Project, statuses: Sequence[RecipeStatus], keep: Keep | None) -> dict[str, Made]:
+    """By key. An asset whose steps read another that was built goes in a round of its own, after that one."""
+    made: dict[str, Made] = {}
+    due = [each for each in statuses if each.is_stale]
+    for _ in range(_MOST_ROUNDS):
+        with progress_bar() as progress:
+            plan = plan_build(project, due, keep, progress)
+        made |= {each.status.key: each for each in plan.outcomes if isinstance(each, Made) and each.status}
+        if not plan.changed:
+            break
+        stage(project, plan).apply()
+        failed = {key for key, each in made.items() if each.error}
+        readers = (each.asset for each in statuses if each.recipe.step_files and each.key not in failed)
+        due = [now for asset in readers if (now := status_of(project, asset)).changed_file]
+    return made
 
 
 def _named(project: Project, names: Sequence[str]) -> list[RecipeStatus]:
@@ -145,9 +163,12 @@ def _move_sources(project: Project, statuses: Sequence[RecipeStatus], args: argp
     if edit:
         edit.apply()
     if args.json:
-        print_json({"assets": [{"name": name, "source": source} for name, source in moved.items()]})
+        entries = ({"name": name, "source": to.source, "files": to.step_files} for name, to in moved.items())
+        print_json({"assets": list(entries)})
         return 0
-    for name, source in moved.items():
-        say(f"{paint(name, 'bold')}: its source is now {source}")
+    for name, recipe in moved.items():
+        places = [f"its source is now {recipe.source}"] * recipe.is_followed
+        places += [f"its steps read {', '.join(recipe.step_files)}"] * bool(recipe.step_files)
+        say(f"{paint(name, 'bold')}: {'; '.join(places)}")
     say("Commit them, and export to them from now on." if moved else "No source lies only in the store.")
     return 0

@@ -151,9 +151,10 @@ def print_details(outcome: Outcome) -> None:
 
 
 def warn_of_stored_sources(recipes: Iterable[Recipe | None]) -> None:
-    if count := sum(
-        is_stored(each.source) and not (each.built and each.built.base) for each in recipes if each
-    ):
+    made = [each for each in recipes if each]
+    files = {file for each in made for file in each.step_files}
+    sources = [each.source for each in made if not (each.built and each.built.base)]
+    if count := sum(map(is_stored, (*sources, *files))):
         warning = (
             f"The game's only copy of {plural(count, 'source')} is in .asset-studio/, which git ignores."
         )

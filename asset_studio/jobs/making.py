@@ -95,7 +95,11 @@ def make(job: BuildJob) -> Made:
 
 
 def step_files(job: BuildJob, request: Request) -> StepFiles:
-    return with_step_files(replace(request, game=game_access(job.game)), job.status.recipe.steps)
+    found = with_step_files(replace(request, game=game_access(job.game)), job.status.recipe.steps)
+    own = Path(job.assets.source.root, job.status.asset.path).resolve()
+    if step := next((s for s in found.request.steps if s.file and (job.game / s.file).resolve() == own), None):
+        raise AssetError("own-source", f"its step {step.code} names the asset itself", "Choose another file.")
+    return found
 
 
 def starting_point(job: BuildJob) -> tuple[Assets, Asset]:
@@ -124,6 +128,9 @@ def _attempt(job: BuildJob, live: Source) -> _Attempt:
         return _in_place(job, live, status.asset, job.request)
     if status.export and not (status.standing is Standing.CONFLICT and job.keep is Keep.SOURCE):
         return _at(job, live, status.export, {}, job.request)
+    if not status.has_source and status.standing is Standing.SOURCE and not status.changed_file:
+        cause = f'{status.why}, and "{posixpath.basename(status.absent_files[0])}", which a step reads, is absent'
+        raise AssetError("source-absent", cause, "Build it where that file is, or take the step out.")
     if not status.has_source:
         return _from_result(job, live)
     if not recipe.is_followed and recipe.built and recipe.built.in_place:
@@ -236,7 +243,7 @@ def _settle(job: BuildJob, live: RecordingSource, attempt: _Attempt, found: Step
             raise AssetError(outcome.after.code, cause, remedy)
         outcome = replace(outcome, original=status.asset, before=before)
     recipe = replace(attempt.recipe.with_request(request), target=job.target.name, extras=old.extras)
-    recipe = with_hashes(recipe, found.hashes())
+    recipe = with_hashes(recipe, found.hashes(request.steps))
     files = attempt.files
     if not attempt.is_source:
         files = stamped(files, recipe.hash, bool(request.steps))
@@ -257,7 +264,7 @@ def _settle(job: BuildJob, live: RecordingSource, attempt: _Attempt, found: Step
     if attempt.is_source and not (request.steps or recipe.is_followed) and status.has_source:
         return replace(made, recipe=Recipe(extras=old.extras))  # there is nothing left to remember
     return replace(
-        made, recipe=None if recipe == old else recipe, sources={**attempt.sources, **found.copies}
+        made, recipe=None if recipe == old else recipe, sources={**attempt.sources, **found.kept(request.steps)}
     )
 
 

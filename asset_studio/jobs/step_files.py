@@ -12,6 +12,7 @@ from asset_studio.core.errors import AssetError, naming
 from asset_studio.core.sources import FolderSource, Source
 from asset_studio.jobs.cache.stamps import RecordingSource
 from asset_studio.project.recipes.marks import file_hash
+from asset_studio.project.recipes.recipe import is_stored, plain_path, split_stored
 from asset_studio.project.recipes.sources import paths_in_game, stored_below
 from asset_studio.project.recipes.status import check_in_game
 from asset_studio.repair.overlay import OverlaySource
@@ -36,10 +37,16 @@ class StepFiles:
     """Of the files from elsewhere, by the path in the store that they are to have."""
     read: RecordingSource
 
-    def hashes(self) -> dict[str, str]:
-        """Of each file that the steps have read so far, side files too."""
-        contents = sorted(self.read.contents.items())
-        return {posixpath.normpath(path): file_hash(path, data) for path, data in contents}
+    def hashes(self, made: Sequence[RecipeStep]) -> dict[str, str]:
+        """Of each file that has been read for those of the steps that could be `made`, side files too."""
+        named, kept = {step.file for step in made if step.file}, self.kept(made)
+        idle = ({step.file for step in self.request.steps} - named) | (self.copies.keys() - kept.keys())
+        read = {posixpath.normpath(path): data for path, data in self.read.contents.items()}
+        return {path: file_hash(path, read[path]) for path in sorted(read) if named and path not in idle}
+
+    def kept(self, made: Sequence[RecipeStep]) -> dict[str, bytes]:
+        folders = {split_stored(step.file)[0] for step in made if is_stored(step.file)}
+        return {path: data for path, data in self.copies.items() if split_stored(path)[0] in folders}
 
 
 def game_access(game: Path | None) -> GameAccess:
@@ -61,6 +68,8 @@ def with_step_files(request: Request, recorded: Sequence[RecipeStep] = ()) -> St
         if game and os.path.isabs(step.file) and step not in recorded:  # noqa: PTH117
             path, kept = _taken_in(game, Path(step.file))
             step, copies = step.with_file(path), copies | kept
+        elif step.file != plain_path(step.file):
+            step = step.with_file(plain_path(step.file))
         if game and step.file:
             check_in_game(game, step.file)
         if not (step.file and step in steps):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from asset_studio.core.assets import Assets
 from asset_studio.core.text import percent
 from asset_studio.repair.overlay import OverlaySource
+from asset_studio.repair.request import RecipeStep
 from asset_studio.targets.verdict import Asset, Verdict
 
 
@@ -72,6 +73,8 @@ class Outcome:
     """The same for the result, held against the source as authored and not against the result's own look."""
     lossy: bool = False
     """Whether a lossy repair was made."""
+    steps_made: tuple[RecipeStep, ...] = ()
+    """With their values, since a recipe may have several of one code."""
 
     @property
     def applied(self) -> tuple[str, ...]:

@@ -167,6 +167,7 @@ def _report(
         movement=movement,
         look_after=gauge.share(end),
         lossy=any(step.is_lossy for step in end.steps),
+        steps_made=tuple(step.step for step in end.steps),
     )
 
 

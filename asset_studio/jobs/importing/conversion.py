@@ -97,7 +97,8 @@ def _attempt(conversion: Conversion, target: Target, stamp: bool) -> Converted:
     if stamp and not is_source:
         files = stamped(files, recipe.hash, bool(recipe.steps))
     inputs = {posixpath.normpath(path): file_hash(path, data) for path, data in sorted(read.contents.items())}
-    return Converted(converted.outcome, files, paths, inputs, recipe, is_source, found.hashes(), found.copies)
+    record = found.hashes(request.steps), found.kept(request.steps)
+    return Converted(converted.outcome, files, paths, inputs, recipe, is_source, *record)
 
 
 def refusal(conversion: Conversion, error: AssetError) -> Outcome:

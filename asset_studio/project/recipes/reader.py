@@ -8,7 +8,7 @@ import msgspec
 
 from asset_studio.core.errors import Advice, AssetError, naming
 from asset_studio.project.documents.format import Snapshot, TomlTable, parse_toml
-from asset_studio.project.recipes.recipe import Built, Recipe, RecipeBook
+from asset_studio.project.recipes.recipe import Built, Recipe, RecipeBook, plain_path
 from asset_studio.repair.request import RecipeStep
 
 FORMAT = 1
@@ -69,10 +69,14 @@ def _recipe(name: str, entry: TomlTable) -> Recipe:
             raise _bad(f'{key} of "{name}"', wanted) from error
         if kind is float and not math.isfinite(value):
             raise _bad(f'{key} of "{name}"', wanted)
-    known["steps"] = tuple(map(RecipeStep.parse, known.get("steps", ())))
-    # As it is typed on Windows, or by a shell's completion.
-    known["source"] = known.get("source", "").replace("\\", "/").removeprefix("./").rstrip("/")
+    known["steps"] = tuple(map(_step, known.get("steps", ())))
+    known["source"] = plain_path(known.get("source", ""))
     return Recipe(**known, extras=extras)
+
+
+def _step(spelt: str) -> RecipeStep:
+    step = RecipeStep.parse(spelt)
+    return step if step.file == plain_path(step.file) else step.with_file(plain_path(step.file))
 
 
 def _bad(what: str, wanted: str) -> AssetError:

@@ -24,6 +24,11 @@ def steps_hash(steps: Iterable[RecipeStep]) -> str:
     return hash_of([str(step) for step in steps])
 
 
+def plain_path(typed: str) -> str:
+    """For one that was typed on Windows, or by a shell's completion."""
+    return typed.replace("\\", "/").removeprefix("./").rstrip("/")
+
+
 def is_stored(path: str) -> bool:
     return path.startswith(f"{SOURCES}/")
 
@@ -93,6 +98,27 @@ class Recipe:
         """Of what is done to the source. A stored source's path is its hash; a followed one's is an input."""
         options = float(self.exposure), float(self.heading), self.size
         return hash_of([steps_hash(self.steps), self.lossy, sorted(self.only), self.target, *options])
+
+    @property
+    def step_files(self) -> tuple[str, ...]:
+        """Those that its steps name, each once."""
+        return tuple(dict.fromkeys(filter(None, (step.file for step in self.steps))))
+
+    def following(self, moves: Mapping[str, str]) -> "Recipe":
+        """With the files that its steps read at their new paths. It is as stale as it was."""
+        steps = tuple(each.with_file(moves[each.file]) if each.file in moves else each for each in self.steps)
+        moved, built = replace(self, steps=steps), self.built
+        if built is None:
+            return moved
+        hashes = {steps_hash(self.steps[:end]): steps_hash(steps[:end]) for end in range(len(steps) + 1)}
+        built = replace(
+            built,
+            recipe=moved.hash if built.recipe == self.hash else built.recipe,
+            steps=hashes.get(built.steps, built.steps),
+            base_steps=hashes.get(built.base_steps, built.base_steps),
+            files={moves.get(path, path): found for path, found in built.files.items()},
+        )
+        return replace(moved, built=built)
 
     def with_request(self, request: Request) -> "Recipe":
         return replace(self, steps=request.steps, lossy=request.lossy, only=tuple(sorted(request.only)))

@@ -69,6 +69,12 @@ class RecipeStatus:
     """Why it is broken."""
     result: str | None = None
     """The hash that the asset has now. None if its file is missing."""
+    absent_files: tuple[str, ...] = ()
+    """Those that its steps have read, and that are not there. It then counts as having no source."""
+    changed_file: str = ""
+    """One that its steps have read, and that has changed since."""
+    stored_source: bool = False
+    """Its source is there, in the store."""
 
     @property
     def is_stale(self) -> bool:
@@ -76,6 +82,8 @@ class RecipeStatus:
 
     @property
     def why(self) -> str:
+        if self.changed_file and self.standing is Standing.SOURCE:
+            return f'"{self.changed_file}", which a step reads, has changed'
         return self.fault.cause if self.fault else _WHY[self.standing].format(source=self.recipe.source)
 
     @property
@@ -83,14 +91,20 @@ class RecipeStatus:
         """A sentence, or "" if every step can be changed."""
         if self.has_source:
             return ""
-        where = "is not there" if self.recipe.is_followed else "was kept in a store that git does not share"
-        name = self.recipe.source if self.recipe.is_followed else posixpath.basename(self.recipe.source)
-        return f'Its source "{name}" {where}, so the earlier steps cannot be changed here.'
+        what, path = ("step's file", self.absent_files[0]) if self.absent_files else ("source", self.recipe.source)
+        where = "was kept in a store that git does not share" if is_stored(path) else "is not there"
+        name = posixpath.basename(path) if is_stored(path) else path
+        return f'Its {what} "{name}" {where}, so the earlier steps cannot be changed here.'
+
+    @property
+    def stored_files(self) -> tuple[str, ...]:
+        """Those that its steps name, and that only the store holds."""
+        return tuple(each for each in self.recipe.step_files if is_stored(each) and each not in self.absent_files)
 
     @property
     def only_in_store(self) -> bool:
-        """Whether the store, which git ignores, holds the game's only copy of its source."""
-        return self.has_source and is_stored(self.recipe.source) and not self.export
+        """Whether the store, which git ignores, holds the game's only copy of its source or a step's file."""
+        return bool((self.stored_source and not self.export) or self.stored_files)
 
 
 class FileMarks(NamedTuple):
@@ -184,7 +198,14 @@ class Surveyor:
         has_source = bool(recipe.source and is_whole and self._stamp(self._game, recipe.source))
         files, result = self._files(asset), self.result_hash(asset)
         now = {path: each and each.hash for path, each in inputs.items()}
-        status = replace(status, has_source=has_source, result=result)
+        absent, changed = self._step_files(recipe, built)
+        status = replace(
+            status,
+            has_source=has_source and not absent,
+            result=result,
+            absent_files=absent,
+            stored_source=has_source and is_stored(recipe.source),
+        )
         is_ours = result in (built.result, *built.earlier) or any(f.is_pointer or f.is_stamped for f in files)
         export = self._beside(asset, recipe, built) or (asset.path if files and not is_ours else "")
         if not built.result:
@@ -192,15 +213,19 @@ class Surveyor:
         if export:
             standing = Standing.CONFLICT if recipe.is_followed and has_source else Standing.EXPORTED
             return replace(status, standing=standing, export=export, has_source=True)
-        if not has_source:
+        if not status.has_source:
             status = self._without_source(status, built)
+            # What a locked step has read is part of the asset.
+            changed = [step.file for step in recipe.steps[status.locked :] if step.file in changed]
         if result is None:
             standing = Standing.MISSING
-        elif result != built.result and has_source:
+        elif result != built.result and status.has_source:
             standing = Standing.OTHER_RESULT
         elif has_source and recipe.is_followed and not (now == built.inputs and _has_input(recipe, built)):
             standing = Standing.SOURCE
             self._refuse_result_as_source(recipe, built)
+        elif changed:
+            return replace(status, standing=Standing.SOURCE, changed_file=changed[0])
         elif (recipe.target or target.name) != target.name:
             standing = Standing.TARGET
         else:
@@ -208,9 +233,18 @@ class Surveyor:
             standing = Standing.FRESH if same else Standing.STEPS
         return replace(status, standing=standing)
 
+    def _step_files(self, recipe: Recipe, built: Built) -> tuple[tuple[str, ...], list[str]]:
+        """Of those that the last build read: the absent ones that a step still names, and the changed ones."""
+        named = recipe.step_files
+        seen = {path: self._see(self._game, path) for path in built.files if named}
+        absent = [path for path, now in seen.items() if (now.is_pointer if now else path in named)]
+        changed = [path for path, now in seen.items() if (now and now.hash) != built.files[path]]
+        return tuple(absent), [path for path in changed if path not in absent and not is_stored(path)]
+
     def _check_paths(self, asset: Asset, recipe: Recipe, built: Built) -> None:
         faces = (f"{recipe.source}/{face}" for face in recipe.faces)
-        for path in filter(None, dict.fromkeys((recipe.source, built.base, *faces, *built.inputs))):
+        paths = (recipe.source, built.base, *faces, *built.inputs, *recipe.step_files, *built.files)
+        for path in filter(None, dict.fromkeys(paths)):
             check_in_game(self.game, path)
         if {"", ".", ".."} & set(asset.path.split("/")):
             raise AssetError("outside-root", "its name leads out of the assets folder", "Correct the name.")

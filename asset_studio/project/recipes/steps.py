@@ -15,6 +15,8 @@ from asset_studio.targets.verdict import Kind
 _SIZES = frozenset(("height", "scale"))
 _MEASURING = frozenset(("height", "ground"))
 _KEEP = "keep-clips"
+_EACH_ALONE = frozenset(("add-clips", "attach", "trim-clip"))
+"""One of these may fail where another of the same code is made."""
 _MAY_MISS = frozenset(("drop-clips", "rename-clips"))
 """A new export that lacks those clips is none the worse."""
 
@@ -96,6 +98,10 @@ def _widened(keep: RecipeStep, more: RecipeStep) -> RecipeStep:
 
 def failed_steps(request: Request, outcome: Outcome) -> list[tuple[RecipeStep, str]]:
     """The steps that could not be made, each with why. One with nothing left to do has not failed."""
-    why = {each.code: each.message for each in outcome.unrepaired if each.code not in outcome.applied}
-    chosen = (step for step in request.steps if step.repair.grade is Grade.CHOICE)
-    return [(step, why[step.code]) for step in chosen if step.code in why and step.code not in _MAY_MISS]
+    failed = []
+    for step in request.steps:
+        is_made = step in outcome.steps_made if step.code in _EACH_ALONE else step.code in outcome.applied
+        why = [each.message for each in outcome.unrepaired if each.code == step.code]
+        if why and not is_made and step.repair.grade is Grade.CHOICE and step.code not in _MAY_MISS:
+            failed.append((step, " ".join(why)))
+    return failed

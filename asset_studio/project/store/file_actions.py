@@ -49,7 +49,7 @@ def rename_fault(project: Project, asset: Asset, stem: str) -> str | None:
 
 
 def stage_rename(project: Project, asset: Asset, stem: str) -> FileEdit:
-    """The packs and the recipe follow."""
+    """The packs, the recipe and the steps that name its file follow."""
     if fault := rename_fault(project, asset, stem):
         raise AssetError("bad-name", fault, "Choose another name.", asset.path)
     new = renamed(asset, stem)
@@ -57,10 +57,13 @@ def stage_rename(project: Project, asset: Asset, stem: str) -> FileEdit:
     book = project.recipes.require_readable()
     edit = project.store.edit("rename", label, [Move(asset.path, new.path)], renamed=[(asset.name, new.name)])
     key, recipe = book.key_of(asset), book.of(asset)
+    found = _recipes_reading(project, [asset])
+    moves = {_in_game(project, asset): _in_game(project, new)}
+    wanted = {name: each.following(moves) for name, each in found.items()}
     if key in book.entries or new.name in book.entries:
-        edit = with_recipes(
-            project, edit, {key: recipe}, {key: Recipe(), new.name: recipe.moved_to(new.path)}
-        )
+        found[key] = recipe
+        wanted |= {key: Recipe(), new.name: recipe.moved_to(new.path)}
+    edit = with_recipes(project, edit, found, wanted)
     return with_packs(project, edit, lambda state: state.rename_asset(asset.name, new.name))
 
 
@@ -130,6 +133,24 @@ def dependents(project: Project, assets: Sequence[Asset]) -> list[str]:
         and (verdict := catalogue.verdict(other.name))
         and not paths.isdisjoint(verdict.side_files)
     ]
+
+
+def made_from(project: Project, assets: Sequence[Asset]) -> list[str]:
+    """The other assets with a step that reads one of these files."""
+    own = set(map(project.recipes.state.key_of, assets))
+    return [name for name in _recipes_reading(project, assets) if name not in own]
+
+
+def _recipes_reading(project: Project, assets: Sequence[Asset]) -> dict[str, Recipe]:
+    paths = {_in_game(project, asset) for asset in assets}
+    return {key: recipe for key, recipe in project.recipes.state if not paths.isdisjoint(recipe.step_files)}
+
+
+def _in_game(project: Project, asset: Asset) -> str:
+    """Its path as a step names it."""
+    file = (project.location.assets_folder or Path()).resolve() / asset.path
+    game = (project.location.game or Path()).resolve()
+    return (file.relative_to(game) if file.is_relative_to(game) else file).as_posix()
 
 
 def missing_folders(project: Project) -> list[str]:

@@ -99,7 +99,7 @@ class RecipeRebuilder(QObject):
         if status.export:
             folder, paths = location.assets_folder, [status.export, *own_files(status.asset)]
         else:
-            folder, paths = location.game, list(recipe.built.inputs if recipe.built else ())
+            folder, paths = location.game, [*recipe.built.inputs, *recipe.built.files] if recipe.built else []
         return any(str((folder or Path()) / path) in written for path in paths)
 
     def _start(self, statuses: Sequence[RecipeStatus]) -> None:

@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from asset_studio.core.text import plural, printable
-from asset_studio.project.recipes.recipe import hash_of
+from asset_studio.project.recipes.recipe import Recipe, hash_of
 from asset_studio.project.recipes.status import RecipeStatus
 from asset_studio.project.store.originals import FileEdit
 from asset_studio.ui.widgets.basic import make_action
@@ -39,7 +39,7 @@ class StoredSources(QObject):
 
         workspace, stored = self._workspace, self._stored()
 
-        def finish(staged: tuple[FileEdit | None, dict[str, str]]) -> None:
+        def finish(staged: tuple[FileEdit | None, dict[str, Recipe]]) -> None:
             edit, moved = staged
             if edit and workspace.do(edit.label, edit):
                 workspace.notify(f"Moved {plural(len(moved), 'source')} to {printable(folder)}")
@@ -56,7 +56,8 @@ class StoredSources(QObject):
             workspace.withdrawn.emit(MOVE)
         elif not workspace.settings.contains(self._warned_key):
             whose = printable(stored[0].asset.name) if len(stored) == 1 else plural(len(stored), "asset")
-            text = f"The game's only copy of the source of {whose} is in .asset-studio, which git ignores."
+            what = "the source of" if stored[0].stored_source else "a file that is added to"
+            text = f"The game's only copy of {what} {whose} is in .asset-studio, which git ignores."
             workspace.offered_when_free.emit(
                 text, MOVE, self.ask, lambda: workspace.settings.setValue(self._warned_key, True)
             )
