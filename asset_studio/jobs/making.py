@@ -97,7 +97,9 @@ def make(job: BuildJob) -> Made:
 def step_files(job: BuildJob, request: Request) -> StepFiles:
     found = with_step_files(replace(request, game=game_access(job.game)), job.status.recipe.steps)
     own = Path(job.assets.source.root, job.status.asset.path).resolve()
-    if step := next((s for s in found.request.steps if s.file and (job.game / s.file).resolve() == own), None):
+    if step := next(
+        (s for s in found.request.steps if s.file and (job.game / s.file).resolve() == own), None
+    ):
         raise AssetError("own-source", f"its step {step.code} names the asset itself", "Choose another file.")
     return found
 
@@ -129,7 +131,9 @@ def _attempt(job: BuildJob, live: Source) -> _Attempt:
     if status.export and not (status.standing is Standing.CONFLICT and job.keep is Keep.SOURCE):
         return _at(job, live, status.export, {}, job.request)
     if not status.has_source and status.standing is Standing.SOURCE and not status.changed_file:
-        cause = f'{status.why}, and "{posixpath.basename(status.absent_files[0])}", which a step reads, is absent'
+        cause = (
+            f'{status.why}, and "{posixpath.basename(status.absent_files[0])}", which a step reads, is absent'
+        )
         raise AssetError("source-absent", cause, "Build it where that file is, or take the step out.")
     if not status.has_source:
         return _from_result(job, live)
@@ -264,7 +268,9 @@ def _settle(job: BuildJob, live: RecordingSource, attempt: _Attempt, found: Step
     if attempt.is_source and not (request.steps or recipe.is_followed) and status.has_source:
         return replace(made, recipe=Recipe(extras=old.extras))  # there is nothing left to remember
     return replace(
-        made, recipe=None if recipe == old else recipe, sources={**attempt.sources, **found.kept(request.steps)}
+        made,
+        recipe=None if recipe == old else recipe,
+        sources={**attempt.sources, **found.kept(request.steps)},
     )
 
 

@@ -66,7 +66,7 @@ def with_step_files(request: Request, recorded: Sequence[RecipeStep] = ()) -> St
     game = request.game.folder
     for step in request.steps:
         if game and os.path.isabs(step.file) and step not in recorded:  # noqa: PTH117
-            path, kept = _taken_in(game, Path(step.file))
+            path, kept = taken_in(game, Path(step.file))
             step, copies = step.with_file(path), copies | kept
         elif step.file != plain_path(step.file):
             step = step.with_file(plain_path(step.file))
@@ -91,7 +91,7 @@ def locate(game: Path, file: str) -> tuple[Source, str]:
     return picked_file(Path(file))
 
 
-def _taken_in(game: Path, file: Path) -> tuple[str, dict[str, bytes]]:
+def taken_in(game: Path, file: Path) -> tuple[str, dict[str, bytes]]:
     """Its path under the game folder, and what the store is to keep for that."""
     source, path = locate(game, str(file))
     if isinstance(source, GameFolder):

@@ -7,6 +7,7 @@ from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QFrame, QSplitter, QVBoxLayout, QWidget
 
+from asset_studio.ui.add_clips.actions import AddClipsActions
 from asset_studio.ui.banners import Banners
 from asset_studio.ui.browser.panel import BrowserPanel
 from asset_studio.ui.commands import MENUS
@@ -62,6 +63,10 @@ class GameView(QWidget):
         )
         self.recipe = self._group(lambda: RecipeTab(workspace, self.preview.controller))
         self.inspector.add_editing_tab(self.recipe)
+        self.add_clips = self._group(
+            lambda: AddClipsActions(workspace, self.preview.controller, self.preview.playback, self)
+        )
+        self.add_clips.shown.connect(self._make_way_for_clips)
         self.packs = self._group(lambda: PacksPanel(workspace))
         self.rehearsal = self._group(lambda: RehearsalPanel(workspace))
         self.source = self._group(lambda: SourceActions(workspace, self))
@@ -77,7 +82,7 @@ class GameView(QWidget):
         # From the outside in: Qt restyles all that a widget holds each time that it gets a new parent.
         rows = _splitter(Qt.Orientation.Vertical, self)
         top = _splitter(Qt.Orientation.Horizontal, rows, self.browser, self.preview, self.inspector)
-        self._put_below(self.inspector, self.recipe.footer)
+        self._put_below(self.inspector, self.recipe.footer, self.add_clips.holder)
         bottom = _splitter(Qt.Orientation.Horizontal, rows, self.packs, self.rehearsal)
         self._splitters = {"top": top, "bottom": bottom, "rows": rows}
         column = QVBoxLayout(self)
@@ -120,11 +125,18 @@ class GameView(QWidget):
             self.workspace.commands.separate(menu)
         return part
 
-    def _put_below(self, panel: QWidget, footer: QWidget) -> None:
+    def _put_below(self, panel: QWidget, footer: QWidget, stand_in: QWidget) -> None:
         if (frame := panel.parentWidget()) and isinstance(column := frame.layout(), QVBoxLayout):
             column.setSpacing(0)
             column.setStretchFactor(panel, 1)
             column.addWidget(footer)
+            column.addWidget(stand_in, 1)
+
+    def _make_way_for_clips(self, is_open: bool) -> None:
+        for widget in (self.inspector, self.recipe.footer):
+            widget.setVisible(not is_open)
+        if is_open and not self._splitters["top"].sizes()[-1]:
+            self._splitters["top"].setSizes(_LAYOUT["top"][0])
 
     def _add_view_commands(self) -> None:
         for at, (text, panel) in enumerate(

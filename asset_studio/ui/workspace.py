@@ -35,6 +35,8 @@ class Workspace(QObject):
     import_requested = Signal(list)
     add_clips_requested = Signal(list)
     """To the previewed model, from the files at these whole paths. With none, the user is asked for them."""
+    clip_step_opened = Signal(object)
+    """An `add-clips` step of the previewed model, whose clips and joints are to be chosen again."""
     prop_offered = Signal(str)
     """The whole path of a file that was dropped on the previewed model, and has a mesh but no clips."""
     open_requested = Signal(str)

@@ -132,7 +132,7 @@ def _locked_folders(path: Path) -> Iterator[Candidate]:
 def picked_file(file: Path) -> tuple[Source, str]:
     """The root in which a loose model finds its side files, and its path there."""
     download = _picked(file.parent, [file.name], run_here)
-    return download.source, download.paths[0]
+    return download.source, download.files[0]
 
 
 def _picked(folder: Path, names: list[str], run: Runner) -> _Download:

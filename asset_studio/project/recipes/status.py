@@ -91,7 +91,9 @@ class RecipeStatus:
         """A sentence, or "" if every step can be changed."""
         if self.has_source:
             return ""
-        what, path = ("step's file", self.absent_files[0]) if self.absent_files else ("source", self.recipe.source)
+        what, path = (
+            ("step's file", self.absent_files[0]) if self.absent_files else ("source", self.recipe.source)
+        )
         where = "was kept in a store that git does not share" if is_stored(path) else "is not there"
         name = posixpath.basename(path) if is_stored(path) else path
         return f'Its {what} "{name}" {where}, so the earlier steps cannot be changed here.'
@@ -99,7 +101,9 @@ class RecipeStatus:
     @property
     def stored_files(self) -> tuple[str, ...]:
         """Those that its steps name, and that only the store holds."""
-        return tuple(each for each in self.recipe.step_files if is_stored(each) and each not in self.absent_files)
+        return tuple(
+            each for each in self.recipe.step_files if is_stored(each) and each not in self.absent_files
+        )
 
     @property
     def only_in_store(self) -> bool:
@@ -234,7 +238,7 @@ class Surveyor:
         return replace(status, standing=standing)
 
     def _step_files(self, recipe: Recipe, built: Built) -> tuple[tuple[str, ...], list[str]]:
-        """Of those that the last build read: the absent ones that a step still names, and the changed ones."""
+        """Of those that the last build read: the absent that a step still names, and the changed."""
         named = recipe.step_files
         seen = {path: self._see(self._game, path) for path in built.files if named}
         absent = [path for path, now in seen.items() if (now.is_pointer if now else path in named)]

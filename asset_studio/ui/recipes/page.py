@@ -16,6 +16,7 @@ from asset_studio.ui.recipes.subjects import EditedAssets
 from asset_studio.ui.widgets.basic import set_role, text_label, tooltip
 from asset_studio.ui.widgets.report import ReportView, scrolled
 from asset_studio.ui.widgets.steps.changes import filled
+from asset_studio.ui.widgets.steps.clip_file import ClipFileEditor
 from asset_studio.ui.widgets.steps.editor import SpanEditor
 from asset_studio.ui.widgets.steps.menu import repair_for
 from asset_studio.ui.widgets.steps.panel import StepsPanel
@@ -117,6 +118,7 @@ class RecipePage(QWidget):
         workspace.listen(project.catalogue.touched, self._on_touched)
         self._assets.changed.connect(self._show_recipe)
         self.steps.changed.connect(self._take_change)
+        self.steps.added_elsewhere["add-clips"] = lambda: workspace.add_clips_requested.emit([])
         self.steps.input_wanted.connect(self._read_input)
         self.steps.editor_changed.connect(self._on_editor_changed)
         self.lossy.clicked.connect(self._assets.allow_loss)
@@ -180,6 +182,9 @@ class RecipePage(QWidget):
     def _on_editor_changed(self) -> None:
         if isinstance(editor := self.steps.editor, SizeEditor):
             self._opening_factor = editor.factor
+        elif isinstance(clips := editor, ClipFileEditor):
+            clips.reopen.clicked.connect(lambda: self._workspace.clip_step_opened.emit(clips.step))
+            clips.reopen.show()
         if editor is None:
             self._assets.drop_input()
         else:

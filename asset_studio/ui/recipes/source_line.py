@@ -37,7 +37,10 @@ class SourceLine(QWidget):
             self._glyph, name = ("file-outline", "dim"), "Source: this file"
             meaning = "An export over it gets the same steps."
         elif not status.has_source:
-            self._glyph, name = ("file-question-outline", "note"), "A step's file is absent" if status.absent_files else "The source is absent"
+            self._glyph, name = (
+                ("file-question-outline", "note"),
+                "A step's file is absent" if status.absent_files else "The source is absent",
+            )
             meaning = f"{status.why_locked} New steps start from the asset."
         elif recipe.is_followed:
             self._glyph, name = ("link-variant", "dim"), f"Source: {recipe.source}"

@@ -1,5 +1,7 @@
 """One asset's steps, over the editor of the one that is open."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
@@ -41,6 +43,8 @@ class StepsPanel(QWidget):
         self.steps: Steps = ()
         self.row: int | None = None
         self.editor: StepEditor | None = None
+        self.added_elsewhere: dict[str, Callable[[], object]] = {}
+        """By code: what its owner does in place of adding a blank step."""
         self._frozen = self._others = 0
         self._sizes_a_kit = False
         self.list = StepList()
@@ -116,6 +120,9 @@ class StepsPanel(QWidget):
 
     def add(self, code: str) -> None:
         """Opens the step, which is added unless it is there."""
+        if code in self.added_elsewhere:
+            self.added_elsewhere[code]()
+            return
         is_kit, code = code == KIT, repair_for(code).code
         new = RecipeStep(code)
         parameter, own = new.repair.value, self.steps[self._frozen :]
