@@ -162,9 +162,9 @@ class DrawList:
 def draw_lists(
     scene: RenderScene, camera: Camera, size: tuple[int, int], pixel_ratio: float
 ) -> list[DrawList]:
-    """One for each side, from left to right."""
-    edges = [size[0] * index // len(scene.sides) for index in range(len(scene.sides) + 1)]
+    """One for each side, in their order."""
+    cells = (scene.cell(index, size) for index in range(len(scene.sides)))
     return [
-        DrawList(scene, side, camera, PixelRect(left, 0, max(right - left, 1), size[1], pixel_ratio))
-        for side, left, right in zip(scene.sides, edges, edges[1:], strict=False)
+        DrawList(scene, side, camera, PixelRect(left, size[1] - top - height, width, height, pixel_ratio))
+        for side, (left, top, width, height) in zip(scene.sides, cells, strict=True)
     ]

@@ -22,7 +22,7 @@ _FLOOR_SNAP = 0.01  # of the longest side
 
 def frame(scene: RenderScene, camera: Camera, size: tuple[float, float]) -> Camera:
     """Fits the posed vertices of every side, and the figure and boxes where they show."""
-    aspect = max(size[0], 1) / len(scene.sides) / max(size[1], 1)
+    aspect = max(size[0], 1) / scene.columns / max(size[1], 1) * scene.rows
     points: list[Floats] = [np.zeros((0, 3))]
     for side in scene.sides:
         for item in (*side.items, *props(scene, side)):

@@ -18,7 +18,7 @@ _MESH_REACH = 3  # so that a line or a point can be hit
 
 
 def pick_joint(draw_list: DrawList, x: float, y: float) -> tuple[Item, int] | None:
-    """The nearest joint that shows, if one is in reach. `y` counts from the top."""
+    """The nearest joint that shows, if one is in reach. `y` counts from the top of its side."""
     if not guides.shows_skeleton(draw_list):
         return None
     viewport = draw_list.viewport

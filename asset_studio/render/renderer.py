@@ -84,7 +84,7 @@ class Renderer:
                 GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, framebuffer)
                 smoothing = GL.GL_NEAREST if drawn == size else GL.GL_LINEAR
                 GL.glBlitFramebuffer(0, 0, *drawn, 0, 0, *size, GL.GL_COLOR_BUFFER_BIT, smoothing)
-            _draw_dividers(len(sides), size, pixel_ratio)
+            _draw_dividers(scene, size, pixel_ratio)
             GL.glViewport(0, 0, *size)
 
     def pick(
@@ -100,7 +100,8 @@ class Renderer:
         if not (0 <= x < size[0] and 0 <= y < size[1]):
             return None
         sides = draw_lists(scene, camera, size, pixel_ratio)
-        index = sum(draw_list.viewport.x <= x for draw_list in sides) - 1
+        index = scene.side_at(point, size)
+        y -= scene.cell(index, size)[1]
         draw_list = sides[index]
         with self._working(int(GL.glGetIntegerv(GL.GL_DRAW_FRAMEBUFFER_BINDING))):
             found = pick_joint(draw_list, x, y) or pick_mesh(self._device, self._pick_canvas, draw_list, x, y)
@@ -202,10 +203,12 @@ def _clear(color: Color, buffers: int) -> None:
     GL.glClear(buffers)
 
 
-def _draw_dividers(sides: int, size: tuple[int, int], pixel_ratio: float) -> None:
+def _draw_dividers(scene: RenderScene, size: tuple[int, int], pixel_ratio: float) -> None:
     half_width = max(round(pixel_ratio), 1)
-    for index in range(1, sides):
+    if scene.rows > 1:
+        return  # whoever shows so many frames them
+    for index in range(1, scene.columns):
         GL.glEnable(GL.GL_SCISSOR_TEST)
-        GL.glScissor(size[0] * index // sides - half_width, 0, 2 * half_width, size[1])
+        GL.glScissor(size[0] * index // scene.columns - half_width, 0, 2 * half_width, size[1])
         _clear(_DIVIDER, GL.GL_COLOR_BUFFER_BIT)
         GL.glDisable(GL.GL_SCISSOR_TEST)

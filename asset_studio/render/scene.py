@@ -108,7 +108,7 @@ class RenderScene:
     """All that one frame shows."""
 
     sides: tuple[Side, ...] = (Side(),)
-    """They share the width equally, and the camera."""
+    """They share the picture equally, and the camera."""
     sky: PreparedSky | None = None
     """The backdrop, and the light of each side whose Look lets it be."""
     background: Color = (0.19, 0.2, 0.225, 1.0)
@@ -117,6 +117,25 @@ class RenderScene:
     shadow: bool = True
     accent: Color = (1.0, 0.62, 0.15, 1.0)
     """The colour of what is selected."""
+    rows: int = 1
+    """Of sides, each filled from left to right."""
+
+    @property
+    def columns(self) -> int:
+        return -(-len(self.sides) // self.rows)
+
+    def cell(self, side: int, size: tuple[int, int]) -> tuple[int, int, int, int]:
+        """The left, top, width and height of a side in a picture of this size."""
+        row, column = divmod(side, self.columns)
+        left, right = (size[0] * edge // self.columns for edge in (column, column + 1))
+        top, bottom = (size[1] * edge // self.rows for edge in (row, row + 1))
+        return left, top, max(right - left, 1), max(bottom - top, 1)
+
+    def side_at(self, point: tuple[float, float], size: tuple[int, int]) -> int:
+        """The nearest, for a point outside the picture."""
+        cells = (self.cell(side, size) for side in range(len(self.sides)))
+        x, y = max(point[0], 0), max(point[1], 0)
+        return max(side for side, (left, top, _, _) in enumerate(cells) if left <= x and top <= y)
 
 
 @dataclass(frozen=True, slots=True)

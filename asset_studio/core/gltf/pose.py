@@ -1,15 +1,17 @@
 """Where a model's nodes and vertices are at one instant."""
 
 from collections.abc import Iterator, Mapping
+from copy import copy
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from asset_studio.core.arrays import AnyArray, Floats
 from asset_studio.core.caching import cached_property
 from asset_studio.core.gltf.clip import Clip
 from asset_studio.core.gltf.model import Model, Node, Primitive, Skin
-from asset_studio.core.gltf.transforms import compose, moved_boxes, to_world
+from asset_studio.core.gltf.transforms import compose, moved_boxes, slerp, to_world
 
 _SKINNED_AT_ONCE = 2**16
 _COPIED_AT_ONCE = 2**18  # vertices
@@ -39,17 +41,21 @@ _rests: WeakKeyDictionary[Model, _Rest] = WeakKeyDictionary()
 class Pose:
     """Places a model's nodes and vertices at one instant.
 
-    Starts as the file leaves its nodes. Move it with `place` and `apply` before reading `world`.
+    Starts as the file leaves its nodes. Move it with `place`, `apply` and `fade` before reading `world`.
+    With `as_stored`, or in a model that has `stored_bind_pose`, skinned vertices are as stored until then.
     """
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, as_stored: bool = False) -> None:
         self.model = model
+        self.plays_a_clip = False
+        self.lifted = 0.0
+        """How far grounding has raised it."""
         self._rest = _rests.get(model) or _rests.setdefault(model, _Rest(model))
         self.local = {path: values.copy() for path, values in self._rest.parts.items()}
         """Each node's translation, rotation and scale, under those keys."""
         self._moved = np.zeros(len(model.all_nodes), bool)
         self._weights: dict[int, Floats] = {}
-        self._as_stored = model.stored_bind_pose
+        self._as_stored = as_stored or model.stored_bind_pose
 
     def place(self, node: int, path: str, value: tuple[float, ...]) -> None:
         self.local[path][node] = value
@@ -58,7 +64,7 @@ class Pose:
 
     def apply(self, clip: Clip, time: float) -> None:
         """Each channel holds its first and last key outside them."""
-        self._as_stored = False
+        self._as_stored, self.plays_a_clip = False, True
         for group in clip.groups:
             values = group.sample(time)
             if group.path == "weights":
@@ -66,6 +72,35 @@ class Pose:
             else:
                 self.local[group.path][group.nodes] = values
                 self._moved[group.nodes] = True
+
+    def fade(self, clip: Clip | None, time: float, fade_clip: Clip | None, fade_time: float, amount: float) -> None:
+        """Mixes two clips node by node, in local space. A side with no clip stands as the pose does now."""
+        if amount >= 1:
+            clip, time = fade_clip, fade_time
+        if not (0 < amount < 1 and (clip or fade_clip)):
+            if clip:
+                self.apply(clip, time)
+            return
+        other = copy(self)
+        other.local = {path: values.copy() for path, values in self.local.items()}
+        other._weights = dict(self._weights)  # `_moved` is shared: it gathers both sides' nodes
+        for side, each, at in ((self, clip, time), (other, fade_clip, fade_time)):
+            if each:
+                side.apply(each, at)
+        self._as_stored, self.plays_a_clip = False, True
+        with np.errstate(all="ignore"):
+            for path, values in self.local.items():
+                values[self._moved] = mixed(path, values[self._moved], other.local[path][self._moved], amount)
+            for index in {*self._weights, *other._weights}:
+                node = self.model.all_nodes[index]
+                start, end = self.morph_weights(node), other.morph_weights(node)
+                if len(start) == len(end):
+                    self._weights[index] = mixed("weights", start, end, amount)
+
+    def lift(self, height: float) -> None:
+        """Raises every node in `world`. It comes after all other moves."""
+        self.world[:, 1, 3] += height
+        self.lifted += height
 
     def override_weights(self, node: int, weights: Mapping[int, float]) -> None:
         """By morph target. The others keep what the file or a clip gave them."""
@@ -172,6 +207,20 @@ def _outermost(matrices: Floats, points: Floats, directions: Floats) -> AnyArray
         wanted |= limits > reached + 1e-9 * np.abs(limits).max()
         wanted[best] = True
     return wanted
+
+
+def mixed(path: str, start: Floats, end: Floats, amount: ArrayLike) -> Floats:
+    """Rotations by the short arc, and the rest linearly. `amount` broadcasts over all but the last axis."""
+    if path == "rotation":
+        return slerp(start, end, amount)
+    share = np.asarray(amount, np.float64)[..., None]
+    straight: Floats = start * (1 - share) + end * share
+    return straight
+
+
+def synced_time(time: float, clip: Clip | None, fade_clip: Clip | None) -> float:
+    """The time in `fade_clip` at the phase that `time` has in `clip`."""
+    return time / clip.duration * fade_clip.duration if clip and fade_clip and clip.duration > 0 else 0.0
 
 
 def pose_at(model: Model, clip: Clip | None = None, time: float = 0.0) -> Pose:

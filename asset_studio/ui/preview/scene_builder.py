@@ -119,7 +119,7 @@ class SceneBuilder:
         playback = self._playback
         if self.is_group or not (playback.clips or self.morphs):
             return prepared.rest
-        moment = (playback.clip, playback.time, playback.second, playback.second_time, self.morphs)
+        moment = (playback.moment, self.morphs)
         if moment != self._moment:
             self._moment, self._poses = moment, {}
         if (prepared, second) not in self._poses:

@@ -93,7 +93,7 @@ class Viewport(QWidget):
 
     @property
     def side_size(self) -> tuple[float, float]:
-        return self.width() / len(self.scene.sides), self.height()
+        return self.width() / self.scene.columns, self.height() / self.scene.rows
 
     def add_tool(self, tool: ViewportTool) -> None:
         tool.viewport = self
@@ -102,7 +102,7 @@ class Viewport(QWidget):
         self.setAcceptDrops(True)
 
     def side_at(self, point: QPointF) -> int:
-        return min(max(int(point.x() // self.side_size[0]), 0), len(self.scene.sides) - 1)
+        return self.scene.side_at((point.x(), point.y()), (self.width(), self.height()))
 
     def project(self, points: Floats, side: int = 0) -> Floats:
         """(n, 3) in the world to (n, 2) in this widget. A point behind the eye gives NaN."""
