@@ -66,7 +66,7 @@ class PreviewController(QObject):
         """Set while `preview` is old, because the file no longer reads."""
         self.node: int | None = None
         self.hidden: frozenset[int] = frozenset()
-        """The nodes whose own meshes the user has hidden."""
+        """The nodes whose own meshes the user has hidden. Each new preview starts with none."""
         self.morphs: Mapping[int, Mapping[int, float]] = {}
         """By node and then by morph target, the weights that the user has set."""
         self.tools: list[ViewportTool] = []
@@ -276,7 +276,7 @@ class PreviewController(QObject):
         again = self._shows_wanted() and _alike(self.preview, preview)
         same = partial(_same_node, self.mesh if again else None, preview)
         self.node = same(self.node)
-        self.hidden = frozenset(node for node in map(same, self.hidden) if node is not None)
+        self.hidden = frozenset()
         self.morphs = {node: each for old, each in self.morphs.items() if (node := same(old)) is not None}
         self.name, self.is_group, self.preview = self._wanted, self._group is not None, preview
         self.damage = self._damaged = None
@@ -315,5 +315,7 @@ def _same_node(last: MeshPreview | None, new: Preview | None, node: int | None) 
     if node is None or not (last and last.model and isinstance(new, MeshPreview) and new.model):
         return None
     name = last.model.all_nodes[node].name
+    if node < len(new.model.all_nodes) and new.model.all_nodes[node].name == name:
+        return node
     named = (each.index for each in new.model.all_nodes if each.name == name)
     return min(named, key=lambda index: abs(index - node), default=None)

@@ -13,9 +13,11 @@ from asset_studio.core.gltf.model import Model
 from asset_studio.core.gltf.pose import Pose, mixed
 from asset_studio.core.gltf.transforms import compose
 
-_SOLE = 0.025
-"""Of a model's height: a vertex this near to its lowest touches the ground."""
-_TRAILS = re.compile(r"tail|cape|cloak|skirt|robe|dress|weapon|sword|staff|slot|root|hip|pelvis", re.IGNORECASE)
+_SOLE, _ANKLE = 0.025, 0.12
+"""Of a model's height, from its lowest point: how high a sole's vertex may be, and a foot's joint."""
+_TRAILS = re.compile(
+    r"tail|cape|cloak|skirt|robe|dress|weapon|sword|staff|slot|root|hip|pelvis", re.IGNORECASE
+)
 _MOST_FEET = 16
 _IN_PHASE, _OUT_OF_PHASE = 96, 20  # samples of a clip
 
@@ -85,8 +87,11 @@ def find_feet(model: Model) -> tuple[str, ...]:
     if not counted.any():
         return ()
     height, carrier = height[counted], carrier[counted]
-    touching = set(np.unique(carrier[height <= height.min() + np.ptp(height) * _SOLE]).tolist())
-    return tuple(name for node, name in names.items() if node in touching)[:_MOST_FEET]
+    touching = np.unique(carrier[height <= height.min() + np.ptp(height) * _SOLE])
+    # A shin may reach the ground too, but its joint is the knee, which drops at every step.
+    low = touching[pose.world[touching, 1, 3] <= height.min() + np.ptp(height) * _ANKLE]
+    feet = set((low if len(low) else touching).tolist())
+    return tuple(name for node, name in names.items() if node in feet)[:_MOST_FEET]
 
 
 def worst_sinks(
@@ -108,7 +113,9 @@ def worst_sinks(
         parts = []
         for path, values in rest.items():
             start, end = (
-                each[node, path].sample(at).reshape(*shape, values.shape[1]) if (node, path) in each else values[node]
+                each[node, path].sample(at).reshape(*shape, values.shape[1])
+                if (node, path) in each
+                else values[node]
                 for each, at, shape in zip(keyed, times, shapes, strict=True)
             )
             parts.append(mixed(path, start, end, amounts))

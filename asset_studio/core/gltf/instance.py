@@ -97,6 +97,7 @@ class ModelInstance:
         and a third takes the place of the one that shows less.
         """
         wanted = None if clip is None else find_clip(self.model, clip)
+        self._fade_time = self.fade_time
         if self._fade == 0 or wanted is not self._fade_clip:
             if wanted is self.clip and self._fade == 0:
                 self._end_fade()

@@ -73,7 +73,9 @@ class Pose:
                 self.local[group.path][group.nodes] = values
                 self._moved[group.nodes] = True
 
-    def fade(self, clip: Clip | None, time: float, fade_clip: Clip | None, fade_time: float, amount: float) -> None:
+    def fade(
+        self, clip: Clip | None, time: float, fade_clip: Clip | None, fade_time: float, amount: float
+    ) -> None:
         """Mixes two clips node by node, in local space. A side with no clip stands as the pose does now."""
         if amount >= 1:
             clip, time = fade_clip, fade_time

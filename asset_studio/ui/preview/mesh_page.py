@@ -14,6 +14,7 @@ from asset_studio.render.scene import Hit, Overlay, RenderScene, Shading
 from asset_studio.ui.preview.backdrop import Backdrop
 from asset_studio.ui.preview.clip_strip import ClipStrip
 from asset_studio.ui.preview.display import SHADINGS, Display
+from asset_studio.ui.preview.fade_tool import FadeTool
 from asset_studio.ui.preview.name_tags import NameTags
 from asset_studio.ui.preview.scene_builder import SceneBuilder
 from asset_studio.ui.preview.variant_chooser import VariantChooser
@@ -47,6 +48,9 @@ class MeshPage(PreviewPage):
         self.variants = VariantChooser(controller)
         self.builder = SceneBuilder(self.display, playback, self._project.catalogue.verdict)
         self.strip = ClipStrip(self._project, controller, playback, self.viewport)
+        self.fades = FadeTool(workspace, controller, playback, self.viewport)
+        controller.add_tool(self.fades)
+        controller.add_tool(self.fades.feet)
         self.tags = NameTags(self.viewport)
         self.footnote = Caption(self.viewport, "dim")
         self.frame_node_action = local_action(
@@ -72,7 +76,7 @@ class MeshPage(PreviewPage):
             menu_button(self.display.overlay_menu, "layers-outline"),
             tool_button(self.viewport.frame_action),
         )
-        self.stack(bar, self.viewport, strips, self.strip, growing=self.viewport)
+        self.stack(bar, self.viewport, self.strip, strips, growing=self.viewport)
 
         self.display.changed.connect(self._refresh)
         self.backdrop.sky_changed.connect(self._on_sky_changed)
@@ -204,7 +208,11 @@ class MeshPage(PreviewPage):
             self._draw()
             self.viewport.frame()
         else:
-            self._draw(moving=self._playback.playing or self.strip.transport.timeline.isSliderDown())
+            self._draw(
+                moving=self._playback.playing
+                or self.strip.transport.timeline.isSliderDown()
+                or self.fades.bar.slider.isSliderDown()
+            )
 
     def _choose_mode(self) -> None:
         catalogue, name = self._project.catalogue, self._controller.name or ""

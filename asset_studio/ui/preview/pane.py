@@ -200,6 +200,7 @@ class PreviewPane(QWidget):
             [self.play_action, self.stop_action, transport.loop_action],
             transport.step_actions,
             [transport.bind_pose, transport.second_action, page.strip.curves_action],
+            page.fades.actions,
         )
 
     def _add_groups(self, menu: str, *groups: Sequence[QAction]) -> None:

@@ -93,7 +93,9 @@ class Playback(QObject):
         if second or self.fading is None:
             return pose_at(model, self.clip_of(model, clip), at)
         pose = Pose(model)
-        pose.fade(self.clip_of(model, clip), at, self.clip_of(model, self.fading.clip), self.fade_time, self.fade)
+        pose.fade(
+            self.clip_of(model, clip), at, self.clip_of(model, self.fading.clip), self.fade_time, self.fade
+        )
         if self.fading.grounded:
             ground(pose, self.fading.feet)
         return pose
@@ -221,7 +223,9 @@ class Playback(QObject):
         if self.fading:
             self._fade_time = self._bounded(self.fade_time + elapsed, self.fading.clip)
             if self.fade_direction:
-                self.fade = min(max(self.fade + self.fade_direction * elapsed / self.fading.seconds, 0.0), 1.0)
+                self.fade = min(
+                    max(self.fade + self.fade_direction * elapsed / self.fading.seconds, 0.0), 1.0
+                )
                 if self.fade == max(self.fade_direction, 0):
                     self.fade_direction = 0
                     self._settle()
@@ -239,7 +243,9 @@ class Playback(QObject):
     def _fade_moves(self) -> bool:
         fading = self.fading
         own_clock = fading.clip if fading and not fading.synced else None
-        return bool(self.fade_direction or (own_clock and own_clock.duration > (0 if self.loop else self._fade_time)))
+        return bool(
+            self.fade_direction or (own_clock and own_clock.duration > (0 if self.loop else self._fade_time))
+        )
 
     def _last_clip(self) -> Clip | None:
         return self._before_bind_pose or opening_clip(self.clips)

@@ -209,9 +209,7 @@ class Viewport(QWidget):
         if (tool := self._held_by) and not event.buttons():
             self._held_by = None
             tool.release(event)
-        clicked = self._pressed_at is not None and self._dragged_to is None
-        self._pressed_at = None
-        if clicked and event.button() == Qt.MouseButton.LeftButton:
+        if self._ends_a_click(event):
             self.clicked.emit(self.pick(event.position()))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -275,6 +273,11 @@ class Viewport(QWidget):
 
     def _zoom(self, notches: float) -> None:
         self.set_camera(self._navigation.zoomed(self.camera, notches), moving=True)
+
+    def _ends_a_click(self, release: QMouseEvent) -> bool:
+        clicked = self._pressed_at is not None and self._dragged_to is None
+        self._pressed_at = None
+        return clicked and release.button() == Qt.MouseButton.LeftButton
 
     def _tool_takes(self, event: QMouseEvent) -> bool:
         if self._held_by is None or event.buttons() == event.button():
