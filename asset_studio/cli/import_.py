@@ -16,6 +16,7 @@ from asset_studio.core.text import listing, plural
 from asset_studio.jobs.importing.batch import Batch, ImportRequest, ImportResult, stage_import
 from asset_studio.jobs.importing.candidate import Conversion
 from asset_studio.jobs.importing.capacity import overflow
+from asset_studio.jobs.importing.conversion import holds_only_clips
 from asset_studio.jobs.importing.destination import OnClash
 from asset_studio.jobs.importing.discovery import discover
 from asset_studio.project.project import Project
@@ -138,6 +139,8 @@ def _print_result(result: ImportResult) -> None:
         say(f"{paint(origin, 'bold')}: {paint('left out', 'bad')}: {outcome.after.reason}")
     # The reason is said above, and the repairs by choice below.
     print_details(replace(outcome, after=Verdict(), suggested=()))
+    if holds_only_clips(outcome):
+        say(f'  Run: asset-studio fix GAME CHARACTER --with "add-clips={origin}"')
     if copies := result.request.conversion.candidate.copies:
         say(paint(f"  Taken for the same model: {listing(copies)}.", "dim"))
     for note in outcome.after.notes:

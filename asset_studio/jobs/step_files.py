@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from asset_studio.core.errors import AssetError, naming
+from asset_studio.core.files import write_atomic
 from asset_studio.core.sources import FolderSource, Source
 from asset_studio.jobs.cache.stamps import RecordingSource
 from asset_studio.project.recipes.marks import file_hash
@@ -96,8 +97,23 @@ def taken_in(game: Path, file: Path) -> tuple[str, dict[str, bytes]]:
     source, path = locate(game, str(file))
     if isinstance(source, GameFolder):
         return path, {}
-    read = RecordingSource(source)
     with naming(str(file)):
+        return _copied(source, path)
+
+
+def on_disk(source: Source, path: str, scratch: Path) -> str:
+    """A whole path for a step to name a download's file by. One in a zip is unpacked under `scratch`."""
+    if isinstance(source, FolderSource):
+        return str((source.folder / path).absolute())
+    place, files = _copied(source, path)
+    for each, data in files.items():
+        write_atomic(scratch / each, data)
+    return str(scratch / place)
+
+
+def _copied(source: Source, path: str) -> tuple[str, dict[str, bytes]]:
+    read = RecordingSource(source)
+    with naming(path):
         for side_file in read_step_file(read, path)[0].side_files:
             with suppress(AssetError):  # the step says so, if it needs it
                 read.read(side_file)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError, naming
+from asset_studio.core.gltf.document import Document
 from asset_studio.core.sources import MemorySource, Source
 from asset_studio.core.text import listing, plural
 from asset_studio.formats.gltf_links import relinked
@@ -28,6 +29,10 @@ from asset_studio.repair.request import Request
 from asset_studio.repair.sky.make import make_sky
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind, Verdict
+
+_ADD_THEM = Remark(
+    "no-mesh", "It holds only clips, which play only in a character's own file. Add them to a character."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,6 +122,8 @@ def _file(conversion: Conversion, target: Target, request: Request) -> Converted
     outcome = repair_download(Assets(source), path, conversion.kind, target, request)
     files = {} if outcome.data is None else {suffix_of(outcome.asset.path): outcome.data}
     changes += (each for each in outcome.changes if each.code != "set-suffix")  # it is renamed anyway
+    if outcome.after.code == "no-mesh" and _has_clips(source, path):
+        outcome = replace(outcome, unrepaired=(_ADD_THEM,))
     if twins := conversion.candidate.twins:
         changes.append(Remark("identical-files", f"Passed over {', '.join(twins)}, identical to this."))
     return Converted(
@@ -125,6 +132,14 @@ def _file(conversion: Conversion, target: Target, request: Request) -> Converted
         ),
         files,
     )
+
+
+def _has_clips(source: Source, path: str) -> bool:
+    return bool(Document.parse(source.read(path), path, source).gltf.animations)
+
+
+def holds_only_clips(outcome: Outcome) -> bool:
+    return _ADD_THEM in outcome.unrepaired
 
 
 def _for_games(conversion: Conversion) -> tuple[Source, str, list[Remark], tuple[str, ...]]:

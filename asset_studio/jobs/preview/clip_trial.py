@@ -28,6 +28,7 @@ class FittedClips:
     names: tuple[str, ...]
     recorded_as: str
     """The path by which a recipe would name the file."""
+    has_mesh: bool
     joint_map: JointMap | None = None
     """None with no hero."""
     clips: Mapping[str, Clip] = field(default_factory=dict)
@@ -54,7 +55,8 @@ def fit_clips(game: Path, value: ClipFile, hero: Model | None, first: str | None
             raise AssetError(code, "it holds no clips", "Choose a glTF or FBX file with animation in it.")
         names = clip_names(source, value.file)
         is_loose = Path(value.file).is_absolute()
-        fitted = FittedClips(tuple(names), taken_in(game, Path(value.file))[0] if is_loose else value.file)
+        recorded_as = taken_in(game, Path(value.file))[0] if is_loose else value.file
+        fitted = FittedClips(tuple(names), recorded_as, bool(source.parts))
         if hero is None:
             return fitted
         retargeter = Retargeter(hero, source, value.joints)

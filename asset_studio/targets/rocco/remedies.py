@@ -24,7 +24,7 @@ REMEDIES = {
     "no-weights": "Weight every part to the armature, and export with Skinning ticked.",
     "bad-material": _EXPORT_AGAIN,
     "bad-index": _EXPORT_AGAIN,
-    "no-mesh": "Export it together with its meshes, in the default scene.",
+    "no-mesh": "Export it with its meshes, or add its clips to a character with Add Clips (add-clips).",
     "too-many-joints": "Drop the joints that have no weight, then fold fingers into the hand.",
     "bad-skin": _EXPORT_AGAIN,
     "bad-clip": "Export it again with Sampling Animations ticked.",

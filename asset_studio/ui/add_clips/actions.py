@@ -41,7 +41,7 @@ class AddClipsActions(ViewportTool):
         self._is_open = False
         self.holder = QWidget(parent)
         self.holder.hide()
-        self.action = make_action(self, "Add Clips…", self.choose, "animation-play-outline", "Ctrl+Shift+A")
+        self.action = make_action(self, "Add Clips…", self.choose, "movie-open-plus-outline", "Ctrl+Shift+A")
         set_keywords(self.action, "animations retarget mixamo fbx")
         self.action.setEnabled(workspace.project.location.assets_folder is not None)
         workspace.commands.add("Asset", self.action)
@@ -72,6 +72,7 @@ class AddClipsActions(ViewportTool):
         column = QVBoxLayout(self.holder)
         column.setContentsMargins(0, 0, 0, 0)
         column.addWidget(panel)
+        panel.import_button.clicked.connect(self._import_instead)
         self.trial.changed.connect(self._follow_trial)
         return panel
 
@@ -122,6 +123,13 @@ class AddClipsActions(ViewportTool):
         if self._workspace.attempt(self._workspace.project.store.check_writable):
             _ = self.panel
             self.trial.open(files, dropped)
+            if self.trial.may_be_prop:
+                self._workspace.notify(f"Reading {printable(files[0].title)}…")
+
+    def _import_instead(self) -> None:
+        paths = self.trial.importable
+        self.trial.close()
+        self._workspace.import_requested.emit(paths)
 
     def _follow_trial(self) -> None:
         # A prop goes on to the sockets, and the panel would only flash.

@@ -22,7 +22,8 @@ class AddClipsPanel(QWidget):
         self.title = text_label("", "title", wrap=True)
         self.message = text_label("", "dim", wrap=True)
         self.trouble = text_label("", "bad", wrap=True)
-        self.status = text_label("", "dim")
+        self.import_button = QPushButton("Import…")
+        self.import_button.setToolTip("Imports the file as a model of its own instead")
         self.clips, self.joints = ClipChoice(trial), JointChoice(trial)
         self.tabs = named("Clips and joints", QTabWidget(documentMode=True))
         self.tabs.tabBar().setAccessibleName("Clips or joints")
@@ -51,8 +52,8 @@ class AddClipsPanel(QWidget):
         buttons = QHBoxLayout(footer)
         buttons.setContentsMargins(MARGIN, 6, MARGIN, 6)
         buttons.setSpacing(6)
-        self.status.setMinimumWidth(1)
-        buttons.addWidget(self.status, 1)
+        buttons.addWidget(self.import_button)
+        buttons.addStretch()
         buttons.addWidget(self.cancel_button)
         buttons.addWidget(self.add_button)
         column = QVBoxLayout(self)
@@ -80,7 +81,8 @@ class AddClipsPanel(QWidget):
         self.joints.show_file(file)
         misses = sum(map(is_grave, self.joints.pairs))
         self.tabs.setVisible(bool(read))
-        self.tabs.setTabText(0, f"Clips ({sum(len(each.names) for each in read)})")
+        count = sum(len(each.names) for each in read)
+        self.tabs.setTabText(0, f"Clips (fitting {count}…)" if trial.is_fitting else f"Clips ({count})")
         self.tabs.setTabText(1, f"Joints ({plural(misses, 'miss', 'misses')})" if misses else "Joints")
         self.tabs.setTabEnabled(1, bool(self.joints.pairs))
         self._write_footer()
@@ -89,8 +91,8 @@ class AddClipsPanel(QWidget):
         trial, role = self._trial, "dim"
         joint_map = file.fitted.joint_map if file and file.fitted else None
         names = [each.title for each in trial.files if not each.error]
-        text = f"From {listing(names, 2)}." if names else ""
-        if names and trial.hero is None:
+        text = f"From {listing(names, 2)}." if file else f"Reading {listing(names, 2)}…" if names else ""
+        if file and trial.hero is None:
             text, role = f"{text} Select the character that is to play them, or import one.", "note"
         elif file and file.fitted and joint_map:
             text, role = f"{text} {joint_map.message}", "dim" if file.fitted.matches else "note"
@@ -106,7 +108,7 @@ class AddClipsPanel(QWidget):
         self.add_button.setText(f"{verb} {plural(count, 'Clip')}" if count or reopened else verb)
         is_read = all(each.is_current or each.error for each in trial.files)
         self.add_button.setEnabled(is_read and trial.hero is not None and bool(count or reopened))
-        self.status.setText("Fitting…" if trial.is_fitting else "")
+        self.import_button.setVisible(bool(trial.importable))
 
 
 def _trouble(file: TriedFile, is_shown: bool) -> str:

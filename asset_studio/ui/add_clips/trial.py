@@ -95,6 +95,15 @@ class ClipTrial(QObject):
     def is_fitting(self) -> bool:
         return self._due() is not None
 
+    @property
+    def importable(self) -> list[str]:
+        """The files from outside the assets that may be characters themselves."""
+        root = (self._workspace.project.location.assets_folder or Path()).absolute()
+        paths = [
+            each.value.file for each in self.files if each.error or (each.fitted and each.fitted.has_mesh)
+        ]
+        return [each for each in paths if Path(each).is_absolute() and not Path(each).is_relative_to(root)]
+
     def open(self, files: Iterable[TriedFile], may_be_prop: bool = False) -> None:
         """They join those that are being tried."""
         known = {each.value.file for each in self.files}

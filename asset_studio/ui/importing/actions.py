@@ -1,18 +1,22 @@
 """The ways into the import dialog."""
 
 from collections.abc import Sequence
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, Qt, QTemporaryDir
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from asset_studio.core.text import listing, printable
 from asset_studio.formats.kind import Kind
 from asset_studio.formats.table import BY_SUFFIX
+from asset_studio.jobs.workers.running import Runner
 from asset_studio.ui.widgets.basic import make_action
 from asset_studio.ui.workspace import Workspace
 
 if TYPE_CHECKING:
+    from asset_studio.jobs.importing.candidate import Candidate
     from asset_studio.ui.importing.dialog import ImportDialog
 
 _LAST_FOLDER = "import/folder"
@@ -50,7 +54,35 @@ class ImportActions(QObject):
         ):
             self.dialog = ImportDialog(self._workspace, self._parent, [Path(path) for path in paths])
             self.dialog.finished.connect(self._forget)
+            self.dialog.clips_left.connect(self._offer_clips)
             self.dialog.open()
+
+    def _offer_clips(self, candidates: Sequence["Candidate"], is_wanted: bool) -> None:
+        if is_wanted:
+            self._add_clips(candidates)
+            return
+        names = printable(listing(each.stem for each in candidates))
+        text = f"{names} {'hold' if candidates[1:] else 'holds'} only clips, which play only on a character."
+        self._workspace.offer(text, "Add to a Character…", lambda: self._add_clips(candidates))
+
+    def _add_clips(self, candidates: Sequence["Candidate"]) -> None:
+        from asset_studio.jobs.step_files import on_disk
+
+        scratch = Path(self._scratch.path())
+
+        def work(run: Runner) -> list[str]:
+            return [
+                run(partial(on_disk, each.source, each.paths[0], scratch), each.origin) for each in candidates
+            ]
+
+        self._workspace.decode(work, self._workspace.add_clips_requested.emit, key=self)
+
+    @cached_property
+    def _scratch(self) -> QTemporaryDir:
+        """Holds files out of zips, until the steps that name them are applied or the game is closed."""
+        folder = QTemporaryDir()
+        self._workspace.closing.connect(lambda: folder.remove())
+        return folder
 
     def _forget(self) -> None:
         self.dialog = None

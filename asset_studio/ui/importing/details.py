@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QFormLayout,
     QHBoxLayout,
     QLineEdit,
+    QPushButton,
     QSpinBox,
     QTabWidget,
     QVBoxLayout,
@@ -61,6 +62,8 @@ class TileDetails(QWidget):
         self.heading.setWrapping(True)
         self.heading.setRange(-180, 180)
         self.face_size = choice("Size of a face", [f"{size} px" if size else "Auto" for size in _SIZES])
+        self.add_clips = QPushButton(autoDefault=False)
+        """For a file that holds only clips. The dialog words it."""
         self._sky_row = QHBoxLayout()
         self._form = QFormLayout()
         self._lay_out()
@@ -112,6 +115,7 @@ class TileDetails(QWidget):
         column.setSpacing(10)
         column.addWidget(self.comparison, 5)
         column.addLayout(self._form)
+        column.addWidget(self.add_clips)
         self.report.setContentsMargins(0, 8, 0, 0)
         self.tabs.addTab(scrolled(self.report, "Report"), "Report")
         self.tabs.addTab(scrolled(self.steps, "Steps"), "Size and Steps")
@@ -134,7 +138,9 @@ class TileDetails(QWidget):
 
     def _follow(self) -> None:
         tile = self.tile
-        placement = tile.placement if tile and not tile.candidate.problem else None
+        only_clips = bool(tile and tile.holds_only_clips)
+        self.add_clips.setVisible(only_clips)
+        placement = tile.placement if tile and not (tile.candidate.problem or only_clips) else None
         self._form.setRowVisible(self.name, placement is not None)
         self._form.setRowVisible(self.engine_name, placement is not None)
         self._form.setRowVisible(self.clash, bool(placement and placement.clashes))

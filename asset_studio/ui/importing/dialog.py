@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -21,6 +21,7 @@ from asset_studio.core.text import plural, printable
 from asset_studio.jobs.importing.batch import Batch, stage_import
 from asset_studio.jobs.importing.candidate import Candidate
 from asset_studio.jobs.importing.capacity import overflow
+from asset_studio.jobs.importing.conversion import holds_only_clips
 from asset_studio.jobs.importing.discovery import discover
 from asset_studio.jobs.progress import Progress
 from asset_studio.project.catalogue import Status
@@ -40,8 +41,12 @@ from asset_studio.ui.workspace import Workspace
 class ImportDialog(JobDialog):
     """Lists what some files, folders or zips hold, and imports what is ticked."""
 
+    clips_left = Signal(list, bool)
+    """The candidates that hold only clips, and whether the user has asked to add them to a character."""
+
     def __init__(self, workspace: Workspace, parent: QWidget, paths: Sequence[Path]) -> None:
         super().__init__(workspace, parent, "Import")
+        self._adds_clips = False
         self.tiles = Tiles(workspace.project, self)
         self.trial_queue = TrialQueue(workspace, self.tiles)
         self.grid = TileGrid(self.tiles, TilePainter(workspace), self.trial_queue.want)
@@ -62,6 +67,7 @@ class ImportDialog(JobDialog):
             field.setPlaceholderText("None")
         self._lay_out(paths[0].absolute().name if len(paths) == 1 else plural(len(paths), "item"))
 
+        self.details.add_clips.clicked.connect(self._add_clips)
         self.search.textChanged.connect(self.grid.filter)
         self.tick_all.clicked.connect(lambda: self.tiles.tick(self.grid.shown, True))
         self.tick_none.clicked.connect(lambda: self.tiles.tick(self.grid.shown, False))
@@ -95,6 +101,9 @@ class ImportDialog(JobDialog):
         )
         names = (tile.placement.name for tile in tiles.chosen() if tile.placement)
         warning = overflow(self.workspace.project, self._pack_name, names) if self._pack_name else None
+        self.details.add_clips.setText(
+            "Import the Rest, and Add the Clips to a Character…" if count else "Add the Clips to a Character…"
+        )
         self.trial_queue.set_paused(False)
         self.set_ready(
             f"Import {plural(count, 'Asset')}" if count else "Import",
@@ -114,6 +123,22 @@ class ImportDialog(JobDialog):
             return stage_import(project, requests, pack or None, progress, converter)
 
         self.commit(stage, self._apply, Batch.discard)
+
+    def _add_clips(self) -> None:
+        if self.busy:
+            return
+        self._adds_clips = True
+        if self.tiles.chosen():
+            self.go()
+        else:
+            self._hand_over_clips([])
+            self.reject()
+
+    def _hand_over_clips(self, found: Sequence[Candidate]) -> None:
+        """`found` are those that were first converted by the import itself."""
+        tiles = self.tiles.tiles
+        if clips := [each.candidate for each in tiles if each.holds_only_clips or each.candidate in found]:
+            self.clips_left.emit(clips, self._adds_clips)
 
     def _lay_out(self, title: str) -> None:
         label = text_label(f"Import from {printable(title)}", "title")
@@ -186,10 +211,12 @@ class ImportDialog(JobDialog):
             if not change_files(workspace, batch.label, edit, names):
                 return False
             workspace.notify(f"Imported {plural(len(names), 'asset')}")
+        clips = [each for each in batch.results if holds_only_clips(each.outcome)]
+        self._hand_over_clips([each.request.conversion.candidate for each in clips])
         left_out = [
             f"{Path(each.request.conversion.candidate.origin).name}: {each.outcome.after.reason}"
             for each in batch.results
-            if not each.imported
+            if not each.imported and not holds_only_clips(each.outcome)
         ]
         if left_out:
             text = f"{plural(len(left_out), 'file was', 'files were')} left out:"

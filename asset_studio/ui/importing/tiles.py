@@ -10,7 +10,7 @@ from asset_studio.core.text import percent, printable
 from asset_studio.formats.table import suffix_of
 from asset_studio.jobs.importing.batch import ImportRequest
 from asset_studio.jobs.importing.candidate import Candidate, Conversion
-from asset_studio.jobs.importing.conversion import obstacle
+from asset_studio.jobs.importing.conversion import holds_only_clips, obstacle
 from asset_studio.jobs.importing.destination import Destination, OnClash, Placement
 from asset_studio.jobs.importing.trials import Trial
 from asset_studio.jobs.step_files import game_access
@@ -40,6 +40,10 @@ class Tile:
     """Of `tried`, which may be out of date."""
     pixmap: QPixmap | None = None
     placement: Placement | None = None
+
+    @property
+    def holds_only_clips(self) -> bool:
+        return self.trial is not None and holds_only_clips(self.trial.outcome)
 
 
 class Tiles(QAbstractListModel):
