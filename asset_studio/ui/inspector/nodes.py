@@ -1,174 +1,152 @@
 """A mesh's node tree. Its selection is the viewport's, both ways."""
 
-from collections.abc import Mapping
-from typing import Any
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt, Signal
+from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeyEvent, QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTreeView
 
-from PySide6.QtCore import QAbstractItemModel, QModelIndex, QObject, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QTreeView
-
-from asset_studio.core.gltf.model import Model, Node
-from asset_studio.core.text import plural, printable
 from asset_studio.ui.inspector.listing import plain
-from asset_studio.ui.preview_controller import PreviewController, node_label
-from asset_studio.ui.theme import colors, icon
-from asset_studio.ui.widgets.basic import tooltip
-from asset_studio.ui.widgets.cells import Index
+from asset_studio.ui.inspector.node_rows import EYE, NAME, NodeModel
+from asset_studio.ui.inspector.part_state import PartState
+from asset_studio.ui.mime import names_from_mime
+from asset_studio.ui.preview_controller import PreviewController
 
-_ROOT = QModelIndex()
 _OPEN_DEPTH = 12
 _OPEN_NODES = 500
 _DEEPEST_SHOWN = 200
 """Qt takes seconds to open a chain of thousands of nodes, so one deeper than this is not scrolled to."""
-
-
-class NodeModel(QAbstractItemModel):
-    """Gives the node tree its rows. An index's id is its node's index."""
-
-    def __init__(self, parent: QObject | None = None) -> None:
-        super().__init__(parent)
-        self._model: Model | None = None
-        self._engine_names: Mapping[int, str] = {}
-        self._children: dict[int, list[int]] = {}
-        self._places: dict[int, tuple[int, int]] = {}
-
-    def set_model(self, model: Model | None, engine_names: Mapping[int, str]) -> None:
-        self.beginResetModel()
-        self._model, self._engine_names = model, engine_names
-        self._children, self._places = {}, {}
-        stack = [(-1, model.scene.children)] if model else []
-        while stack:
-            parent, nodes = stack.pop()
-            rows = self._children[parent] = []
-            # A node that the file lists twice stands in the tree once.
-            for node in nodes:
-                if node.index not in self._places:
-                    self._places[node.index] = (parent, len(rows))
-                    rows.append(node.index)
-                    stack.append((node.index, node.children))
-        self.endResetModel()
-
-    def index_of(self, node: int | None) -> QModelIndex:
-        return self.createIndex(self._places[node][1], 0, node) if node in self._places else _ROOT
-
-    def depth(self, node: int) -> int:
-        depth = 0
-        while (node := self._places[node][0]) >= 0:
-            depth += 1
-        return depth
-
-    def index(self, row: int, column: int, parent: Index = _ROOT) -> QModelIndex:
-        rows = self._rows(parent)
-        return self.createIndex(row, 0, rows[row]) if column == 0 and 0 <= row < len(rows) else _ROOT
-
-    def parent(self, child: Index = _ROOT) -> QModelIndex:  # type: ignore[override]
-        return self.index_of(self._places[child.internalId()][0]) if child.isValid() else _ROOT
-
-    def rowCount(self, parent: Index = _ROOT) -> int:
-        return len(self._rows(parent))
-
-    def columnCount(self, parent: Index = _ROOT) -> int:
-        return 1
-
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if self._model is None or not index.isValid():
-            return None
-        node = self._model.all_nodes[index.internalId()]
-        engine_name = self._engine_names.get(node.index)
-        joint = node.index in self._model.joints
-        match role:
-            case Qt.ItemDataRole.DisplayRole:
-                renamed = f"  →  {printable(engine_name)}" if engine_name else ""
-                return node_label(node) + renamed + (f"  × {node.copies:,}" if node.instances else "")
-            case Qt.ItemDataRole.ForegroundRole if node.hidden:
-                return QColor(colors().dim)
-            case Qt.ItemDataRole.DecorationRole if node.hidden:
-                return icon("eye-off-outline", "dim")
-            case Qt.ItemDataRole.DecorationRole:
-                return icon("cube-outline" if node.mesh else "bone" if joint else "axis-arrow", "dim")
-            case Qt.ItemDataRole.ToolTipRole:
-                return tooltip(_describe(node, joint, engine_name))
-            case Qt.ItemDataRole.AccessibleDescriptionRole:
-                return _describe(node, joint, engine_name)
-        return None
-
-    def _rows(self, parent: Index) -> list[int]:
-        return self._children.get(parent.internalId() if parent.isValid() else -1, [])
-
-
-def _describe(node: Node, joint: bool, engine_name: str | None) -> str:
-    words = [f"{'Joint' if joint else 'Node'} {node.index}."]
-    if node.mesh:
-        triangles = plural(sum(part.triangles for part in node.mesh.primitives), "triangle")
-        words.append(f"{'Skinned' if node.skin else 'Rigid'} mesh of {triangles}.")
-    if node.instances:
-        words.append(f"It has {plural(node.copies, 'GPU instance')}.")
-    if node.hidden:
-        words.append("The file hides it.")
-    if engine_name:
-        words.append(f'The game must call it "{printable(engine_name)}".')
-    return " ".join(words)
+_EYE_WIDTH = 24
+_Select = QItemSelectionModel.SelectionFlag
 
 
 class NodeTree(QTreeView):
-    """Shows a mesh's nodes, and shares its selection with the viewport."""
+    """Shows a mesh's parts or all its nodes, and shares its selection with the viewport."""
 
-    def __init__(self, controller: PreviewController) -> None:
+    every_node_wanted = Signal()
+    """A node that is not listed was selected, or a prop is being dragged to a joint."""
+
+    def __init__(self, state: PartState, controller: PreviewController) -> None:
         super().__init__()
         plain(self, "Nodes")
-        self._controller = controller
+        self._state, self._controller = state, controller
         self._following = False
-        self.nodes = NodeModel(self)
+        self.nodes = NodeModel(state)
         self.setModel(self.nodes)
         self.setUniformRowHeights(True)
-        self.header().setStretchLastSection(False)
-        self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.header().setResizeContentsPrecision(0)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        self.setAcceptDrops(True)
+        header = self.header()
+        header.setStretchLastSection(False)
+        header.setMinimumSectionSize(_EYE_WIDTH)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        header.setResizeContentsPrecision(0)
+        header.moveSection(EYE, 0)
+        header.resizeSection(EYE, _EYE_WIDTH)
         self.selectionModel().selectionChanged.connect(self._on_selected)
-        controller.changed.connect(self._fill)
-        controller.node_changed.connect(self._follow_controller)
-        self._fill()
+        self.verticalScrollBar().valueChanged.connect(self._fit_names)
+        state.selected_changed.connect(self._follow_state)
+        state.marks_changed.connect(self._mark)
+
+    def fill(self, every_node: bool, search: str) -> None:
+        mesh, scrolled = self._controller.mesh, self.verticalScrollBar().value()
+        self._following = True
+        self.nodes.engine_names = mesh.view.node_names if mesh else {}
+        self.nodes.fill(every_node, search)
+        self._mark()
+        top = QModelIndex()
+        if len(self.nodes) <= _OPEN_NODES:
+            self.expandToDepth(_OPEN_DEPTH)
+        else:
+            for _ in range(_OPEN_DEPTH):
+                if self.nodes.rowCount(top) == 1:
+                    self.expand(top := self.nodes.index(0, NAME, top))
+        self.updateGeometries()
+        self.verticalScrollBar().setValue(scrolled)
+        self._fit_names()
+        self._following = False
+        self._show_selected()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        # At least as wide as the view, and wider for a deep tree.
-        self.header().setMinimumSectionSize(self.viewport().width())
         super().resizeEvent(event)
+        self._fit_names()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and self._controller.node is not None:
-            self._controller.select_node(None)
+        if event.key() == Qt.Key.Key_Escape and self._state.selected:
+            self._state.select(())
         else:
             super().keyPressEvent(event)
 
-    def _fill(self) -> None:
-        mesh = self._controller.mesh
-        model = mesh.authored.model if mesh and mesh.authored else None
-        self.nodes.set_model(model, mesh.view.node_names if mesh else {})
-        if model and len(model.all_nodes) <= _OPEN_NODES:
-            self.expandToDepth(_OPEN_DEPTH)
-        self._follow_controller()
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if not self._press_eye(event):
+            super().mousePressEvent(event)
 
-    def _slide_to(self, index: QModelIndex) -> None:
-        """A finger joint is indented past the edge of the panel."""
-        self.resizeColumnToContents(0)
-        self.updateGeometries()
-        bar = self.horizontalScrollBar()
-        bar.setValue(bar.value() + self.visualRect(index).left() - self.viewport().width() // 2)
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if not self._press_eye(event):
+            super().mouseDoubleClickEvent(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        model, mime = self._state.model, event.mimeData()
+        if model and model.joints and (mime.hasUrls() or names_from_mime(mime)):
+            self.every_node_wanted.emit()
+            event.acceptProposedAction()
+        else:
+            event.ignore()
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        super().dragMoveEvent(event)  # it scrolls at the edges
+        if (index := self.indexAt(event.position().toPoint())).isValid():
+            self.selectionModel().select(index, _Select.ClearAndSelect | _Select.Rows)
+        event.setAccepted(index.isValid())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.stopAutoScroll()
+        index = self.indexAt(event.position().toPoint())
+        if node := index.isValid() and self._state.node(index.internalId()):
+            event.acceptProposedAction()
+            self._controller.prop_dropped.emit(node.index, event.mimeData())
+
+    def _press_eye(self, event: QMouseEvent) -> bool:
+        index = self.indexAt(event.position().toPoint())
+        if is_eye := index.column() == EYE and event.button() == Qt.MouseButton.LeftButton:
+            self._state.toggle_hidden([index.internalId()])
+        return is_eye
+
+    def _mark(self) -> None:
+        self.nodes.mark()
+        self.viewport().update()
+
+    def _fit_names(self) -> None:
+        """At least as wide as the view, and wider for a deep tree."""
+        self.setColumnWidth(NAME, max(self.sizeHintForColumn(NAME), self.viewport().width() - _EYE_WIDTH))
 
     def _on_selected(self) -> None:
+        if not self._following:
+            current = self.currentIndex().internalId()
+            numbers = [index.internalId() for index in self.selectedIndexes() if index.column() == NAME]
+            self._following = True
+            self._state.select(sorted(numbers, key=lambda number: number == current))
+            self._following = False
+
+    def _follow_state(self) -> None:
         if self._following:
             return
-        self._controller.select_node(
-            next((index.internalId() for index in self.selectionModel().selectedIndexes()), None)
-        )
+        if self._state.selected and not self.nodes.index_of(self._state.selected[-1]).isValid():
+            self.every_node_wanted.emit()
+        self._show_selected()
 
-    def _follow_controller(self) -> None:
-        index = self.nodes.index_of(self._controller.node)
-        if index.isValid() and self.nodes.depth(index.internalId()) <= _DEEPEST_SHOWN:
-            self.scrollTo(index)
-            self.setCurrentIndex(index)
-            self._slide_to(index)
+    def _show_selected(self) -> None:
+        rows = [index for index in map(self.nodes.index_of, self._state.selected) if index.isValid()]
+        self._following = True
+        if rows and self.nodes.depth(rows[-1].internalId()) <= _DEEPEST_SHOWN:
+            selection, bar = QItemSelection(), self.horizontalScrollBar()
+            for index in rows:
+                selection.select(index, index.siblingAtColumn(EYE))
+            self.selectionModel().setCurrentIndex(rows[-1], _Select.NoUpdate)
+            self.selectionModel().select(selection, _Select.ClearAndSelect)
+            self.scrollTo(rows[-1])
+            # A finger joint is indented past the edge of the panel.
+            self._fit_names()
+            self.updateGeometries()
+            bar.setValue(bar.value() + self.visualRect(rows[-1]).left() - self.viewport().width() // 2)
         else:
-            self._following = True
             self.clearSelection()
-            self._following = False
+        self._following = False

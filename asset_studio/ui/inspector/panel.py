@@ -13,7 +13,7 @@ from asset_studio.ui.inspector.details import DetailsTable
 from asset_studio.ui.inspector.facts import details
 from asset_studio.ui.inspector.header import InspectorHeader
 from asset_studio.ui.inspector.materials import MaterialList
-from asset_studio.ui.inspector.nodes import NodeTree
+from asset_studio.ui.inspector.node_page import NodePage
 from asset_studio.ui.inspector.used_by import UsedBy
 from asset_studio.ui.preview_controller import PreviewController
 from asset_studio.ui.widgets.basic import EmptyState, set_role
@@ -34,7 +34,7 @@ class InspectorPanel(QWidget):
         self._workspace, self._project, self._controller = workspace, workspace.project, controller
         self.header = InspectorHeader(workspace, controller)
         self.clips = ClipList(workspace, self._controller, playback)
-        self.nodes = NodeTree(self._controller)
+        self.nodes = NodePage(workspace, self._controller, playback)
         self.materials = MaterialList(self._controller)
         self.details = DetailsTable()
         self.used_by = UsedBy(workspace, self._controller)
@@ -73,8 +73,8 @@ class InspectorPanel(QWidget):
         self._fit_tabs()
 
     def _share_room(self) -> None:
-        """In a low panel, the findings give way to the tab that edits."""
-        is_editing = self._editing is not None and self.tabs.currentWidget() is self._editing
+        """In a low panel, the findings give way to the tabs that edit."""
+        is_editing = self.tabs.currentWidget() in (self._editing, self.nodes)
         self.header.set_room(self.height())
         self.header.set_brief(is_editing and self.height() < _ROOM_FOR_BOTH)
 

@@ -8,7 +8,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QButtonGroup, QFrame, QHBoxLayout, QLabel, QRadioButton, QVBoxLayout
 
+from asset_studio.core.arrays import Floats, Ints
 from asset_studio.core.gltf.clip import Channel
+from asset_studio.core.text import printable
 from asset_studio.ui.theme import colors, icon
 from asset_studio.ui.widgets.basic import text_label
 from asset_studio.ui.widgets.plots import Plot, pen, pyqtgraph, series_color, series_pen
@@ -16,7 +18,8 @@ from asset_studio.ui.widgets.viewers.playback import Playback
 
 _HEIGHT = 112
 _SAMPLES = 400
-_MOST_CURVES = 16
+_MOST_CURVES = 8
+_NAME_ROOM = (0.25, 0.3)
 _MOST_DOTS = 120
 _PATHS = ("translation", "rotation", "scale", "weights")
 
@@ -31,6 +34,7 @@ class Curves(QFrame):
         self._channels: dict[str, Channel] = {}
         self._skipped: Collection[int] = ()
         self._target = ""
+        self._morph_names: Sequence[str] = ()
         self.title = text_label("", "heading")
         self.title.setFixedWidth(150)
         self.legend = QLabel()
@@ -58,11 +62,16 @@ class Curves(QFrame):
         playback.changed.connect(self._follow_time)
 
     def set_channels(
-        self, node: str, channels: Sequence[Channel], skipped: Collection[int], target: str
+        self,
+        node: str,
+        channels: Sequence[Channel],
+        skipped: Collection[int],
+        target: str,
+        morph_names: Sequence[str] = (),
     ) -> None:
         """`skipped` holds the `index` of each channel that `target` does not play."""
         self._channels = {channel.path: channel for channel in channels}
-        self._skipped, self._target = skipped, target
+        self._skipped, self._target, self._morph_names = skipped, target, morph_names
         self.title.setText(self.title.fontMetrics().elidedText(node, Qt.TextElideMode.ElideMiddle, 140))
         for path, button in self.paths.items():
             channel = self._channels.get(path)
@@ -85,7 +94,9 @@ class Curves(QFrame):
         duration = self._playback.duration or 1.0
         # Just before each key too, so that a STEP channel rises straight.
         times = np.union1d(np.linspace(0, duration, _SAMPLES), [channel.times, channel.times - 1e-5])
-        values, at_keys = channel.sample(times)[:, :_MOST_CURVES], channel.sample(channel.times)
+        values, at_keys = channel.sample(times), channel.sample(channel.times)
+        columns = _liveliest(at_keys) if channel.path == "weights" else np.arange(values.shape[1])
+        values, at_keys = values[:, columns], at_keys[:, columns]
         for axis, curve in enumerate(values.T):
             item.plot(times, curve, pen=series_pen(axis), antialias=True)
             if len(at_keys) <= _MOST_DOTS:
@@ -94,15 +105,36 @@ class Curves(QFrame):
         low, high = float(values.min()), float(values.max())
         margin = max((high - low) * 0.1, 0.01)
         item.setRange(xRange=(0, duration), yRange=(low - margin, high + margin), padding=0.01)
+        if channel.path == "weights":
+            self._name_curves(columns, times / duration, (values - low) / (high - low or 1))
         self.playhead.setPen(pen(colors().text))
         self.playhead.setHoverPen(pen(colors().accent, 2))
         item.addItem(self.playhead)
         self._label(channel, values.shape[1])
         self._follow_time()
 
+    def _name_curves(self, targets: Ints, across: Floats, heights: Floats) -> None:
+        """Each name stands on its curve, high up and clear of the others. All places are shares of the plot."""
+        item, clear = self.plot.item, np.ones(heights.shape)
+        left, right = item.viewRange()[0]
+        bottom, top = item.viewRange()[1]
+        for at, target in enumerate(targets.tolist()):
+            best = int(np.argmax(4 * clear[:, at] + heights[:, at] - 9 * (np.abs(across - 0.5) > 0.5)))
+            x, y = float(across[best]), float(heights[best, at])
+            gaps = np.maximum(
+                np.abs(across - x)[:, None] / _NAME_ROOM[0], np.abs(heights - y) / _NAME_ROOM[1]
+            )
+            clear = np.minimum(clear, gaps)
+            name = self._morph_names[target] if target < len(self._morph_names) else f"Target {target}"
+            text = self.fontMetrics().elidedText(printable(name), Qt.TextElideMode.ElideMiddle, 120)
+            label = pyqtgraph().TextItem(text, series_color(at), anchor=(x, 1 - y), fill=colors().panel)
+            label.setPos(left + x * (right - left), bottom + y * (top - bottom))
+            item.addItem(label, ignoreBounds=True)
+
     def _label(self, channel: Channel, count: int) -> None:
-        names = [str(each) for each in range(min(count, 4))] if channel.path == "weights" else "xyzw"[:count]
-        keys = [f'<b style="color: {series_color(axis)}">{name}</b>' for axis, name in enumerate(names)]
+        keys = [f'<b style="color: {series_color(at)}">{name}</b>' for at, name in enumerate("xyzw"[:count])]
+        if channel.path == "weights":
+            keys = [f"{count} of {channel.values.shape[-1]}"] * (count < channel.values.shape[-1])
         self.legend.setText(f"{' '.join(keys)} &nbsp; {channel.interpolation}")
         for path, button in self.paths.items():
             skipped = path in self._channels and self._channels[path].index in self._skipped
@@ -112,3 +144,10 @@ class Curves(QFrame):
     def _follow_time(self) -> None:
         if not self.isHidden():
             self.playhead.setValue(self._playback.time)
+
+
+def _liveliest(weights: Floats) -> Ints:
+    """The morph targets that move most, in their order. A face has dozens, and a clip moves a few."""
+    spans = np.ptp(weights, axis=0) + 1e-3 * np.abs(weights).max(axis=0)
+    count = min(max(np.count_nonzero(spans), 1), _MOST_CURVES)
+    return np.sort(np.argsort(-spans, kind="stable")[:count])

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QAbstractButton, QLabel, QWidget
 
 from asset_studio.core.gltf.build import decode_model
 from asset_studio.render.scene import Overlay, Shading
-from asset_studio.ui.inspector.nodes import NodeModel
 from tests.support.games import walker
 from tests.support.gltf import Gltf, png, textured_tri
 from tests.support.pictures import add_layers
@@ -69,7 +68,7 @@ def test_the_verdict_and_ids_are_live(open_studio):
 
 def test_the_node_tree_and_the_viewport_select_each_other(open_studio):
     studio = open_studio("meshes/tiles.glb", {"meshes/tiles.glb": two_tiles().glb()}, target="web")
-    tree, plain = studio.inspector.nodes, studio.picture()
+    tree, plain = studio.inspector.nodes.tree, studio.picture()
     assert tree.nodes.index(0, 0).data() == "Arm.L  →  ArmL"
 
     def lit(point):
@@ -78,8 +77,8 @@ def test_the_node_tree_and_the_viewport_select_each_other(open_studio):
         return changed(plain[area], studio.picture()[area]) > 0
 
     QTest.mouseClick(studio.viewport, Button.LeftButton, pos=studio.spot(RIGHT_TILE))
-    assert studio.inspector.tabs.currentWidget() is tree
-    assert [index.data() for index in tree.selectionModel().selectedIndexes()] == ["right"]
+    assert studio.inspector.tabs.currentWidget() is studio.inspector.nodes
+    assert [index.data() for index in tree.selectionModel().selectedRows()] == ["right"]
     assert (lit(LEFT_TILE), lit(RIGHT_TILE)) == (False, True)
     studio.press(tree, Key.Key_Up)
     assert (lit(LEFT_TILE), lit(RIGHT_TILE)) == (True, False)
@@ -97,18 +96,17 @@ def test_the_node_tree_and_the_viewport_select_each_other(open_studio):
     assert studio.colour_at(LEFT_TILE) == "red"
 
 
-def test_the_node_model_is_sound_for_a_tree_and_a_long_chain(qtmodeltester):
+def test_the_node_model_is_sound_for_a_tree_and_a_long_chain(open_studio, qtmodeltester):
     gltf = Gltf()
     for parent in (None, 0, 0, 1, None):
         gltf.node(parent)
-    nodes = NodeModel()
-    nodes.set_model(decode_model(gltf.glb()), {})
+    studio = open_studio("empties", {"meshes/empties.glb": gltf.glb()})
+    nodes = studio.inspector.nodes.tree.nodes
     qtmodeltester.check(nodes)
     assert [nodes.rowCount(nodes.index_of(node)) for node in (None, 0, 1, 2)] == [2, 2, 1, 0]
     for parent in range(4, 5004):
         gltf.node(parent)
-    nodes = NodeModel()
-    nodes.set_model(decode_model(gltf.glb()), {})
+    nodes = open_studio("chain", {"meshes/chain.glb": gltf.glb()}).inspector.nodes.tree.nodes
     assert nodes.index_of(5004).parent().data() == "Node 5003"
 
 

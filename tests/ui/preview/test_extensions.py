@@ -54,7 +54,7 @@ def test_the_two_sides_differ_by_the_instances_and_the_hidden_mesh(open_studio):
     seen = [[studio.colour_at(point, side) for point in points] for side in (0, 1)]
     assert seen == [["red", "red", "red", "grey"], ["grey", "grey", "grey", "red"]]
 
-    facts, nodes = dict(studio.inspector.details.facts), studio.inspector.nodes.nodes
+    facts, nodes = dict(studio.inspector.details.facts), studio.inspector.nodes.tree.nodes
     assert (facts["Geometry"], facts["Instances"], facts["Hidden"]) == (
         "4 triangles, 12 vertices",
         "3 on the GPU",

@@ -41,6 +41,7 @@ _FORMS = {
     "trim-clip": StepForm(ClipRangeEditor, "Trim clip"),
     "keep-parts": StepForm(PartTicks, "Keep parts"),
     "drop-parts": StepForm(PartTicks),
+    "take-part": StepForm(PartTicks, "Take out"),
     "attach": StepForm(AttachmentEditor, "Attach"),
     "keep-joints": StepForm(JointTicks),
     "order-clips": StepForm(ClipOrder),
