@@ -91,16 +91,15 @@ class PartState(QObject):
             self._steps.replace(keep, RecipeStep(KEEP, spelt(fewer)))
         else:
             new = RecipeStep(DROP, spelt(outline.naming(_patterns(drop), tops)))
+            self._steps.replace(drop, new)
             steps = list(self._steps.open)
             # It must come after the steps that bring or choose the parts that it names.
-            needs = [
-                at for at, step in enumerate(steps) if step.code in ("attach", KEEP, TAKE) or step == drop
-            ]
-            if needs:
-                steps.insert(needs[-1] + 1, new)
-                self._steps.set(step for step in steps if step is not drop)
-            else:
-                self._steps.add(new)
+            is_attached = not set(tops) <= self._source.nodes.keys()
+            codes = (KEEP, TAKE, "attach") if is_attached else (KEEP, TAKE)
+            last = max((at for at, step in enumerate(steps) if step.code in codes), default=-1)
+            if new in steps[: last + 1]:
+                steps.remove(new)
+                self._steps.set([*steps[:last], new, *steps[last:]])
 
     def keep(self, tops: Collection[int]) -> None:
         steps = list(self._steps.open)
@@ -137,7 +136,11 @@ class PartState(QObject):
         self._mark()
 
     def _read_source(self) -> None:
-        first = next((step for _, step in self._editable()), None)
+        steps = [
+            *(step for _, step in self._editable()),
+            *(each for each in self._steps.open if each.code == "attach"),
+        ]
+        first = min(steps, key=self._steps.open.index, default=None)
         if first and (question := (self._steps.name, self._steps.before(first))) != self._asked:
             self._asked = question
             self._steps.read_before(first, self._take_source, self)

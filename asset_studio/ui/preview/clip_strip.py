@@ -54,7 +54,8 @@ class ClipStrip(QWidget):
                 self.curves = Curves(self._playback)
                 self._layout.insertWidget(0, self.curves)
             self.curves.show()
-            name = node_label(mesh.model.all_nodes[node])
-            self.curves.set_channels(name, own, skipped, self._project.target.name)
+            entry = mesh.model.all_nodes[node]
+            morphs = entry.mesh.target_names if entry.mesh else ()
+            self.curves.set_channels(node_label(entry), own, skipped, self._project.target.name, morphs)
         elif self.curves:
             self.curves.hide()

@@ -114,7 +114,7 @@ class Curves(QFrame):
         self._follow_time()
 
     def _name_curves(self, targets: Ints, across: Floats, heights: Floats) -> None:
-        """Each name stands on its curve, high up and clear of the others. All places are shares of the plot."""
+        """Each name stands on its curve, high up and clear of the others. Places are shares of the plot."""
         item, clear = self.plot.item, np.ones(heights.shape)
         left, right = item.viewRange()[0]
         bottom, top = item.viewRange()[1]

@@ -5,7 +5,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel, QWidget
 
-from asset_studio.core.gltf.build import decode_model
 from asset_studio.render.scene import Overlay, Shading
 from tests.support.games import walker
 from tests.support.gltf import Gltf, png, textured_tri

@@ -8,11 +8,12 @@ from PySide6.QtWidgets import QApplication
 
 from asset_studio.core.gltf.build import decode_model
 from asset_studio.core.gltf.pose import pose_at
+from asset_studio.repair.request import RecipeStep
 from asset_studio.ui.inspector.node_facts import node_facts
 from asset_studio.ui.inspector.node_rows import EYE
 from tests.support.folders import read_tree
 from tests.support.gltf import TRIANGLE, Gltf
-from tests.support.previews import Button, Key, Modifier, open_studio  # noqa: F401
+from tests.support.previews import Button, Key, Modifier
 from tests.support.recipes import recipes, states
 from tests.support.recipes import studio as command
 from tests.support.repairs import about, hatted
@@ -148,10 +149,8 @@ def test_each_part_is_saved_with_a_recipe_as_one_undo(open_studio):
 def test_a_saved_part_has_the_steps_of_its_model(open_studio):
     studio, page = opened(open_studio, row_of_tiles("a", "b", "c"))
     game = studio.assets.parent
-    command("fix", game, "heap", "--with", "drop-parts=a", "--with", "height=2")
-    studio.workspace.background.refresh()
-    studio.project.recipes.reload()
-    studio.settle()
+    studio.workspace.steps.set(map(RecipeStep.parse, ("drop-parts=a", "height=2")))
+    apply(studio)
     page.state.select([2])
     page.commands.save_action.trigger()
     studio.settle()
@@ -189,7 +188,7 @@ def test_a_prop_is_dropped_on_a_joint_that_the_drag_brings_into_the_list(open_st
     mime.setUrls([QUrl.fromLocalFile(studio.assets / "meshes/tree.glb")])
     controller.prop_dropped.connect(lambda node, _: told.append(node))
     rest = (Qt.DropAction.CopyAction, mime, Button.LeftButton, Modifier.NoModifier)
-    QApplication.sendEvent(page.tree.viewport(), QDragEnterEvent(page.tree.rect().center(), *rest))
+    QApplication.sendEvent(page.tree.viewport(), QDragEnterEvent(QPointF(40, 10), *rest))
     spot = page.tree.visualRect(page.tree.nodes.index_of(1)).center()
     QApplication.sendEvent(page.tree.viewport(), QDropEvent(QPointF(spot), *rest))
     studio.settle()
