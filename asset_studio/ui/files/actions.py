@@ -91,7 +91,7 @@ class FileActions(QObject):
             return
         state = self._project.packs.state
         packs = list(dict.fromkeys(pack for asset in assets for pack in state.holders(asset.name)))
-        users = files.dependents(self._project, assets)
+        users = [*files.dependents(self._project, assets), *files.made_from(self._project, assets)]
         if not packs and not users:
             self._delete(assets, unpack=False)
             return

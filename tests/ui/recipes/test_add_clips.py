@@ -1,0 +1,244 @@
+"""Clips from other files, in the real window."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from asset_studio.core.assets import Assets
+from asset_studio.repair.request import RecipeStep
+from asset_studio.ui.mime import names_to_mime
+from tests.support.clip_files import bare_hero, clip_file
+from tests.support.downloads import zip_of
+from tests.support.folders import read_tree
+from tests.support.games import write_files
+from tests.support.gltf import box, rig
+from tests.support.questions import question
+from tests.support.recipes import recipes, studio
+
+
+class User:
+    """Drops files on the hero, and reads the panel."""
+
+    def __init__(self, window, settle):
+        self.window, self.view, self._settle = window, window.view, settle
+        self.playback = self.view.preview.playback
+
+    @property
+    def panel(self):
+        return self.view.add_clips.panel
+
+    @property
+    def rows(self):
+        return {row.text(0): row for row in self.panel.clips.rows.values()}
+
+    @property
+    def ticked(self):
+        return [name for name, row in self.rows.items() if row.checkState(0) is Qt.CheckState.Checked]
+
+    def idle(self):
+        self._settle(self.window)
+
+    def select(self, name):
+        self.window.workspace.selection.select([name])
+        self.idle()
+
+    def drop(self, *paths, tiles=()):
+        mime = names_to_mime(tiles) if tiles else QMimeData()
+        mime.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+        rest = Qt.DropAction.CopyAction, mime, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+        viewport = self.view.preview.mesh_page.viewport
+        QApplication.sendEvent(viewport, QDragEnterEvent(QPoint(5, 60), *rest))
+        QApplication.sendEvent(viewport, QDropEvent(QPointF(5, 60), *rest))
+        self.idle()
+
+    def press(self, *buttons):
+        for button in buttons:
+            assert button.isVisible()
+            assert button.isEnabled()
+            button.click()
+            self.idle()
+
+    def add_and_apply(self):
+        self.press(self.panel.add_button)
+        self.press(self.view.recipe.page.apply_button)
+
+    def lift(self, joint):
+        """How far the drawn hero's joint rises through the clip that plays."""
+        heights = []
+        self.playback.pause()
+        for seconds in (0, self.playback.duration):
+            self.playback.seek(seconds)
+            item = self.view.preview.mesh_page.viewport.scene.sides[0].items[0]
+            node = next(each.index for each in item.prepared.model.all_nodes if each.name == joint)
+            heights.append(item.pose.world[node][1, 3])
+        return round(float(np.diff(heights)[0]), 3)
+
+
+@pytest.fixture
+def game(tmp_path):
+    meshes = {"hero.glb": bare_hero(), "stub.glb": rig().glb(), "bows.glb": clip_file("Bow").glb()}
+    write_files(tmp_path / "game/assets/meshes", meshes)
+    return tmp_path / "game"
+
+
+@pytest.fixture
+def moves(tmp_path):
+    clips = clip_file("Rig|Hop", "Rig|Idle", "Rig|Hop_Far")
+    return write_files(tmp_path / "downloads", {"moves.glb": clips.glb()}) / "moves.glb"
+
+
+@pytest.fixture
+def user(game, open_window, settle):
+    return User(open_window(game, "hero"), settle)
+
+
+def clips(game):
+    return [clip.name for clip in Assets(game / "assets").load_model("meshes/hero.glb").animations]
+
+
+def test_dropped_clips_play_first_are_ticked_and_corrected_and_stay_in_the_recipe(game, moves, user):
+    before, arrivals = read_tree(game), []
+    user.playback.clips_changed.connect(
+        lambda: arrivals.append((len(user.playback.clips), user.playback.clip))
+    )
+    user.drop(moves)
+    assert [(count, clip.name) for count, clip in arrivals] == [(1, "Idle"), (3, "Idle")]
+    assert (user.playback.playing, user.lift("Left"), user.lift("Right")) == (True, 1, 0)
+
+    choice = user.panel.clips
+    choice.tick_none.click()
+    choice.filter.setText("hop")
+    choice.tick_all.click()
+    user.rows["Hop_Far"].setCheckState(0, Qt.CheckState.Unchecked)
+    choice.list.setCurrentItem(user.rows["Hop"])
+    assert (user.playback.clip.name, user.panel.add_button.text()) == ("Hop", "Add 1 Clip")
+
+    joints = user.panel.joints
+    joints.offer(joints.list.findItems("Left", Qt.MatchFlag.MatchExactly)[0])
+    joints.picker.hidePopup()
+    joints.picker.setCurrentText("Right")
+    joints.picker.activated.emit(joints.picker.currentIndex())
+    user.idle()
+    assert [(pair.hero, pair.source) for pair in joints.pairs if pair.corrected] == [("Left", "Right")]
+    assert read_tree(game) == before
+
+    user.press(user.panel.cancel_button)
+    assert (user.playback.clips, user.view.inspector.isVisible()) == ((), True)
+
+
+def test_the_step_is_applied_reopened_and_undone(game, moves, user):
+    before = read_tree(game / "assets")
+    user.drop(moves)
+    user.rows["Idle"].setCheckState(0, Qt.CheckState.Unchecked)
+    user.view.add_clips.trial.correct(user.view.add_clips.trial.files[0], (("Spine", ""),))
+    user.idle()
+    user.add_and_apply()
+    (step,) = recipes(game)["hero"]["steps"]
+    assert (step.partition("/moves.glb")[2], clips(game)) == (
+        "|clips=Hop,Hop_Far|joints=Spine=",
+        ["Hop", "Hop_Far"],
+    )
+
+    user.drop(moves)  # the same file again is the same step
+    assert (user.ticked, user.panel.joints.reset.isEnabled()) == (["Hop", "Hop_Far"], True)
+    user.press(user.panel.cancel_button)
+
+    moves.unlink()
+    user.view.recipe.show_action.trigger()
+    user.idle()
+    user.view.recipe.page.steps.open(0)
+    user.idle()
+    user.press(user.view.recipe.page.steps.editor.reopen)
+    user.press(user.panel.clips.tick_all)
+    user.add_and_apply()
+    assert recipes(game)["hero"]["steps"] == [step.replace("|clips=Hop,Hop_Far", "")]
+    assert clips(game) == ["Hop", "Idle", "Hop_Far"]
+    for _ in range(2):
+        user.view.undo.undo.trigger()
+    assert read_tree(game / "assets") == before
+
+
+def test_several_files_are_chosen_at_once_and_a_bad_one_is_named(game, moves, user):
+    files = {
+        "Walking.glb": clip_file("mixamo.com").glb(),
+        "Run.glb": clip_file("mixamo.com").glb(),
+        "bad.glb": "?",
+    }
+    write_files(moves.parent, files)
+    user.press(user.view.add_clips.hint_button)
+    chooser = user.window.findChild(QFileDialog)
+    chooser.selectedFiles = lambda: [str(moves.with_name(name)) for name in files]
+    chooser.done(1)
+    user.idle()
+    assert (user.ticked, user.panel.trouble.text()[:8]) == (["Walking", "Run"], "bad.glb:")
+    user.add_and_apply()
+    assert clips(game) == ["Walking", "Run"]
+
+
+def test_a_tile_is_followed_and_asked_about_before_it_is_deleted(qtbot, game, user):
+    user.drop(tiles=["bows"])
+    user.add_and_apply()
+    assert recipes(game)["hero"]["steps"] == ["add-clips=assets/meshes/bows.glb"]
+    qtbot.waitUntil(lambda: "hero" in user.window.workspace.project.recipes.statuses, timeout=60_000)
+    write_files(game, {"assets/meshes/bows.glb": clip_file("Nod").glb()})
+    qtbot.waitUntil(lambda: [clip.name for clip in user.playback.clips] == ["Nod"], timeout=120_000)
+    user.select("bows")
+    user.view.files.delete_action.trigger()
+    assert "Used by:\nhero" in question(user.window).text()
+
+
+def test_a_file_of_clips_waits_for_a_character_that_matches(game, user):
+    user.select("bows")
+    user.press(user.view.add_clips.hint_button)
+    assert ("Select the character" in user.panel.message.text(), user.panel.add_button.isEnabled()) == (
+        True,
+        False,
+    )
+    user.select("stub")
+    assert ("do not match" in user.panel.message.text(), user.panel.add_button.isEnabled()) == (True, False)
+    assert not user.playback.guests
+    user.select("hero")
+    assert (user.playback.clip.name, user.playback.playing, user.ticked) == ("Bow", True, ["Bow"])
+
+
+def test_import_hands_the_clips_in_a_zip_to_the_character_that_it_imports(qtbot, game, user, tmp_path):
+    kit = zip_of(
+        tmp_path / "kit.zip", {"a-knight.glb": bare_hero(), "Walking.glb": clip_file("mixamo.com").glb()}
+    )
+    user.window.workspace.import_requested.emit([str(kit)])
+    dialog = user.view.importing.dialog
+    qtbot.waitUntil(lambda: sum(bool(tile.trial) for tile in dialog.tiles.tiles) == 2, timeout=120_000)
+    row = [tile.holds_only_clips for tile in dialog.tiles.tiles].index(True)
+    dialog.grid.setCurrentIndex(dialog.tiles.index(row))
+    user.press(dialog.details.add_clips)
+    qtbot.waitUntil(lambda: bool(user.playback.guests), timeout=120_000)
+    user.idle()
+    user.add_and_apply()
+    assert recipes(game)["a-knight"]["steps"][0].endswith("/Walking.glb")
+
+
+def test_a_prop_is_handed_on(moves, user):
+    props = []
+    user.window.workspace.prop_offered.connect(props.append)
+    user.view.add_clips.open(
+        [str(write_files(moves.parent, {"box.glb": box().glb()}) / "box.glb")], dropped=True
+    )
+    user.idle()
+    assert (props, user.view.inspector.isVisible()) == ([str(moves.with_name("box.glb"))], True)
+
+
+def test_any_panel_changes_the_draft_and_sees_the_model_before_a_step(game, moves, open_window, settle):
+    studio("fix", game, "hero", "--with", f"add-clips={moves}", "--with", "height=2")
+    user, seen = User(open_window(game, "hero"), settle), []
+    steps, tab = user.window.workspace.steps, user.view.inspector.tabs.currentWidget()
+    steps.add(RecipeStep("drop-clips", "Idle"))
+    steps.replace(steps.last("drop-clips"), RecipeStep("drop-clips", "Hop*"))
+    steps.read_before(steps.last("drop-clips"), seen.append, key=1)
+    user.idle()
+    assert [step.code for step in steps.open] == ["add-clips", "drop-clips", "height"]
+    assert (seen[0].clips, user.view.inspector.tabs.currentWidget()) == (("Hop", "Idle", "Hop_Far"), tab)
+    assert [clip.name for clip in user.view.preview.controller.mesh.model.animations] == ["Idle"]
+    user.press(user.view.recipe.page.revert_button)
+    assert steps.last("drop-clips") is None
