@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from asset_studio.core.gltf.material import Material
+from asset_studio.core.gltf.sockets import SocketRule
 from asset_studio.targets.looks.report import Cause
 from asset_studio.targets.verdict import Kind
 
@@ -36,6 +37,7 @@ class Traits:
     takes_nul_padding: bool = False
     """After a .glb's JSON, where glTF asks for spaces."""
     renames_nodes: bool = False
+    socket_rule: SocketRule = field(default_factory=SocketRule)
     has_moments: bool = False
     """Whether a pack belongs to the game, a level or a tick."""
     language: str = ""

@@ -27,6 +27,7 @@ from asset_studio.targets.rocco.primitives import builtin_meshes
 from asset_studio.targets.rocco.remedies import unreadable
 from asset_studio.targets.rocco.scan import scan_folder, why_ignored
 from asset_studio.targets.rocco.skin import MAX_JOINTS
+from asset_studio.targets.rocco.sockets import JointSockets
 from asset_studio.targets.rocco.view import view_of
 from asset_studio.targets.steps import PastedLine, VerdictOf
 from asset_studio.targets.target import EngineView
@@ -43,6 +44,7 @@ _TRAITS = Traits(
     draws_transmission=False,
     draws_skins_as_stored=True,
     takes_nul_padding=True,
+    socket_rule=JointSockets(),
     language="roc",
     look_findings=LOOK_FINDINGS,
 )
