@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QByteArray, QMimeData, QSize
+from PySide6.QtCore import QByteArray, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
 from asset_studio.project.opening import Opening, open_game, open_sample
 from asset_studio.ui.game_view import GameView
 from asset_studio.ui.menus import Menus
+from asset_studio.ui.mime import paths_from_mime
 from asset_studio.ui.settings import open_settings, remember_game
 from asset_studio.ui.tasks import Tasks
 from asset_studio.ui.theme import theme
@@ -68,10 +69,10 @@ class MainWindow(QMainWindow):
         self.close()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(bool(_dropped_paths(event.mimeData())))
+        event.setAccepted(bool(paths_from_mime(event.mimeData())))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if paths := _dropped_paths(event.mimeData()):
+        if paths := paths_from_mime(event.mimeData()):
             event.accept()
             # After the drop has ended, or the program that it came from would hang on our dialog.
             self._tasks.post(lambda: self.take_dropped(paths))
@@ -125,7 +126,3 @@ class MainWindow(QMainWindow):
         if opening.clip:
             view.preview.play_clip(opening.clip)
         return view
-
-
-def _dropped_paths(mime: QMimeData) -> list[str]:
-    return [url.toLocalFile() for url in mime.urls() if url.isLocalFile()]

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from PySide6.QtCore import QEvent, QItemSelectionModel, QObject, QTimer
+from PySide6.QtCore import QEvent, QItemSelectionModel, QObject, Qt, QTimer
+from PySide6.QtGui import QMouseEvent
 
 from asset_studio.targets.verdict import Asset
 from asset_studio.ui.browser.views import AssetView
@@ -16,6 +17,7 @@ class SelectionLink(QObject):
     """Keeps a view's selection and the workspace's the same.
 
     The workspace holds the truth: a name stays selected while a search hides it, or its file is away.
+    It hears of a click only on release, so that a prop can be dragged onto the model that is on show.
     """
 
     def __init__(self, workspace: Workspace, views: Sequence[AssetView], parent: QObject) -> None:
@@ -25,15 +27,25 @@ class SelectionLink(QObject):
         self._syncing = False
         self._unrevealed = True
         """Whether the current asset has yet to be scrolled to. Its row may come only with the next scan."""
+        self._pressed = False
+        self._unreleased: tuple[Sequence[str], str | None] | None = None
+        """The names, and the current one, that the press has chosen."""
         for view in views:
+            view.on_dragged = self._end_press
+            view.viewport().installEventFilter(self)
             view.selectionModel().selectionChanged.connect(self._to_workspace)
             view.selectionModel().currentChanged.connect(self._on_current_changed)
             view.installEventFilter(self)
         self._selection.changed.connect(self._on_workspace_changed)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QMouseEvent) and event.button() == Qt.MouseButton.LeftButton:
+            if event.type() == QEvent.Type.MouseButtonRelease:
+                self._end_press(selects=True)
+            elif event.type() == QEvent.Type.MouseButtonPress and watched is self.view.viewport():
+                self._pressed = True
         # Only once it is shown does a view have the size that says where its rows lie.
-        if event.type() == QEvent.Type.Show and not event.spontaneous() and self._selection.current:
+        elif event.type() == QEvent.Type.Show and not event.spontaneous() and self._selection.current:
             QTimer.singleShot(0, self, self.reveal_current)
         return False
 
@@ -56,20 +68,28 @@ class SelectionLink(QObject):
         finally:
             self._syncing = before
 
+    def _end_press(self, selects: bool) -> None:
+        chosen, self._unreleased, self._pressed = self._unreleased, None, False
+        if chosen and selects:
+            with self._quietly():
+                self._selection.select(*chosen)
+        elif chosen:
+            self._to_view()
+
     def _on_workspace_changed(self) -> None:
         if not self._syncing:
+            self._unreleased = None
             self.reveal_current()
 
     def _to_view(self) -> None:
-        view, current = self.view, self._selection.current
+        view = self.view
+        names, current = self._unreleased or (self._selection.names, self._selection.current)
         index = view.rows.index_of(current) if current else view.rootIndex()
         scrolls = view.hasAutoScroll()
         with self._quietly():
             view.setAutoScroll(False)
             view.selectionModel().setCurrentIndex(index, _Select.NoUpdate)
-            view.selectionModel().select(
-                view.rows.selection_of(self._selection.names), _Select.ClearAndSelect
-            )
+            view.selectionModel().select(view.rows.selection_of(names), _Select.ClearAndSelect)
             view.setAutoScroll(scrolls)
         if self._unrevealed and index.isValid():
             self._unrevealed = False
@@ -86,5 +106,6 @@ class SelectionLink(QObject):
         names = self.view.selected_names()
         entry = self.view.rows.entry(self.view.currentIndex())
         candidates = (entry.name if isinstance(entry, Asset) else None, self._selection.current, *names[:1])
-        with self._quietly():
-            self._selection.select(names, next((name for name in candidates if name in names), None))
+        self._unreleased = names, next((name for name in candidates if name in names), None)
+        if not self._pressed:
+            self._end_press(selects=True)

@@ -4,11 +4,12 @@ from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QItemSelectionModel, QModelIndex, QPoint, Qt, Signal
-from PySide6.QtGui import QDrag, QMouseEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QCursor, QDrag, QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QListView, QStyle, QTableView, QTreeView
 
+from asset_studio.formats.table import readable_kind
 from asset_studio.project.project import Project
-from asset_studio.targets.verdict import Asset
+from asset_studio.targets.verdict import Asset, Kind
 from asset_studio.ui.browser.columns import COLUMNS, NAME, AssetColumn, sort_assets
 from asset_studio.ui.browser.delegates import (
     AssetDelegate,
@@ -34,6 +35,8 @@ class AssetView(_Mixin):  # type: ignore[misc, valid-type]
     rows: AssetModel
     delegate: AssetDelegate
     on_typed: Callable[[str], object]
+    on_dragged: Callable[[bool], object]
+    """Once a drag has ended, with whether it was only a click that slipped."""
 
     def _set_up(
         self,
@@ -88,18 +91,22 @@ class AssetView(_Mixin):  # type: ignore[misc, valid-type]
         return self.rows.names_in(self.selectionModel().selection())
 
     def make_drag(self) -> QDrag | None:
-        names = self.rows.packable(self.selected_names())
-        if not names:
+        selected = self.selected_names()
+        names = self.rows.packable(selected)
+        ignored = (each for each in map(self._project.catalogue.get, selected) if each and each.ignored)
+        models = [each.name for each in ignored if readable_kind(each.path) is Kind.MESH]
+        if not (names or models):
             return None
         drag = QDrag(self)
-        drag.setMimeData(names_to_mime(names))
-        drag.setPixmap(self._tile_painter.drag_card(self, names))
+        drag.setMimeData(names_to_mime(names, models))
+        drag.setPixmap(self._tile_painter.drag_card(self, names + models))
         drag.setHotSpot(QPoint(-10, -6))
         return drag
 
     def startDrag(self, actions: Qt.DropAction) -> None:
         if drag := self.make_drag():
             drag.exec(Qt.DropAction.CopyAction)
+            self.on_dragged(self.rect().contains(self.mapFromGlobal(QCursor.pos())))
 
     def keyboardSearch(self, text: str) -> None:
         self.on_typed(text)

@@ -2,7 +2,8 @@ import shutil
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QAction, QColor, QContextMenuEvent, QTextDocument
+from PySide6.QtGui import QAction, QColor, QContextMenuEvent, QCursor, QDrag, QTextDocument
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu, QWidget
 
 from asset_studio.project.catalogue import Status
@@ -10,7 +11,7 @@ from asset_studio.targets.verdict import Asset
 from asset_studio.ui.browser.columns import COLUMNS
 from asset_studio.ui.browser.filters import FilterMenu
 from asset_studio.ui.browser.panel import BrowserPanel
-from asset_studio.ui.mime import names_from_mime
+from asset_studio.ui.mime import assets_from_mime, names_from_mime
 from asset_studio.ui.theme import colors
 from asset_studio.ui.widgets.basic import EmptyState
 from tests.support.games import make_game, write_files
@@ -259,7 +260,8 @@ def test_a_drag_carries_the_names_that_a_pack_can_hold(panel):
     drag = panel.view.make_drag()
     assert names_from_mime(drag.mimeData()) == ["tree", "primitive/cube"] and not drag.pixmap().isNull()
     panel.workspace.selection.select([IGNORED])
-    assert panel.view.make_drag() is None
+    drag = panel.view.make_drag()
+    assert names_from_mime(drag.mimeData()) == [] and assets_from_mime(drag.mimeData()) == [IGNORED]
 
 
 def test_the_context_menu_offers_the_asset_commands_for_a_whole_heading(panel):
@@ -344,3 +346,20 @@ def test_the_windows_shortcuts_reach_it(open_window, shared_game, qtbot):
     qtbot.keyClick(panel.search, Key.Key_Down)
     qtbot.keyClick(panel.grid, Key.Key_Escape)
     assert (panel.search.text(), window.workspace.selection.current) == ("", "walker")
+
+
+def test_a_press_selects_on_release_and_a_drag_leaves_the_selection_alone(panel, monkeypatch):
+    view, selection = panel.view, panel.workspace.selection
+    selection.select([LISTED[0]])
+    row = view.visualRect(view.rows.index_of("tree")).center()
+    QTest.mousePress(view.viewport(), Qt.MouseButton.LeftButton, pos=row)
+    assert view.selected_names() == ["tree"] and selection.current == LISTED[0]
+
+    dragged = []
+    monkeypatch.setattr(QDrag, "exec", lambda drag, _: dragged.extend(names_from_mime(drag.mimeData())))
+    monkeypatch.setattr(QCursor, "pos", lambda: view.mapToGlobal(QPoint(2000, 0)))
+    view.startDrag(Qt.DropAction.CopyAction)
+    assert dragged == ["tree"] and view.selected_names() == [LISTED[0]] and selection.current == LISTED[0]
+
+    QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=row)
+    assert selection.names == ("tree",)
