@@ -23,6 +23,7 @@ from asset_studio.ui.preview.mesh_page import MeshPage
 from asset_studio.ui.preview.message_page import MessagePage
 from asset_studio.ui.preview.play_keys import PlayKeys
 from asset_studio.ui.preview.sky_page import SkyPage
+from asset_studio.ui.preview.sockets.tool import PropTool
 from asset_studio.ui.preview.text_page import TextPage
 from asset_studio.ui.preview_controller import PreviewController
 from asset_studio.ui.widgets.basic import make_action, tab_before
@@ -60,6 +61,7 @@ class PreviewPane(QWidget):
         self.message_page = MessagePage(self.controller)
         # Made now, and the others on first use: a window that gains its first GL surface is made anew.
         self.mesh_page = MeshPage(workspace, self.controller, self.playback)
+        self.props = PropTool(workspace, self.controller, self.playback)
         self.page: PreviewPage = self.message_page
         self._pages.addWidget(self.message_page)
         self._pages.addWidget(self.mesh_page)

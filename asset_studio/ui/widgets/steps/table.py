@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from asset_studio.core.errors import AssetError
 from asset_studio.core.text import printable
 from asset_studio.repair.request import RecipeStep
+from asset_studio.repair.skinning.attachment import Attachment
 from asset_studio.ui.widgets.steps.attachment import AttachmentEditor
 from asset_studio.ui.widgets.steps.changes import fault, is_blank
 from asset_studio.ui.widgets.steps.clip_edits import ClipOrder, ClipRangeEditor, InPlaceTicks
@@ -71,6 +72,8 @@ def step_words(step: RecipeStep) -> tuple[str, str]:
     title = printable(form.title or step.repair.title)
     if fault(step):
         return title, "not set" if is_blank(step) and form.editor is not StepEditor else printable(step.text)
+    if isinstance(value := step.value, Attachment):
+        return title, printable(f"{value.stem} on {value.joint}")
     text = step.text or (step.repair.value.default if step.repair.value else "")
     if form.editor is SpanEditor:
         text = f"from {text[:-1]}" if text.endswith("-") else text.replace("-", " to ").strip()

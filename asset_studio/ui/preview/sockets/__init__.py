@@ -1,0 +1,1 @@
+"""Props on the joints of the previewed model."""

@@ -1,0 +1,169 @@
+"""The props that each model wears in the preview. They are written nowhere until one is bound."""
+
+import posixpath
+from dataclasses import dataclass, field
+
+from PySide6.QtCore import QObject, Signal
+
+from asset_studio.core.gltf.sockets import Offset, named_nodes, offered_nodes
+from asset_studio.core.text import printable
+from asset_studio.project.source.attach_lines import attach_lines
+from asset_studio.repair.request import RecipeStep
+from asset_studio.repair.skinning.attachment import Attachment
+from asset_studio.ui.preview.sockets.files import PropFile, PropPreviews
+from asset_studio.ui.preview_controller import PreviewController
+from asset_studio.ui.widgets.steps.changes import spelt
+from asset_studio.ui.workspace import Workspace
+
+_KEEP = "keep-joints"
+
+
+@dataclass(eq=False, slots=True)
+class Prop:
+    """One model on one joint."""
+
+    file: PropFile
+    joint: str
+    """By name, since an export may number the nodes afresh."""
+    offset: Offset = field(default_factory=Offset)
+    bound_as: int = 0
+    """Once it is bound: how many steps then attached a file of its name. With fewer, it is loose again."""
+
+
+class WornProps(QObject):
+    """Keeps each model's props while the game is open, and answers for those of the previewed one."""
+
+    changed = Signal()
+    picked = Signal()
+    """The user has turned to the chosen prop."""
+
+    def __init__(self, workspace: Workspace, controller: PreviewController, parent: QObject) -> None:
+        super().__init__(parent)
+        self.previews = PropPreviews(workspace, self)
+        self.nodes: dict[str, int] = {}
+        """The previewed model's, by name."""
+        self.sockets: dict[str, int] = {}
+        """Those that the engine can hang a prop on."""
+        self.joints: dict[str, int] = {}
+        """Those that are offered for a prop."""
+        self._workspace, self._project, self._controller = workspace, workspace.project, controller
+        self._by_path: dict[str, list[Prop]] = {}
+        self._worn: list[Prop] = []
+        self._chosen: Prop | None = None
+        self._being_bound: list[Prop] = []
+        controller.changed.connect(self._follow)
+        workspace.steps.changed.connect(self._take_back_unbound)
+        self.previews.changed.connect(self.changed)
+        self._follow()
+
+    @property
+    def loose(self) -> list[Prop]:
+        return [each for each in self._worn if not each.bound_as]
+
+    @property
+    def drawn(self) -> list[Prop]:
+        """One that is bound stays until the mesh on show has it."""
+        return self.loose + [each for each in self._being_bound if each.bound_as]
+
+    @property
+    def chosen(self) -> Prop | None:
+        return self._chosen if self._chosen in self.loose else next(iter(self.loose), None)
+
+    @property
+    def can_edit_recipe(self) -> bool:
+        return self._workspace.steps.name is not None
+
+    def add(self, file: PropFile, joint: str) -> None:
+        self._worn.append(Prop(file, joint))
+        self.choose(self._worn[-1])
+
+    def choose(self, prop: Prop) -> None:
+        self._chosen = prop
+        self.changed.emit()
+        self.picked.emit()
+
+    def place(self, offset: Offset | None = None, joint: str | None = None) -> None:
+        if prop := self.chosen:
+            prop.offset, prop.joint = offset or prop.offset, joint or prop.joint
+            self.changed.emit()
+
+    def remove(self) -> None:
+        if prop := self.chosen:
+            self._worn.remove(prop)
+            self.forget_unworn()
+            self.changed.emit()
+
+    def forget_unworn(self) -> None:
+        self.previews.keep_only({each.file for worn in self._by_path.values() for each in worn})
+
+    def lines(self) -> str | None:
+        """For the game's code. None where the engine would not place the chosen prop."""
+        prop, mesh = self.chosen, self._controller.mesh
+        if not (prop and mesh and prop.joint in self.sockets):
+            return None
+        name = prop.file.name(self._project)
+        return attach_lines(self._project.target, mesh.view, self.sockets[prop.joint], name, prop.offset)
+
+    def bind(self) -> None:
+        """The step goes last, since its metres are those of the model as it is shown, at its final size."""
+        steps = self._workspace.steps
+        if (prop := self.chosen) and self.can_edit_recipe:
+            attachment = Attachment(prop.file.whole_path(self._project), prop.joint, prop.offset)
+            if (step := RecipeStep("attach", str(attachment))) not in steps.open:
+                steps.set((*steps.open, step))
+                self._being_bound.append(prop)
+            prop.bound_as = self._steps_for(prop)
+            self.changed.emit()
+
+    def keep_joint(self) -> None:
+        if prop := self.chosen:
+            old = self._workspace.steps.last(_KEEP)
+            names = ",".join(filter(None, (old and old.text, spelt([prop.joint]))))
+            self._workspace.steps.replace(old, RecipeStep(_KEEP, names))
+
+    def lacks_socket(self, prop: Prop) -> bool:
+        """Whether keeping its node as a joint would give it one."""
+        return bool(self.sockets) and prop.joint in self.nodes and prop.joint not in self.sockets
+
+    def trouble(self, prop: Prop) -> str:
+        """Why the game would not show it as it is shown here."""
+        mesh, own = self._controller.mesh, self.previews.mesh(prop.file)
+        engine, joint, stem = self._project.target.name, printable(prop.joint), printable(prop.file.stem)
+        if error := self.previews.error(prop.file):
+            return f"{stem} cannot be shown: {printable(error.cause)}."
+        if prop.joint not in self.nodes:
+            return f'This model has no "{joint}" now. Choose another joint.'
+        if mesh and mesh.view.reason:
+            return f"{engine} does not load this model as it is. Repair it, or bind the prop."
+        if self.lacks_socket(prop):
+            return f'"{joint}" is not in the skin, so {engine} would not draw {stem} there.'
+        if not self.sockets:
+            return f"This model has no skin, so {engine} attaches nothing to it. The prop can be bound."
+        if own and (not prop.file.is_asset or own.view.reason):
+            return f"{'Repair' if prop.file.is_asset else 'Import'} {stem} to use it in code, or bind it."
+        return ""
+
+    def _follow(self) -> None:
+        asset, mesh = self._controller.asset, self._controller.mesh
+        model = mesh.model if asset and mesh and mesh.authored else None
+        loaded = mesh.view.model if mesh and model and not mesh.view.reason else None
+        self.nodes = named_nodes(model) if model else {}
+        self.joints = offered_nodes(model) if model else {}
+        self.sockets = self._project.target.traits.socket_rule.sockets(loaded) if loaded else {}
+        self._by_path = {path: worn for path, worn in self._by_path.items() if worn}
+        self._worn = self._by_path.setdefault(asset.path, []) if asset and model else []
+        self._being_bound = []
+        self.changed.emit()
+
+    def _steps_for(self, prop: Prop) -> int:
+        files = (step.file for step in self._workspace.steps.open if step.code == "attach")
+        return sum(posixpath.basename(each) == posixpath.basename(prop.file.path) for each in files)
+
+    def _take_back_unbound(self) -> None:
+        """Revert or Undo must not cost the user the work of placing it."""
+        asset = self._project.catalogue.get(self._workspace.steps.name or "")
+        for prop in self._by_path.get(asset.path, ()) if asset else ():
+            if self._steps_for(prop) < prop.bound_as:
+                prop.bound_as = 0
+        self._being_bound = [each for each in self._being_bound if each.bound_as]
+        self.changed.emit()
