@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from asset_studio.core.assets import Assets
+from asset_studio.core.gltf.instance import ModelInstance
 from asset_studio.core.gltf.pose import pose_at
 from asset_studio.core.gltf.sockets import Offset, angles_of, rigid
 from asset_studio.core.sources import MemorySource
@@ -13,7 +14,7 @@ from asset_studio.project.source.attach_lines import attach_lines
 from asset_studio.targets.registry import get_target
 from asset_studio.targets.verdict import Asset, Kind
 from tests.support.gltf import Gltf
-from tests.support.repairs import MESH, about, skin_part
+from tests.support.repairs import MESH, about, skin_part, swing
 from tests.support.sockets import arm
 
 ROCCO, WEB = get_target("rocco"), get_target("web")
@@ -47,6 +48,21 @@ def test_a_clip_that_scales_the_joint_scales_only_a_child():
     gltf.clip("Swell", (1, "scale", [0, 1], [[1, 1, 1], [3, 3, 3]]))
     assert frame(gltf, ROCCO, clip=1)[:3] == pytest.approx(np.c_[np.eye(3), [1.5, 1, 0]], abs=1e-6)
     assert frame(gltf, WEB, clip=1)[:3] == pytest.approx(np.c_[3 * np.eye(3), [1.5, 1, 0]], abs=1e-6)
+
+
+def test_the_socket_is_taken_after_the_fade_and_the_grounding():
+    gltf = arm()
+    gltf.clip("Droop", swing(1, "z", -150))
+    hero = ModelInstance(view_of(gltf, ROCCO).model)
+    hero.play("Raise")
+    hero.mix("Droop", 0.5)
+    hero.time, hero.fade_time = 1 / 3, 0.6
+    # Halfway from 30° to -90° is -30°, so the hand is 0.25 m under the place that it was bound in.
+    cos, rule = 3**0.5 / 2, ROCCO.traits.socket_rule
+    wanted = np.array([[cos, 0.5, 0, cos / 2], [-0.5, cos, 0, 0.75], [0, 0, 1, 0]])
+    assert rule.frame(hero.pose(), 2)[:3] == pytest.approx(wanted, abs=1e-6)
+    hero.feet, hero.grounded = ["hand.r"], True
+    assert rule.frame(hero.pose(), 1)[:3, 3] == pytest.approx([0, 1.25, 0], abs=1e-6)
 
 
 def test_a_sheared_joint_keeps_its_x_and_squares_its_y():
@@ -110,6 +126,4 @@ def test_the_lines_for_three_js_use_its_name_and_undo_the_bones_scale():
 def test_under_a_stretched_bone_three_js_gets_a_matrix():
     view = view_of(arm(shoulder={"scale": [2, 1, 1]}), WEB)
     lines = attach_lines(WEB, view, 2, "axe.glb", Offset(rot=(0, 0, 45)))
-    assert (
-        "prop.matrix.set(35.3553, -35.3553, 0, 0, 70.7107, 70.7107, 0, 0, 0, 0, 100, 0, 0, 0, 0, 1);" in lines
-    )
+    assert "prop.matrix.set(35.355, -35.355, 0, 0, 70.711, 70.711, 0, 0, 0, 0, 100, 0, 0, 0, 0, 1);" in lines

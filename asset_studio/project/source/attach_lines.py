@@ -1,6 +1,7 @@
 """Writes the lines that hang a prop on a joint, to paste into a game."""
 
 import json
+import math
 from collections.abc import Iterable
 
 import numpy as np
@@ -58,9 +59,12 @@ def _three(joint: str, prop: str, local: Floats) -> str:
         parts = {"position": position, "quaternion": rotation, "scale": scale}
         lines += [f"prop.{key}.set({_arguments(numbers)});" for key, numbers in parts.items()]
     else:  # under a bone that is stretched, it needs a shear
-        lines += ["prop.matrixAutoUpdate = false;", f"prop.matrix.set({_arguments(local.ravel())});"]
+        rows = ", ".join(f"{_arguments(row[:3])}, {_arguments(row[3:])}" for row in local[:3])
+        lines += ["prop.matrixAutoUpdate = false;", f"prop.matrix.set({rows}, 0, 0, 0, 1);"]
     return "\n".join(lines) + "\n"
 
 
 def _arguments(numbers: Floats) -> str:
-    return ", ".join(f"{round(each, 10) + 0.0:.6g}" for each in numbers.tolist())
+    """To the same decimal place, so that a rig's rounding errors read as 0."""
+    decimals = 5 - math.ceil(math.log10(np.abs(numbers).max() or 1))
+    return ", ".join(f"{round(each, decimals) + 0.0:.6g}" for each in numbers.tolist())

@@ -157,7 +157,7 @@ class PropDrops(ViewportTool):
         elif mime is None:
             self.ask(name)
         elif file := PropFile.dragged(mime, self._project):
-            self._attach(file, name)
+            self._attach(file, name, unless_clips=True)
         else:
             self._workspace.notify("Drop one model on a joint to attach it")
 

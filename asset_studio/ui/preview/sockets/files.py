@@ -99,9 +99,8 @@ class PropPreviews(QObject):
         self._loaded = {file: preview for file, preview in self._loaded.items() if file in files}
 
     def _on_touched(self, names: frozenset[str]) -> None:
-        self._load_again(
-            [file for file in self._loaded if file.is_asset and file.name(self._project) in names]
-        )
+        listed = {file: file.asset(self._project) for file in self._loaded if file.is_asset}
+        self._load_again([file for file, asset in listed.items() if asset is None or asset.name in names])
 
     def _load_again(self, files: list[PropFile]) -> None:
         for file in files:

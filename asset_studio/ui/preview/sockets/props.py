@@ -121,9 +121,11 @@ class WornProps(QObject):
             names = ",".join(filter(None, (old and old.text, spelt([prop.joint]))))
             self._workspace.steps.replace(old, RecipeStep(_KEEP, names))
 
-    def lacks_socket(self, prop: Prop) -> bool:
-        """Whether keeping its node as a joint would give it one."""
-        return bool(self.sockets) and prop.joint in self.nodes and prop.joint not in self.sockets
+    def can_keep_joint(self, prop: Prop) -> bool:
+        """Whether it lacks a socket that `keep-joints` could give it. A mesh's node cannot be one."""
+        mesh, node = self._controller.mesh, self.nodes.get(prop.joint)
+        is_empty = mesh and mesh.model and node is not None and not mesh.model.all_nodes[node].mesh
+        return bool(self.can_edit_recipe and self.sockets and is_empty) and prop.joint not in self.sockets
 
     def trouble(self, prop: Prop) -> str:
         """Why the game would not show it as it is shown here."""
@@ -135,12 +137,12 @@ class WornProps(QObject):
             return f'This model has no "{joint}" now. Choose another joint.'
         if mesh and mesh.view.reason:
             return f"{engine} does not load this model as it is. Repair it, or bind the prop."
-        if self.lacks_socket(prop):
-            return f'"{joint}" is not in the skin, so {engine} would not draw {stem} there.'
         if not self.sockets:
             return f"This model has no skin, so {engine} attaches nothing to it. The prop can be bound."
-        if own and (not prop.file.is_asset or own.view.reason):
-            return f"{'Repair' if prop.file.is_asset else 'Import'} {stem} to use it in code, or bind it."
+        if prop.joint not in self.sockets:
+            return f'"{joint}" is not in the skin, so {engine} would not draw {stem} there.'
+        if own and own.view.reason and prop.file.is_asset:
+            return f"{engine} does not load {stem} as it is. Repair it, or bind it."
         return ""
 
     def _follow(self) -> None:
@@ -153,6 +155,7 @@ class WornProps(QObject):
         self._by_path = {path: worn for path, worn in self._by_path.items() if worn}
         self._worn = self._by_path.setdefault(asset.path, []) if asset and model else []
         self._being_bound = []
+        self.forget_unworn()
         self.changed.emit()
 
     def _steps_for(self, prop: Prop) -> int:

@@ -67,7 +67,7 @@ class PropStrip(QWidget):
         is_drawn = prop.joint in props.nodes and props.previews.mesh(prop.file) is not None
         self.bind.setEnabled(props.can_edit_recipe and is_drawn)
         self.trouble.setText(props.trouble(prop))
-        self.keep.setVisible(props.lacks_socket(prop) and props.can_edit_recipe)
+        self.keep.setVisible(props.can_keep_joint(prop))
         self.keep.setToolTip("Adds keep-joints to the recipe, with this name.")
         self._trouble_row.setVisible(bool(self.trouble.text()))
 
@@ -109,4 +109,7 @@ class PropStrip(QWidget):
     def _copy(self) -> None:
         if (lines := self._props.lines()) and (prop := self._props.chosen):
             QGuiApplication.clipboard().setText(lines)
-            self._workspace.notify(printable(f'Copied the lines that put {prop.file.stem} on "{prop.joint}"'))
+            copied = printable(f'Copied the lines that put {prop.file.stem} on "{prop.joint}".')
+            self._workspace.notify(
+                copied if prop.file.is_asset else f"{copied} Import it too: it is no asset yet."
+            )
