@@ -69,7 +69,7 @@ def _left_behind(prop: Draft, transplant: Transplant) -> Iterator[str]:
         "variants": model.variants,
         "hidden meshes": model.hidden_meshes,
         "cameras": prop.all("cameras"),
-        "lights": "KHR_lights_punctual" in prop.all("extensionsUsed"),
+        "lights": "KHR_lights_punctual" in (prop.json.get("extensionsUsed") or ()),
         f"unreadable texture {listing(transplant.missing)}": transplant.missing,
     }
     return (what for what, found in had.items() if found)

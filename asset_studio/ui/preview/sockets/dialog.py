@@ -31,7 +31,8 @@ class PickList(QWidget):
         self.search = named(
             f"Find a {title.lower()}", QLineEdit(placeholderText="Find", clearButtonEnabled=True)
         )
-        self.list = named(title, QListWidget(uniformItemSizes=True))
+        self.list = named(title, QListWidget())
+        self.list.setUniformItemSizes(True)
         self.list.addItems([printable(name) for name in names])
         column = QVBoxLayout(self)
         column.setSpacing(6)

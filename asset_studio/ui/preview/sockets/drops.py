@@ -51,8 +51,8 @@ class PropDrops(ViewportTool):
     def ask(self, joint: str = "", path: str = "") -> None:
         from asset_studio.ui.preview.sockets.dialog import PropDialog
 
-        model, node = self._model, self._controller.node
-        joint = joint or (model.all_nodes[node].name if model and node in self._props.joints.values() else "")
+        selected = (name for name, node in self._props.joints.items() if node == self._controller.node)
+        joint = joint or next(selected, "")
         if joints := list(dict.fromkeys((*self._props.joints, *filter(None, [joint])))):
             self.dialog = PropDialog(self.viewport, self._project, self._controller.name or "", joints, joint)
             self.dialog.picked.connect(self._attach)

@@ -118,7 +118,7 @@ class WornProps(QObject):
     def keep_joint(self) -> None:
         if prop := self.chosen:
             old = self._workspace.steps.last(_KEEP)
-            names = ",".join(filter(None, (old and old.text, spelt([prop.joint]))))
+            names = (f"{old.text}," if old else "") + spelt([prop.joint])
             self._workspace.steps.replace(old, RecipeStep(_KEEP, names))
 
     def can_keep_joint(self, prop: Prop) -> bool:
