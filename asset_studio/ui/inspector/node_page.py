@@ -77,10 +77,14 @@ class NodePage(QWidget):
         # So that a low panel squeezes the tree, and the tab does not ask the window for more room.
         column.setSizeConstraint(QVBoxLayout.SizeConstraint.SetNoConstraint)
         self.tree.setMinimumHeight(1)
+        # A tab hands the keyboard to its first control, and H or Del typed into the filter would do nothing.
+        self.setTabOrder(self.tree, self.filter)
+        tab_after(self.tree, self._bar)
 
     def _start_afresh(self, again: bool) -> None:
         if not again:
             self.filter.clear()
+            self.tree.scrollToTop()
 
     def _fill(self) -> None:
         has_parts = bool(self.state.outline.parts)

@@ -29,6 +29,7 @@ class NodeTree(QTreeView):
         plain(self, "Nodes")
         self._state, self._controller = state, controller
         self._following = False
+        self._selected: tuple[int, ...] = ()
         self.nodes = NodeModel(state)
         self.setModel(self.nodes)
         self.setUniformRowHeights(True)
@@ -63,11 +64,14 @@ class NodeTree(QTreeView):
         self.verticalScrollBar().setValue(scrolled)
         self._fit_names()
         self._following = False
-        self._show_selected()
+        self._show_selected(scroll=False)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit_names()
+        # The facts that appear under the tree must not cover the row that they are about.
+        if event.size().height() < event.oldSize().height() and len(self._selected) == 1:
+            self._show_selected(scroll=True)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self._state.selected:
@@ -127,26 +131,35 @@ class NodeTree(QTreeView):
             self._following = False
 
     def _follow_state(self) -> None:
-        if self._following:
+        """A new draft selects the same nodes again, which must not undo a search or a scroll."""
+        before, self._selected = self._selected, self._state.selected
+        if self._following or self._selected == before:
             return
-        if self._state.selected and not self.nodes.index_of(self._state.selected[-1]).isValid():
+        if self._selected and not self.nodes.index_of(self._selected[-1]).isValid():
             self.every_node_wanted.emit()
-        self._show_selected()
+        self._show_selected(scroll=True)
 
-    def _show_selected(self) -> None:
+    def _show_selected(self, scroll: bool) -> None:
         rows = [index for index in map(self.nodes.index_of, self._state.selected) if index.isValid()]
         self._following = True
         if rows and self.nodes.depth(rows[-1].internalId()) <= _DEEPEST_SHOWN:
-            selection, bar = QItemSelection(), self.horizontalScrollBar()
+            selection = QItemSelection()
             for index in rows:
                 selection.select(index, index.siblingAtColumn(EYE))
+            self.setAutoScroll(False)
             self.selectionModel().setCurrentIndex(rows[-1], _Select.NoUpdate)
+            self.setAutoScroll(True)
             self.selectionModel().select(selection, _Select.ClearAndSelect)
-            self.scrollTo(rows[-1])
-            # A finger joint is indented past the edge of the panel.
-            self._fit_names()
-            self.updateGeometries()
-            bar.setValue(bar.value() + self.visualRect(rows[-1]).left() - self.viewport().width() // 2)
+            if scroll:
+                self._slide_to(rows[-1])
         else:
             self.clearSelection()
         self._following = False
+
+    def _slide_to(self, index: QModelIndex) -> None:
+        """A finger joint is indented past the edge of the panel."""
+        self.scrollTo(index)
+        self._fit_names()
+        self.updateGeometries()
+        bar = self.horizontalScrollBar()
+        bar.setValue(bar.value() + self.visualRect(index).left() - self.viewport().width() // 2)

@@ -106,6 +106,8 @@ def test_a_bound_prop_is_dropped_and_brought_back_by_its_tick(open_studio, qtmod
     hat = next(node for node in studio.pane.controller.mesh.model.all_nodes if node.name == "hat")
     assert (steps(studio), hat.skin is not None) == ([], True)
     page.filter.setText("joint1")
+    page.state.drop([4])
+    studio.settle()
     assert rows(page) == [("joint1", False)]
 
 
