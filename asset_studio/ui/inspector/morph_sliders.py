@@ -65,12 +65,17 @@ class MorphSliders(QWidget):
 
     def _show(self) -> None:
         clip, weights = self._playback.clip, list(self.node.morph_weights)
+        reached = [*weights]
         for channel in clip.channels if clip else ():
             if channel.node == self.node.index and channel.path == "weights":
                 weights = channel.sample([self._playback.time])[0].tolist()
+                reached += (float(channel.values.min()), float(channel.values.max()))
+        # Keys count from the base shape, so they are negative once a default weight has been baked.
+        low = -_STEPS if min(reached) < -0.05 else 0
         by_hand = self._controller.morphs.get(self.node.index, {})
         self.reset_action.setEnabled(bool(by_hand))
         for at, (slider, value, weight) in enumerate(zip(self.sliders, self._values, weights, strict=False)):
             value.setText(f"{by_hand.get(at, weight):.2f}")
             with QSignalBlocker(slider):
-                slider.setValue(round(max(0, min(1, by_hand.get(at, weight))) * _STEPS))
+                slider.setMinimum(low)
+                slider.setValue(round(max(-1, min(1, by_hand.get(at, weight))) * _STEPS))

@@ -1,9 +1,10 @@
 """The rows of the node tree: a name with its tick, and an eye."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import groupby
 from typing import Any
 
-from PySide6.QtCore import QAbstractItemModel, QModelIndex, Qt
+from PySide6.QtCore import QAbstractItemModel, QItemSelection, QModelIndex, Qt
 from PySide6.QtGui import QColor, QFont
 
 from asset_studio.core.text import plural, printable
@@ -66,6 +67,22 @@ class NodeModel(QAbstractItemModel):
 
     def index_of(self, number: int | None, column: int = NAME) -> QModelIndex:
         return self.createIndex(self._places[number][1], column, number) if number in self._places else _ROOT
+
+    def numbers_in(self, selection: QItemSelection) -> list[int]:
+        """By ranges, since asking Qt for each of 10,000 indices takes seconds."""
+        runs = (self._rows(each.parent())[each.top() : each.bottom() + 1] for each in selection.toList())
+        return list(dict.fromkeys(number for run in runs for number in run))
+
+    def selection_of(self, numbers: Iterable[int]) -> QItemSelection:
+        """Neighbours make one range."""
+        selection, places = (
+            QItemSelection(),
+            sorted(self._places[each] for each in numbers if each in self._places),
+        )
+        for (parent, _), run in groupby(enumerate(places), lambda each: (each[1][0], each[1][1] - each[0])):
+            listed = [self._children[parent][row] for _, (_, row) in run]
+            selection.select(self.index_of(listed[0]), self.index_of(listed[-1], EYE))
+        return selection
 
     def depth(self, number: int) -> int:
         depth = 0

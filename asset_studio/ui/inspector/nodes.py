@@ -1,6 +1,6 @@
 """A mesh's node tree. Its selection is the viewport's, both ways."""
 
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt, Signal
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTreeView
 
@@ -125,7 +125,7 @@ class NodeTree(QTreeView):
     def _on_selected(self) -> None:
         if not self._following:
             current = self.currentIndex().internalId()
-            numbers = [index.internalId() for index in self.selectedIndexes() if index.column() == NAME]
+            numbers = self.nodes.numbers_in(self.selectionModel().selection())
             self._following = True
             self._state.select(sorted(numbers, key=lambda number: number == current))
             self._following = False
@@ -143,13 +143,12 @@ class NodeTree(QTreeView):
         rows = [index for index in map(self.nodes.index_of, self._state.selected) if index.isValid()]
         self._following = True
         if rows and self.nodes.depth(rows[-1].internalId()) <= _DEEPEST_SHOWN:
-            selection = QItemSelection()
-            for index in rows:
-                selection.select(index, index.siblingAtColumn(EYE))
             self.setAutoScroll(False)
             self.selectionModel().setCurrentIndex(rows[-1], _Select.NoUpdate)
             self.setAutoScroll(True)
-            self.selectionModel().select(selection, _Select.ClearAndSelect)
+            self.selectionModel().select(
+                self.nodes.selection_of(self._state.selected), _Select.ClearAndSelect
+            )
             if scroll:
                 self._slide_to(rows[-1])
         else:

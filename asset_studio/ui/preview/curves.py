@@ -37,7 +37,7 @@ class Curves(QFrame):
         self._morph_names: Sequence[str] = ()
         self.title = text_label("", "heading")
         self.title.setFixedWidth(150)
-        self.legend = QLabel()
+        self.legend = QLabel(textFormat=Qt.TextFormat.RichText)
         self.paths = {path: QRadioButton(path.capitalize()) for path in _PATHS}
         self._group = QButtonGroup(self)
         side = QVBoxLayout()
@@ -106,7 +106,7 @@ class Curves(QFrame):
         margin = max((high - low) * 0.1, 0.01)
         item.setRange(xRange=(0, duration), yRange=(low - margin, high + margin), padding=0.01)
         if channel.path == "weights":
-            self._name_curves(columns, times / duration, (values - low) / (high - low or 1))
+            self._name_curves(columns, times / duration, (values - low + margin) / (high - low + 2 * margin))
         self.playhead.setPen(pen(colors().text))
         self.playhead.setHoverPen(pen(colors().accent, 2))
         item.addItem(self.playhead)
@@ -114,12 +114,14 @@ class Curves(QFrame):
         self._follow_time()
 
     def _name_curves(self, targets: Ints, across: Floats, heights: Floats) -> None:
-        """Each name stands on its curve, high up and clear of the others. Places are shares of the plot."""
+        """Each name stands on its curve, clear of the others. Places are shares of the plot."""
         item, clear = self.plot.item, np.ones(heights.shape)
         left, right = item.viewRange()[0]
         bottom, top = item.viewRange()[1]
         for at, target in enumerate(targets.tolist()):
-            best = int(np.argmax(4 * clear[:, at] + heights[:, at] - 9 * (np.abs(across - 0.5) > 0.5)))
+            apart = np.abs(np.delete(heights, at, 1) - heights[:, [at]]).min(axis=1, initial=0.5)
+            is_outside = np.abs(across - 0.5) > 0.47
+            best = int(np.argmax(4 * clear[:, at] + apart + 0.1 * heights[:, at] - 9 * is_outside))
             x, y = float(across[best]), float(heights[best, at])
             gaps = np.maximum(
                 np.abs(across - x)[:, None] / _NAME_ROOM[0], np.abs(heights - y) / _NAME_ROOM[1]
