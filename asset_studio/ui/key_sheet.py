@@ -21,6 +21,9 @@ _COLUMNS = (
             "Wireframe, normals": "W, N",
             "Skeleton, box": "S, B",
             "Darker, brighter, reset": "[, ], 0",
+            "Hide, isolate the selected part": "H, Shift+H",
+            "Show all parts": "Alt+H",
+            "Drop the selected part": "Del",
         },
     },
     {

@@ -37,7 +37,8 @@ class MorphSliders(QWidget):
         for at, name in enumerate(names[:_MOST_SLIDERS]):
             label = text_label(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, _NAME_WIDTH))
             label.setToolTip(tooltip(name))
-            slider = named(name, QSlider(Qt.Orientation.Horizontal, maximum=_STEPS))
+            slider = named(name, QSlider(Qt.Orientation.Horizontal))
+            slider.setMaximum(_STEPS)
             slider.valueChanged.connect(partial(self._set, at))
             self.sliders.append(slider)
             self._values.append(text_label(role="dim"))

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTreeView
 from asset_studio.ui.inspector.listing import plain
 from asset_studio.ui.inspector.node_rows import EYE, NAME, NodeModel
 from asset_studio.ui.inspector.part_state import PartState
-from asset_studio.ui.mime import names_from_mime
+from asset_studio.ui.mime import assets_from_mime
 from asset_studio.ui.preview_controller import PreviewController
 
 _OPEN_DEPTH = 12
@@ -89,9 +89,9 @@ class NodeTree(QTreeView):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         model, mime = self._state.model, event.mimeData()
-        if model and model.joints and (mime.hasUrls() or names_from_mime(mime)):
+        if model and model.joints and (mime.hasUrls() or assets_from_mime(mime)):
             self.every_node_wanted.emit()
-            event.acceptProposedAction()
+            _accept(event)
         else:
             event.ignore()
 
@@ -99,13 +99,15 @@ class NodeTree(QTreeView):
         super().dragMoveEvent(event)  # it scrolls at the edges
         if (index := self.indexAt(event.position().toPoint())).isValid():
             self.selectionModel().select(index, _Select.ClearAndSelect | _Select.Rows)
-        event.setAccepted(index.isValid())
+            _accept(event)
+        else:
+            event.ignore()
 
     def dropEvent(self, event: QDropEvent) -> None:
         self.stopAutoScroll()
         index = self.indexAt(event.position().toPoint())
         if node := index.isValid() and self._state.node(index.internalId()):
-            event.acceptProposedAction()
+            _accept(event)
             self._controller.prop_dropped.emit(node.index, event.mimeData())
 
     def _press_eye(self, event: QMouseEvent) -> bool:
@@ -162,3 +164,9 @@ class NodeTree(QTreeView):
         self.updateGeometries()
         bar = self.horizontalScrollBar()
         bar.setValue(bar.value() + self.visualRect(index).left() - self.viewport().width() // 2)
+
+
+def _accept(event: QDropEvent) -> None:
+    """As a copy: after a move, a file manager would delete the user's file."""
+    event.setDropAction(Qt.DropAction.CopyAction)
+    event.accept()

@@ -69,7 +69,7 @@ class PartState(QObject):
         self.selected = tuple(numbers)
         node = self.node(numbers[-1]) if numbers else None
         self._selecting = True
-        self._controller.select_node(node and node.index)
+        self._controller.select_node(node.index if node else None)
         self._selecting = False
         self.selected_changed.emit()
 

@@ -129,7 +129,7 @@ class Curves(QFrame):
             clear = np.minimum(clear, gaps)
             name = self._morph_names[target] if target < len(self._morph_names) else f"Target {target}"
             text = self.fontMetrics().elidedText(printable(name), Qt.TextElideMode.ElideMiddle, 120)
-            label = pyqtgraph().TextItem(text, series_color(at), anchor=(x, 1 - y), fill=colors().panel)
+            label = pyqtgraph().TextItem(text, series_color(at), anchor=(x, int(y < 0.6)))
             label.setPos(left + x * (right - left), bottom + y * (top - bottom))
             item.addItem(label, ignoreBounds=True)
 

@@ -12,6 +12,7 @@ from asset_studio.repair.request import RecipeStep
 from asset_studio.ui.inspector.node_facts import node_facts
 from asset_studio.ui.inspector.node_rows import EYE
 from tests.support.folders import read_tree
+from tests.support.games import write_files
 from tests.support.gltf import TRIANGLE, Gltf
 from tests.support.previews import Button, Key, Modifier
 from tests.support.recipes import recipes, states
@@ -189,12 +190,28 @@ def test_a_prop_is_dropped_on_a_joint_that_the_drag_brings_into_the_list(open_st
     mime, told, controller = QMimeData(), [], studio.pane.controller
     mime.setUrls([QUrl.fromLocalFile(studio.assets / "meshes/tree.glb")])
     controller.prop_dropped.connect(lambda node, _: told.append(node))
-    rest = (Qt.DropAction.CopyAction, mime, Button.LeftButton, Modifier.NoModifier)
+    rest = (Qt.DropAction.MoveAction | Qt.DropAction.CopyAction, mime, Button.LeftButton, Modifier.NoModifier)
     QApplication.sendEvent(page.tree.viewport(), QDragEnterEvent(QPointF(40, 10), *rest))
     spot = page.tree.visualRect(page.tree.nodes.index_of(1)).center()
-    QApplication.sendEvent(page.tree.viewport(), QDropEvent(QPointF(spot), *rest))
+    drop = QDropEvent(QPointF(spot), *rest)
+    drop.setDropAction(Qt.DropAction.MoveAction)
+    QApplication.sendEvent(page.tree.viewport(), drop)
     studio.settle()
-    assert told == [1]
+    assert (told, drop.dropAction()) == ([1], Qt.DropAction.CopyAction)
+
+
+def test_an_attached_prop_is_dropped_after_its_step(open_studio):
+    studio, page = opened(open_studio, hatted())
+    write_files(studio.assets.parent, {"art/axe.glb": row_of_tiles("axe").glb()})
+    studio.workspace.steps.add(RecipeStep("attach", "art/axe.glb@joint1"))
+    studio.settle()
+    page.state.drop([4])
+    studio.settle()
+    assert [step.code for step in studio.workspace.steps.open] == ["drop-parts", "attach"]
+    page.state.drop([each for each in page.state.outline.parts if each > 4])
+    apply(studio)
+    assert [step.code for step in studio.workspace.steps.open] == ["attach", "drop-parts"]
+    assert [node.name for node, _ in studio.pane.controller.mesh.model.parts] == ["body0"]
 
 
 def test_a_transform_reads_in_degrees_and_huge_extras_are_cut():

@@ -31,7 +31,8 @@ class PartTicks(StepEditor):
             self._patterns = ["*"]
         self.filter = named("Filter the parts", QLineEdit(placeholderText="Filter", clearButtonEnabled=True))
         self.tick_all, self.tick_none = (QPushButton(text, autoDefault=False) for text in ("All", "None"))
-        self.list = named("Parts", QListWidget(uniformItemSizes=True))
+        self.list = named("Parts", QListWidget())
+        self.list.setUniformItemSizes(True)
         self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setFixedHeight(min(len(outline.parts), _MOST_ROWS) * (self.fontMetrics().height() + 5) + 6)
