@@ -21,7 +21,7 @@ def pair():
 
 
 def save(game, name, *parts, target=None):
-    project = open_game(str(game), target=target)
+    project = open_game(str(game), target=target).project
     asset = project.catalogue.get(name)
     wanted = [PartToSave(each, (RecipeStep("take-part", each),)) for each in parts]
     plan = plan_parts(project, asset, project.recipes.state.of(asset).steps, wanted)

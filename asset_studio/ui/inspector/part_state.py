@@ -126,7 +126,9 @@ class PartState(QObject):
             self._asked = None  # the source may be new
         if not again:
             self._source, self.hidden, self.selected = _NOTHING, frozenset(), ()
-        if self._source is _NOTHING or not (self._editable() or (self.model and self.model.dropped_nodes)):
+        if self._source is _NOTHING or not (
+            self._first_change() or (self.model and self.model.dropped_nodes)
+        ):
             self._source = self._shown
         self._merge()
         self._read_source()
@@ -135,12 +137,13 @@ class PartState(QObject):
         self._read_source()
         self._mark()
 
+    def _first_change(self) -> RecipeStep | None:
+        """The first step that drops or adds a part."""
+        editable = [step for _, step in self._editable()]
+        return next((step for step in self._steps.open if step in editable or step.code == "attach"), None)
+
     def _read_source(self) -> None:
-        steps = [
-            *(step for _, step in self._editable()),
-            *(each for each in self._steps.open if each.code == "attach"),
-        ]
-        first = min(steps, key=self._steps.open.index, default=None)
+        first = self._first_change()
         if first and (question := (self._steps.name, self._steps.before(first))) != self._asked:
             self._asked = question
             self._steps.read_before(first, self._take_source, self)
