@@ -97,6 +97,9 @@ class MotionGauge:
         corners = rest.bounds() if model.parts else None
         points = rest.world[self._seen, :3, 3] if corners is None else np.array(corners)
         self._size = (float(np.ptp(points, axis=0).max()) if len(points) else 0.0) or 1.0
+        heights = rest.world[:, 1, 3]
+        self._is_low = heights <= heights[self._seen].min(initial=np.inf) + _STILL * self._size
+        """By node: whether it rests on the ground under the model, as a root does and the hips do not."""
 
     def measure(self, clip: Clip) -> ClipMotion:
         if not len(self._body) or not clip.duration:
@@ -174,7 +177,7 @@ class MotionGauge:
         carried: dict[int, Floats] = {}
         for mover, shift in zip(movers, shifts, strict=True):
             if self._is_travel(mover.node, shift, ends, is_first=not carried):
-                is_root = self._is_root(mover.node, ends[0])
+                is_root = bool(self._is_low[mover.node])
                 carried[mover.node] = self._without_sway(times, shift, is_root, mover is movers[-1])
         if not carried:
             return None
@@ -184,11 +187,6 @@ class MotionGauge:
         is_straight = np.linalg.norm(_across(path, path[-1]), axis=1).max() <= _SWAY * self._size
         net = float(np.linalg.norm(path[-1]))
         return Travel(tuple(carried), times, offsets, net if is_straight and net > length / 2 else length)
-
-    def _is_root(self, node: int, pose: Pose) -> bool:
-        """Whether it lies on the ground under the model, as the hips do not."""
-        heights = pose.world[self._seen, 1, 3]
-        return bool(pose.world[node, 1, 3] <= heights.min() + _STILL * self._size)
 
     def _is_travel(self, node: int, shift: Floats, ends: tuple[Pose, Pose], is_first: bool) -> bool:
         """One who sits, falls or leans moves the hips too, but leaves the feet behind."""
@@ -200,7 +198,7 @@ class MotionGauge:
             return True
         if not is_first or distance <= _STILL * self._size:
             return False
-        return self._is_root(node, ends[0]) or (moved[self._seen] @ shift[-1]).min() > 0.7 * distance**2
+        return bool(self._is_low[node] or (moved[self._seen] @ shift[-1]).min() > 0.7 * distance**2)
 
     def _without_sway(self, times: Floats, shift: Floats, is_root: bool, is_last: bool) -> Floats:
         """A steady pace, with as much of the rest as is too wide to be a sway.
