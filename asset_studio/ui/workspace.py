@@ -16,6 +16,7 @@ from asset_studio.project.history import Edit
 from asset_studio.project.project import Project
 from asset_studio.ui.background_work import BackgroundWork
 from asset_studio.ui.commands import Commands
+from asset_studio.ui.draft_steps import DraftSteps
 from asset_studio.ui.selection import Selection
 from asset_studio.ui.settings import open_settings
 from asset_studio.ui.tasks import Tasks
@@ -32,6 +33,10 @@ class Workspace(QObject):
     rebuild_requested = Signal(list)
     move_sources_requested = Signal()
     import_requested = Signal(list)
+    add_clips_requested = Signal(list)
+    """To the previewed model, from the files at these whole paths. With none, the user is asked for them."""
+    prop_offered = Signal(str)
+    """The whole path of a file that was dropped on the previewed model, and has a mesh but no clips."""
     open_requested = Signal(str)
     notified = Signal(str)
     reported = Signal(object)
@@ -47,6 +52,7 @@ class Workspace(QObject):
         self.project = project
         self.settings = settings or open_settings()
         self.selection = Selection(self)
+        self.steps = DraftSteps(self)
         self.commands = Commands(self)
         self.tasks = Tasks(self)
         self.tasks.failed.connect(self.reported)
