@@ -40,6 +40,11 @@ class ClipRow:
     def is_trimmed(self) -> bool:
         return (self.start, self.end) != (0, math.inf)
 
+    @property
+    def keys(self) -> tuple[int, float, float, bool]:
+        """Rows that agree in this play the same."""
+        return self.origin, round(self.start, 6), round(self.end, 6), self.in_place
+
     def narrowed(self, start: float, end: float) -> "ClipRow":
         """To a stretch of its own time."""
         return replace(self, start=self.start + start, end=min(self.start + end, self.end))
@@ -54,7 +59,9 @@ class ClipRoster:
         self._read: list[int] = []
         """The places of the steps that `rows` stands for."""
         self._cuts = count(len(names))
-        self._renames = {old: new for each in self._of("rename-clips") for old, new in values.renames(each).items()}
+        self._renames = {
+            old: new for each in self._of("rename-clips") for old, new in values.renames(each).items()
+        }
         self.rows: list[ClipRow] = []
         limits = iter((*arrivals, *[len(names)] * (len(steps) + 1)))
         self._admit(next(limits))
@@ -79,7 +86,10 @@ class ClipRoster:
         """The recipe that makes `rows`. Its other steps keep their order."""
         rest = [step for at, step in enumerate(self._steps) if at not in self._read]
         after_adds = max((at + 1 for at, step in enumerate(rest) if step.code == ADD), default=0)
-        place = next((at for at in range(after_adds, len(rest)) if fault(rest[at]) or not rest[at].repair.leads), len(rest))
+        place = next(
+            (at for at in range(after_adds, len(rest)) if fault(rest[at]) or not rest[at].repair.leads),
+            len(rest),
+        )
         return (*rest[:place], *self._edits(rows), *rest[place:])
 
     def _of(self, code: str) -> list[str]:
@@ -111,8 +121,8 @@ class ClipRoster:
             elif step.code == "in-place":
                 changed = [replace(row, in_place=True) for row in changed]
             elif changed:
-                keeps = step.code == "keep-clips"
-                changed = [replace(row, kept=(row in changed) == keeps) for row in live]
+                keeps, hit = step.code == "keep-clips", set(changed)
+                changed = [replace(row, kept=(row in hit) == keeps) for row in live]
         by_number = {row.number: row for row in changed}
         self.rows = [by_number.get(row.number, row) for row in self.rows]
         return bool(changed)
@@ -124,7 +134,9 @@ class ClipRoster:
             # Under its final name, unless a clip has that still.
             spare = (f"{row.name}_{at}" for at in count(2))
             new = next(name for name in chain([row.name], spare) if name not in names)
-            yield RecipeStep("trim-clip", str(ClipRange(clip_keys(names)[row.origin], row.start, row.end, new)))
+            yield RecipeStep(
+                "trim-clip", str(ClipRange(clip_keys(names)[row.origin], row.start, row.end, new))
+            )
             names.append(new)
         for row, key in zip(made, clip_keys(names), strict=True):
             if row.is_trimmed and not row.is_cut:
@@ -144,7 +156,9 @@ class ClipRoster:
         picks = kept if keeps else [not each for each in kept]
         yield from self._picking(DROPPING[not keeps], [row.name for row in rows], picks, renames)
 
-    def _picking(self, code: str, names: list[str], wanted: list[bool], renames: dict[str, str]) -> Iterator[RecipeStep]:
+    def _picking(
+        self, code: str, names: list[str], wanted: list[bool], renames: dict[str, str]
+    ) -> Iterator[RecipeStep]:
         """A typed pattern stays while all that it matches is wanted: it takes in the next export's clips."""
         typed = (each for text in self._of(code) for each in values.names(text) if "*" in each)
         hits = {each: picked(each, names, renames) for each in typed}

@@ -1,6 +1,6 @@
 """Measures how a clip carries a model over the ground, and how far its ends are from meeting."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -119,6 +119,9 @@ class MotionGauge:
             return replace(motion, speed=travel.distance / clip.duration, root=label, path=path)
         had = clip.extras.get(SPEED_KEY) if isinstance(clip.extras, dict) else None
         return replace(motion, speed=had * self._scale, in_place=True) if isinstance(had, float) else motion
+
+    def measure_all(self, clips: Sequence[Clip]) -> list[ClipMotion]:
+        return [self.measure(clip) for clip in clips]
 
     def travel(self, clip: Clip) -> Travel | None:
         return self._travel(clip, self._ends(clip)) if clip.duration else None

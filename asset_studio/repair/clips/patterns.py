@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
+from functools import lru_cache
 
 from asset_studio.core.gltf.clip import Clip
 
@@ -25,6 +26,11 @@ def clip_keys(names: Sequence[str]) -> list[str]:
 
     A name with a *, a line break or a space at an end gets its number even if it has no twin.
     """
+    return list(_keys(tuple(names)))
+
+
+@lru_cache(maxsize=4)
+def _keys(names: tuple[str, ...]) -> list[str]:
     counts, seen, keys = Counter(names), Counter[str](), []
     for name in names:
         key = tidy = " ".join(name.strip().splitlines())

@@ -14,6 +14,7 @@ from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.gltf.references import Json
 from asset_studio.repair.work import Done, Work, cannot
 
+_SAME_TIME = 5e-6
 _ARC_PIECES = 8
 """Keys are unit quaternions, which a cubic's points are not. So a cut span is fitted in pieces."""
 
@@ -30,8 +31,9 @@ def trim_clip(work: Work) -> Done | None:
         raise cannot(f'there is a clip called "{wanted.new}" already', "Give the new clip another name.")
     said = []
     for index in found[:1] if is_copy else found:
-        animation, length = draft.all("animations")[index], draft.model.animations[index].duration
-        start, end = float(np.float32(wanted.start)), float(np.float32(min(wanted.end, length)))
+        animation, clip = draft.all("animations")[index], draft.model.animations[index]
+        length = clip.duration
+        start, end = (_as_key(min(seconds, length), clip.key_times) for seconds in (wanted.start, wanted.end))
         if start >= end:
             cause = f'the clip "{names[index]}" lasts {length:.4g} s, so nothing follows {wanted.start:g} s'
             raise cannot(cause, "Give times in seconds, within the clip.")
@@ -44,6 +46,12 @@ def trim_clip(work: Work) -> Done | None:
         if (start, end) != (0, length):
             _cut(draft, animation, start, end)
     return Done(" ".join(said), deliberate=True) if said else None
+
+
+def _as_key(seconds: float, keys: Floats) -> float:
+    """A key at 1/3 s is meant by 0.333333, and a STEP channel would show the difference."""
+    near = keys[np.abs(keys - seconds) < _SAME_TIME]
+    return float(near[0] if len(near) and seconds else np.float32(seconds))
 
 
 def _cut(draft: Draft, animation: Json, start: float, end: float) -> None:

@@ -103,7 +103,7 @@ class InspectorPanel(QWidget):
         self._pages.setCurrentIndex(int(name is not None))
         self._write()
         wanted: dict[QWidget, bool] = {
-            self.clips: bool(model and model.animations),
+            self.clips: bool(model and (model.animations or self.clips.lists_dropped)),
             self.details: bool(self.details.facts) or self._controller.is_group,
             self.nodes: bool(model),
             self.materials: bool(model and model.materials),

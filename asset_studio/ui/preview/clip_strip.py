@@ -3,23 +3,31 @@
 import numpy as np
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from asset_studio.project.project import Project
+from asset_studio.ui.clip_editing import ClipEditing
 from asset_studio.ui.preview.curves import Curves
+from asset_studio.ui.preview.root_path import RootPath
+from asset_studio.ui.preview.trim_bar import TrimBar
 from asset_studio.ui.preview_controller import PreviewController, node_label
 from asset_studio.ui.widgets.viewers.controls import local_action
 from asset_studio.ui.widgets.viewers.playback import Playback
 from asset_studio.ui.widgets.viewers.transport import Transport
+from asset_studio.ui.workspace import Workspace
 
 
 class ClipStrip(QWidget):
-    """Holds the curves and the transport under an animated mesh."""
+    """Holds the curves, the transport and the trim bar under an animated mesh."""
 
     def __init__(
-        self, project: Project, controller: PreviewController, playback: Playback, keys_owner: QWidget
+        self, workspace: Workspace, controller: PreviewController, playback: Playback, keys_owner: QWidget
     ) -> None:
         super().__init__()
-        self._project, self._controller, self._playback = project, controller, playback
+        self._project, self._controller, self._playback = workspace.project, controller, playback
         self.transport = Transport(playback, keys_owner)
+        editing = ClipEditing.of(workspace, controller, playback)
+        self.trim = TrimBar(editing, playback, self.transport.timeline, keys_owner)
+        self.transport.add_action(self.trim.action)
+        self.trim.opened.connect(self.transport.widen_timeline)
+        controller.add_tool(RootPath(editing, playback))
         self.curves: Curves | None = None
         self.curves_action = local_action(
             keys_owner, "Curves of the Selected Node", self._refresh, shortcut="C", checkable=True
@@ -30,6 +38,7 @@ class ClipStrip(QWidget):
         self._layout.setContentsMargins(0, 0, 0, 0)
         self._layout.setSpacing(0)
         self._layout.addWidget(self.transport)
+        self._layout.addWidget(self.trim)
         playback.state_changed.connect(self._refresh)
         controller.node_changed.connect(self._refresh)
         self.hide()

@@ -46,7 +46,7 @@ class MeshPage(PreviewPage):
         self.backdrop = Backdrop(workspace)
         self.variants = VariantChooser(controller)
         self.builder = SceneBuilder(self.display, playback, self._project.catalogue.verdict)
-        self.strip = ClipStrip(self._project, controller, playback, self.viewport)
+        self.strip = ClipStrip(workspace, controller, playback, self.viewport)
         self.tags = NameTags(self.viewport)
         self.footnote = Caption(self.viewport, "dim")
         self.frame_node_action = local_action(

@@ -1,7 +1,7 @@
-"""The scrub bar of a clip, with a tick at each key."""
+"""The scrub bar of a clip, with a tick at each key, and handles to trim it by."""
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QAbstractSlider, QSizePolicy, QWidget
 
@@ -14,10 +14,15 @@ _INSET = 8
 _TRACK_Y = 12
 _TICK_GAP = 3
 """Pixels: closer ticks would merge into a bar."""
+_REACH = 8
+"""Pixels within which a press takes a handle, and a handle lands on a key."""
+_SHORTEST = 0.001
 
 
 class Timeline(QAbstractSlider):
     """Scrubs a clip. A slider, so that a screen reader can tell its value, in milliseconds."""
+
+    span_changed = Signal()
 
     def __init__(self, playback: Playback, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -29,7 +34,11 @@ class Timeline(QAbstractSlider):
         self.keys: Floats = np.empty(0)
         self.skipped_keys: Floats = np.empty(0)
         self._playback = playback
+        self.span: tuple[float, float] | None = None
+        """The seconds at which the two handles stand, while there are any."""
+        self._handle: int | None = None
         self._resume = False
+        self.setMouseTracking(True)
         self.setSingleStep(33)
         self.setPageStep(250)
         self.actionTriggered.connect(lambda: playback.seek(self.sliderPosition() / 1000))
@@ -41,6 +50,27 @@ class Timeline(QAbstractSlider):
         self.setToolTip("Triangles mark keys that the engine skips" if len(skipped_keys) else "")
         self.update()
 
+    def set_span(self, span: tuple[float, float] | None) -> None:
+        self.span, self._handle = span, self._handle if span else None
+        self.span_changed.emit()
+        self.update()
+
+    def move_handle(self, handle: int, seconds: float) -> None:
+        """0 is the first. The picture shows the pose at the handle."""
+        if self.span:
+            start, end = self.span
+            duration = self._playback.duration
+            if handle:
+                end = (
+                    duration
+                    if seconds > duration - _SHORTEST
+                    else min(max(seconds, start + _SHORTEST), duration)
+                )
+            else:
+                start = max(min(seconds, end - _SHORTEST), 0.0)
+            self.set_span((start, end))
+            self._playback.seek(end if handle else start)
+
     def x_of(self, seconds: float) -> float:
         return _INSET + seconds * self._pixels_a_second()
 
@@ -51,12 +81,20 @@ class Timeline(QAbstractSlider):
         if event.button() == Qt.MouseButton.LeftButton:
             self._resume = self._playback.playing
             self._playback.pause()
+            self._handle = self._handle_at(event.position().x())
             self.setSliderDown(True)
             self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self.isSliderDown():
-            self._playback.seek((event.position().x() - _INSET) / self._pixels_a_second())
+        x = event.position().x()
+        seconds = (x - _INSET) / self._pixels_a_second()
+        if not self.isSliderDown():
+            is_near = self._handle_at(x) is not None
+            self.setCursor(Qt.CursorShape.SizeHorCursor if is_near else Qt.CursorShape.ArrowCursor)
+        elif self._handle is None:
+            self._playback.seek(seconds)
+        else:
+            self.move_handle(self._handle, self._on_a_key(seconds))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self.isSliderDown():
@@ -88,10 +126,33 @@ class Timeline(QAbstractSlider):
             if not self.isEnabled():
                 return
             painter.setBrush(QColor(palette.accent))
-            painter.drawRoundedRect(QRectF(_INSET, _TRACK_Y - 2, head - _INSET, 4), 2, 2)
+            left, right = map(self.x_of, self.span) if self.span else (_INSET, head)
+            painter.drawRoundedRect(QRectF(left, _TRACK_Y - 2, right - left, 4), 2, 2)
+            if self.span:
+                self._paint_handles(painter, *map(self.x_of, self.span))
+                painter.setBrush(QColor(palette.accent))
             if self.hasFocus():
                 painter.setPen(pen(palette.text, 1.5))
             painter.drawEllipse(QPointF(head, _TRACK_Y), 5.5, 5.5)
+
+    def _paint_handles(self, painter: QPainter, left: float, right: float) -> None:
+        painter.setBrush(QColor(colors().text))
+        for x in (left - 6, right):
+            painter.drawRoundedRect(QRectF(x, _TRACK_Y - 10, 6, 20), 2, 2)
+
+    def _handle_at(self, x: float) -> int | None:
+        if self.span is None:
+            return None
+        left, right = map(self.x_of, self.span)
+        handle = int(x > (left + right) / 2)
+        return handle if abs(x - (left, right)[handle]) <= _REACH else None
+
+    def _on_a_key(self, seconds: float) -> float:
+        """A loop closes on a key, which a mouse could never hit."""
+        clip = self._playback.clip
+        keys = clip.key_times if clip else np.empty(0)
+        nearest = float(keys[np.abs(keys - seconds).argmin()]) if len(keys) else seconds
+        return nearest if abs(nearest - seconds) * self._pixels_a_second() <= _REACH else round(seconds, 3)
 
     def _pixels_a_second(self) -> float:
         return (self.width() - 2 * _INSET) / (self._playback.duration or 1.0)

@@ -1,6 +1,7 @@
 """The bar that plays, scrubs and chooses clips."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
 
 from asset_studio.core.gltf.clip import Clip
@@ -36,7 +37,7 @@ class Transport(QWidget):
 
         buttons = (tool_button(self.previous_key), self.play_button, tool_button(self.next_key))
         extras = [tool_button(self.second_action)] if keys_owner else []
-        first = Bar(
+        self._first_row = Bar(
             *buttons,
             self.clips,
             self.timeline,
@@ -51,7 +52,7 @@ class Transport(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
-        layout.addWidget(first)
+        layout.addWidget(self._first_row)
         layout.addWidget(self._second_row)
 
         playback.clips_changed.connect(self._list_clips)
@@ -59,6 +60,16 @@ class Transport(QWidget):
         playback.changed.connect(self._follow_time)
         self._list_clips()
         self._follow_state()
+
+    def add_action(self, action: QAction) -> None:
+        """As a button at the end of the bar."""
+        if layout := self._first_row.layout():
+            layout.addWidget(tool_button(action))
+
+    def widen_timeline(self, wide: bool) -> None:
+        """Handles need more room than a playhead does."""
+        for chooser in (self.clips, self.speeds):
+            chooser.setVisible(not wide)
 
     def _make_actions(self, owner: QWidget) -> None:
         playback = self._playback

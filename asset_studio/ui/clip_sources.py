@@ -1,0 +1,105 @@
+"""Finds the clips that the previewed asset's steps start from, and keeps those that they drop."""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from asset_studio.core.errors import AssetError
+from asset_studio.core.gltf.clip import Clip
+from asset_studio.core.gltf.model import Model
+from asset_studio.repair.clips.patterns import step_name
+from asset_studio.ui.clip_roster import ADD, EDITS, ClipRoster, ClipRow
+from asset_studio.ui.draft_steps import Steps
+from asset_studio.ui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from asset_studio.jobs.preview.step_input import StepInput
+
+
+class ClipSources(QObject):
+    """Gives the roster of the draft's steps. What the preview cannot tell, it asks of a worker."""
+
+    changed = Signal()
+
+    def __init__(self, workspace: Workspace, parent: QObject) -> None:
+        super().__init__(parent)
+        self._steps = workspace.steps
+        self._name: str | None = None
+        self._model: Model | None = None
+        self._adds: Steps = ()
+        self._unedited: dict[Steps, tuple[Clip, ...]] = {}
+        """The clips after each run of `add-clips` steps."""
+        self._edited: dict[object, Clip] = {}
+        """By `ClipRow.keys`."""
+        self._asked: set[Hashable] = set()
+        workspace.listen(workspace.project.catalogue.touched, self._on_touched)
+
+    def roster(self, shown: Model) -> ClipRoster | None:
+        """None until it is known."""
+        steps = self._steps.open
+        adds = tuple(step for step in steps if step.code == ADD)
+        if self._steps.name != self._name:
+            self._name, self._unedited, self._edited, self._asked = self._steps.name, {}, {}, set()
+        if adds != self._adds:
+            self._adds, self._edited = adds, {}
+        first_edit = next((at for at, step in enumerate(steps) if step.code in EDITS), None)
+        if first_edit is None and shown is not self._model:
+            self._unedited[adds] = shown.animations
+            self._asked.discard(adds)
+        self._model = shown
+        # An edit does not touch the clips that a later step adds.
+        early = sum(step.code == ADD for step in steps[:first_edit])
+        runs = [adds[:count] for count in range(early, len(adds) + 1)]
+        for run in runs:
+            if first_edit is not None or run not in self._unedited:
+                self._ask(run, run, partial(self._take_unedited, run))
+        if not all(run in self._unedited for run in runs):
+            return None
+        counts = [len(self._unedited[run]) for run in runs]
+        return ClipRoster(
+            steps, [step_name(clip) for clip in self._unedited[adds]], counts[:1] * early + counts
+        )
+
+    def clip(self, row: ClipRow) -> Clip | None:
+        """One with the row's keys, under any name."""
+        clips = self._unedited.get(self._adds, ())
+        if row.is_trimmed or row.in_place:
+            return self._edited.get(row.keys)
+        return clips[row.origin] if row.origin < len(clips) else None
+
+    def remember(self, rows: Mapping[Clip, ClipRow]) -> None:
+        self._edited |= {
+            row.keys: clip for clip, row in rows.items() if row.kept and (row.is_trimmed or row.in_place)
+        }
+
+    def make(self, roster: ClipRoster) -> None:
+        """Has the trims of the dropped clips made too."""
+        rows = [replace(row, kept=True) for row in roster.rows]
+        steps = tuple(step for step in roster.steps_for(rows) if step.code in (ADD, *EDITS))
+
+        def take(clips: tuple[Clip, ...]) -> None:
+            if len(clips) == len(rows):
+                self.remember(dict(zip(clips, rows, strict=True)))
+
+        self._ask((self._adds, frozenset(row.keys for row in rows)), steps, take)
+
+    def _ask(self, key: Hashable, steps: Steps, then: Callable[[tuple[Clip, ...]], object]) -> None:
+        def take(found: "StepInput | AssetError") -> None:
+            if not isinstance(found, AssetError) and found.model:
+                then(found.model.animations)
+                self.changed.emit()
+
+        if key not in self._asked and self._steps.keeper:
+            self._asked.add(key)
+            self._steps.keeper.read_input(steps, EDITS[0], take, (self, key))
+
+    def _take_unedited(self, run: Steps, clips: tuple[Clip, ...]) -> None:
+        self._unedited[run] = clips
+
+    def _on_touched(self, names: frozenset[str]) -> None:
+        """A new export may have other clips. The old ones stand in until it is read."""
+        if self._name in names:
+            self._asked, self._edited = set(), {}
