@@ -7,7 +7,7 @@ from itertools import chain, count
 
 from asset_studio.repair import values
 from asset_studio.repair.clips.clip_range import ClipRange
-from asset_studio.repair.clips.patterns import clip_keys, named, picked
+from asset_studio.repair.clips.patterns import clip_keys, leading, named, picked
 from asset_studio.repair.request import RecipeStep
 from asset_studio.ui.widgets.steps.changes import Steps, fault, spelt
 
@@ -53,8 +53,11 @@ class ClipRow:
 class ClipRoster:
     """Every clip that an asset's steps start from or make, dropped ones too, in their final order."""
 
-    def __init__(self, steps: Steps, names: Sequence[str], arrivals: Sequence[int] = ()) -> None:
-        """`names` are the clips with no edit made. `arrivals` counts those before each `add-clips`."""
+    def __init__(self, steps: Steps, names: Sequence[str], added_late: Sequence[Sequence[str]] = ()) -> None:
+        """`names` are the clips with no edit made.
+
+        `added_late` is what each `add-clips` that follows an edit calls its clips there.
+        """
         self._steps, self.names = steps, names
         self._read: list[int] = []
         """The places of the steps that `rows` stands for."""
@@ -63,17 +66,14 @@ class ClipRoster:
             old: new for each in self._of("rename-clips") for old, new in values.renames(each).items()
         }
         self.rows: list[ClipRow] = []
-        limits = iter((*arrivals, *[len(names)] * (len(steps) + 1)))
-        self._admit(next(limits))
-        for at, step in enumerate(steps):
+        first = next((at for at, step in enumerate(steps) if step.code in EDITS), len(steps))
+        late = [list(each) for each in added_late]
+        self._admit(names[: len(names) - sum(map(len, late))])
+        for at, step in enumerate(steps[first:], first):
             if step.code == ADD:
-                self._admit(next(limits))
+                self._admit(late.pop(0))
             elif step.code in EDITS and not fault(step) and self._follow(step):
                 self._read.append(at)
-        self._admit(len(names))
-
-    def row(self, number: int | None) -> ClipRow | None:
-        return next((row for row in self.rows if row.number == number), None)
 
     def cut(self, row: ClipRow, start: float, end: float) -> ClipRow:
         """A new row for a stretch of `row`, under a name that is free."""
@@ -95,9 +95,9 @@ class ClipRoster:
     def _of(self, code: str) -> list[str]:
         return [step.text or "*" for step in self._steps if step.code == code and not fault(step)]
 
-    def _admit(self, limit: int) -> None:
+    def _admit(self, names: Sequence[str]) -> None:
         first = sum(not row.is_cut for row in self.rows)
-        self.rows += (ClipRow(at, at, self.names[at]) for at in range(first, min(limit, len(self.names))))
+        self.rows += (ClipRow(at, at, name) for at, name in enumerate(names, first))
 
     def _follow(self, step: RecipeStep) -> bool:
         """False for a step that does nothing, which is then left for the user to see and mend."""
@@ -147,10 +147,8 @@ class ClipRoster:
         for each in renamings:
             yield RecipeStep("rename-clips", spelt(f"{old}:{new}" for old, new in each.items()))
         keys = dict(zip(made, clip_keys([row.name for row in made]), strict=True))
-        # Those that follow in their old order need no naming.
-        moved = max((at for at in range(1, len(rows)) if rows[at].number < rows[at - 1].number), default=0)
-        if moved:
-            yield RecipeStep("order-clips", spelt(keys[row] for row in rows[:moved]))
+        if first := leading([keys[row] for row in rows], list(keys.values())):
+            yield RecipeStep("order-clips", spelt(first))
         kept = [row.kept for row in rows]
         keeps = any(kept) and not all(kept) and bool(self._of("keep-clips"))
         picks = kept if keeps else [not each for each in kept]

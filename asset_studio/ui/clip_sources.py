@@ -1,8 +1,9 @@
 """Finds the clips that the previewed asset's steps start from, and keeps those that they drop."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
@@ -30,8 +31,8 @@ class ClipSources(QObject):
         self._name: str | None = None
         self._model: Model | None = None
         self._adds: Steps = ()
-        self._unedited: dict[Steps, tuple[Clip, ...]] = {}
-        """The clips after each run of `add-clips` steps."""
+        self._clips_after: dict[Steps, tuple[Clip, ...]] = {}
+        """By the steps that were made."""
         self._edited: dict[object, Clip] = {}
         """By `ClipRow.keys`."""
         self._asked: set[Hashable] = set()
@@ -42,30 +43,32 @@ class ClipSources(QObject):
         steps = self._steps.open
         adds = tuple(step for step in steps if step.code == ADD)
         if self._steps.name != self._name:
-            self._name, self._unedited, self._edited, self._asked = self._steps.name, {}, {}, set()
+            self._name, self._clips_after, self._edited, self._asked = self._steps.name, {}, {}, set()
         if adds != self._adds:
             self._adds, self._edited = adds, {}
         first_edit = next((at for at, step in enumerate(steps) if step.code in EDITS), None)
         if first_edit is None and shown is not self._model:
-            self._unedited[adds] = shown.animations
+            self._clips_after[adds] = shown.animations
             self._asked.discard(adds)
         self._model = shown
-        # An edit does not touch the clips that a later step adds.
-        early = sum(step.code == ADD for step in steps[:first_edit])
-        runs = [adds[:count] for count in range(early, len(adds) + 1)]
-        for run in runs:
-            if first_edit is not None or run not in self._unedited:
-                self._ask(run, run, partial(self._take_unedited, run))
-        if not all(run in self._unedited for run in runs):
+        if first_edit is not None or adds not in self._clips_after:
+            self._ask(adds, adds, partial(self._take_clips, adds))
+        late = [
+            at
+            for at, step in enumerate(steps)
+            if step.code == ADD and first_edit is not None and at > first_edit
+        ]
+        runs = [(steps[:at], steps[: at + 1]) for at in late]
+        for run in chain(*runs):
+            self._ask(run, run, partial(self._take_clips, run))
+        if not all(run in self._clips_after for run in (adds, *chain(*runs))):
             return None
-        counts = [len(self._unedited[run]) for run in runs]
-        return ClipRoster(
-            steps, [step_name(clip) for clip in self._unedited[adds]], counts[:1] * early + counts
-        )
+        added = [_names(self._clips_after[after][len(self._clips_after[before]) :]) for before, after in runs]
+        return ClipRoster(steps, _names(self._clips_after[adds]), added)
 
     def clip(self, row: ClipRow) -> Clip | None:
         """One with the row's keys, under any name."""
-        clips = self._unedited.get(self._adds, ())
+        clips = self._clips_after.get(self._adds, ())
         if row.is_trimmed or row.in_place:
             return self._edited.get(row.keys)
         return clips[row.origin] if row.origin < len(clips) else None
@@ -96,10 +99,14 @@ class ClipSources(QObject):
             self._asked.add(key)
             self._steps.keeper.read_input(steps, EDITS[0], take, (self, key))
 
-    def _take_unedited(self, run: Steps, clips: tuple[Clip, ...]) -> None:
-        self._unedited[run] = clips
+    def _take_clips(self, run: Steps, clips: tuple[Clip, ...]) -> None:
+        self._clips_after[run] = clips
 
     def _on_touched(self, names: frozenset[str]) -> None:
         """A new export may have other clips. The old ones stand in until it is read."""
         if self._name in names:
             self._asked, self._edited = set(), {}
+
+
+def _names(clips: Iterable[Clip]) -> list[str]:
+    return [step_name(clip) for clip in clips]

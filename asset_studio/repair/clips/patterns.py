@@ -1,4 +1,4 @@
-"""Matches names against patterns in which * stands for any text."""
+"""Picks clips by their names, or by patterns in which * stands for any text."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -58,6 +58,13 @@ def picked(pattern: str, names: Sequence[str], renames: Mapping[str, str] | None
     pairs = {**(renames or {}), **{new: old for old, new in (renames or {}).items()}}
     aliases = {name: alias for name, alias in pairs.items() if alias not in names}
     return [at for at, name in enumerate(names) if matches(pattern, name, aliases.get(name, name))]
+
+
+def leading(order: Sequence[str], before: Sequence[str]) -> Sequence[str]:
+    """As few of `order` as `order-clips` must name, since the rest follow as they were."""
+    places = {key: at for at, key in enumerate(before)}
+    turns = (at for at in range(1, len(order)) if places[order[at]] < places[order[at - 1]])
+    return order[: max(turns, default=0)]
 
 
 def near_name(pattern: str, names: Sequence[str]) -> str | None:

@@ -39,9 +39,9 @@ def test_the_verdict_and_ids_are_live(open_studio):
     assert (inspector.header.title.text(), inspector.header.verdict.text()) == ("walker", "fine")
     assert inspector.header.summary.text() == "1 triangle · 1 joint · 2 clips"
     assert texts(inspector.clips.list) == [
-        ("Bind pose", "", ""),
-        ("Slide", "1.00 s", ""),
-        ("Rise", "2.00 s", ""),
+        ("Bind pose", "", "", ""),
+        ("Slide", "1.00 s", "", "→ 1.0 m/s"),
+        ("Rise", "2.00 s", "", ""),
     ]
     rehearsal.set_loaded(["cave"], True)
     assert inspector.header.verdict.text() == "fine · id 5"

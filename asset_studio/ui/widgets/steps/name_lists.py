@@ -11,7 +11,7 @@ from PySide6.QtWidgets import (
 )
 
 from asset_studio.core.text import listing, printable
-from asset_studio.repair.clips.patterns import matches
+from asset_studio.repair.clips.patterns import clip_keys, matches, picked, step_name
 from asset_studio.ui.widgets.basic import set_role, text_label, tooltip
 from asset_studio.ui.widgets.fields import named
 from asset_studio.ui.widgets.steps.changes import fault, spelt
@@ -20,13 +20,35 @@ from asset_studio.ui.widgets.viewers.controls import Chooser
 
 _MOST_ROWS = 7
 _FATES = {"": "Automatic", "opaque": "Opaque", "drop": "Drop"}
-_NO_CLIPS = "This model has no clips at this step."
 
 
-class ClipListEditor(StepEditor):
-    """Lists the clips, under a filter if they are many."""
+class ClipEditor(StepEditor):
+    """What the editors of clips share. `keys` tell apart the clips of one name."""
 
     needs_input = True
+
+    def build(self) -> None:
+        self.names = [step_name(clip) for clip in self.held.model.animations] if self.held.model else []
+        self.keys = clip_keys(self.names)
+        value = None if fault(self.step) else self.step.value
+        self.patterns: list[str] = value if isinstance(value, list) else []
+        if self.keys:
+            self.build_for_clips()
+        else:
+            self.say("This model has no clips at this step.")
+
+    def build_for_clips(self) -> None:
+        """Fills `column`."""
+
+    def hits(self, pattern: str) -> list[str]:
+        return [self.keys[at] for at in picked(pattern, self.names)]
+
+    def height_for(self, rows: int, header: bool = False) -> int:
+        return (min(rows, _MOST_ROWS) + header) * (self.fontMetrics().height() + 5) + 6
+
+
+class ClipListEditor(ClipEditor):
+    """Lists the clips, under a filter if they are many."""
 
     def list_clips(self, name: str, columns: int, *beside: QPushButton) -> None:
         self.list = named(name, QTreeWidget(columnCount=columns))
@@ -35,13 +57,12 @@ class ClipListEditor(StepEditor):
         self.list.setHeaderHidden(columns == 1)
         self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.list.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.rows = {clip: QTreeWidgetItem(self.list, [printable(clip)]) for clip in self.held.clips}
+        self.rows = {clip: QTreeWidgetItem(self.list, [printable(clip)]) for clip in self.keys}
         for item in self.rows.values():
             item.setToolTip(0, tooltip(item.text(0)))
         self.filter = named("Filter the clips", QLineEdit(placeholderText="Filter", clearButtonEnabled=True))
         self.filter.textChanged.connect(self._narrow)
-        rows = min(len(self.rows), _MOST_ROWS) + (columns > 1)
-        self.list.setFixedHeight(rows * (self.fontMetrics().height() + 5) + 6)
+        self.list.setFixedHeight(self.height_for(len(self.rows), columns > 1))
         self.add_row(self.filter, *beside)
         if not beside and len(self.rows) <= _MOST_ROWS:
             self.filter.hide()
@@ -55,25 +76,20 @@ class ClipListEditor(StepEditor):
 class ClipTicks(ClipListEditor):
     """Ticks the clips to keep, or to drop."""
 
-    def build(self) -> None:
-        if not self.held.clips:
-            self.say(_NO_CLIPS)
-            return
+    def build_for_clips(self) -> None:
         self._keeps = self.step.code == "keep-clips"
-        value = None if fault(self.step) else self.step.value
-        self._patterns: list[str] = value if isinstance(value, list) else []
         self.tick_all, self.tick_none = (QPushButton(text, autoDefault=False) for text in ("All", "None"))
         self.tick_all.clicked.connect(lambda: self._tick_shown(True))
         self.tick_none.clicked.connect(lambda: self._tick_shown(False))
         self.list_clips("Clips", 1, self.tick_all, self.tick_none)
+        matched = {clip for pattern in self.patterns for clip in self.hits(pattern)}
         for clip, item in self.rows.items():
-            matched = any(matches(pattern, clip) for pattern in self._patterns)
-            _tick(item, matched if self._patterns else self._keeps)
+            _tick(item, clip in matched if self.patterns else self._keeps)
         self.count = text_label("", "dim", wrap=True)
         self.column.addWidget(self.count)
         self.list.itemChanged.connect(self._take)
         self._write_count()
-        if idle := [each for each in self._patterns if not matches(each, *self.rows)]:
+        if idle := [each for each in self.patterns if not self.hits(each)]:
             self.count.setText(f"{self.count.text()} No clip matches {printable(listing(idle))}.")
             set_role(self.count, "note")
 
@@ -92,26 +108,26 @@ class ClipTicks(ClipListEditor):
     def _take(self) -> None:
         """A typed pattern stays while all that it matches is ticked: it takes in the next export's clips."""
         ticked = self.ticked
-        hits = {each: {clip for clip in self.rows if matches(each, clip)} for each in self._patterns}
+        hits = {each: set(self.hits(each)) for each in self.patterns}
         kept = [each for each, clips in hits.items() if clips and clips <= set(ticked)]
         covered = {clip for each in kept for clip in hits[each]}
         self._write_count()
-        self.give(spelt([*kept, *(_pattern_for(clip) for clip in ticked if clip not in covered)]))
+        self.give(spelt([*kept, *(clip for clip in ticked if clip not in covered)]))
+
+    def count_words(self, count: int) -> str:
+        if self._keeps and not count:
+            return "Tick the clips to keep."
+        return f"{'Keeps' if self._keeps else 'Drops'} {count} of {len(self.rows)}."
 
     def _write_count(self) -> None:
-        count, verb = len(self.ticked), "Keeps" if self._keeps else "Drops"
-        none = self._keeps and not count
-        self.count.setText("Tick the clips to keep." if none else f"{verb} {count} of {len(self.rows)}.")
-        set_role(self.count, "note" if none else "dim")
+        self.count.setText(self.count_words(len(self.ticked)))
+        set_role(self.count, "note" if self._keeps and not self.ticked else "dim")
 
 
 class ClipNames(ClipListEditor):
     """Takes a new name beside each clip."""
 
-    def build(self) -> None:
-        if not self.held.clips:
-            self.say(_NO_CLIPS)
-            return
+    def build_for_clips(self) -> None:
         value = None if fault(self.step) else self.step.value
         renames = value if isinstance(value, dict) else {}
         self.list_clips("Clips and their new names", 2)
