@@ -26,6 +26,7 @@ class Studio:
         # Only the model is then drawn over the background.
         self.display.overlays[Overlay.GRID].trigger()
         self.display.shadow.trigger()
+        self.page.strip.root_path.action.trigger()
 
     def settle(self):
         self._settle(self.window)

@@ -19,7 +19,6 @@ from asset_studio.jobs.making import BuildJob, starting_point, step_files
 from asset_studio.jobs.preview.loading import SoundPreview
 from asset_studio.jobs.preview.waveform import Waveform
 from asset_studio.jobs.step_files import with_step_files
-from asset_studio.repair.clips.patterns import clip_keys, step_name
 from asset_studio.repair.placement import scale_factor
 from asset_studio.repair.planner import Planner
 from asset_studio.repair.request import RecipeStep, Request
@@ -36,7 +35,6 @@ _TO_READ_IT = frozenset(("pack-glb", "embed-textures", "set-suffix"))
 class StepInput:
     """The names and figures of an asset after some steps."""
 
-    clips: tuple[str, ...] = ()
     variants: tuple[str, ...] = ()
     glass: tuple[str, ...] = ()
     height: float = 0.0
@@ -106,7 +104,6 @@ def _read(assets: Assets, path: str, kind: Kind, code: str) -> StepInput:
     bounds, factor = pose_at(model).bounds(), scale_factor(model)
     size = (0.0, 0.0, 0.0) if bounds is None else (bounds[1] - bounds[0]).tolist()
     return StepInput(
-        tuple(clip_keys([step_name(clip) for clip in model.animations])),
         tuple(model.variants),
         glass,
         size[1] / factor if size[1] > _FLAT * max(size) else 0.0,

@@ -46,6 +46,8 @@ class ClipList(QWidget):
         self.tick_all.setAccessibleName("Keep all the listed clips")
         grid = make_action(self, "Play All in a Grid", controller.grid_requested.emit, "view-grid-outline")
         self.grid_button = tool_button(grid)
+        add = make_action(self, "Add Clips…", lambda: workspace.add_clips_requested.emit([]), "plus")
+        self.add_button = tool_button(add)
         self.list = ClipRows()
         self.list.add_row("Bind pose").setFlags(_FIXED)
         self.facts = ClipFacts(workspace, self.editing)
@@ -104,18 +106,18 @@ class ClipList(QWidget):
         self.list.addAction(self.facts.in_place_action)
 
     def _lay_out(self) -> None:
-        self._tools = QWidget()
-        tools = QHBoxLayout(self._tools)
+        tools = QHBoxLayout()
         tools.setContentsMargins(13, 0, 6, 0)
         tools.setSpacing(0)
         tools.addWidget(self.tick_all)
         tools.addWidget(self.search, 1000)
         tools.addStretch(1)
+        tools.addWidget(self.add_button)
         tools.addWidget(self.grid_button)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
-        layout.addWidget(self._tools)
+        layout.addLayout(tools)
         layout.addWidget(self.list, 1)
         layout.addWidget(self.facts)
 
@@ -142,8 +144,9 @@ class ClipList(QWidget):
         self.list.setColumnHidden(ID, not first_id)
         self.search.setPlaceholderText(f"Search {plural(count, 'clip')}")
         self.search.setVisible(count > _FEW)
-        self._tools.setVisible(count > 1)
-        self.tick_all.setVisible(self.editing.can_edit)
+        self.grid_button.setVisible(count > 1)
+        for control in (self.tick_all, self.add_button):
+            control.setVisible(self.editing.can_edit)
         self._filter()
         if count <= _FEW or all(row.isHidden() for row in self.list.rows()):
             self.search.clear()

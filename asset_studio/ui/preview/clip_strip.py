@@ -27,7 +27,8 @@ class ClipStrip(QWidget):
         self.trim = TrimBar(editing, playback, self.transport.timeline, keys_owner)
         self.transport.add_action(self.trim.action)
         self.trim.opened.connect(self.transport.widen_timeline)
-        controller.add_tool(RootPath(editing, playback))
+        self.root_path = RootPath(editing, playback, keys_owner)
+        controller.add_tool(self.root_path)
         self.curves: Curves | None = None
         self.curves_action = local_action(
             keys_owner, "Curves of the Selected Node", self._refresh, shortcut="C", checkable=True

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
+from PySide6.QtWidgets import QWidget
 
 from asset_studio.core.arrays import Floats
 from asset_studio.render.scene import Color, Item, Strokes
 from asset_studio.ui.clip_editing import ClipEditing
+from asset_studio.ui.widgets.viewers.controls import local_action
 from asset_studio.ui.widgets.viewers.playback import Playback
 from asset_studio.ui.widgets.viewers.tool import ViewportTool
 
@@ -17,14 +19,16 @@ _ARROW = 0.08  # of the model's size
 class RootPath(ViewportTool):
     """Shows a travelling clip's path as an arrow, with a dot where the root is now."""
 
-    def __init__(self, editing: ClipEditing, playback: Playback) -> None:
+    def __init__(self, editing: ClipEditing, playback: Playback, keys_owner: QWidget) -> None:
         super().__init__(editing)
         self._editing, self._playback = editing, playback
         self._path: Floats | None = None
+        self.action = local_action(keys_owner, "Path of the Root", self._follow, checkable=True)
+        self.action.setChecked(True)
         editing.chosen_changed.connect(self._follow)
 
     def strokes(self, hero: Item, as_engine: bool) -> Sequence[Strokes]:
-        if self._path is None or not self._playback.duration:
+        if self._path is None or not self._playback.duration or not self._is_played(hero):
             return ()
         low, high = hero.prepared.bounds
         points = self._path * (1, 0, 1)
@@ -39,8 +43,13 @@ class RootPath(ViewportTool):
         dots = hero.to_world(np.vstack([points[:1], now]))
         return Strokes(hero.to_world(starts), hero.to_world(ends), _COLOR), Strokes(dots, dots, _COLOR, 8)
 
+    def _is_played(self, hero: Item) -> bool:
+        """An engine may skip the clip."""
+        own = self._playback.clip_of(hero.prepared.model, self._playback.clip)
+        return own is not None and own.channel_count > 0
+
     def _follow(self) -> None:
-        listed = self._editing.listing_of(self._playback.clip)
+        listed = self._editing.listing_of(self._playback.clip) if self.action.isChecked() else None
         path = listed.motion.path if listed and listed.motion and listed.motion.travels else None
         if path is not self._path:
             self._path = path

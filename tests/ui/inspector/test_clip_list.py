@@ -146,6 +146,7 @@ def test_a_stretch_is_dragged_out_as_a_clip_and_a_trim_is_taken_back(user):
 
 def test_the_path_and_the_speed_show_and_the_speed_outlasts_in_place(user):
     facts = user.clips.facts
+    user.studio.page.strip.root_path.action.trigger()
 
     def strokes():
         return user.studio.viewport.scene.sides[0].strokes
