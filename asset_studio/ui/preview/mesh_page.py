@@ -47,7 +47,7 @@ class MeshPage(PreviewPage):
         self.backdrop = Backdrop(workspace)
         self.variants = VariantChooser(controller)
         self.builder = SceneBuilder(self.display, playback, self._project.catalogue.verdict)
-        self.strip = ClipStrip(self._project, controller, playback, self.viewport)
+        self.strip = ClipStrip(workspace, controller, playback, self.viewport)
         self.fades = FadeTool(workspace, controller, playback, self.viewport)
         controller.add_tool(self.fades)
         controller.add_tool(self.fades.feet)
