@@ -1,13 +1,13 @@
 """A mesh's node tree. Its selection is the viewport's, both ways."""
 
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt, Signal
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTreeView
 
 from asset_studio.ui.inspector.listing import plain
 from asset_studio.ui.inspector.node_rows import EYE, NAME, NodeModel
 from asset_studio.ui.inspector.part_state import PartState
-from asset_studio.ui.mime import names_from_mime
+from asset_studio.ui.mime import assets_from_mime
 from asset_studio.ui.preview_controller import PreviewController
 
 _OPEN_DEPTH = 12
@@ -29,6 +29,7 @@ class NodeTree(QTreeView):
         plain(self, "Nodes")
         self._state, self._controller = state, controller
         self._following = False
+        self._selected: tuple[int, ...] = ()
         self.nodes = NodeModel(state)
         self.setModel(self.nodes)
         self.setUniformRowHeights(True)
@@ -63,11 +64,14 @@ class NodeTree(QTreeView):
         self.verticalScrollBar().setValue(scrolled)
         self._fit_names()
         self._following = False
-        self._show_selected()
+        self._show_selected(scroll=False)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit_names()
+        # The facts that appear under the tree must not cover the row that they are about.
+        if event.size().height() < event.oldSize().height() and len(self._selected) == 1:
+            self._show_selected(scroll=True)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self._state.selected:
@@ -85,9 +89,9 @@ class NodeTree(QTreeView):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         model, mime = self._state.model, event.mimeData()
-        if model and model.joints and (mime.hasUrls() or names_from_mime(mime)):
+        if model and model.joints and (mime.hasUrls() or assets_from_mime(mime)):
             self.every_node_wanted.emit()
-            event.acceptProposedAction()
+            _accept(event)
         else:
             event.ignore()
 
@@ -95,13 +99,15 @@ class NodeTree(QTreeView):
         super().dragMoveEvent(event)  # it scrolls at the edges
         if (index := self.indexAt(event.position().toPoint())).isValid():
             self.selectionModel().select(index, _Select.ClearAndSelect | _Select.Rows)
-        event.setAccepted(index.isValid())
+            _accept(event)
+        else:
+            event.ignore()
 
     def dropEvent(self, event: QDropEvent) -> None:
         self.stopAutoScroll()
         index = self.indexAt(event.position().toPoint())
         if node := index.isValid() and self._state.node(index.internalId()):
-            event.acceptProposedAction()
+            _accept(event)
             self._controller.prop_dropped.emit(node.index, event.mimeData())
 
     def _press_eye(self, event: QMouseEvent) -> bool:
@@ -121,32 +127,46 @@ class NodeTree(QTreeView):
     def _on_selected(self) -> None:
         if not self._following:
             current = self.currentIndex().internalId()
-            numbers = [index.internalId() for index in self.selectedIndexes() if index.column() == NAME]
+            numbers = self.nodes.numbers_in(self.selectionModel().selection())
             self._following = True
             self._state.select(sorted(numbers, key=lambda number: number == current))
             self._following = False
 
     def _follow_state(self) -> None:
-        if self._following:
+        """A new draft selects the same nodes again, which must not undo a search or a scroll."""
+        before, self._selected = self._selected, self._state.selected
+        if self._following or self._selected == before:
             return
-        if self._state.selected and not self.nodes.index_of(self._state.selected[-1]).isValid():
+        if self._selected and not self.nodes.index_of(self._selected[-1]).isValid():
             self.every_node_wanted.emit()
-        self._show_selected()
+        self._show_selected(scroll=True)
 
-    def _show_selected(self) -> None:
+    def _show_selected(self, scroll: bool) -> None:
         rows = [index for index in map(self.nodes.index_of, self._state.selected) if index.isValid()]
         self._following = True
         if rows and self.nodes.depth(rows[-1].internalId()) <= _DEEPEST_SHOWN:
-            selection, bar = QItemSelection(), self.horizontalScrollBar()
-            for index in rows:
-                selection.select(index, index.siblingAtColumn(EYE))
+            self.setAutoScroll(False)
             self.selectionModel().setCurrentIndex(rows[-1], _Select.NoUpdate)
-            self.selectionModel().select(selection, _Select.ClearAndSelect)
-            self.scrollTo(rows[-1])
-            # A finger joint is indented past the edge of the panel.
-            self._fit_names()
-            self.updateGeometries()
-            bar.setValue(bar.value() + self.visualRect(rows[-1]).left() - self.viewport().width() // 2)
+            self.setAutoScroll(True)
+            self.selectionModel().select(
+                self.nodes.selection_of(self._state.selected), _Select.ClearAndSelect
+            )
+            if scroll:
+                self._slide_to(rows[-1])
         else:
             self.clearSelection()
         self._following = False
+
+    def _slide_to(self, index: QModelIndex) -> None:
+        """A finger joint is indented past the edge of the panel."""
+        self.scrollTo(index)
+        self._fit_names()
+        self.updateGeometries()
+        bar = self.horizontalScrollBar()
+        bar.setValue(bar.value() + self.visualRect(index).left() - self.viewport().width() // 2)
+
+
+def _accept(event: QDropEvent) -> None:
+    """As a copy: after a move, a file manager would delete the user's file."""
+    event.setDropAction(Qt.DropAction.CopyAction)
+    event.accept()
