@@ -35,7 +35,6 @@ _TO_READ_IT = frozenset(("pack-glb", "embed-textures", "set-suffix"))
 class StepInput:
     """The names and figures of an asset after some steps."""
 
-    clips: tuple[str, ...] = ()
     variants: tuple[str, ...] = ()
     glass: tuple[str, ...] = ()
     height: float = 0.0
@@ -105,7 +104,6 @@ def _read(assets: Assets, path: str, kind: Kind, code: str) -> StepInput:
     bounds, factor = pose_at(model).bounds(), scale_factor(model)
     size = (0.0, 0.0, 0.0) if bounds is None else (bounds[1] - bounds[0]).tolist()
     return StepInput(
-        tuple(dict.fromkeys(clip.name or str(clip.index) for clip in model.animations)),
         tuple(model.variants),
         glass,
         size[1] / factor if size[1] > _FLAT * max(size) else 0.0,

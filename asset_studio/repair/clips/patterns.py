@@ -1,8 +1,9 @@
-"""Matches names against patterns in which * stands for any text."""
+"""Picks clips by their names, or by patterns in which * stands for any text."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
+from functools import lru_cache
 
 from asset_studio.core.gltf.clip import Clip
 
@@ -25,6 +26,11 @@ def clip_keys(names: Sequence[str]) -> list[str]:
 
     A name with a *, a line break or a space at an end gets its number even if it has no twin.
     """
+    return list(_keys(tuple(names)))
+
+
+@lru_cache(maxsize=4)
+def _keys(names: tuple[str, ...]) -> list[str]:
     counts, seen, keys = Counter(names), Counter[str](), []
     for name in names:
         key = tidy = " ".join(name.strip().splitlines())
@@ -52,6 +58,13 @@ def picked(pattern: str, names: Sequence[str], renames: Mapping[str, str] | None
     pairs = {**(renames or {}), **{new: old for old, new in (renames or {}).items()}}
     aliases = {name: alias for name, alias in pairs.items() if alias not in names}
     return [at for at, name in enumerate(names) if matches(pattern, name, aliases.get(name, name))]
+
+
+def leading(order: Sequence[str], before: Sequence[str]) -> Sequence[str]:
+    """As few of `order` as `order-clips` must name, since the rest follow as they were."""
+    places = {key: at for at, key in enumerate(before)}
+    turns = (at for at in range(1, len(order)) if places[order[at]] < places[order[at - 1]])
+    return order[: max(turns, default=0)]
 
 
 def near_name(pattern: str, names: Sequence[str]) -> str | None:

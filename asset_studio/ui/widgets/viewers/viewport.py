@@ -93,7 +93,7 @@ class Viewport(QWidget):
 
     @property
     def side_size(self) -> tuple[float, float]:
-        return self.width() / len(self.scene.sides), self.height()
+        return self.width() / self.scene.columns, self.height() / self.scene.rows
 
     def add_tool(self, tool: ViewportTool) -> None:
         tool.viewport = self
@@ -102,7 +102,7 @@ class Viewport(QWidget):
         self.setAcceptDrops(True)
 
     def side_at(self, point: QPointF) -> int:
-        return min(max(int(point.x() // self.side_size[0]), 0), len(self.scene.sides) - 1)
+        return self.scene.side_at((point.x(), point.y()), (self.width(), self.height()))
 
     def project(self, points: Floats, side: int = 0) -> Floats:
         """(n, 3) in the world to (n, 2) in this widget. A point behind the eye gives NaN."""
@@ -209,9 +209,7 @@ class Viewport(QWidget):
         if (tool := self._held_by) and not event.buttons():
             self._held_by = None
             tool.release(event)
-        clicked = self._pressed_at is not None and self._dragged_to is None
-        self._pressed_at = None
-        if clicked and event.button() == Qt.MouseButton.LeftButton:
+        if self._ends_a_click(event):
             self.clicked.emit(self.pick(event.position()))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -275,6 +273,11 @@ class Viewport(QWidget):
 
     def _zoom(self, notches: float) -> None:
         self.set_camera(self._navigation.zoomed(self.camera, notches), moving=True)
+
+    def _ends_a_click(self, release: QMouseEvent) -> bool:
+        clicked = self._pressed_at is not None and self._dragged_to is None
+        self._pressed_at = None
+        return clicked and release.button() == Qt.MouseButton.LeftButton
 
     def _tool_takes(self, event: QMouseEvent) -> bool:
         if self._held_by is None or event.buttons() == event.button():
