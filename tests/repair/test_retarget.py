@@ -123,6 +123,18 @@ def test_equal_names_with_other_axes_are_not_the_same_rig():
     assert_exact(Humanoid(axes="world"), Humanoid(clips=["Walk"]))
 
 
+def test_a_big_head_neither_sinks_nor_holds_the_body_in_the_air():
+    hero, source = Humanoid("kaykit", head=0.2), Humanoid(axes="world")
+    hips = source.nodes["hips"]
+    source.gltf.clip(
+        "Lie", (hips, "translation", [0], [[0, 0.08, 0]]), (hips, "rotation", [0], [about("x", -90)])
+    )
+    model = hero.model
+    pose = pose_at(model, Retargeter(model, source.model).clip(0, "Lie"))
+    assert pose.bounds()[0][1] == pytest.approx(0, abs=0.005)
+    assert pose.world[hero.nodes["hips"], 1, 3] < 0.18  # a straight neck would hold it at 0.2
+
+
 def test_a_root_keeps_the_travel():
     hero = Humanoid("kaykit", root=True, legs=0.5)
     made = Retargeter(hero.model, Humanoid("unreal", root=True, clips=["Walk"]).model).clip(0, "Walk")

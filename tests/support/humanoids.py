@@ -97,7 +97,7 @@ class Humanoid:
     def __init__(
         self, style="mixamo", *, axes="bone", droop=0, yaw=0, centimetres=False, legs=1.0, arms=1.0,
         prefix=None, root=False, parents=None, mesh=True, frozen=False, clips=(), nameless=False,
-        twists=False,
+        twists=False, head=0.09,
     ):  # fmt: skip
         self.gltf, self._legs, self._facing = Gltf(), legs, turn(y=yaw)
         *names, left, right = (each.replace("~", " ") for each in STYLES[style].split())
@@ -138,7 +138,7 @@ class Humanoid:
                 self.nodes[self._parents[part]], name=name, **_fields(rest[part])
             )
         if mesh:
-            self._skin(bound)
+            self._skin(bound, head)
         for name in clips:
             frames = [self._local(self._posed(*CLIPS[name](time))) for time in TIMES]
             tracks = {part: decompose(np.array([each[part] for each in frames])) for part in self.names}
@@ -194,10 +194,11 @@ class Humanoid:
         above = world | {None: self._holder}
         return {part: np.linalg.inv(above[self._parents[part]]) @ matrix for part, matrix in world.items()}
 
-    def _skin(self, bound):
+    def _skin(self, bound, head):
         cube = np.array([[x, y, z] for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)] + [[1, 1, 1]], float)
-        sizes = {"foot": (0.04, 0.1, 0.04), "head": 0.09, "hips": 0.08}
+        sizes = {"foot": (0.04, 0.1, 0.04), "head": head, "hips": 0.08}
         points = np.vstack([cube * sizes.get(part.rstrip("LR"), 0.01) + bound[part][:3, 3] for part in bound])
+        points[9 * list(bound).index("head") :][:9, 1] += head
         owners = np.repeat(np.arange(len(bound))[:, None] * [1, 0, 0, 0], len(cube), axis=0).astype(np.uint8)
         part = self.gltf.primitive(points, JOINTS_0=owners, WEIGHTS_0=[[1, 0, 0, 0]] * len(points))
         binds = self.gltf.accessor(np.array([np.linalg.inv(each).T.ravel() for each in bound.values()]))

@@ -5,10 +5,10 @@ import numpy as np
 from asset_studio.core.arrays import Floats
 from asset_studio.repair.retarget.roles import Roles, role_parents, trunk_of
 from asset_studio.repair.retarget.rotations import length, unit
-from asset_studio.repair.retarget.skeleton import Placed, Skeleton, levels
+from asset_studio.repair.retarget.skeleton import Posture, Skeleton, levels
 
 
-def find_carriers(skeleton: Skeleton, roles: Roles, pose: Placed, reach: float) -> list[int]:
+def find_carriers(skeleton: Skeleton, roles: Roles, pose: Posture, reach: float) -> list[int]:
     """What each node moves with: its parent, unless the rig's tree is not the body's.
 
     A joint that has vertices and no part of the body above it goes with the nearest bone within `reach`.

@@ -21,7 +21,7 @@ from asset_studio.repair.retarget.rotations import (
     turned,
     unit,
 )
-from asset_studio.repair.retarget.skeleton import Placed, Skeleton, levels
+from asset_studio.repair.retarget.skeleton import Posture, Skeleton, levels
 from asset_studio.repair.retarget.stance import flat_foot, mean_turn, seen_from, upright_trunk
 from asset_studio.repair.retarget.t_pose import t_pose
 
@@ -57,7 +57,7 @@ class Figure:
         if pose:
             self.basis, self.origin, self.standing = self._stood(pose)
             self.t_pose = t_pose(
-                self, Placed(*(each[:, None] for each in self.standing)), self.standing.turns
+                self, Posture(*(each[:, None] for each in self.standing)), self.standing.turns
             )
         else:
             self.basis, self.origin, self.standing = self._guess()
@@ -74,6 +74,12 @@ class Figure:
             return None
         sized = all(skeleton.distance(limb[0], limb[-1]) > 0 for limb in _limbs(skeleton, roles).values())
         return cls(skeleton, roles) if sized else None
+
+    def carried(self, joint: int) -> list[int]:
+        """It, and all the nodes of the body that move with it."""
+        found = {joint}
+        found.update(node for node in self.body if self.carriers[node] in found)
+        return list(found)
 
     def height(self, places: Floats) -> Floats:
         """Above the ground, of places in the world."""
@@ -93,7 +99,7 @@ class Figure:
         beastly = still or any("tail" in each.split() and "pony" not in each for each in words)
         return beastly and bool(np.median(degrees_between(trunk, UP)) > 55)
 
-    def _neutral_pose(self) -> Placed | None:
+    def _neutral_pose(self) -> Posture | None:
         rest = self.skeleton.rest
         knees = [np.diff(rest.places[leg], axis=0) for leg in self.legs]
         straight = all(degrees_between(bones[0], bones[-1]) < 25 for bones in knees)
@@ -120,7 +126,7 @@ class Figure:
         ankles, pelvis, shoulders = self._middles(places)
         return float(degrees_between(pelvis - ankles, shoulders - pelvis))
 
-    def _stood(self, pose: Placed) -> tuple[Floats, Floats, Placed]:
+    def _stood(self, pose: Posture) -> tuple[Floats, Floats, Posture]:
         """The body's axes and origin in the world, and the pose in its own space."""
         places, skeleton = pose.places, self.skeleton
         rests = length(places - skeleton.rest.places)[self.body].max() < 0.02 * self.leg
@@ -129,7 +135,7 @@ class Figure:
         basis = frame(up, nearest_axis(places[self.thighs[0]] - places[self.thighs[1]], 3))
         ground = self._ground(pose, up)
         origin = across(pelvis, up) + ground * up
-        standing = Placed(basis.T @ pose.turns, (places - origin) @ basis)
+        standing = Posture(basis.T @ pose.turns, (places - origin) @ basis)
         if up @ UP > 0.999 and abs(ground) < 0.1 * self.leg:
             return basis, origin, standing
         # Motion capture often rests with its hips at the origin or with z up, and plays on the ground.
@@ -142,7 +148,7 @@ class Figure:
             rests = np.median(degrees_between(shoulders - ankles, UP)) > 45
         return (basis, origin, standing) if rests else (self._facing(frames), np.zeros(3), standing)
 
-    def _ground(self, pose: Placed, up: Floats) -> float:
+    def _ground(self, pose: Posture, up: Floats) -> float:
         """The level of the soles. Bare joints that are a little above 0 are taken to stand on it."""
         turns, places = pose
         skeleton = self.skeleton
@@ -155,7 +161,7 @@ class Figure:
             return sole
         return 0.0 if -0.05 * self.leg < lowest < 0.5 * self.leg else lowest
 
-    def _guess(self) -> tuple[Floats, Floats, Placed]:
+    def _guess(self) -> tuple[Floats, Floats, Posture]:
         frames = self._frames()
         turns, places = frames.turns[:, 0].copy(), np.zeros_like(frames.places[:, 0])
         trunk = upright_trunk(frames, self.roles)
@@ -168,7 +174,7 @@ class Figure:
             foot, toes = self.roles.get(f"{side} foot"), self.roles.get(f"{side} toes")
             if foot and toes:
                 turn, height = flat_foot(frames, foot, toes, turns[foot], self.leg)
-                moved = [foot, *self.skeleton.below(foot)]
+                moved = self.carried(foot)
                 turns[moved] = turn @ turns[foot].T @ turns[moved]
                 ankles.append(height)
         for node in self.body[1:]:
@@ -178,9 +184,9 @@ class Figure:
         played = frames.places[self.ankles, :, 1].min()
         ankle = np.mean(ankles) if ankles else played if 0 <= played < 0.3 * self.leg else 0.1 * self.leg
         places -= across(places[self.thighs].mean(axis=0), UP) + (places[self.ankles, 1].mean() - ankle) * UP
-        return self._facing(frames), np.zeros(3), Placed(turns, places)
+        return self._facing(frames), np.zeros(3), Posture(turns, places)
 
-    def _facing(self, frames: Placed) -> Floats:
+    def _facing(self, frames: Posture) -> Floats:
         """Along the axis nearest to the first frames, and rather along +z: a fighter stands sideways."""
         first = frames.places[:, :2].mean(axis=1)
         left = across(
@@ -191,7 +197,7 @@ class Figure:
             UP, LEFT if not length(left) or degrees_between(left, LEFT) < 70 else nearest_axis(left, 90)
         )
 
-    def _frames(self) -> Placed:
+    def _frames(self) -> Posture:
         """At rest, and then through the first clip."""
         skeleton = self.skeleton
         local = skeleton.at_rest(1)

@@ -25,7 +25,7 @@ def _products() -> Floats:
     pairs = axes[:, None] + axes
     scaled = compose(0, normalized(pairs), np.ones(3))[..., :3, :3] * (pairs**2).sum(axis=-1)[..., None, None]
     own = scaled[range(4), range(4)] / 4
-    return ((scaled - own - own[:, None]) / 2).reshape(16, 9)
+    return np.reshape((scaled - own - own[:, None]) / 2, (16, 9))
 
 
 _PRODUCTS = _products()
@@ -36,7 +36,7 @@ def from_quaternions(quaternions: Floats) -> Floats:
     sizes = length(quaternions)[..., None]
     parts = np.where(sizes > 1e-12, quaternions / np.maximum(sizes, 1e-12), (0, 0, 0, 1))
     products = np.einsum("...i,...j->...ij", parts, parts).reshape(-1, 16)
-    return (products @ _PRODUCTS).reshape(*parts.shape[:-1], 3, 3)
+    return np.reshape(products @ _PRODUCTS, (*parts.shape[:-1], 3, 3))
 
 
 def to_quaternions(rotations: Floats) -> Floats:

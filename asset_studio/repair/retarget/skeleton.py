@@ -18,7 +18,7 @@ WORLD = 0
 """The place of what is above a skeleton's top nodes."""
 
 
-class Placed(NamedTuple):
+class Posture(NamedTuple):
     """Where each node is: `turns` (nodes, ..., 3, 3), which have no scale, and `places` (nodes, ..., 3)."""
 
     turns: Floats
@@ -61,7 +61,7 @@ class Skeleton:
         }
         self.mirrors = np.where(self.local["scale"] < 0, -1.0, 1.0)
         self._levels = levels(self.parents)
-        self.rest = Placed(*(each[:, 0] for each in self.placed(self.at_rest(1))))
+        self.rest = Posture(*(each[:, 0] for each in self.placed(self.at_rest(1))))
         self.twins = self._twins()
         """Where each skin has its own copy of the joints: by a later copy, the first."""
 
@@ -102,7 +102,7 @@ class Skeleton:
                 sample_into(local[channel.path][self.place_of[channel.node]], channel, times)
         return local
 
-    def placed(self, local: dict[str, Floats]) -> Placed:
+    def placed(self, local: dict[str, Floats]) -> Posture:
         """Every scale counts as it is at rest."""
         turns = from_quaternions(local["rotation"]) * self.mirrors[:, None, None]
         places = local["translation"] * self.sizes[self.parents][:, None]
@@ -110,10 +110,10 @@ class Skeleton:
             above = turns[parents]
             places[nodes] = places[parents] + turned(above, places[nodes])
             turns[nodes] = above @ turns[nodes]
-        return Placed(turns, places)
+        return Posture(turns, places)
 
     @cached_property
-    def bound(self) -> Placed | None:
+    def bound(self) -> Posture | None:
         """The pose in which the skins were bound, stood where the model rests. Bare joints have none."""
         if not self.skinned:
             return self.rest if self.flesh else None
@@ -139,7 +139,7 @@ class Skeleton:
                 change = turns[parent] @ self.rest.turns[parent].T
                 turns[at] = change @ turns[at]
                 places[at] = places[parent] + change @ (self.rest.places[at] - self.rest.places[parent])
-        return Placed(turns, places)
+        return Posture(turns, places)
 
     def _bind_space(self, binds: dict[int, Floats]) -> Floats:
         """Exporters bind in the world, in the armature or in the mesh: this is the one that fits."""
@@ -198,7 +198,8 @@ class Skeleton:
 def levels(parents: Sequence[int]) -> list[tuple[Ints, Ints]]:
     """Nodes and their parents, one depth at a time. A parent may come after its child in the list."""
     above = np.array(parents)
-    found, reached = [], np.arange(len(above)) == WORLD
+    found: list[tuple[Ints, Ints]] = []
+    reached = np.arange(len(above)) == WORLD
     while len(nodes := np.flatnonzero(reached[above] & ~reached)):
         found.append((nodes, above[nodes]))
         reached[nodes] = True

@@ -21,25 +21,25 @@ from asset_studio.repair.retarget.rotations import (
     turned,
     unit,
 )
-from asset_studio.repair.retarget.skeleton import Placed
+from asset_studio.repair.retarget.skeleton import Posture
 
 _FOOT_PITCHES = (20.0, 35.0, 50.0)
 """The least, the usual and the greatest slope from the ankle down to the toes, in degrees."""
 
 
-def seen_from(frames: Placed, joint: int, vectors: Floats) -> Floats:
+def seen_from(frames: Posture, joint: int, vectors: Floats) -> Floats:
     """The mean of a vector for each frame, along a joint's own axes."""
     result: Floats = turned(inverse(frames.turns[joint]), vectors).mean(axis=0)
     return result
 
 
-def mean_turn(frames: Placed, joint: int, carrier: int) -> Floats:
+def mean_turn(frames: Posture, joint: int, carrier: int) -> Floats:
     """How a joint is turned from another, on average."""
     turns = inverse(frames.turns[carrier]) @ frames.turns[joint]
     return nearest_rotation(turns.mean(axis=0), np.linalg.det(turns[0]))
 
 
-def upright_trunk(frames: Placed, roles: Roles) -> dict[int, Floats]:
+def upright_trunk(frames: Posture, roles: Roles) -> dict[int, Floats]:
     """The turns of the trunk's joints when it is straight.
 
     No pose moves a joint's children as it sees them, and riggers lay the trunk's axes along the body's.
@@ -74,7 +74,7 @@ def upright_trunk(frames: Placed, roles: Roles) -> dict[int, Floats]:
     return turns
 
 
-def flat_foot(frames: Placed, foot: int, toes: int, turn: Floats, leg: float) -> tuple[Floats, float]:
+def flat_foot(frames: Posture, foot: int, toes: int, turn: Floats, leg: float) -> tuple[Floats, float]:
     """A foot's turn when it is flat on the ground, from one that is near it, and its ankle's height."""
     bones = frames.places[toes] - frames.places[foot]
     heights, size = frames.places[toes] @ UP, float(length(bones[0]))

@@ -20,10 +20,11 @@ from asset_studio.repair.retarget.rotations import (
     length,
     nearest_axis,
     swing,
+    turned,
     twist,
     unit,
 )
-from asset_studio.repair.retarget.skeleton import Placed
+from asset_studio.repair.retarget.skeleton import Posture
 from asset_studio.repair.retarget.stance import seen_from
 
 if TYPE_CHECKING:
@@ -33,12 +34,12 @@ _BENT = 0.2
 """The sine of the least bend that shows which way a hinge goes."""
 
 
-def t_pose(figure: "Figure", frames: Placed, turns: Floats) -> Floats:
+def t_pose(figure: "Figure", frames: Posture, turns: Floats) -> Floats:
     """`turns` are in the body's space, with the trunk upright. `frames` show how the limbs bend."""
     poser = _Poser(figure, frames, turns.copy())
     for side, outward in zip(SIDES, (LEFT, -LEFT), strict=True):
         leg = figure.limbs[f"{side} thigh"]
-        foot = poser.carried(leg[-1]) if f"{side} foot" in figure.roles else []
+        foot = figure.carried(leg[-1]) if f"{side} foot" in figure.roles else []
         poser.straighten(leg, -UP, -FORWARD)
         if not figure.guessed:
             poser.turns[foot] = turns[foot]  # it was flat on the ground
@@ -52,13 +53,8 @@ def t_pose(figure: "Figure", frames: Placed, turns: Floats) -> Floats:
 class _Poser:
     """Turns one joint after another, each with all that it carries."""
 
-    def __init__(self, figure: "Figure", frames: Placed, turns: Floats) -> None:
+    def __init__(self, figure: "Figure", frames: Posture, turns: Floats) -> None:
         self._figure, self._frames, self.turns = figure, frames, turns
-
-    def carried(self, joint: int) -> list[int]:
-        found = {joint}
-        found.update(node for node in self._figure.body if self._figure.carriers[node] in found)
-        return list(found)
 
     def straighten(self, limb: list[int], along: Floats, bends: Floats) -> None:
         for joint, following in pairwise(limb):
@@ -113,7 +109,7 @@ class _Poser:
 
     def _bone(self, joint: int, following: int) -> Floats:
         places = self._frames.places
-        return self.turns[joint] @ seen_from(self._frames, joint, places[following] - places[joint])
+        return turned(self.turns[joint], seen_from(self._frames, joint, places[following] - places[joint]))
 
     def _square(self, joint: int, along: Floats) -> None:
         """A guess that is near one of the joint's own axes is taken to be that axis."""
@@ -123,5 +119,5 @@ class _Poser:
             self._turn(joint, twist(along, self.turns[joint] @ axis, FORWARD))
 
     def _turn(self, joint: int, turn: Floats) -> None:
-        nodes = self.carried(joint)
+        nodes = self._figure.carried(joint)
         self.turns[nodes] = turn @ self.turns[nodes]

@@ -11,7 +11,7 @@ from asset_studio.repair.retarget.ground import Grounding
 from asset_studio.repair.retarget.joint_map import RigMatch
 from asset_studio.repair.retarget.matching import Pairing
 from asset_studio.repair.retarget.rotations import inverse, length, swing, to_quaternions, turned
-from asset_studio.repair.retarget.skeleton import WORLD, Placed, Skeleton, levels
+from asset_studio.repair.retarget.skeleton import WORLD, Posture, Skeleton, levels
 
 
 class _Aim(NamedTuple):
@@ -83,7 +83,7 @@ class Transfer:
             local["scale"] = np.divide(played * ours, theirs, out=played, where=theirs * ours != 0)
         return local
 
-    def _placed(self, source: Placed, translations: Floats) -> Placed:
+    def _placed(self, source: Posture, translations: Floats) -> Posture:
         count, joints = source.turns.shape[1], list(self._sources)
         turns, places = np.empty((len(self._paired), count, 3, 3)), np.zeros((len(self._paired), count, 3))
         turns[WORLD] = np.eye(3)
@@ -105,8 +105,8 @@ class Transfer:
                     ours + self._scale * (source.places[self._sources[joint]] - theirs) @ self._facing.T
                 )
         if self._grounding:
-            self._grounding.place(Placed(turns, places), source)
-        return Placed(turns, places)
+            self._grounding.place(Posture(turns, places), source)
+        return Posture(turns, places)
 
     def _slides(self, translations: Floats) -> Floats:
         hero, source, joints = self._hero, self._source, self._sliding
@@ -157,7 +157,7 @@ class Transfer:
 
     def _aim_limbs(self, hero: Figure, source: Figure) -> None:
         turns, places = hero.standing
-        straight = _as_carried(Placed(hero.t_pose, places), hero.carriers)[0]
+        straight = _as_carried(Posture(hero.t_pose, places), hero.carriers)[0]
         their_limbs = {limb[0]: limb for limb in source.limbs.values()}
         for limb in hero.limbs.values():
             theirs = their_limbs.get(self._sources.get(limb[0], WORLD), [])
@@ -181,7 +181,7 @@ class Transfer:
         return [at for at, node in enumerate(hero.nodes) if moving[at] and own[at] and node.index >= 0]
 
 
-def _as_carried(pose: Placed, carriers: list[int]) -> tuple[Floats, Floats]:
+def _as_carried(pose: Posture, carriers: list[int]) -> tuple[Floats, Floats]:
     """Each node's turn and place as its carrier sees them."""
     above = inverse(pose.turns[carriers])
     return above @ pose.turns, turned(above, pose.places - pose.places[carriers])
