@@ -6,8 +6,9 @@ from asset_studio.core.arrays import Floats
 from asset_studio.core.text import listing, plural
 from asset_studio.repair.motion import Frames, Motion
 from asset_studio.repair.skinning.bind_pose import stand_up
+from asset_studio.repair.skinning.keep_joints import kept_joints
 from asset_studio.repair.skinning.rig import Rig
-from asset_studio.repair.work import Done, Work
+from asset_studio.repair.work import Done, Work, cannot
 
 _PROBES = 12
 _MOST_FRAMES = 240
@@ -21,8 +22,12 @@ def fold_joints(work: Work) -> Done | None:
     if len(rig.binds) <= most:
         return None
     stand_up(rig)
-    rig.add_joints(rig.moving_ancestors(rig.weighted()))
-    heirs = _Folding(rig).fold_to(most)
+    kept = kept_joints(work, rig)
+    rig.add_joints(rig.moving_ancestors(rig.weighted() | kept))
+    if (staying := len(rig.tree.with_ancestors(kept) & rig.binds.keys())) > most:
+        cause = f"the joints to keep and those above them are {staying}, and only {most} fit"
+        raise cannot(cause, "Name fewer joints in keep-joints and in the game's source.")
+    heirs = _Folding(rig).fold_to(most, kept)
     _hand_over(rig, heirs)
     rig.remove_joints(set(heirs))
     losses = rig.write()
@@ -75,12 +80,12 @@ class _Folding:
         self._parents = {joint: rig.joint_above(joint) for joint in rig.binds}
         self._carried = {joint: [joint] for joint in rig.binds}
 
-    def fold_to(self, most: int) -> dict[int, int]:
+    def fold_to(self, most: int, kept: set[int]) -> dict[int, int]:
         """Each folded joint, and the one that takes its weights."""
         best: dict[int, tuple[float, int]] = {}
         while len(self._carried) > most:
             inner = {self._parents[joint] for joint in self._carried}
-            for leaf in self._carried.keys() - inner - best.keys():
+            for leaf in self._carried.keys() - inner - kept - best.keys():
                 best[leaf] = min((self._cost(leaf, heir), heir) for heir in self._possible_heirs(leaf))
             leaf = min(best, key=lambda joint: (best[joint][0], -joint))
             heir = best[leaf][1]

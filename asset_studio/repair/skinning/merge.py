@@ -4,6 +4,7 @@ import numpy as np
 
 from asset_studio.core.arrays import Floats
 from asset_studio.core.text import plural
+from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.skinning.bind_pose import stand_up
 from asset_studio.repair.skinning.rig import Rig
 from asset_studio.repair.work import Done, Work
@@ -14,19 +15,24 @@ def merge_skins(work: Work) -> Done | None:
     count = len(draft.all("skins"))
     if count < 2:
         return None
-    rigs = Rig.read_all(draft)
-    if not rigs:
+    rig = merged_rig(draft)
+    if rig is None:
         del draft.json["skins"]
         for node in draft.all("nodes"):
             node.pop("skin", None)
         return Done(f"Removed {count} skins that the scene does not use.")
-    first, *others = rigs
-    for other in others:
-        _absorb(first, other)
-    stand_up(first)
-    first.add_joints(first.moving_ancestors(first.weighted()))
-    losses = first.write()
-    return Done(f"Merged {count} skins into one of {plural(len(first.binds), 'joint')}.", losses)
+    stand_up(rig)
+    rig.add_joints(rig.moving_ancestors(rig.weighted()))
+    losses = rig.write()
+    return Done(f"Merged {count} skins into one of {plural(len(rig.binds), 'joint')}.", losses)
+
+
+def merged_rig(draft: Draft) -> Rig | None:
+    """All the skins that the scene uses as one, not written yet."""
+    rigs = Rig.read_all(draft)
+    for other in rigs[1:]:
+        _absorb(rigs[0], other)
+    return rigs[0] if rigs else None
 
 
 def _absorb(rig: Rig, other: Rig) -> None:
