@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError, naming
+from asset_studio.core.gltf.document import Document
 from asset_studio.core.sources import MemorySource, Source
 from asset_studio.core.text import listing, plural
 from asset_studio.formats.gltf_links import relinked
@@ -16,6 +17,7 @@ from asset_studio.formats.reading import InputFile
 from asset_studio.formats.table import format_of, readable_kind, suffix_of
 from asset_studio.jobs.cache.stamps import RecordingSource
 from asset_studio.jobs.importing.candidate import Conversion
+from asset_studio.jobs.step_files import with_step_files
 from asset_studio.project.file_names import safe_stem, stem_fault
 from asset_studio.project.recipes.marks import file_hash, stamped
 from asset_studio.project.recipes.recipe import Recipe
@@ -27,6 +29,10 @@ from asset_studio.repair.request import Request
 from asset_studio.repair.sky.make import make_sky
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind, Verdict
+
+_ADD_THEM = Remark(
+    "no-mesh", "It holds only clips, which play only in a character's own file. Add them to a character."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +51,10 @@ class Converted:
     """What was done, without the source."""
     is_source: bool = False
     """It is the download's own file, byte for byte."""
+    step_hashes: Mapping[str, str] = field(default_factory=dict)
+    """Of the files that the steps read, by path under the game folder."""
+    step_copies: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+    """Those of them that the store is to keep."""
 
 
 def obstacle(conversion: Conversion, target: Target) -> AssetError | None:
@@ -74,7 +84,8 @@ def _attempt(conversion: Conversion, target: Target, stamp: bool) -> Converted:
     recorded = replace(conversion, candidate=replace(conversion.candidate, source=read))
     try:
         with naming(paths[0]):
-            request = suited(conversion.request, conversion.kind)
+            found = with_step_files(suited(conversion.request, conversion.kind))
+            request = found.request
             converted = (_sky if conversion.kind is Kind.SKY else _file)(recorded, target, as_run(request))
     except AssetError as error:
         return Converted(refusal(conversion, error))
@@ -91,7 +102,8 @@ def _attempt(conversion: Conversion, target: Target, stamp: bool) -> Converted:
     if stamp and not is_source:
         files = stamped(files, recipe.hash, bool(recipe.steps))
     inputs = {posixpath.normpath(path): file_hash(path, data) for path, data in sorted(read.contents.items())}
-    return Converted(converted.outcome, files, paths, inputs, recipe, is_source)
+    record = found.hashes(request.steps), found.kept(request.steps)
+    return Converted(converted.outcome, files, paths, inputs, recipe, is_source, *record)
 
 
 def refusal(conversion: Conversion, error: AssetError) -> Outcome:
@@ -110,6 +122,8 @@ def _file(conversion: Conversion, target: Target, request: Request) -> Converted
     outcome = repair_download(Assets(source), path, conversion.kind, target, request)
     files = {} if outcome.data is None else {suffix_of(outcome.asset.path): outcome.data}
     changes += (each for each in outcome.changes if each.code != "set-suffix")  # it is renamed anyway
+    if outcome.after.code == "no-mesh" and _has_clips(source, path):
+        outcome = replace(outcome, unrepaired=(_ADD_THEM,))
     if twins := conversion.candidate.twins:
         changes.append(Remark("identical-files", f"Passed over {', '.join(twins)}, identical to this."))
     return Converted(
@@ -118,6 +132,14 @@ def _file(conversion: Conversion, target: Target, request: Request) -> Converted
         ),
         files,
     )
+
+
+def _has_clips(source: Source, path: str) -> bool:
+    return bool(Document.parse(source.read(path), path, source).gltf.animations)
+
+
+def holds_only_clips(outcome: Outcome) -> bool:
+    return _ADD_THEM in outcome.unrepaired
 
 
 def _for_games(conversion: Conversion) -> tuple[Source, str, list[Remark], tuple[str, ...]]:

@@ -10,9 +10,10 @@ from asset_studio.core.text import percent, printable
 from asset_studio.formats.table import suffix_of
 from asset_studio.jobs.importing.batch import ImportRequest
 from asset_studio.jobs.importing.candidate import Candidate, Conversion
-from asset_studio.jobs.importing.conversion import obstacle
+from asset_studio.jobs.importing.conversion import holds_only_clips, obstacle
 from asset_studio.jobs.importing.destination import Destination, OnClash, Placement
 from asset_studio.jobs.importing.trials import Trial
+from asset_studio.jobs.step_files import game_access
 from asset_studio.project.catalogue import Status, status_of
 from asset_studio.project.project import Project
 from asset_studio.repair.request import RecipeStep
@@ -40,6 +41,10 @@ class Tile:
     pixmap: QPixmap | None = None
     placement: Placement | None = None
 
+    @property
+    def holds_only_clips(self) -> bool:
+        return self.trial is not None and holds_only_clips(self.trial.outcome)
+
 
 class Tiles(QAbstractListModel):
     """Holds an import's candidates, and works out how each would fare."""
@@ -52,7 +57,7 @@ class Tiles(QAbstractListModel):
         self.tiles: list[Tile] = []
         self.lossy = False
         self.on_clash = OnClash.RENAME
-        self._target = project.target
+        self._target, self._game = project.target, game_access(project.location.game)
         self._destination = Destination(project.catalogue.scan, project.target.naming)
 
     def add(self, candidates: Sequence[Candidate]) -> None:
@@ -63,7 +68,7 @@ class Tiles(QAbstractListModel):
         self.settle()
 
     def conversion(self, tile: Tile) -> Conversion:
-        return Conversion(tile.candidate, tile.kind, self.lossy, tile.sky, tile.steps)
+        return Conversion(tile.candidate, tile.kind, self.lossy, tile.sky, tile.steps, game=self._game)
 
     def request(self, tile: Tile) -> ImportRequest:
         return ImportRequest(self.conversion(tile), tile.stem, tile.on_clash or self.on_clash)
