@@ -3,6 +3,7 @@
 from asset_studio.core.text import plural
 from asset_studio.repair.skinning.bind_pose import stand_up
 from asset_studio.repair.skinning.bind_rigid import bind_rigid_parts
+from asset_studio.repair.skinning.drop_unused import make_room, unused_joints
 from asset_studio.repair.skinning.rig import Rig
 from asset_studio.repair.work import Done, Work, cannot
 
@@ -17,21 +18,23 @@ def skin_animation(work: Work) -> Done | None:
     stand_up(rig)
     bind_rigid_parts(rig)
     most = work.target.traits.most_joints
-    if len(rig.binds) > most:
-        cause = f"its moving nodes need {len(rig.binds)} joints, and the engine takes {most}"
+    unused = unused_joints(work, rig)
+    if (needed := len(rig.binds) - len(unused)) > most:
+        cause = f"its moving nodes need {needed} joints, and the engine takes {most}"
         raise cannot(cause, "In Blender, join the parts that move together, or split the model.")
     # Sockets and cameras move no vertex, but the engine would log their channels and cut clips short.
     idle = (rig.tree.moving & {node.index for node in draft.model.scene.walk()}) - rig.binds.keys()
-    if len(rig.binds) + len(idle) <= most:
+    if needed + len(idle) <= most:
         rig.add_joints(idle)
     if len(rig.binds) == had and any(part.morphs for _, part in draft.model.parts):
         cause = "its clips also move morph weights, which no joint can stand in for"
         raise cannot(cause, "The rest of each clip plays. In Blender, animate that shape with bones.")
     if len(rig.binds) == had:
         return None
-    losses = rig.write()
+    made = len(rig.binds) - had
+    losses = make_room(rig, unused, most) + rig.write()
     if had:
-        return Done(f"Made joints of {plural(len(rig.binds) - had, 'moving node')}.", losses)
+        return Done(f"Made joints of {plural(made, 'moving node')}.", losses)
     clips = "clips" if len(draft.all("animations")) > 1 else "clip"
     return Done(
         f"Made a skin of {plural(len(rig.binds), 'joint')}, so that the engine plays its {clips}.", losses

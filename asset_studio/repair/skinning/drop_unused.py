@@ -12,25 +12,29 @@ _LIKE_A_SOCKET = re.compile("slot|socket|attach|weapon|prop|hold|grip|mount", re
 
 def drop_unused_joints(work: Work) -> Done | None:
     rig = Rig.read(work.draft)
-    if not (weighted := rig.weighted()):
+    had = len(rig.binds)
+    losses = make_room(rig, unused_joints(work, rig), work.target.traits.most_joints)
+    if not losses:
         return None
+    message = f"Dropped {plural(had - len(rig.binds), 'unused joint')}, which leaves {len(rig.binds)}."
+    return Done(message, losses + rig.write())
+
+
+def unused_joints(work: Work, rig: Rig) -> set[int]:
+    if not (weighted := rig.weighted()):
+        return set()
     needed = weighted | kept_joints(work, rig)
     # The engine folds a node that is not keyed into the joints below it, so only keyed ones are needed.
-    unused = rig.binds.keys() - needed - rig.moving_ancestors(needed)
-    dropped = _leaves_first(rig, unused, len(rig.binds) - work.target.traits.most_joints)
-    if not dropped:
-        return None
-    rig.remove_joints(dropped)
-    losses = rig.write()
-    names = listing(map(rig.tree.name, sorted(dropped)))
-    message = f"Dropped {plural(len(dropped), 'unused joint')}, which leaves {len(rig.binds)}."
-    return Done(message, (f"the joints {names}, which moved no vertex", *losses))
+    return rig.binds.keys() - needed - rig.moving_ancestors(needed)
 
 
-def _leaves_first(rig: Rig, unused: set[int], count: int) -> set[int]:
-    """The deepest go first, such as fingertips, and last whatever carries a name like a socket's."""
+def make_room(rig: Rig, unused: set[int], most: int) -> tuple[str, ...]:
+    """Returns what was lost. The deepest go first, such as fingertips, and last those named like sockets."""
     tree = rig.tree
     sockets = tree.with_ancestors({joint for joint in unused if _LIKE_A_SOCKET.search(tree.name(joint))})
     inner = tree.with_ancestors(rig.binds.keys() - unused)
     order = sorted(unused, key=lambda joint: (joint in sockets, joint in inner, -tree.depth(joint), -joint))
-    return set(order[: max(count, 0)])
+    if not (dropped := order[: max(len(rig.binds) - most, 0)]):
+        return ()
+    rig.remove_joints(set(dropped))
+    return (f"the joints {listing(map(tree.name, sorted(dropped)))}, which moved no vertex",)
