@@ -12,6 +12,7 @@ from asset_studio.render import layout
 from asset_studio.render.camera import Camera
 from asset_studio.render.scene import Hit, Overlay, RenderScene, Shading
 from asset_studio.ui.preview.backdrop import Backdrop
+from asset_studio.ui.preview.clip_grid_switch import ClipGridSwitch
 from asset_studio.ui.preview.clip_strip import ClipStrip
 from asset_studio.ui.preview.display import SHADINGS, Display
 from asset_studio.ui.preview.fade_tool import FadeTool
@@ -59,24 +60,34 @@ class MeshPage(PreviewPage):
         self._back = tool_button(
             make_action(self, "Back to the Selection", controller.follow_selection, "arrow-left")
         )
+        self.grid = ClipGridSwitch(workspace, controller, playback, self.builder, self.viewport)
         buttons, strips = QWidget(), QWidget()
         self._tool_buttons, self._tool_strips = QHBoxLayout(buttons), QVBoxLayout(strips)
         for box, spacing in ((self._tool_buttons, 4), (self._tool_strips, 0)):
             box.setContentsMargins(0, 0, 0, 0)
             box.setSpacing(spacing)
+        self._tool_strips.addWidget(self.strip)
+        aids = (
+            menu_button(self.display.shading_menu, "circle-half-full"),
+            menu_button(self.display.overlay_menu, "layers-outline"),
+            tool_button(self.viewport.frame_action),
+        )
         bar = Bar(
             self._back,
             Segments(self.display.modes.values()),
+            self.grid.button,
             buttons,
             STRETCH,
             self.variants,
             self.backdrop,
             menu_button(self.display.light_menu, "white-balance-sunny"),
-            menu_button(self.display.shading_menu, "circle-half-full"),
-            menu_button(self.display.overlay_menu, "layers-outline"),
-            tool_button(self.viewport.frame_action),
+            *aids,
         )
-        self.stack(bar, self.viewport, self.strip, strips, growing=self.viewport)
+        self.stack(bar, self.viewport, strips, growing=self.viewport)
+        self.grid.toggled.connect(strips.setHidden)
+        for widget in (buttons, self.backdrop, *aids):
+            self.grid.toggled.connect(widget.setDisabled)
+        self.fades.action.triggered.connect(self.grid.close)
 
         self.display.changed.connect(self._refresh)
         self.backdrop.sky_changed.connect(self._on_sky_changed)
@@ -104,6 +115,8 @@ class MeshPage(PreviewPage):
 
     def show_preview(self, preview: Preview | None, again: bool) -> None:
         self.builder.clear()
+        if not again:
+            self.grid.release()
         model = preview.model if isinstance(preview, MeshPreview) else None
         self._playback.set_clips(model.animations if model else (), keep=again)
         if model and model.animations and not model.parts and not again:
@@ -132,16 +145,20 @@ class MeshPage(PreviewPage):
         self.show_preview(None, again=False)
 
     def toggle_play(self) -> None:
-        if self._playback.playing:
+        if self.grid.shown:
+            self.grid.shown.toggle_play()
+        elif self._playback.playing:
             self._playback.pause()
         else:
             self._playback.play()
 
     def stop(self) -> None:
+        self.grid.close()
         self._playback.stop()
 
     def shutdown(self) -> None:
         self._playback.pause()
+        self.grid.release()
         self.viewport.shutdown()
 
     def _plug_in(self, tool: ViewportTool) -> None:
@@ -162,6 +179,8 @@ class MeshPage(PreviewPage):
         self.frame_node_action.setEnabled(self._controller.node is not None)
         self._write_tags()
         self._write_footnote()
+        if self.grid.shown:
+            self.grid.shown.refresh()
         if framed != _framed_things(self.viewport.scene):
             self.viewport.refit()
         if self._controller.sizing and self.builder.meshes:

@@ -199,7 +199,7 @@ class PreviewPane(QWidget):
             "Playback",
             [self.play_action, self.stop_action, transport.loop_action],
             transport.step_actions,
-            [transport.bind_pose, transport.second_action, page.strip.curves_action],
+            [transport.bind_pose, transport.second_action, page.grid.action, page.strip.curves_action],
             page.fades.actions,
         )
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from asset_studio.core.gltf.pose import Pose
+from asset_studio.core.look import Look
 from asset_studio.jobs.preview.loading import MeshPreview, PackPreview
 from asset_studio.render.camera import Vector
 from asset_studio.render.layout import arrange
@@ -87,8 +88,20 @@ class SceneBuilder:
     def sides(self, target: Target, node: int | None) -> tuple[Side, ...]:
         return tuple(self._side(target, as_engine, node) for as_engine in self.views)
 
+    def hero_at_rest(self, target: Target) -> Side | None:
+        """The one mesh alone, as the first side shows it. In place of a fallback cube it is the file."""
+        if self.is_group or not self.meshes:
+            return None
+        as_engine = self.views[0] and self.meshes[0].shows_file(True)
+        if not (prepared := self.meshes[0].prepared(as_engine)):
+            return None
+        return Side((Item(prepared, prepared.rest, hidden=self.hidden),), self._look(target, as_engine))
+
+    def _look(self, target: Target, as_engine: bool) -> Look:
+        return self._display.exposed(target.look) if as_engine else self._display.authored_look()
+
     def _side(self, target: Target, as_engine: bool, node: int | None) -> Side:
-        look = self._display.exposed(target.look) if as_engine else self._display.authored_look()
+        look = self._look(target, as_engine)
         items = [item for each in self.meshes if (item := self._item(each, as_engine, node))]
         if self.is_group or not items or not self.meshes[0].shows_file(as_engine):
             return Side(tuple(items), look)
