@@ -15,6 +15,7 @@ BENCHMARKS = (
     "check_speed",
     "pack_edit",
     "frame_rate",
+    "clip_grid",
     "glass",
     "thumbnails",
     "preview",

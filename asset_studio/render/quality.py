@@ -31,6 +31,7 @@ class Pacer:
     """Picks the quality for moving frames from what they cost. A frame at rest is always FULL."""
 
     def __init__(self) -> None:
+        self.lowest = Quality.DRAFT
         self._level = 0
         self._slow = 0
         self._fast = 0
@@ -49,5 +50,5 @@ class Pacer:
             self._shift(-1)
 
     def _shift(self, levels: int) -> None:
-        self._level = min(max(self._level + levels, 0), len(Quality) - 1)
+        self._level = min(max(self._level + levels, 0), list(Quality).index(self.lowest))
         self._slow = self._fast = 0

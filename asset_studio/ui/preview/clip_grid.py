@@ -16,6 +16,7 @@ from asset_studio.core.gltf.pose import pose_at
 from asset_studio.core.text import plural, printable
 from asset_studio.render import layout
 from asset_studio.render.camera import View, as_vector
+from asset_studio.render.quality import Quality
 from asset_studio.render.scene import Item, RenderScene, Side
 from asset_studio.ui.clip_editing import ClipEditing
 from asset_studio.ui.preview.clip_tiles import NAME_HEIGHT, TiledViewport
@@ -25,8 +26,10 @@ from asset_studio.ui.widgets.viewers.playback import Playback, clip_label
 
 _LEAST_TILE = (130, 130)
 _MOST_TILES, _FEWEST_TILES = 20, 4
-_MOST_TRIANGLES = 170_000
-"""On show at once. Software OpenGL draws about so many at a fluid rate."""
+_FRAME_BUDGET, _TILE_COST, _PART_COST = 200_000, 3000, 400
+"""In triangles: what software OpenGL draws at a fluid rate, and what a tile and a draw call cost besides."""
+_LEGIBLE_AT_HALF = 240
+"""Pixels: a lower tile is never drawn at half its size."""
 _FULL_ENOUGH = 0.8
 """A tile or two fewer is worth it, if the others are then larger."""
 _TICK_MS = 33
@@ -50,7 +53,7 @@ class ClipGrid(QWidget):
         self._found: list[Clip] = []
         self._current: Clip | None = None
         self._chosen: str | None = None
-        """The name of the playback's clip. Each tick reads the clips again, and must not scroll back to it."""
+        """The playback's clip, by name: a new draft has new clips, and must not scroll back to it."""
         self._columns = self._rows = 1
         self._time = self._ticked_at = 0.0
         self._paused = False
@@ -99,8 +102,9 @@ class ClipGrid(QWidget):
         self._found = [each for each in clips if all(word in clip_label(each).casefold() for word in words)]
         self.search.setPlaceholderText(f"Search {plural(len(clips), 'clip')}")
         first = self.scroll_bar.value() * self._columns
-        triangles = hero.items[0].prepared.model.triangles
-        most = min(max(_MOST_TRIANGLES // max(triangles, 1), _FEWEST_TILES), _MOST_TILES)
+        model = hero.items[0].prepared.model
+        cost = model.triangles + len(model.parts) * _PART_COST + _TILE_COST
+        most = min(max(_FRAME_BUDGET // cost, _FEWEST_TILES), _MOST_TILES)
         self._columns, self._rows = tiling(len(clips), most, (self.view.width(), self.view.height()))
         with QSignalBlocker(self.scroll_bar):
             self.scroll_bar.setRange(0, max(math.ceil(len(self._found) / self._columns) - self._rows, 0))
@@ -222,6 +226,8 @@ class ClipGrid(QWidget):
             return
         hero = self._hero.items[0]
         width, height = self.view.width() / self._columns, self.view.height() / self._rows
+        if self.view.canvas:
+            self.view.canvas.pacer.lowest = Quality.DRAFT if height >= _LEGIBLE_AT_HALF else Quality.FAST
         start = self.view.camera if view is None else self.view.camera.facing(view)
         alone = RenderScene((Side((hero,)),))
         camera = layout.frame(alone, start, (width, height))

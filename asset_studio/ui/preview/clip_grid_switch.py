@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class ClipGridSwitch(QObject):
-    """Opens and closes the grid of clips. The grid is made on first use, and keeps its place for one asset."""
+    """Opens and closes the grid of clips. It is made on first use, and keeps its place for one asset."""
 
     toggled = Signal(bool)
 
