@@ -202,6 +202,7 @@ class PreviewPane(QWidget):
             [self.play_action, self.stop_action, transport.loop_action],
             transport.step_actions,
             [transport.bind_pose, transport.second_action, page.grid.action, page.strip.curves_action],
+            [page.strip.trim.action, page.strip.root_path.action],
             page.fades.actions,
         )
 
