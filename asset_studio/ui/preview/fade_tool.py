@@ -62,8 +62,8 @@ class FadeTool(ViewportTool):
         self._writing.timeout.connect(self._write_reading)
         viewport.view_changed.connect(self._place_reading)
         playback.clips_changed.connect(self._check_feet)
-        playback.state_changed.connect(self._follow)
-        self._follow()
+        playback.state_changed.connect(self.refresh)
+        self.refresh()
 
     @property
     def _is_rocco(self) -> bool:
@@ -95,7 +95,8 @@ class FadeTool(ViewportTool):
             if left != self.feet.feet:
                 self.bar.choose(feet=left or self.feet.found())
 
-    def _follow(self) -> None:
+    def refresh(self) -> None:
+        """The reading then waits for the next frame, which may have no hero."""
         fading = self._playback.fading
         self.action.setEnabled(bool(self._playback.clips))
         self.action.setChecked(fading is not None)

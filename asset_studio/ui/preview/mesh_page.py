@@ -89,6 +89,7 @@ class MeshPage(PreviewPage):
             self.grid.toggled.connect(widget.setDisabled)
         self.fades.action.triggered.connect(self.grid.close)
 
+        self.display.changed.connect(self.fades.refresh)
         self.display.changed.connect(self._refresh)
         self.backdrop.sky_changed.connect(self._on_sky_changed)
         self.viewport.view_changed.connect(self._write_footnote)
