@@ -32,7 +32,7 @@ class TrimBar(Bar):
         self._row: ClipRow | None = None
         self._subject: object = None
         self.action = local_action(
-            keys_owner, "Trim or Cut the Clip", self._follow, "content-cut", "X", checkable=True
+            keys_owner, "Trim or Cut the Clip", self._follow, "content-cut", "K", checkable=True
         )
         self.restore_button.setToolTip("Give the clip its whole length again")
         self.cut_button.setToolTip("Make the stretch between the handles a clip of its own")

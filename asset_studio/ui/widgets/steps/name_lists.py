@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QTreeWidgetItem,
 )
 
+from asset_studio.core.gltf.model import Model
 from asset_studio.core.text import listing, printable
 from asset_studio.repair.clips.patterns import clip_keys, matches, picked, step_name
 from asset_studio.ui.widgets.basic import set_role, text_label, tooltip
@@ -26,16 +27,20 @@ class ClipEditor(StepEditor):
     """What the editors of clips share. `keys` tell apart the clips of one name."""
 
     needs_input = True
+    noun = "clip"
 
     def build(self) -> None:
-        self.names = [step_name(clip) for clip in self.held.model.animations] if self.held.model else []
+        self.names = self.listed_names(self.held.model) if self.held.model else []
         self.keys = clip_keys(self.names)
         value = None if fault(self.step) else self.step.value
         self.patterns: list[str] = value if isinstance(value, list) else []
         if self.keys:
             self.build_for_clips()
         else:
-            self.say("This model has no clips at this step.")
+            self.say(f"This model has no {self.noun}s at this step.")
+
+    def listed_names(self, model: Model) -> list[str]:
+        return [step_name(clip) for clip in model.animations]
 
     def build_for_clips(self) -> None:
         """Fills `column`."""
@@ -60,7 +65,9 @@ class ClipListEditor(ClipEditor):
         self.rows = {clip: QTreeWidgetItem(self.list, [printable(clip)]) for clip in self.keys}
         for item in self.rows.values():
             item.setToolTip(0, tooltip(item.text(0)))
-        self.filter = named("Filter the clips", QLineEdit(placeholderText="Filter", clearButtonEnabled=True))
+        self.filter = named(
+            f"Filter the {self.noun}s", QLineEdit(placeholderText="Filter", clearButtonEnabled=True)
+        )
         self.filter.textChanged.connect(self._narrow)
         self.list.setFixedHeight(self.height_for(len(self.rows), columns > 1))
         self.add_row(self.filter, *beside)
@@ -81,7 +88,7 @@ class ClipTicks(ClipListEditor):
         self.tick_all, self.tick_none = (QPushButton(text, autoDefault=False) for text in ("All", "None"))
         self.tick_all.clicked.connect(lambda: self._tick_shown(True))
         self.tick_none.clicked.connect(lambda: self._tick_shown(False))
-        self.list_clips("Clips", 1, self.tick_all, self.tick_none)
+        self.list_clips(f"{self.noun.capitalize()}s", 1, self.tick_all, self.tick_none)
         matched = {clip for pattern in self.patterns for clip in self.hits(pattern)}
         for clip, item in self.rows.items():
             _tick(item, clip in matched if self.patterns else self._keeps)
@@ -90,7 +97,7 @@ class ClipTicks(ClipListEditor):
         self.list.itemChanged.connect(self._take)
         self._write_count()
         if idle := [each for each in self.patterns if not self.hits(each)]:
-            self.count.setText(f"{self.count.text()} No clip matches {printable(listing(idle))}.")
+            self.count.setText(f"{self.count.text()} No {self.noun} matches {printable(listing(idle))}.")
             set_role(self.count, "note")
 
     @property
@@ -116,7 +123,7 @@ class ClipTicks(ClipListEditor):
 
     def count_words(self, count: int) -> str:
         if self._keeps and not count:
-            return "Tick the clips to keep."
+            return f"Tick the {self.noun}s to keep."
         return f"{'Keeps' if self._keeps else 'Drops'} {count} of {len(self.rows)}."
 
     def _write_count(self) -> None:
