@@ -77,7 +77,7 @@ def build_job(
     status = asset if isinstance(asset, RecipeStatus) else status_of(project, asset)
     if request is None:
         request = Request() if status.fault else status.recipe.request
-    elif status.fault and status.fault.code == "bad-repair" and project.surveyor:
+    elif status.fault and status.fault.code in ("bad-repair", "outside-root") and project.surveyor:
         # The new steps may be the cure.
         mended = project.surveyor.status(
             status.key, status.asset, replace(status.recipe, steps=()), project.target

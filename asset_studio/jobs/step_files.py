@@ -64,9 +64,9 @@ def with_step_files(request: Request, recorded: Sequence[RecipeStep] = ()) -> St
     """It writes nothing. Only the user may name a file elsewhere: never the `recorded` steps of a recipe."""
     steps: list[RecipeStep] = []
     copies: dict[str, bytes] = {}
-    game = request.game.folder
+    game, written = request.game.folder, {step.file for step in recorded}
     for step in request.steps:
-        if game and os.path.isabs(step.file) and step not in recorded:  # noqa: PTH117
+        if game and os.path.isabs(step.file) and step.file not in written:  # noqa: PTH117
             path, kept = taken_in(game, Path(step.file))
             step, copies = step.with_file(path), copies | kept
         elif step.file != plain_path(step.file):

@@ -95,7 +95,7 @@ class AddClipsActions(ViewportTool):
     def reopen(self, step: RecipeStep) -> None:
         from asset_studio.ui.add_clips.trial import TriedFile
 
-        if isinstance(value := step.value, ClipFile):
+        if step in self._workspace.steps.open and isinstance(value := step.value, ClipFile):
             self._try([TriedFile(value, step)])
 
     def offer(self, mime: QMimeData, point: QPointF) -> DropOffer | None:
@@ -138,6 +138,7 @@ class AddClipsActions(ViewportTool):
             self._is_open = is_open
             self.holder.setVisible(is_open)
             self.shown.emit(is_open)
+            self._workspace.notify("")
             (self.panel.clips.list if is_open else self.viewport).setFocus()
             self._refresh()
 

@@ -1,5 +1,7 @@
 """The panel in which clips from other files are chosen. It takes the inspector's place meanwhile."""
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QTabWidget, QVBoxLayout, QWidget
 
 from asset_studio.core.text import as_sentence, listing, plural, printable
@@ -19,7 +21,7 @@ class AddClipsPanel(QWidget):
         super().__init__()
         self.setAccessibleName("Add clips")
         self._trial = trial
-        self.title = text_label("", "title", wrap=True)
+        self.title = text_label("", "title")
         self.message = text_label("", "dim", wrap=True)
         self.trouble = text_label("", "bad", wrap=True)
         self.import_button = QPushButton("Import…")
@@ -39,6 +41,9 @@ class AddClipsPanel(QWidget):
             self, "Add the Ticked Clips", self.add_button.click, shortcut=("Ctrl+Return", "Ctrl+Enter")
         )
         trial.changed.connect(self._write)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._write_title()
 
     def _lay_out(self) -> None:
         head = QVBoxLayout()
@@ -71,7 +76,7 @@ class AddClipsPanel(QWidget):
             return
         read = [each for each in trial.files if each.names]
         file = trial.current[0] if trial.current and trial.current[0] in read else next(iter(read), None)
-        self.title.setText(f"Add clips to {printable(trial.hero_name or '')}" if trial.hero else "Add clips")
+        self._write_title()
         self._write_message(file)
         troubles = [words for each in trial.files if (words := _trouble(each, is_shown=each is file))]
         more = f" And {plural(len(troubles) - 1, 'more file')}." if troubles[1:] else ""
@@ -86,6 +91,11 @@ class AddClipsPanel(QWidget):
         self.tabs.setTabText(1, f"Joints ({plural(misses, 'miss', 'misses')})" if misses else "Joints")
         self.tabs.setTabEnabled(1, bool(self.joints.pairs))
         self._write_footer()
+
+    def _write_title(self) -> None:
+        text = f"Add clips to {printable(self._trial.hero_name or '')}" if self._trial.hero else "Add clips"
+        room = self.width() - 2 * MARGIN
+        self.title.setText(self.title.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room))
 
     def _write_message(self, file: TriedFile | None) -> None:
         trial, role = self._trial, "dim"

@@ -18,6 +18,7 @@ from asset_studio.repair.clips.patterns import matches
 from asset_studio.repair.request import RecipeStep, place_for
 from asset_studio.repair.retarget.clip_names import free_names
 from asset_studio.ui.preview_controller import PreviewController
+from asset_studio.ui.widgets.steps.changes import fault
 from asset_studio.ui.widgets.viewers.playback import Playback
 from asset_studio.ui.workspace import Workspace
 
@@ -122,6 +123,7 @@ class ClipTrial(QObject):
     def tick(self, clips: Iterable[tuple[TriedFile, str]], ticked: bool) -> None:
         for file, name in clips:
             file.unticked = file.unticked - {name} if ticked else file.unticked | {name}
+        self._name_clips()
         self.changed.emit()
 
     def correct(self, file: TriedFile, joints: tuple[tuple[str, str], ...]) -> None:
@@ -140,10 +142,14 @@ class ClipTrial(QObject):
                 row = steps.index(file.step)
                 steps[row : row + 1] = [new] if new else []
             elif new and new not in steps:
-                steps.insert(place_for(steps, new), new)
+                row = place_for(steps, new)
+                labels = [self.labels[file, name] for name in file.ticked]
+                steps.insert(len(steps) if _drops_any(steps[row:], labels) else row, new)
         is_change = tuple(steps) != self._workspace.steps.open
         new_clips = {(each, name) for each in self.files if not each.step for name in each.ticked}
         kept = {key: clip for key, clip in self._guests.items() if key in new_clips and is_change}
+        for key, clip in kept.items():
+            clip.name = self.labels[key]
         self._workspace.steps.set(steps)
         self.close(kept)
 
@@ -234,9 +240,7 @@ class ClipTrial(QObject):
             self._go_on()
 
     def _show(self, guests: dict[tuple[TriedFile, str], Clip]) -> None:
-        own = [clip.name for clip in self.hero.animations] if self.hero else []
-        new = [(each, name) for each in self.files if not each.step for name in each.names]
-        self.labels = dict(zip(new, free_names((name for _, name in new), own), strict=True))
+        self._name_clips()
         was_shown = any(clip in self._playback.guests for clip in self._guests.values())
         self._guests = {}  # or a clip that the list falls back on would count as the user's choice
         first = len(self._playback.clips) - len(self._playback.guests)
@@ -246,6 +250,12 @@ class ClipTrial(QObject):
             self._playback.set_guests(list(guests.values()))
         self._guests = guests
         self._play_current()
+
+    def _name_clips(self) -> None:
+        own = [clip.name for clip in self.hero.animations] if self.hero else []
+        new = [(each, name) for each in self.files if not each.step for name in each.names]
+        new.sort(key=lambda clip: clip[1] in clip[0].unticked)  # one that is left out takes no name
+        self.labels = dict(zip(new, free_names((name for _, name in new), own), strict=True))
 
     def _play_current(self) -> None:
         if self.current and (clip := self._guests.get(self.current)):
@@ -260,6 +270,11 @@ class ClipTrial(QObject):
         if self.files and chosen and chosen != self.current and not self._starts:
             self.current = chosen
             self.changed.emit()
+
+
+def _drops_any(steps: Iterable[RecipeStep], names: Sequence[str]) -> bool:
+    lists = (step.value for step in steps if step.code == "drop-clips" and not fault(step))
+    return any(matches(each, *names) for patterns in lists if isinstance(patterns, list) for each in patterns)
 
 
 def _rig(file: TriedFile) -> object:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
@@ -101,7 +102,9 @@ class DraftKeeper(QObject):
         self._tell()
 
     def _tell(self) -> None:
-        if draft := self._draft:
+        draft = self._draft
+        # Panels read the files that steps name, and only the user may name one outside the game.
+        if draft and not any(Path(file).is_absolute() for file in draft.status.recipe.step_files):
             locked = draft.status.locked
             self._workspace.steps.show(draft.asset.name, draft.steps[:locked], draft.steps[locked:])
         else:

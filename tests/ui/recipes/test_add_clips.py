@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog
 
@@ -49,7 +49,7 @@ class User:
         mime.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         rest = Qt.DropAction.CopyAction, mime, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
         viewport = self.view.preview.mesh_page.viewport
-        QApplication.sendEvent(viewport, QDragEnterEvent(QPoint(5, 60), *rest))
+        QApplication.sendEvent(viewport, QDragEnterEvent(QPointF(5, 60), *rest))
         QApplication.sendEvent(viewport, QDropEvent(QPointF(5, 60), *rest))
         self.idle()
 
@@ -227,6 +227,15 @@ def test_a_prop_is_handed_on(moves, user):
     )
     user.idle()
     assert (props, user.view.inspector.isVisible()) == ([str(moves.with_name("box.glb"))], True)
+    QApplication.activeModalWidget().reject()  # it asks for the joint
+
+
+def test_added_clips_are_not_lost_to_a_pattern_that_drops_clips(game, moves, open_window, settle):
+    studio("fix", game, "hero", "--with", "add-clips=assets/meshes/bows.glb", "--with", "drop-clips=*o*")
+    user = User(open_window(game, "hero"), settle)
+    user.drop(moves)
+    user.add_and_apply()
+    assert clips(game) == ["Hop", "Idle", "Hop_Far"]
 
 
 def test_any_panel_changes_the_draft_and_sees_the_model_before_a_step(game, moves, open_window, settle):
