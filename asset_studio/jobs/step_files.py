@@ -18,7 +18,7 @@ from asset_studio.project.recipes.sources import paths_in_game, stored_below
 from asset_studio.project.recipes.status import check_in_game
 from asset_studio.repair.overlay import OverlaySource
 from asset_studio.repair.request import RecipeStep, Request
-from asset_studio.repair.step_files import GameAccess, read_step_file
+from asset_studio.repair.step_files import GameAccess, named_in_cause, read_step_file
 
 
 class GameFolder(FolderSource):
@@ -67,12 +67,16 @@ def with_step_files(request: Request, recorded: Sequence[RecipeStep] = ()) -> St
     game, written = request.game.folder, {step.file for step in recorded}
     for step in request.steps:
         if game and os.path.isabs(step.file) and step.file not in written:  # noqa: PTH117
-            path, kept = taken_in(game, Path(step.file))
+            with named_in_cause(step.file):
+                path, kept = taken_in(game, Path(step.file))
             step, copies = step.with_file(path), copies | kept
         elif step.file != plain_path(step.file):
             step = step.with_file(plain_path(step.file))
         if game and step.file:
             check_in_game(game, step.file)
+            if not (step.file in written or step.file in copies or request.game.files.stamp(step.file)):
+                cause = f'the file "{step.file}" of its step {step.code} does not exist'
+                raise AssetError("missing", cause, "Correct the path.")
         if not (step.file and step in steps):
             steps.append(step)
     read = RecordingSource(OverlaySource(request.game.files, copies))

@@ -1,6 +1,8 @@
 """What repairs read from the game: the clips of `add-clips`, the prop of `attach`, the names in its code."""
 
-from collections.abc import Callable
+import posixpath
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol, runtime_checkable
@@ -31,6 +33,16 @@ class FileValue(Protocol):
     @property
     def file(self) -> str:
         """Under the game folder. Until the step is made, it may be a whole path on this machine."""
+
+
+@contextmanager
+def named_in_cause(file: str) -> Iterator[None]:
+    """A report gives only an error's cause, which would seem to be about the asset."""
+    try:
+        yield
+    except AssetError as error:
+        cause = f'"{posixpath.basename(file)}" cannot be read, as {error.cause}'
+        raise AssetError(error.code, cause, error.remedy) from error
 
 
 def read_step_file(source: Source, path: str) -> tuple[Document, Reading]:

@@ -1,7 +1,6 @@
 """What a repair is given, and what it answers."""
 
 import logging
-import posixpath
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -19,7 +18,7 @@ from asset_studio.core.gltf.model import Model
 from asset_studio.formats.reading import Reading
 from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.request import Request
-from asset_studio.repair.step_files import read_step_file
+from asset_studio.repair.step_files import named_in_cause, read_step_file
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset
 
@@ -72,14 +71,14 @@ class Work:
 
     def read_document(self, file: str) -> tuple[Document, Reading]:
         """The model file that a step names, as glTF whatever its format; and what converting it lost."""
-        with _blaming(file):
+        with named_in_cause(file):
             document, reading = read_step_file(self.request.game.files, file)
             document.read_buffers()
         return document, reading
 
     def read_model(self, file: str) -> Model:
         document = self.read_document(file)[0]
-        with _blaming(file):
+        with named_in_cause(file):
             return build_model(document)
 
     def game_strings(self) -> frozenset[str]:
@@ -92,16 +91,6 @@ class Work:
 
 def cannot(cause: str, remedy: str) -> AssetError:
     return AssetError("cannot-repair", cause, remedy)
-
-
-@contextmanager
-def _blaming(file: str) -> Iterator[None]:
-    """A report gives only the cause, which would seem to be about the asset."""
-    try:
-        yield
-    except AssetError as error:
-        cause = f'"{posixpath.basename(file)}" cannot be read, as {error.cause}'
-        raise AssetError(error.code, cause, error.remedy) from error
 
 
 @contextmanager

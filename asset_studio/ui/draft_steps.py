@@ -61,8 +61,8 @@ class DraftSteps(QObject):
 
     def set(self, steps: Iterable[RecipeStep]) -> None:
         """All of `open` at once."""
-        if self.keeper and self.name is not None and (steps := tuple(steps)) != self.open:
-            self.keeper.store(steps)
+        if self.keeper and self.name is not None and (new := tuple(steps)) != self.open:
+            self.keeper.store(new)
 
     def before(self, step: RecipeStep | None) -> Steps:
         """Those that run before it, or would if it were added. None stands after the last."""

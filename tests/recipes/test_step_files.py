@@ -108,7 +108,7 @@ def test_one_build_reaches_an_asset_that_reads_another(game):
     assert (status, built["twin"]["built"], list(clips(game, "twin"))) == (0, True, ["Bow"])
 
 
-@pytest.mark.parametrize("bad", ["art/nowhere.glb", "junk.glb", "notes.txt"])
+@pytest.mark.parametrize("bad", ["junk.glb", "notes.txt"])
 def test_a_step_that_fails_beside_one_that_works_is_not_recorded(game, outside, bad):
     write_files(game, {"junk.glb": b"junk", "notes.txt": "words"})
     _, answer = add(game, outside, bad)
@@ -118,6 +118,14 @@ def test_a_step_that_fails_beside_one_that_works_is_not_recorded(game, outside, 
 
     made = read_tree(game)
     assert (add(game, bad)[0], read_tree(game)) == (1, made)
+
+
+@pytest.mark.parametrize("path", ["art/nowhere.glb", "{game}/../nowhere.glb"])
+def test_a_file_that_is_not_there_fails_the_command(game, outside, path):
+    before = read_tree(game)
+    status, answer = add(game, outside, path.format(game=game))
+    assert (status, read_tree(game)) == (1, before)
+    assert "nowhere.glb" in answer["hero"]["unrepaired"][0]["message"]
 
 
 def test_a_step_may_not_read_its_own_asset(game):

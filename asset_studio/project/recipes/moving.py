@@ -36,7 +36,8 @@ def stage_move_sources(
         taken: set[str] = set()
         moves: dict[str, str] = {}
         for status in stored:
-            recipe, files = status.recipe, {}
+            recipe = status.recipe
+            files: dict[str, bytes] = {}
             if status.stored_source and not status.export:
                 new, files = _placed(game, recipe.source, folder, stem_of(status.asset), taken)
                 inputs = {path: file_hash(path, data) for path, data in files.items()}

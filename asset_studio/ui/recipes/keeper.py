@@ -78,7 +78,7 @@ class DraftKeeper(QObject):
 
     @property
     def _draft(self) -> RecipeDraft | None:
-        return self._status and self._drafts.of(self._status)
+        return self._drafts.of(self._status) if self._status else None
 
     def _follow(self) -> None:
         project, asset, book = self._project, self._controller.asset, self._project.recipes.state
