@@ -12,9 +12,11 @@ from benchmarks.harness import Row, main
 BENCHMARKS = (
     "load_model",
     "mesh_formats",
+    "retarget",
     "check_speed",
     "pack_edit",
     "frame_rate",
+    "clip_grid",
     "glass",
     "thumbnails",
     "preview",

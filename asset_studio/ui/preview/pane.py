@@ -201,7 +201,8 @@ class PreviewPane(QWidget):
             "Playback",
             [self.play_action, self.stop_action, transport.loop_action],
             transport.step_actions,
-            [transport.bind_pose, transport.second_action, page.strip.curves_action],
+            [transport.bind_pose, transport.second_action, page.grid.action, page.strip.curves_action],
+            [page.strip.trim.action, page.strip.root_path.action],
             page.fades.actions,
         )
 
