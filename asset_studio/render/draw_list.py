@@ -118,7 +118,7 @@ class DrawList:
         rows = matrices.astype(np.float32)
         node_count = len(pose.world)
         joints_start = self._add_texels(rows[node_count:].reshape(-1, 4)) if skins else 0
-        draws = []
+        draws: list[DrawCall] = []
         for part, depth, box in zip(prepared.parts, depths, boxes, strict=True):
             if part.node.index in item.hidden:
                 continue

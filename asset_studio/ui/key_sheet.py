@@ -33,6 +33,9 @@ _COLUMNS = (
             "Loop": "L",
             "Bind pose": "T",
             "Curves": "C",
+            "Trim or cut": "K",
+            "Fade; play its change": "M; Shift+M",
+            "Grid of clips": "A",
         },
         "Anywhere": {
             "Play or pause": "Space",

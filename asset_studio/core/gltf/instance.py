@@ -66,8 +66,11 @@ class ModelInstance:
         """Whether `pose` is lifted out of its `sink`."""
         self._bind_pose = bind_pose
         self._feet: tuple[str, ...] | None = None
-        self._time = 0.0
-        self._end_fade()
+        self._time = self._fade_time = self._fade = 0.0
+        self._fade_clip: Clip | None = None
+        self._fade_seconds: float | None = None
+        """That a timed change takes from end to end, while one runs."""
+        self._sync = False
         self._placed: dict[tuple[int, str], tuple[float, ...]] = {}
         self._handles: dict[int, NodeHandle] = {}
         if animation is not None:
@@ -209,6 +212,5 @@ class ModelInstance:
         self.clip, self._fade_clip, self._fade = self._fade_clip, self.clip, 1 - self._fade
 
     def _end_fade(self) -> None:
-        self._fade_clip: Clip | None = None
-        self._fade_seconds: float | None = None
+        self._fade_clip = self._fade_seconds = None
         self._fade_time, self._fade, self._sync = 0.0, 0.0, False

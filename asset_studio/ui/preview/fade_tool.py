@@ -8,6 +8,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu
 
+from asset_studio.core.arrays import Floats
 from asset_studio.core.gltf.clip import Clip
 from asset_studio.core.gltf.feet import bound_joints, named_feet, sinks, worst_sinks
 from asset_studio.core.text import printable
@@ -42,7 +43,7 @@ class FadeTool(ViewportTool):
         self._workspace, self._controller, self._playback = workspace, controller, playback
         self._last: dict[str | None, FadeChoices] = {}
         self._measured: object = None
-        self._worst = np.zeros(len(_FADES))
+        self._worst: Floats = np.zeros(len(_FADES))
         self._hero: Item | None = None
         self.action = local_action(
             viewport, "Fade Between Two Clips", self._toggle, "transition", "M", checkable=True
