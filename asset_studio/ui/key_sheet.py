@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QWidget
 
 from asset_studio.ui.widgets.basic import text_label
 
-_ROWS_A_GROUP = 8
+_ROWS_A_GROUP = 10
 _COLUMNS = (
     {
         "Camera": {
