@@ -170,6 +170,15 @@ def test_the_speed_is_still_known_at_the_final_size(steps, target):
     assert (after.speed, after.in_place, after.travels) == (pytest.approx(3), True, False)
 
 
+@pytest.mark.parametrize("carrier", ["Root", "Hips"])
+def test_a_stretch_from_the_middle_of_a_walk_plays_at_the_origin(carrier):
+    walk = strider(carrier, path=np.c_[0 * TIMES, 1 + 0 * TIMES, 1.5 * TIMES], loose_foot=carrier == "Hips")
+    after = Edited(walk, "trim-clip=Walk:1-2", "in-place").after
+    assert track(after, "Hips", times=[0, 0.5, 1]) == pytest.approx(np.array([[0, 1, 0]] * 3), abs=1e-4)
+    if carrier == "Hips":
+        assert track(after, "Loose", times=[0.5])[0] == pytest.approx([0, 0, -0.2], abs=1e-4)
+
+
 def test_a_leap_keeps_its_height_and_does_not_wander():
     ahead = 4 * np.clip(TIMES - 0.5, 0, 1)
     height = 1 + np.sin(np.pi * ahead / 4)

@@ -22,7 +22,7 @@ def play_in_place(work: Work) -> Done | None:
         if not (travel := gauge.travel(clip) if is_wanted else None):
             continue
         for node, offsets in (
-            *zip(travel.nodes, travel.offsets, strict=True),
+            *zip(travel.nodes, travel.offsets + travel.starts[:, None], strict=True),
             *gauge.companions(clip, travel),
         ):
             _hold_back(draft, gauge, clip, node, travel.times, offsets)

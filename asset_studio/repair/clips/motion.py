@@ -27,6 +27,7 @@ _SEEN_GAP = 0.02
 _SEEN_DEGREES = 5.0
 _STEP_SECONDS = 0.5
 _PATH_POINTS = 120
+_MOST_MOVERS = 6  # the hips are among the first few, and a rope's trunk has hundreds
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -38,6 +39,8 @@ class Travel:
     times: Floats
     offsets: Floats
     """(nodes, times, 3) in the world, level and starting from 0."""
+    starts: Floats
+    """(nodes, 3): how far each has come already, as in a stretch that was cut from the middle of a walk."""
     distance: float
 
     @property
@@ -139,7 +142,7 @@ class MotionGauge:
                 left = travel.offsets[passed:].sum(axis=0)
                 own = self._shift(clip, keyed[node], travel.times)
                 if np.linalg.norm(own - left) < 0.5 * np.linalg.norm(left):
-                    yield node, left
+                    yield node, left + travel.starts[passed:].sum(axis=0)
                     continue
             beside += ((child.index, passed) for child in nodes[node].children)
 
@@ -172,7 +175,7 @@ class MotionGauge:
 
     def _travel(self, clip: Clip, ends: tuple[Pose, Pose]) -> Travel | None:
         keyed = _translations(clip)
-        movers = [keyed[node] for node in self._trunk if node in keyed]
+        movers = [keyed[node] for node in self._trunk if node in keyed][:_MOST_MOVERS]
         if not movers:
             return None
         times = np.unique(np.concatenate([key_times(each) for each in movers]).clip(0))
@@ -189,7 +192,24 @@ class MotionGauge:
         length = float(np.linalg.norm(np.diff(path, axis=0), axis=1).sum())
         is_straight = np.linalg.norm(_across(path, path[-1]), axis=1).max() <= _SWAY * self._size
         net = float(np.linalg.norm(path[-1]))
-        return Travel(tuple(carried), times, offsets, net if is_straight and net > length / 2 else length)
+        distance = net if is_straight and net > length / 2 else length
+        starts = np.array([self._head_start(clip, keyed[node], path[-1]) for node in carried])
+        return Travel(tuple(carried), times, offsets, starts, distance)
+
+    def _head_start(self, clip: Clip, channel: Channel, heading: Floats) -> Floats:
+        """From the node's place at rest. Hips may start a little off it, as part of a pose."""
+        node, zero = channel.node, np.zeros(1)
+        away = channel.sample(zero)[0] - self._model.all_nodes[node].translation
+        away = self.above(clip, node, zero)[0] @ away * GROUND
+        if not self._is_low[node]:
+            aside = _across(away[None], heading)[0]
+            parts = ((aside, _SWAY), (away - aside, 2 * _STILL))
+            away = np.sum(
+                [part * (np.linalg.norm(part) > least * self._size) for part, least in parts], axis=0
+            )
+        place = self.world(clip, node, zero)[0, :3, 3] * GROUND
+        nearer: Floats = away * (np.linalg.norm(place - away) < np.linalg.norm(place))
+        return nearer
 
     def _is_travel(self, node: int, shift: Floats, ends: tuple[Pose, Pose], is_first: bool) -> bool:
         """One who sits, falls or leans moves the hips too, but leaves the feet behind."""
@@ -231,7 +251,7 @@ def offsets_at(times: Floats, known: Floats, offsets: Floats) -> Floats:
 
 def _across(points: Floats, direction: Floats) -> Floats:
     """The part of each that is at right angles to `direction`."""
-    rest: Floats = points - np.outer(points @ direction, direction) / max(direction @ direction, 1e-18)
+    rest: Floats = points - np.outer(points @ direction, direction) / max(float(direction @ direction), 1e-18)
     return rest
 
 

@@ -81,7 +81,7 @@ def _cubic_part(keys: Floats, values: Floats, start: float, end: float, turns: b
     times = np.union1d([start, end], keys[(keys > start) & (keys < end)])
     if turns:
         edges = ((start, times[:2]), (end, times[-2:]))
-        pieces = [np.linspace(*span, _ARC_PIECES + 1) for at, span in edges if at not in keys]
+        pieces = [np.linspace(span[0], span[1], _ARC_PIECES + 1) for at, span in edges if at not in keys]
         times = np.unique(np.concatenate([times, *pieces]).astype(np.float32)).astype(np.float64)
     (_, arriving), (points, leaving) = (_hermite(keys, values, times, after) for after in (False, True))
     if turns:

@@ -42,7 +42,8 @@ class ClipList(QWidget):
         self.search = QLineEdit(clearButtonEnabled=True)
         self.search.setAccessibleName("Search clips")
         self.search.setProperty("role", "inset")
-        self.tick_all = QCheckBox(tristate=True, toolTip="Tick or untick all the clips that are listed")
+        self.tick_all = QCheckBox(tristate=True)
+        self.tick_all.setToolTip("Tick or untick all the clips that are listed")
         self.tick_all.setAccessibleName("Keep all the listed clips")
         grid = make_action(self, "Play All in a Grid", controller.grid_requested.emit, "view-grid-outline")
         self.grid_button = tool_button(grid)
@@ -90,7 +91,7 @@ class ClipList(QWidget):
             return local_action(self.list, text, act, shortcut=shortcut)
 
         self.rename_action = on_row(
-            "Rename", lambda _: self.list.editItem(self.list.currentItem(), NAME), "F2"
+            "Rename", lambda _: self.list.edit(self.list.currentIndex().siblingAtColumn(NAME)), "F2"
         )
         self._row_actions = (
             self.rename_action,
@@ -144,6 +145,7 @@ class ClipList(QWidget):
         self.list.setColumnHidden(ID, not first_id)
         self.search.setPlaceholderText(f"Search {plural(count, 'clip')}")
         self.search.setVisible(count > _FEW)
+        self.tick_all.setText("All" if count <= _FEW else "")
         self.grid_button.setVisible(count > 1)
         for control in (self.tick_all, self.add_button):
             control.setVisible(self.editing.can_edit)
@@ -204,11 +206,9 @@ class ClipList(QWidget):
 
     def _shift(self, by: int) -> None:
         """Past the next row that the search shows."""
-        item = self.list.currentItem()
-        if neighbour := (self.list.itemBelow if by > 0 else self.list.itemAbove)(item):
-            self._move(
-                self.list.indexOfTopLevelItem(item), self.list.indexOfTopLevelItem(neighbour) + (by > 0)
-            )
+        index = self.list.currentIndex()
+        if (neighbour := (self.list.indexBelow if by > 0 else self.list.indexAbove)(index)).isValid():
+            self._move(index.row(), neighbour.row() + (by > 0))
 
     def _move(self, moved: int, before: int) -> None:
         rows = [None, *(each.row for each in self.editing.listed), None]

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from asset_studio.core.arrays import Floats
+from asset_studio.render.layout import corners
 from asset_studio.render.scene import Color, Item, Strokes
 from asset_studio.ui.clip_editing import ClipEditing
 from asset_studio.ui.widgets.viewers.controls import local_action
@@ -43,6 +44,13 @@ class RootPath(ViewportTool):
         dots = hero.to_world(np.vstack([points[:1], now]))
         return Strokes(hero.to_world(starts), hero.to_world(ends), _COLOR), Strokes(dots, dots, _COLOR, 8)
 
+    def framed(self, hero: Item) -> Floats:
+        """All the way that it goes, or the model would walk out of the picture."""
+        if self._path is None:
+            return np.zeros((0, 3))
+        box = corners(*hero.prepared.bounds)
+        return hero.to_world((box + (self._path - self._path[0])[:, None] * (1, 0, 1)).reshape(-1, 3))
+
     def _is_played(self, hero: Item) -> bool:
         """An engine may skip the clip."""
         own = self._playback.clip_of(hero.prepared.model, self._playback.clip)
@@ -54,3 +62,4 @@ class RootPath(ViewportTool):
         if path is not self._path:
             self._path = path
             self.changed.emit()
+            self.viewport.refit()
