@@ -20,10 +20,12 @@ _ONE_ROW = 5  # so few models stand in a single row
 _FLOOR_SNAP = 0.01  # of the longest side
 
 
-def frame(scene: RenderScene, camera: Camera, size: tuple[float, float]) -> Camera:
-    """Fits the posed vertices of every side, and the figure and boxes where they show."""
+def frame(
+    scene: RenderScene, camera: Camera, size: tuple[float, float], also: Sequence[Floats] = ()
+) -> Camera:
+    """Fits the posed vertices of every side, the figure and boxes where they show, and the points in `also`."""
     aspect = max(size[0], 1) / scene.columns / max(size[1], 1) * scene.rows
-    points: list[Floats] = [np.zeros((0, 3))]
+    points: list[Floats] = [np.zeros((0, 3)), *also]
     for side in scene.sides:
         for item in (*side.items, *props(scene, side)):
             directions = camera.framing_directions(aspect)

@@ -4,10 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+import numpy as np
 from PySide6.QtCore import QMimeData, QObject, QPointF, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
+from asset_studio.core.arrays import Floats
 from asset_studio.render.scene import Item, Strokes
 
 if TYPE_CHECKING:
@@ -48,6 +50,10 @@ class ViewportTool(QObject):
     def strokes(self, hero: Item, as_engine: bool) -> Sequence[Strokes]:
         """Asked for every frame."""
         return ()
+
+    def framed(self, hero: Item) -> Floats:
+        """(n, 3) points in the world that framing takes in too. Here `hero` may be any first item."""
+        return np.zeros((0, 3))
 
     def press(self, event: QMouseEvent) -> bool:
         """True takes `drag` and `release` too, and neither the camera nor the selection sees them."""

@@ -139,7 +139,8 @@ class Viewport(QWidget):
             self.set_camera(Camera.inside() if view is None else Camera.inside().facing(view))
             return
         camera = self.camera if view is None else self.camera.facing(view)
-        camera = layout.frame(self.scene, camera, (self.width(), self.height()))
+        also = [tool.framed(first) for first in self.scene.sides[0].items[:1] for tool in self._tools]
+        camera = layout.frame(self.scene, camera, (self.width(), self.height()), also)
         animated = any(item.prepared.model.animations for side in self.scene.sides for item in side.items)
         self.set_camera(camera.zoomed(-_ROOM_TO_MOVE) if animated else camera)
         self.fitted = True
