@@ -32,7 +32,12 @@ class OverlaySource:
         return data
 
     def entries(self, folder: str) -> list[FolderEntry]:
-        below = self.below.entries(folder)
+        try:
+            below = self.below.entries(folder)
+        except AssetError:
+            if not any(path.startswith(f"{folder}/") for path in self._written.walk()):
+                raise
+            below = []  # the folder is yet to be made
         found = [each for each in below if posixpath.join(folder, each.name) not in self._files]
         with suppress(AssetError):
             found += self._written.entries(folder)

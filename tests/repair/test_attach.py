@@ -6,9 +6,11 @@ from hypothesis import strategies as st
 from asset_studio.core.gltf.pose import pose_at
 from asset_studio.core.gltf.sockets import Offset
 from asset_studio.core.sources import MemorySource
-from asset_studio.repair.request import RecipeStep
+from asset_studio.jobs.step_files import game_access, with_step_files
+from asset_studio.repair.request import RecipeStep, Request
 from asset_studio.repair.skinning.attachment import Attachment
 from asset_studio.repair.step_files import GameAccess
+from tests.support.games import write_files
 from tests.support.gltf import Gltf, box, png, textured_tri, tri
 from tests.support.repairs import Repaired, about, corners, hatted, puppet
 from tests.support.sockets import arm
@@ -106,6 +108,16 @@ def test_a_texture_that_is_not_there_is_named():
 def test_any_format_will_do():
     result = attached(arm(), "attach=a.obj@hand.r", **{"a.obj": b"v 0 0 0\nv 0 0 3\nv 0 1 0\nf 1 2 3\n"})
     assert has(result.engine, [[0, 1.5, 3]], clip=0)
+
+
+def test_a_prop_from_elsewhere_finds_its_texture_before_the_store_has_it(tmp_path):
+    obj = b"mtllib a.mtl\nusemtl m\nv 0 0 0\nv 0 0 3\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n"
+    files = {"a.obj": obj, "a.mtl": b"newmtl m\nmap_Kd C:/artist/RED.png\n", "red.png": png((255, 0, 0))}
+    write_files(tmp_path / "download", files)
+    step = RecipeStep("attach", f"{tmp_path / 'download' / 'a.obj'}@hand.r")
+    request = with_step_files(Request(steps=(step,), game=game_access(tmp_path / "game"))).request
+    result = Repaired(arm(), "web", steps=request.steps, game=request.game)
+    assert [each.image.pixels[0, 0, :3].tolist() for each in result.after.pictures] == [[255, 0, 0]]
 
 
 def test_a_rigid_puppet_carries_it_too():
