@@ -6,13 +6,21 @@ from asset_studio.cli.options import add_game, add_json, open_project
 from asset_studio.cli.output import print_json, progress_bar, say, warn
 from asset_studio.project.project import Project
 from asset_studio.project.query import AssetState, Field, Query, TextTerm, parse_query
-from asset_studio.project.search import Search, needs_facts, needs_looks, needs_recipes, needs_verdicts
+from asset_studio.project.search import (
+    Search,
+    needs_facts,
+    needs_labels,
+    needs_looks,
+    needs_recipes,
+    needs_verdicts,
+)
 from asset_studio.targets.verdict import Asset
 
 EXAMPLES = """\
 asset-studio list my-game
 asset-studio list --filter "kind:mesh tris>5000"
 asset-studio list --filter "is:failing pack:forest" --json
+asset-studio list --filter "clip:walk height>1.5m"
 """
 
 
@@ -22,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--filter",
         default="",
         metavar="SEARCH",
-        help="words and filters, as in the window: kind:mesh, tris>5000, is:failing, is:looks-wrong",
+        help="words and filters, as in the window: kind:mesh, tris>5000, is:failing, tag:cast, height>2m",
     )
     add_json(parser)
 
@@ -48,6 +56,8 @@ def _find(project: Project, query: Query) -> list[Asset]:
     catalogue = project.catalogue
     assets = [*catalogue.assets, *(catalogue.ignored if _asks_for_ignored(query) else ())]
     search = Search(catalogue)
+    if query:
+        search.book = project.recipes.require_readable() if needs_labels(query) else project.recipes.state
     if needs_facts(query) or needs_verdicts(query):
         from asset_studio.jobs.judging import judge_all, measure_all
 
@@ -55,7 +65,6 @@ def _find(project: Project, query: Query) -> list[Asset]:
             judge_all(project, assets, progress, with_facts=needs_facts(query))
             if needs_looks(query):
                 measure_all(project, assets, progress)
-        search.index(asset.name for asset in assets)
     if needs_recipes(query):
         from asset_studio.jobs.cache.hashes import cached_hashes
         from asset_studio.project.recipes.status import survey

@@ -7,9 +7,12 @@ from dataclasses import replace
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf.memory import gpu_memory
+from asset_studio.core.gltf.model import Model
+from asset_studio.core.gltf.pose import pose_at
 from asset_studio.core.images import image_size
 from asset_studio.jobs.cache.stamps import RecordingSource, own_files
 from asset_studio.project.facts import Facts
+from asset_studio.project.model_info import LARGEST_INFO, info_path, read_info
 from asset_studio.targets.verdict import Asset, Kind, Verdict
 
 
@@ -30,7 +33,17 @@ def gather_facts(source: RecordingSource, asset: Asset, verdict: Verdict | None)
         file_size=sum(stamp[1] for path in files if (stamp := source.stamp(path))),
         digest=_digest(list(source.contents.values())),
         memory=loaded.memory if loaded and loaded.memory else facts.memory,
+        # After the digest, since two copies of a model are the same whatever is said of them.
+        keywords=_keywords(source, asset.path) if asset.kind is Kind.MESH else (),
     )
+
+
+def _keywords(source: RecordingSource, path: str) -> tuple[str, ...]:
+    stamp = source.stamp(info := info_path(path))
+    with suppress(AssetError):
+        if stamp and stamp[1] <= LARGEST_INFO:
+            return read_info(source.read(info)).words
+    return ()
 
 
 def _decode(assets: Assets, asset: Asset, loaded: Verdict | None) -> Facts:
@@ -60,7 +73,16 @@ def _mesh_facts(assets: Assets, path: str) -> Facts:
         memory=gpu_memory(model),
         clip_names=tuple(dict.fromkeys(clip.name for clip in model.animations if clip.name)),
         node_names=tuple(dict.fromkeys(model.nodes)),
+        size=size_of(model),
     )
+
+
+def size_of(model: Model) -> tuple[float, float, float] | None:
+    """At rest, as the preview shows it. Rounded, so that 1.8 m in 32-bit floats is not a hair less."""
+    if (bounds := pose_at(model).bounds()) is None:
+        return None
+    width, height, depth = (float(f"{each:.6g}") for each in bounds[1] - bounds[0])
+    return width, height, depth
 
 
 def _digest(contents: list[bytes]) -> str:

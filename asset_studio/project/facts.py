@@ -25,3 +25,11 @@ class Facts:
     pixels: tuple[int, int] | None = None
     clip_names: tuple[str, ...] = ()
     node_names: tuple[str, ...] = ()
+    size: tuple[float, float, float] | None = None
+    """A mesh's width, height and depth at rest, in metres."""
+    keywords: tuple[str, ...] = ()
+    """The name, categories and tags in the `info.json` beside a mesh."""
+
+    @property
+    def height(self) -> float | None:
+        return self.size[1] if self.size else None

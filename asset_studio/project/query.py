@@ -3,10 +3,10 @@
 import difflib
 import operator
 import re
-import unicodedata
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.text import printable
@@ -28,6 +28,7 @@ class AssetState(StrEnum):
     USED = "used"
     UNUSED = "unused"
     DUPLICATE = "duplicate"
+    FAVOURITE = "favourite"
 
 
 class Field(StrEnum):
@@ -42,6 +43,8 @@ class Field(StrEnum):
     NODE = "node"
     FOLDER = "in"
     EXTENSION = "ext"
+    TAG = "tag"
+    KIT = "kit"
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +62,7 @@ class FigureTerm:
 
     figure: str
     """An attribute of `Facts`."""
-    test: Callable[[float, float], bool]
+    test: Callable[[Any, float], Any]
     value: float
     negated: bool = False
 
@@ -71,6 +74,7 @@ Query = tuple[Term, ...]
 _COUNTS = {"": 1, "k": 1e3, "m": 1e6}
 _BYTES = {**_COUNTS, "b": 1, "kb": 1e3, "mb": 1e6, "gb": 1e9, "kib": 2**10, "mib": 2**20, "gib": 2**30}
 _SECONDS = {"": 1, "s": 1, "ms": 1e-3, "min": 60}
+_METRES = {"": 1, "m": 1, "cm": 1e-2, "mm": 1e-3, "km": 1e3}
 _FIGURES = {
     "tris": ("triangles", _COUNTS, "5000"),
     "verts": ("vertices", _COUNTS, "65k"),
@@ -79,9 +83,18 @@ _FIGURES = {
     "duration": ("duration", _SECONDS, "2.5s"),
     "size": ("file_size", _BYTES, "1mb"),
     "memory": ("memory", _BYTES, "4mb"),
+    "height": ("height", _METRES, "1.5m"),
 }
+FIGURES = tuple(figure for figure, _, _ in _FIGURES.values())
 _FIELDS = {field.value: field for field in Field if field is not Field.WORD}
-_KEY_ALIASES = {"t": "kind", "type": "kind", "triangles": "tris", "vertices": "verts", "mem": "memory"}
+_KEY_ALIASES = {
+    "t": "kind",
+    "type": "kind",
+    "triangles": "tris",
+    "vertices": "verts",
+    "mem": "memory",
+    "tags": "tag",
+}
 _CHOICES = {Field.KIND: [kind.value for kind in Kind], Field.IS: [state.value for state in AssetState]}
 _VALUE_ALIASES = {
     **{f"{kind}s": kind.value for kind in Kind},
@@ -93,10 +106,11 @@ _VALUE_ALIASES = {
     "fails": "failing",
     "failed": "failing",
     "duplicates": "duplicate",
+    **dict.fromkeys(("favor", "favori", "favorit", "favorite", "favorites", "favourites"), "favourite"),
     "wrong": "looks-wrong",
     "look-wrong": "looks-wrong",
 }
-_SHORT_STATES = {"f": "failing", "l": "loads", "lo": "loads", "s": "skinned"}
+_SHORT_STATES = {"f": "failing", "fa": "failing", "l": "loads", "lo": "loads", "s": "skinned"}
 """Scripts may hold these, from when no other state began so."""
 _TESTS = {
     ">": operator.gt,
@@ -113,14 +127,6 @@ _TOKEN = re.compile(rf'(?:{_QUOTED}|[^\s"])+')
 _VALUE = re.compile(rf'(?:{_QUOTED}|[^,"])+')
 _FILTER = re.compile(r"([A-Za-z]+)(:?[<>]=?|[:=])(.*)", re.DOTALL)
 _NUMBER = re.compile(r"([0-9]{1,15}(?:\.[0-9]{0,15})?|\.[0-9]{1,15})([a-z]*)")
-
-
-def fold(text: str) -> str:
-    """Without letter case or accents, so that `cafe` finds `Café` however it is encoded."""
-    if text.isascii():
-        return text.lower()
-    letters = unicodedata.normalize("NFKD", text)
-    return "".join(letter for letter in letters if not unicodedata.combining(letter)).casefold()
 
 
 def parse_query(text: str) -> Query:

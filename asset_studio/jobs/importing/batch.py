@@ -133,9 +133,10 @@ def stage_import(
                 asset = converted.outcome.asset
                 key, old = book.key_of(asset), book.of(asset)
                 recipe, sources = _recipe(project, request.conversion, placement, converted, old)
-                if recipe or old:
+                entry = _with_kit(replace(recipe, extras=old.extras), request.conversion.candidate.kit)
+                if recipe or entry != old:
                     found[key] = old
-                    wanted.update({key: Recipe(), asset.name: replace(recipe, extras=old.extras)})
+                    wanted.update({key: Recipe(), asset.name: entry})
                     results[-1] = replace(results[-1], recipe=recipe or None)
                 yield from (KeepSource(*each) for each in sources.items())
                 yield from _changes(placement, converted, request.conversion.kind)
@@ -148,6 +149,13 @@ def stage_import(
     label = f"Import {results[-1].placement.name}{' and others' if len(requests) > len(results) else ''}"
     files = project.store.edit("import", label, chain([first], pending), {pack: added} if pack else None)
     return Batch(results, with_recipes(project, files, found, wanted), pack)
+
+
+def _with_kit(entry: Recipe, kit: str) -> Recipe:
+    """A name that is not UTF-8 must not keep the asset out."""
+    return (
+        entry.with_labels(replace(entry.labels, kit=kit.encode(errors="replace").decode())) if kit else entry
+    )
 
 
 def _with_earlier_steps(request: ImportRequest, destination: Destination, book: RecipeBook) -> ImportRequest:

@@ -30,6 +30,8 @@ class Candidate:
     """Why it cannot be imported, where that is known without converting it."""
     twins: tuple[str, ...] = ()
     """The origins of identical files, which this one stands for."""
+    kit: str = ""
+    """The name of the zip or folder that it came with. A file that was picked alone has none."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ import stat
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from asset_studio.formats.readers import light_size
 from asset_studio.formats.table import format_of, readable_kind, suffix_of, why_unread
 from asset_studio.jobs.importing.candidate import Candidate
 from asset_studio.jobs.importing.models import fold_copies, is_showcase, is_spare_map, model_stem, side_files
-from asset_studio.jobs.importing.stems import GENERIC_STEMS, telling_folder, told_apart
+from asset_studio.jobs.importing.stems import GENERIC_STEMS, kit_of, telling_folder, told_apart
 from asset_studio.jobs.progress import Progress
 from asset_studio.jobs.workers.running import Runner, run_here
 from asset_studio.repair.sky.face_names import face_sets
@@ -93,7 +93,8 @@ def discover(
     search = _Finder(as_kind, progress or Progress(), run)
     search.progress.start(0, "Looking through the files")
     found = [candidate for download in _downloads(paths, run) for candidate in search.through(download)]
-    found = told_apart(found, run)
+    wholes = [path for path in paths if path.suffix.lower() == ".zip" or path.is_dir()]
+    found = [replace(each, kit=kit_of(each.origin, wholes)) for each in told_apart(found, run)]
     found += [candidate for path in dict.fromkeys(paths) for candidate in _locked_folders(path)]
     return sorted(
         found, key=lambda each: (each.problem is not None, _ORDER.index(each.kind), each.stem.lower())

@@ -38,6 +38,17 @@ def telling_folder(origin: str) -> str | None:
     return None
 
 
+def kit_of(origin: str, given: Iterable[Path]) -> str:
+    """The outermost zip around a file, or else the folder among `given` that holds it."""
+    file = Path(origin)
+    for path in given:
+        if file.is_relative_to(path):
+            around = [each for each in file.parents if each.is_relative_to(path)]
+            if homes := [each for each in around if each.suffix.lower() == ".zip"] or around:
+                return _COPY_MARK.sub("", telling_folder(str(homes[-1] / file.name)) or "")
+    return ""
+
+
 def told_apart(candidates: Sequence[Candidate], run: Runner) -> list[Candidate]:
     """Of those that would get one name, identical ones are taken once, and the rest are numbered."""
     namesakes: dict[tuple[Kind, str, str], list[Candidate]] = defaultdict(list)

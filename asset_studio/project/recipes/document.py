@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from asset_studio.core.signal import Signal
 from asset_studio.project.documents.document import TextDocument
@@ -13,6 +13,7 @@ from asset_studio.project.recipes.reader import read_recipes
 from asset_studio.project.recipes.recipe import Recipe, RecipeBook
 
 if TYPE_CHECKING:
+    from asset_studio.project.documents.merging import Merger
     from asset_studio.project.recipes.status import RecipeStatus
 
 
@@ -41,9 +42,9 @@ class RecipesFormat:
             entries = [book.entries.get(key, Recipe()) for book in (base, ours, theirs)]
             if entries[0] != entries[1]:
                 recipe = merger.value(f'the recipe of "{key}"', *(replace(e, extras={}) for e in entries))
-                extras = merger.table(f'of "{key}", the key', *(each.extras for each in entries))
-                changes[key] = replace(recipe, extras=extras)
-        return Merged(theirs.updated(changes), tuple(merger.conflicts))
+                changes[key] = replace(recipe, extras=merge_extras(merger, key, *entries))
+        searches = merger.table("the search", base.searches, ours.searches, theirs.searches)
+        return Merged(replace(theirs.updated(changes), searches=searches), tuple(merger.conflicts))
 
     def follow_rename(self, state: RecipeBook, old: str, new: str, wanted: RecipeBook) -> RecipeBook:
         if old not in state.entries or old in wanted.entries or new in state.entries:
@@ -52,8 +53,18 @@ class RecipesFormat:
         return state.updated({old: Recipe(), new: recipe.moved_to(there.path) if there else recipe})
 
 
+def merge_extras(merger: "Merger", key: str, base: Recipe, ours: Recipe, theirs: Recipe) -> dict[str, Any]:
+    """Key by key, but tag by tag: two people who tag one asset do not disagree."""
+    old, mine, other = (each.labels.tags for each in (base, ours, theirs))
+    if old != mine != other != old:
+        kept = (tag for tag in (*other, *mine) if tag not in old or (tag in mine and tag in other))
+        tags = tuple(dict.fromkeys(kept))
+        ours, theirs = (each.with_labels(replace(each.labels, tags=tags)) for each in (ours, theirs))
+    return merger.table(f'of "{key}", the key', base.extras, ours.extras, theirs.extras)
+
+
 class RecipeDocument(TextDocument[RecipeBook]):
-    """A game's recipes. They change only in a transaction of the store, so none is ever unsaved."""
+    """A game's recipes and labels. Every change is written at once, so none is ever unsaved."""
 
     def __init__(self, path: Path | None, lock: WriteLock | None = None) -> None:
         self.statuses: Mapping[str, RecipeStatus] = {}

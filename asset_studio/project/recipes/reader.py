@@ -28,6 +28,7 @@ _KEYS: dict[str, tuple[Any, str]] = {
 }
 KEYS = tuple(each.name for each in fields(Recipe) if each.name in _KEYS)
 _SLIPS = {"step": "steps", "sources": "source", "src": "source", "with": "steps"}
+_SLIPS |= {"tag": "tags", "favorite": "favourite"}
 
 
 def read_recipes(data: bytes, path: str) -> Snapshot[RecipeBook]:
@@ -41,7 +42,11 @@ def read_recipes(data: bytes, path: str) -> Snapshot[RecipeBook]:
             raise AssetError("newer-format", cause, "Update Asset Studio.")
         if not isinstance(entries := table.get("assets", {}), dict):
             raise _bad("assets", "tables such as [assets.hero]")
-        book = RecipeBook({key: _recipe(key, entry) for key, entry in entries.items()})
+        searches = table["searches"] if isinstance(table.get("searches"), dict) else {}
+        book = RecipeBook(
+            {key: _recipe(key, entry) for key, entry in entries.items()},
+            {name: text for name, text in searches.items() if isinstance(text, str)},
+        )
     advice = (
         Advice("assets-unknown-key", f'"{name}" has the key "{key}", which is not read. Is it "{meant}"?')
         for name, recipe in book.entries.items()

@@ -63,6 +63,18 @@ class Built:
 
 
 @dataclass(frozen=True, slots=True)
+class Labels:
+    """What an entry says for the sake of finding its asset."""
+
+    favourite: bool = False
+    tags: tuple[str, ...] = ()
+    kit: str = ""
+
+
+_NO_LABELS = Labels()
+
+
+@dataclass(frozen=True, slots=True)
 class Recipe:
     """One asset's entry. One with neither a source nor steps only holds `extras`, and is false."""
 
@@ -83,6 +95,36 @@ class Recipe:
 
     def __bool__(self) -> bool:
         return bool(self.source or self.steps)
+
+    @property
+    def labels(self) -> Labels:
+        """A value of another type counts as none, so that it never keeps the asset from being built."""
+        tags, credit = self.extras.get("tags"), self.extras.get("credit")
+        kit = credit.get("from") if isinstance(credit, dict) else None
+        return Labels(
+            self.extras.get("favourite") is True,
+            tuple(
+                each
+                for each in (tags if isinstance(tags, list) else [tags])
+                if each and isinstance(each, str)
+            ),
+            kit if isinstance(kit, str) else "",
+        )
+
+    def with_labels(self, labels: Labels) -> "Recipe":
+        """Only the keys that differ are touched, and the rest of `credit` stays."""
+        old, credit = self.labels, self.extras.get("credit")
+        changes: dict[str, Any] = {}
+        if labels.favourite != old.favourite:
+            changes["favourite"] = labels.favourite
+        if labels.tags != old.tags:
+            changes["tags"] = list(labels.tags)
+        if labels.kit != old.kit:
+            credit = credit if isinstance(credit, dict) else {"author": credit} if credit else {}
+            credit = {**credit, "from": labels.kit}
+            changes["credit"] = {key: value for key, value in credit.items() if value or key != "from"}
+        extras = {**self.extras, **changes}
+        return replace(self, extras={key: each for key, each in extras.items() if each or key not in changes})
 
     @property
     def request(self) -> Request:
@@ -132,6 +174,8 @@ class RecipeBook:
     """All the entries, by the name that they are written under."""
 
     entries: Mapping[str, Recipe] = field(default_factory=dict)
+    searches: Mapping[str, str] = field(default_factory=dict)
+    """The text of each saved search, by its name."""
 
     def __iter__(self) -> Iterator[tuple[str, Recipe]]:
         """Those that say how to make something."""
@@ -145,6 +189,9 @@ class RecipeBook:
         """A false one if it has none."""
         return self.entries.get(self.key_of(asset), Recipe())
 
+    def labels_of(self, asset: Asset) -> Labels:
+        return self._labels.get(self.key_of(asset), _NO_LABELS)
+
     def with_result(self, result: str) -> str | None:
         """The entry that made a file with this hash."""
         return self._by_result.get(result)
@@ -152,9 +199,12 @@ class RecipeBook:
     def updated(self, changes: Mapping[str, Recipe]) -> "RecipeBook":
         """An entry that holds nothing is removed."""
         entries = {**self.entries, **changes}
-        return RecipeBook(
-            {key: each for key, each in entries.items() if key not in changes or each != Recipe()}
-        )
+        kept = {key: each for key, each in entries.items() if key not in changes or each != Recipe()}
+        return RecipeBook(kept, self.searches)
+
+    @cached_property
+    def _labels(self) -> dict[str, Labels]:
+        return {key: each.labels for key, each in self.entries.items() if each.extras}
 
     @cached_property
     def _by_path(self) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """Writes assets.toml by laying the recipes over the file as its author left it."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, replace
 
 from asset_studio.core.encoding import decode_text, encode_like
@@ -10,7 +11,7 @@ from asset_studio.project.documents.toml_text import KeyPath, TomlText
 from asset_studio.project.recipes.reader import FORMAT, KEYS, read_recipes
 from asset_studio.project.recipes.recipe import Recipe, RecipeBook
 
-_NEW_FILE = f"# How each asset is made from its source. Commit this file.\nformat = {FORMAT}\n"
+_NEW_FILE = f"# How each asset is made from its source, and its tags. Commit this file.\nformat = {FORMAT}\n"
 
 
 def write_recipes(authored: Snapshot[RecipeBook], state: RecipeBook, path: str) -> Snapshot[RecipeBook]:
@@ -22,11 +23,16 @@ def write_recipes(authored: Snapshot[RecipeBook], state: RecipeBook, path: str) 
     for key, recipe in state.entries.items():
         if recipe != old.get(key):
             before, after = _keys(old.get(key, Recipe())), _keys(recipe)
+            credits = before.get("credit"), after.get("credit")
+            if isinstance(credits[0], dict) and isinstance(credits[1], dict):  # its author's lines stay
+                _lay_over(("assets", key, "credit"), credits[0], credits[1], gone, changes)
+                del before["credit"], after["credit"]
             changed = {name: value for name, value in after.items() if before.get(name) != value}
             gone += [("assets", key, name) for name in before if name not in after]
             # A formatter may have spread it over a table of its own, and an edit in place would miss that.
             gone += [("assets", key, name) for name, value in changed.items() if isinstance(value, dict)]
             changes |= {("assets", key, name): value for name, value in changed.items()}
+    _lay_over(("searches",), authored.state.searches, state.searches, gone, changes)
     original = decode_text(authored.data or b"")
     text = TomlText(original if original.strip() else _NEW_FILE)
     text.rename(("assets",), renames)
@@ -44,6 +50,17 @@ def write_recipes(authored: Snapshot[RecipeBook], state: RecipeBook, path: str) 
         cause = "its layout cannot be edited safely, so it was left as it is"
         raise AssetError("assets-layout", cause, "Give each asset its own [assets.NAME] table.", path)
     return written
+
+
+def _lay_over(
+    table: KeyPath,
+    old: Mapping[str, Value],
+    new: Mapping[str, Value],
+    gone: list[KeyPath],
+    changes: dict[KeyPath, Value],
+) -> None:
+    gone += [(*table, name) for name in old if name not in new]
+    changes |= {(*table, name): value for name, value in new.items() if old.get(name) != value}
 
 
 def _keys(recipe: Recipe) -> dict[str, Value]:
@@ -67,4 +84,7 @@ def _identity(recipe: Recipe) -> str:
 
 def _content(book: RecipeBook) -> object:
     """Without the other keys' values, which may hold a NaN that equals nothing."""
-    return {key: (replace(each, extras={}), set(each.extras)) for key, each in book.entries.items() if each}
+    entries = {key: each for key, each in book.entries.items() if each or each.extras}
+    return book.searches, {
+        key: (replace(each, extras={}), set(each.extras), each.labels) for key, each in entries.items()
+    }

@@ -10,10 +10,13 @@ from asset_studio.core.errors import AssetError
 from asset_studio.core.sources import FolderSource
 from asset_studio.core.text import plural
 from asset_studio.formats.table import kind_of
+from asset_studio.project.documents.format import Precedence
+from asset_studio.project.documents.merging import Merger
 from asset_studio.project.documents.revision import Revision
 from asset_studio.project.file_names import name_key, stem_fault
 from asset_studio.project.packs.state import PackSet
 from asset_studio.project.project import Project
+from asset_studio.project.recipes.document import merge_extras
 from asset_studio.project.recipes.recipe import Recipe, RecipeBook
 from asset_studio.project.store.originals import Delete, FileEdit, MakeFolder, Move
 from asset_studio.targets.bookkeeping import is_bookkeeping
@@ -94,11 +97,14 @@ def with_recipes(
             if replace(now, extras={}) != replace(recipe, extras={}):
                 cause = f'the recipe of "{key}" was changed meanwhile, so nothing was written'
                 raise AssetError("changed", cause, "Try again.", str(project.recipes.path))
-        # Tags that were typed meanwhile stay.
-        typed = {key: book.entries[key].extras for key in wanted if key in book.entries and wanted[key]}
-        return book.updated(
-            {key: replace(each, extras=typed.get(key, each.extras)) for key, each in wanted.items()}
-        )
+        return book.updated({key: with_later_labels(book, key, each) for key, each in wanted.items()})
+
+    def with_later_labels(book: RecipeBook, key: str, recipe: Recipe) -> Recipe:
+        """Tags that were typed meanwhile stay."""
+        now = book.entries.get(key, Recipe())
+        if key not in found:
+            return replace(recipe, extras={**now.extras, **recipe.extras}) if recipe else recipe
+        return replace(recipe, extras=merge_extras(Merger(Precedence.THEIRS), key, found[key], recipe, now))
 
     return files.along_with(Revision(project.recipes, change)) if wanted else files
 
