@@ -87,14 +87,15 @@ class Grounding:
         # The feet decide while they are under the body. Lying or rolling, it only has to stay above ground.
         upright = np.clip((pelvis[:, 1] - soles) / (0.15 * theirs.leg) - 1, 0, 1)
         gap = self._scale * self._touching(soles) - self._soles.lowest(hero) - shift @ up
-        floor = self._scale * np.minimum(self._touching(self._source_trunk.lowest(source)), 0)
-        feet_sunk = gap - self._scale * np.maximum(soles, 0)
-        lift = np.max([floor - self._trunk.lowest(hero) - shift @ up, feet_sunk, np.zeros(len(gap))], axis=0)
-        hero.places[ours.body] += shift + (upright * gap + (1 - upright) * lift)[:, None] * up
-        if self._head and upright.min() < 1:
-            hero.places[ours.body] += ((1 - upright) * self._head.raise_to(floor, hero, 1 - upright))[
-                :, None
-            ] * up
+        hero.places[ours.body] += shift + (upright * gap)[:, None] * up
+        if upright.min() < 1:
+            floor = self._scale * np.minimum(self._touching(self._source_trunk.lowest(source)), 0)
+            feet_sunk = (1 - upright) * gap - self._scale * np.maximum(soles, 0)
+            lift = np.maximum(np.maximum(floor - self._trunk.lowest(hero), feet_sunk), 0)
+            hero.places[ours.body] += ((1 - upright) * lift)[:, None] * up
+            if self._head:
+                lift = self._head.raise_to(floor, hero, 1 - upright)
+                hero.places[ours.body] += ((1 - upright) * lift)[:, None] * up
 
     def _touching(self, heights: Floats) -> Floats:
         return np.maximum(heights, np.minimum(2 * (heights + _CARELESS * self._source.leg), 0))

@@ -33,21 +33,28 @@ _PRODUCTS = _products()
 
 def from_quaternions(quaternions: Floats) -> Floats:
     """One of no length gives no turn."""
-    sizes = length(quaternions)[..., None]
-    parts = np.where(sizes > 1e-12, quaternions / np.maximum(sizes, 1e-12), (0, 0, 0, 1))
-    products = np.einsum("...i,...j->...ij", parts, parts).reshape(-1, 16)
-    return np.reshape(products @ _PRODUCTS, (*parts.shape[:-1], 3, 3))
+    parts = np.ascontiguousarray(quaternions.reshape(-1, 4).T)
+    products = (parts[:, None] * parts).reshape(16, -1)
+    sizes = products[::5].sum(axis=0)
+    products[-1, sizes < 1e-24] = sizes[sizes < 1e-24] = 1
+    return np.reshape((products / sizes).T @ _PRODUCTS, (*quaternions.shape[:-1], 3, 3))
 
 
 def to_quaternions(rotations: Floats) -> Floats:
     # Each row is the quaternion times one of its own parts; the largest gives the most exact.
-    rows = rotations.reshape(-1, 9) @ _PRODUCTS.T + np.eye(4).reshape(-1)
-    best = rows.reshape(-1, 4, 4)[np.arange(len(rows)), rows[:, ::5].argmax(axis=1)]
+    rows = rotations.reshape(-1, 9) @ _PRODUCTS.T
+    rows[:, ::5] += 1
+    best = rows.reshape(-1, 4).take(4 * np.arange(len(rows)) + rows[:, ::5].argmax(axis=1), axis=0)
     return unit(best).reshape(*rotations.shape[:-2], 4)
 
 
 def inverse(rotations: Floats) -> Floats:
     return rotations.swapaxes(-1, -2)
+
+
+def followed_by(rotations: Floats, fixed: Floats) -> Floats:
+    """(n, times, 3, 3) times (n, 3, 3), as one product for each of the n and not one for each time."""
+    return np.reshape(rotations.reshape(len(fixed), -1, 3) @ fixed, rotations.shape)
 
 
 def turned(rotations: Floats, vectors: Floats) -> Floats:

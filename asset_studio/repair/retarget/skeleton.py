@@ -176,7 +176,7 @@ class Skeleton:
                 found.setdefault(self.place_of[node.index], []).append(part.positions)
                 continue
             owners = part.joints[np.arange(len(part.joints)), part.weights.argmax(axis=1)]
-            for owner in np.unique(owners):
+            for owner in np.flatnonzero(np.bincount(owners)):
                 bind, at = node.skin.inverse_binds[owner], self.place_of.get(node.skin.joints[owner], WORLD)
                 found.setdefault(at, []).append(
                     part.positions[owners == owner] @ bind[:3, :3].T + bind[:3, 3]

@@ -10,7 +10,7 @@ from asset_studio.repair.retarget.figure import Figure
 from asset_studio.repair.retarget.ground import Grounding
 from asset_studio.repair.retarget.joint_map import RigMatch
 from asset_studio.repair.retarget.matching import Pairing
-from asset_studio.repair.retarget.rotations import inverse, length, swing, to_quaternions, turned
+from asset_studio.repair.retarget.rotations import followed_by, inverse, length, swing, to_quaternions, turned
 from asset_studio.repair.retarget.skeleton import WORLD, Posture, Skeleton, levels
 
 
@@ -71,7 +71,7 @@ class Transfer:
         hero, keyed = self._hero, self.keyed
         turns, places = self._placed(self._source.placed(sampled), sampled["translation"])
         parents = [hero.parents[node] for node in keyed]
-        above = inverse(turns[parents])
+        above = np.ascontiguousarray(inverse(turns[parents]))
         local = {
             "translation": turned(above, places[keyed] - places[parents]) / hero.sizes[parents][:, None],
             "rotation": to_quaternions(above @ turns[keyed] * hero.mirrors[keyed][:, None, None]),
@@ -87,7 +87,9 @@ class Transfer:
         count, joints = source.turns.shape[1], list(self._sources)
         turns, places = np.empty((len(self._paired), count, 3, 3)), np.zeros((len(self._paired), count, 3))
         turns[WORLD] = np.eye(3)
-        turns[joints] = self._facing @ source.turns[list(self._sources.values())] @ self._fits[joints, None]
+        turns[joints] = followed_by(source.turns[list(self._sources.values())], self._fits[joints])
+        if self._facing.trace() < 3:
+            turns[joints] = self._facing @ turns[joints]
         if self._aims:
             aimed, bones, starts, ends = (np.array(each) for each in zip(*self._aims, strict=True))
             wanted = (source.places[ends] - source.places[starts]) @ self._facing.T
@@ -97,7 +99,7 @@ class Transfer:
             offsets[self._sliding] += self._slides(translations)
         for nodes, carriers in self._levels:
             if (free := ~self._paired[nodes]).any():
-                turns[nodes[free]] = turns[carriers[free]] @ self._relative[nodes[free], None]
+                turns[nodes[free]] = followed_by(turns[carriers[free]], self._relative[nodes[free]])
             places[nodes] = places[carriers] + turned(turns[carriers], offsets[nodes])
             for joint in self._origins.keys() & nodes.tolist():
                 ours, theirs = self._origins[joint]
