@@ -23,7 +23,7 @@ _FLOOR_SNAP = 0.01  # of the longest side
 def frame(
     scene: RenderScene, camera: Camera, size: tuple[float, float], also: Sequence[Floats] = ()
 ) -> Camera:
-    """Fits the posed vertices of every side, the figure and boxes where they show, and the points in `also`."""
+    """Fits the posed vertices of every side, the figure and boxes where they show, and `also`."""
     aspect = max(size[0], 1) / scene.columns / max(size[1], 1) * scene.rows
     points: list[Floats] = [np.zeros((0, 3)), *also]
     for side in scene.sides:

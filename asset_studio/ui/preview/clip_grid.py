@@ -34,7 +34,8 @@ _FULL_ENOUGH = 0.8
 """A tile or two fewer is worth it, if the others are then larger."""
 _TICK_MS = 33
 _ROOM_TO_MOVE = 0.6  # wheel notches
-_ROOM_TO_TRAVEL = 0.15  # of the view's height
+_ROOM_TO_TRAVEL = np.array([0.1, 0.25, 0.1])
+"""Along x, y and z, of the view's height. A jump must still look like one."""
 
 
 class ClipGrid(QWidget):
@@ -219,7 +220,7 @@ class ClipGrid(QWidget):
                 (pose.world[joints, :3, 3] - prepared.rest.world[joints, :3, 3]).mean(axis=0)
             )
         room = self.view.camera.view_height * _ROOM_TO_TRAVEL
-        beyond = (travel - travel.clip(-room, room)) * (1, 0, 1)
+        beyond = travel - travel.clip(-room, room)
         return replace(hero, pose=pose, offset=as_vector(-beyond))
 
     def _frame(self, view: View | None) -> None:
