@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from asset_studio.core.assets import Assets
@@ -252,6 +252,7 @@ def _places(value):
     st.integers(0, 10_000),
     st.sampled_from([None, -1, 0, 3, 99, 0.5, "x", [], {}]),
 )
+@example(puppet, 8455, -1)
 def test_any_damage_gives_an_outcome_and_never_a_worse_file(build, place, junk):
     gltf = build()
     places = list(_places(gltf.json))

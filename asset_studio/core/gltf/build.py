@@ -20,7 +20,7 @@ from asset_studio.core.gltf.material import Material
 from asset_studio.core.gltf.model import GpuInstances, Mesh, Model, Node, Primitive, SceneGraph, Skin
 from asset_studio.core.gltf.primitives import build_primitive
 from asset_studio.core.gltf.schema import invalid, pick
-from asset_studio.core.gltf.transforms import decompose
+from asset_studio.core.gltf.transforms import decompose, stored_matrix
 from asset_studio.core.gltf.variants import variant_materials, variant_names
 from asset_studio.core.limits import (
     MAX_DRAWN_VERTICES,
@@ -133,7 +133,7 @@ class _Builder:
             raise invalid(f"the transform of node {index} is NaN or infinite")
         matrix = None
         if stored.matrix:
-            matrix = frozen(np.array(stored.matrix).reshape(4, 4).T)
+            matrix = frozen(stored_matrix(stored.matrix))
             with np.errstate(all="ignore"):
                 translation, rotation, scale = (tuple(part.tolist()) for part in decompose(matrix))
         mesh = skin = instances = None

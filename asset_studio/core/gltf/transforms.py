@@ -79,3 +79,10 @@ def moved_boxes(matrices: Floats, low: Floats, high: Floats) -> tuple[Floats, Fl
     rows, low, high = matrices.reshape(-1, 4), low.astype(np.float64), high.astype(np.float64)
     centres, reaches = rows @ np.append((low + high) / 2, 1), np.abs(rows) @ np.append((high - low) / 2, 0)
     return centres.reshape(-1, 4)[:, :3], reaches.reshape(-1, 4)[:, :3]
+
+
+def stored_matrix(numbers: ArrayLike) -> Floats:
+    """A node's `matrix`, to multiply column vectors. Its bottom row counts for nothing, as in three.js."""
+    matrix = np.array(numbers, float).reshape(4, 4).T
+    matrix[3] = 0, 0, 0, 1
+    return matrix

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from asset_studio.core.arrays import Floats
-from asset_studio.core.gltf.transforms import compose
+from asset_studio.core.gltf.transforms import compose, stored_matrix
 from asset_studio.repair.gltf.channels import drop_channels
 from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.gltf.references import INSTANCING, Json, drop_extension
@@ -64,7 +64,7 @@ class Tree:
         """With `invertible`, a scale of 0, which hides a part until a clip shows it, counts as 1."""
         entry = self.nodes[node]
         if entry.get("matrix"):
-            return np.array(entry["matrix"], float).reshape(4, 4).T
+            return stored_matrix(entry["matrix"])
         scale = np.array(entry.get("scale") or (1, 1, 1), float)
         if invertible:
             scale[np.abs(scale) < 1e-12] = 1
