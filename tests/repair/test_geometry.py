@@ -167,6 +167,28 @@ def test_simplifying_counts_each_copy_and_keeps_the_outline_and_the_uvs():
     assert fixed.after.parts[2][1].triangles == 1
 
 
+def test_simplifying_keeps_a_thin_line_that_is_painted_on_a_flat_sheet():
+    x, z = (each.ravel() for each in np.meshgrid(*[np.linspace(0, 1, 190)] * 2))
+    first = np.arange(190 * 190).reshape(190, 190)[:-1, :-1].reshape(-1, 1)
+    red = np.arange(len(x)) % 190 == 77
+    gltf = Gltf()
+    part = gltf.primitive(
+        np.c_[x, 0 * x, z],
+        indices=first + np.array([0, 190, 1, 1, 190, 191]),
+        COLOR_0=np.c_[red, red * 0.0, ~red],
+    )
+    mesh = gltf.mesh(part)
+    for copy in range(8):
+        gltf.node(mesh=mesh, translation=[0, copy / 10, 0])
+    sheet = Repaired(gltf, "rocco-next", lossy=True, only=frozenset(["simplify"])).after.parts[0][1]
+    faces = sheet.indices.reshape(-1, 3)
+    one, two, three = sheet.positions[faces].transpose(1, 0, 2)
+    areas = np.linalg.norm(np.cross(two - one, three - one), axis=1) / 2
+    assert len(sheet.positions) <= 65_535 // 8
+    # The red fades out over one square to each side.
+    assert areas @ sheet.colors[faces, 0].mean(axis=1) == pytest.approx(1 / 189, rel=0.02)
+
+
 def test_simplifying_drops_repeated_triangles_before_it_moves_any():
     gltf = terrain(100)
     gltf.json["meshes"][0]["primitives"] *= 8

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from asset_studio.core.arrays import Floats, Ints
+from asset_studio.core.color import linear_to_srgb
+from asset_studio.repair.geometry.collapses import PaintedFaces, collapse_rounds, has_three_corners
 from asset_studio.repair.geometry.grouping import (
     connected,
     distinct_rows,
@@ -18,7 +20,8 @@ from asset_studio.repair.gltf.part import DraftPart, drawn_vertices, triangle_pa
 from asset_studio.repair.gltf.tree import Tree
 from asset_studio.repair.work import Done, Work, cannot
 
-_SEARCH_STEPS = 7
+_SEARCH_STEPS = 5
+_DENSE = 400_000  # triangles
 # The library keeps its mesh in global variables.
 _library = threading.Lock()
 
@@ -35,6 +38,10 @@ class _Surface:
     part_of: Ints
     copies: Ints
     """How many nodes draw each vertex."""
+    paint_of: Ints
+    """By vertex: a number for its material, UVs and colour."""
+    colors: Floats | None
+    """By vertex, in sRGB."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +68,7 @@ def simplify(work: Work) -> Done | None:
     surface = _without_repeats(surface, [_is_still_and_opaque(draft, part) for part, _ in parts])
     collapsed = _collapse(surface, np.empty((0, 2), np.intp)) if len(surface.triangles) < triangles else None
     if collapsed is None or not _fits(surface, collapsed, most):
-        collapsed = _search(surface, min(most / before * triangles / len(surface.triangles), 1), most)
+        collapsed = _search(surface, most)
     vertex_map = _rebuild(parts, surface, collapsed)
     for part, _ in parts:
         part.write(draft)
@@ -86,12 +93,18 @@ def _gather(parts: list[tuple[DraftPart, list[int]]], tree: Tree) -> _Surface:
     firsts, point_of = distinct_rows(rows)
     points = rows[firsts, :3] - rows[:, :3].min(axis=0)
     counts = [part.count for part, _ in parts]
+    uvs = np.vstack([part.attributes.get("TEXCOORD_0", np.zeros((part.count, 2))) for part, _ in parts])
+    colors = np.vstack([part.attributes.get("COLOR_0", np.ones((part.count, 3)))[:, :3] for part, _ in parts])
+    colors = np.nan_to_num(colors).clip(0, 1)
+    materials = np.repeat([part.entry.get("material") or 0 for part, _ in parts], counts)
     return _Surface(
         points / max(points.max(), 1e-30),  # the library's thresholds are absolute
         point_of,
         np.vstack(triangles),
         np.repeat(np.arange(len(parts)), counts),
         np.repeat([len(nodes) for _, nodes in parts], counts),
+        distinct_rows(np.c_[materials, uvs, colors].astype(np.float32))[1],
+        linear_to_srgb(colors) if colors.min() < 1 else None,
     )
 
 
@@ -112,24 +125,18 @@ def _without_repeats(surface: _Surface, comparable: list[bool]) -> _Surface:
     return replace(surface, triangles=surface.triangles[::-1][from_the_end][::-1])
 
 
-def _search(surface: _Surface, share: float, most: int) -> _Collapsed:
-    """The fewest collapses that fit. Open borders are kept if at all possible, as they would fray."""
-    import fast_simplification
-
-    faces = surface.point_of[surface.triangles]
-    faces = faces[_has_three_corners(faces)]
-    for keep_borders, kept in (
-        (True, share * 0.7),
-        (True, share * 0.2),
-        (False, share * 0.5),
-        (False, share * 0.1),
-    ):
-        with _library:
-            collapses = fast_simplification.simplify(
-                surface.points, faces, 1 - kept, agg=5, return_collapses=True, preserve_border=keep_borders
-            )[2].reshape(-1, 2)
+def _search(surface: _Surface, most: int) -> _Collapsed:
+    """The fewest collapses that fit."""
+    collapses = _rough_collapses(surface)
+    faces = _merged(surface, collapses)[surface.point_of[surface.triangles]]
+    left = has_three_corners(faces)
+    corners = surface.triangles[left]
+    colors = None if surface.colors is None else surface.colors[corners]
+    too_few = 0
+    for more in collapse_rounds(PaintedFaces(surface.points, faces[left], surface.paint_of[corners], colors)):
+        collapses = np.vstack([collapses, more])
         if _fits(surface, best := _collapse(surface, collapses), most):
-            too_few, enough = 0, len(collapses)
+            enough = len(collapses)
             for _ in range(_SEARCH_STEPS):
                 middle = (too_few + enough) // 2
                 if _fits(surface, attempt := _collapse(surface, collapses[:middle]), most):
@@ -137,23 +144,41 @@ def _search(surface: _Surface, share: float, most: int) -> _Collapsed:
                 else:
                     too_few = middle
             return best
+        too_few = len(collapses)
     remedy = "In Blender, split it into several files, or delete its smallest pieces."
     raise cannot(f"it has too many separate pieces to fit {most:,} vertices", remedy)
 
 
-def _has_three_corners(faces: Ints) -> Ints:
-    return np.flatnonzero((faces != np.roll(faces, 1, axis=1)).all(axis=1))
+def _rough_collapses(surface: _Surface) -> Ints:
+    """A very dense mesh is first thinned by its shape alone, which is far quicker."""
+    faces = surface.point_of[surface.triangles]
+    faces = faces[has_three_corners(faces)]
+    if len(faces) <= _DENSE:
+        return np.empty((0, 2), np.intp)
+    import fast_simplification
+
+    with _library:
+        collapses = fast_simplification.simplify(
+            surface.points, faces, 1 - _DENSE / len(faces), agg=5, return_collapses=True, preserve_border=True
+        )[2].reshape(-1, 2)
+    best = _best_points(surface, _merged(surface, collapses))
+    moved = np.flatnonzero(best != np.arange(len(best)))
+    return np.stack([best[moved], moved], axis=1)
+
+
+def _merged(surface: _Surface, collapses: Ints) -> Ints:
+    merged_into: Ints = np.arange(len(surface.points))
+    merged_into[collapses[:, 1]] = collapses[:, 0]
+    return follow_to_roots(merged_into)
 
 
 def _collapse(surface: _Surface, collapses: Ints) -> _Collapsed:
-    merged_into: Ints = np.arange(len(surface.points))
-    merged_into[collapses[:, 1]] = collapses[:, 0]
-    merged_into = follow_to_roots(merged_into)
+    merged_into = _merged(surface, collapses)
     place = merged_into[surface.point_of]
     # Vertices merge only along an edge, so the two sides of a UV seam or a crease stay apart.
     edges = np.stack([surface.triangles, np.roll(surface.triangles, 1, axis=1)], axis=2).reshape(-1, 2)
     group_of = connected(len(place), edges[place[edges[:, 0]] == place[edges[:, 1]]])
-    left = surface.triangles[_has_three_corners(place[surface.triangles])]
+    left = surface.triangles[has_three_corners(place[surface.triangles])]
     return _Collapsed(merged_into, group_of, group_of[left])
 
 
@@ -198,7 +223,7 @@ def _least_by(groups: Ints, costs: Floats) -> Ints:
 def _rebuild(
     parts: list[tuple[DraftPart, list[int]]], surface: _Surface, collapsed: _Collapsed
 ) -> dict[tuple[int, int], Ints]:
-    goal = _best_points(surface, collapsed.merged_into)[surface.point_of]
+    goal = collapsed.merged_into[surface.point_of]
     distances = ((surface.points[surface.point_of] - surface.points[goal]) ** 2).sum(axis=1)
     nearest_in_group = _least_by(collapsed.group_of, distances)
     positions = np.vstack([part.positions for part, _ in parts])
