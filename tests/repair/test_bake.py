@@ -379,3 +379,15 @@ def test_one_tint_over_a_tiled_texture_becomes_its_factor():
     fixed = Baked(gltf, lossy=False)
     assert not fixed.done.lossy and np.array_equal(atlas(fixed)[..., :3], waves(16))
     assert gaps(fixed, 0).max() < 0.1
+
+
+def test_occlusion_shares_the_picture_of_roughness_and_metal():
+    gltf = Gltf()
+    add_square(gltf, flat(gltf))
+    pbr = {"metallicRoughnessTexture": texture(gltf, np.full((8, 8, 3), (9, 100, 200), np.uint8))}
+    shade = texture(gltf, np.full((8, 8, 3), 50, np.uint8))
+    add_square(gltf, gltf.add("materials", pbrMetallicRoughness=pbr, occlusionTexture=shade))
+    part = Repaired(gltf, asked={"bake-materials": ""}).after.parts[1][1]
+    source = part.material.map(Slot.OCCLUSION)
+    assert source.picture is part.material.map(Slot.METALLIC_ROUGHNESS).picture
+    assert texel(source, part.uvs[0].mean(axis=0))[0][1] * 255 == pytest.approx([50, 100, 200])

@@ -62,14 +62,19 @@ class BakedMaterial:
         pbr: Json = {"baseColorTexture": stored(Slot.BASE_COLOR, base)}
         if (self._factor < 1).any():
             pbr["baseColorFactor"] = [*self._factor.tolist(), 1]
+        self._entry = {"pbrMetallicRoughness": pbr}
         if surface is None:
             pbr["metallicFactor"], pbr["roughnessFactor"] = surfaces.pop()
         else:
+            if Slot.OCCLUSION in mapped:  # glTF leaves the red channel free for it, which saves a picture
+                surface[..., 0] = painter(Slot.OCCLUSION, self._map)[..., 0]
             pbr["metallicRoughnessTexture"] = stored(Slot.METALLIC_ROUGHNESS, surface)
-        self._entry = {"pbrMetallicRoughness": pbr}
-        self._entry |= {
-            f"{slot}Texture": stored(slot) for slot in (Slot.NORMAL, Slot.OCCLUSION) if slot in mapped
-        }
+        if Slot.OCCLUSION in mapped:
+            self._entry["occlusionTexture"] = dict(
+                pbr.get("metallicRoughnessTexture") or stored(Slot.OCCLUSION)
+            )
+        if Slot.NORMAL in mapped:
+            self._entry["normalTexture"] = stored(Slot.NORMAL)
         if not self._moves_glow and any(any(each.emissive) for each in self._materials):
             self._entry |= {"emissiveTexture": stored(Slot.EMISSIVE), "emissiveFactor": [1, 1, 1]}
 
