@@ -164,6 +164,7 @@ def test_only_a_finding_about_a_look_that_is_right_is_harmless():
     traits, report = get_target("rocco").traits, look(two((0.98, 0, 0, 1)))
     assert report.share == 0 and is_harmless("one-material", report, traits)
     assert not is_harmless("one-material", None, traits)
+    assert is_harmless("weights-not-normalised", report, traits)
     for code in ("rigid-clips", "lost-weight", "skipped-channel", "missing-texture", "morph-targets"):
         assert not is_harmless(code, report, traits)
 

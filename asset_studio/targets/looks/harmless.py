@@ -10,7 +10,7 @@ _HIDES_THE_REST = 0.5
 def is_harmless(code: str, report: LookReport | None, traits: Traits) -> bool:
     """Whether a note or advice tells only of the look, and what it tells of measures next to nothing.
 
-    One about clips, weights or the file itself never is, and nor is any while the look is not known.
+    One about clips, lost weights or the file itself never is, and nor is any while the look is not known.
     """
     causes = traits.look_findings.get(code)
     if report is None or causes is None:

@@ -28,4 +28,5 @@ LOOK_FINDINGS: dict[str, tuple[Cause, ...]] = {
     "hidden-nodes": (Cause.HIDDEN,),
     "no-tangents": (),
     "variants": (),
+    "weights-not-normalised": (),  # viewers rescale them just as the engine does
 }
