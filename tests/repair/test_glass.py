@@ -95,3 +95,11 @@ def test_only_what_is_see_through_is_listed_as_glass():
     card(gltf, material(gltf, masked(disc()), alphaMode="BLEND", name="Leaf"), z=1)
     card(gltf, material(gltf, color=(1, 1, 1, 0.97), alphaMode="BLEND", name="Body"), z=2)
     assert glass_names(settled(gltf, target="web").before) == ("Window",)
+
+
+def test_a_veil_that_is_most_of_the_model_stays_whole_and_is_not_cut_to_scraps():
+    faint = np.where(CHECKS, 0.02, 0.2).repeat(8, axis=0).repeat(8, axis=1)
+    faint[30:34, 30:34] = 1
+    after = settled(one_card(faint, mode="BLEND")).after
+    assert facing_areas(after).sum() == pytest.approx(1)
+    assert after.materials[0].alpha_mode is AlphaMode.OPAQUE

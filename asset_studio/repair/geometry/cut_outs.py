@@ -3,13 +3,14 @@
 from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
+from asset_studio.core.appearance.opacity import CLEAR, SOLID, glass_materials
 from asset_studio.core.arrays import Pixels
 from asset_studio.core.gltf.material import AlphaMode, Material, Picture, Slot
 from asset_studio.core.text import plural
 from asset_studio.repair.geometry.decals import Drawn, lifts
 from asset_studio.repair.geometry.fitting import Fitted, fit
 from asset_studio.repair.geometry.fringes import without_fringes
-from asset_studio.repair.geometry.masks import CLEAR, SOLID, Mask, glass_materials
+from asset_studio.repair.geometry.masks import Mask
 from asset_studio.repair.geometry.sheets import Sheet, named, read_sheets, span_of, vertices_of
 from asset_studio.repair.geometry.stencil import Stencil
 from asset_studio.repair.gltf.draft import Draft
@@ -38,7 +39,7 @@ def cut_outs(work: Work) -> Done | None:
     if work.target.traits.draws_transparency:
         return None
     draft = work.draft
-    glass = set(glass_materials(draft.model, work.target.traits))
+    glass = set(glass_materials(draft.model, transmits=not work.target.traits.draws_transmission))
     cuts = {
         material: Cut(Mask(material), material.alpha_cutoff if material.alpha_mode is AlphaMode.MASK else 0.5)
         for material in dict.fromkeys(part.material for _, part in draft.model.parts if part.triangles)

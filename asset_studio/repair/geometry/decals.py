@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import shapely
 
+from asset_studio.core.appearance.opacity import spread_points
 from asset_studio.core.arrays import Floats, Ints
 from asset_studio.repair.geometry.grouping import connected, distinct_rows, face_normals, sum_by
-from asset_studio.repair.geometry.masks import spread_points
 from asset_studio.repair.gltf.part import DraftPart, unit
 
 HAIR = 0.0005

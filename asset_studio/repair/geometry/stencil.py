@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
+from asset_studio.core.appearance.opacity import spread_points
 from asset_studio.core.arrays import AnyArray, Floats, Ints
 from asset_studio.core.caching import cached_property
 from asset_studio.core.gltf.material import CLAMP, MIRROR
 from asset_studio.repair.geometry.grouping import distinct_rows
-from asset_studio.repair.geometry.masks import Mask, spread_points
+from asset_studio.repair.geometry.masks import Mask
 from asset_studio.repair.gltf.part import DraftPart
 
 _MOST_TILES = 300_000  # under the triangles of one part

@@ -1,9 +1,11 @@
 """Makes see-through materials opaque, in the colour that they appeared to have, or drops them."""
 
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
 
+from asset_studio.core.appearance.opacity import CLEAR, SOLID, glass_materials
 from asset_studio.core.arrays import Floats
 from asset_studio.core.color import linear_to_srgb, srgb_to_linear
 from asset_studio.core.gltf.material import AlphaMode, Material, Slot
@@ -12,7 +14,8 @@ from asset_studio.core.text import listing
 from asset_studio.repair.clips.patterns import matches
 from asset_studio.repair.geometry.cut_outs import Cut, cut_sheets, make_opaque, own_materials, repaint
 from asset_studio.repair.geometry.fringes import without_fringes
-from asset_studio.repair.geometry.masks import CLEAR, SOLID, Mask, glass_materials
+from asset_studio.repair.geometry.grouping import face_normals
+from asset_studio.repair.geometry.masks import Mask
 from asset_studio.repair.geometry.sheets import Sheet, name_of, named, read_sheets
 from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.gltf.references import Json, drop_extension, undeclare
@@ -22,6 +25,7 @@ from asset_studio.repair.work import Done, Work, cannot
 
 _OF_GLASS = ("KHR_materials_transmission", "KHR_materials_volume", "KHR_materials_dispersion")
 _HALF = 0.5
+_FAINTEST = 0.25  # what the area of the clearest glass counts for
 _SHARE_OF_VERTICES = 0.4  # where cut-outs come next
 
 
@@ -31,17 +35,17 @@ def glass_names(model: Model) -> tuple[str, ...]:
 
 
 def settle_glass(work: Work) -> Done | None:
-    draft = work.draft
-    glass = glass_materials(draft.model, work.target.traits)
+    draft, traits = work.draft, work.target.traits
+    glass = glass_materials(
+        draft.model, blends=not traits.draws_transparency, transmits=not traits.draws_transmission
+    )
     chosen = _choices(work, glass)
     if not glass:
         return None
     sheets, looks = read_sheets(draft), look_through(draft.model, glass)
     parts = {material: [each for each in sheets if each.material is material] for material in glass}
     cutoffs = {each: _cutoff(parts[each], looks.get(each), chosen.get(each)) for each in glass}
-    free = [each for each in glass if each not in chosen]
-    if free and all(cutoffs.get(sheet.material) == SOLID for sheet in sheets):
-        cutoffs[max(free, key=lambda each: len(looks[each].own) if each in looks else 0)] = 0
+    cutoffs |= dict.fromkeys(_too_much_to_drop(sheets, cutoffs, chosen), 0)
 
     cuts = {material: _cut(parts[material], cutoff) for material, cutoff in cutoffs.items()}
     entries = own_materials(draft, sheets, cuts)
@@ -59,7 +63,9 @@ def settle_glass(work: Work) -> Done | None:
         _forget_glass(draft, entry)
         if material.alpha_mode is not AlphaMode.MASK:  # its holes are no glass, and are cut out later
             make_opaque(entry)
-    said = [f"Made {named(kept)} opaque."] * bool(kept)
+    whole, halved = ([each for each in kept if cutoffs[each] == cutoff] for cutoff in (0, _HALF))
+    said = [f"Made {named(whole)} opaque."] * bool(whole)
+    said += [f"Dropped the fainter parts of {named(halved)}, and made the rest opaque."] * bool(halved)
     said += [f"Dropped the glass of {named(dropped)}."] * bool(dropped)
     return replace(done, message=" ".join([*said, done.message]).strip(), losses=tuple(losses), lossy=True)
 
@@ -90,6 +96,33 @@ def _cutoff(sheets: list[Sheet], look: GlassLook | None, chosen: str | None) -> 
     return min((0, _HALF, SOLID) if fades else (0, SOLID), key=lambda each: look.error(each, not fades))
 
 
+def _too_much_to_drop(
+    sheets: list[Sheet], cutoffs: Mapping[Material, float], chosen: Container[Material]
+) -> Iterator[Material]:
+    """Those to keep whole after all, largest first, so that most of the model's area never goes unasked."""
+    lost = {material: 0.0 for material, cutoff in cutoffs.items() if cutoff and material not in chosen}
+    left = 0.0
+    for sheet in sheets if lost else ():
+        area = sum(_area(world, sheet) for world in sheet.placed())
+        if not (cutoff := cutoffs.get(sheet.material)):
+            left += area
+            continue
+        opacity, areas = Mask(sheet.material, transmits=True).over(sheet.decoded)
+        shows = np.maximum(opacity, _FAINTEST * (Mask(sheet.material).over(sheet.decoded)[0] > 0))
+        shown = shows * areas * area / max(areas.sum(), 1e-30)
+        left += shown[opacity >= cutoff].sum()
+        if sheet.material in lost:
+            lost[sheet.material] += shown[opacity < cutoff].sum()
+    for material in sorted(lost, key=lambda each: -lost[each]):
+        if sum(lost.values()) > left:
+            left += lost.pop(material)
+            yield material
+
+
+def _area(positions: Floats, sheet: Sheet) -> float:
+    return float(np.nansum(np.linalg.norm(face_normals(positions, sheet.part.triangles), axis=1)))
+
+
 def _cut(sheets: list[Sheet], cutoff: float) -> Cut:
     material = sheets[0].material
     if cutoff:
@@ -97,9 +130,10 @@ def _cut(sheets: list[Sheet], cutoff: float) -> Cut:
     mask = Mask(material)
     if material.alpha_mode is not AlphaMode.BLEND:
         return Cut(mask, 0)
-    # A faint pane stays, and only what is next to nothing beside the rest of it goes.
+    # A faint pane stays whole. Of one with holes, what is next to nothing beside the rest of it goes too.
     opacity = np.concatenate([mask.over(each.decoded)[0] for each in sheets])
-    return Cut(mask, CLEAR * float(np.quantile(opacity[opacity > 0], 0.5)) if opacity.any() else 0)
+    has_holes = opacity.any() and not opacity.all()
+    return Cut(mask, CLEAR * float(np.median(opacity[opacity > 0])) if has_holes else 0)
 
 
 def _recolor(

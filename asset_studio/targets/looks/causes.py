@@ -7,18 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from asset_studio.core.appearance.comparison import SightPair, differing_rays
+from asset_studio.core.appearance.opacity import SOLID, glass_materials
 from asset_studio.core.appearance.raster import Crossings
 from asset_studio.core.appearance.sight import NOTHING, Sight, only_glows
 from asset_studio.core.appearance.soup import Soup, may_show_through
-from asset_studio.core.arrays import AnyArray, Ints
+from asset_studio.core.arrays import Ints
 from asset_studio.core.gltf.material import Material, Slot, TextureMap
 from asset_studio.core.gltf.model import Model, Node
 from asset_studio.targets.looks.report import Cause
 from asset_studio.targets.looks.shapes import reshaped
 
 _SAME_PLACE = 1e-4  # of the model's size
-_CLEAR = 0.1
-_SMALLEST_PANE = 0.01  # of what is solid in its material
 _TINTED = 0.95
 _NAMED_BY_PART = (Cause.BACK_FACES, Cause.VERTEX_COLORS)
 
@@ -46,7 +45,7 @@ def blame(comparison: SightPair, authored: Model, drawn: Model) -> dict[tuple[Ca
         claims += _by_part(cause, (before, sight), differing_rays(before, sight, rays), concerns)
     left = differing_rays(sight, comparison.other, rays) if claims else rays
     if len(left) and len(sight.soup.part_of) and len(comparison.other.soup.part_of):
-        claims += _Surfaces(sight, comparison.other, left).claims()
+        claims += _Surfaces(authored, sight, comparison.other, left).claims()
     counts = np.bincount(np.concatenate([rays[:0], *(each.rays for each in claims)]), None, sight.views.rays)
     tally: dict[tuple[Cause, str], float] = defaultdict(float)
     tally[Cause.OTHER, ""] = float((counts[rays] == 0).sum())
@@ -72,8 +71,8 @@ def _by_part(
 class _Surfaces:
     """Sorts the rays on which two models of one shape differ."""
 
-    def __init__(self, authored: Sight, drawn: Sight, rays: Ints) -> None:
-        self._authored, self._drawn, self._rays = authored, drawn, rays
+    def __init__(self, model: Model, authored: Sight, drawn: Sight, rays: Ints) -> None:
+        self._model, self._authored, self._drawn, self._rays = model, authored, drawn, rays
 
     def claims(self) -> Iterator[_Claim]:
         # Colours compare only where both show the same surface, so each step leaves less for the next.
@@ -108,22 +107,12 @@ class _Surfaces:
             drawn.material_of[theirs.triangles]
         ]
         passes = np.array([each.layers.transmission > 0 for each in drawn.materials]).any()
-        filled = ((shades.transmission > 0) & ~passes) | ((shades.alpha < 1 - _CLEAR) & ~kept)
-        glass = self._glass()[soup.material_of[ours.triangles]]
+        filled = ((shades.transmission > 0) & ~passes) | ((shades.alpha < SOLID) & ~kept)
+        panes = set(glass_materials(self._model))
+        is_glass = np.array([each in panes or each.layers.transmission > 0 for each in soup.materials])
+        glass = is_glass[soup.material_of[ours.triangles]]
         yield self._claim(Cause.CUT_OUTS, ours.only(filled & ~glass))
         yield self._claim(Cause.GLASS, ours.only(filled & glass))
-
-    def _glass(self) -> AnyArray:
-        """By material. A cut-out is partly opaque only at its edges; a glazed wall has nothing clear."""
-        sight, materials = self._authored, self._authored.soup.materials
-        met = sight.first(np.arange(sight.views.rays), with_holes=True)
-        met = met.only(met.triangles != NOTHING)
-        kinds = np.digitize(sight.spots(met.rays, met.triangles).shades().alpha, (_CLEAR, 1 - _CLEAR))
-        counts = np.bincount(sight.soup.material_of[met.triangles] * 3 + kinds, minlength=3 * len(materials))
-        clear, veiled, solid = counts.reshape(-1, 3).T
-        transmits = np.array([each.layers.transmission > 0 for each in materials])
-        glass: AnyArray = transmits | (veiled > np.minimum(solid, np.maximum(clear, _SMALLEST_PANE * solid)))
-        return glass
 
     def _recoloured(self) -> Iterator[_Claim]:
         ours, theirs = self._on_both(with_holes=False)
