@@ -14,7 +14,7 @@ from asset_studio.repair.planner import AppliedRepair, Planner, RepairState
 from asset_studio.repair.registry import REPAIRS, Grade, Repair
 from asset_studio.repair.request import RecipeStep
 from asset_studio.repair.work import cannot, guarded
-from asset_studio.targets.looks.report import WORTH_MENDING
+from asset_studio.targets.looks.report import LOOKS_WRONG, WORTH_MENDING
 from asset_studio.targets.verdict import Kind
 
 if TYPE_CHECKING:
@@ -42,13 +42,22 @@ class LookGauge:
             self._shares[id(state)] = state, self._measure(state)  # held, so that its id stays its own
         return self._shares[id(state)][1]
 
-    def _measure(self, state: RepairState) -> float | None:
+    def own_share(self, state: RepairState) -> float:
+        """Against the state itself, as its badge will be. That sees no harm done, so it only breaks ties."""
+        return self._measure(state, against_itself=True) or 0
+
+    def _measure(self, state: RepairState, against_itself: bool = False) -> float | None:
+        from asset_studio.core.appearance import Appearance
+
         if state.asset.kind is not Kind.MESH or not state.verdict.loads:
             return None
         try:
             with guarded(state.asset.path):
                 drawn = self.planner.target.engine_view(self.planner.root(state.files), state.asset).model
-                return None if drawn is None else self._reference(state).difference(drawn)
+                if drawn is None:
+                    return None
+                wanted = Appearance(self.planner.model(state)) if against_itself else self._reference(state)
+                return wanted.difference(drawn)
         except AssetError:
             return None
 
@@ -90,7 +99,16 @@ def _best(planner: Planner, gauge: LookGauge, state: RepairState, repairs: Seque
         return with_it
     # It may pay only later: glass that is made opaque has the wrong colour until the materials are baked.
     without = _best(planner, gauge, state, repairs[1:])
-    return with_it if (gauge.share(with_it) or 0) < (gauge.share(without) or 0) - _LEAST_GAIN else without
+    return with_it if _is_better(gauge, with_it, without) else without
+
+
+def _is_better(gauge: LookGauge, one: RepairState, other: RepairState) -> bool:
+    share, rival = gauge.share(one) or 0, gauge.share(other) or 0
+    if share < rival - _LEAST_GAIN:
+        return True
+    # Glass with nothing behind it differs from the source whatever is done, yet must not be left to chance.
+    is_tie = rival > LOOKS_WRONG and share <= rival + _WORSE
+    return is_tie and gauge.own_share(one) < gauge.own_share(other) - WORTH_MENDING
 
 
 def _made(planner: Planner, state: RepairState, repair: Repair) -> RepairState | None:

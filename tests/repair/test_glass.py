@@ -103,3 +103,22 @@ def test_a_veil_that_is_most_of_the_model_stays_whole_and_is_not_cut_to_scraps()
     after = settled(one_card(faint, mode="BLEND")).after
     assert facing_areas(after).sum() == pytest.approx(1)
     assert after.materials[0].alpha_mode is AlphaMode.OPAQUE
+
+
+def glazed(rotation):
+    """A clear pane with a bar along two of its sides, and nothing behind it."""
+    gltf = Gltf()
+    frame = material(gltf, name="Frame", doubleSided=True)
+    pane = material(gltf, color=(1, 1, 1, 0.2), alphaMode="BLEND", name="Pane", doubleSided=True)
+    for look, x, width in ((frame, 0, 0.2), (frame, 0.8, 0.2), (pane, 0.2, 0.6)):
+        card(gltf, look)
+        gltf.json["nodes"][-1] |= {"translation": [x, 0, 0], "scale": [width, 1, 1], "rotation": rotation}
+    return gltf
+
+
+def test_a_plain_lossy_fix_opens_a_window_and_keeps_the_top_of_a_table():
+    window = Repaired(glazed([0, 0, 0, 1]), "rocco", lossy=True)
+    assert covers(window.after, (0.1, 0.4), (0.5, 0.4)) == [True, False]
+    table = Repaired(glazed([-(0.5**0.5), 0, 0, 0.5**0.5]), "rocco", lossy=True)
+    assert "settle-glass" in table.outcome.applied and len(table.after.parts) == 3
+    assert {each.alpha_mode for each in table.after.materials} == {AlphaMode.OPAQUE}

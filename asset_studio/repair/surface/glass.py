@@ -18,6 +18,7 @@ from asset_studio.repair.geometry.grouping import face_normals
 from asset_studio.repair.geometry.masks import Mask
 from asset_studio.repair.geometry.sheets import Sheet, name_of, named, read_sheets
 from asset_studio.repair.gltf.draft import Draft
+from asset_studio.repair.gltf.part import unit
 from asset_studio.repair.gltf.references import Json, drop_extension, undeclare
 from asset_studio.repair.pictures.stored import redrawing_losses
 from asset_studio.repair.surface.glass_looks import GlassLook, look_through
@@ -26,6 +27,8 @@ from asset_studio.repair.work import Done, Work, cannot
 _OF_GLASS = ("KHR_materials_transmission", "KHR_materials_volume", "KHR_materials_dispersion")
 _HALF = 0.5
 _FAINTEST = 0.25  # what the area of the clearest glass counts for
+_FLAT = 0.8  # of a pane's area faces one way
+_FRAME_SLACK = 0.02  # of the frame's size
 _SHARE_OF_VERTICES = 0.4  # where cut-outs come next
 
 
@@ -44,7 +47,7 @@ def settle_glass(work: Work) -> Done | None:
         return None
     sheets, looks = read_sheets(draft), look_through(draft.model, glass)
     parts = {material: [each for each in sheets if each.material is material] for material in glass}
-    cutoffs = {each: _cutoff(parts[each], looks.get(each), chosen.get(each)) for each in glass}
+    cutoffs = {each: _cutoff(parts[each], sheets, looks.get(each), chosen.get(each)) for each in glass}
     cutoffs |= dict.fromkeys(_too_much_to_drop(sheets, cutoffs, chosen), 0)
 
     cuts = {material: _cut(parts[material], cutoff) for material, cutoff in cutoffs.items()}
@@ -86,14 +89,33 @@ def _choices(work: Work, glass: list[Material]) -> dict[Material, str]:
     return chosen
 
 
-def _cutoff(sheets: list[Sheet], look: GlassLook | None, chosen: str | None) -> float:
+def _cutoff(sheets: list[Sheet], every: list[Sheet], look: GlassLook | None, chosen: str | None) -> float:
     """The opacity from which it stays: 0 is all that shows, and `SOLID` only what is no glass."""
     if chosen or look is None:
         return SOLID if chosen == "drop" else 0
     material = sheets[0].material
     opacity = np.concatenate([Mask(material).over(each.decoded)[0] for each in sheets])
     fades = np.mean(opacity < CLEAR * opacity.max()) > 0.02
+    if look.is_free_standing and not fades:
+        if np.median(look.opacity) <= _HALF and _is_window(sheets, every):
+            return SOLID
+        if look.hides < _HALF:  # such as a table's top or a bottle, and not a dome over a thing
+            return 0
     return min((0, _HALF, SOLID) if fades else (0, SOLID), key=lambda each: look.error(each, not fades))
+
+
+def _is_window(sheets: list[Sheet], every: list[Sheet]) -> bool:
+    """Upright panes that face one way, within the bounds of the rest of the model."""
+    rest = [world for each in every if each not in sheets for world in each.placed()]
+    if not rest:
+        return False
+    panes = [(np.nan_to_num(world), each.part.triangles) for each in sheets for world in each.placed()]
+    normals = np.vstack([face_normals(*each) for each in panes])
+    areas, ways = np.linalg.eigh(normals.T @ unit(normals, (0, 0, 0)))
+    glass, frame = np.vstack([world[faces.ravel()] for world, faces in panes]), np.vstack(rest)
+    slack = _FRAME_SLACK * np.ptp(frame, axis=0).max()
+    inside = (glass >= frame.min(axis=0) - slack).all() and (glass <= frame.max(axis=0) + slack).all()
+    return bool(inside and areas[2] > _FLAT * areas.sum() and abs(ways[1, 2]) < _HALF)
 
 
 def _too_much_to_drop(

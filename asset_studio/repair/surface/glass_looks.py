@@ -34,6 +34,13 @@ class GlassLook:
     """How much of that is the background."""
     behind: Floats
     """What it would bring back with no glass; NaN where that is only the background."""
+    hides: float
+    """The share of all that is solid in the model which is seen through it."""
+
+    @property
+    def is_free_standing(self) -> bool:
+        """Whether there is mostly only the background behind it, so that no colour could stand in for it."""
+        return bool(np.isnan(self.behind[:, 0]).mean() > 0.5)
 
     def backdrop(self) -> Floats:
         """The one colour behind it that makes it look right on the most rays, once it is opaque."""
@@ -79,6 +86,7 @@ def look_through(model: Model, materials: list[Material]) -> dict[Material, Glas
         nearest = np.unique(veils.rays, return_index=True)[1]
         if not len(nearest):
             continue
+        hidden = np.count_nonzero(sight.solid[veils.rays[nearest]] != NOTHING)
         veils = veils.only(nearest[:: len(nearest) // _MOST_RAYS + 1])
         shades, colors = sight.spots(veils.rays, veils.triangles).shades(), sight.colors.only(veils.rays)
         behind = np.full((len(veils.rays), 3), np.nan)
@@ -93,5 +101,6 @@ def look_through(model: Model, materials: list[Material]) -> dict[Material, Glas
             (colors.least + colors.through * _BACKGROUND).T,
             colors.through.mean(axis=0),
             behind,
+            float(hidden / max(np.count_nonzero(sight.solid != NOTHING), 1)),
         )
     return looks
