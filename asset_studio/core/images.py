@@ -2,6 +2,7 @@
 
 import io
 import struct
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
@@ -119,12 +120,14 @@ def decode_texture(data: bytes | memoryview) -> Image:
     return decode_image(data, upright=data[:4] != b"RIFF")
 
 
-def encode_png(pixels: Pixels, compress_level: int = 6) -> bytes:
-    """`pixels` is (height, width), or that by 3 or 4 channels."""
+def encode_png(pixels: Pixels, compress_level: int = 6, *, runs_only: bool = False) -> bytes:
+    """`pixels` is (height, width), or that by 3 or 4 channels. `runs_only` is quicker, and suits photos."""
     import PIL.Image
 
     output = io.BytesIO()
-    PIL.Image.fromarray(np.ascontiguousarray(pixels)).save(output, "PNG", compress_level=compress_level)
+    strategy = {"compress_type": zlib.Z_RLE} if runs_only else {}
+    picture = PIL.Image.fromarray(np.ascontiguousarray(pixels))
+    picture.save(output, "PNG", compress_level=compress_level, **strategy)
     return output.getvalue()
 
 

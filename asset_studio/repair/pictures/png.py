@@ -4,6 +4,8 @@ import io
 import re
 from contextlib import suppress
 
+import numpy as np
+
 from asset_studio.core.arrays import Pixels
 from asset_studio.core.encoding import decode_legacy_text
 from asset_studio.core.images import encode_png
@@ -12,14 +14,22 @@ from asset_studio.core.pictures.png_chunks import SIGNATURE, chunk, chunks
 TEXT_CHUNKS = (b"tEXt", b"zTXt", b"iTXt")
 _HEADER_END = 33
 _EXIF_CREDITS = {0x013B: "Author", 0x8298: "Copyright", 0x010E: "Description"}
+_BAND, _BAND_PITCH = 4, 256  # rows
 _LARGE = 2**19  # pixels above which harder compression costs seconds and saves little
 
 
 def to_png(pixels: Pixels, original: bytes = b"") -> bytes:
     """From RGBA. Alpha is left out where it is all opaque."""
-    level = 3 if pixels.shape[0] * pixels.shape[1] > _LARGE else 6
-    png = encode_png(pixels[..., :3] if pixels[..., 3].min() == 255 else pixels, level)
+    pixels = pixels[..., :3] if pixels[..., 3].min() == 255 else pixels
+    is_large = pixels.shape[0] * pixels.shape[1] > _LARGE
+    png = encode_png(pixels, 3, runs_only=_has_no_repeats(pixels)) if is_large else encode_png(pixels)
     return png[:_HEADER_END] + b"".join(_credits(original)) + png[_HEADER_END:]
+
+
+def _has_no_repeats(pixels: Pixels) -> bool:
+    """Whether the search for them, which takes time, wins nothing on a few bands of rows."""
+    bands = pixels[np.arange(len(pixels)) % _BAND_PITCH < _BAND]
+    return len(encode_png(bands, 3, runs_only=True)) <= 1.05 * len(encode_png(bands, 3))
 
 
 def _credits(original: bytes) -> list[bytes]:
