@@ -5,7 +5,7 @@ from asset_studio.core.color import linear_to_srgb
 from asset_studio.core.gltf.material import AlphaMode, Slot
 from asset_studio.repair.surface.glass import glass_names
 from tests.support.cards import card, covers, disc, facing_areas, masked, material, one_card
-from tests.support.gltf import Gltf
+from tests.support.gltf import Gltf, png
 from tests.support.repairs import Repaired
 
 TRANSMISSION = "KHR_materials_transmission"
@@ -122,3 +122,11 @@ def test_a_plain_lossy_fix_opens_a_window_and_keeps_the_top_of_a_table():
     table = Repaired(glazed([-(0.5**0.5), 0, 0, 0.5**0.5]), "rocco", lossy=True)
     assert "settle-glass" in table.outcome.applied and len(table.after.parts) == 3
     assert {each.alpha_mode for each in table.after.materials} == {AlphaMode.OPAQUE}
+
+
+def test_glass_with_nothing_behind_it_keeps_its_picture():
+    texels = np.dstack([200 * CHECKS, 0 * CHECKS, 200 - 200 * CHECKS, 40 + 40 * CHECKS]).astype(np.uint8)
+    gltf = Gltf()
+    card(gltf, material(gltf, png(texels), alphaMode="BLEND"))
+    pixels = settled(gltf).after.materials[0].map(Slot.BASE_COLOR).picture.image.pixels
+    assert np.array_equal(pixels[..., :3], texels[..., :3])

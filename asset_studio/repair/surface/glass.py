@@ -164,7 +164,7 @@ def _recolor(
     """Mixes what lay behind it into its colour. Returns what redrawing its texture loses."""
     pbr = entry.setdefault("pbrMetallicRoughness", {})
     source, factor = material.map(Slot.BASE_COLOR), np.array(material.base_color[:3])
-    mixes = look is not None and cut.cutoff < SOLID
+    mixes = look is not None and cut.cutoff < SOLID and not look.keeps_its_color
     backdrop = look.backdrop() if look and mixes else np.zeros(3)
     usual = float(np.median(look.opacity)) if look and mixes else 1.0
 

@@ -42,12 +42,17 @@ class GlassLook:
         """Whether there is mostly only the background behind it, so that no colour could stand in for it."""
         return bool(np.isnan(self.behind[:, 0]).mean() > 0.5)
 
+    @property
+    def keeps_its_color(self) -> bool:
+        """The game decides what is seen through nearly all of it, so nothing can be mixed in."""
+        return bool((self.through < TOLERANCE).mean() < 0.2)
+
     def backdrop(self) -> Floats:
         """The one colour behind it that makes it look right on the most rays, once it is opaque."""
         shown = ((1 - self.opacity[:, None]) * self.tint).clip(0.02)
         each = ((self.authored - self.opacity[:, None] * self.own) / shown).clip(0, 1)
         closed = self.through < TOLERANCE
-        if closed.mean() < 0.2:  # The game decides what is behind it, so it keeps its own colour.
+        if self.keeps_its_color:
             kept: Floats = np.median(self.own / self.tint.clip(0.02), axis=0).clip(0, 1)
             return kept
         each, shown = each[closed], shown[closed]
