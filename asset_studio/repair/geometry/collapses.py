@@ -108,7 +108,7 @@ def _squared(planes: Floats) -> Floats:
 
 
 def _through(normals: Floats, points: Floats) -> Floats:
-    return np.c_[normals, -np.einsum("ij,ij->i", normals, points)]
+    return np.column_stack([normals, -np.einsum("ij,ij->i", normals, points)])
 
 
 def _quadrics(mesh: PaintedFaces) -> tuple[Floats, Floats]:

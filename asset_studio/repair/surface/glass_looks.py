@@ -106,6 +106,6 @@ def look_through(model: Model, materials: list[Material]) -> dict[Material, Glas
             (colors.least + colors.through * _BACKGROUND).T,
             colors.through.mean(axis=0),
             behind,
-            float(hidden / max(np.count_nonzero(sight.solid != NOTHING), 1)),
+            int(hidden) / max(int(np.count_nonzero(sight.solid != NOTHING)), 1),
         )
     return looks
