@@ -5,7 +5,7 @@ from asset_studio.core.color import linear_to_srgb
 from asset_studio.core.gltf.material import AlphaMode, Slot
 from asset_studio.repair.surface.glass import glass_names
 from tests.support.cards import card, covers, disc, facing_areas, masked, material, one_card
-from tests.support.gltf import Gltf
+from tests.support.gltf import Gltf, png
 from tests.support.repairs import Repaired
 
 TRANSMISSION = "KHR_materials_transmission"
@@ -95,3 +95,38 @@ def test_only_what_is_see_through_is_listed_as_glass():
     card(gltf, material(gltf, masked(disc()), alphaMode="BLEND", name="Leaf"), z=1)
     card(gltf, material(gltf, color=(1, 1, 1, 0.97), alphaMode="BLEND", name="Body"), z=2)
     assert glass_names(settled(gltf, target="web").before) == ("Window",)
+
+
+def test_a_veil_that_is_most_of_the_model_stays_whole_and_is_not_cut_to_scraps():
+    faint = np.where(CHECKS, 0.02, 0.2).repeat(8, axis=0).repeat(8, axis=1)
+    faint[30:34, 30:34] = 1
+    after = settled(one_card(faint, mode="BLEND")).after
+    assert facing_areas(after).sum() == pytest.approx(1)
+    assert after.materials[0].alpha_mode is AlphaMode.OPAQUE
+
+
+def glazed(rotation):
+    """A clear pane with a bar along two of its sides, and nothing behind it."""
+    gltf = Gltf()
+    frame = material(gltf, name="Frame", doubleSided=True)
+    pane = material(gltf, color=(1, 1, 1, 0.2), alphaMode="BLEND", name="Pane", doubleSided=True)
+    for look, x, width in ((frame, 0, 0.2), (frame, 0.8, 0.2), (pane, 0.2, 0.6)):
+        card(gltf, look)
+        gltf.json["nodes"][-1] |= {"translation": [x, 0, 0], "scale": [width, 1, 1], "rotation": rotation}
+    return gltf
+
+
+def test_a_plain_lossy_fix_opens_a_window_and_keeps_the_top_of_a_table():
+    window = Repaired(glazed([0, 0, 0, 1]), "rocco", lossy=True)
+    assert covers(window.after, (0.1, 0.4), (0.5, 0.4)) == [True, False]
+    table = Repaired(glazed([-(0.5**0.5), 0, 0, 0.5**0.5]), "rocco", lossy=True)
+    assert "settle-glass" in table.outcome.applied and len(table.after.parts) == 3
+    assert {each.alpha_mode for each in table.after.materials} == {AlphaMode.OPAQUE}
+
+
+def test_glass_with_nothing_behind_it_keeps_its_picture():
+    texels = np.dstack([200 * CHECKS, 0 * CHECKS, 200 - 200 * CHECKS, 40 + 40 * CHECKS]).astype(np.uint8)
+    gltf = Gltf()
+    card(gltf, material(gltf, png(texels), alphaMode="BLEND"))
+    pixels = settled(gltf).after.materials[0].map(Slot.BASE_COLOR).picture.image.pixels
+    assert np.array_equal(pixels[..., :3], texels[..., :3])
