@@ -25,7 +25,12 @@ def frame(
 ) -> Camera:
     """Fits the posed vertices of every side, the figure and boxes where they show, and `also`."""
     aspect = max(size[0], 1) / scene.columns / max(size[1], 1) * scene.rows
-    points: list[Floats] = [np.zeros((0, 3)), *also]
+    return camera.framed(np.concatenate([*also, outline(scene, camera, aspect)]), aspect)
+
+
+def outline(scene: RenderScene, camera: Camera, aspect: float) -> Floats:
+    """(n, 3). The few points that decide how the scene is framed from the camera's direction."""
+    points: list[Floats] = [np.zeros((0, 3))]
     for side in scene.sides:
         for item in (*side.items, *props(scene, side)):
             directions = camera.framing_directions(aspect)
@@ -39,7 +44,7 @@ def frame(
                 points.append(item.to_world(joint_places(item.pose, joints)))
         if Overlay.BOX in scene.overlays:
             points += [corners(*np.add(item.box, item.offset)) for item in side.items if item.box]
-    return camera.framed(np.concatenate(points), aspect)
+    return np.concatenate(points)
 
 
 def frame_node(item: Item, node: int, camera: Camera, aspect: float) -> Camera:

@@ -1,6 +1,7 @@
 """Plays decoded sound through miniaudio."""
 
 import threading
+import weakref
 from collections.abc import Generator, Sequence
 from typing import Any
 
@@ -12,6 +13,7 @@ from asset_studio.core.errors import AssetError
 
 _PERIOD_MS = 30
 """Short enough for a smooth playhead, long enough to outlast a busy interpreter."""
+_players: "weakref.WeakSet[SoundPlayer]" = weakref.WeakSet()
 
 
 class SoundPlayer:
@@ -31,6 +33,12 @@ class SoundPlayer:
         self._lock = threading.Lock()
         self._frame = 0
         self._playing = False
+        _players.add(self)
+
+    @property
+    def others_play(self) -> bool:
+        """Whether another player of this process is being heard. Ask on the thread that makes players."""
+        return any(each.playing for each in _players if each is not self)
 
     @property
     def playing(self) -> bool:

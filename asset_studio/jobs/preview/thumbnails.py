@@ -33,6 +33,8 @@ Opener = Callable[[], "Headless"]
 
 NO_OPENGL = "no-opengl"
 
+SOUND_MARGIN = 0.1
+"""The share of a sound's thumbnail that is left free on either side of its bars."""
 _BARS = 24
 _BAR_COLOR = (72, 176, 200, 255)  # readable on the dark theme and the light one
 
@@ -90,7 +92,7 @@ def _draw(assets: Assets, target: Target, asset: Asset, opener: Opener) -> Pixel
             sky = assets.load_sky(asset.path)
             if not sky.faces:
                 raise next(iter(sky.errors.values()))
-            return _headless(opener).sky_portrait(sky, (THUMBNAIL_SIZE, THUMBNAIL_SIZE))
+            return shared_headless(opener).sky_portrait(sky, (THUMBNAIL_SIZE, THUMBNAIL_SIZE))
         case Kind.SOUND:
             return _sound_bars(load_audio(assets, asset.path)[0])
         case _:
@@ -106,7 +108,7 @@ def _portrait(model: Model, look: Look, opener: Opener) -> Pixels:
     # Files of clips for one rig all look the same at rest.
     clip = None if model.parts else opening_clip(model.animations)
     size, time = (THUMBNAIL_SIZE, THUMBNAIL_SIZE), clip.duration / 4 if clip else 0.0
-    return _headless(opener).portrait(model, size, clip=clip, time=time, look=look)
+    return shared_headless(opener).portrait(model, size, clip=clip, time=time, look=look)
 
 
 def _model(assets: Assets, target: Target, asset: Asset) -> Model:
@@ -114,7 +116,7 @@ def _model(assets: Assets, target: Target, asset: Asset) -> Model:
 
 
 @cache
-def _headless(opener: Opener) -> "Headless":
+def shared_headless(opener: Opener) -> "Headless":
     """One context for the life of the process."""
     return opener()
 
@@ -125,7 +127,7 @@ def _sound_bars(audio: Audio) -> Pixels:
     levels = np.zeros(_BARS)
     levels[: len(lows)] = np.maximum(-lows, highs).max(axis=1, initial=0)
     reach = (levels / (levels.max() or 1)).clip(0) ** 0.7 * THUMBNAIL_SIZE * 0.3
-    margin = THUMBNAIL_SIZE * 0.1
+    margin = THUMBNAIL_SIZE * SOUND_MARGIN
     pitch = (THUMBNAIL_SIZE - 2 * margin) / _BARS
     centres = np.arange(THUMBNAIL_SIZE) + 0.5
     bar = ((centres - margin) // pitch).astype(int).clip(0, _BARS - 1)

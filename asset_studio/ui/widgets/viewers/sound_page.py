@@ -17,6 +17,16 @@ _VOLUME, _AUTO_PLAY = "sound/volume", "sound/auto_play"
 _TICK_MS = 25
 
 
+def saved_gain(settings: QSettings) -> float:
+    # Squared, because the ear hears a linear gain as nearly all loud.
+    return (_saved_volume(settings) / 100) ** 2
+
+
+def _saved_volume(settings: QSettings) -> int:
+    saved = str(settings.value(_VOLUME, 100))
+    return min(int(saved), 100) if saved.isdecimal() else 100
+
+
 class SoundPage(PreviewPage):
     """Shows and plays a sound."""
 
@@ -48,8 +58,7 @@ class SoundPage(PreviewPage):
         self.volume.setAccessibleName("Volume")
         self.volume.setMaximum(100)
         self.volume.setFixedWidth(90)
-        saved = str(settings.value(_VOLUME, 100))
-        self.volume.setValue(min(int(saved), 100) if saved.isdecimal() else 100)
+        self.volume.setValue(_saved_volume(settings))
         self.volume.valueChanged.connect(self._set_volume)
         self._set_volume(self.volume.value())
 
@@ -121,9 +130,8 @@ class SoundPage(PreviewPage):
         self._player.loop = self.loop_action.isChecked()
 
     def _set_volume(self, percent: int) -> None:
-        # Squared, because the ear hears a linear gain as nearly all loud.
-        self._player.volume = (percent / 100) ** 2
         self._settings.setValue(_VOLUME, percent)
+        self._player.volume = saved_gain(self._settings)
 
     def _follow(self) -> None:
         playing = self._player.playing
