@@ -11,7 +11,8 @@ from asset_studio.targets.verdict import Scan
 class Selection(QObject):
     """Holds the selected names and pack for all panels.
 
-    A name need not be in the catalogue: a pack can hold a misspelt one.
+    A name need not be in the catalogue: a pack can hold a misspelt one. The library's items are held apart
+    from the names, so that no command for a game's assets can take one for its own.
     """
 
     changed = Signal()
@@ -22,14 +23,28 @@ class Selection(QObject):
         self.names: tuple[str, ...] = ()
         self.current: str | None = None
         """The one that is previewed."""
+        self.library_keys: tuple[str, ...] = ()
+        self.library_current: str | None = None
+        """The library's item that is previewed. There is then no `current`."""
         self.pack: str | None = None
 
-    def select(self, names: Iterable[str], current: str | None = None) -> None:
-        chosen = tuple(dict.fromkeys(names))
-        if current is None and chosen:
+    def select(
+        self,
+        names: Iterable[str],
+        current: str | None = None,
+        library_keys: Iterable[str] = (),
+        library_current: str | None = None,
+    ) -> None:
+        chosen, keys = tuple(dict.fromkeys(names)), tuple(dict.fromkeys(library_keys))
+        if library_current is not None:
+            current = None
+        elif current is None and chosen:
             current = self.current if self.current in chosen else chosen[0]
-        if (chosen, current) != (self.names, self.current):
-            self.names, self.current = chosen, current
+        elif current is None and keys:
+            library_current = self.library_current if self.library_current in keys else keys[0]
+        wanted = chosen, current, keys, library_current
+        if wanted != (self.names, self.current, self.library_keys, self.library_current):
+            self.names, self.current, self.library_keys, self.library_current = wanted
             self.changed.emit()
 
     def translate(self, old: Scan, new: Scan) -> None:
@@ -44,7 +59,8 @@ class Selection(QObject):
                 return None
             return names.get(path) or inside.get(path) or names.get(posixpath.dirname(path))
 
-        self.select(filter(None, map(renamed, self.names)), renamed(self.current))
+        kept = filter(None, map(renamed, self.names))
+        self.select(kept, renamed(self.current), self.library_keys, self.library_current)
 
     def select_pack(self, pack: str | None) -> None:
         if pack != self.pack:

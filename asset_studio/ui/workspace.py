@@ -33,6 +33,8 @@ class Workspace(QObject):
     rebuild_requested = Signal(list)
     move_sources_requested = Signal()
     import_requested = Signal(list)
+    bring_requested = Signal(list, object)
+    """The keys of the library's items to import, and the name of the pack that is to hold them, or None."""
     add_clips_requested = Signal(list)
     """To the previewed model, from the files at these whole paths. With none, the user is asked for them."""
     clip_step_opened = Signal(object)

@@ -49,6 +49,8 @@ class BrowserPanel(QWidget):
         self._workspace = workspace
         project, tile_painter = workspace.project, TilePainter(workspace)
         self.search = SearchField()
+        self.places = QWidget(self)
+        self.places.hide()
         self.chips = Chips(project, self.search)
         self.search_error = text_label("", "note", wrap=True)
         self.count = text_label("", "dim")
