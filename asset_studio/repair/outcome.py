@@ -7,6 +7,7 @@ from asset_studio.core.assets import Assets
 from asset_studio.core.text import percent
 from asset_studio.repair.overlay import OverlaySource
 from asset_studio.repair.request import RecipeStep
+from asset_studio.targets.looks.report import LOOKS_WRONG
 from asset_studio.targets.verdict import Asset, Verdict
 
 
@@ -79,6 +80,11 @@ class Outcome:
     @property
     def applied(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(change.code for change in self.changes))
+
+    @property
+    def needs_lossy(self) -> bool:
+        """It does not load, or looks wrong, for want of a lossy repair that was not allowed."""
+        return bool(self.skipped) and (not self.after.loads or (self.look_after or 0) > LOOKS_WRONG)
 
     def describe_look(self) -> str:
         """One sentence, or none where there is no mesh to measure."""

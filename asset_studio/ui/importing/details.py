@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import (
+    QCheckBox,
     QDoubleSpinBox,
     QFormLayout,
     QHBoxLayout,
@@ -62,6 +63,8 @@ class TileDetails(QWidget):
         self.heading.setWrapping(True)
         self.heading.setRange(-180, 180)
         self.face_size = choice("Size of a face", [f"{size} px" if size else "Auto" for size in _SIZES])
+        self.lossy = QCheckBox("Allow lossy repairs for this file")
+        self.lossy.clicked.connect(self._take_choices)
         self.add_clips = QPushButton(autoDefault=False)
         """For a file that holds only clips. The dialog words it."""
         self._sky_row = QHBoxLayout()
@@ -88,6 +91,7 @@ class TileDetails(QWidget):
         else:
             self.comparison.show_message("timer-sand", "Converting…")
             self.name.setText(printable(tile.stem))
+            self.lossy.setChecked(tile.lossy)
             self.kind.setCurrentIndex(int(tile.kind is Kind.IMAGE))
             self.face_size.setCurrentIndex(_SIZES.index(tile.sky.size))
             with QSignalBlocker(self.exposure), QSignalBlocker(self.heading):
@@ -108,6 +112,7 @@ class TileDetails(QWidget):
         self._form.addRow("Name", self.name)
         self._form.addRow("", self.engine_name)
         self._form.addRow("Name is taken", self.clash)
+        self._form.addRow(self.lossy)
         self._form.addRow("Import as", self.kind)
         self._form.addRow("Exposure", self._sky_row)
         column = QVBoxLayout(self)
@@ -123,6 +128,7 @@ class TileDetails(QWidget):
 
     def _take_choices(self) -> None:
         if tile := self.tile:
+            tile.lossy = self.lossy.isChecked()
             tile.stem = self.name.text() or tile.candidate.stem
             tile.sky = SkyOptions(
                 self.exposure.value(), self.heading.value(), _SIZES[self.face_size.currentIndex()]
@@ -144,6 +150,8 @@ class TileDetails(QWidget):
         self._form.setRowVisible(self.name, placement is not None)
         self._form.setRowVisible(self.engine_name, placement is not None)
         self._form.setRowVisible(self.clash, bool(placement and placement.clashes))
+        would_help = bool(tile and (tile.lossy or (tile.trial and tile.trial.outcome.skipped)))
+        self._form.setRowVisible(self.lossy, would_help and not self._tiles.lossy)
         self._form.setRowVisible(self.kind, bool(tile and tile.candidate.can_be_sky))
         self._form.setRowVisible(self._sky_row, bool(tile and placement and tile.kind is Kind.SKY))
         if tile and placement:

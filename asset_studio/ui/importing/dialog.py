@@ -56,7 +56,9 @@ class ImportDialog(JobDialog):
         self.tick_none = QPushButton("Tick None", autoDefault=False)
         self.clash = choice("If a name is taken", CLASH_WORDS.values())
         self.lossy = QCheckBox("Allow lossy repairs")
-        self.lossy.setToolTip("For files that load in no other way: simplify, drop lines, fold joints")
+        self.lossy.setToolTip(
+            "For files that load or look right in no other way: simplify, drop lines, fold joints"
+        )
         self.pack = named("Add to pack", QComboBox(editable=True, minimumContentsLength=12))
         self.pack.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.pack.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
@@ -93,8 +95,12 @@ class ImportDialog(JobDialog):
         clashes = sum(
             bool(tile.placement and tile.placement.clashes) for tile in tiles.tiles if tiles.is_wanted(tile)
         )
-        refused = sum(tiles.status(tile) is Status.FAILS for tile in tiles.tiles)
+        lossy = sum(map(tiles.needs_lossy, tiles.tiles))
+        refused = sum(
+            tiles.status(each) is Status.FAILS and not tiles.needs_lossy(each) for each in tiles.tiles
+        )
         remarks = [f"{plural(clashes, 'name is', 'names are')} taken."] * bool(clashes)
+        remarks += [f"{plural(lossy, 'file needs', 'files need')} lossy repairs."] * bool(lossy)
         remarks += [f"{plural(refused, 'file')} cannot be imported."] * bool(refused)
         status = " ".join(
             (f"{count:,} of {len(tiles.tiles):,} chosen.", *remarks, "The download is never changed.")

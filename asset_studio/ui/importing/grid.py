@@ -31,8 +31,10 @@ class TileGrid(QListView):
         self.setAccessibleDescription("Space ticks or unticks what is selected.")
         self.setModel(tiles)
         self.setItemDelegate(_Delegate(self, tiles, tile_painter, on_painted))
-        self.setViewMode(QListView.ViewMode.IconMode)
-        self.setMovement(QListView.Movement.Static)
+        # Not the icon mode, which paints the hidden rows in its corner once their data has changed.
+        self.setFlow(QListView.Flow.LeftToRight)
+        self.setWrapping(True)
+        self.setSelectionRectVisible(True)
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.setUniformItemSizes(True)
@@ -115,7 +117,10 @@ class _Delegate(QStyledItemDelegate):
         painter.setBrush(QColor(palette.panel))
         disc = QRect(picture.right() - 21, picture.y() + 5, 18, 18)
         painter.drawEllipse(disc)
-        tile_painter.badge(painter, disc, status)
+        if status is Status.FAILS and tiles.needs_lossy(tile):
+            tile_painter.glyph(painter, disc, "help-circle", palette.note)
+        else:
+            tile_painter.badge(painter, disc, status)
         if status is not Status.FAILS:
             box = tick_rect(option.rect)
             painter.drawRoundedRect(box.adjusted(5, 5, -5, -5), 3, 3)
@@ -124,7 +129,7 @@ class _Delegate(QStyledItemDelegate):
         line = QRect(picture.x(), picture.bottom() + 4, side, option.fontMetrics.height())
         centred = Qt.AlignmentFlag.AlignCenter
         tile_painter.text(painter, line, tiles.title(tile), palette.text if wanted else palette.dim, centred)
-        clashes = wanted and tile.placement is not None and tile.placement.clashes
+        asks = tiles.needs_lossy(tile) or (wanted and tile.placement is not None and tile.placement.clashes)
         line.translate(0, line.height())
-        tile_painter.text(painter, line, tiles.hint(tile), palette.note if clashes else palette.dim, centred)
+        tile_painter.text(painter, line, tiles.hint(tile), palette.note if asks else palette.dim, centred)
         painter.restore()

@@ -1,6 +1,6 @@
 """The import dialog's tiles: what was found, what the user chose for each, and how it would turn out."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, Qt, Signal
@@ -33,6 +33,8 @@ class Tile:
     ticked: bool = True
     on_clash: OnClash | None = None
     """None follows the dialog's choice."""
+    lossy: bool = False
+    """Lossy repairs are allowed for it, whatever the dialog says of all."""
     sky: SkyOptions = field(default_factory=SkyOptions)
     steps: tuple[RecipeStep, ...] = ()
     tried: Conversion | None = None
@@ -60,15 +62,18 @@ class Tiles(QAbstractListModel):
         self._target, self._game = project.target, game_access(project.location.game)
         self._destination = Destination(project.catalogue.scan, project.target.naming)
 
-    def add(self, candidates: Sequence[Candidate]) -> None:
+    def add(self, candidates: Sequence[Candidate], first: Container[Candidate] = ()) -> None:
         tiles = [Tile(each, each.kind, each.stem) for each in candidates]
         self.beginResetModel()
-        self.tiles = sorted(tiles, key=lambda tile: self.status(tile) is Status.FAILS)
+        self.tiles = sorted(
+            tiles, key=lambda tile: (tile.candidate not in first, self.status(tile) is Status.FAILS)
+        )
         self.endResetModel()
         self.settle()
 
     def conversion(self, tile: Tile) -> Conversion:
-        return Conversion(tile.candidate, tile.kind, self.lossy, tile.sky, tile.steps, game=self._game)
+        lossy = self.lossy or tile.lossy
+        return Conversion(tile.candidate, tile.kind, lossy, tile.sky, tile.steps, game=self._game)
 
     def request(self, tile: Tile) -> ImportRequest:
         return ImportRequest(self.conversion(tile), tile.stem, tile.on_clash or self.on_clash)
@@ -81,6 +86,9 @@ class Tiles(QAbstractListModel):
             outcome = tile.trial.outcome
             return status_of(outcome.after, outcome.asset.kind, outcome.look_after)
         return Status.FAILS if obstacle(self.conversion(tile), self._target) else Status.PENDING
+
+    def needs_lossy(self, tile: Tile) -> bool:
+        return tile.trial is not None and self.is_tried(tile) and tile.trial.outcome.needs_lossy
 
     def is_wanted(self, tile: Tile) -> bool:
         return tile.ticked and self.status(tile) is not Status.FAILS
@@ -117,6 +125,8 @@ class Tiles(QAbstractListModel):
 
     def hint(self, tile: Tile) -> str:
         """The tile's second line."""
+        if self.needs_lossy(tile):
+            return "Needs lossy"
         if self.status(tile) is Status.FAILS:
             return "Left out"
         if tile.placement and tile.placement.clashes:

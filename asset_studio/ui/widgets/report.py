@@ -30,6 +30,19 @@ def status_after(outcome: Outcome) -> Status:
     return status_of(outcome.after, outcome.asset.kind, outcome.look_after)
 
 
+def status_on_import(outcome: Outcome) -> Status:
+    """A file that only waits for the user's leave gets a warning, and no cross."""
+    if outcome.needs_lossy:
+        return Status.LOOKS_WRONG
+    return status_of(outcome.after, outcome.asset.kind, outcome.look_after)
+
+
+def import_words(outcome: Outcome, target: Target) -> str:
+    if outcome.after.loads:
+        return status_words(status_on_import(outcome), target)
+    return "Needs a lossy repair" if outcome.needs_lossy else "Cannot be imported"
+
+
 def scrolled(page: QWidget, name: str) -> QScrollArea:
     area = QScrollArea(widgetResizable=True)
     area.setAccessibleName(name)
@@ -86,9 +99,9 @@ class ReportView(QWidget):
 
     def show_import(self, outcome: Outcome) -> None:
         self.clear()
-        status = status_of(outcome.after, outcome.asset.kind, outcome.look_after)
-        title = status_words(status, self._target) if outcome.after.loads else "Cannot be imported"
-        self._verdict(status, title, _findings(outcome.after))
+        self._verdict(
+            status_on_import(outcome), import_words(outcome, self._target), _findings(outcome.after)
+        )
         self._account(outcome, changed=outcome.after.loads)
 
     def _account(self, outcome: Outcome, changed: bool) -> None:

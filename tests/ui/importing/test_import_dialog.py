@@ -15,7 +15,7 @@ from asset_studio.ui.importing.grid import tick_rect
 from tests.support import skies
 from tests.support.downloads import download_files, zip_of
 from tests.support.folders import read_tree
-from tests.support.games import make_game, tone, write_files
+from tests.support.games import make_game, tone, walker, write_files
 from tests.support.gltf import box, tri
 
 
@@ -151,6 +151,14 @@ def test_the_choices_for_all_tiles(qtbot, game, start):
 
     assert chosen() == ["tree-2", "wall"]
     assert "Drop lines and points" in dialog.details.report.text
+    said = f"{dialog.details.report.text} {dialog.status.text()}"
+    assert "Needs a lossy repair" in said
+    assert "1 file needs lossy repairs" in said
+    assert "annot be imported" not in said
+    assert dialog.tiles.hint(dialog.grid.current) == "Needs lossy"
+    dialog.details.lossy.click()
+    assert chosen() == ["dots", "tree-2", "wall"]
+    dialog.details.lossy.click()
     dialog.lossy.click()
     choose(dialog.clash, "Skip")
     assert chosen() == ["dots", "wall"]
@@ -230,3 +238,21 @@ def test_a_kit_is_sized_by_one_of_its_models_and_each_tile_says_its_look(qtbot, 
     assert steps == {"man": ["scale=0.6", "ground"], "hut": ["scale=0.6"]}
     low, high = pose_at(Assets(game / "assets").load_model("meshes/hut.glb")).bounds()
     assert high[1] - low[1] == pytest.approx(6)
+
+
+def test_tiles_that_the_filter_hides_are_not_painted(qtbot, start):
+    _, dialog = start(download_files())
+    dialog.search.setText("dusk")
+    qtbot.wait(20)
+    alone = dialog.grid.grab().toImage()
+    dialog.tiles.repaint()  # as each thumbnail that arrives does
+    painted = []
+    dialog.grid.itemDelegate()._on_painted = lambda tile: painted.append(tile.stem)
+    assert (dialog.grid.grab().toImage(), set(painted)) == (alone, {"dusk"})
+
+
+def test_the_scrubber_has_room(qtbot, start):
+    _, dialog = start({"walker.glb": walker().glb()})
+    timeline = dialog.details.comparison._transport.timeline
+    assert timeline.isVisible()
+    assert timeline.width() > 300

@@ -1,8 +1,8 @@
 """The bar that plays, scrubs and chooses clips."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
+from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 from asset_studio.core.gltf.clip import Clip
 from asset_studio.core.text import printable
@@ -12,6 +12,8 @@ from asset_studio.ui.widgets.viewers.playback import Playback, clip_label
 from asset_studio.ui.widgets.viewers.timeline import Timeline
 
 _SPEEDS = (0.1, 0.25, 0.5, 1.0, 1.5, 2.0, 4.0)
+_ONE_ROW = 600
+"""In a narrower bar the timeline has a row of its own."""
 
 
 class Transport(QWidget):
@@ -52,6 +54,9 @@ class Transport(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
+        self._timeline_row = QHBoxLayout()
+        self._timeline_row.setContentsMargins(8, 0, 8, 0)
+        layout.addLayout(self._timeline_row)
         layout.addWidget(self._first_row)
         layout.addWidget(self._second_row)
 
@@ -70,6 +75,18 @@ class Transport(QWidget):
         """Handles need more room than a playhead does."""
         for chooser in (self.clips, self.speeds):
             chooser.setVisible(not wide)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        row, is_narrow = self._first_row.layout(), self.width() < _ONE_ROW
+        if isinstance(row, QHBoxLayout) and is_narrow != bool(self._timeline_row.count()):
+            (row if is_narrow else self._timeline_row).removeWidget(self.timeline)
+            if is_narrow:
+                self._timeline_row.addWidget(self.timeline)
+            else:
+                row.insertWidget(row.indexOf(self.reading), self.timeline)
+            row.setStretchFactor(self.clips, int(is_narrow))
+            self.timeline.show()
+            self.setTabOrder(self.clips, self.timeline)
 
     def _make_actions(self, owner: QWidget) -> None:
         playback = self._playback
