@@ -27,7 +27,7 @@ def hover(qtbot, open_workspace, tmp_path):
 
     def subject_of(index):
         return TileSubject(
-            project.assets.source, project.catalogue.get(index.data()) or builtin_asset("cube")
+            project.assets.source, project.catalogue.get(index.data()) or builtin_asset("primitive/cube")
         )
 
     found = HoverPlay(workspace, view, subject_of)
@@ -54,7 +54,7 @@ def test_a_skinned_model_plays_and_another_turns_inside_its_tile(qtbot, hover):
     for name, seconds in (("walker", 1), ("cube", 4)):
         index = rest_on(hover, name)
         assert not hover.frames and not hover.workspace.tasks.busy  # nothing before the dwell
-        qtbot.waitUntil(lambda: len(hover.frames) == hover.total > 0, timeout=120_000)
+        qtbot.waitUntil(lambda: len(hover.frames) == hover.total > 0, timeout=40_000)
         assert hover.total == 20 * seconds
         solid = np.array([alpha(frame) > 250 for frame in hover.frames])
         assert solid[0].any() and (solid[0] != solid[len(solid) // 3]).any()
