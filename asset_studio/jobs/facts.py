@@ -31,14 +31,14 @@ def gather_facts(source: RecordingSource, asset: Asset, verdict: Verdict | None)
     return replace(
         facts,
         file_size=sum(stamp[1] for path in files if (stamp := source.stamp(path))),
-        digest=_digest(list(source.contents.values())),
+        digest=digest_of(list(source.contents.values())),
         memory=loaded.memory if loaded and loaded.memory else facts.memory,
         # After the digest, since two copies of a model are the same whatever is said of them.
-        keywords=_keywords(source, asset.path) if asset.kind is Kind.MESH else (),
+        keywords=keywords_of(source, asset.path) if asset.kind is Kind.MESH else (),
     )
 
 
-def _keywords(source: RecordingSource, path: str) -> tuple[str, ...]:
+def keywords_of(source: RecordingSource, path: str) -> tuple[str, ...]:
     stamp = source.stamp(info := info_path(path))
     with suppress(AssetError):
         if stamp and stamp[1] <= LARGEST_INFO:
@@ -49,7 +49,7 @@ def _keywords(source: RecordingSource, path: str) -> tuple[str, ...]:
 def _decode(assets: Assets, asset: Asset, loaded: Verdict | None) -> Facts:
     match asset.kind:
         case Kind.MESH:
-            return _mesh_facts(assets, asset.path)
+            return model_facts(assets.load_model(asset.path))
         case Kind.SOUND if loaded and loaded.duration:
             return Facts(duration=loaded.duration)
         case Kind.SOUND:
@@ -62,8 +62,7 @@ def _decode(assets: Assets, asset: Asset, loaded: Verdict | None) -> Facts:
     return Facts()
 
 
-def _mesh_facts(assets: Assets, path: str) -> Facts:
-    model = assets.load_model(path)
+def model_facts(model: Model) -> Facts:
     return Facts(
         triangles=model.triangles,
         vertices=model.vertices,
@@ -85,7 +84,7 @@ def size_of(model: Model) -> tuple[float, float, float] | None:
     return width, height, depth
 
 
-def _digest(contents: list[bytes]) -> str:
+def digest_of(contents: list[bytes]) -> str:
     if not any(contents):
         return ""
     whole = hashlib.sha256()

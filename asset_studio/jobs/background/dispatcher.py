@@ -10,12 +10,13 @@ from functools import partial
 
 from asset_studio.core.sources import open_source
 from asset_studio.jobs.background.queue import WorkKind
+from asset_studio.jobs.background.side_work import SideJob, SideWork
 from asset_studio.jobs.background.tracker import Tracker
 from asset_studio.jobs.background.updates import THUMBNAIL_SIZE, OnBitmap, Updates
 from asset_studio.jobs.background.worker_jobs import WorkerJob, warm_up_job
 from asset_studio.jobs.cache.database import CacheDatabase
 from asset_studio.jobs.preview.thumbnails import Opener, scaled_bitmap
-from asset_studio.jobs.workers.pool import JobResult, Pool
+from asset_studio.jobs.workers.pool import JobResult, Pool, default_size
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind, Scan
 
@@ -46,7 +47,8 @@ class Dispatcher:
     ) -> None:
         self._store = CacheDatabase()
         self.tracker = Tracker(root, self._store, target, scan)
-        self._pool: Pool[Assignment] = Pool()
+        self._pool: Pool[Assignment | SideJob] = Pool()
+        self._side: SideWork | None = None
         self._on_updates = on_updates
         self._opener = opener
         self._outside_jobs: deque[Assignment] = deque()
@@ -60,6 +62,11 @@ class Dispatcher:
         self._pool.close()
         self.tracker.save()
         self._store.close()
+        if self._side:
+            self._side.close()
+
+    def share(self, make: Callable[[Opener], SideWork]) -> None:
+        self._side = make(self._opener)
 
     def refresh_soon(self, retry: bool) -> None:
         """Any number of these before the next turn are one scan."""
@@ -76,12 +83,16 @@ class Dispatcher:
             retry, self._refresh_wanted, self._retry_wanted = self._retry_wanted, False, False
             self.tracker.refresh(retry)
         looking = self.tracker.look_up_some()
+        side_patience = self._side.turn() if self._side else _IDLE_WAIT
         self._warm_up()
         self._feed_workers()
         held_back = not self._report(answered)
         patience = 0 if looking else _REPORT_EVERY if held_back else _IDLE_WAIT
-        for outcome in self._pool.collect(patience, [wake_reader]):
-            self._take(outcome)
+        for outcome in self._pool.collect(min(patience, side_patience), [wake_reader]):
+            if isinstance(ticket := outcome.ticket, SideJob):
+                ticket.take(outcome)
+            else:
+                self._take(ticket, outcome)
 
     def _warm_up(self) -> None:
         """A game that came whole from the cache started no worker, and its next save would wait for one."""
@@ -92,11 +103,16 @@ class Dispatcher:
 
     def _feed_workers(self) -> None:
         queue = self.tracker.queue
-        while self._pool.has_room(queue.waiting + len(self._outside_jobs)):
-            running = {
-                assignment.job.asset.name for assignment in self._pool.running if not assignment.reply_to
-            }
-            if due := queue.next_job(running, urgent_only=bool(self._outside_jobs)):
+        shown = self._side.waiting if self._side else 0
+        while self._pool.has_room(queue.waiting + len(self._outside_jobs) + shown):
+            running = {each.job.asset.name for each in self._assignments if not each.reply_to}
+            due = queue.next_job(running, urgent_only=True)
+            if not (due or self._outside_jobs):
+                due = queue.next_job(running)
+                if side_job := self._side_job(due[0] if due else None):
+                    self._pool.submit(side_job, side_job.call, side_job.time_limit)
+                    continue
+            if due:
                 assignment = Assignment(due[0], self.tracker.job(due[1]))
             elif self._outside_jobs:
                 assignment = self._outside_jobs.popleft()
@@ -110,8 +126,22 @@ class Dispatcher:
             }
             self._pool.submit(assignment, calls[assignment.work])
 
-    def _take(self, outcome: JobResult[Assignment]) -> None:
-        assignment = outcome.ticket
+    @property
+    def _assignments(self) -> list[Assignment]:
+        return [each for each in self._pool.running if isinstance(each, Assignment)]
+
+    def _side_job(self, rival: WorkKind | None) -> SideJob | None:
+        """The game's verdicts and looks go first, but for what is on screen, which may have one worker."""
+        if not self._side:
+            return None
+        taken = len(self._pool.running) - len(self._assignments)
+        if rival in (WorkKind.VERDICT, WorkKind.LOOK):
+            return None if taken else self._side.next_job(urgent=True)
+        # One worker stays free of long jobs.
+        has_spare = taken < default_size() - 1
+        return self._side.next_job(urgent=True) or (self._side.next_job(urgent=False) if has_spare else None)
+
+    def _take(self, assignment: Assignment, outcome: JobResult[Assignment | SideJob]) -> None:
         if assignment.reply_to:
             bitmap = None if outcome.error else scaled_bitmap(outcome.value.image, THUMBNAIL_SIZE)
             self.tracker.updates.replies.append((assignment.reply_to, bitmap))
@@ -123,7 +153,7 @@ class Dispatcher:
     def _report(self, answered: int) -> bool:
         """False if it is too soon after the last report."""
         pending, queue, last = self.tracker.updates, self.tracker.queue, self._no_updates
-        busy = queue.busy or any(each.reply_to for each in (*self._outside_jobs, *self._pool.running))
+        busy = queue.busy or any(each.reply_to for each in (*self._outside_jobs, *self._assignments))
         awaited = pending.bitmaps or pending.replies or pending.changed or pending.scan
         judged = pending.verdicts.keys() | pending.looks.keys()
         urgent = awaited or not judged or not judged.isdisjoint(queue.first[:1])

@@ -15,6 +15,7 @@ from asset_studio.targets.verdict import Kind, Scan
 
 if TYPE_CHECKING:
     from asset_studio.jobs.background.dispatcher import Dispatcher
+    from asset_studio.jobs.background.side_work import SideWork
     from asset_studio.jobs.preview.thumbnails import Opener
 
 _PAUSE_AFTER_ERROR = 0.2
@@ -73,6 +74,14 @@ class BackgroundService:
 
     def draw_file(self, root: str, path: str, kind: Kind, reply_to: OnBitmap) -> None:
         self._request(lambda work: work.draw_file(root, path, kind, reply_to))
+
+    def share(self, make: Callable[["Opener"], "SideWork"]) -> None:
+        """Lends the thread and the workers to other work, which is made on that thread."""
+        self._request(lambda work: work.share(make))
+
+    def wake(self) -> None:
+        """Gives that work a turn."""
+        self._waker.wake()
 
     def _request(self, action: Callable[["Dispatcher"], object]) -> None:
         with self._request_lock:

@@ -4,7 +4,7 @@ import logging
 import os
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -47,6 +47,8 @@ class Burst:
 class _Layout:
     """The folders and links under the root, which decide what must be watched."""
 
+    roots: list[str] = field(default_factory=list)
+    """Those that are folders."""
     folders: dict[str, object] = field(default_factory=dict)
     """To watch with all below them, and what identifies each: one that is made anew needs a new watch."""
     links: set[str] = field(default_factory=set)
@@ -85,17 +87,17 @@ class Watcher:
     Watches folders, not files, so that a save by rename is seen. The callbacks run on its own thread.
 
     It does not say what changed, since systems drop and merge events: compare stamps for that.
-    `root` is a folder, which need not exist, or a zip.
+    `root` is a folder, which need not exist, or a zip; or several of those.
     """
 
     def __init__(
         self,
-        root: Path | None,
+        root: Path | Sequence[Path] | None,
         packs_file: Path | None,
         on_assets: Callable[[], object],
         on_packs: Callable[[], object],
     ) -> None:
-        self._root = root
+        self._roots = [str(each) for each in ([root] if isinstance(root, Path) else root or ())]
         self._packs_file = packs_file
         self._packs_state = _state(packs_file)
         self._on_assets = on_assets
@@ -106,9 +108,9 @@ class Watcher:
     def start(self) -> None:
         self._thread.start()
 
-    def stop(self) -> None:
+    def stop(self, wait: bool = True) -> None:
         self._stop.set()
-        if self._thread.is_alive():
+        if wait and self._thread.is_alive():
             self._thread.join()
 
     def _run(self) -> None:
@@ -177,23 +179,22 @@ class Watcher:
 
     @staticmethod
     def _is_noise(path: str, folders: list[str]) -> bool:
-        return is_bookkeeping(path.removeprefix(folders[0]).replace(os.sep, "/"))
+        root = next((each for each in folders if path.startswith(each)), "")
+        return is_bookkeeping(path.removeprefix(root).replace(os.sep, "/"))
 
     def _glance(self, layout: _Layout) -> dict[str, object]:
         seen: dict[str, object] = {link: _state(link) for link in layout.links}
         seen.update({folder: _identity(folder) for folder in layout.folders})
-        if self._root:
-            root = str(self._root)
-            seen[root] = _identity(root) if layout.folders else _state(root)
+        seen.update({root: _identity(root) if root in layout.roots else _state(root) for root in self._roots})
         return seen
 
     def _layout(self) -> _Layout:
         layout = _Layout()
-        if self._root is not None and os.path.isdir(self._root):  # noqa: PTH112 (never raises)
-            pending = [os.path.realpath(self._root)]
-            layout.folders[pending[0]] = _identity(pending[0])
-            while pending and not self._stop.is_set():
-                pending += layout.explore(pending.pop())
+        layout.roots = list(filter(os.path.isdir, self._roots))
+        pending = [os.path.realpath(each) for each in layout.roots]
+        layout.folders.update({each: _identity(each) for each in pending})
+        while pending and not self._stop.is_set():
+            pending += layout.explore(pending.pop())
         return layout
 
 

@@ -29,19 +29,68 @@ _log = logging.getLogger(__name__)
 Result = TypeVar("Result")
 
 
-class CacheDatabase:
+class DisposableDatabase:
+    """An SQLite file that is replaced if it is damaged, and gives way to memory if it cannot be written."""
+
+    def __init__(self, file: Path, schema: str) -> None:
+        self.file: Path | None = file
+        """None once the file has proved unusable."""
+        self._schema = schema
+        self._connection: sqlite3.Connection | None = None
+        self._replaced = False
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+            self._connection = None
+
+    def _attempt(self, work: Callable[[sqlite3.Connection], Result]) -> Result | None:
+        """Runs `work` as one transaction, on a new file or in memory if need be."""
+        while True:
+            try:
+                with self._open() as database:
+                    return work(database)
+            except (sqlite3.Error, OSError, ValueError, MemoryError) as error:
+                if self.file is None or getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY"):
+                    return None
+                _log.info("the cache at %s cannot be used: %s", self.file, error)
+                self._recover(self.file, error)
+
+    def _open(self) -> sqlite3.Connection:
+        if self._connection is None:
+            if self.file:
+                self.file.parent.mkdir(parents=True, exist_ok=True)
+            connection = sqlite3.connect(self.file or ":memory:", timeout=_LOCK_WAIT)
+            try:
+                connection.executescript(self._schema)
+            except BaseException:
+                connection.close()
+                raise
+            self._connection = connection
+        return self._connection
+
+    def _recover(self, file: Path, error: Exception) -> None:
+        self.close()
+        name = getattr(error, "sqlite_errorname", "")
+        unwritable = isinstance(error, OSError) or name.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN"))
+        if self._replaced or unwritable:
+            self.file = None
+            return
+        self._replaced = True
+        with suppress(OSError):
+            file.unlink()
+
+
+class CacheDatabase(DisposableDatabase):
     """Keeps bytes by key on disk, up to a limit.
 
     For one thread; other processes may share the file. The entries unused for longest go first.
     """
 
     def __init__(self, limit: int = LIMIT, clock: Callable[[], float] = time.time) -> None:
-        self.file: Path | None = cache_folder() / f"assets-{FORMAT}.sqlite"
-        """None once the file has proved unusable, and a small store in memory stands in."""
+        super().__init__(cache_folder() / f"assets-{FORMAT}.sqlite", _SCHEMA)
         self._limit = limit
         self._clock = clock
-        self._connection: sqlite3.Connection | None = None
-        self._replaced = False
 
     def get(self, keys: Sequence[bytes]) -> dict[bytes, bytes]:
         found: dict[bytes, bytes] = {}
@@ -59,11 +108,6 @@ class CacheDatabase:
 
         if rows:
             self._attempt(write)
-
-    def close(self) -> None:
-        if self._connection:
-            self._connection.close()
-            self._connection = None
 
     def _get(self, keys: Sequence[bytes]) -> dict[bytes, bytes]:
         query = f"SELECT key, used, checksum, value FROM entries WHERE key IN ({','.join('?' * len(keys))})"
@@ -85,48 +129,13 @@ class CacheDatabase:
         def number(query: str) -> int:
             return int(database.execute(query).fetchone()[0])
 
+        limit = self._limit if self.file else min(self._limit, _MEMORY_LIMIT)
         page = number("PRAGMA page_size")
-        while (number("PRAGMA page_count") - number("PRAGMA freelist_count")) * page > self._limit:
+        while (number("PRAGMA page_count") - number("PRAGMA freelist_count")) * page > limit:
             if not (count := number("SELECT count(*) FROM entries")):
                 return
             oldest = "SELECT rowid FROM entries ORDER BY used, rowid LIMIT ?"
             database.execute(f"DELETE FROM entries WHERE rowid IN ({oldest})", (count // 10 + 1,))
-
-    def _attempt(self, work: Callable[[sqlite3.Connection], Result]) -> Result | None:
-        """Runs `work` as one transaction, on a new file or in memory if need be."""
-        while True:
-            try:
-                with self._open() as database:
-                    return work(database)
-            except (sqlite3.Error, OSError, ValueError, MemoryError) as error:
-                if self.file is None or getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY"):
-                    return None
-                _log.info("the cache at %s cannot be used: %s", self.file, error)
-                self._recover(self.file, error)
-
-    def _open(self) -> sqlite3.Connection:
-        if self._connection is None:
-            if self.file:
-                self.file.parent.mkdir(parents=True, exist_ok=True)
-            connection = sqlite3.connect(self.file or ":memory:", timeout=_LOCK_WAIT)
-            try:
-                connection.executescript(_SCHEMA)
-            except BaseException:
-                connection.close()
-                raise
-            self._connection = connection
-        return self._connection
-
-    def _recover(self, file: Path, error: Exception) -> None:
-        self.close()
-        name = getattr(error, "sqlite_errorname", "")
-        unwritable = isinstance(error, OSError) or name.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN"))
-        if self._replaced or unwritable:
-            self.file, self._limit = None, min(self._limit, _MEMORY_LIMIT)
-            return
-        self._replaced = True
-        with suppress(OSError):
-            file.unlink()
 
 
 def _checksum(key: bytes, value: bytes) -> int:

@@ -4,11 +4,12 @@ import os
 import posixpath
 import stat
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import NoReturn
 
 from asset_studio.core.errors import AssetError, naming
 from asset_studio.core.files import read_error
@@ -73,6 +74,10 @@ class _Download:
             stem = telling_folder(origin) or stem
         return Candidate(self.source, (path,), stem, kind, origin, tuple(copies), can_be_sky, problem)
 
+    def sky(self, name: str, faces: tuple[str, ...]) -> Candidate:
+        origin = str((self.place / faces[0]).parent)
+        return Candidate(self.source, faces, name or self.folder_name(faces[0]), Kind.SKY, origin)
+
     def _is_own_scene(self, path: str) -> bool:
         """One that the user picked may be a level. Sketchfab's licence beside it tells that it is not."""
         licence = posixpath.join(posixpath.dirname(path), "license.txt")
@@ -96,6 +101,45 @@ def discover(
     wholes = [path for path in paths if path.suffix.lower() == ".zip" or path.is_dir()]
     found = [replace(each, kit=kit_of(each.origin, wholes)) for each in told_apart(found, run)]
     found += [candidate for path in dict.fromkeys(paths) for candidate in _locked_folders(path)]
+    return _in_order(found)
+
+
+def discover_among(source: Source, place: Path, files: Sequence[str] | None) -> list[Candidate]:
+    """The same for some `files` of the folder at `place`, or for all of a zip. It is for a worker."""
+    search = _Finder(None, Progress(), run_here)
+    return _in_order(told_apart(list(search.through(_part(source, place, files))), run_here))
+
+
+def guess_among(
+    source: Source, place: Path, files: Sequence[str] | None, all_pictures: bool
+) -> list[Candidate]:
+    """What the names alone tell of that. Beside models most pictures are textures, so those are left out."""
+    download = _part(source, place, files)
+    models = fold_copies(source, filter(_is_model, download.files), _refuse)
+    found = [
+        download.candidate(best, Kind.MESH, copies=rest, problem=why_unread(best)) for best, *rest in models
+    ]
+    found += [
+        download.candidate(each, Kind.SOUND) for each in download.files if readable_kind(each) is Kind.SOUND
+    ]
+    pictures = dict.fromkeys(filter(_is_picture, download.files if all_pictures or not models else ()))
+    for name, faces in list(face_sets(pictures)):
+        found.append(download.sky(name, faces))
+        for each in faces:
+            del pictures[each]
+    return _in_order([*found, *(download.candidate(each, Kind.IMAGE) for each in pictures)])
+
+
+def _part(source: Source, place: Path, files: Sequence[str] | None) -> _Download:
+    return _Download(source, place, _listed(source) if files is None else files, depth=int(files is None))
+
+
+def _refuse(_job: object, path: str, /) -> NoReturn:
+    """The `Runner` that reads nothing."""
+    raise AssetError("unread", "it is not read yet", path=path)
+
+
+def _in_order(found: Iterable[Candidate]) -> list[Candidate]:
     return sorted(
         found, key=lambda each: (each.problem is not None, _ORDER.index(each.kind), each.stem.lower())
     )
@@ -123,7 +167,7 @@ def _locked_folders(path: Path) -> Iterator[Candidate]:
     """A source's walk passes over these in silence, and they may hold what the user came for."""
     errors: list[OSError] = []
     for _, children, _ in os.walk(path, onerror=errors.append):
-        children[:] = [name for name in children if not _is_litter(name)]
+        children[:] = [name for name in children if not is_litter(name)]
     for error in errors:
         if isinstance(error, PermissionError):
             name, problem = Path(error.filename).name, read_error(error, error.filename)
@@ -164,10 +208,10 @@ def _is_picture(path: str) -> bool:
 
 
 def _listed(source: Source) -> list[str]:
-    return [path for path in source.walk() if not any(map(_is_litter, path.split("/")))]
+    return [path for path in source.walk() if not any(map(is_litter, path.split("/")))]
 
 
-def _is_litter(name: str) -> bool:
+def is_litter(name: str) -> bool:
     """Hidden files and folders, among them the `._` companions that macOS adds."""
     return name.startswith(".") or name == "__MACOSX"
 
@@ -231,8 +275,7 @@ class _Finder:
             each for each in sets if self._as_kind or not _is_sprite(download.source, each[1][0], self._run)
         ]
         for name, faces in sets:
-            origin = str((download.place / faces[0]).parent)
-            yield Candidate(download.source, faces, name or download.folder_name(faces[0]), Kind.SKY, origin)
+            yield download.sky(name, faces)
         taken = {path for _, faces in sets for path in faces}
         for path in paths:
             self.progress.check()

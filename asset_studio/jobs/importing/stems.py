@@ -22,7 +22,7 @@ from asset_studio.project.file_names import name_key, safe_stem
 GENERIC_STEMS = frozenset(("model", "scene", "mesh", "untitled"))
 """What sites and tools call every model."""
 
-_GENERIC_FOLDERS = {"model", "models", "mesh", "meshes", "source", "assets", "3d"}
+GENERIC_FOLDERS = {"model", "models", "mesh", "meshes", "source", "assets", "3d"}
 _USER_FOLDERS = {"downloads", "desktop", "documents", "tmp", "temp"}
 _COPY_MARK = re.compile(r"( ?\(\d+\)|( -)? copy( \d+)?)+$", re.IGNORECASE)
 
@@ -33,7 +33,7 @@ def telling_folder(origin: str) -> str | None:
         name = folder.name.removesuffix(".zip")
         if not name or name.casefold() in _USER_FOLDERS or folder == Path.home():
             break
-        if not _GENERIC_FOLDERS.issuperset(folder_words(name)):
+        if not GENERIC_FOLDERS.issuperset(folder_words(name)):
             return name
     return None
 
