@@ -62,7 +62,7 @@ def frame_node(item: Item, node: int, camera: Camera, aspect: float) -> Camera:
     return camera.framed(item.to_world(np.concatenate(points)), aspect)
 
 
-def arrange(models: Sequence[PreparedModel]) -> list[Vector]:
+def arrange(models: Sequence[PreparedModel], one_row: int = _ONE_ROW) -> list[Vector]:
     """Offsets that stand the models on one floor, in rows from left to right. The first does not move."""
     if not models:
         return []
@@ -70,7 +70,7 @@ def arrange(models: Sequence[PreparedModel]) -> list[Vector]:
     sizes = highs - lows
     cells = sizes + sizes.max(axis=1, keepdims=True) * 0.2
     cells[:, 2] += sizes[:, 1]  # room to see over the row in front
-    row_width = math.sqrt(1.3 * (cells[:, 0] * cells[:, 2]).sum()) if len(models) > _ONE_ROW else math.inf
+    row_width = math.sqrt(1.3 * (cells[:, 0] * cells[:, 2]).sum()) if len(models) > one_row else math.inf
     rows: list[list[int]] = [[]]
     for index, width in enumerate(cells[:, 0]):
         if rows[-1] and cells[rows[-1], 0].sum() + width / 2 > row_width:

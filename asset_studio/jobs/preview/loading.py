@@ -194,7 +194,7 @@ def load_pack(
         if sum(mesh.memory for mesh in meshes.values()) > MOST_PACK_BYTES:
             break
         asset = entries[name]
-        read = partial(_pack_member, assets, target, name, asset)
+        read = partial(load_still, assets, target, name, asset)
         try:
             mesh = loaded.get(name) or run(read, asset.path if asset else name)
             if isinstance(mesh, MeshPreview) and mesh.model:
@@ -339,7 +339,14 @@ def _prepare_still(model: Model) -> PreparedModel:
     return prepared
 
 
-def _pack_member(assets: Assets, target: Target, name: str, asset: Asset | None) -> Preview:
+def load_outside_still(assets: Assets, path: str) -> Preview:
+    """Of a file that is not the game's. The engine has no say in it, so both sides show it as authored."""
+    prepared = _prepare_still(load_model(assets, path)[0])
+    return MeshPreview(prepared, prepared, EngineView(prepared.model), memory=gpu_memory(prepared.model))
+
+
+def load_still(assets: Assets, target: Target, name: str, asset: Asset | None) -> Preview:
+    """A mesh that is one of many."""
     if asset is None and target.naming.listed_only:
         return _unlisted(target, name)
     return _load_mesh(assets, target, asset or Asset(name, Kind.MESH, name), None, still=True)

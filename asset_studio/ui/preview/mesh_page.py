@@ -16,8 +16,9 @@ from asset_studio.ui.preview.clip_grid_switch import ClipGridSwitch
 from asset_studio.ui.preview.clip_strip import ClipStrip
 from asset_studio.ui.preview.display import SHADINGS, Display
 from asset_studio.ui.preview.fade_tool import FadeTool
+from asset_studio.ui.preview.lineup import Lineup, height_of
 from asset_studio.ui.preview.name_tags import NameTags
-from asset_studio.ui.preview.scene_builder import SceneBuilder
+from asset_studio.ui.preview.scene_builder import ONE_ROW, SceneBuilder, ShownMesh
 from asset_studio.ui.preview.variant_chooser import VariantChooser
 from asset_studio.ui.preview_controller import PreviewController, node_label
 from asset_studio.ui.widgets.basic import make_action, tool_button
@@ -33,10 +34,12 @@ from asset_studio.ui.workspace import Workspace
 _UNDER_A_SKY = Camera(pitch=math.radians(9), fov=math.radians(50))
 """Lower and wider than in the studio, or only the sky's ground would be seen."""
 _OVER_A_GROUP = Camera(yaw=math.radians(10), pitch=math.radians(22), fov=math.radians(50))
+_BEFORE_A_ROW = Camera(yaw=0.0, pitch=math.radians(10), fov=math.radians(20))
+"""Square on and from afar, so that perspective makes none look taller than it is."""
 
 
 class MeshPage(PreviewPage):
-    """Shows a mesh, a pack or the primitives."""
+    """Shows a mesh, alone or beside the others that are selected; or a pack, or the primitives."""
 
     def __init__(self, workspace: Workspace, controller: PreviewController, playback: Playback) -> None:
         super().__init__()
@@ -52,6 +55,12 @@ class MeshPage(PreviewPage):
         self.fades = FadeTool(workspace, controller, playback, self.viewport)
         controller.add_tool(self.fades)
         controller.add_tool(self.fades.feet)
+        self.lineup = Lineup(workspace, self)
+        self._key = ""
+        """What the selection calls the mesh on show."""
+        self._lineup_button = tool_button(self.lineup.action)
+        self._lineup_button.hide()
+        workspace.commands.add("View", self.lineup.action)
         self.tags = NameTags(self.viewport)
         self.footnote = Caption(self.viewport, "dim")
         self.frame_node_action = local_action(
@@ -75,6 +84,7 @@ class MeshPage(PreviewPage):
         bar = Bar(
             self._back,
             Segments(self.display.modes.values()),
+            self._lineup_button,
             self.grid.button,
             buttons,
             STRETCH,
@@ -89,6 +99,7 @@ class MeshPage(PreviewPage):
             self.grid.toggled.connect(widget.setDisabled)
         self.fades.action.triggered.connect(self.grid.close)
 
+        self.lineup.changed.connect(self._on_lineup_changed)
         self.display.changed.connect(self.fades.refresh)
         self.display.changed.connect(self._refresh)
         self.backdrop.sky_changed.connect(self._on_sky_changed)
@@ -108,13 +119,15 @@ class MeshPage(PreviewPage):
 
     @property
     def busy(self) -> bool:
-        return self.viewport.busy
+        return self.viewport.busy or self.lineup.busy
 
     @property
     def can_play(self) -> bool:
         return bool(self._playback.clips)
 
     def show_preview(self, preview: Preview | None, again: bool) -> None:
+        was_lineup = self.builder.is_lineup
+        self._key = self._workspace.selection.library_current or self._controller.name or ""
         self.builder.clear()
         if not again:
             self.grid.release()
@@ -125,10 +138,11 @@ class MeshPage(PreviewPage):
         if isinstance(preview, PackPreview):
             self.builder.cast_group(preview)
         elif isinstance(preview, MeshPreview):
-            self.builder.cast_mesh(self._controller.name or "", preview)
+            self._cast(preview)
         other_variant = model is not None and model.variant != self.variants.shown
         self.variants.list_variants(model)
         self._back.setVisible(self.builder.is_group)
+        self._show_lineup_button()
         self.backdrop.borrow(preview.sky if isinstance(preview, PackPreview) else None)
         if not again:
             self._mode_awaits_look = isinstance(preview, MeshPreview)
@@ -139,7 +153,9 @@ class MeshPage(PreviewPage):
         if not (again and (self.builder.is_group or other_variant)):
             self.viewport.hold_camera()
         self._refresh()
-        if not again:
+        if not again and was_lineup and self.builder.is_lineup:
+            self.viewport.frame()  # another of the same row, from where the user stands
+        elif not again:
             self._frame_afresh()
 
     def leave(self) -> None:
@@ -161,6 +177,26 @@ class MeshPage(PreviewPage):
         self._playback.pause()
         self.grid.release()
         self.viewport.shutdown()
+
+    def _cast(self, mesh: MeshPreview) -> None:
+        self.builder.cast_mesh(self._controller.name or "", mesh, self.lineup.around(self._key))
+
+    def _show_lineup_button(self) -> None:
+        self._lineup_button.setVisible(self.lineup.selected > 1 and not self.builder.is_group)
+
+    def _on_lineup_changed(self) -> None:
+        self._show_lineup_button()
+        before = self.builder.meshes
+        if not before or self.builder.is_group or before[0].mesh is not self._controller.mesh:
+            return
+        self._cast(before[0].mesh)
+        is_new = self.builder.meshes != before
+        if is_new:
+            self._mode_awaits_look = True
+            self._choose_mode()
+        self._refresh()
+        if is_new:
+            self._frame_afresh()
 
     def _plug_in(self, tool: ViewportTool) -> None:
         self.viewport.add_tool(tool)
@@ -204,6 +240,8 @@ class MeshPage(PreviewPage):
 
     def _frame_afresh(self) -> None:
         start = _OVER_A_GROUP if self.builder.is_group else _UNDER_A_SKY if self.backdrop.name else Camera()
+        if self.builder.is_lineup:
+            start = _BEFORE_A_ROW if len(self.builder.meshes) <= ONE_ROW else _OVER_A_GROUP
         self.viewport.set_camera(start.with_orthographic(self.viewport.camera.orthographic))
         self.viewport.frame()
 
@@ -223,9 +261,9 @@ class MeshPage(PreviewPage):
         if not self.builder.meshes or self.builder.is_group:
             return
         first = self.builder.meshes[0]
-        if (len(self.builder.meshes) > 1) != (self._playback.second is not None):
-            self.builder.cast_mesh(first.name, first.mesh)
-            self._draw()
+        if any(each.second for each in self.builder.meshes) != (self._playback.second is not None):
+            self._cast(first.mesh)
+            self._refresh()
             self.viewport.frame()
         else:
             self._draw(
@@ -238,7 +276,7 @@ class MeshPage(PreviewPage):
         catalogue, name = self._project.catalogue, self._controller.name or ""
         status = catalogue.status(name) if self._mode_awaits_look else None
         self._mode_awaits_look = status is Status.PENDING or (bool(status) and catalogue.awaits_look(name))
-        self.display.open_on(name, status is Status.LOOKS_WRONG)
+        self.display.open_on(name, status is Status.LOOKS_WRONG and not self.builder.is_lineup)
 
     def _on_judged(self, names: frozenset[str]) -> None:
         # A look that comes after the preview splits it, but not once the user has taken hold of the view.
@@ -253,12 +291,18 @@ class MeshPage(PreviewPage):
 
     def _on_clicked(self, hit: Hit | None) -> None:
         mesh = self._controller.mesh
-        if mesh and mesh.model and not (hit and hit.item >= len(self.builder.meshes)):
+        if key := self._beside(hit):
+            self.lineup.make_current(key)
+        elif mesh and mesh.model and not (hit and hit.item >= len(self.builder.meshes)):
             self.viewport.hold_camera()
             in_file = hit and self.builder.meshes[0].shows_file(self.builder.views[hit.side])
             self._controller.select_node(
                 hit.node if hit and in_file and hit.node < len(mesh.model.all_nodes) else None
             )
+
+    def _beside(self, hit: Hit | None) -> str | None:
+        shown = self.builder.meshes_on(hit.side)[hit.item :] if hit else []
+        return shown[0].name if shown and shown[0].beside else None
 
     def _on_double_clicked(self, hit: Hit) -> None:
         if self.builder.is_group:
@@ -293,17 +337,27 @@ class MeshPage(PreviewPage):
                 if mesh.model.animations
                 else "The file holds nothing to draw"
             )
+        if (
+            self.builder.is_lineup
+            and not self.lineup.busy
+            and len(self.builder.meshes) < self.lineup.selected
+        ):
+            words.insert(0, f"{len(self.builder.meshes)} of the {self.lineup.selected:,} selected")
         if self._controller.is_draft or self._controller.scale != 1:
             words.insert(0, "Not applied yet")
         return " · ".join(word for word in words if word)
 
     def _write_tags(self) -> None:
-        meshes = self.builder.meshes_on(0) if self.builder.is_group else []
-        texts = [
-            f"{printable(each.name)}  {id_text(self._project, each.name, each.mesh.view.reason)}".rstrip()
-            for each in meshes
-        ]
-        self.tags.set_tags(texts, self.viewport.scene.sides[0].items if meshes else ())
+        meshes = self.builder.meshes_on(0) if self.builder.is_group or self.builder.is_lineup else []
+        items = self.viewport.scene.sides[0].items[: len(meshes)] if meshes else ()
+        self.tags.set_tags(list(map(self._tag, meshes)), items, marks_first=self.builder.is_lineup)
+
+    def _tag(self, shown: ShownMesh) -> str:
+        if self.builder.is_group:
+            return f"{printable(shown.name)}  {id_text(self._project, shown.name, shown.mesh.view.reason)}".rstrip()
+        key, scale = (shown.name, 1.0) if shown.beside else (self._key, self.builder.scale)
+        name = printable(self.lineup.caption(key).rpartition("/")[2])
+        return f"{name}\n{format_length(height_of(shown.mesh) * scale)}"
 
     def _write_footnote(self) -> None:
         mesh, node, shading = self._controller.mesh, self._controller.node, self.display.shading

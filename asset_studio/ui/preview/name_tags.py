@@ -1,9 +1,9 @@
-"""The name and id under each mesh of a group."""
+"""The name, and the id or height, under each mesh of a group."""
 
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QRect
+from PySide6.QtCore import QRect, Qt
 
 from asset_studio.render.scene import Item
 from asset_studio.ui.widgets.viewers.caption import Caption
@@ -22,6 +22,7 @@ class NameTags:
     def __init__(self, viewport: Viewport) -> None:
         self._viewport = viewport
         self._texts: Sequence[str] = ()
+        self._marks_first = False
         self._feet = np.empty((0, 3))
         self._tags: list[Caption] = []
         viewport.view_changed.connect(self._place)
@@ -30,8 +31,9 @@ class NameTags:
     def shown(self) -> list[str]:
         return [tag.text() for tag in self._tags if not tag.isHidden()]
 
-    def set_tags(self, texts: Sequence[str], items: Sequence[Item]) -> None:
+    def set_tags(self, texts: Sequence[str], items: Sequence[Item], marks_first: bool = False) -> None:
         """The items are those of the viewport's first side."""
+        self._marks_first = marks_first
         self._texts = texts if self._viewport.canvas else ()
         self._feet = np.array([_foot(item) for item in items]).reshape(-1, 3)
         self._place()
@@ -40,12 +42,16 @@ class NameTags:
         width, height = self._viewport.side_size
         taken: list[QRect] = []
         points = self._viewport.camera.project(self._feet, (width, height))
-        for text, (x, y) in zip(self._texts, points, strict=False):
+        for at, (text, (x, y)) in enumerate(zip(self._texts, points, strict=False)):
             if not (0 < x < width and 0 < y < height) or len(taken) == _MOST_TAGS:
                 continue
             if len(taken) == len(self._tags):
                 self._tags.append(Caption(self._viewport))
             tag = self._tags[len(taken)]
+            font = tag.font()
+            font.setBold(self._marks_first and not at)
+            tag.setFont(font)
+            tag.setAlignment(Qt.AlignmentFlag.AlignCenter)
             tag.show_text(text, _WIDEST)
             for line in (0, 1, -1):
                 top = min(y + 6 + line * (tag.height() + 2), height - tag.height())

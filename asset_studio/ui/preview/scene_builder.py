@@ -3,10 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from asset_studio.core.gltf.pose import Pose
 from asset_studio.core.look import Look
 from asset_studio.jobs.preview.loading import MeshPreview, PackPreview
-from asset_studio.render.camera import Vector
+from asset_studio.render.camera import Vector, as_vector
 from asset_studio.render.layout import arrange
 from asset_studio.render.prepared import PreparedModel
 from asset_studio.render.scene import Item, Side
@@ -16,6 +18,8 @@ from asset_studio.ui.preview.display import Display, ViewMode
 from asset_studio.ui.widgets.viewers.playback import Playback
 from asset_studio.ui.widgets.viewers.tool import ViewportTool
 
+ONE_ROW = 8
+"""So many selected meshes stand in a single row."""
 _ORIGIN: Vector = (0.0, 0.0, 0.0)
 
 
@@ -27,6 +31,8 @@ class ShownMesh:
     mesh: MeshPreview
     offset: Vector = _ORIGIN
     second: bool = False
+    beside: bool = False
+    """It only stands by, at rest, to be compared with the first."""
 
     def prepared(self, as_engine: bool) -> PreparedModel | None:
         return self.mesh.engine if as_engine or self.mesh.authored is None else self.mesh.authored
@@ -57,7 +63,11 @@ class SceneBuilder:
     @property
     def engine_only(self) -> bool:
         """There is no file to show as authored."""
-        return not self.is_group and any(each.mesh.authored is None for each in self.meshes)
+        return not self.is_group and any(each.mesh.authored is None for each in self.meshes[:1])
+
+    @property
+    def is_lineup(self) -> bool:
+        return any(each.beside for each in self.meshes)
 
     @property
     def views(self) -> tuple[bool, ...]:
@@ -68,11 +78,23 @@ class SceneBuilder:
     def clear(self) -> None:
         self.meshes, self.is_group, self._poses = [], False, {}
 
-    def cast_mesh(self, name: str, mesh: MeshPreview) -> None:
+    def cast_mesh(self, name: str, mesh: MeshPreview, row: Mapping[str, MeshPreview | None]) -> None:
+        """`row` has those that stand beside it, in order, and None in its own place."""
         self.clear()
         self.meshes = [ShownMesh(name, mesh)]
         if self._playback.second and (shown := mesh.authored or mesh.engine):
             self.meshes.append(ShownMesh(name, mesh, arrange([shown, shown])[1], second=True))
+        elif len(row) > 1 and mesh.model:
+            models = [
+                shown for each in row.values() if (shown := (each or mesh).authored or (each or mesh).engine)
+            ]
+            offsets = np.array(arrange(models, ONE_ROW))
+            offsets -= offsets[list(row.values()).index(None)]  # the tools expect the first at the origin
+            self.meshes += [
+                ShownMesh(key, each, as_vector(offset), beside=True)
+                for (key, each), offset in zip(row.items(), offsets, strict=True)
+                if each
+            ]
 
     def cast_group(self, group: PackPreview) -> None:
         self.clear()
@@ -116,6 +138,8 @@ class SceneBuilder:
             return None
         verdict = self._verdict_of(each.name)
         box = (verdict.box.min, verdict.box.max) if verdict and verdict.box else None
+        if each.beside:
+            return Item(prepared, prepared.rest, each.offset, box=box)
         has_node = node is not None and each.shows_file(as_engine) and node < len(prepared.model.all_nodes)
         return Item(
             prepared,

@@ -1,0 +1,141 @@
+"""The other selected meshes, which stand beside the previewed one at true size."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from asset_studio.core.assets import Assets
+from asset_studio.jobs.preview.loading import (
+    MOST_PACK_BYTES,
+    MeshPreview,
+    Preview,
+    load_outside_still,
+    load_still,
+)
+from asset_studio.jobs.preview.thumbnails import pictured_as
+from asset_studio.targets.verdict import Kind
+from asset_studio.ui.widgets.basic import make_action
+from asset_studio.ui.workspace import Workspace
+
+MOST_MESHES = 24
+_SETTLE_MS = 120
+"""A rubber band or a held arrow key changes the selection many times a second."""
+_KEY = "preview/side_by_side"
+
+
+class Lineup(QObject):
+    """Loads still copies of the selected meshes, of the game and of the library, while there are several.
+
+    The controller goes on with the current one, so that the inspector and the recipe are about that.
+    """
+
+    changed = Signal()
+
+    def __init__(self, workspace: Workspace, parent: QObject) -> None:
+        super().__init__(parent)
+        self._workspace, self._project = workspace, workspace.project
+        self.selected = 0
+        """How many meshes are, past the limit too."""
+        self._wanted: list[str] = []
+        self._stills: dict[str, Preview] = {}
+        self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._settle.timeout.connect(self._load_next)
+        self.action = make_action(
+            self, "Selected Meshes Side by Side", self._follow, "human-male-child", checkable=True
+        )
+        self.action.setChecked(str(workspace.settings.value(_KEY)).lower() != "false")
+        self.action.toggled.connect(lambda on: workspace.settings.setValue(_KEY, on))
+        workspace.selection.changed.connect(self._follow)
+        workspace.library.touched.connect(self._forget)
+        workspace.listen(self._project.catalogue.touched, self._forget)
+        workspace.listen(self._project.target_changed, lambda: self._forget(frozenset(self._wanted)))
+        workspace.closing.connect(self._settle.stop)
+        self._follow()
+
+    @property
+    def busy(self) -> bool:
+        return self._missing() is not None
+
+    def around(self, key: str) -> dict[str, MeshPreview | None]:
+        """The meshes to stand in a row, lowest first, with None for `key`. Empty if that is not one of them."""
+        if key not in self._wanted:
+            return {}
+        stills = ((each, self._stills.get(each)) for each in self._wanted)
+        found = {each: mesh for each, mesh in stills if isinstance(mesh, MeshPreview) and mesh.authored}
+        row: dict[str, MeshPreview | None] = dict(sorted(found.items(), key=lambda each: height_of(each[1])))
+        return {**row, key: None}
+
+    def caption(self, key: str) -> str:
+        item = self._workspace.library.item(key)
+        return item.caption if item else key
+
+    def make_current(self, key: str) -> None:
+        selection = self._workspace.selection
+        if key in selection.library_keys:
+            selection.select(selection.names, None, selection.library_keys, key)
+        else:
+            selection.select(selection.names, key, selection.library_keys)
+
+    def _follow(self) -> None:
+        selection, before = self._workspace.selection, (self._wanted, self.selected)
+        meshes = list(filter(self._is_mesh, (*selection.names, *selection.library_keys)))
+        self.selected = len(meshes)
+        self._wanted = meshes[:MOST_MESHES] if len(meshes) > 1 and self.action.isChecked() else []
+        current = selection.library_current or selection.current
+        if self._wanted and current and current not in self._wanted and self._is_mesh(current):
+            self._wanted[-1] = current
+        if before != (self._wanted, self.selected):
+            self._renew()
+
+    def _forget(self, keys: frozenset[str]) -> None:
+        if not keys.isdisjoint((*self._wanted, *self._workspace.selection.names)):
+            self._stills = {key: each for key, each in self._stills.items() if key not in keys}
+            self._wanted = []
+            self._follow()
+            self._renew()
+
+    def _renew(self) -> None:
+        self._stills = {key: each for key, each in self._stills.items() if key in self._wanted}
+        self._workspace.tasks.cancel(self)
+        self._settle.start()
+        self.changed.emit()
+
+    def _is_mesh(self, key: str) -> bool:
+        if asset := self._project.catalogue.get(key):
+            return pictured_as(asset) is Kind.MESH
+        item = self._workspace.library.item(key)
+        return item.kind is Kind.MESH if item else key in self._project.target.naming.builtins
+
+    def _missing(self) -> str | None:
+        held = sum(each.memory for each in self._stills.values() if isinstance(each, MeshPreview))
+        missing = (key for key in self._wanted if key not in self._stills)
+        return next(missing, None) if held <= MOST_PACK_BYTES and not self._workspace.closed else None
+
+    def _load_next(self) -> None:
+        """One at a time, so that the row grows as they come and a click waits for none but the last."""
+        if (key := self._missing()) is None:
+            return
+
+        def take(preview: Preview) -> None:
+            self._stills[key] = preview
+            self._load_next()
+            self.changed.emit()
+
+        job = self._job(key)
+        self._workspace.decode(
+            lambda run: run(job, key), take, lambda error: take(Preview(error=error)), key=self
+        )
+
+    def _job(self, key: str) -> Callable[[], Preview]:
+        project = self._project
+        if candidate := self._workspace.library.service.candidate(key):
+            return partial(load_outside_still, Assets(candidate.source), candidate.paths[0])
+        asset = project.catalogue.get(key)
+        if asset and asset.ignored:
+            return partial(load_outside_still, project.assets, asset.path)
+        return partial(load_still, project.assets, project.target, key, asset)
+
+
+def height_of(mesh: MeshPreview) -> float:
+    return float(mesh.authored.bounds[1][1] - mesh.authored.bounds[0][1]) if mesh.authored else 0.0
