@@ -58,7 +58,7 @@ class Lineup(QObject):
         return self._missing() is not None
 
     def around(self, key: str) -> dict[str, MeshPreview | None]:
-        """The meshes to stand in a row, lowest first, with None for `key`. Empty if that is not one of them."""
+        """The meshes of the row, lowest first, with None for `key`. Empty if that is not one of them."""
         if key not in self._wanted:
             return {}
         stills = ((each, self._stills.get(each)) for each in self._wanted)

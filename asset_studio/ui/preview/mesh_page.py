@@ -354,7 +354,8 @@ class MeshPage(PreviewPage):
 
     def _tag(self, shown: ShownMesh) -> str:
         if self.builder.is_group:
-            return f"{printable(shown.name)}  {id_text(self._project, shown.name, shown.mesh.view.reason)}".rstrip()
+            its_id = id_text(self._project, shown.name, shown.mesh.view.reason)
+            return f"{printable(shown.name)}  {its_id}".rstrip()
         key, scale = (shown.name, 1.0) if shown.beside else (self._key, self.builder.scale)
         name = printable(self.lineup.caption(key).rpartition("/")[2])
         return f"{name}\n{format_length(height_of(shown.mesh) * scale)}"

@@ -1,0 +1,57 @@
+import numpy as np
+import pytest
+from PySide6.QtTest import QTest
+
+from tests.support.gltf import Gltf
+from tests.support.previews import Button, drawn
+
+
+def post(height):
+    gltf = Gltf()
+    gltf.node(mesh=gltf.mesh(gltf.primitive()), scale=[0.5, height, 1], translation=[7, 3, 0])
+    return gltf.glb()
+
+
+POSTS = {"meshes/tall.glb": post(2), "meshes/low.glb": post(0.5), "meshes/bad.glb": b"glTF"}
+
+
+def heights_drawn(studio):
+    """In pixels, of each shape from left to right, with the row on which it stands."""
+    shown = drawn(studio.picture())
+    edges = np.flatnonzero(np.diff(shown.any(axis=0), prepend=False, append=False)).reshape(-1, 2)
+    rows = [np.flatnonzero(shown[:, start:end].any(axis=1)) for start, end in edges]
+    return [(len(each), each[-1]) for each in rows]
+
+
+def test_selected_meshes_stand_at_true_size_and_the_current_one_stays_live(open_studio):
+    studio = open_studio(files=POSTS)
+    selection, page = studio.workspace.selection, studio.page
+    selection.select(["tall", "sound/hit", "low", "bad"])
+    studio.settle()
+    (low, floor), (tall, same_floor) = heights_drawn(studio)
+    assert tall / low == pytest.approx(4, rel=0.06) and abs(floor - same_floor) <= 1
+    assert page.tags.shown == ["tall\n2 m", "low\n50 cm"]
+    assert studio.pane.controller.asset.name == "tall"
+
+    beside = page.builder.meshes[1]
+    QTest.mouseClick(studio.viewport.canvas, Button.LeftButton, pos=studio.spot(np.add(beside.offset, (7.1, 3.1, 0))))
+    studio.settle()
+    assert (selection.current, len(selection.names)) == ("low", 4)
+    assert page.tags.shown == ["low\n50 cm", "tall\n2 m"]
+
+    studio.write("meshes/tall.glb", post(3))
+    assert page.tags.shown == ["low\n50 cm", "tall\n3 m"]
+    page.lineup.action.trigger()
+    studio.settle()
+    assert len(heights_drawn(studio)) == 1 and not page.tags.shown
+
+
+def test_a_huge_selection_is_cut_short_and_says_so(open_studio):
+    names = [f"post{at:02}" for at in range(30)]
+    studio = open_studio(files={f"meshes/{name}.glb": post(1) for name in names})
+    studio.workspace.selection.select(names, current="post29")
+    studio.settle()
+    assert [each.name for each in studio.page.builder.meshes] == ["post29", *names[:23]]
+    assert any("24 of the 30 selected" in each for each in studio.viewport._caption_texts)
+    studio.select("post01")
+    assert len(studio.page.builder.meshes) == 1
