@@ -1,10 +1,11 @@
 """The one matcher behind the game's search and the library's: an inverted index of words, in memory."""
 
 import math
+import operator
 import threading
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import partial
@@ -16,6 +17,7 @@ from numpy.typing import NDArray
 
 from asset_studio.project.facts import Facts
 from asset_studio.project.query import FIGURES, AssetState, Field, FigureTerm, Query, Term, TextTerm
+from asset_studio.project.vocabulary import Vocabulary
 from asset_studio.project.words import fold, near_words, runs, words_of
 from asset_studio.targets.verdict import Kind
 
@@ -106,10 +108,15 @@ class SearchIndex(Generic[Key]):
         # A changed entry gets a new row, and its old one is no longer reached. So is row 0.
         self._rows: dict[Key, int] = {}
         self._entries = [SearchEntry("")]
-        self._words: dict[str, array[int]] = defaultdict(partial(array, "i"))
+        self._words = Vocabulary()
+        self._posted_words, self._postings = array("i"), array("i")
+        """Side by side: the number of a word, and where it stands."""
         self._values: dict[Field, dict[str, array[int]]] = {
             each: defaultdict(partial(array, "i")) for each in Field
         }
+        self._texts = {each: [""] for each in _FIELD_PLACES}
+        """By row and folded, for what is typed with punctuation, which words lack."""
+        self._scope: tuple[list[Key], NDArray[np.object_], NDArray[np.intc]] | None = None
         self._figures = {figure: array("d", [math.nan]) for figure in FIGURES}
 
     def entry(self, key: Key) -> SearchEntry | None:
@@ -129,6 +136,7 @@ class SearchIndex(Generic[Key]):
     def remove(self, key: Key) -> None:
         with self._lock:
             self._rows.pop(key, None)
+            self._scope = None
 
     def find(
         self, query: Query, among: Sequence[Key], holders: Callable[[Field, str], Iterable[Key]]
@@ -137,7 +145,7 @@ class SearchIndex(Generic[Key]):
         if not query:
             return Matches(list(among), list(among), [0] * len(among))
         with self._lock:
-            rows = self._rows_of(among)
+            given, rows = self._scope_of(among)
             left = self._mask(rows)
             left[0] = False
             words = [fold(term.values[0]) for term in query if _is_wanted_word(term)]  # type: ignore[union-attr]
@@ -153,8 +161,7 @@ class SearchIndex(Generic[Key]):
                 spellings.append((word, *near))
         at = np.flatnonzero(left[rows])
         best = at[np.argsort(total[rows[at]], kind="stable")]
-        keys, ranked = (list(map(among.__getitem__, each.tolist())) for each in (at, best))
-        return Matches(keys, ranked, total[rows[best]].tolist(), tuple(spellings))
+        return Matches(given[at].tolist(), given[best].tolist(), total[rows[best]].tolist(), tuple(spellings))
 
     def found_by(self, key: Key, matches: Matches[Key]) -> str:
         """The tag, kit, clip or node through which it was found, if that was not by its name or folder."""
@@ -173,14 +180,15 @@ class SearchIndex(Generic[Key]):
     def _append(self, key: Key, entry: SearchEntry) -> None:
         row = self._rows[key] = len(self._entries)
         self._entries.append(entry)
-        for place, _, texts in entry.texts():
-            posting = row * _PLACES + place
-            for word in {word for text in texts for word in words_of(text)}:
-                self._words[word].append(posting)
-        if first := words_of(entry.name)[:1]:
-            self._words[first[0]].append(row * _PLACES + _Place.NAME_START)
+        self._scope = None
+        groups = [(place, texts, fold("\n".join(texts))) for place, _, texts in entry.texts() if texts]
+        for each, places in _FIELD_PLACES.items():
+            self._texts[each].append("\n".join([text for place, _, text in groups if place in places]))
+        for place, texts, _ in groups:
+            self._post({word for text in texts for word in words_of(text)}, row, place)
+        self._post(words_of(entry.name)[:1], row, _Place.NAME_START)
         if len(whole := runs(fold(entry.name.partition(".")[0]))) == 1:
-            self._words[whole[0]].append(row * _PLACES + _Place.WHOLE_NAME)
+            self._post(whole, row, _Place.WHOLE_NAME)
         folder, _, file = entry.path.rpartition("/") if entry.path else (entry.folder, "", "")
         suffixes = [file[at + 1 :] for at, letter in enumerate(file) if letter == "."]
         for each, values in (
@@ -195,13 +203,17 @@ class SearchIndex(Generic[Key]):
         for figure, column in self._figures.items():
             column.append(math.nan if (number := getattr(entry.facts, figure)) is None else number)
 
+    def _post(self, words: Collection[str], row: int, place: _Place) -> None:
+        self._posted_words.extend(map(self._words.__getitem__, words))
+        self._postings.extend(repeat(row * _PLACES + place, len(words)))
+
     def _meeting(self, term: Term, left: Mask, holders: Callable[[Field, str], Iterable[Key]]) -> Mask:
         if isinstance(term, FigureTerm):
             return np.asarray(term.test(self._column(term.figure), term.value))
         found = np.zeros_like(left)
         for value in term.values:
             if term.field in _FIELD_PLACES:
-                found |= self._text_scores(fold(value), _FIELD_PLACES[term.field], left) < _MISSING
+                found |= self._text_scores(fold(value), term.field, left) < _MISSING
             elif term.field is Field.IS and value in _COUNTED_STATES:
                 found |= self._column(_COUNTED_STATES[value]) > 0
             elif term.field in (Field.IS, Field.PACK):
@@ -213,32 +225,48 @@ class SearchIndex(Generic[Key]):
 
     def _word_scores(self, word: str, left: Mask) -> tuple[Scores, list[str]]:
         """Near matches count only for what begins no known word and finds little, so they bury nothing."""
-        scores = self._text_scores(word, _ANYWHERE, left)
+        scores = self._text_scores(word, Field.WORD, left)
         if (scores[left] < _PART).any() or np.count_nonzero(scores[left] < _MISSING) >= FEW:
             return scores, []
         near = near_words(word, list(self._words))
-        self._lower(scores, near, _NEAR, _ANYWHERE)
-        return scores, near
+        return np.minimum(
+            scores, self._scores({_NEAR: [self._words[each] for each in near]}, _ANYWHERE)
+        ), near
 
-    def _text_scores(self, text: str, places: Sequence[_Place], left: Mask) -> Scores:
-        scores = np.zeros(len(left), np.int32)
-        pieces = runs(text)
-        for piece in pieces:
-            holding = [word for word in self._words if piece in word]
-            own = np.full(len(left), _MISSING, np.int32)
-            self._lower(own, holding, _PART, places)
-            self._lower(own, [word for word in holding if word.startswith(piece)], _START, places)
-            self._lower(own, self._words.keys() & {piece}, _WHOLE, places)
-            np.maximum(scores, own, out=scores)
-        if pieces != [text]:  # the index knows no punctuation
-            rows = np.flatnonzero(left & (scores < _MISSING)).tolist()
-            scores[[row for row in rows if not _has_text(self._entries[row], text, places)]] = _MISSING
+    def _text_scores(self, text: str, field: Field, left: Mask) -> Scores:
+        scores, places, pieces = np.zeros(len(left), np.int32), _FIELD_PLACES[field], runs(text)
+        # With punctuation the texts decide, and the longest piece is enough to narrow and rank them.
+        if piece := max(pieces, key=len, default=""):
+            parts, starts = self._words.holding(piece)
+            whole = [self._words[piece]] if piece in self._words else []
+            scores = self._scores({_PART: parts, _START: starts, _WHOLE: whole}, places)
+        if pieces != [text]:
+            rows = np.flatnonzero(left & (scores < _MISSING))
+            texts = map(self._texts[field].__getitem__, rows.tolist())
+            scores[rows[~np.fromiter(map(operator.contains, texts, repeat(text)), bool)]] = _MISSING
         return scores
 
-    def _lower(self, scores: Scores, words: Iterable[str], fit: int, places: Sequence[_Place]) -> None:
-        rows, at = np.divmod(_joined(map(self._words.__getitem__, words)), _PLACES)
-        by_place = np.array([fit + each if each in places else _MISSING for each in range(_PLACES)], np.int32)
-        np.minimum.at(scores, rows, by_place[at])
+    def _scope_of(self, keys: Sequence[Key]) -> tuple[NDArray[np.object_], NDArray[np.intc]]:
+        """The keys and their rows. They are kept, since each letter typed asks among the same."""
+        listed = keys if isinstance(keys, list) else list(keys)
+        if self._scope is None or self._scope[0] != listed:
+            self._scope = listed.copy(), np.fromiter(listed, object), self._rows_of(listed)
+        return self._scope[1:]
+
+    def _scores(self, fits: Mapping[int, NDArray[np.intp] | list[int]], places: Sequence[_Place]) -> Scores:
+        """Each row's best. `fits` has the numbers of the words that fit so well, the worst fit first."""
+        by_word = np.full(len(self._words), _MISSING, np.int8)
+        for fit, numbers in fits.items():
+            by_word[numbers] = fit
+        by_posting = by_word.take(np.frombuffer(self._posted_words, np.intc))
+        hits = np.flatnonzero(by_posting < _MISSING)
+        postings = np.frombuffer(self._postings, np.intc).take(hits)
+        by_place = np.array([each if each in places else _MISSING for each in range(_PLACES)], np.int32)
+        scores = np.full(len(self._entries), _MISSING, np.int32)
+        np.minimum.at(
+            scores, postings // _PLACES, by_posting.take(hits) + by_place.take(postings & (_PLACES - 1))
+        )
+        return scores
 
     def _column(self, figure: str) -> NDArray[np.float64]:
         return np.array(self._figures[figure])
@@ -267,7 +295,3 @@ def _meant(field: Field, typed: str, known: Iterable[str]) -> list[str]:
     if (exact := typed.lstrip(".") if field is Field.EXTENSION else typed) in known:
         return [exact]
     return [each for each in known if typed in each] if field is Field.KIT else []
-
-
-def _has_text(entry: SearchEntry, text: str, places: Sequence[_Place]) -> bool:
-    return any(text in fold("\n".join(texts)) for place, _, texts in entry.texts() if place in places)

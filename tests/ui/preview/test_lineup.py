@@ -34,7 +34,9 @@ def test_selected_meshes_stand_at_true_size_and_the_current_one_stays_live(open_
     assert studio.pane.controller.asset.name == "tall"
 
     beside = page.builder.meshes[1]
-    QTest.mouseClick(studio.viewport.canvas, Button.LeftButton, pos=studio.spot(np.add(beside.offset, (7.1, 3.1, 0))))
+    QTest.mouseClick(
+        studio.viewport.canvas, Button.LeftButton, pos=studio.spot(np.add(beside.offset, (7.1, 3.1, 0)))
+    )
     studio.settle()
     assert (selection.current, len(selection.names)) == ("low", 4)
     assert page.tags.shown == ["low\n50 cm", "tall\n2 m"]
