@@ -50,9 +50,8 @@ def studio(view: GameView) -> QWidget:
 
 def browse(view: GameView) -> QWidget:
     theme().apply("light")
-    view.browser.set_mode("grid")
+    view.layouts.choose("browse")
     view.browser.search.setText("kind:mesh")
-    view.browser.parent().parent().moveSplitter(560, 1)
     view.workspace.selection.select(["cottage"])
     return view.window()
 

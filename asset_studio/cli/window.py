@@ -9,10 +9,12 @@ from asset_studio.cli.output import say, warn
 from asset_studio.core.errors import AssetError
 from asset_studio.project.opening import Opening, open_game
 from asset_studio.ui.display import display_problem
+from asset_studio.ui.layouts.table import LAYOUTS
 
 EXAMPLES = """
 asset-studio                        opens ./assets, else the sample game
 asset-studio my-game --select Fox
+asset-studio my-game --layout packs
 asset-studio downloads/kit.zip
 asset-studio my-game --select Fox --screenshot fox.png
 """
@@ -24,6 +26,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("game", metavar="GAME_OR_FILE", nargs="?", help=about)
     parser.add_argument("--select", metavar="NAME", help="the asset to show first")
+    parser.add_argument(
+        "--layout",
+        choices=list(LAYOUTS),
+        help="the layout to open in (default: the last; browse for no game)",
+    )
     parser.add_argument(
         "--screenshot", metavar="OUT.png", type=Path, help="save the window once idle, and quit"
     )
@@ -37,7 +44,9 @@ def run(args: argparse.Namespace) -> int:
         return _without_window(opening, problem, args)
     from asset_studio.ui.app import run_window
 
-    return run_window(opening, args.screenshot, lambda problem: _without_window(opening, problem, args))
+    return run_window(
+        opening, args.screenshot, lambda problem: _without_window(opening, problem, args), args.layout
+    )
 
 
 def _without_window(opening: Opening, problem: str, args: argparse.Namespace) -> int:

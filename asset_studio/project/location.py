@@ -30,6 +30,13 @@ class Location:
         return self.game and self.game / RECIPES_FILE
 
     @property
+    def is_game(self) -> bool:
+        """As against any folder or zip: it has an assets folder or one of our files, or it is served."""
+        if is_url(self.root) or _absolute(Path(self.root)).name == ASSETS:
+            return True
+        return any(file and os.path.lexists(file) for file in (self.packs_file, self.recipes_file))
+
+    @property
     def address(self) -> str:
         """What opens the same game again, from any working directory."""
         return self.root if is_url(self.root) else str(_absolute(Path(self.root)))

@@ -45,12 +45,14 @@ def request_opengl() -> None:
     QSurfaceFormat.setDefaultFormat(surface)
 
 
-def run_window(opening: Opening, screenshot: Path | None, without_window: Callable[[str], int]) -> int:
+def run_window(
+    opening: Opening, screenshot: Path | None, without_window: Callable[[str], int], layout: str | None = None
+) -> int:
     """`without_window` is given the reason if Qt finds no display to use, and gives the exit status."""
     pictures: list[bytes] = []
     app = _start_qt(without_window)
     with _interrupts() as interrupted:
-        window = MainWindow(opening)
+        window = MainWindow(opening, layout)
         guard = CrashGuard(window, lambda: window.view.saving.keep_unsaved())
         interrupted.activated.connect(lambda: _leave(window, _INTERRUPTED))
         window.show()

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QAction, QShowEvent
-from PySide6.QtWidgets import QFrame, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from asset_studio.ui.add_clips.actions import AddClipsActions
 from asset_studio.ui.banners import Banners
@@ -14,6 +13,12 @@ from asset_studio.ui.commands import MENUS
 from asset_studio.ui.files.actions import FileActions
 from asset_studio.ui.importing.actions import ImportActions
 from asset_studio.ui.inspector.panel import InspectorPanel
+from asset_studio.ui.layouts.area import PanelArea
+from asset_studio.ui.layouts.memory import BROWSER_MODE_KEY, LayoutState, carry_over
+from asset_studio.ui.layouts.model_picker import ModelPicker
+from asset_studio.ui.layouts.panel_buttons import PanelButtons
+from asset_studio.ui.layouts.switcher import LayoutSwitcher
+from asset_studio.ui.layouts.table import Panel, WindowLayout
 from asset_studio.ui.packs.panel import PacksPanel
 from asset_studio.ui.packs.saving import PackSaving
 from asset_studio.ui.preview.pane import PreviewPane
@@ -25,20 +30,18 @@ from asset_studio.ui.source.actions import SourceActions
 from asset_studio.ui.status_bar import StatusBar
 from asset_studio.ui.toolbar import Toolbar
 from asset_studio.ui.undo import UndoActions
-from asset_studio.ui.widgets.basic import make_action
 from asset_studio.ui.widgets.dialogs import show_error
 from asset_studio.ui.workspace import Workspace
 
 Built = TypeVar("Built")
 
-# Each splitter's sizes, and the one child that takes up a change in the window's size.
-_LAYOUT = {"top": ([290, 830, 320], 1), "bottom": ([880, 560], 0), "rows": ([570, 240], 0)}
-
 
 class GameView(QWidget):
     """Lays out one open game's panels, and connects them."""
 
-    def __init__(self, workspace: Workspace, open_action: QAction, parent: QWidget) -> None:
+    def __init__(
+        self, workspace: Workspace, open_action: QAction, parent: QWidget, layout: str | None = None
+    ) -> None:
         super().__init__(parent)
         self.workspace = workspace
         self.banners = Banners()
@@ -72,29 +75,32 @@ class GameView(QWidget):
         self.source = self._group(lambda: SourceActions(workspace, self))
         for panel in (self.browser, self.preview):
             panel.addActions(self.files.keyed)
+        self.area = PanelArea(self)
+        self._add_panels()
+        self.layouts = LayoutSwitcher(workspace, self.area)
+        self.panel_buttons = PanelButtons(self.layouts)
+        self.status.add_corner(self.panel_buttons)
+        self.model_picker = ModelPicker(workspace)
         self.toolbar = Toolbar(
             workspace,
             (open_action, self.importing.import_action, self.saving.save_action),
             (self.undo.undo, self.undo.redo),
+            self.layouts.layout_actions.values(),
+            self.model_picker,
         )
         self.toolbar.status_chosen.connect(self.browser.show_only)
+        self.toolbar.problems_requested.connect(self.rehearsal.show_problems)
 
-        # From the outside in: Qt restyles all that a widget holds each time that it gets a new parent.
-        rows = _splitter(Qt.Orientation.Vertical, self)
-        top = _splitter(Qt.Orientation.Horizontal, rows, self.browser, self.preview, self.inspector)
-        self._put_below(self.inspector, self.recipe.footer, self.add_clips.holder)
-        bottom = _splitter(Qt.Orientation.Horizontal, rows, self.packs, self.rehearsal)
-        self._splitters = {"top": top, "bottom": bottom, "rows": rows}
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addWidget(self.toolbar)
         column.addWidget(self.banners)
-        column.addWidget(rows, 1)
+        column.addWidget(self.area, 1)
         column.addWidget(self.status)
-        self._add_view_commands()
-        self.reset_layout()
-        self._restore_layout()
+        self._connect_layouts()
+        carry_over(workspace.settings, self.browser.tile_slider.value())
+        self.layouts.start(layout)
 
     @property
     def busy(self) -> bool:
@@ -104,17 +110,10 @@ class GameView(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():
-            _focus(self.browser)
-
-    def reset_layout(self) -> None:
-        for name, (sizes, stretchy) in _LAYOUT.items():
-            self._splitters[name].setSizes(sizes)
-            self._splitters[name].setStretchFactor(stretchy, 1)
-        self._splitters["bottom"].setStretchFactor(1, 1)
+            self.area.go_to(Panel.ASSETS if Panel.ASSETS in self.area.in_sight else self.area.in_use)
 
     def shutdown(self) -> None:
-        for name, splitter in self._splitters.items():
-            self.workspace.settings.setValue(f"layout/{name}", splitter.saveState())
+        self.layouts.save()
         self.preview.shutdown()
         self.workspace.close()
 
@@ -125,61 +124,52 @@ class GameView(QWidget):
             self.workspace.commands.separate(menu)
         return part
 
-    def _put_below(self, panel: QWidget, footer: QWidget, stand_in: QWidget) -> None:
-        if (frame := panel.parentWidget()) and isinstance(column := frame.layout(), QVBoxLayout):
-            column.setSpacing(0)
-            column.setStretchFactor(panel, 1)
-            column.addWidget(footer)
-            column.addWidget(stand_in, 1)
+    def _add_panels(self) -> None:
+        area = self.area
+        if places := getattr(self.browser, "places", None):
+            area.add(Panel.PLACES, places)
+        area.add(Panel.ASSETS, self.browser)
+        area.add(Panel.PREVIEW, self.preview)
+        side = area.add(Panel.INSPECTOR, self.inspector)
+        side.addWidget(self.recipe.footer)
+        side.addWidget(self.add_clips.holder, 1)
+        area.add(Panel.PACKS, self.packs)
+        area.add(Panel.IDS, self.rehearsal)
+        area.add(Panel.MANIFEST, self.rehearsal.manifest_tabs)
+        area.add(Panel.LOG, self.rehearsal.log_tabs)
+
+    def _connect_layouts(self) -> None:
+        workspace, area = self.workspace, self.area
+        self.layouts.leaving.connect(self._note_browser)
+        self.layouts.entering.connect(self._suit_layout)
+        area.arranged.connect(self._offer_picker)
+        for request, panel in (
+            (workspace.pack_row_requested, Panel.PACKS),
+            (workspace.pack_preview_requested, Panel.PREVIEW),
+            (self.recipe.wanted, Panel.INSPECTOR),
+            (self.toolbar.status_chosen, Panel.ASSETS),
+        ):
+            request.connect(lambda *_, panel=panel: area.reveal(panel))
+        self.rehearsal.page_wanted.connect(area.reveal_holder)
+
+    def _note_browser(self, state: LayoutState) -> None:
+        state.browser_mode = str(self.workspace.settings.value(BROWSER_MODE_KEY))
+        state.tile_step = self.browser.tile_slider.value()
+
+    def _suit_layout(self, layout: WindowLayout, state: LayoutState) -> None:
+        self.rehearsal.spread(Panel.LOG in layout.root.panels)
+        mode = state.browser_mode if state.browser_mode in ("tree", "grid", "table") else layout.browser_mode
+        if mode != self.workspace.settings.value(BROWSER_MODE_KEY):
+            self.browser.set_mode(mode)
+        self.browser.tile_slider.setValue(state.tile_step)
+
+    def _offer_picker(self) -> None:
+        in_sight = self.area.in_sight
+        self.model_picker.setVisible(Panel.PREVIEW in in_sight and Panel.ASSETS not in in_sight)
 
     def _make_way_for_clips(self, is_open: bool) -> None:
         for widget in (self.inspector, self.recipe.footer):
             widget.setVisible(not is_open)
-        if is_open and not self._splitters["top"].sizes()[-1]:
-            self._splitters["top"].setSizes(_LAYOUT["top"][0])
-
-    def _add_view_commands(self) -> None:
-        for at, (text, panel) in enumerate(
-            (
-                ("Assets", self.browser),
-                ("Preview", self.preview),
-                ("Inspector", self.inspector),
-                ("Packs", self.packs),
-                ("Ids", self.rehearsal),
-            ),
-            1,
-        ):
-            action = make_action(self, f"Go to {text}", lambda to=panel: _focus(to), shortcut=f"Alt+{at}")
-            self.workspace.commands.add("View", action)
-        self.workspace.commands.add("View", make_action(self, "Reset Layout", self.reset_layout))
-
-    def _restore_layout(self) -> None:
-        for name, splitter in self._splitters.items():
-            if isinstance(state := self.workspace.settings.value(f"layout/{name}"), QByteArray):
-                splitter.restoreState(state)
-
-
-def _splitter(orientation: Qt.Orientation, parent: QWidget, *panels: QWidget) -> QSplitter:
-    splitter = QSplitter(orientation, parent)
-    splitter.setHandleWidth(3)
-    for panel in panels:
-        frame = QFrame()
-        frame.setProperty("role", "panel")
-        splitter.addWidget(frame)
-        layout = QVBoxLayout(frame)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(panel)
-    return splitter
-
-
-def _focus(panel: QWidget) -> None:
-    """Gives the keyboard to the panel's largest control, which is its list or its viewport."""
-    controls = [
-        each
-        for each in panel.findChildren(QWidget)
-        if each.isVisible() and each.isEnabled() and each.focusPolicy() & Qt.FocusPolicy.TabFocus
-    ]
-    if controls:
-        max(controls, key=lambda each: each.width() * each.height()).setFocus(
-            Qt.FocusReason.ShortcutFocusReason
-        )
+        if is_open:
+            self.area.reveal(Panel.PREVIEW)
+            self.area.reveal(Panel.INSPECTOR)

@@ -42,7 +42,10 @@ _COLUMNS = (
             "Stop": "Esc",
             "Search": "Ctrl+F",
             "Find a command": "Ctrl+K",
-            "Go to a panel": "Alt+1 to Alt+5",
+            "Studio, Browse, Animate, Packs": "Shift+F1 to Shift+F4",
+            "Go to a panel, and show it": "Alt+1 to Alt+8",
+            "Hide the panel": "Ctrl+W",
+            "Fill the window with it, and back": "Ctrl+Space or F11",
         },
     },
 )

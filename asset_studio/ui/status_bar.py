@@ -1,9 +1,10 @@
 """The strip at the bottom: the last notice, and the progress of long work."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QSizePolicy, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QWidget
 
 from asset_studio.ui.widgets.basic import make_action, text_label, tool_button
+from asset_studio.ui.widgets.tab_page import OneLine
 from asset_studio.ui.workspace import Workspace
 
 _NOTICE_MS = 8000
@@ -17,21 +18,21 @@ class StatusBar(QWidget):
         super().__init__()
         self._tasks = workspace.tasks
         self._resting_text = workspace.project.location.root
-        self.notice = text_label(self._resting_text, "dim")
-        self.notice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.notice = OneLine()
+        self.notice.say(self._resting_text)
         self._label = text_label(role="dim")
         self._bar = QProgressBar(textVisible=False)
         self._bar.setFixedWidth(160)
         self._bar.setAccessibleName("Progress")
         self.cancel = tool_button(make_action(self, "Cancel", self._cancel, "close"))
         self.setFixedHeight(26)
-        row = QHBoxLayout(self)
+        row = self._row = QHBoxLayout(self)
         row.setContentsMargins(12, 0, 6, 0)
         row.addWidget(self.notice, 1)
         for widget in (self._label, self._bar, self.cancel):
             row.addWidget(widget)
         self._expiry = QTimer(self, singleShot=True, interval=_NOTICE_MS)
-        self._expiry.timeout.connect(lambda: self.notice.setText(self._resting_text))
+        self._expiry.timeout.connect(lambda: self.notice.say(self._resting_text))
         # Polled, so that work which reports thousands of steps costs the GUI thread nothing.
         self._poll = QTimer(self, interval=_POLL_MS)
         self._poll.timeout.connect(self._show_progress)
@@ -39,8 +40,11 @@ class StatusBar(QWidget):
         workspace.tasks.labelled_changed.connect(self._show_progress)
         self._show_progress()
 
+    def add_corner(self, widget: QWidget) -> None:
+        self._row.addWidget(widget)
+
     def _notify(self, text: str) -> None:
-        self.notice.setText(" ".join(text.splitlines()))
+        self.notice.say(" ".join(text.splitlines()))
         self._expiry.start()
 
     def _cancel(self) -> None:

@@ -1,11 +1,13 @@
 """The strip at the top: the main actions, the target, and how the game's assets fare."""
 
 from collections.abc import Iterable
+from itertools import compress
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QToolButton
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QToolButton, QWidget
 
+from asset_studio.core.text import plural
 from asset_studio.project.catalogue import Status
 from asset_studio.targets.registry import TARGETS
 from asset_studio.ui.theme import status_icon
@@ -13,14 +15,26 @@ from asset_studio.ui.widgets.basic import text_label, tool_button
 from asset_studio.ui.workspace import Workspace
 
 _RECOUNT_MS = 150
+_NARROWEST = 760
+_BESIDE = 10
+"""What a button's words take beyond their own width."""
+_SPARE = 40
 
 
 class Toolbar(QFrame):
-    """Offers the main actions and the target, and counts how the assets fare."""
+    """Offers the main actions, the layouts and the target, and counts how the assets fare."""
 
     status_chosen = Signal(object)
+    problems_requested = Signal()
 
-    def __init__(self, workspace: Workspace, named: Iterable[QAction], plain: Iterable[QAction]) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        named: Iterable[QAction],
+        plain: Iterable[QAction],
+        layouts: Iterable[QAction],
+        picker: QWidget,
+    ) -> None:
         super().__init__()
         self.setProperty("role", "toolbar")
         self._workspace = workspace
@@ -35,37 +49,84 @@ class Toolbar(QFrame):
             status: self._count_button(status)
             for status in (Status.LOADS, Status.FINE, Status.LOOKS_WRONG, Status.FAILS)
         }
-        row = QHBoxLayout(self)
+        self.unknown = _counter(Status.FAILS)
+        self.unknown.clicked.connect(self.problems_requested)
+        row = self._row = QHBoxLayout(self)
         row.setContentsMargins(8, 4, 8, 4)
         row.setSpacing(2)
-        for action in named:
-            row.addWidget(tool_button(action, with_text=True))
+        self.layout_buttons = [tool_button(action, with_text=True) for action in layouts]
+        self._named = [tool_button(action, with_text=True) for action in named]
+        self._target_label = text_label("Target", "dim")
+        switch = QFrame()
+        switch.setProperty("role", "switch")
+        segments = QHBoxLayout(switch)
+        segments.setContentsMargins(0, 0, 0, 0)
+        segments.setSpacing(0)
+        for button in self.layout_buttons:
+            segments.addWidget(button)
+        for button in (*self._named, *map(tool_button, plain)):
+            row.addWidget(button)
         row.addSpacing(10)
-        for action in plain:
-            row.addWidget(tool_button(action))
-        row.addSpacing(18)
-        row.addWidget(text_label("Target", "dim"))
-        row.addSpacing(6)
-        row.addWidget(self.target)
+        row.addWidget(switch)
+        row.addSpacing(8)
+        row.addWidget(picker)
         row.addStretch()
+        row.addSpacing(8)
+        row.addWidget(self._target_label)
+        row.addSpacing(4)
+        row.addWidget(self.target)
+        row.addSpacing(6)
         for button in self.counts.values():
             row.addWidget(button)
+        row.addWidget(self.unknown)
         self._recount = QTimer(self, singleShot=True, interval=_RECOUNT_MS)
         self._recount.timeout.connect(self._refresh)
         workspace.listen(project.target_changed, self._refresh)
         workspace.listen(project.catalogue.rescanned, self._refresh_soon)
         workspace.listen(project.catalogue.judged, self._refresh_soon)
+        workspace.listen(project.packs.changed, self._refresh_soon)
         self._refresh()
 
     @property
     def busy(self) -> bool:
         return self._recount.isActive()
 
+    def minimumSizeHint(self) -> QSize:
+        return QSize(_NARROWEST, super().minimumSizeHint().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self._fit()
+        return super().event(event)
+
+    def _fit(self) -> None:
+        """In a narrow window the buttons lose their words, group by group. Their tooltips have them."""
+        groups = (self._named, self.layout_buttons, [*self.counts.values(), self.unknown])
+        words = [
+            sum(
+                each.fontMetrics().horizontalAdvance(each.text()) + _BESIDE
+                for each in group
+                if not each.isHidden()
+            )
+            for group in groups
+        ]
+        styles = Qt.ToolButtonStyle
+        bare = [group[0].toolButtonStyle() is styles.ToolButtonIconOnly for group in groups]
+        needed = self._row.sizeHint().width() + sum(compress(words, bare))
+        for group, width, is_bare in zip(groups, words, bare, strict=True):
+            # Words come back only with room to spare, so that an error in their width cannot flicker.
+            fits = needed + _SPARE * is_bare <= self.width()
+            needed -= 0 if fits else width
+            for button in group:
+                button.setToolButtonStyle(
+                    styles.ToolButtonTextBesideIcon if fits else styles.ToolButtonIconOnly
+                )
+
     def _count_button(self, status: Status) -> QToolButton:
-        button = QToolButton(autoRaise=True)
-        button.setIcon(status_icon(status))
-        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        button.setToolTip("Show only these")
+        button = _counter(status)
         button.clicked.connect(lambda: self.status_chosen.emit(status))
         return button
 
@@ -89,5 +150,21 @@ class Toolbar(QFrame):
         }
         for status, button in self.counts.items():
             button.setText(f"{counts[status]:,} {wording[status][counts[status] != 1]}")
+            button.setToolTip(f"{button.text()}. Show only these")
             button.setEnabled(counts[status] > 0)
         self.counts[Status.LOADS].setVisible(counts[Status.LOADS] > 0)
+        unknown = len(project.rehearsal.overview.unknown_names())
+        self.unknown.setText(f"{plural(unknown, 'name')} not found")
+        self.unknown.setToolTip(
+            f"{self.unknown.text()}: no asset is called as a pack says. Show the problems"
+        )
+        self.unknown.setVisible(unknown > 0)
+        # "0 get id 0" would be untrue beside a name that does.
+        self.counts[Status.FAILS].setVisible(counts[Status.FAILS] > 0 or not unknown)
+
+
+def _counter(status: Status) -> QToolButton:
+    button = QToolButton(autoRaise=True)
+    button.setIcon(status_icon(status))
+    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return button

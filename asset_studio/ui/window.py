@@ -23,7 +23,7 @@ _FRAME = QSize(0, 40)
 class MainWindow(QMainWindow):
     """Holds one open game's view, and swaps it for another's."""
 
-    def __init__(self, opening: Opening) -> None:
+    def __init__(self, opening: Opening, layout: str | None = None) -> None:
         super().__init__()
         self.settings = open_settings()
         theme().apply(str(self.settings.value("theme", "dark")))
@@ -35,7 +35,7 @@ class MainWindow(QMainWindow):
         self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
         if isinstance(geometry := self.settings.value("layout/window"), QByteArray):
             self.restoreGeometry(geometry)
-        self.view = self._show(opening)
+        self.view = self._show(opening, layout)
 
     @property
     def workspace(self) -> Workspace:
@@ -105,12 +105,12 @@ class MainWindow(QMainWindow):
         self.view.shutdown()
         self.view = self._show(opening)
 
-    def _show(self, opening: Opening) -> GameView:
+    def _show(self, opening: Opening, layout: str | None = None) -> GameView:
         project = opening.project
         workspace = Workspace(project, self.settings)
         if opening.select:
             workspace.workers.start()  # it gets ready while the panels are built
-        view = GameView(workspace, self.menus.open_action, self)
+        view = GameView(workspace, self.menus.open_action, self, layout)
         workspace.setParent(view)
         remember_game(self.settings, project.location.address)
         self.menus.show_commands(workspace.commands)

@@ -77,7 +77,7 @@ def test_the_theme_and_layout_come_back(open_window, tmp_path):
     window = open_window(game)
     assert window.view.toolbar.grab().toImage().pixelColor(2, 2).lightness() < 60
     command(window, "View › Light Theme").trigger()
-    window.view.browser.parent().parent().moveSplitter(400, 1)
+    window.view.area.handles[0].dragged.emit({"assets": 400, "preview": 554})
     width = window.view.browser.width()
     window.close()
     again = open_window(game)

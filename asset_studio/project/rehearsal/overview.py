@@ -57,6 +57,15 @@ class Overview:
         packed = set(map(self.replayer.asset_name, self.state.packed))
         return [asset for name, asset in self.replayer.listed.items() if name not in packed]
 
+    def unknown_names(self) -> list[str]:
+        """Those in packs that are neither an asset's nor the engine's own."""
+        replayer = self.replayer
+        return [
+            name
+            for name in self.state.packed
+            if replayer.asset_name(name) not in replayer.listed and name not in replayer.builtins
+        ]
+
     def _measure(self, pack: Pack) -> Usage:
         run = self.replayer.play_alone(self.state, pack)
         entries = tuple(run.entries)

@@ -112,8 +112,12 @@ class Matrix(TabPage):
             Showing.UNPACKED: [asset.name for asset in overview.unpacked()],
         }
         self.model.show_names(groups[Showing(self.showing.currentText())])
-        counts = (f"{len(groups[each]):,} {each.lower()}" for each in list(Showing)[:-1])
-        self.summary.say(" · ".join((plural(len(listed), "asset"), *counts)))
+        unpacked = len(groups[Showing.UNPACKED])
+        shared = sum(overview.replayer.asset_name(name) in listed for name in groups[Showing.SHARED])
+        text = f"{plural(len(listed), 'asset')}: {len(listed) - unpacked:,} in a pack"
+        text += f" ({shared:,} in several)" * bool(shared) + f", {unpacked:,} in no pack"
+        unknown = len(overview.unknown_names())
+        self.summary.say(text + f" · {plural(unknown, 'name')} not found" * bool(unknown))
 
     def _repaint(self) -> None:
         if self.isVisible():

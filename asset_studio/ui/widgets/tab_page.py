@@ -66,11 +66,24 @@ class Tabs(QWidget):
         self.bar.addTab(title)
         self._turn_to(self.bar.currentIndex())
 
-    def add_corner(self, widget: QWidget) -> None:
-        """A control at the right end, whatever the page."""
+    def hand_over(self, page: QWidget, other: "Tabs") -> None:
+        """Of a page without tools. It becomes the other's last."""
+        at = self._pages.indexOf(page)
+        title = self.bar.tabText(at)
+        self._pages.removeWidget(page)
+        del self._tools[at]
+        self.bar.removeTab(at)
+        other.add(page, title)
+
+    def holds(self, page: QWidget) -> bool:
+        return self._pages.indexOf(page) >= 0
+
+    def add_corner(self, widget: QWidget | None) -> None:
+        """A control at the right end, whatever the page. With None, the tabs only keep to the left."""
         self._top.addStretch(1)
-        self._top.addWidget(widget)
-        self._top.addSpacing(8)
+        if widget:
+            self._top.addWidget(widget)
+            self._top.addSpacing(8)
 
     @property
     def current(self) -> QWidget | None:

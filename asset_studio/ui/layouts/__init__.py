@@ -1,0 +1,1 @@
+"""The four layouts of the one set of panels."""
