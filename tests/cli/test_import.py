@@ -165,7 +165,9 @@ def test_name_clashes(tmp_path, run, download, policy, name):
     status, _ = run(game, download({f"{name}.glb": new}), *(["--on-clash", policy] if policy else []))
     if path := {"rename": f"{name}-2", "replace": "tree"}.get(policy):
         expected[f"assets/meshes/{path}.glb"] = new
-    assert (status, read_tree(game)) == (0 if path else 1, expected)
+    after = read_tree(game)
+    assert bool(after.pop("assets.toml", None)) == bool(path)  # its kit
+    assert (status, after) == (0 if path else 1, expected)
 
 
 def test_a_replaced_sound_is_not_shadowed_by_the_old_one(game, run, download):
@@ -248,7 +250,11 @@ def test_a_zip_writes_nothing_outside_the_game(tmp_path, game, run):
     source = zip_of(tmp_path / "download/kit.zip", files)
     before = read_tree(tmp_path)
     run(game, source)
-    assert read_tree(tmp_path).keys() - before.keys() == {"game/assets/meshes", "game/assets/meshes/ok.glb"}
+    assert read_tree(tmp_path).keys() - before.keys() == {
+        "game/assets.toml",
+        "game/assets/meshes",
+        "game/assets/meshes/ok.glb",
+    }
 
 
 def test_a_zip_that_would_expand_past_the_limit_is_left_out(tmp_path, game, run, monkeypatch):

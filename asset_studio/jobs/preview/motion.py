@@ -53,7 +53,7 @@ class TileSubject:
 
 
 @dataclass(frozen=True, slots=True)
-class Frames:
+class LoopFrames:
     """A stretch of a tile's loop."""
 
     bitmaps: tuple[Bitmap, ...] = ()
@@ -124,19 +124,19 @@ def lively_clip(model: Model, wanted: str = "") -> Clip | None:
 
 def draw_frames(
     subject: TileSubject, target: Target, size: int, opener: Opener, ticket: int, first: int
-) -> Frames:
+) -> LoopFrames:
     """Calls with one `ticket` are for the same loop, and read the file once."""
     loop = _unfinished.pop(ticket, None)
     _unfinished.clear()
     if loop is None:
         model, look = _model(subject, target)
         if model is None:
-            return Frames()
+            return LoopFrames()
         loop = _Loop(model, look, size, subject.clip)
     end = min(first + _FRAMES_A_JOB, loop.total)
     if end < loop.total:
         _unfinished[ticket] = loop
-    return Frames(tuple(loop.draw(at, opener) for at in range(first, end)), loop.total)
+    return LoopFrames(tuple(loop.draw(at, opener) for at in range(first, end)), loop.total)
 
 
 def sound_start(subject: TileSubject) -> tuple[Audio, float]:

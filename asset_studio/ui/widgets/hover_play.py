@@ -12,7 +12,13 @@ from PySide6.QtWidgets import QAbstractItemView
 from asset_studio.core.audio import Audio
 from asset_studio.core.errors import AssetError
 from asset_studio.jobs.background.updates import THUMBNAIL_SIZE
-from asset_studio.jobs.preview.motion import FRAMES_A_SECOND, Frames, TileSubject, draw_frames, sound_start
+from asset_studio.jobs.preview.motion import (
+    FRAMES_A_SECOND,
+    LoopFrames,
+    TileSubject,
+    draw_frames,
+    sound_start,
+)
 from asset_studio.jobs.preview.sound_player import SoundPlayer
 from asset_studio.jobs.preview.thumbnails import SOUND_MARGIN, pictured_as
 from asset_studio.jobs.workers.running import Value
@@ -162,8 +168,8 @@ class HoverPlay(QObject):
             time_limit=_TIME_LIMIT,
         )
 
-    def _ask_for_frames(self, subject: TileSubject, draw: Callable[[int], Frames]) -> None:
-        def take(frames: Frames) -> None:
+    def _ask_for_frames(self, subject: TileSubject, draw: Callable[[int], LoopFrames]) -> None:
+        def take(frames: LoopFrames) -> None:
             self.frames += filter(None, map(to_pixmap, frames.bitmaps))
             self.total = frames.total
             if self.frames and not self._ticker.isActive():
