@@ -11,16 +11,15 @@ from PySide6.QtGui import QPixmap
 from asset_studio.core.sources import ZipSource, is_url
 from asset_studio.jobs.background.queue import Remaining
 from asset_studio.jobs.background.service import BackgroundService
-from asset_studio.jobs.background.updates import THUMBNAIL_SIZE, Updates
+from asset_studio.jobs.background.updates import Updates
 from asset_studio.jobs.background.watcher import Watcher
 from asset_studio.targets.verdict import Kind
 from asset_studio.ui.offscreen import open_headless
-from asset_studio.ui.pixmaps import Pixmaps, to_pixmap
+from asset_studio.ui.pixmaps import Pixmaps, thumbnail_size, to_pixmap
 
 if TYPE_CHECKING:
     from asset_studio.ui.workspace import Workspace
 
-_SIZE_STEP = 16
 _ENGINE_VIEW_KEY = "browser/engine_thumbnails"
 _HEAD_START_MS = 120
 """From the start of the event loop. The window paints itself before it must share the GIL and the cores."""
@@ -33,6 +32,8 @@ class BackgroundWork(QObject):
     """A frozenset of the names whose `pixmap` should be called again, if they are on screen."""
     progressed = Signal()
     """`remaining` has changed."""
+    started = Signal()
+    """The window is up, and the work has begun."""
 
     def __init__(self, workspace: "Workspace") -> None:
         super().__init__(workspace)
@@ -54,7 +55,7 @@ class BackgroundWork(QObject):
 
         post = workspace.tasks.post
         root = project.assets.source.root
-        self._service = BackgroundService(
+        self.service = BackgroundService(
             root,
             project.target,
             project.catalogue.scan,
@@ -64,7 +65,7 @@ class BackgroundWork(QObject):
         self._watcher = Watcher(
             _place_on_disk(root),
             project.location.packs_file,
-            self._service.refresh,
+            self.service.refresh,
             lambda: post(self._announce_packs_file),
         )
         workspace.listen(project.catalogue.rescanned, self._on_rescanned)
@@ -79,12 +80,12 @@ class BackgroundWork(QObject):
     @property
     def busy(self) -> bool:
         """Whether a verdict, a look, a refresh or a thumbnail that was asked for is still to come."""
-        awaited = self._working or self._asked or self._answered < self._service.requests
+        awaited = self._working or self._asked or self._answered < self.service.requests
         return bool(awaited) and not self._closed
 
     def pixmap(self, name: str, size: int = 64) -> QPixmap | None:
         """The thumbnail, about `size` device pixels a side. If it is not at hand, it is asked for."""
-        size = min(THUMBNAIL_SIZE, -(-size // _SIZE_STEP) * _SIZE_STEP)
+        size = thumbnail_size(size)
         pixmap, final = self._pixmaps.get(name, size)
         if not final and not self._closed:
             self._asked[name, size] = None
@@ -96,8 +97,8 @@ class BackgroundWork(QObject):
         """Whether the thumbnails of meshes show what the engine draws. The choice is remembered."""
         self.shows_engine_view = wanted
         self._workspace.settings.setValue(_ENGINE_VIEW_KEY, wanted)
-        self._service.show_engine_view(wanted)
-        self._pictures_from = self._service.requests
+        self.service.show_engine_view(wanted)
+        self._pictures_from = self.service.requests
         catalogue = self._project.catalogue
         self._pixmaps.drop(each.name for each in catalogue.assets if each.kind is Kind.MESH)
         self.thumbnails_ready.emit(frozenset(each.name for each in (*catalogue.assets, *catalogue.ignored)))
@@ -106,38 +107,39 @@ class BackgroundWork(QObject):
         self, root: str | Path, path: str, kind: Kind, on_done: Callable[[QPixmap | None], object]
     ) -> None:
         """The thumbnail of a file under any root, or None if it shows nothing."""
-        self._service.draw_file(str(root), path, kind, lambda bitmap: on_done(to_pixmap(bitmap)))
+        self.service.draw_file(str(root), path, kind, lambda bitmap: on_done(to_pixmap(bitmap)))
 
     def refresh(self, retry: bool = False) -> None:
         """Follows the disk now. With `retry`, also tries again what made a worker crash or hang."""
-        self._service.refresh(retry)
+        self.service.refresh(retry)
 
     def set_paused(self, paused: bool) -> None:
         """While paused, only what is selected, in a pack or on screen is worked on."""
-        self._service.set_paused(paused)
+        self.service.set_paused(paused)
 
     def shutdown(self) -> None:
         if not self._closed:
             self._closed = True
             self._ask_timer.stop()
-            self._service.stop()
+            self.service.stop()
             self._watcher.stop()
             self._pixmaps.clear()
 
     def _start(self) -> None:
         if not self._closed:
-            self._service.start()
+            self.service.start()
             self._watcher.start()
+            self.started.emit()
 
     def _send_asked(self) -> None:
-        self._service.want(list(self._asked))
+        self.service.want(list(self._asked))
         self._asked.clear()
 
     def _prioritise(self) -> None:
         selection = self._workspace.selection
         current = [selection.current] if selection.current else []
         packed = (pack.assets for pack in self._project.packs.state.packs)
-        self._service.put_first(chain(current, *packed, selection.names))
+        self.service.put_first(chain(current, *packed, selection.names))
 
     def _announce_packs_file(self) -> None:
         if not self._closed:
@@ -147,7 +149,7 @@ class BackgroundWork(QObject):
         if not self._following_disk:
             self._generation += 1
             self._pixmaps.clear()
-            self._service.restart(self._project.target, self._project.catalogue.scan)
+            self.service.restart(self._project.target, self._project.catalogue.scan)
 
     def _on_touched(self, names: frozenset[str]) -> None:
         self._pixmaps.drop(names)

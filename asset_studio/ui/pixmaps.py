@@ -5,11 +5,17 @@ from collections.abc import Iterable
 
 from PySide6.QtGui import QImage, QPixmap
 
-from asset_studio.jobs.background.updates import Bitmap
+from asset_studio.jobs.background.updates import THUMBNAIL_SIZE, Bitmap
 
 _LIMIT = 48_000_000
 _SIZES_KEPT = 3
 _ENTRY_BYTES = 1000
+_SIZE_STEP = 16
+
+
+def thumbnail_size(pixels: int) -> int:
+    """Rounded up, so that resizing a panel asks for few new ones."""
+    return min(THUMBNAIL_SIZE, -(-pixels // _SIZE_STEP) * _SIZE_STEP)
 
 
 def to_pixmap(bitmap: Bitmap | None) -> QPixmap | None:

@@ -17,6 +17,7 @@ from asset_studio.project.project import Project
 from asset_studio.ui.background_work import BackgroundWork
 from asset_studio.ui.commands import Commands
 from asset_studio.ui.draft_steps import DraftSteps
+from asset_studio.ui.library_link import LibraryLink
 from asset_studio.ui.selection import Selection
 from asset_studio.ui.settings import open_settings
 from asset_studio.ui.tasks import Tasks
@@ -68,10 +69,11 @@ class Workspace(QObject):
         self._seen = project.target, project.catalogue.scan
         self.listen(project.catalogue.rescanned, self._keep_selected_files)
         self.background = BackgroundWork(self)
+        self.library = LibraryLink(self)
 
     @property
     def busy(self) -> bool:
-        return self.tasks.busy or self.background.busy
+        return self.tasks.busy or self.background.busy or self.library.busy
 
     def decode(
         self,
@@ -124,6 +126,7 @@ class Workspace(QObject):
         self.closing.emit()
         for disconnect in self._disconnects:
             disconnect()
+        self.library.shutdown()
         self.background.shutdown()
         self.workers.close()  # first, since tasks wait for them
         self.trial_workers.close()

@@ -1,0 +1,108 @@
+"""The library's index, thumbnails and verdicts, as the GUI thread sees them."""
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QPixmap
+
+from asset_studio.jobs.background.updates import Bitmap
+from asset_studio.jobs.library.service import LibraryService
+from asset_studio.project.library.items import ImportVerdict, Kit, LibraryItem
+from asset_studio.ui.pixmaps import Pixmaps, thumbnail_size, to_pixmap
+
+if TYPE_CHECKING:
+    from asset_studio.ui.workspace import Workspace
+
+
+class LibraryLink(QObject):
+    """Gives the panels the library, and asks for the thumbnails and verdicts of what they show."""
+
+    relisted = Signal()
+    """Places, kits or items came or went."""
+    changed = Signal(object)
+    """A frozenset of the keys whose facts, verdict, labels or files have changed."""
+    touched = Signal(object)
+    """A frozenset of the keys whose files have changed or gone."""
+    thumbnails_ready = Signal(object)
+    progressed = Signal()
+    """`service.indexing` has changed."""
+
+    def __init__(self, workspace: "Workspace") -> None:
+        super().__init__(workspace)
+        background = workspace.background
+        self.service = LibraryService(workspace.project, background.service, workspace.tasks.post)
+        self.contents = self.service.library
+        self._selection = workspace.selection
+        self._pixmaps = Pixmaps()
+        self._asked: dict[tuple[str, int], None] = {}
+        self._ask_timer = QTimer(self, singleShot=True, interval=0)
+        self._ask_timer.timeout.connect(self._send_asked)
+        workspace.listen(self.contents.relisted, self._on_relisted)
+        workspace.listen(self.contents.updated, self.changed.emit)
+        workspace.listen(self.contents.touched, self._on_touched)
+        workspace.listen(self.service.drawn, self._take_bitmaps)
+        workspace.listen(self.service.progressed, self.progressed.emit)
+        background.started.connect(self.service.start)
+
+    @property
+    def busy(self) -> bool:
+        return self._ask_timer.isActive() or self.service.busy
+
+    @property
+    def kits(self) -> tuple[Kit, ...]:
+        return self.contents.kits
+
+    def item(self, key: str) -> LibraryItem | None:
+        return self.contents.item(key)
+
+    def items(self, keys: Iterable[str]) -> list[LibraryItem]:
+        """Without those that have gone."""
+        return list(filter(None, map(self.contents.item, keys)))
+
+    def verdict(self, key: str) -> ImportVerdict | None:
+        """If it is not at hand, it is asked for, and `changed` tells when it has come."""
+        verdict = self.contents.verdict(key)
+        if verdict is None:
+            self._ask(key, 0)
+        return verdict
+
+    def pixmap(self, key: str, size: int = 64) -> QPixmap | None:
+        """The thumbnail, about `size` device pixels a side. If it is not at hand, it is asked for."""
+        size = thumbnail_size(size)
+        pixmap, final = self._pixmaps.get(key, size)
+        if not final:
+            self._ask(key, size)
+        return pixmap
+
+    def shutdown(self) -> None:
+        self._ask_timer.stop()
+        self.service.stop()
+        self._pixmaps.clear()
+
+    def _ask(self, key: str, size: int) -> None:
+        self._asked[key, size] = None
+        if not self._ask_timer.isActive():
+            self._ask_timer.start()
+
+    def _send_asked(self) -> None:
+        self.service.want(list(self._asked))
+        self._asked.clear()
+
+    def _on_relisted(self) -> None:
+        selection = self._selection
+        kept = list(filter(self.contents.item, selection.library_keys))
+        if len(kept) < len(selection.library_keys):
+            current = selection.library_current
+            selection.select(selection.names, selection.current, kept, current if current in kept else None)
+        self.relisted.emit()
+
+    def _on_touched(self, keys: frozenset[str]) -> None:
+        self._pixmaps.drop(keys)
+        self.touched.emit(keys)
+
+    def _take_bitmaps(self, bitmaps: Mapping[str, Mapping[int, Bitmap | None]]) -> None:
+        for key, sizes in bitmaps.items():
+            for size, bitmap in sizes.items():
+                self._pixmaps.put(key, size, to_pixmap(bitmap))
+        self.thumbnails_ready.emit(frozenset(bitmaps))
