@@ -42,7 +42,7 @@ class Lineup(QObject):
         self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._settle.timeout.connect(self._load_next)
         self.action = make_action(
-            self, "Selected Meshes Side by Side", self._follow, "human-male-child", checkable=True
+            self, "Selected Meshes Side by Side", lambda _: self._follow(), "human-male-child", checkable=True
         )
         self.action.setChecked(str(workspace.settings.value(_KEY)).lower() != "false")
         self.action.toggled.connect(lambda on: workspace.settings.setValue(_KEY, on))

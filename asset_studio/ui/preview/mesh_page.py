@@ -34,7 +34,7 @@ from asset_studio.ui.workspace import Workspace
 _UNDER_A_SKY = Camera(pitch=math.radians(9), fov=math.radians(50))
 """Lower and wider than in the studio, or only the sky's ground would be seen."""
 _OVER_A_GROUP = Camera(yaw=math.radians(10), pitch=math.radians(22), fov=math.radians(50))
-_BEFORE_A_ROW = Camera(yaw=0.0, pitch=math.radians(10), fov=math.radians(20))
+_BEFORE_A_ROW = Camera(yaw=0.0, pitch=math.radians(6), fov=math.radians(20))
 """Square on and from afar, so that perspective makes none look taller than it is."""
 
 
@@ -61,8 +61,9 @@ class MeshPage(PreviewPage):
         self._lineup_button = tool_button(self.lineup.action)
         self._lineup_button.hide()
         workspace.commands.add("View", self.lineup.action)
-        self.tags = NameTags(self.viewport)
         self.footnote = Caption(self.viewport, "dim")
+        self.viewport.view_changed.connect(self._write_footnote)  # before the tags, which keep clear of it
+        self.tags = NameTags(self.viewport)
         self.frame_node_action = local_action(
             self.viewport, "Frame Selected Node", self._frame_node, shortcut="Shift+F"
         )
@@ -103,7 +104,6 @@ class MeshPage(PreviewPage):
         self.display.changed.connect(self.fades.refresh)
         self.display.changed.connect(self._refresh)
         self.backdrop.sky_changed.connect(self._on_sky_changed)
-        self.viewport.view_changed.connect(self._write_footnote)
         self.viewport.clicked.connect(self._on_clicked)
         self.viewport.double_clicked.connect(self._on_double_clicked)
         controller.node_changed.connect(self._refresh)
@@ -214,8 +214,8 @@ class MeshPage(PreviewPage):
         self.viewport.set_captions([self._caption(as_engine) for as_engine in self.builder.views])
         self.variants.set_usable(not all(self.builder.views))
         self.frame_node_action.setEnabled(self._controller.node is not None)
-        self._write_tags()
         self._write_footnote()
+        self._write_tags()
         if self.grid.shown:
             self.grid.shown.refresh()
         if framed != _framed_things(self.viewport.scene):
@@ -337,11 +337,7 @@ class MeshPage(PreviewPage):
                 if mesh.model.animations
                 else "The file holds nothing to draw"
             )
-        if (
-            self.builder.is_lineup
-            and not self.lineup.busy
-            and len(self.builder.meshes) < self.lineup.selected
-        ):
+        if self.builder.is_lineup and len(self.builder.meshes) < self.lineup.selected:
             words.insert(0, f"{len(self.builder.meshes)} of the {self.lineup.selected:,} selected")
         if self._controller.is_draft or self._controller.scale != 1:
             words.insert(0, "Not applied yet")
@@ -350,7 +346,7 @@ class MeshPage(PreviewPage):
     def _write_tags(self) -> None:
         meshes = self.builder.meshes_on(0) if self.builder.is_group or self.builder.is_lineup else []
         items = self.viewport.scene.sides[0].items[: len(meshes)] if meshes else ()
-        self.tags.set_tags(list(map(self._tag, meshes)), items, marks_first=self.builder.is_lineup)
+        self.tags.set_tags(list(map(self._tag, meshes)), items, compared=self.builder.is_lineup)
 
     def _tag(self, shown: ShownMesh) -> str:
         if self.builder.is_group:

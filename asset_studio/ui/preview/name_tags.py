@@ -1,10 +1,11 @@
-"""The name, and the id or height, under each mesh of a group."""
+"""The name, and the id or height, by each mesh of a group."""
 
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import Qt
 
+from asset_studio.core.arrays import Floats
 from asset_studio.render.scene import Item
 from asset_studio.ui.widgets.viewers.caption import Caption
 from asset_studio.ui.widgets.viewers.viewport import Viewport
@@ -22,8 +23,8 @@ class NameTags:
     def __init__(self, viewport: Viewport) -> None:
         self._viewport = viewport
         self._texts: Sequence[str] = ()
-        self._marks_first = False
-        self._feet = np.empty((0, 3))
+        self._compared = False
+        self._ends = np.empty((0, 3))
         self._tags: list[Caption] = []
         viewport.view_changed.connect(self._place)
 
@@ -31,40 +32,52 @@ class NameTags:
     def shown(self) -> list[str]:
         return [tag.text() for tag in self._tags if not tag.isHidden()]
 
-    def set_tags(self, texts: Sequence[str], items: Sequence[Item], marks_first: bool = False) -> None:
-        """The items are those of the viewport's first side."""
-        self._marks_first = marks_first
-        self._texts = texts if self._viewport.canvas else ()
-        self._feet = np.array([_foot(item) for item in items]).reshape(-1, 3)
+    def set_tags(self, texts: Sequence[str], items: Sequence[Item], compared: bool = False) -> None:
+        """The items are those of the viewport's first side.
+
+        The tags of `compared` meshes tell heights, so they stand over them; the first is bold.
+        """
+        self._texts, self._compared = texts if self._viewport.canvas else (), compared
+        self._ends = np.array([_ends(item) for item in items]).reshape(-1, 3)
         self._place()
 
     def _place(self) -> None:
-        width, height = self._viewport.side_size
-        taken: list[QRect] = []
-        points = self._viewport.camera.project(self._feet, (width, height))
-        for at, (text, (x, y)) in enumerate(zip(self._texts, points, strict=False)):
-            if not (0 < x < width and 0 < y < height) or len(taken) == _MOST_TAGS:
+        viewport = self._viewport
+        width, height = viewport.side_size
+        shown = 0
+        captions = (each for each in viewport.findChildren(Caption) if each not in self._tags)
+        taken = [each.geometry() for each in captions if not each.isHidden()] if self._texts else []
+        points = viewport.camera.project(self._ends, (width, height)).reshape(-1, 2, 2)
+        for at, (text, (foot, head)) in enumerate(zip(self._texts, points, strict=False)):
+            if not (0 < foot[0] < width and 0 < foot[1] < height) or shown == _MOST_TAGS:
                 continue
-            if len(taken) == len(self._tags):
-                self._tags.append(Caption(self._viewport))
-            tag = self._tags[len(taken)]
-            font = tag.font()
-            font.setBold(self._marks_first and not at)
-            tag.setFont(font)
-            tag.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            tag.show_text(text, _WIDEST)
-            for line in (0, 1, -1):
-                top = min(y + 6 + line * (tag.height() + 2), height - tag.height())
-                tag.move(int(x - tag.width() / 2), int(top))
-                if not any(tag.geometry().intersects(other) for other in taken):
-                    taken.append(tag.geometry())
-                    break
-        for tag in self._tags[len(taken) :]:
+            tag = self._tag(shown, text, bold=self._compared and not at)
+            line = tag.height() + 2
+            under = [(foot[0], min(foot[1] + 6 + each * line, height - line)) for each in (0, 1, -1)]
+            over = [(head[0], head[1] - 4 - each * line) for each in (1, 2) if self._compared]
+            for x, y in (*over[:1], under[0], *over[1:], *under[1:]):
+                if 0 <= y < height and np.isfinite(x):
+                    tag.move(int(min(max(x - tag.width() / 2, 0), width - tag.width())), int(y))
+                    if not any(tag.geometry().intersects(other) for other in taken):
+                        taken.append(tag.geometry())
+                        shown += 1
+                        break
+        for tag in self._tags[shown:]:
             tag.hide()
 
+    def _tag(self, at: int, text: str, bold: bool) -> Caption:
+        if at == len(self._tags):
+            self._tags.append(Caption(self._viewport))
+            self._tags[at].setAlignment(Qt.AlignmentFlag.AlignCenter)
+        tag, font = self._tags[at], self._tags[at].font()
+        font.setBold(bold)
+        tag.setFont(font)
+        tag.show_text(text, _WIDEST)
+        return tag
 
-def _foot(item: Item) -> tuple[float, float, float]:
-    """The middle of the front edge of its footprint."""
-    low, high = item.prepared.bounds
-    x, y, z = item.offset
-    return x + float(low[0] + high[0]) / 2, y + float(low[1]), z + float(high[2])
+
+def _ends(item: Item) -> Floats:
+    """The middle of the front edge of its footprint, and the middle of its top."""
+    low, high = np.multiply(item.prepared.bounds, item.scale) + item.offset
+    x, _, z = (low + high) / 2
+    return np.array([(x, low[1], high[2]), (x, high[1], z)])
