@@ -29,7 +29,9 @@ def make_library(folder: Path, count: int) -> Path:
     for number in range(count // KIT_SIZE):
         name, files = f"{_THEMES[number % len(_THEMES)]}-kit-{number}", _kit(number, meshes, sound)
         if number % 2:
-            with zipfile.ZipFile(folder / f"{name}.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            with zipfile.ZipFile(
+                folder / f"{name}.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1
+            ) as archive:
                 for path, data in files:
                     archive.writestr(path, data)
         else:

@@ -94,6 +94,19 @@ class FolderSource:
             raise read_error(error, folder or self.root) from error
 
 
+class StillFolderSource(FolderSource):
+    """A folder that is taken not to change while this is in use, so each of its folders is listed once."""
+
+    def __init__(self, folder: str | Path) -> None:
+        super().__init__(folder)
+        self._listings: dict[str, list[FolderEntry]] = {}
+
+    def entries(self, folder: str) -> list[FolderEntry]:
+        if folder not in self._listings:
+            self._listings[folder] = super().entries(folder)
+        return self._listings[folder]
+
+
 def _is_dir(entry: os.DirEntry[str]) -> bool:
     try:
         return entry.is_dir()
@@ -101,7 +114,7 @@ def _is_dir(entry: os.DirEntry[str]) -> bool:
         return False
 
 
-def _folders_of(paths: Iterable[str]) -> dict[str, set[FolderEntry]]:
+def _folders_of(paths: Iterable[str]) -> dict[str, list[FolderEntry]]:
     """Each folder's entries, for a source that holds only a flat list. A trailing slash marks a folder."""
     folders: dict[str, set[FolderEntry]] = {"": set()}
     for path in paths:
@@ -113,13 +126,13 @@ def _folders_of(paths: Iterable[str]) -> dict[str, set[FolderEntry]]:
             folders.setdefault(folder, set())
         if name:
             folders[folder].add(FolderEntry(name, False))
-    return folders
+    return {folder: sorted(entries) for folder, entries in folders.items()}
 
 
-def _listing(folders: Mapping[str, set[FolderEntry]], folder: str) -> list[FolderEntry]:
+def _listing(folders: Mapping[str, list[FolderEntry]], folder: str) -> list[FolderEntry]:
     if (entries := folders.get(folder.strip("/"))) is None:
         raise missing(folder)
-    return sorted(entries)
+    return entries
 
 
 class MemorySource:
@@ -223,7 +236,7 @@ class ZipSource:
         }
 
     @cached_property
-    def _folders(self) -> dict[str, set[FolderEntry]]:
+    def _folders(self) -> dict[str, list[FolderEntry]]:
         return _folders_of(self._members)
 
     def _damaged(self, error: Exception) -> AssetError:

@@ -3,6 +3,7 @@
 import posixpath
 import unicodedata
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.sources import FolderEntry, Source
@@ -86,14 +87,21 @@ class SideFileFinder:
 
     def _listing(self, folder: str) -> dict[str, list[FolderEntry]]:
         if folder not in self._listings:
-            listing = self._listings.setdefault(folder, {})
             try:
                 entries = self._source.entries(folder)
             except AssetError:
                 entries = []
-            for entry in entries:
-                listing.setdefault(_fold(entry.name), []).append(entry)
+            self._listings[folder] = _by_folded_name(tuple(entries))
         return self._listings[folder]
+
+
+@lru_cache(maxsize=8)
+def _by_folded_name(entries: tuple[FolderEntry, ...]) -> dict[str, list[FolderEntry]]:
+    """Kept, since each of a kit's models looks through the same folders."""
+    listing: dict[str, list[FolderEntry]] = {}
+    for entry in entries:
+        listing.setdefault(_fold(entry.name), []).append(entry)
+    return listing
 
 
 def _fold(name: str) -> str:

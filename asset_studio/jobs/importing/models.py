@@ -71,12 +71,16 @@ def folder_words(folder: str) -> list[str]:
     return [word for word in words if word not in idle]
 
 
+def copy_group(path: str) -> tuple[str, ...]:
+    """Equal for the files that may be copies of one model."""
+    return model_stem(path), *(word for folder in path.split("/")[:-1] for word in folder_words(folder))
+
+
 def fold_copies(source: Source, paths: Iterable[str], run: Runner) -> list[list[str]]:
     """The files of each model, the best format first."""
     groups: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for path in paths:
-        words = (word for folder in path.split("/")[:-1] for word in folder_words(folder))
-        groups[model_stem(path), *words].append(path)
+        groups[copy_group(path)].append(path)
     suffixes = list(BY_SUFFIX)
     ranked = (sorted(group, key=lambda path: suffixes.index(suffix_of(path))) for group in groups.values())
     return [model for group in ranked for model in _split_unlike(source, group, run)]

@@ -85,9 +85,7 @@ class Indexer:
         self._unlisted.update(dict.fromkeys(self._places))
         if retry:
             self._rested_at.clear()
-            failed = {each.kit for each in self.items.values() if each.facts and not each.stamp}
-            for kit in [each for each in self.kits.values() if each.problem or each.key in failed]:
-                self.kits[kit.key] = replace(kit, stamp="")
+            self._steps.append(self._retry())
 
     def work(self, seconds: float) -> bool:
         """Whether there is more."""
@@ -167,13 +165,22 @@ class Indexer:
         return self._job(f"facts {kit}", "survey:read_some", values, partial(self._take_facts, items))
 
     def _load(self, place: str) -> Iterator[None]:
-        for kit, count in self._index.kits(place):
+        for kit, count in sorted(self._index.kits(place), key=lambda each: each[0].name.casefold()):
             items = []
             for item in self._index.items(kit):
                 items.append(item)
                 yield
             if kit.key not in self.kits:
                 yield from self._set_kit(kit if len(items) == count else replace(kit, stamp=""), items)
+
+    def _retry(self) -> Iterator[None]:
+        for kit in list(self.kits.values()):
+            if kit.problem:
+                self.kits[kit.key] = replace(kit, stamp="")
+            for item in self._items_of(kit):
+                if item.facts and not (item.facts.digest or item.problem):
+                    self._set_item(replace(item, facts=None), kit)
+            yield
 
     def _leave(self, place: str) -> Iterator[None]:
         self.away.discard(place)
@@ -249,10 +256,10 @@ class Indexer:
                 del queue[key]
         for kit in [each for each in self.kits.values() if each.place == place and each.key not in kept]:
             self._index.remove(kit)
-            del self.kits[kit.key]
             self._unread.pop(kit.key, None)
             self._listener.on_kit(kit.key, None)
             yield from self._drop_items(self._items_of(kit))
+            del self.kits[kit.key]
 
     def _set_kit(self, kit: Kit, items: Sequence[LibraryItem]) -> Iterator[None]:
         before = self._items_of(self.kits.get(kit.key))

@@ -4,7 +4,7 @@ import hashlib
 import os
 import posixpath
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from asset_studio.core.sources import FolderSource, Stamp
 from asset_studio.formats.kind import Kind
 from asset_studio.formats.table import format_of
 from asset_studio.jobs.importing.discovery import is_litter
-from asset_studio.jobs.importing.models import folder_words, model_stem
+from asset_studio.jobs.importing.models import copy_group, folder_words
 from asset_studio.jobs.importing.stems import GENERIC_FOLDERS
 from asset_studio.project.library.items import Kit, KitPlan, Obstacle, library_key
 
@@ -26,6 +26,7 @@ _PART_NAMES = GENERIC_FOLDERS | {
 _KIT_FILES = re.compile(r"licen[cs]e.*|package\.json|(packs|assets)\.toml|main\.roc", re.IGNORECASE)
 _NEVER_KITS = ("node_modules", "$RECYCLE.BIN", "System Volume Information", "lost+found")
 _UNFINISHED = (".part", ".crdownload", ".download", ".partial", ".tmp")
+_MOUNTS = ("/mnt/", "/media/", "/Volumes/")
 _MOST_FOLDERS_DEEP = 64
 _FACES = 6
 
@@ -47,18 +48,19 @@ class _Folder:
         for child in self.children:
             yield from child.all_files()
 
-    def is_marked(self) -> bool:
-        """Whether it says that it is one kit, by a licence or by folders such as `Models` and `Textures`."""
-        return any(each.is_part for each in self.children) or any(
-            _KIT_FILES.fullmatch(posixpath.basename(each)) for each in self.files
-        )
+    @property
+    def has_licence(self) -> bool:
+        """Or a file that makes it a package or a game."""
+        return any(_KIT_FILES.fullmatch(posixpath.basename(each)) for each in self.files)
+
+    def has_folder(self, names: Set[str]) -> bool:
+        return any(posixpath.basename(each.path).casefold() in names for each in self.children)
 
     def holds_several(self) -> bool:
         """One model with its textures, or one sky, is too little for a kit."""
         files = [(format_of(each).kind, each) for each in self.all_files()]
-        models = {model_stem(path) for kind, path in files if kind is Kind.MESH}
-        if models:
-            return len(models) > 1 or sum(bool(each.files) and not each.is_part for each in self.children) > 1
+        if models := {copy_group(path) for kind, path in files if kind is Kind.MESH}:
+            return len(models) > 1
         kinds = [kind for kind, _ in files]
         return kinds.count(Kind.SOUND) > 1 or kinds.count(Kind.IMAGE) > _FACES + 1
 
@@ -72,6 +74,8 @@ def find_kits(place: str, others: Sequence[str], known: Mapping[str, str]) -> li
     walk = _Walk(place, others)
     top = walk.folder("", 0)
     walk.follow_links()
+    if known and place.startswith(_MOUNTS) and not (top.files or top.children or walk.zips):
+        return None  # where a drive is mounted when it is there
     plans = [_zip_plan(place, os.path.join(place, each)) for each in walk.zips]  # noqa: PTH118
     source = FolderSource(place)
     for folder, files in _split(top):
@@ -82,7 +86,7 @@ def find_kits(place: str, others: Sequence[str], known: Mapping[str, str]) -> li
     for folder, problem in walk.locked.items():
         key, name = library_key(place, folder), Path(place, folder).name
         plans.append(KitPlan(Kit(key, name, place, place, False, folder, "locked", (), True, problem)))
-    return plans
+    return sorted(plans, key=lambda each: each.kit.name.casefold())
 
 
 def _zip_plan(place: str, file: str) -> KitPlan:
@@ -97,12 +101,12 @@ def _token(place: str, stamps: Sequence[tuple[str, Stamp | None]]) -> str:
 def _split(folder: _Folder) -> Iterator[tuple[str, list[str]]]:
     """Each kit's folder and files. What is no kit of its own stays with the folder around it."""
     several = [each for each in folder.children if not each.is_part and each.holds_several()]
-    marked = [each for each in several if each.is_marked()]
-    # The subfolders of a kit, and those of a folder inside the place, are mostly its categories.
-    kits = several if not folder.is_marked() and (marked or not folder.path) else marked
-    if folder.is_marked() and (folder.path or len(marked) < 2):
-        kits = []
-    elif len(marked) > 1:
+    marked = [each for each in several if each.has_licence or each.has_folder(GENERIC_FOLDERS)]
+    if folder.has_licence:
+        kits = [each for each in marked if each.has_licence]
+    elif folder.path or folder.has_folder({"textures"}):
+        kits = marked  # the others are its categories
+    else:
         kits = several
     own = {each.path for each in kits}
     rest = (path for each in folder.children if each.path not in own for path in each.all_files())

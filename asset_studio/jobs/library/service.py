@@ -92,7 +92,7 @@ class LibraryService:
     def refresh(self, retry: bool = False) -> None:
         """Any thread. With `retry`, also tries again what could not be read."""
         if self._is_shared:
-            self._request(lambda work: work.indexer.refresh(retry))
+            self._request(lambda work: work.refresh(retry))
 
     def set_paused(self, paused: bool) -> None:
         """While paused, only new kits are listed, and only what is on screen is read."""
@@ -136,7 +136,7 @@ class LibraryService:
             return
         self._answered, self._working = updates.answered, updates.busy
         verdicts = updates.verdicts if updates.target == self._project.target.name else {}
-        self.library.record(updates.kits, updates.items, verdicts, updates.away)
+        self.library.record(updates.kits, updates.items, verdicts, updates.away, updates.withdrawn)
         if updates.bitmaps:
             self.drawn.emit(updates.bitmaps)
         if updates.indexing != self.indexing:

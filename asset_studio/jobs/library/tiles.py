@@ -39,6 +39,8 @@ class Tiles:
         self._missing: dict[WorkKind, OrderedDict[str, None]] = {each: OrderedDict() for each in _LOOK_UPS}
         self._judged: set[str] = set()
         self._running: set[str] = set()
+        self._unsure: set[str] = set()
+        """Those whose answer may have come of a passing fault, such as a zip that was being replaced."""
 
     def close(self) -> None:
         self._store.close()
@@ -95,6 +97,13 @@ class Tiles:
             self.updates.bitmaps[key] = {}
             self.judge([key])
 
+    def retry(self, kit: str | None = None) -> None:
+        items = self._indexer.items
+        for key in [key for key in self._unsure if key not in items or kit in (None, items[key].kit)]:
+            self._unsure.remove(key)
+            self.forget(key)
+            self.updates.withdrawn.add(key)
+
     def look_up_some(self) -> bool:
         """Whether there was anything to look up."""
         work = next((work for work, keys in self._unchecked.items() if keys), None)
@@ -113,16 +122,17 @@ class Tiles:
             elif not self._indexer.kits[item.kit].away:
                 self._missing[work][item.key] = None
             elif work is WorkKind.THUMBNAIL:
+                self._unsure.add(item.key)
                 self._answer(work, item.key, b"")
         return True
 
     def next_job(self, work: WorkKind, on_screen: bool) -> SideJob | None:
         missing = self._missing[work]
-        for key in self._sizes if on_screen else missing:
+        for key in self._sizes if on_screen else list(islice(missing, _KEPT_REQUESTS)):
             if key in missing and key not in self._running:
                 del missing[key]
                 if not (item := self._indexer.items.get(key)):
-                    return self.next_job(work, on_screen) if on_screen else None
+                    continue
                 self._running.add(key)
                 kit = msgspec.structs.replace(self._indexer.kits[item.kit], keys=())
                 name, extra = (
@@ -148,6 +158,8 @@ class Tiles:
             value = msgspec.msgpack.encode(value)
         if is_repeatable:
             self._store.put({cache_key: value})
+        else:
+            self._unsure.add(item.key)
         self._answer(work, item.key, value)
 
     def _answer(self, work: WorkKind, key: str, data: bytes) -> None:

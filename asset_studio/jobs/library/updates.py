@@ -24,6 +24,8 @@ class LibraryUpdates:
 
     kits: dict[str, Kit | None] = field(default_factory=dict)
     items: dict[str, LibraryItem | None] = field(default_factory=dict)
+    withdrawn: set[str] = field(default_factory=set)
+    """The items whose thumbnails and verdicts so far no longer hold, though they have not changed."""
     verdicts: dict[str, ImportVerdict] = field(default_factory=dict)
     target: str = ""
     """The one that the verdicts are for."""

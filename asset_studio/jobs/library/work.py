@@ -58,6 +58,11 @@ class LibraryWork:
         self._target = target.name
         self.tiles.set_target(target)
 
+    def refresh(self, retry: bool) -> None:
+        self.indexer.refresh(retry)
+        if retry:
+            self.tiles.retry()
+
     def turn(self) -> float:
         while not self._inbox.empty():
             self._answered += 1
@@ -90,8 +95,10 @@ class LibraryWork:
 
     def on_kit(self, key: str, kit: Kit | None) -> None:
         self._kits[key] = kit
+        self.tiles.retry(key)
 
     def on_gone(self, key: str) -> None:
+        self._library.make_unsearchable(key)
         self._gone.add(key)
         self.tiles.forget(key)
 

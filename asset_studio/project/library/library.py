@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from asset_studio.core.signal import Signal
+from asset_studio.project.facts import Facts
 from asset_studio.project.library.document import LibraryChoices, LibraryDocument
 from asset_studio.project.library.items import ImportStatus, ImportVerdict, Kit, LibraryItem, library_key
 from asset_studio.project.project import Project
@@ -20,6 +21,7 @@ from asset_studio.project.search_index import Matches, SearchEntry, SearchIndex
 if TYPE_CHECKING:
     from asset_studio.project.library.owned import OwnedItems
 
+_NO_FACTS = Facts()
 _STATUSES: dict[str, tuple[ImportStatus, ...]] = {
     AssetState.FAILING: (ImportStatus.FAILS,),
     AssetState.LOOKS_WRONG: (ImportStatus.LOOKS_WRONG,),
@@ -32,7 +34,7 @@ _STATUSES: dict[str, tuple[ImportStatus, ...]] = {
 class Library:
     """Holds the kits and items known so far, and searches them. `LibraryService` fills it in.
 
-    It reads no asset. Use it from one thread, but for `make_searchable`.
+    It reads no asset. Use it from one thread, but where a method says otherwise.
     """
 
     def __init__(self, project: Project) -> None:
@@ -118,7 +120,6 @@ class Library:
     def make_searchable(self, item: LibraryItem, kit: Kit) -> None:
         """Any thread. The service's calls it before it hands the item over, since it takes a while."""
         with self._tagging:
-            facts = {"facts": item.facts} if item.facts else {}
             entry = SearchEntry(
                 item.caption,
                 item.folder,
@@ -127,9 +128,13 @@ class Library:
                 kit.name,
                 self.tags(item.key),
                 path=item.paths[0],
-                **facts,  # type: ignore[arg-type]
+                facts=item.facts or _NO_FACTS,
             )
             self._index.set(item.key, entry)
+
+    def make_unsearchable(self, key: str) -> None:
+        """Any thread."""
+        self._index.remove(key)
 
     def record(
         self,
@@ -137,9 +142,12 @@ class Library:
         items: Mapping[str, LibraryItem | None],
         verdicts: Mapping[str, ImportVerdict],
         away: frozenset[str],
+        withdrawn: Iterable[str] = (),
     ) -> None:
         """None is a kit or an item that has gone."""
-        touched, updated = set(), set(verdicts)
+        touched, updated = set(withdrawn), set(verdicts)
+        for key in touched:
+            self._verdicts.pop(key, None)
         for key, item in items.items():
             if before := self._items.pop(key, None):
                 updated.add(key)
