@@ -1,6 +1,6 @@
 """Makes a library of distinct assets: `python -m benchmarks.library_files FOLDER COUNT`.
 
-Each kit has 250: 225 small meshes (some skinned, some on a shared texture) and 25 sounds. Every other kit is a
+Each kit has 250: 225 small meshes (some skinned, some on a shared texture) and 25 sounds. Every other is a
 zip. A quarter have an OBJ copy of each mesh, and a tenth keep each as `model.glb` beside an `info.json`.
 """
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from asset_studio.jobs.background.side_work import SideJob
 from asset_studio.jobs.importing.batch import ImportRequest, stage_import
 from asset_studio.jobs.importing.candidate import Conversion
 from asset_studio.jobs.judging import judge_all
@@ -49,9 +50,8 @@ def jobs(monkeypatch):
     names, submit = [], Pool.submit
 
     def noting(pool, ticket, job, *rest, **options):
-        names.extend(
-            each.rpartition(":")[2] for each in getattr(job, "args", ())[:1] if isinstance(each, str)
-        )
+        if isinstance(ticket, SideJob):
+            names.append(job.func.__name__)
         submit(pool, ticket, job, *rest, **options)
 
     monkeypatch.setattr(Pool, "submit", noting)
@@ -69,9 +69,9 @@ def test_a_tile_is_one_asset_and_the_downloads_are_never_changed(place, start):
     assert found(running, "height>2.5m") == ["pear"]
     assert found(running, "pirates kind:sky") == ["beach", "clouds", "dusk"]
     assert found(running, "ext:glb", sign.kit) == ["sign"]
-    running.service.want([(key, 32) for key in running.library.keys()])
+    running.service.want([(each.key, 32) for each in running.items()])
     running.settle()
-    assert all(running.bitmaps[key][32] for key in running.library.keys())  # noqa: SIM118
+    assert all(running.bitmaps[each.key][32] for each in running.items())
     assert read_tree(place) == before
 
 
@@ -115,7 +115,7 @@ def many_joints(corners):
 
 def test_reopening_reads_no_asset(place, start, jobs):
     def look(running):
-        running.service.want([(key, 32) for key in running.library.keys()])
+        running.service.want([(each.key, 32) for each in running.items()])
         running.settle().close()
         return running.items(), running.bitmaps, [running.library.verdict(key) for key in running.bitmaps]
 
@@ -235,9 +235,9 @@ def test_it_knows_what_the_game_has(place, start, tmp_path, target):
     assert had() == {}
     candidates = [running.service.candidate(each.key) for each in running.items(str(place / "pirates.zip"))]
     batch = stage_import(project, [ImportRequest(Conversion(c, c.kind), f"my-{c.stem}") for c in candidates])
-    batch.edit(project).apply(project)
+    batch.edit(project).apply()
     write_files(tmp_path / "game/assets/meshes", {"apple.glb": tall(2)})
-    wanted = {each.request.conversion.candidate.stem: each.placement.name for each in batch.imported}
+    wanted = {each.request.conversion.candidate.stem: each.placement.pack_names[0] for each in batch.imported}
     assert len(wanted) >= 7
     wanted["apple"] = "apple" if target == "rocco" else "meshes/apple.glb"
     assert had() == wanted
@@ -262,6 +262,6 @@ def test_a_name_that_is_not_utf8(tmp_path, start):
     write_files(tmp_path / "kit", {f"{name}.glb": tall(1), f"{name}2.glb": b"junk"})
     running = start(tmp_path / "kit")
     running.library.document.set_favourite(running.library.keys(), True)
-    running.service.want([(key, 32) for key in running.library.keys()])
+    running.service.want([(each.key, 32) for each in running.items()])
     assert all(map(running.settle().library.verdict, running.library.keys()))
     assert found(start(), "is:favourite") == [name, f"{name}2"]

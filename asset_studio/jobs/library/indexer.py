@@ -13,8 +13,8 @@ from asset_studio.core.errors import AssetError
 from asset_studio.jobs.background.side_work import SideJob
 from asset_studio.jobs.library.index import LibraryIndex
 from asset_studio.jobs.library.updates import Indexing
+from asset_studio.jobs.library.worker_jobs import find_kits, list_kit, read_some, survey_kit
 from asset_studio.jobs.workers.pool import TIME_LIMIT, JobResult
-from asset_studio.jobs.workers.running import call_by_name
 from asset_studio.project.facts import Facts
 from asset_studio.project.library.items import Kit, KitPlan, LibraryItem, Obstacle
 
@@ -101,7 +101,7 @@ class Indexer:
             return None
         for key, plan in self._unnamed.items():
             if key not in self._running:
-                return self._job(key, "survey:list_kit", (plan,), partial(self._take_items, plan, False))
+                return self._job(key, partial(list_kit, plan), partial(self._take_items, plan, False))
         now = time.monotonic()
         for place in self._unlisted:
             if place not in self._running and now >= self._rested_at.get(place, 0):
@@ -111,7 +111,7 @@ class Indexer:
                 }
                 others = [each for each in self._places if each != place]
                 take = partial(self._take_plans, place, now)
-                return self._job(place, "kits:find_kits", (place, others, known), take, _SURVEY_LIMIT)
+                return self._job(place, partial(find_kits, place, others, known), take, _SURVEY_LIMIT)
         return None
 
     def facts_job(self, keys: Iterable[str]) -> SideJob | None:
@@ -129,7 +129,7 @@ class Indexer:
             if key not in self._running:
                 before = [each for each in self._items_of(self.kits.get(key)) if each.stamp]
                 take = partial(self._take_items, plan, True)
-                return self._job(key, "survey:survey_kit", (plan, before), take, _SURVEY_LIMIT)
+                return self._job(key, partial(survey_kit, plan, before), take, _SURVEY_LIMIT)
         for key, unread in self._unread.items():
             if f"facts {key}" not in self._running and key not in self._unsurveyed:
                 return self._read(key, unread)
@@ -143,8 +143,7 @@ class Indexer:
     def _job(
         self,
         subject: str,
-        name: str,
-        values: tuple[object, ...],
+        call: Callable[[], object],
         take: Callable[[JobResult[Any]], Iterator[None]],
         time_limit: float = TIME_LIMIT,
     ) -> SideJob:
@@ -155,14 +154,13 @@ class Indexer:
                 self._running.discard(subject)
 
         self._running.add(subject)
-        call = partial(call_by_name, f"{__package__}.{name}", *values)
         return SideJob(call, lambda result: self._steps.append(steps(result)), time_limit)
 
     def _read(self, kit: str, keys: Iterable[str]) -> SideJob:
         items = [self.items[key] for key in islice(keys, _BATCH)]
         items = items[:1] if items[0].key in self._suspects else items
-        values = replace(self.kits[kit], keys=()), items
-        return self._job(f"facts {kit}", "survey:read_some", values, partial(self._take_facts, items))
+        call = partial(read_some, replace(self.kits[kit], keys=()), items)
+        return self._job(f"facts {kit}", call, partial(self._take_facts, items))
 
     def _load(self, place: str) -> Iterator[None]:
         for kit, count in sorted(self._index.kits(place), key=lambda each: each[0].name.casefold()):

@@ -32,12 +32,12 @@ _FACES = 6
 
 
 @dataclass(slots=True)
-class _Folder:
+class _PlaceFolder:
     """One folder of a place, with all below it."""
 
     path: str
     files: list[str] = field(default_factory=list)
-    children: list["_Folder"] = field(default_factory=list)
+    children: list["_PlaceFolder"] = field(default_factory=list)
 
     @property
     def is_part(self) -> bool:
@@ -71,7 +71,7 @@ def find_kits(place: str, others: Sequence[str], known: Mapping[str, str]) -> li
         return [_zip_plan(place, place)]
     if not os.path.isdir(place):  # noqa: PTH112 (never raises)
         return None
-    walk = _Walk(place, others)
+    walk = _PlaceWalk(place, others)
     top = walk.folder("", 0)
     walk.follow_links()
     if known and place.startswith(_MOUNTS) and not (top.files or top.children or walk.zips):
@@ -98,7 +98,7 @@ def _token(place: str, stamps: Sequence[tuple[str, Stamp | None]]) -> str:
     return hashlib.sha256(ascii((__version__, place, stamps)).encode()).hexdigest()[:16]
 
 
-def _split(folder: _Folder) -> Iterator[tuple[str, list[str]]]:
+def _split(folder: _PlaceFolder) -> Iterator[tuple[str, list[str]]]:
     """Each kit's folder and files. What is no kit of its own stays with the folder around it."""
     several = [each for each in folder.children if not each.is_part and each.holds_several()]
     marked = [each for each in several if each.has_licence or each.has_folder(GENERIC_FOLDERS)]
@@ -115,7 +115,7 @@ def _split(folder: _Folder) -> Iterator[tuple[str, list[str]]]:
         yield from _split(each)
 
 
-class _Walk:
+class _PlaceWalk:
     """Lists a place once, however its links run."""
 
     def __init__(self, place: str, others: Sequence[str]) -> None:
@@ -124,10 +124,10 @@ class _Walk:
         self._place = place
         self._taken = {place, *others}
         """Real paths, each of which is listed under another name or by another place."""
-        self._links: list[tuple[_Folder, str, int]] = []
+        self._links: list[tuple[_PlaceFolder, str, int]] = []
 
-    def folder(self, path: str, depth: int) -> _Folder:
-        found = _Folder(path)
+    def folder(self, path: str, depth: int) -> _PlaceFolder:
+        found = _PlaceFolder(path)
         try:
             with os.scandir(os.path.join(self._place, path)) as listing:  # noqa: PTH118
                 entries = sorted(listing, key=lambda each: each.name)
@@ -161,7 +161,7 @@ class _Walk:
             if not (is_twin and (is_dir or is_model or path.lower().endswith(".zip"))):
                 self._note(folder, path, is_dir, depth)
 
-    def _note(self, folder: _Folder, path: str, is_dir: bool, depth: int) -> None:
+    def _note(self, folder: _PlaceFolder, path: str, is_dir: bool, depth: int) -> None:
         if is_dir:
             folder.children += [self.folder(path, depth + 1)] if depth < _MOST_FOLDERS_DEEP else []
         # Sketchfab's `source/chair.zip` needs the `textures` beside its folder.

@@ -83,11 +83,11 @@ class LibraryService:
 
     def want(self, pictures: Sequence[tuple[str, int]]) -> None:
         """For what is on screen, by key and size: facts, verdict and, but for size 0, thumbnail."""
-        self._request(lambda work: work.tiles.want(pictures))
+        self._request(lambda work: work.requests.want(pictures))
 
     def judge(self, keys: Iterable[str]) -> None:
         """The verdicts of these too, after all that is on screen: for a search such as `is:failing`."""
-        self._request(lambda work: work.tiles.judge(keys))
+        self._request(lambda work: work.requests.judge(keys))
 
     def refresh(self, retry: bool = False) -> None:
         """Any thread. With `retry`, also tries again what could not be read."""

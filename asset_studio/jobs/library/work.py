@@ -7,7 +7,7 @@ from collections.abc import Callable
 from asset_studio.jobs.background.queue import WorkKind
 from asset_studio.jobs.background.side_work import SideJob
 from asset_studio.jobs.library.indexer import Indexer
-from asset_studio.jobs.library.tiles import Tiles
+from asset_studio.jobs.library.requests import ItemRequests
 from asset_studio.jobs.library.updates import LibraryUpdates
 from asset_studio.jobs.preview.thumbnails import Opener
 from asset_studio.project.library.items import Kit, LibraryItem
@@ -40,7 +40,7 @@ class LibraryWork:
         self._gone: set[str] = set()
         """These wait for the next report with kits, so that no kit in the window names an item that went."""
         self.indexer = Indexer(self)
-        self.tiles = Tiles(self.indexer, self._pending, target, opener)
+        self.requests = ItemRequests(self.indexer, self._pending, target, opener)
         self._target = target.name
         self._answered = 0
         self._last: LibraryUpdates | None = None
@@ -48,42 +48,44 @@ class LibraryWork:
 
     @property
     def waiting(self) -> int:
-        return self.tiles.waiting
+        return self.requests.waiting
 
     def close(self) -> None:
         self.indexer.close()
-        self.tiles.close()
+        self.requests.close()
 
     def set_target(self, target: Target) -> None:
         self._target = target.name
-        self.tiles.set_target(target)
+        self.requests.set_target(target)
 
     def refresh(self, retry: bool) -> None:
         self.indexer.refresh(retry)
         if retry:
-            self.tiles.retry()
+            self.requests.retry()
 
     def turn(self) -> float:
         while not self._inbox.empty():
             self._answered += 1
             self._inbox.get()(self)
-        is_more = self.tiles.look_up_some() | self.indexer.work(_SLICE)
+        is_more = self.requests.look_up_some() | self.indexer.work(_SLICE)
         is_held_back = not self._report()
         return 0 if is_more else _REPORT_EVERY if is_held_back or self.indexer.busy else _IDLE_WAIT
 
     def next_job(self, urgent: bool) -> SideJob | None:
-        tiles, indexer = self.tiles, self.indexer
+        requests, indexer = self.requests, self.indexer
         if not urgent:
             return (
-                None if self.paused else tiles.next_job(WorkKind.VERDICT, False) or indexer.background_job()
+                None
+                if self.paused
+                else requests.next_job(WorkKind.VERDICT, False) or indexer.background_job()
             )
-        if item := indexer.items.get(next(iter(tiles.on_screen), "")):
+        if item := indexer.items.get(next(iter(requests.on_screen), "")):
             indexer.hasten(item.kit)
         return (
-            tiles.next_job(WorkKind.THUMBNAIL, True)
+            requests.next_job(WorkKind.THUMBNAIL, True)
             or indexer.listing_job()
-            or indexer.facts_job(tiles.on_screen)
-            or tiles.next_job(WorkKind.VERDICT, True)
+            or indexer.facts_job(requests.on_screen)
+            or requests.next_job(WorkKind.VERDICT, True)
         )
 
     def on_item(self, item: LibraryItem, before: LibraryItem | None, kit: Kit) -> None:
@@ -91,23 +93,23 @@ class LibraryWork:
         self._pending.items[item.key] = item
         self._gone.discard(item.key)
         if before and (before.version, before.kind) != (item.version, item.kind):
-            self.tiles.forget(item.key)
+            self.requests.forget(item.key)
 
     def on_kit(self, key: str, kit: Kit | None) -> None:
         self._kits[key] = kit
-        self.tiles.retry(key)
+        self.requests.retry(key)
 
     def on_gone(self, key: str) -> None:
         self._library.make_unsearchable(key)
         self._gone.add(key)
-        self.tiles.forget(key)
+        self.requests.forget(key)
 
     def _report(self) -> bool:
         """False if something is held back."""
         now, updates = time.monotonic(), self._pending
         indexing = self.indexer.progress(self.paused)
-        unasked = not self.paused and bool(indexing or self.tiles.unjudged)
-        busy = self.indexer.busy or self.tiles.busy or unasked
+        unasked = not self.paused and bool(indexing or self.requests.unjudged)
+        busy = self.indexer.busy or self.requests.busy or unasked
         if busy and now - self._reported_at < _REPORT_EVERY and len(updates.items) < _LARGEST_REPORT:
             return False
         if (self._kits or self._gone) and (not busy or now - self._kits_reported_at > _REPORT_KITS_EVERY):
@@ -124,7 +126,7 @@ class LibraryWork:
         for name, value in state.items():
             setattr(updates, name, value)
         if updates != self._last:
-            self._pending = self.tiles.updates = LibraryUpdates()
+            self._pending = self.requests.updates = LibraryUpdates()
             self._last, self._reported_at = LibraryUpdates(**state), now  # type: ignore[arg-type]
             self._on_updates(updates)
         return not self._kits

@@ -1,7 +1,6 @@
 """Where a job that decodes one file is run: here, or in a worker."""
 
 from collections.abc import Callable
-from pkgutil import resolve_name
 from typing import Protocol, TypeVar
 
 Value = TypeVar("Value")
@@ -12,11 +11,6 @@ class Runner(Protocol):
 
     def __call__(self, job: Callable[[], Value], path: str, /) -> Value:
         """The job and its value must pickle. A crash or a hang is an `AssetError` that names `path`."""
-
-
-def call_by_name(function: str, *values: object) -> object:
-    """Calls `package.module:name`. A job made so is imported by its worker, and not by the window."""
-    return resolve_name(function)(*values)
 
 
 def run_here(job: Callable[[], Value], _path: str, /) -> Value:

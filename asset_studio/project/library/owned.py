@@ -6,6 +6,7 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Mapping
 
+from asset_studio.core.sky import FACES
 from asset_studio.project.library.items import LibraryItem, library_key
 from asset_studio.project.project import Project
 from asset_studio.project.recipes.recipe import hash_of, split_stored
@@ -33,17 +34,17 @@ class OwnedItems:
         for asset in catalogue.assets:
             if (facts := catalogue.facts(asset.name)) and facts.digest:
                 self._names.setdefault(facts.digest, asset.name)
-            if not (recipe := book.entries and book.of(asset)):
-                continue
-            if recipe.is_followed:
+        # To an engine that has no skies, one is six images.
+        by_path = {each.path.removesuffix(f"/{FACES[0]}.png"): each.name for each in catalogue.assets}
+        for key, recipe in book:
+            name = key if catalogue.get(key) else by_path.get(recipe.built.path if recipe.built else key)
+            if name and recipe.is_followed:
                 path = posixpath.join(recipe.source, *recipe.faces[:1])
-                self._names.setdefault(library_key(home, path), asset.name)
-            else:
+                self._names.setdefault(library_key(home, path), name)
+            elif name:
                 folder, path = split_stored(recipe.source)
-                self._names.setdefault(found := posixpath.basename(folder), asset.name)
-                self._repaired[posixpath.splitext(posixpath.basename(path))[0]].append(
-                    (path, found, asset.name)
-                )
+                self._names.setdefault(found := posixpath.basename(folder), name)
+                self._repaired[posixpath.splitext(posixpath.basename(path))[0]].append((path, found, name))
 
     def name_of(self, item: LibraryItem) -> str | None:
         for mark in (item.key, item.facts.digest if item.facts else "", *item.hashes[:1]):

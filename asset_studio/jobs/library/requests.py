@@ -1,7 +1,7 @@
 """The thumbnails and verdicts of the library's items, which are made only when they are asked for."""
 
 from collections import OrderedDict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -14,9 +14,9 @@ from asset_studio.jobs.cache.database import CacheDatabase
 from asset_studio.jobs.cache.records import build_token
 from asset_studio.jobs.library.indexer import Indexer
 from asset_studio.jobs.library.updates import LibraryUpdates
+from asset_studio.jobs.library.worker_jobs import draw_item, judge_item
 from asset_studio.jobs.preview.thumbnails import Opener, scaled_bitmap
-from asset_studio.jobs.workers.pool import JobResult
-from asset_studio.jobs.workers.running import call_by_name
+from asset_studio.jobs.workers.pool import JobResult, default_size
 from asset_studio.project.library.items import ImportStatus, ImportVerdict, LibraryItem, Obstacle
 from asset_studio.targets.target import Target
 
@@ -26,7 +26,7 @@ _LOOK_UPS = {WorkKind.THUMBNAIL: 8, WorkKind.VERDICT: 200}
 _VERDICTS = msgspec.msgpack.Decoder(ImportVerdict)
 
 
-class Tiles:
+class ItemRequests:
     """Answers requests from the cache, or else with a job. The newest request comes first."""
 
     def __init__(self, indexer: Indexer, updates: LibraryUpdates, target: Target, opener: Opener) -> None:
@@ -38,7 +38,7 @@ class Tiles:
         self._unchecked: dict[WorkKind, OrderedDict[str, None]] = {each: OrderedDict() for each in _LOOK_UPS}
         self._missing: dict[WorkKind, OrderedDict[str, None]] = {each: OrderedDict() for each in _LOOK_UPS}
         self._judged: set[str] = set()
-        self._running: set[str] = set()
+        self._running: dict[str, WorkKind] = {}
         self._unsure: set[str] = set()
         """Those whose answer may have come of a passing fault, such as a zip that was being replaced."""
 
@@ -127,23 +127,24 @@ class Tiles:
         return True
 
     def next_job(self, work: WorkKind, on_screen: bool) -> SideJob | None:
-        missing = self._missing[work]
+        missing, busy = self._missing[work], list(self._running.values()).count(work)
+        if work is WorkKind.VERDICT and busy >= default_size() - 1:
+            return None  # one may take seconds, and a worker must stay free for thumbnails
         for key in self._sizes if on_screen else list(islice(missing, _KEPT_REQUESTS)):
             if key in missing and key not in self._running:
                 del missing[key]
                 if not (item := self._indexer.items.get(key)):
                     continue
-                self._running.add(key)
+                self._running[key] = work
                 kit = msgspec.structs.replace(self._indexer.kits[item.kit], keys=())
-                name, extra = (
-                    ("draw_item", [self._opener]) if work is WorkKind.THUMBNAIL else ("judge_item", [])
-                )
-                call = partial(call_by_name, f"{__package__}.judging:{name}", item, kit, self._target, *extra)
+                call: Callable[[], object] = partial(judge_item, item, kit, self._target)
+                if work is WorkKind.THUMBNAIL:
+                    call = partial(draw_item, item, kit, self._target, self._opener)
                 return SideJob(call, partial(self._take, work, item, self._cache_key(work, item)))
         return None
 
     def _take(self, work: WorkKind, item: LibraryItem, cache_key: bytes, result: JobResult[Any]) -> None:
-        self._running.discard(item.key)
+        del self._running[item.key]
         if not (now := self._indexer.items.get(item.key)):
             return
         if self._cache_key(work, now) != cache_key:
