@@ -82,9 +82,13 @@ class Outcome:
         return tuple(dict.fromkeys(change.code for change in self.changes))
 
     @property
+    def looks_wrong(self) -> bool:
+        return (self.look_after or 0) > LOOKS_WRONG
+
+    @property
     def needs_lossy(self) -> bool:
         """It does not load, or looks wrong, for want of a lossy repair that was not allowed."""
-        return bool(self.skipped) and (not self.after.loads or (self.look_after or 0) > LOOKS_WRONG)
+        return bool(self.skipped) and (not self.after.loads or self.looks_wrong)
 
     def describe_look(self) -> str:
         """One sentence, or none where there is no mesh to measure."""

@@ -13,16 +13,18 @@ class _Followed:
 
     workspace: Workspace
     edit: Edit
-    select: Sequence[str]
-    select_on_undo: Sequence[str]
+    select: Sequence[str] | None
+    select_on_undo: Sequence[str] | None
 
     def apply(self) -> "_Followed":
         inverse = self.edit.apply()
         self.workspace.background.refresh()
-        self.workspace.selection.select(self.select)
+        if self.select is not None:
+            self.workspace.selection.select(self.select)
         return _Followed(self.workspace, inverse, self.select_on_undo, self.select)
 
 
-def change_files(workspace: Workspace, label: str, edit: Edit, select: Sequence[str]) -> bool:
-    """As `Workspace.do`. `select` names what is selected afterwards."""
-    return workspace.do(label, _Followed(workspace, edit, select, workspace.selection.names))
+def change_files(workspace: Workspace, label: str, edit: Edit, select: Sequence[str] | None) -> bool:
+    """As `Workspace.do`. `select` names what is selected afterwards. None leaves the selection alone."""
+    before = None if select is None else workspace.selection.names
+    return workspace.do(label, _Followed(workspace, edit, select, before))

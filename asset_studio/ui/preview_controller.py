@@ -1,7 +1,9 @@
 """What is being previewed. It follows the selection, the target and the disk."""
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -18,13 +20,17 @@ from asset_studio.jobs.preview.loading import (
     load_preview,
 )
 from asset_studio.jobs.progress import Cancelled, Progress
-from asset_studio.jobs.workers.foreground import ForegroundWorkers
+from asset_studio.jobs.workers.foreground import CONVERSION_TIME_LIMIT, ForegroundWorkers
 from asset_studio.jobs.workers.running import Runner
+from asset_studio.project.library.items import Kit, LibraryItem
 from asset_studio.repair.placement import scale_factor
 from asset_studio.targets.verdict import Asset
 from asset_studio.ui.widgets.plots import pyqtgraph
 from asset_studio.ui.widgets.viewers.tool import ViewportTool
 from asset_studio.ui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from asset_studio.jobs.preview.after_import import AfterImport
 
 _PATIENCE_MS = 400
 """The last preview stays up this long while the next one loads, so that browsing does not flicker."""
@@ -37,11 +43,13 @@ class PreviewController(QObject):
     """Loads the preview of one asset, or of a group laid out together: a pack, or the engine's primitives.
 
     `name` is what `preview` shows. With a name and no preview, it is still loading.
+    For an item of the library it is the key, which no asset has.
     """
 
     changed = Signal(bool)
     """True if it is the same thing read again, so that views keep their camera and time."""
     damage_changed = Signal()
+    after_changed = Signal()
     node_changed = Signal()
     draft_outdated = Signal()
     """What the draft on show was made from may have changed."""
@@ -62,6 +70,9 @@ class PreviewController(QObject):
         self.name: str | None = None
         self.is_group = False
         self.preview: Preview | None = None
+        self.item: LibraryItem | None = None
+        self.after: AfterImport | AssetError | None = None
+        """What an import would make of `item`, once that is known. It gives a mesh its engine's side."""
         self.damage: AssetError | None = None
         """Set while `preview` is old, because the file no longer reads."""
         self.node: int | None = None
@@ -93,6 +104,7 @@ class PreviewController(QObject):
         self._patience.timeout.connect(lambda: self._show(None))
 
         workspace.selection.changed.connect(self.follow_selection)
+        workspace.library.touched.connect(self._on_touched)
         workspace.pack_preview_requested.connect(self.show_pack)
         workspace.listen(project.target_changed, self._on_target_changed)
         workspace.listen(project.catalogue.touched, self._on_touched)
@@ -104,6 +116,11 @@ class PreviewController(QObject):
     @property
     def asset(self) -> Asset | None:
         return None if self.name is None or self.is_group else self._project.catalogue.get(self.name)
+
+    @property
+    def title(self) -> str:
+        """`name`, as the user knows it."""
+        return self.item.caption if self.item else self.name or ""
 
     @property
     def mesh(self) -> MeshPreview | None:
@@ -190,7 +207,7 @@ class PreviewController(QObject):
 
     def follow_selection(self) -> None:
         name = self._workspace.selection.current
-        self.show_asset(None if name is None else self._reached_by(name))
+        self.show_asset(self._workspace.selection.library_current if name is None else self._reached_by(name))
 
     def _on_target_changed(self) -> None:
         self._reusable = {}
@@ -237,7 +254,10 @@ class PreviewController(QObject):
             return
         if not self._shows_wanted():
             self._patience.start()
-        if self._group is None:
+        if self._group is None and (found := self._wanted_item()):
+            self._listed_as = None
+            self._load_item(*found)
+        elif self._group is None:
             self._listed_as = self._project.catalogue.get(self._wanted)
             load = partial(load_preview, assets, target, self._wanted, self._listed_as, variant=self.variant)
             self._workspace.decode(partial(_preview, load), self._on_loaded, self._on_failed, key=self)
@@ -247,6 +267,41 @@ class PreviewController(QObject):
             label = f"Laying out {printable(self._wanted)}"
             work = partial(_lay_out, lay_out, self._workspace.workers)
             tasks.run(work, self._on_loaded, self._on_failed, key=self, label=label)
+
+    def _wanted_item(self) -> tuple[LibraryItem, Kit] | None:
+        library = self._workspace.library.contents
+        item = library.item(self._wanted or "") if self._group is None else None
+        return (item, kit) if item and (kit := library.kit(item.kit)) else None
+
+    def _load_item(self, item: LibraryItem, kit: Kit) -> None:
+        """As authored first. The import is tried where no preview has to wait behind it."""
+        workspace, target, variant = self._workspace, self._project.target, self.variant
+
+        def read(run: Runner) -> Preview:
+            from asset_studio.jobs.preview.after_import import load_item
+
+            return run(partial(load_item, item, kit, target, variant), item.paths[0])
+
+        def try_import(progress: Progress) -> "AfterImport":
+            from asset_studio.jobs.preview.after_import import import_item
+
+            run = workspace.trial_workers.runner(progress, CONVERSION_TIME_LIMIT)
+            return run(partial(import_item, item, kit, target), item.paths[0])
+
+        def show(preview: Preview) -> None:
+            self.loading = False
+            self._show(preview)
+            workspace.tasks.run(try_import, self._on_imported, self._on_imported, key=self, stoppable=True)
+
+        workspace.decode(partial(_preview, read), show, lambda error: show(Preview(error=error)), key=self)
+
+    def _on_imported(self, after: "AfterImport | AssetError") -> None:
+        self.after = after
+        if mesh := self.mesh:
+            if not isinstance(after, AssetError) and after.view:
+                self.preview = replace(mesh, engine=after.engine, view=after.view)
+            self.changed.emit(True)
+        self.after_changed.emit()
 
     def _on_failed(self, error: AssetError) -> None:
         self._on_loaded(Preview(error=error))
@@ -279,7 +334,8 @@ class PreviewController(QObject):
         self.hidden = frozenset()
         self.morphs = {node: each for old, each in self.morphs.items() if (node := same(old)) is not None}
         self.name, self.is_group, self.preview = self._wanted, self._group is not None, preview
-        self.damage = self._damaged = None
+        self.item = found[0] if (found := self._wanted_item()) else None
+        self.damage = self._damaged = self.after = None
         self.is_draft = self._drafting
         self.changed.emit(again)
         self.damage_changed.emit()

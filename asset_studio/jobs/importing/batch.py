@@ -9,7 +9,7 @@ from asset_studio.core.errors import AssetError
 from asset_studio.core.text import plural
 from asset_studio.formats.load import CONVERTED_SUFFIX
 from asset_studio.formats.table import format_of, suffix_of
-from asset_studio.jobs.importing.candidate import Conversion
+from asset_studio.jobs.importing.candidate import Candidate, Conversion
 from asset_studio.jobs.importing.conversion import Converted, convert, obstacle, refusal
 from asset_studio.jobs.importing.destination import Destination, OnClash, Placement
 from asset_studio.jobs.importing.recording import source_of
@@ -61,6 +61,17 @@ class ImportResult:
 
 
 @dataclass(frozen=True, slots=True)
+class PackPlace:
+    """Where in a pack an import is to go. The pack may be new."""
+
+    name: str
+    row: int | None = None
+    """None is the end."""
+    others: tuple[str, ...] = ()
+    """Names of the game's own assets that go there in the same step."""
+
+
+@dataclass(frozen=True, slots=True)
 class Batch:
     """An import that is converted and staged in the store. The game changes when `edit` is applied."""
 
@@ -84,15 +95,16 @@ class Batch:
         if self.files:
             self.files.discard()
 
-    def edit(self, project: Project) -> FileEdit | None:
+    def edit(self, project: Project, place: PackPlace | None = None) -> FileEdit | None:
         if self.files is None or not self.pack:
             return self.files
         names = [name for result in self.imported for name in result.placement.pack_names]
-        pack, packs, target = self.pack, project.packs, project.target.name
+        at, packs, target = place or PackPlace(self.pack), project.packs, project.target.name
 
         def add(state: PackSet) -> PackSet:
             # A new file is for the target that the names are for: the window's, or that of `--target`.
-            return (state if packs.exists else state.with_target(target)).add_assets(pack, names)
+            state = state if packs.exists else state.with_target(target)
+            return state.add_assets(at.name, (*at.others, *names), at.row)
 
         return with_packs(project, self.files, add)
 
@@ -133,7 +145,7 @@ def stage_import(
                 asset = converted.outcome.asset
                 key, old = book.key_of(asset), book.of(asset)
                 recipe, sources = _recipe(project, request.conversion, placement, converted, old)
-                entry = _with_kit(replace(recipe, extras=old.extras), request.conversion.candidate.kit)
+                entry = _labelled(replace(recipe, extras=old.extras), request.conversion.candidate)
                 if recipe or entry != old:
                     found[key] = old
                     wanted.update({key: Recipe(), asset.name: entry})
@@ -151,11 +163,11 @@ def stage_import(
     return Batch(results, with_recipes(project, files, found, wanted), pack)
 
 
-def _with_kit(entry: Recipe, kit: str) -> Recipe:
+def _labelled(entry: Recipe, candidate: Candidate) -> Recipe:
     """A name that is not UTF-8 must not keep the asset out."""
-    return (
-        entry.with_labels(replace(entry.labels, kit=kit.encode(errors="replace").decode())) if kit else entry
-    )
+    old, kit = entry.labels, candidate.kit.encode(errors="replace").decode()
+    tags = tuple(dict.fromkeys((*old.tags, *candidate.tags))) if candidate.tags else old.tags
+    return entry.with_labels(replace(old, kit=kit or old.kit, tags=tags))
 
 
 def _with_earlier_steps(request: ImportRequest, destination: Destination, book: RecipeBook) -> ImportRequest:

@@ -32,6 +32,8 @@ class Candidate:
     """The origins of identical files, which this one stands for."""
     kit: str = ""
     """The name of the zip or folder that it came with. A file that was picked alone has none."""
+    tags: tuple[str, ...] = ()
+    """Those that the user gave it in the library."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -57,6 +57,14 @@ class Trials:
                 return replace(trial.converted, files=files)
         return _convert(conversion, target, run)
 
+    def convert_and_keep(self, conversion: Conversion, target: Target, run: Runner) -> Converted:
+        """At full size, for an import that may yet need the dialog."""
+        if conversion in self._made:
+            return self.convert(conversion, target, run)
+        converted = _convert(conversion, target, run)
+        self._made[conversion] = self._keep(conversion, converted)
+        return converted
+
     def failed(self, conversion: Conversion, error: AssetError) -> Trial:
         """Stands for a trial that ended in `error`."""
         return self._keep(conversion, Converted(refusal(conversion, error)))
@@ -78,7 +86,10 @@ class Trials:
                 return Trial(converted.outcome, str(root), asset, tails, replace(converted, files={}))
         path = conversion.candidate.paths[0]
         kind = Kind.IMAGE if conversion.kind is Kind.SKY else conversion.kind
-        return Trial(converted.outcome, conversion.candidate.source.root, Asset(path, kind, path))
+        refused = None if tails else converted
+        return Trial(
+            converted.outcome, conversion.candidate.source.root, Asset(path, kind, path), (), refused
+        )
 
 
 def _convert(conversion: Conversion, target: Target, run: Runner) -> Converted:

@@ -176,6 +176,28 @@ def _read(assets: Assets, target: Target, name: str, asset: Asset | None, varian
         return Preview(error=error, file_size=size)
 
 
+def load_authored(assets: Assets, target: Target, asset: Asset, size: int, variant: str | None) -> Preview:
+    """For a file that the engine will never see as it is. Raises `AssetError`."""
+    if asset.kind is not Kind.MESH:
+        return _load(assets, target, asset, size, variant)
+    model, reading = load_model(assets, asset.path)
+    model = model.with_variant(variant) if variant and variant in model.variants else model
+    _decode_all(model)
+    advice = (*reading_advice(reading), *model.full_advice())
+    return MeshPreview(
+        prepare(model), None, EngineView(None), advice, gpu_memory(model), _swatches(model), file_size=size
+    )
+
+
+def load_engine_side(assets: Assets, target: Target, asset: Asset) -> tuple[EngineView, PreparedModel | None]:
+    view = target.engine_view(assets, asset)
+    if view.model is None:
+        return view, None
+    _decode_all(view.model)
+    engine = prepare(view.model, merged=view.merged)
+    return replace(view, model=engine.model), engine
+
+
 def load_pack(
     assets: Assets,
     target: Target,

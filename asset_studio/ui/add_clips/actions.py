@@ -102,6 +102,9 @@ class AddClipsActions(ViewportTool):
         model, name = self._model, self._workspace.steps.name
         if not (model and model.parts and model.joints and name):
             return None
+        if items := self._workspace.unpacked.models_in(mime):
+            take = partial(self._workspace.unpacked.fetch_items, items, partial(self.open, dropped=True))
+            return DropOffer(f"Try {'their' if items[1:] else 'its'} clips on {printable(name)}", take)
         tiles = [self._path_of(each) for each in names_from_mime(mime) if each != name]
         paths = tiles or [url.toLocalFile() for url in mime.urls()]
         if not paths or any(readable_kind(path) is not Kind.MESH for path in paths):

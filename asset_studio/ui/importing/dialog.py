@@ -1,6 +1,8 @@
 """The import dialog: see what a download holds, tick what is wanted, and bring it in as one step."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Container, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -18,24 +20,39 @@ from PySide6.QtWidgets import (
 )
 
 from asset_studio.core.text import plural, printable
-from asset_studio.jobs.importing.batch import Batch, stage_import
+from asset_studio.jobs.importing.batch import Batch, PackPlace, stage_import
 from asset_studio.jobs.importing.candidate import Candidate
 from asset_studio.jobs.importing.capacity import overflow
 from asset_studio.jobs.importing.conversion import holds_only_clips
 from asset_studio.jobs.importing.discovery import discover
+from asset_studio.jobs.importing.triage import Doubt
 from asset_studio.jobs.progress import Progress
 from asset_studio.project.catalogue import Status
-from asset_studio.ui.file_changes import change_files
 from asset_studio.ui.importing.details import CLASH_WORDS, TileDetails
+from asset_studio.ui.importing.direct import DirectImport
 from asset_studio.ui.importing.grid import TileGrid
+from asset_studio.ui.importing.summary import finish_import
 from asset_studio.ui.importing.tiles import Tiles
 from asset_studio.ui.importing.trial_queue import TrialQueue
 from asset_studio.ui.widgets.basic import text_label
 from asset_studio.ui.widgets.fields import choice, named
 from asset_studio.ui.widgets.job_dialog import JobDialog
-from asset_studio.ui.widgets.lists import show_list
 from asset_studio.ui.widgets.tile_painter import TilePainter
 from asset_studio.ui.workspace import Workspace
+
+_DOUBTS = {
+    Doubt.CLASH: (
+        "name is taken by another asset",
+        "names are taken by other assets",
+        "keep both, replace or skip",
+    ),
+    Doubt.LOSSY: ("file needs lossy repairs", "files need lossy repairs", "allow them to see what is lost"),
+    Doubt.PICTURE: (
+        "picture may be a sky or an image",
+        "pictures may be skies or images",
+        "choose under Import as",
+    ),
+}
 
 
 class ImportDialog(JobDialog):
@@ -44,11 +61,13 @@ class ImportDialog(JobDialog):
     clips_left = Signal(list, bool)
     """The candidates that hold only clips, and whether the user has asked to add them to a character."""
 
-    def __init__(self, workspace: Workspace, parent: QWidget, paths: Sequence[Path]) -> None:
+    def __init__(self, workspace: Workspace, parent: QWidget, what: Sequence[Path] | DirectImport) -> None:
+        """Given a drop, it opens on what there is to decide."""
         super().__init__(workspace, parent, "Import")
+        self._drop = what if isinstance(what, DirectImport) else None
         self._adds_clips = False
         self.tiles = Tiles(workspace.project, self)
-        self.trial_queue = TrialQueue(workspace, self.tiles)
+        self.trial_queue = TrialQueue(workspace, self.tiles, self._drop.trials if self._drop else None)
         self.grid = TileGrid(self.tiles, TilePainter(workspace), self.trial_queue.want)
         self.details = TileDetails(workspace, self.tiles, lambda: self.grid.selected)
         self.search = named("Filter", QLineEdit(placeholderText="Filter", clearButtonEnabled=True))
@@ -56,9 +75,7 @@ class ImportDialog(JobDialog):
         self.tick_none = QPushButton("Tick None", autoDefault=False)
         self.clash = choice("If a name is taken", CLASH_WORDS.values())
         self.lossy = QCheckBox("Allow lossy repairs")
-        self.lossy.setToolTip(
-            "For files that load or look right in no other way: simplify, drop lines, fold joints"
-        )
+        self.lossy.setToolTip("For files that load or look right in no other way")
         self.pack = named("Add to pack", QComboBox(editable=True, minimumContentsLength=12))
         self.pack.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.pack.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
@@ -67,7 +84,14 @@ class ImportDialog(JobDialog):
         self.pack.addItems(["", *workspace.project.packs.state.by_name])
         if field := self.pack.lineEdit():
             field.setPlaceholderText("None")
-        self._lay_out(paths[0].absolute().name if len(paths) == 1 else plural(len(paths), "item"))
+        self.reason = text_label("", wrap=True)
+        self.reason.setVisible(self._drop is not None)
+        if isinstance(what, DirectImport):
+            self._lay_out(f"Import {what.title}")
+        else:
+            self._lay_out(
+                f"Import from {what[0].absolute().name if len(what) == 1 else plural(len(what), 'item')}"
+            )
 
         self.details.add_clips.clicked.connect(self._add_clips)
         self.search.textChanged.connect(self.grid.filter)
@@ -81,7 +105,10 @@ class ImportDialog(JobDialog):
         self.pack.currentTextChanged.connect(self.show_ready)
         self.tiles.settled.connect(self._on_settled)
         self.finished.connect(self._shut_down)
-        self.run(lambda progress: discover(paths, None, progress, self.runner(progress)), self._show_found)
+        if isinstance(what, DirectImport):
+            self._take_over(what)
+        else:
+            self.run(lambda progress: discover(what, None, progress, self.runner(progress)), self._show_found)
 
     @property
     def _pack_name(self) -> str:
@@ -92,6 +119,7 @@ class ImportDialog(JobDialog):
             return
         tiles = self.tiles
         count = len(tiles.chosen())
+        packs_more = bool(self._pack_name and self._drop and self._drop.owned)
         clashes = sum(
             bool(tile.placement and tile.placement.clashes) for tile in tiles.tiles if tiles.is_wanted(tile)
         )
@@ -112,8 +140,8 @@ class ImportDialog(JobDialog):
         )
         self.trial_queue.set_paused(False)
         self.set_ready(
-            f"Import {plural(count, 'Asset')}" if count else "Import",
-            bool(count),
+            f"Import {plural(count, 'Asset')}" if count else "Pack the Rest" if packs_more else "Import",
+            bool(count) or packs_more,
             warning or status,
             bool(warning),
         )
@@ -147,7 +175,7 @@ class ImportDialog(JobDialog):
             self.clips_left.emit(clips, self._adds_clips)
 
     def _lay_out(self, title: str) -> None:
-        label = text_label(f"Import from {printable(title)}", "title")
+        label = text_label(printable(title), "title")
         label.setMinimumWidth(1)
         self.search.setFixedWidth(170)
         above = QHBoxLayout()
@@ -166,6 +194,7 @@ class ImportDialog(JobDialog):
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(10)
         column.addLayout(above)
+        column.addWidget(self.reason)
         column.addWidget(self.grid, 1)
         column.addLayout(below)
         columns = QSplitter(childrenCollapsible=False, handleWidth=12)
@@ -177,8 +206,22 @@ class ImportDialog(JobDialog):
         body.setContentsMargins(0, 0, 0, 0)
         body.addWidget(columns)
 
-    def _show_found(self, candidates: Sequence[Candidate]) -> None:
-        self.tiles.add(candidates)
+    def _take_over(self, drop: DirectImport) -> None:
+        found = drop.found
+        counts = Counter(found.doubts.values())
+        reasons = [
+            f"{plural(counts[each], one, many)}: {choose}."
+            for each, (one, many, choose) in _DOUBTS.items()
+            if counts[each]
+        ]
+        many = f"That is {plural(len(found.requests), 'asset')}. Untick what you do not want."
+        self.reason.setText(many if found.is_large else " ".join(reasons))
+        self.bar.hide()
+        self.pack.setCurrentText(drop.place.name if drop.place else "")
+        self._show_found([each.conversion.candidate for each in found.requests], found.doubts)
+
+    def _show_found(self, candidates: Sequence[Candidate], first: Container[Candidate] = ()) -> None:
+        self.tiles.add(candidates, first)
         if candidates:
             self.grid.setCurrentIndex(self.tiles.index(0))
             self.grid.setFocus(Qt.FocusReason.OtherFocusReason)
@@ -211,22 +254,15 @@ class ImportDialog(JobDialog):
             self.trial_queue.want(tile, first=True)
 
     def _apply(self, batch: Batch) -> bool:
-        workspace = self.workspace
-        if edit := batch.edit(workspace.project):
-            names = [result.placement.pack_names[0] for result in batch.imported]
-            if not change_files(workspace, batch.label, edit, names):
-                return False
-            workspace.notify(f"Imported {plural(len(names), 'asset')}")
+        drop, place = self._drop, PackPlace(batch.pack) if batch.pack else None
+        if drop and drop.place and place:
+            place = drop.place if drop.place.name == place.name else replace(place, others=drop.place.others)
+        if not finish_import(
+            self.workspace, self.parentWidget() or self, batch, place, drop.owned if drop else ()
+        ):
+            return False
         clips = [each for each in batch.results if holds_only_clips(each.outcome)]
         self._hand_over_clips([each.request.conversion.candidate for each in clips])
-        left_out = [
-            f"{Path(each.request.conversion.candidate.origin).name}: {each.outcome.after.reason}"
-            for each in batch.results
-            if not each.imported and not holds_only_clips(each.outcome)
-        ]
-        if left_out:
-            text = f"{plural(len(left_out), 'file was', 'files were')} left out:"
-            show_list(self.parentWidget(), "Import", text, left_out)
         return True
 
     def _shut_down(self) -> None:

@@ -15,9 +15,9 @@ from asset_studio.ui.workspace import Workspace
 class TrialQueue(QObject):
     """Tries out the tiles that are asked for, and gives each its trial and its thumbnail."""
 
-    def __init__(self, workspace: Workspace, tiles: Tiles) -> None:
+    def __init__(self, workspace: Workspace, tiles: Tiles, trials: Trials | None = None) -> None:
         super().__init__(tiles)
-        self.trials = Trials()
+        self.trials = trials or Trials()
         self._workspace = workspace
         self._tiles = tiles
         self._waiting: dict[Tile, None] = {}

@@ -1,6 +1,6 @@
 """A preview in words: one line of summary, and a table of details."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from asset_studio.jobs.preview.loading import (
     SkyPreview,
     SoundPreview,
 )
+from asset_studio.project.library.items import LibraryItem
 from asset_studio.render.prepared import PreparedModel
 from asset_studio.targets.verdict import Asset, Kind, Verdict
 from asset_studio.ui.wording import codec_name, format_length, format_time, loudness
@@ -67,6 +68,15 @@ def details(preview: Preview | None, asset: Asset | None, verdict: Verdict | Non
         credits = preview.authored.model.credits
         facts += [(name, printable(credits.get(key, "")[:_LONGEST_CREDIT])) for key, name in _CREDITS.items()]
     return [fact for fact in facts if fact[1]]
+
+
+def item_details(item: LibraryItem, kit: str, tags: Sequence[str], preview: Preview | None) -> list[Fact]:
+    """A sky's preview is a small copy, whose figures are not the file's."""
+    shown = Preview(file_size=preview.file_size) if isinstance(preview, SkyPreview) else preview
+    formats = ", ".join(item.formats).upper().replace("GLTF", "glTF")
+    facts = [("Kit", printable(kit)), ("Formats", formats), ("Tags", printable(", ".join(tags)))]
+    facts += details(shown, None, None, "")
+    return [fact for fact in (*facts, ("File", printable(item.origin))) if fact[1]]
 
 
 def _own_facts(preview: Preview | None) -> Iterator[Fact]:

@@ -46,6 +46,8 @@ class InspectorHeader(QWidget):
         self._room = 0
         self._lay_out()
         controller.changed.connect(self._write)
+        controller.changed.connect(self._word_repair)
+        workspace.selection.changed.connect(self._word_repair)
         controller.damage_changed.connect(self._write)
         workspace.listen(self._project.catalogue.judged, self._on_judged)
         workspace.listen(self._project.rehearsal.changed, self._write)
@@ -96,7 +98,7 @@ class InspectorHeader(QWidget):
 
     def _write(self) -> None:
         name, preview, asset = self._controller.name, self._controller.preview, self._controller.asset
-        if name is None:
+        if name is None or self._controller.item:
             self.findings.set_contents(None, ())
             return
         group = self._controller.is_group
@@ -133,4 +135,12 @@ class InspectorHeader(QWidget):
         self._share_room()
 
     def _ask_for_repair(self) -> None:
-        self._workspace.repair_requested.emit([self._controller.name])
+        self._workspace.repair_requested.emit(self._to_repair())
+
+    def _to_repair(self) -> list[str | None]:
+        name, names = self._controller.name, self._workspace.selection.names
+        return list(names) if name in names else [name]
+
+    def _word_repair(self) -> None:
+        count = len(self._to_repair())
+        self.repair_action.setText(f"Repair {count:,} Assets…" if count > 1 else "Repair…")

@@ -10,13 +10,15 @@ from PySide6.QtWidgets import (
 
 from asset_studio.ui.inspector.clips import ClipList
 from asset_studio.ui.inspector.details import DetailsTable
-from asset_studio.ui.inspector.facts import details
+from asset_studio.ui.inspector.facts import details, item_details
 from asset_studio.ui.inspector.header import InspectorHeader
+from asset_studio.ui.inspector.library_header import LibraryHeader
 from asset_studio.ui.inspector.materials import MaterialList
 from asset_studio.ui.inspector.node_page import NodePage
 from asset_studio.ui.inspector.used_by import UsedBy
 from asset_studio.ui.preview_controller import PreviewController
 from asset_studio.ui.widgets.basic import EmptyState, set_role
+from asset_studio.ui.widgets.report import ReportView, scrolled
 from asset_studio.ui.widgets.tab_content import TabContent
 from asset_studio.ui.widgets.viewers.playback import Playback
 from asset_studio.ui.workspace import Workspace
@@ -33,6 +35,10 @@ class InspectorPanel(QWidget):
         self.setAccessibleName("Inspector")
         self._workspace, self._project, self._controller = workspace, workspace.project, controller
         self.header = InspectorHeader(workspace, controller)
+        self.library_header = LibraryHeader(workspace, controller)
+        self.report = ReportView(self._project.target)
+        self.report.setContentsMargins(12, 8, 4, 4)
+        self.report_tab = scrolled(self.report, "What an import would do")
         self.clips = ClipList(workspace, self._controller, playback)
         self.nodes = NodePage(workspace, self._controller, playback)
         self.materials = MaterialList(self._controller)
@@ -47,14 +53,17 @@ class InspectorPanel(QWidget):
         self.tabs.addTab(self.nodes, "Nodes")
         self.tabs.addTab(self.materials, "Materials")
         self.tabs.addTab(self.used_by, "Used by")
+        self.tabs.insertTab(2, self.report_tab, "Import")
         self.tabs.tabBar().setExpanding(False)
         self._editing: TabContent | None = None
         self._preferred_tab: QWidget | None = self.clips
+        self._preferred_for_items: QWidget | None = self.report_tab
         self._arranging = False
         self.tabs.currentChanged.connect(self._remember_tab)
         self._lay_out()
 
         self._controller.changed.connect(self._on_controller_changed)
+        self._controller.after_changed.connect(self._write)
         self._controller.node_changed.connect(self._reveal_node)
         workspace.listen(self._project.catalogue.judged, self._on_judged)
         self._on_controller_changed()
@@ -88,6 +97,7 @@ class InspectorPanel(QWidget):
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addWidget(self.header)
+        column.addWidget(self.library_header)
         column.addWidget(self.tabs, 1)
         self._pages = QStackedLayout(self)
         self._pages.addWidget(
@@ -101,20 +111,26 @@ class InspectorPanel(QWidget):
         mesh, name = self._controller.mesh, self._controller.name
         model = mesh.authored.model if mesh and mesh.authored else None
         self._pages.setCurrentIndex(int(name is not None))
+        is_item = self._controller.item is not None
+        self.header.setVisible(not is_item)
+        self.library_header.setVisible(is_item)
         self._write()
         wanted: dict[QWidget, bool] = {
             self.clips: bool(model and (model.animations or self.clips.lists_dropped)),
             self.details: bool(self.details.facts) or self._controller.is_group,
-            self.nodes: bool(model),
+            self.report_tab: is_item,
+            # An import may renumber the nodes, and that tab hides and morphs both sides by number.
+            self.nodes: bool(model) and not is_item,
             self.materials: bool(model and model.materials),
-            self.used_by: not self._controller.is_group,
+            self.used_by: not (self._controller.is_group or is_item),
         }
         if self._editing:
             wanted[self._editing] = self._editing.applies
         self._arranging = True
         for tab, visible in wanted.items():
             self.tabs.setTabVisible(self.tabs.indexOf(tab), visible)
-        if first := next((tab for tab in (self._preferred_tab, *wanted) if tab and wanted[tab]), None):
+        preferred = self._preferred_for_items if is_item else self._preferred_tab
+        if first := next((tab for tab in (preferred, *wanted) if tab and wanted[tab]), None):
             self.tabs.setCurrentWidget(first)
         self._arranging = False
         self._fit_tabs()
@@ -128,7 +144,9 @@ class InspectorPanel(QWidget):
         bar.setIconSize(bar.iconSize())  # nothing else makes it measure its tabs again
 
     def _remember_tab(self) -> None:
-        if not self._arranging:
+        if not self._arranging and self._controller.item:
+            self._preferred_for_items = self.tabs.currentWidget()
+        elif not self._arranging:
             self._preferred_tab = self.tabs.currentWidget()
         self._share_room()
 
@@ -143,6 +161,15 @@ class InspectorPanel(QWidget):
     def _write(self) -> None:
         name, preview, asset = self._controller.name, self._controller.preview, self._controller.asset
         if name is None:
+            return
+        if item := self._controller.item:
+            library, after = self._workspace.library.contents, self._controller.after
+            kit = library.kit(item.kit)
+            self.details.set_facts(item_details(item, kit.name if kit else "", library.tags(name), preview))
+            if after is None or isinstance(after, Exception):
+                self.report.clear()
+            else:
+                self.report.show_account(after.outcome)
             return
         group = self._controller.is_group
         verdict = None if group else self._project.catalogue.verdict(name)

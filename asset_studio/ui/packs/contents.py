@@ -11,11 +11,11 @@ from asset_studio.core.text import format_bytes, plural
 from asset_studio.targets.ids import CAPACITY_FIELDS
 from asset_studio.ui.mime import names_to_mime
 from asset_studio.ui.pack_editor import PackEditor
-from asset_studio.ui.packs.menus import PackMenu
 from asset_studio.ui.packs.name_field import NameField
 from asset_studio.ui.packs.rows_model import NAME, STATUS, RowsModel
-from asset_studio.ui.packs.transfer import names_in
+from asset_studio.ui.packs.transfer import CopiesFiles, names_in
 from asset_studio.ui.widgets.basic import make_action, tool_button
+from asset_studio.ui.widgets.pack_menu import PackMenu
 from asset_studio.ui.widgets.tab_page import FOOTER_HEIGHT, OneLine, Strip, TabPage
 from asset_studio.ui.widgets.table import Table
 from asset_studio.ui.workspace import Workspace
@@ -35,6 +35,7 @@ class Contents(TabPage):
         table.setDragDropOverwriteMode(False)
         table.setDefaultDropAction(Qt.DropAction.MoveAction)
         table.setMouseTracking(True)
+        CopiesFiles(table)
         self._make_actions()
 
         self.field = NameField(self.rehearsal)

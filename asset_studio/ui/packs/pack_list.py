@@ -11,7 +11,7 @@ from asset_studio.project.packs.state import Pack, renames_between
 from asset_studio.project.packs.steps import PackCommand, Verb
 from asset_studio.ui.copy_as_roc import copy_as_roc
 from asset_studio.ui.pack_editor import PackEditor
-from asset_studio.ui.packs.transfer import RowsMime, TakesNames, names_in
+from asset_studio.ui.packs.transfer import CopiesFiles, RowsMime, TakesNames, import_dropped, names_in
 from asset_studio.ui.theme import colors, status_icon
 from asset_studio.ui.widgets.basic import make_action, text_label, tool_button
 from asset_studio.ui.widgets.cells import Cell, Column, Index
@@ -71,6 +71,8 @@ class PackListModel(TakesNames):
     ) -> bool:
         """Below the last pack, a drop makes a new one."""
         pack = self.pack(parent.row()).name if parent.isValid() else self._editor.state.free_pack_name("pack")
+        if import_dropped(self._workspace, data, pack):
+            return True
         if isinstance(data, RowsMime) and action is Qt.DropAction.MoveAction:
             return self._editor.move(data.pack, data.rows, pack)
         added = self._editor.add(pack, names_in(data))
@@ -94,6 +96,7 @@ class PackList(TabPage):
         table.setDragDropMode(QAbstractItemView.DragDropMode.DragDrop)
         table.setDragEnabled(False)
         table.setDragDropOverwriteMode(True)
+        CopiesFiles(table)
         table.chosen.connect(lambda row: workspace.selection.select_pack(self.model.pack(row).name))
 
         self.new_action = make_action(self, "New Pack…", self.ask_new_pack, "plus", "Ctrl+N")

@@ -9,10 +9,10 @@ from asset_studio.ui.pack_editor import PackEditor
 from asset_studio.ui.packs.budget import Budget
 from asset_studio.ui.packs.contents import Contents
 from asset_studio.ui.packs.matrix import Matrix
-from asset_studio.ui.packs.menus import PackMenu
 from asset_studio.ui.packs.pack_list import PackList
 from asset_studio.ui.packs.served import ServedAssets
 from asset_studio.ui.widgets.basic import make_action
+from asset_studio.ui.widgets.pack_menu import PackMenu
 from asset_studio.ui.widgets.tab_page import OneLine, Strip, Tabs
 from asset_studio.ui.workspace import Workspace
 

@@ -14,7 +14,7 @@ from asset_studio.project.rehearsal.suggestions import Suggestion
 from asset_studio.targets.findings import findings
 from asset_studio.targets.steps import Entry, Manifest
 from asset_studio.ui.pack_editor import PackEditor
-from asset_studio.ui.packs.transfer import RowsMime, TakesNames, names_in
+from asset_studio.ui.packs.transfer import RowsMime, TakesNames, import_dropped, names_in
 from asset_studio.ui.theme import colors, icon, note_icon, status_icon
 from asset_studio.ui.widgets.cells import Cell, Column, Index
 from asset_studio.ui.workspace import Workspace
@@ -98,6 +98,8 @@ class RowsModel(TakesNames):
     ) -> bool:
         before = row if row >= 0 else parent.row() if parent.isValid() else len(self.names)
         pack = self.pack.name if self.pack else self._editor.state.free_pack_name("pack")
+        if import_dropped(self._workspace, data, pack, before):
+            return True
         if isinstance(data, RowsMime) and data.pack == pack:
             changed = self._editor.reorder(pack, data.rows, before)
         else:

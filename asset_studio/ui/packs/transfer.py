@@ -2,11 +2,20 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtCore import QEvent, QMimeData, QObject, Qt
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QAbstractItemView
 
 from asset_studio.project.packs.pasting import pasted_names
-from asset_studio.ui.mime import NAMES, names_from_mime, names_to_mime
+from asset_studio.ui.mime import (
+    NAMES,
+    library_keys_from_mime,
+    names_from_mime,
+    names_to_mime,
+    paths_from_mime,
+)
 from asset_studio.ui.widgets.cells import CellModel, Index
+from asset_studio.ui.workspace import Workspace
 
 
 class RowsMime(QMimeData):
@@ -22,15 +31,46 @@ class RowsMime(QMimeData):
 
 
 def names_in(mime: QMimeData) -> list[str]:
-    """Files from outside give none: those are for the window to import."""
+    """Files from outside give none: those must be imported first."""
     return list(names_from_mime(mime)) or ([] if mime.hasUrls() else pasted_names(mime.text()))
 
 
+def import_dropped(workspace: Workspace, mime: QMimeData, pack: str, row: int | None = None) -> bool:
+    """Has the library's items and the files in a drag imported into a pack. False if it holds neither."""
+    from asset_studio.jobs.importing.batch import PackPlace
+
+    if things := _outside(mime):
+        place = PackPlace(pack, row, tuple(names_from_mime(mime)))
+        # After the drop has ended, or the program that it came from would hang on a dialog.
+        workspace.tasks.post(lambda: workspace.bring_requested.emit(things, place))
+    return bool(things)
+
+
+def _outside(mime: QMimeData) -> list[str]:
+    return library_keys_from_mime(mime) + paths_from_mime(mime)
+
+
+class CopiesFiles(QObject):
+    """Keeps a table from answering "move" to a file manager, which would then delete the files."""
+
+    def __init__(self, table: QAbstractItemView) -> None:
+        super().__init__(table)
+        self._table = table
+        table.viewport().installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QDropEvent) or not event.mimeData().hasUrls():
+            return False
+        self._table.viewportEvent(event)
+        event.setDropAction(Qt.DropAction.CopyAction)
+        return True
+
+
 class TakesNames(CellModel):
-    """A table that names can be dropped on. A subclass gives `dropMimeData`."""
+    """A table that names, the library's items and files can be dropped on. A subclass gives `dropMimeData`."""
 
     def mimeTypes(self) -> list[str]:
-        return [NAMES]
+        return [NAMES, "text/uri-list"]
 
     def supportedDropActions(self) -> Qt.DropAction:
         return Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
@@ -38,4 +78,4 @@ class TakesNames(CellModel):
     def canDropMimeData(
         self, data: QMimeData, action: Qt.DropAction, row: int, column: int, parent: Index
     ) -> bool:
-        return bool(names_in(data))
+        return bool(names_in(data) or _outside(data))

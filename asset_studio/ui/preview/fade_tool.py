@@ -159,7 +159,7 @@ class FadeTool(ViewportTool):
         self.remark.move(right - self.remark.width(), 4 * MARGIN)
 
     def _copy(self) -> None:
-        playback, name = self._playback, self._controller.name
+        playback, name = self._playback, self._controller.title
         if (fading := playback.fading) and name:
             mesh = self._controller.mesh
             # The engine has its own name for an unnamed clip.

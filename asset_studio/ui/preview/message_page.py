@@ -27,7 +27,7 @@ class MessagePage(PreviewPage):
                 "Nothing selected",
                 "Select an asset to see it, or drop files here to import them.",
             )
-        name = printable(self._controller.name)
+        name = printable(self._controller.title)
         if preview is None:
             return "timer-sand", f"Loading {name}…", ""
         if preview.error:

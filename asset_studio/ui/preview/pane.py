@@ -124,6 +124,9 @@ class PreviewPane(QWidget):
             page.shutdown()
 
     def _use_as_sky(self) -> None:
+        if self.controller.item:
+            self._workspace.notify("Import it first: meshes stand only under the game's own skies.")
+            return
         self.set_sky(self.controller.name)
         self._workspace.notify("Meshes now stand under this sky.")
 

@@ -104,6 +104,14 @@ class ReportView(QWidget):
         )
         self._account(outcome, changed=outcome.after.loads)
 
+    def show_account(self, outcome: Outcome) -> None:
+        """Of an import, under a verdict that stands elsewhere."""
+        self.clear()
+        self._section("The engine would say" if outcome.after.loads else "Why", _findings(outcome.after))
+        self._account(outcome, changed=outcome.after.loads)
+        if not self.text:
+            self._section("Changes", ["It is converted as it is, and nothing is lost."])
+
     def _account(self, outcome: Outcome, changed: bool) -> None:
         self._section("The look", filter(None, [outcome.describe_look()]))
         if changed:

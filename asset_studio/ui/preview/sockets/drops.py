@@ -11,6 +11,7 @@ from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.text import printable
 from asset_studio.render.scene import Color, Item, Strokes
+from asset_studio.ui.mime import library_keys_from_mime
 from asset_studio.ui.preview.sockets.files import PropFile
 from asset_studio.ui.preview.sockets.handles import LIT
 from asset_studio.ui.preview.sockets.props import Prop, WornProps
@@ -61,7 +62,7 @@ class PropDrops(ViewportTool):
             self.dialog.open()
 
     def offer(self, mime: QMimeData, point: QPointF) -> DropOffer | None:
-        file = PropFile.dragged(mime, self._project) if self._props.joints else None
+        file = PropFile.dragged(mime, self._workspace) if self._props.joints else None
         hero, previews = self._controller.asset, self._props.previews
         if file is None or (hero and file == PropFile(hero.path, True)):
             return None
@@ -78,7 +79,9 @@ class PropDrops(ViewportTool):
         if file.is_asset or not self._props.can_edit_recipe:
             hint = f"Drop {stem} on a joint to attach it"
             return DropOffer(hint, partial(self._workspace.notify, hint), rank)
-        take = partial(self._workspace.import_requested.emit, [file.path])
+        take = partial(
+            self._workspace.bring_requested.emit, library_keys_from_mime(mime) or [file.path], None
+        )
         return DropOffer(f"Drop {stem} on a joint to attach it, or here to import it", take, rank)
 
     def drag_ended(self) -> None:
@@ -156,8 +159,12 @@ class PropDrops(ViewportTool):
             self._workspace.notify(f"A prop cannot go on this node: {why}")
         elif mime is None:
             self.ask(name)
-        elif file := PropFile.dragged(mime, self._project):
+        elif file := PropFile.dragged(mime, self._workspace):
             self._attach(file, name, unless_clips=True)
+        elif len(items := self._workspace.unpacked.models_in(mime)) == 1:
+            self._workspace.unpacked.fetch_items(
+                items, lambda paths: self._attach(PropFile(paths[0], False), name, unless_clips=True)
+            )
         else:
             self._workspace.notify("Drop one model on a joint to attach it")
 

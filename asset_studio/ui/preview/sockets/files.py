@@ -29,8 +29,12 @@ class PropFile:
     is_asset: bool
 
     @classmethod
-    def dragged(cls, mime: QMimeData, project: Project) -> "PropFile | None":
-        """None unless the drag holds just one model."""
+    def dragged(cls, mime: QMimeData, workspace: Workspace) -> "PropFile | None":
+        """None unless the drag holds just one model, and while one from a zip is being unpacked."""
+        project, items = workspace.project, workspace.unpacked.models_in(mime)
+        if len(items) == 1 and not assets_from_mime(mime):
+            path = workspace.unpacked.path_of(items[0])
+            return cls.on_disk(path, project) if path else None
         listed = map(project.catalogue.get, assets_from_mime(mime))
         files = [cls(each.path, True) for each in listed if each]
         files += [cls.on_disk(path, project) for path in paths_from_mime(mime)]

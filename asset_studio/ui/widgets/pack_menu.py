@@ -6,7 +6,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
 from asset_studio.core.text import printable
-from asset_studio.ui.widgets.basic import menu_text
+from asset_studio.ui.widgets.basic import make_action, menu_text
+from asset_studio.ui.widgets.dialogs import ask_text
 from asset_studio.ui.workspace import Workspace
 
 
@@ -40,3 +41,21 @@ class PackMenu(QMenu):
             self.addAction(self._last)
         elif self.isEmpty():
             self.addAction("No other pack").setEnabled(False)
+
+
+def import_menu(workspace: Workspace, parent: QWidget) -> PackMenu:
+    """Imports the library's selection into the pack that is picked, or into a new one."""
+
+    def bring(pack: str) -> None:
+        workspace.bring_requested.emit(list(workspace.selection.library_keys), pack.strip())
+
+    def ask() -> None:
+        state = workspace.project.packs.state
+        name = state.free_pack_name("pack")
+        ask_text(
+            parent.window(), "New pack", "Name", name, bring, lambda text: state.pack_name_fault(text.strip())
+        )
+
+    return PackMenu(
+        "Import into Pack", workspace, parent, bring, last=make_action(parent, "New Pack…", ask, "plus")
+    )
