@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Collection, Sequence
 
+from PySide6.QtCore import QMimeData
+
 from asset_studio.core.errors import AssetError
 from asset_studio.core.moments import Moment
 from asset_studio.core.text import plural
 from asset_studio.project.packs.state import PackSet, Scenario
+from asset_studio.ui.mime import library_keys_from_mime, names_from_mime, paths_from_mime
 from asset_studio.ui.workspace import Workspace
 
 
@@ -98,6 +101,21 @@ class PackEditor:
             self._workspace.notify(str(error))
             return False
         return state != self.state and self._workspace.do(label, self._workspace.project.packs.edit(state))
+
+
+def import_dropped(workspace: Workspace, mime: QMimeData, pack: str | None, row: int | None = None) -> bool:
+    """Has the library's items and the files in a drag imported. False if it holds neither."""
+    from asset_studio.jobs.importing.batch import PackPlace
+
+    if things := outside_things(mime):
+        place = PackPlace(pack, row, tuple(names_from_mime(mime))) if pack else None
+        # After the drop has ended, or the program that it came from would hang on a dialog.
+        workspace.tasks.post(lambda: workspace.bring_requested.emit(things, place))
+    return bool(things)
+
+
+def outside_things(mime: QMimeData) -> list[str]:
+    return library_keys_from_mime(mime) + paths_from_mime(mime)
 
 
 def _some(names: Sequence[str], noun: str = "asset") -> str:

@@ -1,15 +1,18 @@
 """The main window: it holds one game's view, and swaps it for another's."""
 
 from collections.abc import Callable
+from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSize
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
+from asset_studio.formats.table import readable_kind
 from asset_studio.project.opening import Opening, open_game, open_sample
 from asset_studio.ui.game_view import GameView
 from asset_studio.ui.menus import Menus
-from asset_studio.ui.mime import paths_from_mime
+from asset_studio.ui.mime import library_keys_from_mime, paths_from_mime
+from asset_studio.ui.pack_editor import import_dropped, outside_things
 from asset_studio.ui.settings import open_settings, remember_game
 from asset_studio.ui.tasks import Tasks
 from asset_studio.ui.theme import theme
@@ -69,27 +72,39 @@ class MainWindow(QMainWindow):
         self.close()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(bool(paths_from_mime(event.mimeData())))
+        event.setAccepted(bool(outside_things(event.mimeData())))
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        # A tile that only slips within the browser must not be imported.
+        child = self.childAt(event.position().toPoint())
+        slips = child and self.view.browser.isAncestorOf(child) and library_keys_from_mime(event.mimeData())
+        event.setDropAction(Qt.DropAction.CopyAction)  # a move would tell a file manager to delete them
+        event.setAccepted(not slips)
 
     def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
         if paths := paths_from_mime(event.mimeData()):
             event.accept()
             # After the drop has ended, or the program that it came from would hang on our dialog.
             self._tasks.post(lambda: self.take_dropped(paths))
+        else:
+            event.setAccepted(import_dropped(self.workspace, event.mimeData(), None))
 
     def take_dropped(self, paths: list[str]) -> None:
-        location = self.workspace.project.location
-        if location.assets_folder is None:
+        """One folder or zip may as well be another game, or something to look through."""
+        location, first = self.workspace.project.location, Path(paths[0])
+        if not self.workspace.can_import:
             self.open(paths[0])
-        elif len(paths) > 1:
-            self.workspace.import_requested.emit(paths)
+        elif len(paths) > 1 or (readable_kind(first.name) and not first.is_dir()):
+            self.workspace.bring_requested.emit(paths, None)
         else:
             ask(
                 self,
                 "Import or Open",
                 f"{paths[0]}\n\nImport it into {location.title}, or open it to look through it?",
                 {
-                    "Import…": lambda: self.workspace.import_requested.emit(paths),
+                    "Import All": lambda: self.workspace.bring_requested.emit(paths, None),
+                    "Choose What to Import…": lambda: self.workspace.import_requested.emit(paths),
                     "Open": lambda: self.open(paths[0]),
                 },
             )

@@ -20,6 +20,7 @@ from asset_studio.ui.draft_steps import DraftSteps
 from asset_studio.ui.selection import Selection
 from asset_studio.ui.settings import open_settings
 from asset_studio.ui.tasks import Tasks
+from asset_studio.ui.unpacked import UnpackedFiles
 
 
 class Workspace(QObject):
@@ -58,6 +59,7 @@ class Workspace(QObject):
         self.selection = Selection(self)
         self.steps = DraftSteps(self)
         self.commands = Commands(self)
+        self.unpacked = UnpackedFiles(self)
         self.tasks = Tasks(self)
         self.tasks.failed.connect(self.reported)
         self.workers = ForegroundWorkers(partial(warm_up, project.target))
@@ -90,6 +92,17 @@ class Workspace(QObject):
             key,
             stoppable=True,
         )
+
+    @property
+    def can_import(self) -> bool:
+        """Not into a zip or a URL, nor into a download that is only being looked through."""
+        library, location = self.library.contents, self.project.location
+        is_download = bool(library.opened and library.keys(library.opened)) and not location.is_game
+        return location.assets_folder is not None and not is_download
+
+    @property
+    def can_import_selection(self) -> bool:
+        return bool(self.selection.library_keys) and self.can_import
 
     def do(self, label: str, edit: Edit) -> bool:
         """Makes an undoable change. If it cannot be made, says why and returns False."""

@@ -67,7 +67,11 @@ class ImportActions(QObject):
         """Imports keys of the library and whole paths, with a dialog only if there is something to decide."""
         from asset_studio.jobs.importing.batch import PackPlace
 
-        if things and self._can_write():
+        if not (things and self._can_write()):
+            return
+        if not self._workspace.can_import:
+            self._workspace.notify("This folder is no game. Open a game to import into it.")
+        else:
             self._direct.add(things, PackPlace(pack) if isinstance(pack, str) else pack)
 
     @cached_property

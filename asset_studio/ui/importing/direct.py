@@ -93,7 +93,7 @@ class DirectImporter(QObject):
         convert = partial(job.trials.convert_and_keep, run=run)
         try:
             candidates: list[Candidate] = [
-                replace(candidate_of(item, kit), kit=kit.name, tags=tags) for item, kit, tags in items
+                replace(candidate_of(item, kit), tags=tags) for item, kit, tags in items
             ]
             candidates += discover(paths, None, progress, run) if paths else []
             job.found = triage(self._project, candidates, convert, progress)

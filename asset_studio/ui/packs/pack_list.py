@@ -10,8 +10,8 @@ from asset_studio.project.catalogue import Status
 from asset_studio.project.packs.state import Pack, renames_between
 from asset_studio.project.packs.steps import PackCommand, Verb
 from asset_studio.ui.copy_as_roc import copy_as_roc
-from asset_studio.ui.pack_editor import PackEditor
-from asset_studio.ui.packs.transfer import CopiesFiles, RowsMime, TakesNames, import_dropped, names_in
+from asset_studio.ui.pack_editor import PackEditor, import_dropped
+from asset_studio.ui.packs.transfer import CopiesFiles, RowsMime, TakesNames, names_in
 from asset_studio.ui.theme import colors, status_icon
 from asset_studio.ui.widgets.basic import make_action, text_label, tool_button
 from asset_studio.ui.widgets.cells import Cell, Column, Index

@@ -13,8 +13,8 @@ from asset_studio.project.packs.state import Pack
 from asset_studio.project.rehearsal.suggestions import Suggestion
 from asset_studio.targets.findings import findings
 from asset_studio.targets.steps import Entry, Manifest
-from asset_studio.ui.pack_editor import PackEditor
-from asset_studio.ui.packs.transfer import RowsMime, TakesNames, import_dropped, names_in
+from asset_studio.ui.pack_editor import PackEditor, import_dropped
+from asset_studio.ui.packs.transfer import RowsMime, TakesNames, names_in
 from asset_studio.ui.theme import colors, icon, note_icon, status_icon
 from asset_studio.ui.widgets.cells import Cell, Column, Index
 from asset_studio.ui.workspace import Workspace

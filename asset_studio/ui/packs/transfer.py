@@ -9,13 +9,11 @@ from PySide6.QtWidgets import QAbstractItemView
 from asset_studio.project.packs.pasting import pasted_names
 from asset_studio.ui.mime import (
     NAMES,
-    library_keys_from_mime,
     names_from_mime,
     names_to_mime,
-    paths_from_mime,
 )
+from asset_studio.ui.pack_editor import outside_things
 from asset_studio.ui.widgets.cells import CellModel, Index
-from asset_studio.ui.workspace import Workspace
 
 
 class RowsMime(QMimeData):
@@ -35,21 +33,6 @@ def names_in(mime: QMimeData) -> list[str]:
     return list(names_from_mime(mime)) or ([] if mime.hasUrls() else pasted_names(mime.text()))
 
 
-def import_dropped(workspace: Workspace, mime: QMimeData, pack: str, row: int | None = None) -> bool:
-    """Has the library's items and the files in a drag imported into a pack. False if it holds neither."""
-    from asset_studio.jobs.importing.batch import PackPlace
-
-    if things := _outside(mime):
-        place = PackPlace(pack, row, tuple(names_from_mime(mime)))
-        # After the drop has ended, or the program that it came from would hang on a dialog.
-        workspace.tasks.post(lambda: workspace.bring_requested.emit(things, place))
-    return bool(things)
-
-
-def _outside(mime: QMimeData) -> list[str]:
-    return library_keys_from_mime(mime) + paths_from_mime(mime)
-
-
 class CopiesFiles(QObject):
     """Keeps a table from answering "move" to a file manager, which would then delete the files."""
 
@@ -67,7 +50,7 @@ class CopiesFiles(QObject):
 
 
 class TakesNames(CellModel):
-    """A table that names, the library's items and files can be dropped on. A subclass gives `dropMimeData`."""
+    """A table to drop names, the library's items and files on. A subclass gives `dropMimeData`."""
 
     def mimeTypes(self) -> list[str]:
         return [NAMES, "text/uri-list"]
@@ -78,4 +61,4 @@ class TakesNames(CellModel):
     def canDropMimeData(
         self, data: QMimeData, action: Qt.DropAction, row: int, column: int, parent: Index
     ) -> bool:
-        return bool(names_in(data) or _outside(data))
+        return bool(names_in(data) or outside_things(data))
