@@ -12,6 +12,7 @@ from asset_studio.ui.browser.panel import BrowserPanel
 from asset_studio.ui.commands import MENUS
 from asset_studio.ui.files.actions import FileActions
 from asset_studio.ui.importing.actions import ImportActions
+from asset_studio.ui.importing.drop_bar import DropBar
 from asset_studio.ui.inspector.panel import InspectorPanel
 from asset_studio.ui.layouts.area import PanelArea
 from asset_studio.ui.layouts.memory import BROWSER_MODE_KEY, LayoutState, carry_over
@@ -98,6 +99,7 @@ class GameView(QWidget):
         column.addWidget(self.banners)
         column.addWidget(self.area, 1)
         column.addWidget(self.status)
+        self.drop_bar = DropBar(workspace, self, self.packs.isVisible)
         self._connect_layouts()
         carry_over(workspace.settings, self.browser.tile_slider.value())
         self.layouts.start(layout)

@@ -123,6 +123,15 @@ class PreviewController(QObject):
         return self.item.caption if self.item else self.name or ""
 
     @property
+    def after_remark(self) -> str:
+        """What to say of an item's engine's side, which is empty until the import has been tried."""
+        if self.after is None:
+            return "converting…"
+        if isinstance(self.after, AssetError) or not self.after.outcome.after.loads:
+            return "it cannot be imported"
+        return "with lossy repairs" if self.after.needs_lossy else ""
+
+    @property
     def mesh(self) -> MeshPreview | None:
         return self.preview if isinstance(self.preview, MeshPreview) else None
 

@@ -75,11 +75,8 @@ class MainWindow(QMainWindow):
         event.setAccepted(bool(outside_things(event.mimeData())))
 
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
-        # A tile that only slips within the browser must not be imported.
-        child = self.childAt(event.position().toPoint())
-        slips = child and self.view.browser.isAncestorOf(child) and library_keys_from_mime(event.mimeData())
         event.setDropAction(Qt.DropAction.CopyAction)  # a move would tell a file manager to delete them
-        event.setAccepted(not slips)
+        event.setAccepted(not self._only_slips(event))
 
     def dropEvent(self, event: QDropEvent) -> None:
         event.setDropAction(Qt.DropAction.CopyAction)
@@ -88,7 +85,16 @@ class MainWindow(QMainWindow):
             # After the drop has ended, or the program that it came from would hang on our dialog.
             self._tasks.post(lambda: self.take_dropped(paths))
         else:
-            event.setAccepted(import_dropped(self.workspace, event.mimeData(), None))
+            event.setAccepted(
+                not self._only_slips(event) and import_dropped(self.workspace, event.mimeData(), None)
+            )
+
+    def _only_slips(self, event: QDropEvent) -> bool:
+        """A tile that is let go within the browser must not be imported."""
+        child = self.childAt(event.position().toPoint())
+        return bool(
+            child and self.view.browser.isAncestorOf(child) and library_keys_from_mime(event.mimeData())
+        )
 
     def take_dropped(self, paths: list[str]) -> None:
         """One folder or zip may as well be another game, or something to look through."""

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from asset_studio.ui.importing.dialog import ImportDialog
     from asset_studio.ui.importing.direct import DirectImport, DirectImporter
 
+DETAILS = "Import Details…"
+"""The button of the banner that says what an import lost."""
 _LAST_FOLDER = "import/folder"
 _SUFFIXES = (".zip", *(suffix for suffix, each in BY_SUFFIX.items() if each.read or each.kind is Kind.MESH))
 
@@ -57,6 +59,8 @@ class ImportActions(QObject):
         workspace.import_requested.connect(self.open)
         workspace.bring_requested.connect(self.bring)
         workspace.selection.changed.connect(self._enable)
+        # What an import lost is no longer so once it is undone, and no longer news after the next step.
+        workspace.listen(workspace.project.history.changed, lambda: workspace.withdrawn.emit(DETAILS))
         self._enable()
 
     def open(self, paths: Sequence[str | Path]) -> None:

@@ -12,11 +12,10 @@ from asset_studio.jobs.importing.capacity import overflow
 from asset_studio.jobs.importing.conversion import holds_only_clips
 from asset_studio.targets.verdict import Asset
 from asset_studio.ui.file_changes import change_files
+from asset_studio.ui.importing.actions import DETAILS
 from asset_studio.ui.pack_editor import PackEditor
 from asset_studio.ui.widgets.lists import show_list
 from asset_studio.ui.workspace import Workspace
-
-DETAILS = "Import Details…"
 
 
 def finish_import(

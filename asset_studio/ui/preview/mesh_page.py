@@ -281,6 +281,8 @@ class MeshPage(PreviewPage):
         words = [f"As {target.name}" if as_engine else "As authored" if len(self.builder.views) > 1 else ""]
         if self.builder.is_group:
             words.insert(0, printable(self._controller.name or ""))
+        elif self._controller.item and as_engine:
+            words = [f"As {target.name} after import", self._controller.after_remark]
         elif mesh and as_engine and mesh.view.reason:
             words.append(f"{target.wording.fails_alone}: {printable(mesh.view.reason)}")
         elif mesh and mesh.error:
