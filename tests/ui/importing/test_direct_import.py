@@ -41,7 +41,7 @@ class User:
         self.workspace.notified.connect(self.notices.append)
 
     def keys(self, *captions):
-        by_caption = {self.library.item(key).caption: key for key in self.library.keys()}
+        by_caption = {item.caption: item.key for item in map(self.library.item, self.library.keys())}
         return [by_caption[each] for each in captions]
 
     def tiles(self, *captions, names=()):
@@ -60,8 +60,8 @@ class User:
             Qt.KeyboardModifier.ShiftModifier,
         )
         for event in (
-            QDragEnterEvent(point, *how),
-            QDragMoveEvent(point, *how),
+            QDragEnterEvent(QPointF(point), *how),
+            QDragMoveEvent(QPointF(point), *how),
             QDropEvent(QPointF(point), *how),
         ):
             QApplication.sendEvent(widget, event)
@@ -243,7 +243,7 @@ def test_where_the_packs_are_hidden_a_drag_brings_up_a_bar_of_them(start):
     user.drop(user.window, mime, user.view.browser.mapTo(user.window, QPoint(300, 200)))
     assert user.project.catalogue.get("well") is None
     enter = QDragEnterEvent(
-        QPoint(5, 5), Drop.CopyAction, mime, Qt.MouseButton.LeftButton, Qt.KeyboardModifier(0)
+        QPointF(5, 5), Drop.CopyAction, mime, Qt.MouseButton.LeftButton, Qt.KeyboardModifier(0)
     )
     bar.eventFilter(user.window.windowHandle(), enter)
     user.idle()
@@ -254,8 +254,8 @@ def test_where_the_packs_are_hidden_a_drag_brings_up_a_bar_of_them(start):
 
 
 def test_a_tile_from_a_zip_is_a_clip_file_or_a_prop_on_a_hero(game, start):
-    write_files(game / "assets/meshes", {"hero.glb": bare_hero().glb(), "arm.glb": arm().glb()})
-    user = start({"moves.glb": clip_file("Wave").glb(), "torch.glb": box(size=0.2).glb()})
+    write_files(game / "assets/meshes", {"hero.glb": bare_hero(), "arm.glb": arm().glb()})
+    user = start({"moves.glb": clip_file("Wave"), "torch.glb": box(size=0.2).glb()})
     viewport = user.view.preview.mesh_page.viewport
     user.workspace.selection.select(["hero"])
     user.idle()
