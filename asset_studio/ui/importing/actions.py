@@ -55,6 +55,7 @@ class ImportActions(QObject):
         self.pack_menu = import_menu(workspace, parent)
         for action in (self.selection_action, self.into_pack_action, self.pack_menu.menuAction()):
             set_keywords(action, "library add bring")
+            action.setProperty("for_library", True)
             workspace.commands.add("Asset", action)
         workspace.import_requested.connect(self.open)
         workspace.bring_requested.connect(self.bring)

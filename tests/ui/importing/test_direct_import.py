@@ -255,7 +255,7 @@ def test_where_the_packs_are_hidden_a_drag_brings_up_a_bar_of_them(start):
 
 def test_a_tile_from_a_zip_is_a_clip_file_or_a_prop_on_a_hero(game, start):
     write_files(game / "assets/meshes", {"hero.glb": bare_hero(), "arm.glb": arm().glb()})
-    user = start({"moves.glb": clip_file("Wave"), "torch.glb": box(size=0.2).glb()})
+    user = start({"moves.glb": clip_file("Wave").glb(), "torch.glb": box(size=0.2).glb()})
     viewport = user.view.preview.mesh_page.viewport
     user.workspace.selection.select(["hero"])
     user.idle()
