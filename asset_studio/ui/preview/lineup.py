@@ -21,6 +21,8 @@ from asset_studio.ui.workspace import Workspace
 MOST_MESHES = 24
 _SETTLE_MS = 120
 """A rubber band or a held arrow key changes the selection many times a second."""
+_GROWTH_MS = 500
+"""How often a row that is still loading is laid out and drawn again."""
 _KEY = "preview/side_by_side"
 
 
@@ -41,6 +43,8 @@ class Lineup(QObject):
         self._stills: dict[str, Preview] = {}
         self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._settle.timeout.connect(self._load_next)
+        self._growth = QTimer(self, singleShot=True, interval=_GROWTH_MS)
+        self._growth.timeout.connect(self.changed)
         self.action = make_action(
             self, "Selected Meshes Side by Side", lambda _: self._follow(), "human-male-child", checkable=True
         )
@@ -50,7 +54,8 @@ class Lineup(QObject):
         workspace.library.touched.connect(self._forget)
         workspace.listen(self._project.catalogue.touched, self._forget)
         workspace.listen(self._project.target_changed, lambda: self._forget(frozenset(self._wanted)))
-        workspace.closing.connect(self._settle.stop)
+        for timer in (self._settle, self._growth):
+            workspace.closing.connect(timer.stop)
         self._follow()
 
     @property
@@ -120,7 +125,11 @@ class Lineup(QObject):
         def take(preview: Preview) -> None:
             self._stills[key] = preview
             self._load_next()
-            self.changed.emit()
+            if not self.busy:
+                self._growth.stop()
+                self.changed.emit()
+            elif not self._growth.isActive():
+                self._growth.start()
 
         job = self._job(key)
         self._workspace.decode(

@@ -189,13 +189,14 @@ class MeshPage(PreviewPage):
         before = self.builder.meshes
         if not before or self.builder.is_group or before[0].mesh is not self._controller.mesh:
             return
+        was_lineup = self.builder.is_lineup
         self._cast(before[0].mesh)
-        is_new = self.builder.meshes != before
-        if is_new:
+        came_or_went = self.builder.is_lineup != was_lineup
+        if came_or_went:
             self._mode_awaits_look = True
             self._choose_mode()
         self._refresh()
-        if is_new:
+        if came_or_went or (self.viewport.fitted and self.builder.meshes != before):
             self._frame_afresh()
 
     def _plug_in(self, tool: ViewportTool) -> None:

@@ -54,8 +54,8 @@ class NameTags:
             tag = self._tag(shown, text, bold=self._compared and not at)
             line = tag.height() + 2
             under = [(foot[0], min(foot[1] + 6 + each * line, height - line)) for each in (0, 1, -1)]
-            over = [(head[0], head[1] - 4 - each * line) for each in (1, 2) if self._compared]
-            for x, y in (*over[:1], under[0], *over[1:], *under[1:]):
+            # Farther off, a tag of two lines would seem to be another mesh's.
+            for x, y in ((head[0], head[1] - 4 - line), under[0]) if self._compared else under:
                 if 0 <= y < height and np.isfinite(x):
                     tag.move(int(min(max(x - tag.width() / 2, 0), width - tag.width())), int(y))
                     if not any(tag.geometry().intersects(other) for other in taken):
