@@ -43,6 +43,10 @@ class LibraryLink(QObject):
         workspace.listen(self.contents.touched, self._on_touched)
         workspace.listen(self.service.drawn, self._take_bitmaps)
         workspace.listen(self.service.progressed, self.progressed.emit)
+        project = workspace.project
+        # Where the engine lists most of what there is, it is a game, though none of our files says so yet.
+        if not project.location.is_game and len(project.catalogue.ignored) > len(project.catalogue.assets):
+            self.service.open(project.location.root)
         background.started.connect(self.service.start)
 
     @property

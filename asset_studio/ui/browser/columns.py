@@ -5,14 +5,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from asset_studio.core.text import format_bytes, percent
-from asset_studio.project.catalogue import Catalogue, Status
-from asset_studio.targets.verdict import Asset
+from asset_studio.project.catalogue import Status
+from asset_studio.project.library.items import ImportStatus
+from asset_studio.ui.browser.captions import format_duration, metres
+from asset_studio.ui.browser.entries import Entries
+from asset_studio.ui.browser.outline import Entry
 
-_WORST_FIRST = (Status.FAILS, Status.LOOKS_WRONG, Status.LOADS, Status.FINE, Status.PENDING, Status.IGNORED)
-
-
-def format_duration(seconds: float) -> str:
-    return f"{seconds // 60:.0f}:{seconds % 60 // 1:02.0f}" if seconds >= 60 else f"{seconds:.2f} s"
+_WORST_FIRST = (
+    *(Status.FAILS, Status.LOOKS_WRONG, ImportStatus.NEEDS_LOSSY),
+    *(Status.LOADS, Status.FINE, Status.PENDING, Status.IGNORED),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,20 +29,19 @@ class AssetColumn:
     """An attribute of `Facts`, or "look"."""
     format: Callable[[Any], str] = "{:,}".format
 
-    def value(self, catalogue: Catalogue, asset: Asset) -> float | None:
+    def value(self, entries: Entries, entry: Entry) -> float | None:
         if self is LOOK:
-            look = catalogue.look(asset.name)
-            return look.share if look else None
-        facts = catalogue.facts(asset.name)
+            return entries.look(entry)
+        facts = entries.facts(entry)
         return getattr(facts, self.figure) if facts else None
 
-    def text(self, catalogue: Catalogue, asset: Asset) -> str:
-        value = self.value(catalogue, asset)
+    def text(self, entries: Entries, entry: Entry) -> str:
+        value = self.value(entries, entry)
         return self.format(value) if value or (self is LOOK and value is not None) else ""
 
 
 NAME = AssetColumn("Name", "The name that a pack uses", "")
-STATUS = AssetColumn("Verdict", "What the engine will do with it", "Not checked yet")
+STATUS = AssetColumn("Verdict", "What the engine will do with it", "Looks wrong after import")
 LOOK = AssetColumn("Look", "How much of a mesh looks different in the engine", "100%", "look", percent)
 COLUMNS = (
     NAME,
@@ -53,26 +54,25 @@ COLUMNS = (
     AssetColumn(
         "Duration", "A sound's length, or that of the longest clip", "88.88 s", "duration", format_duration
     ),
+    AssetColumn("Height", "A mesh's height in metres", "0.088 m", "height", metres),
     STATUS,
 )
 
 
-def sort_assets(
-    assets: Sequence[Asset], column: AssetColumn, descending: bool, catalogue: Catalogue
-) -> list[Asset]:
-    """Assets with no such figure come last, either way."""
+def sort_entries(
+    listed: Sequence[Entry], column: AssetColumn, descending: bool, entries: Entries
+) -> list[Entry]:
+    """Those with no such figure come last, either way."""
     if column is NAME:
-        return sorted(assets, key=lambda asset: asset.name.casefold(), reverse=descending)
+        return sorted(listed, key=lambda entry: entries.name(entry).casefold(), reverse=descending)
     if column is STATUS:
-        return sorted(
-            assets, key=lambda asset: _WORST_FIRST.index(catalogue.status(asset.name)), reverse=descending
-        )
+        return sorted(listed, key=lambda entry: _WORST_FIRST.index(entries.status(entry)), reverse=descending)
     sign = -1 if descending else 1
     return sorted(
-        assets,
-        key=lambda asset: (
+        listed,
+        key=lambda entry: (
             sign * value
-            if (value := column.value(catalogue, asset)) or (column is LOOK and value is not None)
+            if (value := column.value(entries, entry)) or (column is LOOK and value is not None)
             else float("inf")
         ),
     )

@@ -1,10 +1,11 @@
 """The chips under the search field, and the menu that holds every filter. Both only edit the search text."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QSizePolicy, QToolButton, QWidget
 
 from asset_studio.core.text import printable
+from asset_studio.project.labels import all_tags
 from asset_studio.project.project import Project
 from asset_studio.project.query import has_term, quote, toggle_term
 from asset_studio.targets.verdict import Kind
@@ -12,6 +13,7 @@ from asset_studio.ui.browser.outline import KIND_TITLES
 from asset_studio.ui.theme import icon
 from asset_studio.ui.widgets.basic import menu_text
 from asset_studio.ui.widgets.tile_painter import KIND_ICONS
+from asset_studio.ui.workspace import Workspace
 
 _STATES = {
     "is:failing": "Failing",
@@ -22,10 +24,18 @@ _STATES = {
     "is:notes": "With notes",
     "is:duplicate": "Duplicate",
     "is:animated": "Animated",
+    "is:favourite": "Favourite",
     "is:stale": "Stale",
     "is:ignored": "Ignored",
 }
-_FIGURES = {"tris>5000": "Over 5,000 triangles", "joints>64": "Over 64 joints", "size>1mb": "Over 1 MB"}
+_LIBRARY_STATES = ("is:animated", "is:skinned", "is:favourite", "is:fine", "is:looks-wrong", "is:failing")
+_FIGURES = {
+    "height<0.5m": "Under half a metre high",
+    "height>3m": "Over 3 metres high",
+    "tris>5000": "Over 5,000 triangles",
+    "joints>64": "Over 64 joints",
+    "size>1mb": "Over 1 MB",
+}
 _CHIP_KINDS = (Kind.MESH, Kind.SKY, Kind.SOUND, Kind.IMAGE)
 _SPACING = 3
 _PADDING = 16
@@ -44,9 +54,9 @@ def _toggle(field: QLineEdit, term: str) -> None:
 class FilterMenu(QMenu):
     """Offers every filter. Each entry shows its search term, which teaches the language."""
 
-    def __init__(self, project: Project, field: QLineEdit) -> None:
+    def __init__(self, workspace: Workspace, field: QLineEdit, save: QAction) -> None:
         super().__init__("Filter", field)
-        self._project = project
+        self._project, self._library, self._save = workspace.project, workspace.library.contents, save
         self._field = field
         self.aboutToShow.connect(self._fill)
 
@@ -57,6 +67,12 @@ class FilterMenu(QMenu):
             self.addSeparator()
         if packs := _pack_terms(self._project):
             self._add(self.addMenu("In pack"), packs)
+        if tags := sorted({*all_tags(self._project), *self._library.all_tags()}, key=str.casefold):
+            self._add(
+                self.addMenu("With tag"), {f"tag:{quote(tag)}": menu_text(printable(tag)) for tag in tags}
+            )
+        self.addSeparator()
+        self.addAction(self._save)
 
     def _add(self, menu: QMenu, terms: dict[str, str]) -> None:
         for term, title in terms.items():
@@ -75,6 +91,7 @@ class Chips(QWidget):
         self._project = project
         self._field = field
         self._offered: list[str] = []
+        self._for_game = True
         self.setAccessibleName("Filters")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         for kind in _CHIP_KINDS:
@@ -84,12 +101,19 @@ class Chips(QWidget):
         field.textChanged.connect(self._show_checked)
         self.follow_game()
 
+    def set_for_game(self, for_game: bool) -> None:
+        """The library has no packs, and nothing in it is unused or stale."""
+        self._for_game = for_game
+        self.follow_game()
+
     def follow_game(self) -> None:
         """Offers the kinds that the game has, and its packs."""
         catalogue = self._project.catalogue
         kinds = {asset.kind for asset in catalogue.assets or catalogue.ignored}
         packs = dict(list(_pack_terms(self._project).items())[:_MOST_PACK_CHIPS])
         offered = [*(f"kind:{kind}" for kind in _CHIP_KINDS if kind in kinds), *_STATES, *packs]
+        if not self._for_game:
+            offered, packs = [*(f"kind:{kind}" for kind in _CHIP_KINDS), *_LIBRARY_STATES], {}
         if offered == self._offered:
             return
         self._offered = offered

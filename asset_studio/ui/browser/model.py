@@ -1,18 +1,16 @@
 """The item model of all three views."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
-from PySide6.QtCore import QItemSelection, QMimeData, QModelIndex, QObject, Qt
+from PySide6.QtCore import QItemSelection, QModelIndex, QObject, Qt
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 
 from asset_studio.core.text import plural, printable
-from asset_studio.project.project import Project
 from asset_studio.targets.verdict import Asset
-from asset_studio.ui.browser.captions import description, verdict_words
 from asset_studio.ui.browser.columns import NAME, STATUS, AssetColumn
-from asset_studio.ui.browser.outline import Folder
-from asset_studio.ui.mime import names_to_mime
+from asset_studio.ui.browser.entries import Entries
+from asset_studio.ui.browser.outline import Entry, Folder
 from asset_studio.ui.widgets.basic import tooltip
 from asset_studio.ui.widgets.cells import Index
 
@@ -25,36 +23,35 @@ _WORDS = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 class AssetModel(QStandardItemModel):
     """Gives the three views their rows.
 
-    Qt holds only empty rows in the outline's shape; what they show is read from the catalogue.
+    Qt holds only empty rows in the outline's shape; what they show is read from the catalogue or the library.
 
     A view asks every row for its index and flags when it lays itself out. Answered in Python, that stalls
     the window at 10,000 rows, while here only the rows on screen ever reach `data`.
     """
 
     def __init__(
-        self, project: Project, columns: Sequence[AssetColumn], parent: QObject | None = None
+        self, entries: Entries, columns: Sequence[AssetColumn], parent: QObject | None = None
     ) -> None:
         super().__init__(0, len(columns), parent)
         self.columns = columns
         self.root = Folder()
         self.sorting: tuple[AssetColumn, bool] | None = None
         """The column, and whether it is descending. None is the engine's order."""
-        self._project = project
+        self._entries = entries
         self._parents: dict[int, Folder] = {}
         """By the internal id that all of a folder's rows share."""
         self._indexes: dict[Folder, QModelIndex] = {}
-        self._places: dict[str, tuple[Folder, int]] | None = None
 
     def show(self, root: Folder) -> None:
         self.beginResetModel()
         self.blockSignals(True)
         self.setRowCount(0)
-        self.root, self._parents, self._indexes, self._places = root, {}, {}, None
+        self.root, self._parents, self._indexes = root, {}, {}
         self._build(root, self.invisibleRootItem())
         self.blockSignals(False)
         self.endResetModel()
 
-    def entry(self, index: Index) -> Asset | Folder | None:
+    def entry(self, index: Index) -> Entry | Folder | None:
         parent = self._parents.get(index.internalId())
         return None if parent is None else _entry(parent, index.row())
 
@@ -65,39 +62,30 @@ class AssetModel(QStandardItemModel):
         return self._indexes[folder]
 
     def index_of(self, name: str) -> QModelIndex:
-        """Invalid if no row shows it."""
-        if (place := self._place_of(name)) is None:
-            return QModelIndex()
-        return self.index(place[1], 0, self._indexes[place[0]])
+        """Of an asset's name or an item's key. Invalid if no row shows it."""
+        for folder, parent in self._indexes.items():
+            if rows := _rows_of(folder, {name}):
+                return self.index(rows[0], 0, parent)
+        return QModelIndex()
 
-    def names_in(self, selection: QItemSelection) -> list[str]:
+    def entries_in(self, selection: QItemSelection) -> list[Entry]:
         """By ranges, since `indexes` would make an object of every selected cell."""
-        names: dict[str, None] = {}
+        found: list[Entry] = []
         for each in (selection.at(at) for at in range(selection.count())):
             if folder := self._parents.get(each.topLeft().internalId()):
                 skipped = len(folder.folders)
-                assets = folder.assets[max(each.top() - skipped, 0) : max(each.bottom() + 1 - skipped, 0)]
-                names.update(dict.fromkeys(asset.name for asset in assets))
-        return list(names)
+                found += folder.assets[max(each.top() - skipped, 0) : max(each.bottom() + 1 - skipped, 0)]
+        return found
 
-    def selection_of(self, names: Iterable[str]) -> QItemSelection:
-        rows: dict[Folder, set[int]] = {}
-        for name in names:
-            if place := self._place_of(name):
-                rows.setdefault(place[0], set()).add(place[1])
-        selection = QItemSelection()
-        for folder, chosen in rows.items():
-            starts = sorted(row for row in chosen if row - 1 not in chosen)
-            ends = sorted(row for row in chosen if row + 1 not in chosen)
-            parent = self._indexes[folder]
+    def selection_of(self, names: Collection[str]) -> QItemSelection:
+        selection, wanted = QItemSelection(), set(names)
+        for folder, parent in self._indexes.items() if wanted else ():
+            chosen = set(rows := _rows_of(folder, wanted))
+            starts = [row for row in rows if row - 1 not in chosen]
+            ends = [row for row in rows if row + 1 not in chosen]
             for start, end in zip(starts, ends, strict=True):
                 selection.select(self.index(start, 0, parent), self.index(end, len(self.columns) - 1, parent))
         return selection
-
-    def packable(self, names: Iterable[str]) -> list[str]:
-        """A pack cannot name a file that the engine ignores."""
-        catalogue = self._project.catalogue
-        return [name for name in names if not ((asset := catalogue.get(name)) and asset.ignored)]
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         answer = _ANSWERS.get(role)
@@ -120,13 +108,6 @@ class AssetModel(QStandardItemModel):
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         return False
 
-    def mimeTypes(self) -> list[str]:
-        return names_to_mime([]).formats()
-
-    def mimeData(self, indexes: Sequence[QModelIndex]) -> QMimeData:
-        names = dict.fromkeys(entry.name for each in indexes if isinstance(entry := self.entry(each), Asset))
-        return names_to_mime(self.packable(names))
-
     def _build(self, folder: Folder, item: QStandardItem) -> None:
         self._indexes[folder] = parent = item.index()
         item.setColumnCount(len(self.columns))
@@ -139,39 +120,44 @@ class AssetModel(QStandardItemModel):
             item.setChild(row, child)
             self._build(inner, child)
 
-    def _place_of(self, name: str) -> tuple[Folder, int] | None:
-        if self._places is None:
-            self._places = {
-                asset.name: (folder, row)
-                for folder in self.root.walk()
-                for row, asset in enumerate(folder.assets, len(folder.folders))
-            }
-        return self._places.get(name)
-
-    def _text(self, entry: Asset | Folder, column: AssetColumn) -> str:
+    def _text(self, entry: Entry | Folder, column: AssetColumn) -> str:
         if isinstance(entry, Folder):
             return printable(entry.title)
         if column is NAME:
-            return printable(entry.name)
+            return printable(self._entries.name(entry))
         if column is STATUS:
-            return verdict_words(self._project, entry)
-        return column.text(self._project.catalogue, entry)
+            return self._entries.verdict_words(entry)
+        return column.text(self._entries, entry)
 
-    def _spoken(self, entry: Asset | Folder, column: AssetColumn) -> str:
+    def _spoken(self, entry: Entry | Folder, column: AssetColumn) -> str:
         text = self._text(entry, column)
         if isinstance(entry, Folder):
             return f"{text}, {plural(entry.count, 'item')}"
-        return f"{text}, {entry.kind}, {verdict_words(self._project, entry)}" if column is NAME else text
+        if column is not NAME:
+            return text
+        summary = self._entries.summary(entry)
+        marks = ("favourite" if summary.favourite else "", "in this game" if summary.in_game else "")
+        return ", ".join(filter(None, (text, summary.kind, self._entries.verdict_words(entry), *marks)))
 
-    def _description(self, entry: Asset | Folder, _: AssetColumn) -> str | None:
-        return description(self._project, entry) if isinstance(entry, Asset) else None
+    def _description(self, entry: Entry | Folder, _: AssetColumn) -> str | None:
+        return printable(entry.title) if isinstance(entry, Folder) else self._entries.description(entry)
 
-    def _tooltip(self, entry: Asset | Folder, column: AssetColumn) -> str | None:
+    def _tooltip(self, entry: Entry | Folder, column: AssetColumn) -> str | None:
         text = self._description(entry, column)
         return text and tooltip(text)
 
 
-def _entry(folder: Folder, row: int) -> Asset | Folder:
+def name_of(entry: Entry) -> str:
+    """By which the selection knows it."""
+    return entry.name if isinstance(entry, Asset) else entry
+
+
+def _rows_of(folder: Folder, names: set[str]) -> list[int]:
+    rows = enumerate(folder.assets, len(folder.folders))
+    return [row for row, each in rows if (each if isinstance(each, str) else each.name) in names]
+
+
+def _entry(folder: Folder, row: int) -> Entry | Folder:
     return folder.folders[row] if row < len(folder.folders) else folder.assets[row - len(folder.folders)]
 
 

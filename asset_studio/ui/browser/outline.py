@@ -1,9 +1,12 @@
-"""How the tree groups assets."""
+"""How the tree groups a game's assets."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from asset_studio.targets.verdict import Asset, Kind
+
+Entry = Asset | str
+"""One of the game's assets, or the key of one of the library's items."""
 
 KIND_TITLES = {
     Kind.MESH: "Meshes",
@@ -19,13 +22,13 @@ _DEEPEST = 24
 
 @dataclass(slots=True, eq=False)
 class Folder:
-    """One group of the tree. Its rows are its folders, then its assets."""
+    """One group of the tree or the grid. Its rows are its folders, then its assets."""
 
     key: str = ""
     """Stays the same across rescans, so that a folder stays open or shut."""
     title: str = ""
     folders: list["Folder"] = field(default_factory=list)
-    assets: list[Asset] = field(default_factory=list)
+    assets: list[Entry] = field(default_factory=list)
     on_disk: bool = False
     """A real folder, whose files go by their own names, rather than a heading."""
     starts_open: bool = True
@@ -37,8 +40,11 @@ class Folder:
         for folder in self.folders:
             yield from folder.walk()
 
+    def entries(self) -> list[Entry]:
+        return [entry for folder in self.walk() for entry in folder.assets]
 
-def flat(assets: Sequence[Asset]) -> Folder:
+
+def flat(assets: Sequence[Entry]) -> Folder:
     return Folder(assets=list(assets), count=len(assets))
 
 

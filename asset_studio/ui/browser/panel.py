@@ -1,24 +1,36 @@
-"""The left panel: search, filters, and the game's assets as a tree, a grid or a table."""
+"""The browser: search, filters, and the assets of the game or the library as a tree, a grid or a table."""
 
+from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QEvent, QItemSelectionModel, QPoint, Qt, QTimer
+from PySide6.QtCore import QEvent, QModelIndex, QPoint, Qt, QTimer
 from PySide6.QtGui import QAction, QActionGroup, QKeyEvent
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QSlider, QStackedLayout, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMenu, QSlider, QStackedLayout, QVBoxLayout, QWidget
 
+from asset_studio.jobs.preview.motion import TileSubject
 from asset_studio.project.catalogue import Status
-from asset_studio.targets.verdict import Asset
+from asset_studio.project.query import Field, TextTerm
 from asset_studio.ui.browser.columns import COLUMNS, NAME
+from asset_studio.ui.browser.context_menu import selection_menu
 from asset_studio.ui.browser.empty import empty_state
+from asset_studio.ui.browser.entries import Entries
 from asset_studio.ui.browser.filters import Chips, FilterMenu
-from asset_studio.ui.browser.outline import Folder
+from asset_studio.ui.browser.grid import AssetGrid
+from asset_studio.ui.browser.groups import GroupMenu, grouped
+from asset_studio.ui.browser.header import BrowserHeader, PlaceChooser, menu_button
+from asset_studio.ui.browser.labelling import LabelActions
+from asset_studio.ui.browser.model import name_of
+from asset_studio.ui.browser.outline import Entry, Folder
+from asset_studio.ui.browser.place_actions import PlaceActions
+from asset_studio.ui.browser.place_list import PlacesPanel
+from asset_studio.ui.browser.places import Place, Scope
 from asset_studio.ui.browser.progress_row import ProgressRow
 from asset_studio.ui.browser.results import Results
 from asset_studio.ui.browser.search_field import SearchField, claims_escape
 from asset_studio.ui.browser.selection_link import SelectionLink
-from asset_studio.ui.browser.views import AssetGrid, AssetTable, AssetTree, AssetView
-from asset_studio.ui.theme import icon
+from asset_studio.ui.browser.views import AssetTable, AssetTree, AssetView
 from asset_studio.ui.widgets.basic import make_action, text_label, tool_button
+from asset_studio.ui.widgets.hover_play import HoverPlay
 from asset_studio.ui.widgets.tile_painter import TilePainter
 from asset_studio.ui.workspace import Workspace
 
@@ -41,31 +53,38 @@ _MODE_KEY, _TILE_KEY = "browser/view", "browser/tile_size"
 
 
 class BrowserPanel(QWidget):
-    """Lets the user search, filter and pick the game's assets."""
+    """Lets the user search, filter and pick the assets of a place."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.setAccessibleName("Assets")
         self._workspace = workspace
-        project, tile_painter = workspace.project, TilePainter(workspace)
+        self._entries = entries = Entries(workspace)
+        project, tile_painter = workspace.project, TilePainter()
         self.search = SearchField()
-        self.places = QWidget(self)
-        self.places.hide()
+        self.place_actions = PlaceActions(workspace, self.search, self)
+        make_list = partial(PlacesPanel, entries, tile_painter, self.place_actions)
+        self.places = make_list(None)
+        """A panel of its own, for the layout to place."""
+        self.chooser = PlaceChooser(make_list)
+        self.labels = LabelActions(entries, self)
+        self.grouping = GroupMenu(workspace.settings, self)
         self.chips = Chips(project, self.search)
         self.search_error = text_label("", "note", wrap=True)
         self.count = text_label("", "dim")
-        self.tree = AssetTree(project, tile_painter)
-        self.grid = AssetGrid(project, tile_painter)
-        self.table = AssetTable(project, tile_painter)
+        self.tree = AssetTree(entries, tile_painter)
+        self.grid = AssetGrid(entries, tile_painter)
+        self.hover = HoverPlay(workspace, self.grid, self._subject_at)
+        self.table = AssetTable(entries, tile_painter)
         self.tile_slider = QSlider(Qt.Orientation.Horizontal)
-        self.progress = ProgressRow(workspace.background)
+        self.progress = ProgressRow(workspace)
         self._views: dict[str, AssetView] = {"tree": self.tree, "grid": self.grid, "table": self.table}
-        self._results = Results(workspace, self)
+        self._results = Results(workspace, self.place_actions.outline, self)
         self._link = SelectionLink(workspace, list(self._views.values()), self)
         self._pages = QStackedLayout()
         self._error_delay = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
         self._empty: QWidget | None = None
-        self._shown: list[Asset] = []
+        self._shown: Sequence[Entry] = []
         background = workspace.background
         self.engine_view = make_action(
             self,
@@ -78,6 +97,7 @@ class BrowserPanel(QWidget):
         self._mode_actions = self._add_commands()
         self._lay_out()
         self._connect()
+        self._show_place()
         self._restore()
 
     @property
@@ -91,7 +111,7 @@ class BrowserPanel(QWidget):
         self._mode_actions[mode].setChecked(True)
         self.tile_slider.setVisible(mode == "grid")
         self._workspace.settings.setValue(_MODE_KEY, mode)
-        self._show_results(reveal=True)
+        self._show_results(reveal=True, keep_place=False)
         if had_focus:
             self.view.setFocus()
 
@@ -101,14 +121,13 @@ class BrowserPanel(QWidget):
 
     def show_only(self, status: Status) -> None:
         """Searches for the assets of one status; or, if that is the search already, clears it."""
-        text = _STATUS_SEARCHES[status]
-        self.search.setText("" if self.search.text() == text else text)
+        text, game = _STATUS_SEARCHES[status], Place(Scope.GAME)
+        again = self.search.text() == text and self.place_actions.place == game
+        self.place_actions.go_to(game)
+        self.search.setText("" if again else text)
 
     def context_menu(self) -> QMenu:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addActions(self._workspace.commands.actions("Asset"))
-        return menu
+        return selection_menu(self._workspace, self.place_actions, self)
 
     def event(self, event: QEvent) -> bool:
         # Both come up from a view, which has no use for Esc.
@@ -119,8 +138,9 @@ class BrowserPanel(QWidget):
         return super().event(event)
 
     def _add_commands(self) -> dict[str, QAction]:
-        commands, background = self._workspace.commands, self._workspace.background
+        commands = self._workspace.commands
         commands.add("Edit", make_action(self, "Find Assets", self.focus_search, "magnify", "Ctrl+F"))
+        commands.add("Edit", self.place_actions.save_search)
         group, modes = QActionGroup(self), {}
         for mode, (glyph, keys) in _MODES.items():
             show = partial(self._choose_mode, mode)
@@ -128,13 +148,14 @@ class BrowserPanel(QWidget):
                 make_action(self, f"Assets as a {mode.title()}", show, glyph, keys, True)
             )
             commands.add("View", modes[mode])
-        commands.add("View", self.engine_view)
+        for action in (self.engine_view, self.hover.models_action, self.hover.sounds_action):
+            commands.add("View", action)
+        commands.add("View", self.grouping.menuAction())
         sorting = QMenu("Sort the Table By", self)
         for section, column in enumerate(COLUMNS):
             sorting.addAction(column.title, partial(self._sort_by, section))
         commands.add("View", sorting.menuAction())
-        refresh = partial(background.refresh, retry=True)
-        commands.add("View", make_action(self, "Refresh from Disk", refresh, "refresh", "F5"))
+        commands.add("View", make_action(self, "Refresh from Disk", self._refresh, "refresh", "F5"))
         return modes
 
     def _lay_out(self) -> None:
@@ -143,39 +164,23 @@ class BrowserPanel(QWidget):
         self.tile_slider.setFixedWidth(64)
         self.tile_slider.setAccessibleName("Thumbnail size")
         self.tile_slider.setToolTip("Thumbnail size (Ctrl and the wheel)")
-        title = QHBoxLayout()
-        title.setSpacing(2)
-        title.addWidget(text_label("Assets", "heading"))
-        title.addSpacing(6)
-        title.addWidget(self.count, 1)
-        title.addWidget(self.tile_slider)
-        title.addSpacing(4)
-        for action in self._mode_actions.values():
-            title.addWidget(tool_button(action))
-
-        filters = QToolButton(autoRaise=True, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
-        filters.setIcon(icon("filter-variant"))
-        filters.setAccessibleName("All filters")
-        filters.setToolTip("All filters")
-        filters.setMenu(FilterMenu(self._workspace.project, self.search))
-        searching = QHBoxLayout()
-        searching.setSpacing(4)
-        searching.addWidget(self.search, 1)
-        searching.addWidget(filters)
-        searching.addWidget(tool_button(self.engine_view))
-
-        top = QVBoxLayout()
-        top.setContentsMargins(10, 6, 6, 6)
-        top.setSpacing(6)
-        top.addLayout(title)
-        top.addLayout(searching)
-        top.addWidget(self.chips)
-        top.addWidget(self.search_error)
+        filters = FilterMenu(self._workspace, self.search, self.place_actions.save_search)
+        header = BrowserHeader(
+            (self.chooser, self.count),
+            (
+                self.search,
+                menu_button(filters, "filter-variant", "All filters, and saving the search"),
+                menu_button(self.grouping, "format-list-group", "Group by kit, folder, kind or tag"),
+                tool_button(self.engine_view),
+            ),
+            (self.tile_slider, *map(tool_button, self._mode_actions.values())),
+            (self.chips, self.search_error),
+        )
         self.search_error.hide()
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
-        layout.addLayout(top)
+        layout.addWidget(header)
         layout.addLayout(self._pages, 1)
         layout.addWidget(self.progress)
         for view in self._views.values():
@@ -185,7 +190,8 @@ class BrowserPanel(QWidget):
         workspace, project = self._workspace, self._workspace.project
         for view in self._views.values():
             view.on_typed = self._type_into_search
-            view.delegate.found_by = self._results.search.found_by
+            view.delegate.found_by = self._results.found_by
+            view.doubleClicked.connect(self._bring)
             view.customContextMenuRequested.connect(self._show_context_menu)
         self.search.textChanged.connect(self._on_search_text)
         self._error_delay.timeout.connect(self.search_error.show)
@@ -193,11 +199,20 @@ class BrowserPanel(QWidget):
         self.search.left.connect(lambda: self.view.setFocus())
         self.tile_slider.valueChanged.connect(self._set_tile_size)
         self.grid.zoomed.connect(lambda steps: self.tile_slider.setValue(self.tile_slider.value() + steps))
+        self.grid.delegate.playing = self.hover.picture
+        self.grid.starred.connect(lambda entry: self.labels.toggle_favourite([entry]))
         self.table.resorted.connect(self._show_from_top)
+        self.grouping.changed.connect(self._regroup)
+        self.place_actions.place_changed.connect(self._go_to_place)
+        self._results.relabelled.connect(self._show_labels)
+        workspace.library.thumbnails_ready.connect(self._repaint)
+        workspace.library.changed.connect(self._repaint)
+        workspace.library.progressed.connect(self._follow_indexing)
+        workspace.selection.changed.connect(self._follow_selection)
         self._results.changed.connect(self._show_results)
         self._results.reweighed.connect(self._sort_again)
         workspace.background.thumbnails_ready.connect(self._repaint)
-        workspace.listen(project.catalogue.judged, self._repaint)
+        workspace.listen(project.catalogue.judged, self._repaint_judged)
         workspace.listen(project.catalogue.rescanned, self.chips.follow_game)
         workspace.listen(project.packs.changed, self.chips.follow_game)
 
@@ -221,20 +236,43 @@ class BrowserPanel(QWidget):
         self.grid.set_tile_size(_TILE_SIZES[step])
         self._workspace.settings.setValue(_TILE_KEY, _TILE_SIZES[step])
 
-    def _arranged(self) -> list[Asset]:
-        assets = self._results.assets
-        return list(self.table.arrange(assets)) if self.view is self.table else assets
+    def _refresh(self) -> None:
+        self._workspace.background.refresh(retry=True)
+        self._workspace.library.service.refresh(retry=True)
 
-    def _show_results(self, reveal: bool = False) -> None:
+    def _show_place(self) -> None:
+        place = self.place_actions.place
+        self.chooser.set_title(self.place_actions.outline.title(place))
+        self.chips.set_for_game(place.scope is Scope.GAME)
+
+    def _go_to_place(self) -> None:
+        self._show_place()
+        self.view.scrollToTop()
+        self._results.set_place(self.place_actions.place)
+        self._link.reveal_current()
+
+    def _follow_selection(self) -> None:
+        """A file that is selected by name, in a folder that is no game, shows only among all its files."""
+        if self._workspace.selection.current and self.place_actions.place.scope is Scope.OPENED:
+            self.place_actions.go_to(Place(Scope.GAME))
+
+    def _arranged(self) -> Sequence[Entry]:
+        entries = self._results.entries
+        return self.table.arrange(entries) if self.view is self.table else entries
+
+    def _show_results(self, reveal: bool = False, keep_place: bool = True) -> None:
         """Only the view on show is filled."""
-        view, searching = self.view, bool(self._results.query)
-        scrolled = view.verticalScrollBar().value()
+        view, results, searching = self.view, self._results, bool(self._results.query)
         self._shown = self._arranged()
-        with self._link.rebuilding(reveal):
-            view.show_assets(self._shown, searching)
-            view.doItemsLayout()
-            view.verticalScrollBar().setValue(scrolled)
-        listed = len(self._workspace.project.catalogue.assets) or view.rows.root.count
+        groups = (
+            [] if view is self.table else grouped(self._workspace, self._shown, self.grouping.by, searching)
+        )
+        if view is self.tree and not groups:
+            self._shown = [*self._shown, *results.primitives]
+        with self._link.rebuilding(reveal), view.keeping_place(keep_place):
+            view.show_entries(self._shown, groups, searching)
+        is_game = results.place == Place(Scope.GAME)
+        listed = (is_game and len(self._workspace.project.catalogue.assets)) or results.total
         self.count.setText(f"{view.rows.root.count:,} found" if searching else f"{listed:,}")
         self._show_page(searching)
 
@@ -243,14 +281,30 @@ class BrowserPanel(QWidget):
             self._pages.removeWidget(self._empty)
             self._empty.hide()
             self._empty.deleteLater()
-        self._empty = None if self.view.rows.rowCount() else empty_state(self._workspace.project, searching)
-        if self._empty:
+        self._empty = None
+        if not self.view.rows.rowCount():
+            self._empty = empty_state(
+                self._workspace, self.place_actions, searching and self._results.total > 0
+            )
             self._pages.addWidget(self._empty)
         self._pages.setCurrentWidget(self._empty or self.view)
 
     def _show_from_top(self) -> None:
-        self._show_results()
-        self.view.scrollToTop()
+        self._show_results(keep_place=False)
+
+    def _regroup(self) -> None:
+        if self.view is self.table:
+            self.set_mode("grid")
+        self._show_results(reveal=True, keep_place=False)
+
+    def _show_labels(self) -> None:
+        if self.grouping.follows_labels:
+            self._show_results()
+        self.view.viewport().update()
+
+    def _follow_indexing(self) -> None:
+        if self._empty and not self._workspace.library.service.indexing:
+            self._show_page(bool(self._results.query))
 
     def _sort_again(self) -> None:
         sorting = self.table.rows.sorting
@@ -259,6 +313,26 @@ class BrowserPanel(QWidget):
 
     def _repaint(self, names: frozenset[str]) -> None:
         self.view.repaint_rows(names)
+
+    def _repaint_judged(self, names: frozenset[str]) -> None:
+        if self._results.place.scope is Scope.GAME:
+            self._repaint(names)
+        else:
+            self.view.viewport().update()  # by its facts, an item is known to be in the game
+
+    def _subject_at(self, index: QModelIndex) -> TileSubject | None:
+        entry = self.grid.rows.entry(index)
+        if entry is None or isinstance(entry, Folder):
+            return None
+        sought = (each for each in self._results.query if isinstance(each, TextTerm) and not each.negated)
+        return self._entries.subject(entry, next((e.values[0] for e in sought if e.field is Field.CLIP), ""))
+
+    def _bring(self, index: QModelIndex) -> None:
+        library = self._workspace.library.contents
+        if isinstance(key := self.view.rows.entry(index), str) and not (
+            library.opened or library.in_game(key)
+        ):
+            self._workspace.bring_requested.emit([key], None)
 
     def _on_search_text(self, text: str) -> None:
         before = self._results.query
@@ -282,18 +356,13 @@ class BrowserPanel(QWidget):
 
     def _enter_results(self) -> None:
         view = self.view
-        best = next((each for each in self._shown if view.rows.index_of(each.name).isValid()), None)
-        if best and (self._results.query or not view.selectionModel().hasSelection()):
-            self._workspace.selection.select([best.name])
+        if self._shown and (self._results.query or not view.selectionModel().hasSelection()):
+            self._link.select([best := name_of(self._shown[0])], best)
         view.setFocus()
 
     def _show_context_menu(self, place: QPoint) -> None:
-        view = self.view
-        index = view.indexAt(place)
-        if isinstance(folder := view.rows.entry(index), Folder):
-            names = [asset.name for each in folder.walk() for asset in each.assets]
-            view.selectionModel().select(
-                view.rows.selection_of(names), QItemSelectionModel.SelectionFlag.ClearAndSelect
-            )
-        if self._workspace.selection.names:
+        view, selection = self.view, self._workspace.selection
+        if folder := view.folder_at(place):
+            view.select_entries(folder.entries())
+        if selection.names or selection.library_keys:
             self.context_menu().popup(view.viewport().mapToGlobal(place))

@@ -4,9 +4,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QGridLayout, QProgressBar, QSizePolicy, QToolButton, QWidget
 
 from asset_studio.jobs.background.queue import WorkKind
-from asset_studio.ui.background_work import BackgroundWork
 from asset_studio.ui.theme import icon
 from asset_studio.ui.widgets.basic import text_label
+from asset_studio.ui.workspace import Workspace
 
 _SHOW_AFTER_MS = 500
 """Work that is over sooner, as after one save, does not make the row flash."""
@@ -16,9 +16,9 @@ _WORDS = {WorkKind.VERDICT: "Checking", WorkKind.LOOK: "Measuring looks", WorkKi
 class ProgressRow(QWidget):
     """Shows how far the background work has come, and stops or resumes it."""
 
-    def __init__(self, background: BackgroundWork) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._background = background
+        self._background, self._library = workspace.background, workspace.library.service
         self.label = text_label("", "dim")
         self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.bar = QProgressBar(textVisible=False)
@@ -35,22 +35,28 @@ class ProgressRow(QWidget):
         self._delay = QTimer(self, singleShot=True, interval=_SHOW_AFTER_MS)
         self._delay.timeout.connect(self.show)
         self.hide()
-        background.progressed.connect(self._follow)
+        workspace.background.progressed.connect(self._follow)
+        workspace.library.progressed.connect(self._follow)
         self._follow()
 
     def _toggle(self) -> None:
         if remaining := self._background.remaining:
             self._background.set_paused(not remaining.paused)
+        elif indexing := self._library.indexing:
+            self._library.set_paused(not indexing.paused)
 
     def _follow(self) -> None:
-        remaining = self._background.remaining
+        game, library = self._background.remaining, self._library.indexing
+        remaining = game or library
         if remaining is None:
             self._delay.stop()
             self.hide()
             return
         done = remaining.total - remaining.left
         stopped = ", cancelled" if remaining.paused else ""
-        self.label.setText(f"{_WORDS[remaining.work]}: {done:,} of {remaining.total:,}{stopped}")
+        self.label.setText(
+            f"{_WORDS[game.work] if game else 'Indexing'}: {done:,} of {remaining.total:,}{stopped}"
+        )
         # Left to itself, a bar paints the whole window at once for each new value.
         self.bar.setUpdatesEnabled(False)
         self.bar.setRange(0, remaining.total)

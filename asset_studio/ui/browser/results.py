@@ -1,43 +1,68 @@
-"""The assets that the browser lists, kept in step with the search, the disk, the packs and the recipes."""
+"""What the browser lists, kept in step with the place, the search, the disk, the packs and the recipes."""
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QGuiApplication
 
 from asset_studio.core.errors import AssetError
 from asset_studio.project.catalogue import builtin_asset
 from asset_studio.project.query import Query, parse_query
 from asset_studio.project.search import Search, needs_facts, needs_verdicts, preload_fuzzy
-from asset_studio.targets.verdict import Asset, Kind
+from asset_studio.project.search_index import Matches
+from asset_studio.targets.verdict import Asset
+from asset_studio.ui.browser.outline import Entry
+from asset_studio.ui.browser.places import Place, PlaceOutline, Scope
 from asset_studio.ui.workspace import Workspace
 
 _FOLLOW_MS = 400
-_KIND_ORDER = {kind: place for place, kind in enumerate(Kind)}
 
 
 class Results(QObject):
-    """Keeps the list of assets that meet the search up to date."""
+    """Keeps the list of a place's entries that meet the search up to date."""
 
     changed = Signal()
     reweighed = Signal()
     """Verdicts or facts have arrived, which may change the order of a sorted table."""
+    relabelled = Signal()
 
-    def __init__(self, workspace: Workspace, parent: QObject) -> None:
+    def __init__(self, workspace: Workspace, outline: PlaceOutline, parent: QObject) -> None:
         super().__init__(parent)
-        self.assets: list[Asset] = []
-        """A mesh of the engine's own has no path."""
+        self.place = outline.home
+        self.entries: Sequence[Entry] = []
+        self.primitives: list[Asset] = []
+        """The engine's own meshes, which only the tree shows."""
         self.query: Query = ()
         self._project = project = workspace.project
-        self._tasks = workspace.tasks
-        self._preloaded = False
-        self._everything: list[Asset] = []
-        self.search = Search(project.catalogue)
+        self._library = library = workspace.library
+        self._outline, self._tasks = outline, workspace.tasks
+        self._preloaded = self._judging = self._relisted = False
+        self._assets: list[Asset] = []
+        self._keys: Sequence[str] = ()
+        self._search = Search(project.catalogue)
+        self._matches: Matches[str] = Matches()
         self._follow = QTimer(self, singleShot=True, interval=_FOLLOW_MS)
-        self._follow.timeout.connect(self._follow_verdicts)
-        workspace.listen(project.catalogue.rescanned, self._relist)
+        self._follow.timeout.connect(self._follow_background)
+        workspace.listen(project.catalogue.rescanned, lambda: self._relist(always=True))
         workspace.listen(project.catalogue.judged, self._on_judged)
         workspace.listen(project.packs.changed, self._follow_game)
         workspace.listen(project.recipes.statuses_changed, self._follow_game)
+        workspace.listen(project.recipes.changed, self._follow_labels)
+        workspace.listen(library.contents.document.changed, lambda _: self._follow_labels())
+        library.relisted.connect(self._on_library_relisted)
+        library.changed.connect(self._follow_soon)
         self._relist()
-        self.search.index(each.name for each in self._everything if project.catalogue.facts(each.name))
+        self._search.index(each.name for each in self._assets if project.catalogue.facts(each.name))
+
+    @property
+    def total(self) -> int:
+        """Of the place, whatever the search."""
+        return len(self._assets) + len(self._keys)
+
+    def set_place(self, place: Place) -> None:
+        self.place = place
+        self._relist(always=True)
 
     def set_text(self, text: str) -> AssetError | None:
         """A search that does not parse, as while a filter is half typed, leaves the last results."""
@@ -50,37 +75,69 @@ class Results(QObject):
             return error
         if query != self.query:
             self.query = query
-            self.assets = self._find()
-            self.changed.emit()
+            self._search_again(always=True)
         return None
 
-    def _find(self) -> list[Asset]:
-        self.search.stale = self._project.recipes.stale
-        return self.search.rank(self.search.find(self.query, self._everything, self._project.packs.state))
+    def found_by(self, entry: Entry) -> str:
+        if isinstance(entry, Asset):
+            return self._search.found_by(entry.name)
+        return self._library.contents.found_by(entry, self._matches) if self.query else ""
 
-    def _relist(self) -> None:
-        catalogue = self._project.catalogue
-        builtins = map(builtin_asset, self._project.target.builtin_meshes())
-        ignored = (asset for asset in catalogue.ignored if catalogue.get(asset.name) is asset)
-        self._everything = [*catalogue.assets, *builtins, *sorted(ignored, key=lambda a: _KIND_ORDER[a.kind])]
-        self.assets = self._find()
-        self.changed.emit()
+    def _relist(self, always: bool = False) -> None:
+        self._assets, self._keys = self._outline.assets(self.place), self._outline.keys(self.place)
+        self._relisted = self._judging = False
+        self._search_again(always)
 
-    def _search_again(self) -> None:
-        if (found := self._find()) != self.assets:
-            self.assets = found
+    def _search_again(self, always: bool = False) -> None:
+        search, project, query = self._search, self._project, self.query
+        search.stale, search.book = project.recipes.stale, project.recipes.state
+        is_whole = self.place.scope is Scope.GAME and not (self.place.kit or self.place.folder)
+        builtins = map(builtin_asset, project.target.builtin_meshes() if is_whole else ())
+        found = search.rank(search.find(query, [*self._assets, *builtins], project.packs.state))
+        assets = [each for each in found if each.path]
+        self._matches = self._library.contents.find(query, self._keys) if self._keys else Matches()
+        entries: list[Entry] = [*assets, *self._matches.ranked]
+        if query and assets and self._matches.ranked:
+            scores = [*(search.scores[each.name] for each in assets), *self._matches.scores]
+            entries = list(map(entries.__getitem__, np.argsort(scores, kind="stable").tolist()))
+        if self._keys and needs_verdicts(query) and not self._judging:
+            self._judging = True
+            self._library.service.judge(self._keys)
+        listed = entries, [each for each in found if not each.path]
+        if always or listed != (self.entries, self.primitives):
+            self.entries, self.primitives = listed
             self.changed.emit()
 
     def _follow_game(self) -> None:
         if self.query:
             self._search_again()
 
+    def _follow_labels(self) -> None:
+        self._relist()
+        self.relabelled.emit()
+
     def _on_judged(self, names: frozenset[str]) -> None:
-        self.search.index(names)
+        self._search.index(names)
+        self._follow_soon()
+
+    def _on_library_relisted(self) -> None:
+        if self.place.scope is not Scope.GAME:
+            self._relisted = True
+            if self.entries:
+                self._follow_soon()
+            else:
+                self._relist()
+
+    def _follow_soon(self) -> None:
         if not self._follow.isActive():
             self._follow.start()
 
-    def _follow_verdicts(self) -> None:
-        if needs_facts(self.query) or needs_verdicts(self.query):
+    def _follow_background(self) -> None:
+        if QGuiApplication.mouseButtons() & Qt.MouseButton.LeftButton and self._keys:
+            self._follow.start()  # new rows would end the click or the drag
+            return
+        if self._relisted:
+            self._relist()
+        elif needs_facts(self.query) or needs_verdicts(self.query):
             self._search_again()
         self.reweighed.emit()

@@ -6,7 +6,9 @@ from contextlib import contextmanager
 from PySide6.QtCore import QEvent, QItemSelectionModel, QObject, Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 
-from asset_studio.targets.verdict import Asset
+from asset_studio.project.library.items import is_library_key
+from asset_studio.ui.browser.model import name_of
+from asset_studio.ui.browser.outline import Folder
 from asset_studio.ui.browser.views import AssetView
 from asset_studio.ui.workspace import Workspace
 
@@ -38,6 +40,18 @@ class SelectionLink(QObject):
             view.installEventFilter(self)
         self._selection.changed.connect(self._on_workspace_changed)
 
+    @property
+    def _current(self) -> str | None:
+        return self._selection.current or self._selection.library_current
+
+    def select(self, names: Sequence[str], current: str | None) -> None:
+        """By the names of assets and the keys of items."""
+        assets, keys = [each for each in names if not is_library_key(each)], filter(is_library_key, names)
+        if current and is_library_key(current):
+            self._selection.select(assets, None, keys, current)
+        else:
+            self._selection.select(assets, current, keys)
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QMouseEvent) and event.button() == Qt.MouseButton.LeftButton:
             if event.type() == QEvent.Type.MouseButtonRelease:
@@ -45,7 +59,7 @@ class SelectionLink(QObject):
             elif event.type() == QEvent.Type.MouseButtonPress and watched is self.view.viewport():
                 self._pressed = True
         # Only once it is shown does a view have the size that says where its rows lie.
-        elif event.type() == QEvent.Type.Show and not event.spontaneous() and self._selection.current:
+        elif event.type() == QEvent.Type.Show and not event.spontaneous() and self._current:
             QTimer.singleShot(0, self, self.reveal_current)
         return False
 
@@ -72,7 +86,7 @@ class SelectionLink(QObject):
         chosen, self._unreleased, self._pressed = self._unreleased, None, False
         if chosen and selects:
             with self._quietly():
-                self._selection.select(*chosen)
+                self.select(*chosen)
         elif chosen:
             self._to_view()
 
@@ -83,7 +97,10 @@ class SelectionLink(QObject):
 
     def _to_view(self) -> None:
         view = self.view
-        names, current = self._unreleased or (self._selection.names, self._selection.current)
+        names, current = self._unreleased or (
+            self._selection.names + self._selection.library_keys,
+            self._current,
+        )
         index = view.rows.index_of(current) if current else view.rootIndex()
         scrolls = view.hasAutoScroll()
         with self._quietly():
@@ -105,7 +122,11 @@ class SelectionLink(QObject):
             return
         names = self.view.selected_names()
         entry = self.view.rows.entry(self.view.currentIndex())
-        candidates = (entry.name if isinstance(entry, Asset) else None, self._selection.current, *names[:1])
+        candidates = (
+            None if entry is None or isinstance(entry, Folder) else name_of(entry),
+            self._current,
+            *names[:1],
+        )
         self._unreleased = names, next((name for name in candidates if name in names), None)
         if not self._pressed:
             self._end_press(selects=True)

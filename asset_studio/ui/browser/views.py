@@ -1,32 +1,54 @@
-"""The tree, the grid and the table."""
+"""The tree and the table, and what they share with the grid."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QItemSelectionModel, QModelIndex, QPoint, Qt, Signal
-from PySide6.QtGui import QCursor, QDrag, QMouseEvent, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QListView, QStyle, QTableView, QTreeView
-
-from asset_studio.formats.table import readable_kind
-from asset_studio.project.project import Project
-from asset_studio.targets.verdict import Asset, Kind
-from asset_studio.ui.browser.columns import COLUMNS, NAME, AssetColumn, sort_assets
-from asset_studio.ui.browser.delegates import (
-    AssetDelegate,
-    TableDelegate,
-    TileDelegate,
-    TreeDelegate,
-    row_height,
+from PySide6.QtGui import QCursor, QDrag, QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QApplication,
+    QFrame,
+    QHeaderView,
+    QTableView,
+    QTreeView,
+    QWidget,
 )
-from asset_studio.ui.browser.model import AssetModel
-from asset_studio.ui.browser.outline import Folder, by_folder, by_kind, flat
-from asset_studio.ui.mime import names_to_mime
+
+from asset_studio.core.text import plural
+from asset_studio.ui.browser.columns import COLUMNS, NAME, AssetColumn, sort_entries
+from asset_studio.ui.browser.delegates import AssetDelegate, TableDelegate, TreeDelegate, row_height
+from asset_studio.ui.browser.entries import Entries, split
+from asset_studio.ui.browser.groups import Grouping, grouped
+from asset_studio.ui.browser.model import AssetModel, name_of
+from asset_studio.ui.browser.outline import Entry, Folder, by_folder, by_kind, flat
 from asset_studio.ui.widgets.cells import Index
 from asset_studio.ui.widgets.tile_painter import TilePainter
 
-_MOST_ROWS_SOUGHT = 300
+_MOST_ROWS_OPEN = 5000
+"""A tree lays out every row of its open folders, so with more than this it opens only the first few."""
 _Select = QItemSelectionModel.SelectionFlag
 _Mixin = QAbstractItemView if TYPE_CHECKING else object
+
+
+def start_drag(pressed_at: QPoint, event: QMouseEvent) -> bool:
+    """Whether the mouse has gone far enough for that."""
+    return (event.position().toPoint() - pressed_at).manhattanLength() >= QApplication.startDragDistance()
+
+
+def make_drag(
+    view: QWidget, entries: Entries, tile_painter: TilePainter, dragged: Sequence[Entry]
+) -> QDrag | None:
+    if (mime := entries.mime(dragged)) is None:
+        return None
+    first = entries.summary(dragged[0])
+    label = first.caption if len(dragged) == 1 else plural(len(dragged), "asset")
+    drag = QDrag(view)
+    drag.setMimeData(mime)
+    drag.setPixmap(tile_painter.drag_card(view, label, entries.pixmap(dragged[0], 32), first.kind))
+    drag.setHotSpot(QPoint(-10, -6))
+    return drag
 
 
 class AssetView(_Mixin):  # type: ignore[misc, valid-type]
@@ -41,15 +63,15 @@ class AssetView(_Mixin):  # type: ignore[misc, valid-type]
     def _set_up(
         self,
         name: str,
-        project: Project,
+        entries: Entries,
         tile_painter: TilePainter,
         delegate: type[AssetDelegate],
         columns: Sequence[AssetColumn],
     ) -> None:
-        self._project = project
+        self._entries = entries
         self._tile_painter = tile_painter
-        self.rows = AssetModel(project, columns, self)
-        self.delegate = delegate(self, self.rows, tile_painter, project.catalogue)
+        self.rows = AssetModel(entries, columns, self)
+        self.delegate = delegate(self, self.rows, tile_painter, entries)
         self.setModel(self.rows)
         self.setItemDelegate(self.delegate)
         self.setAccessibleName(name)
@@ -63,8 +85,28 @@ class AssetView(_Mixin):  # type: ignore[misc, valid-type]
         self.setTabKeyNavigation(False)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
 
-    def show_assets(self, assets: Sequence[Asset], searching: bool) -> None:
-        self.rows.show(flat([asset for asset in assets if asset.path]))
+    def show_entries(self, entries: Sequence[Entry], groups: Sequence[Folder], searching: bool) -> None:
+        self.rows.show(flat(entries))
+
+    def folder_at(self, point: QPoint) -> Folder | None:
+        return entry if isinstance(entry := self.rows.entry(self.indexAt(point)), Folder) else None
+
+    def on_screen(self) -> Iterator[QModelIndex]:
+        step = row_height(self)
+        found = (self.indexAt(QPoint(8, y)) for y in range(0, self.viewport().height() + step, step))
+        return (index.siblingAtColumn(0) for index in found if index.isValid())
+
+    @contextmanager
+    def keeping_place(self, kept: bool) -> Iterator[None]:
+        """The first entry in sight stays where it is, whatever comes or goes above it."""
+        bar = self.verticalScrollBar()
+        scrolled = bar.value() if kept else 0
+        anchor = next(((name_of(entry), self.visualRect(at).top()) for at, entry in self._in_sight()), None)
+        yield
+        self.doItemsLayout()
+        bar.setValue(scrolled)
+        if scrolled and anchor and (rect := self.visualRect(self.rows.index_of(anchor[0]))).isValid():
+            bar.setValue(bar.value() + rect.top() - anchor[1])
 
     def reveal(self, index: QModelIndex) -> None:
         """A row from off the screen comes to the middle, where its neighbours show too."""
@@ -76,51 +118,57 @@ class AssetView(_Mixin):  # type: ignore[misc, valid-type]
 
     def repaint_rows(self, names: Collection[str]) -> None:
         """Those on screen. Most updates are of other rows, and painting is the dearer part."""
-        if len(names) > _MOST_ROWS_SOUGHT:
-            self.viewport().update()
-            return
-        for name in names:
-            if (index := self.rows.index_of(name)).isValid():
+        for index, entry in self._in_sight() if self.isVisible() else ():
+            if name_of(entry) in names:
                 rect = self.visualRect(index)
                 if len(self.rows.columns) > 1:
                     rect.setLeft(0)
                     rect.setRight(self.viewport().width())
                 self.viewport().update(rect)
 
+    def selected_entries(self) -> list[Entry]:
+        return self.rows.entries_in(self.selectionModel().selection())
+
     def selected_names(self) -> list[str]:
-        return self.rows.names_in(self.selectionModel().selection())
+        """The names of assets and the keys of items."""
+        return list(dict.fromkeys(map(name_of, self.selected_entries())))
 
-    def make_drag(self) -> QDrag | None:
-        selected = self.selected_names()
-        names = self.rows.packable(selected)
-        ignored = (each for each in map(self._project.catalogue.get, selected) if each and each.ignored)
-        models = [each.name for each in ignored if readable_kind(each.path) is Kind.MESH]
-        if not (names or models):
-            return None
-        drag = QDrag(self)
-        drag.setMimeData(names_to_mime(names, models))
-        drag.setPixmap(self._tile_painter.drag_card(self, names + models))
-        drag.setHotSpot(QPoint(-10, -6))
-        return drag
+    def select_entries(self, entries: Sequence[Entry], keep: bool = False) -> None:
+        selection = self.rows.selection_of(list(map(name_of, entries)))
+        self.selectionModel().select(selection, _Select.Select if keep else _Select.ClearAndSelect)
 
-    def startDrag(self, actions: Qt.DropAction) -> None:
-        if drag := self.make_drag():
+    def make_drag(self, dragged: Sequence[Entry] | None = None) -> QDrag | None:
+        """Of the selection, unless others are given."""
+        once = {name_of(each): each for each in dragged or self.selected_entries()}
+        return make_drag(self, self._entries, self._tile_painter, list(once.values()))
+
+    def drag(self, dragged: Sequence[Entry] | None = None) -> None:
+        if drag := self.make_drag(dragged):
             drag.exec(Qt.DropAction.CopyAction)
             self.on_dragged(self.rect().contains(self.mapFromGlobal(QCursor.pos())))
+
+    def startDrag(self, actions: Qt.DropAction) -> None:
+        self.drag()
+
+    def _in_sight(self) -> Iterator[tuple[QModelIndex, Entry]]:
+        for index in self.on_screen():
+            if (entry := self.rows.entry(index)) is not None and not isinstance(entry, Folder):
+                yield index, entry
 
     def keyboardSearch(self, text: str) -> None:
         self.on_typed(text)
 
 
 class AssetTree(AssetView, QTreeView):
-    """Shows assets by kind or by folder."""
+    """Shows assets by kind or by folder, and the library's by kit."""
 
-    def __init__(self, project: Project, tile_painter: TilePainter) -> None:
+    def __init__(self, entries: Entries, tile_painter: TilePainter) -> None:
         QTreeView.__init__(self)
-        self._set_up("Asset tree", project, tile_painter, TreeDelegate, [NAME])
+        self._set_up("Asset tree", entries, tile_painter, TreeDelegate, [NAME])
         self._opened: dict[str, bool] = {}
         """What the user chose, by folder key. A search opens every folder, and is not remembered."""
         self._remembering = False
+        self._pressed_folder: tuple[Folder, QPoint] | None = None
         self.setHeaderHidden(True)
         self.setUniformRowHeights(True)
         self.setIndentation(0)
@@ -128,20 +176,38 @@ class AssetTree(AssetView, QTreeView):
         self.expanded.connect(lambda index: self._remember(index, True))
         self.collapsed.connect(lambda index: self._remember(index, False))
 
-    def show_assets(self, assets: Sequence[Asset], searching: bool) -> None:
-        project = self._project
+    def show_entries(self, entries: Sequence[Entry], groups: Sequence[Folder], searching: bool) -> None:
         root = (
-            by_kind(assets, bool(project.catalogue.assets))
-            if project.target.naming.folders
-            else by_folder(assets)
+            Folder(folders=list(groups), count=len(entries)) if groups else self._outline(entries, searching)
         )
         self._remembering = False
         self.rows.show(root)
         self.scheduleDelayedItemsLayout()  # so that opening a folder lays nothing out yet
+        rows = 0
         for folder in root.walk():
-            if folder is not root and (searching or self._opened.get(folder.key, folder.starts_open)):
+            fits = rows < _MOST_ROWS_OPEN or folder.on_disk
+            if folder is not root and (
+                fits if searching else self._opened.get(folder.key, folder.starts_open and fits)
+            ):
                 self.expand(self.rows.folder_index(folder))
+                rows += len(folder.assets)
         self._remembering = not searching
+
+    def _outline(self, entries: Sequence[Entry], searching: bool) -> Folder:
+        workspace, project = self._entries.workspace, self._entries.project
+        assets, keys = split(entries)
+        game = (
+            by_kind(assets, bool(project.catalogue.assets))
+            if project.target.naming.folders
+            else by_folder(assets)
+        )
+        if not keys:
+            return game
+        groups = grouped(workspace, keys, Grouping.KIT, searching)
+        if len(groups) == 1 and not assets:
+            groups = grouped(workspace, keys, Grouping.FOLDER, searching)
+        game.key, game.title = "game", project.location.title
+        return Folder(folders=[game, *groups] if game.count else groups, count=game.count + len(keys))
 
     def selectionCommand(self, index: Index, event: QEvent | None = None) -> _Select:
         # Passing over a heading should not empty the preview.
@@ -151,94 +217,46 @@ class AssetTree(AssetView, QTreeView):
 
     def selectAll(self) -> None:
         """What can be seen: not the contents of a shut folder."""
-        names, pending = [], [self.rows.root]
+        entries, pending = [], [self.rows.root]
         while pending:
             folder = pending.pop()
-            names += [asset.name for asset in folder.assets]
+            entries += folder.assets
             pending += [
                 each for each in folder.folders[::-1] if self.isExpanded(self.rows.folder_index(each))
             ]
-        self.selectionModel().select(self.rows.selection_of(names), _Select.ClearAndSelect)
+        self.select_entries(entries)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if not self._toggle_folder(event):
+        point = event.position().toPoint()
+        if event.button() == Qt.MouseButton.LeftButton and (folder := self.folder_at(point)):
+            self._pressed_folder = folder, point
+        else:
             super().mousePressEvent(event)
 
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if not isinstance(self.rows.entry(self.indexAt(event.position().toPoint())), Folder):
-            super().mouseDoubleClickEvent(event)
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not self._pressed_folder:
+            super().mouseMoveEvent(event)
+        elif start_drag(self._pressed_folder[1], event):
+            (folder, _), self._pressed_folder = self._pressed_folder, None
+            self.drag(folder.entries())
 
-    def _toggle_folder(self, event: QMouseEvent) -> bool:
-        index = self.indexAt(event.position().toPoint())
-        if event.button() != Qt.MouseButton.LeftButton or not isinstance(self.rows.entry(index), Folder):
-            return False
-        self.selectionModel().setCurrentIndex(index, _Select.NoUpdate)
-        self.setExpanded(index, not self.isExpanded(index))
-        return True
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        """A folder opens on release, since a press may begin to drag it."""
+        pressed, self._pressed_folder = self._pressed_folder, None
+        if not pressed:
+            super().mouseReleaseEvent(event)
+        elif self.folder_at(pressed[1]):
+            index = self.indexAt(pressed[1])
+            self.selectionModel().setCurrentIndex(index, _Select.NoUpdate)
+            self.setExpanded(index, not self.isExpanded(index))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if not self.folder_at(event.position().toPoint()):
+            super().mouseDoubleClickEvent(event)
 
     def _remember(self, index: QModelIndex, opened: bool) -> None:
         if self._remembering and isinstance(folder := self.rows.entry(index), Folder):
             self._opened[folder.key] = opened
-
-
-class AssetGrid(AssetView, QListView):
-    """Shows assets as thumbnails."""
-
-    zoomed = Signal(int)
-    """Ctrl and the wheel, in notches."""
-
-    _SPACING = 1
-
-    def __init__(self, project: Project, tile_painter: TilePainter) -> None:
-        QListView.__init__(self)
-        self._set_up("Asset grid", project, tile_painter, TileDelegate, [NAME])
-        self._tile_size = 0
-        # Not the icon mode, which keeps a position for each item and lays 10,000 out ten times slower.
-        self.setFlow(QListView.Flow.LeftToRight)
-        self.setWrapping(True)
-        self.setResizeMode(QListView.ResizeMode.Adjust)
-        self.setUniformItemSizes(True)
-        self.setSpacing(self._SPACING)
-        self.setSelectionRectVisible(True)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setViewportMargins(4, 0, 0, 0)
-
-    def set_tile_size(self, size: int) -> None:
-        self._tile_size = size
-        self._fit_tiles()
-        if self.currentIndex().isValid():
-            self.scrollTo(self.currentIndex())
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit_tiles()
-        super().resizeEvent(event)
-
-    def indexAt(self, point: QPoint) -> QModelIndex:
-        """A tile's sides count as the gap between tiles, from which a box can be dragged."""
-        index = super().indexAt(point)
-        inner = self.visualRect(index).adjusted(TileDelegate.MARGIN, 0, -TileDelegate.MARGIN, 0)
-        return index if inner.contains(point) else QModelIndex()
-
-    def updateGeometries(self) -> None:
-        super().updateGeometries()
-        self.verticalScrollBar().setSingleStep(row_height(self))
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            self.zoomed.emit(round(event.angleDelta().y() / 120))
-        else:
-            super().wheelEvent(event)
-
-    def _fit_tiles(self) -> None:
-        """Stretches the tiles to fill the row. The scroll bar's room is always kept, as Qt keeps it."""
-        bar = self.style().pixelMetric(QStyle.PixelMetric.PM_ScrollBarExtent, None, self.verticalScrollBar())
-        room = self.maximumViewportSize().width() - bar - self._SPACING - 1
-        gap = 2 * self._SPACING
-        columns = max(1, round(room / (self._tile_size + gap)))
-        width = max(32, min(room // columns - gap, self._tile_size * 3 // 2))
-        if isinstance(self.delegate, TileDelegate) and width != self.delegate.width:
-            self.delegate.width = width
-            self.scheduleDelayedItemsLayout()
 
 
 class AssetTable(AssetView, QTableView):
@@ -248,9 +266,9 @@ class AssetTable(AssetView, QTableView):
 
     _LEAST_NAME = 170
 
-    def __init__(self, project: Project, tile_painter: TilePainter) -> None:
+    def __init__(self, entries: Entries, tile_painter: TilePainter) -> None:
         QTableView.__init__(self)
-        self._set_up("Asset table", project, tile_painter, TableDelegate, COLUMNS)
+        self._set_up("Asset table", entries, tile_painter, TableDelegate, COLUMNS)
         self.setShowGrid(False)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
@@ -275,9 +293,9 @@ class AssetTable(AssetView, QTableView):
         self.rows.sorting = steps[steps.index(before) + 1] if before in steps[:2] else first
         self.resorted.emit()
 
-    def arrange(self, assets: Sequence[Asset]) -> Sequence[Asset]:
+    def arrange(self, listed: Sequence[Entry]) -> Sequence[Entry]:
         sorting = self.rows.sorting
-        return sort_assets(assets, *sorting, self._project.catalogue) if sorting else assets
+        return sort_entries(listed, *sorting, self._entries) if sorting else listed
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

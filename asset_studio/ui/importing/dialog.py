@@ -49,7 +49,7 @@ class ImportDialog(JobDialog):
         self._adds_clips = False
         self.tiles = Tiles(workspace.project, self)
         self.trial_queue = TrialQueue(workspace, self.tiles)
-        self.grid = TileGrid(self.tiles, TilePainter(workspace), self.trial_queue.want)
+        self.grid = TileGrid(self.tiles, TilePainter(), self.trial_queue.want)
         self.details = TileDetails(workspace, self.tiles, lambda: self.grid.selected)
         self.search = named("Filter", QLineEdit(placeholderText="Filter", clearButtonEnabled=True))
         self.tick_all = QPushButton("Tick All", autoDefault=False)

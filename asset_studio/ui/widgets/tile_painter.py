@@ -1,16 +1,17 @@
 """The pieces that rows and tiles are painted from."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QIcon, QPainter, QPen, QPixmap, QTransform
 from PySide6.QtWidgets import QStyle, QStyleOptionViewItem, QWidget
 
-from asset_studio.core.text import plural, printable
-from asset_studio.project.catalogue import Status, builtin_asset
-from asset_studio.targets.verdict import Asset, Kind
+from asset_studio.core.text import printable
+from asset_studio.formats.table import format_of, suffix_of
+from asset_studio.project.catalogue import Status
+from asset_studio.project.library.items import ImportStatus
+from asset_studio.targets.verdict import Kind
 from asset_studio.ui.theme import colors, icon, status_icon
-from asset_studio.ui.workspace import Workspace
 
 KIND_ICONS = {
     Kind.MESH: "cube-outline",
@@ -26,6 +27,19 @@ _DIMMED = 0.45
 _State = QStyle.StateFlag
 
 
+def kind_glyph(kind: Kind, path: str = "") -> str:
+    """What stands for a file that has no thumbnail."""
+    if kind is Kind.FILE and format_of(path).is_text:
+        return "code-json" if suffix_of(path).startswith(".json") else "file-document-outline"
+    return KIND_ICONS[kind]
+
+
+def badge_icon(status: Status | ImportStatus) -> QIcon:
+    if status is ImportStatus.NEEDS_LOSSY:
+        return icon("approximately-equal-box", "note")
+    return status_icon(Status(status))
+
+
 def tint(color: str, alpha: float) -> QColor:
     tinted = QColor(color)
     tinted.setAlphaF(alpha)
@@ -38,13 +52,8 @@ class TilePainter:
     Shared by a panel's views, so that each glyph is rasterised once.
     """
 
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self) -> None:
         self._glyphs: dict[tuple[object, ...], QPixmap] = {}
-
-    def is_dimmed(self, asset: Asset) -> bool:
-        """In a folder of which the engine lists nothing, there is nothing to stand back from."""
-        return asset.ignored is not None and bool(self._workspace.project.catalogue.assets)
 
     def highlight(self, painter: QPainter, option: QStyleOptionViewItem, rect: QRect, radius: float) -> None:
         """Selection, hover, and a ring for the keyboard's place."""
@@ -58,11 +67,6 @@ class TilePainter:
         inset = 0.5 if radius else 0
         painter.drawRoundedRect(QRectF(rect).adjusted(inset, inset, -inset, -inset), radius, radius)
 
-    def thumbnail(self, painter: QPainter, rect: QRect, asset: Asset, radius: float) -> None:
-        pixels = round(rect.width() * painter.device().devicePixelRatioF())
-        pixmap = self._workspace.background.pixmap(asset.name, pixels)
-        self.card(painter, rect, pixmap, asset.kind, radius, self.is_dimmed(asset))
-
     def card(
         self,
         painter: QPainter,
@@ -71,6 +75,7 @@ class TilePainter:
         kind: Kind,
         radius: float,
         dimmed: bool = False,
+        path: str = "",
     ) -> None:
         """The kind's glyph stands in until the picture comes, or if there is none."""
         painter.save()
@@ -81,7 +86,7 @@ class TilePainter:
         painter.setOpacity(_DIMMED if dimmed else 1)
         if pixmap is None:
             painter.setOpacity(painter.opacity() * 0.7)
-            self.glyph(painter, rect, KIND_ICONS[kind], colors().dim, max(16, rect.width() // 24 * 8))
+            self.glyph(painter, rect, kind_glyph(kind, path), colors().dim, max(16, rect.width() // 24 * 8))
         elif kind is Kind.SKY:
             fill, scale = QBrush(pixmap), rect.width() / pixmap.width()
             fill.setTransform(QTransform(scale, 0, 0, scale, rect.x(), rect.y()))
@@ -95,20 +100,14 @@ class TilePainter:
             painter.drawPixmap(place, pixmap, QRectF(pixmap.rect()))
         painter.restore()
 
-    def badge_of(self, asset: Asset) -> Status | None:
-        if not asset.path or (asset.ignored and not self.is_dimmed(asset)):
-            return None
-        return self._workspace.project.catalogue.status(asset.name)
-
-    def badge(self, painter: QPainter, rect: QRect, status: Status) -> None:
-        self._draw_icon(painter, rect, (status, colors().text), lambda: status_icon(status), 16)
+    def badge(self, painter: QPainter, rect: QRect, status: Status | ImportStatus) -> None:
+        self._draw_icon(painter, rect, (status, colors().text), lambda: badge_icon(status), 16)
 
     def glyph(self, painter: QPainter, rect: QRect, name: str, color: str, size: int = 16) -> None:
         self._draw_icon(painter, rect, (name, color), lambda: icon(name, color), size)
 
-    def drag_card(self, view: QWidget, names: Sequence[str]) -> QPixmap:
-        """What follows the cursor: the first thumbnail, and the name or the count."""
-        label = names[0] if len(names) == 1 else plural(len(names), "asset")
+    def drag_card(self, view: QWidget, label: str, pixmap: QPixmap | None, kind: Kind) -> QPixmap:
+        """What follows the cursor."""
         rect = QRect(0, 0, min(view.fontMetrics().horizontalAdvance(label), 200) + 52, 36)
         card = QPixmap(rect.size() * view.devicePixelRatioF())
         card.setDevicePixelRatio(view.devicePixelRatioF())
@@ -119,8 +118,7 @@ class TilePainter:
             painter.setPen(QColor(colors().accent))
             painter.setBrush(QColor(colors().raised))
             painter.drawRoundedRect(QRectF(rect).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
-            asset = self._workspace.project.catalogue.get(names[0]) or builtin_asset(names[0])
-            self.thumbnail(painter, QRect(4, 4, 28, 28), asset, 4)
+            self.card(painter, QRect(4, 4, 28, 28), pixmap, kind, 4)
             self.text(painter, rect.adjusted(40, 0, -8, 0), label, colors().text)
         return card
 

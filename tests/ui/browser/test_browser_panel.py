@@ -11,6 +11,7 @@ from asset_studio.targets.verdict import Asset
 from asset_studio.ui.browser.columns import COLUMNS
 from asset_studio.ui.browser.filters import FilterMenu
 from asset_studio.ui.browser.panel import BrowserPanel
+from asset_studio.ui.browser.places import Place, Scope
 from asset_studio.ui.mime import assets_from_mime, names_from_mime
 from asset_studio.ui.theme import colors
 from asset_studio.ui.widgets.basic import EmptyState
@@ -271,7 +272,7 @@ def test_the_context_menu_offers_the_asset_commands_for_a_whole_heading(panel):
         viewport, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, place, viewport.mapToGlobal(place))
     )
     (menu,) = (each for each in panel.findChildren(QMenu) if each.isVisible())
-    assert menu.actions() == [action] and panel.workspace.selection.names == tuple(LISTED[:5])
+    assert menu.actions()[-1] is action and panel.workspace.selection.names == tuple(LISTED[:5])
     menu.close()
 
 
@@ -317,6 +318,7 @@ def test_a_folder_that_is_not_laid_out_is_shown_by_folder(tmp_path, open_panel):
     write_files(tmp_path, {"Kit/Models/a.glb": box().glb(), "Kit/licence.txt": "CC0"})
     (tmp_path / "Kit/loop").symlink_to(tmp_path)
     panel = open_panel(tmp_path)
+    panel.place_actions.go_to(Place(Scope.GAME))
     assert headings(panel) == {"Kit": 2}
     assert isinstance(
         panel.tree.rows.entry(panel.tree.indexAt(rect_of(panel, "Kit/Models/a.glb").center())), Asset
