@@ -271,9 +271,7 @@ class BrowserPanel(QWidget):
             self._shown = [*self._shown, *results.primitives]
         with self._link.rebuilding(reveal), view.keeping_place(keep_place):
             view.show_entries(self._shown, groups, searching)
-        is_game = results.place == Place(Scope.GAME)
-        listed = (is_game and len(self._workspace.project.catalogue.assets)) or results.total
-        self.count.setText(f"{view.rows.root.count:,} found" if searching else f"{listed:,}")
+        self.count.setText(f"{view.rows.root.count:,} found" if searching else f"{results.total:,}")
         self._show_page(searching)
 
     def _show_page(self, searching: bool) -> None:

@@ -166,7 +166,6 @@ class PlaceOutline:
         home = self._row(
             self.home,
             "folder-eye-outline" if library.opened else GAME_GLYPH,
-            None if library.opened else len(catalogue.assets),
             opens=bool(catalogue.assets or catalogue.ignored),
             starts_open=True,
             hint=self._project.location.address,
