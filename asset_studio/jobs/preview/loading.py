@@ -27,6 +27,7 @@ from asset_studio.formats.load import load_audio, load_image, load_model, readin
 from asset_studio.formats.table import format_of
 from asset_studio.jobs.cache.stamps import own_files
 from asset_studio.jobs.preview.excerpt import MOST_TEXT_BYTES, excerpt
+from asset_studio.jobs.preview.motion import TileSubject
 from asset_studio.jobs.preview.thumbnails import pictured_as
 from asset_studio.jobs.preview.waveform import Waveform
 from asset_studio.jobs.progress import Progress
@@ -361,9 +362,9 @@ def _prepare_still(model: Model) -> PreparedModel:
     return prepared
 
 
-def load_outside_still(assets: Assets, path: str) -> Preview:
+def load_outside_still(subject: TileSubject, target: Target) -> Preview:
     """Of a file that is not the game's. The engine has no say in it, so both sides show it as authored."""
-    prepared = _prepare_still(load_model(assets, path)[0])
+    prepared = _prepare_still(load_model(*subject.opened(target))[0])
     return MeshPreview(prepared, prepared, EngineView(prepared.model), memory=gpu_memory(prepared.model))
 
 

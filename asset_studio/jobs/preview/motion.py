@@ -5,6 +5,7 @@ A worker makes them, a few frames a job, so that the first show early and a clic
 
 import math
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from asset_studio.core.gltf.clip import Clip, opening_clip
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.gltf.pose import pose_at
 from asset_studio.core.look import Look
-from asset_studio.core.sources import Source, open_source
+from asset_studio.core.sources import Source
 from asset_studio.formats.load import load_audio, load_model
 from asset_studio.jobs.background.updates import Bitmap
 from asset_studio.jobs.preview.thumbnails import Opener, has_engine_view, shared_headless
@@ -26,6 +27,9 @@ from asset_studio.render.portraits import model_portrait
 from asset_studio.render.scene import TRANSPARENT, RenderScene
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset
+
+if TYPE_CHECKING:
+    from asset_studio.jobs.importing.candidate import Candidate
 
 FRAMES_A_SECOND = 20
 LONGEST_SOUND = 15.0
@@ -41,15 +45,24 @@ _LIVELY = ("walk", "run")
 class TileSubject:
     """The file behind a tile."""
 
-    source: Source | str
-    """Or the root, for the worker to open."""
+    source: "Source | Candidate"
+    """Or something in a download, whose side files are then looked for as an import would."""
     asset: Asset
     as_engine: bool = False
     clip: str = ""
     """Part of the name of the clip to play, such as what was searched for."""
 
-    def assets(self) -> Assets:
-        return Assets(open_source(self.source) if isinstance(self.source, str) else self.source)
+    def opened(self, target: Target) -> tuple[Assets, str]:
+        """In a worker: where to load it from, and its path there."""
+        from asset_studio.jobs.importing.candidate import Candidate
+
+        if not isinstance(self.source, Candidate):
+            return Assets(self.source), self.asset.path
+        from asset_studio.jobs.library.judging import as_authored
+        from asset_studio.repair.sky.make import SkyOptions
+
+        source, asset = as_authored(self.source, target, SkyOptions())
+        return Assets(source), asset.path
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,9 +152,9 @@ def draw_frames(
     return LoopFrames(tuple(loop.draw(at, opener) for at in range(first, end)), loop.total)
 
 
-def sound_start(subject: TileSubject) -> tuple[Audio, float]:
+def sound_start(subject: TileSubject, target: Target) -> tuple[Audio, float]:
     """And the seconds of the whole sound."""
-    audio = load_audio(subject.assets(), subject.asset.path)[0]
+    audio = load_audio(*subject.opened(target))[0]
     return replace(audio, samples=audio.samples[: int(LONGEST_SOUND * audio.rate)]), audio.duration
 
 
@@ -150,5 +163,5 @@ def _model(subject: TileSubject, target: Target) -> tuple[Model | None, Look]:
     if not asset.path:
         return target.builtin_meshes().get(asset.name), Look()
     if subject.as_engine and has_engine_view(asset):
-        return target.engine_view(subject.assets(), asset).model, target.look
-    return load_model(subject.assets(), asset.path)[0], Look()
+        return target.engine_view(subject.opened(target)[0], asset).model, target.look
+    return load_model(*subject.opened(target))[0], Look()

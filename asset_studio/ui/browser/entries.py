@@ -120,7 +120,7 @@ class Entries:
         if found is None or found.problem or found.kind not in (Kind.MESH, Kind.SOUND):
             return None
         path = found.paths[0]
-        return TileSubject(found.source, Asset(path, kind_of(path), path), clip=clip)
+        return TileSubject(found, Asset(path, kind_of(path), path), clip=clip)
 
     def _name_in_game(self, key: str) -> str | None:
         return None if self._library.opened else self._library.in_game(key)

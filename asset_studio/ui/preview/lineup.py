@@ -5,7 +5,6 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from asset_studio.core.assets import Assets
 from asset_studio.jobs.preview.loading import (
     MOST_PACK_BYTES,
     MeshPreview,
@@ -13,8 +12,9 @@ from asset_studio.jobs.preview.loading import (
     load_outside_still,
     load_still,
 )
+from asset_studio.jobs.preview.motion import TileSubject
 from asset_studio.jobs.preview.thumbnails import pictured_as
-from asset_studio.targets.verdict import Kind
+from asset_studio.targets.verdict import Asset, Kind
 from asset_studio.ui.widgets.basic import make_action
 from asset_studio.ui.workspace import Workspace
 
@@ -138,12 +138,14 @@ class Lineup(QObject):
 
     def _job(self, key: str) -> Callable[[], Preview]:
         project = self._project
-        if candidate := self._workspace.library.service.candidate(key):
-            return partial(load_outside_still, Assets(candidate.source), candidate.paths[0])
         asset = project.catalogue.get(key)
-        if asset and asset.ignored:
-            return partial(load_outside_still, project.assets, asset.path)
-        return partial(load_still, project.assets, project.target, key, asset)
+        if candidate := self._workspace.library.service.candidate(key):
+            subject = TileSubject(candidate, Asset(key, Kind.MESH, candidate.paths[0]))
+        elif asset and asset.ignored:
+            subject = TileSubject(project.assets.source, asset)
+        else:
+            return partial(load_still, project.assets, project.target, key, asset)
+        return partial(load_outside_still, subject, project.target)
 
 
 def height_of(mesh: MeshPreview) -> float:

@@ -24,7 +24,7 @@ class NameTags:
         self._viewport = viewport
         self._texts: Sequence[str] = ()
         self._compared = False
-        self._ends = np.empty((0, 3))
+        self._ends: Floats = np.empty((0, 3))
         self._tags: list[Caption] = []
         viewport.view_changed.connect(self._place)
 

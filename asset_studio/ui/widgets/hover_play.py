@@ -181,7 +181,9 @@ class HoverPlay(QObject):
 
     def _ask_for_sound(self) -> None:
         if (subject := self._subject()) and not self.player.others_play:
-            self._decode(subject, partial(sound_start, subject), self._take_sound)
+            self._decode(
+                subject, partial(sound_start, subject, self._workspace.project.target), self._take_sound
+            )
 
     def _take_sound(self, sound: tuple[Audio, float]) -> None:
         if sound[1] and not self.player.others_play:
