@@ -83,16 +83,16 @@ class LibraryService:
 
     def want(self, pictures: Sequence[tuple[str, int]]) -> None:
         """For what is on screen, by key and size: facts, verdict and, but for size 0, thumbnail."""
-        self._request(lambda work: work.tiles.want(pictures))
+        self._request(lambda work: work.requests.want(pictures))
 
     def judge(self, keys: Iterable[str]) -> None:
         """The verdicts of these too, after all that is on screen: for a search such as `is:failing`."""
-        self._request(lambda work: work.tiles.judge(keys))
+        self._request(lambda work: work.requests.judge(keys))
 
     def refresh(self, retry: bool = False) -> None:
         """Any thread. With `retry`, also tries again what could not be read."""
         if self._is_shared:
-            self._request(lambda work: work.indexer.refresh(retry))
+            self._request(lambda work: work.refresh(retry))
 
     def set_paused(self, paused: bool) -> None:
         """While paused, only new kits are listed, and only what is on screen is read."""
@@ -136,7 +136,7 @@ class LibraryService:
             return
         self._answered, self._working = updates.answered, updates.busy
         verdicts = updates.verdicts if updates.target == self._project.target.name else {}
-        self.library.record(updates.kits, updates.items, verdicts, updates.away)
+        self.library.record(updates.kits, updates.items, verdicts, updates.away, updates.withdrawn)
         if updates.bitmaps:
             self.drawn.emit(updates.bitmaps)
         if updates.indexing != self.indexing:
