@@ -6,7 +6,7 @@ from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError, naming
 from asset_studio.core.sources import MemorySource
 from asset_studio.jobs.importing.candidate import Conversion
-from asset_studio.jobs.importing.conversion import convert
+from asset_studio.jobs.importing.conversion import convert, holds_only_clips
 from asset_studio.jobs.library.candidates import candidate_of
 from asset_studio.jobs.library.judging import as_authored
 from asset_studio.jobs.preview.loading import Preview, load_authored, load_engine_side
@@ -31,6 +31,10 @@ class AfterImport:
     view: EngineView | None = None
     engine: PreparedModel | None = None
     """These two are for a mesh that would load."""
+
+    @property
+    def holds_only_clips(self) -> bool:
+        return holds_only_clips(self.outcome)
 
 
 def load_item(item: LibraryItem, kit: Kit, target: Target, variant: str | None = None) -> Preview:

@@ -1,6 +1,7 @@
 """The game and its packs as places to drop on, in a layout that does not show the list of packs."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent
@@ -8,9 +9,10 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QListWidget, QListWidgetItem,
 
 from asset_studio.core.text import printable
 from asset_studio.ui.mime import names_from_mime
-from asset_studio.ui.pack_editor import PackEditor, import_dropped, outside_things
+from asset_studio.ui.pack_editor import PackEditor, outside_things
 from asset_studio.ui.theme import icon
 from asset_studio.ui.widgets.basic import text_label
+from asset_studio.ui.widgets.pack_menu import ask_pack_name
 from asset_studio.ui.workspace import Workspace
 
 _PACK = Qt.ItemDataRole.UserRole
@@ -63,10 +65,26 @@ class DropBar(QFrame):
 
     def dropEvent(self, event: QDropEvent) -> None:
         if item := self._aim(event):
-            pack, mime = item.data(_PACK), event.mimeData()
-            is_import = import_dropped(self._workspace, mime, pack)
-            if not is_import and PackEditor(self._workspace).add(pack, names_from_mime(mime)):
-                self._workspace.notify(f"Added to {printable(pack)}")
+            mime = event.mimeData()
+            take = partial(self._take, outside_things(mime), names_from_mime(mime))
+            is_new = self.places.row(item) == self.places.count() - 1
+            # A new pack is named now, since the list in which to rename it is out of sight.
+            then = (
+                partial(ask_pack_name, self._workspace, self._view, take)
+                if is_new
+                else partial(take, item.data(_PACK))
+            )
+            self._workspace.tasks.post(then)
+
+    def _take(self, things: list[str], names: list[str], pack: str | None) -> None:
+        from asset_studio.jobs.importing.batch import PackPlace
+
+        if things:
+            self._workspace.bring_requested.emit(
+                things, PackPlace(pack, None, tuple(names)) if pack else None
+            )
+        elif pack and PackEditor(self._workspace).add(pack, names):
+            self._workspace.notify(f"Added to {printable(pack)}")
 
     def _watch_window(self) -> None:
         if handle := self.window().windowHandle():
@@ -76,11 +94,10 @@ class DropBar(QFrame):
         project = self._workspace.project
         if self._packs_in_sight() or not (is_import or has_names) or not self._workspace.can_import:
             return
-        state = project.packs.state
-        places = [("This game", "import", None)] if is_import else []
-        places += [(printable(name), "package-variant-closed", name) for name in state.by_name]  # type: ignore[misc]
+        places: list[tuple[str, str, str | None]] = [("This game", "import", None)] if is_import else []
+        places += [(printable(name), "package-variant-closed", name) for name in project.packs.state.by_name]
         self.places.clear()
-        for text, picture, pack in (*places, ("New pack", "plus", state.free_pack_name("pack"))):
+        for text, picture, pack in (*places, ("New pack…", "plus", None)):
             item = QListWidgetItem(icon(picture), text, self.places)
             item.setData(_PACK, pack)
             item.setSizeHint(_CELL)

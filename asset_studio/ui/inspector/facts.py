@@ -70,6 +70,12 @@ def details(preview: Preview | None, asset: Asset | None, verdict: Verdict | Non
     return [fact for fact in facts if fact[1]]
 
 
+def item_summary(kit: str, preview: Preview | None) -> str:
+    about = "Sky" if isinstance(preview, SkyPreview) else summary(preview)
+    size = _extent(preview) if isinstance(preview, MeshPreview) else ""
+    return " · ".join(filter(None, (about, "" if size in about else size, kit and f"from {printable(kit)}")))
+
+
 def item_details(item: LibraryItem, kit: str, tags: Sequence[str], preview: Preview | None) -> list[Fact]:
     """A sky's preview is a small copy, whose figures are not the file's."""
     shown = Preview(file_size=preview.file_size) if isinstance(preview, SkyPreview) else preview

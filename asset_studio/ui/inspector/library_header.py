@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWi
 
 from asset_studio.core.text import percent, printable
 from asset_studio.project.catalogue import Status
-from asset_studio.ui.inspector.facts import summary
+from asset_studio.project.library.items import ImportStatus
+from asset_studio.ui.inspector.facts import item_summary
 from asset_studio.ui.preview_controller import PreviewController
 from asset_studio.ui.theme import status_icon, theme
 from asset_studio.ui.widgets.basic import text_label, tooltip
@@ -34,6 +35,9 @@ class LibraryHeader(QWidget):
         self.import_button.clicked.connect(self._import)
         self.go_button = QPushButton("Go to It")
         self.go_button.clicked.connect(lambda: workspace.selection.select(filter(None, [self._name_in_game])))
+        self.clips_button = QPushButton("Add to a Character…")
+        self.clips_button.setProperty("role", "primary")
+        self.clips_button.clicked.connect(self._add_clips)
         self.pack_button = QPushButton()
         self.pack_button.setMenu(import_menu(workspace, self))
         self._lay_out()
@@ -56,6 +60,11 @@ class LibraryHeader(QWidget):
         item = self._controller.item
         return self._workspace.library.contents.in_game(item.key) if item else None
 
+    @property
+    def _holds_only_clips(self) -> bool:
+        after = self._controller.after
+        return after is not None and not isinstance(after, Exception) and after.holds_only_clips
+
     def _lay_out(self) -> None:
         verdict = QHBoxLayout()
         verdict.setSpacing(5)
@@ -64,7 +73,7 @@ class LibraryHeader(QWidget):
         buttons = QHBoxLayout()
         buttons.setSpacing(6)
         buttons.setContentsMargins(0, 4, 0, 2)
-        for button in (self.import_button, self.go_button, self.pack_button):
+        for button in (self.import_button, self.clips_button, self.go_button, self.pack_button):
             buttons.addWidget(button)
         buttons.addStretch()
         column = QVBoxLayout(self)
@@ -83,13 +92,14 @@ class LibraryHeader(QWidget):
         self.title.setText(self.title.fontMetrics().elidedText(caption, Qt.TextElideMode.ElideMiddle, room))
         self.title.setToolTip(tooltip(caption))
         kit = self._workspace.library.contents.kit(item.kit)
-        about = "Sky" if item.kind == "sky" else summary(self._controller.preview)
-        self.summary.setText(" · ".join(filter(None, (about, printable(kit.name) if kit else ""))))
+        self.summary.setText(item_summary(kit.name if kit else "", self._controller.preview))
         status, words = self._judged()
         self._badge.setPixmap(status_icon(status).pixmap(16, 16))
         self.verdict.setText(words)
         count, can_import = len(self._workspace.selection.library_keys), self._workspace.can_import_selection
         name = self._name_in_game if can_import else None
+        self.clips_button.setVisible(can_import and self._holds_only_clips and count < 2)
+        can_import &= count > 1 or not self._holds_only_clips
         self.owned.setText(f'This game has it, as "{printable(name or "")}".')
         self.owned.setVisible(bool(name))
         self.go_button.setVisible(bool(name) and count < 2)
@@ -103,7 +113,11 @@ class LibraryHeader(QWidget):
     def _judged(self) -> tuple[Status, str]:
         after = self._controller.after
         if after is None:
-            return Status.PENDING, "Trying the import…"
+            known = self._workspace.library.contents.verdict(self._controller.name or "")
+            is_fine = known is not None and known.status is ImportStatus.FINE
+            return (Status.FINE, "Fine after import") if is_fine else (Status.PENDING, "Trying the import…")
+        if self._holds_only_clips:
+            return Status.IGNORED, "Only clips: drop it on a character"
         if isinstance(after, Exception):
             return Status.FAILS, f"Cannot be imported: {printable(after.cause)}"
         outcome = after.outcome
@@ -114,6 +128,10 @@ class LibraryHeader(QWidget):
         if outcome.looks_wrong:
             return Status.LOOKS_WRONG, f"Looks wrong after import · {percent(outcome.look_after or 0)}"
         return Status.FINE, "Fine after import"
+
+    def _add_clips(self) -> None:
+        if item := self._controller.item:
+            self._workspace.unpacked.fetch_items([item], self._workspace.add_clips_requested.emit)
 
     def _import(self) -> None:
         self._workspace.bring_requested.emit(list(self._workspace.selection.library_keys), None)

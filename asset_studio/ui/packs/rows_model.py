@@ -17,6 +17,7 @@ from asset_studio.ui.pack_editor import PackEditor, import_dropped
 from asset_studio.ui.packs.transfer import RowsMime, TakesNames, names_in
 from asset_studio.ui.theme import colors, icon, note_icon, status_icon
 from asset_studio.ui.widgets.cells import Cell, Column, Index
+from asset_studio.ui.widgets.tile_painter import kind_glyph
 from asset_studio.ui.workspace import Workspace
 
 NAME, ID, MEMORY, OTHERS, STATUS = range(5)
@@ -122,7 +123,8 @@ class RowsModel(TakesNames):
         if entry and entry.failure in ("missing", "refused"):
             return icon("help-box-outline", colors().bad)
         pixmap = self._workspace.background.pixmap(self.overview.replayer.asset_name(self.names[row]))
-        return QIcon(pixmap) if pixmap else icon("cube-outline", colors().dim)
+        glyph = kind_glyph(self._project.target.naming.kind_of(self.names[row]), self.names[row])
+        return QIcon(pixmap) if pixmap else icon(glyph, colors().dim)
 
     def _id_cell(self, row: int) -> Cell:
         entry = self._live_entry(row)

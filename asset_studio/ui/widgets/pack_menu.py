@@ -43,19 +43,23 @@ class PackMenu(QMenu):
             self.addAction("No other pack").setEnabled(False)
 
 
+def ask_pack_name(workspace: Workspace, parent: QWidget, then: Callable[[str], object]) -> None:
+    state = workspace.project.packs.state
+    ask_text(
+        parent.window(),
+        "New pack",
+        "Name",
+        state.free_pack_name("pack"),
+        lambda text: then(text.strip()),
+        lambda text: state.pack_name_fault(text.strip()),
+    )
+
+
 def import_menu(workspace: Workspace, parent: QWidget) -> PackMenu:
     """Imports the library's selection into the pack that is picked, or into a new one."""
 
     def bring(pack: str) -> None:
-        workspace.bring_requested.emit(list(workspace.selection.library_keys), pack.strip())
+        workspace.bring_requested.emit(list(workspace.selection.library_keys), pack)
 
-    def ask() -> None:
-        state = workspace.project.packs.state
-        name = state.free_pack_name("pack")
-        ask_text(
-            parent.window(), "New pack", "Name", name, bring, lambda text: state.pack_name_fault(text.strip())
-        )
-
-    return PackMenu(
-        "Import into Pack", workspace, parent, bring, last=make_action(parent, "New Pack…", ask, "plus")
-    )
+    to_new = make_action(parent, "New Pack…", lambda: ask_pack_name(workspace, parent, bring), "plus")
+    return PackMenu("Import into Pack", workspace, parent, bring, last=to_new)

@@ -12,6 +12,7 @@ from asset_studio.project.labels import labels_of
 from asset_studio.ui.importing.actions import DETAILS
 from asset_studio.ui.mime import names_to_mime
 from asset_studio.ui.preview.display import ViewMode
+from asset_studio.ui.widgets.dialogs import TextDialog
 from tests.support import skies
 from tests.support.clip_files import bare_hero, clip_file
 from tests.support.downloads import download_files, zip_of
@@ -248,9 +249,15 @@ def test_where_the_packs_are_hidden_a_drag_brings_up_a_bar_of_them(start):
     bar.eventFilter(user.window.windowHandle(), enter)
     user.idle()
     places = [bar.places.item(row) for row in range(bar.places.count())]
-    assert [each.text() for each in places] == ["This game", "forest", "cave", "New pack"]
+    assert [each.text() for each in places] == ["This game", "forest", "cave", "New pack…"]
     user.drop(bar, mime, bar.places.viewport().mapTo(bar, bar.places.visualItemRect(places[2]).center()))
     assert user.held("cave") == ("well",)
+    user.drop(bar, mime, bar.places.viewport().mapTo(bar, bar.places.visualItemRect(places[3]).center()))
+    naming = user.window.findChild(TextDialog)
+    naming.field.setText("town")
+    naming.accept()
+    user.idle()
+    assert user.held("town") == ("well",)
 
 
 def test_a_tile_from_a_zip_is_a_clip_file_or_a_prop_on_a_hero(game, start):
