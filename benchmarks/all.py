@@ -22,6 +22,7 @@ BENCHMARKS = (
     "preview",
     "clicks",
     "browse",
+    "library",
 )
 
 

@@ -35,11 +35,11 @@ def run(corpus: Path) -> list[Row]:
 
 def _measure(folder: Path, count: int, f3d: float) -> tuple[list[Row], float]:
     game = make_big_game(folder / f"game-{count}", count)
-    cold = min(_probe(folder / f"cold-{count}-{at}", "up", game)["up"] for at in range(_STARTS))
+    cold = min(probe(folder / f"cold-{count}-{at}", "up", game)["up"] for at in range(_STARTS))
     home = folder / f"home-{count}"
     # All the large game's thumbnails would take minutes, so on reopening it only verdicts can be counted.
-    used = _probe(home, "fill" if count == _SMALL else "use", game)
-    again = _probe(home, "judge", game)
+    used = probe(home, "fill" if count == _SMALL else "use", game)
+    again = probe(home, "judge", game)
     reads = again["verdicts_read"] + (again["thumbnails_read"] if count == _SMALL else 0)
     assert used["rows"] >= count and used["verdicts_read"] == count, used
     stall, title = used["stall"] * 1000, f"{count:,} assets"
@@ -84,14 +84,14 @@ def _f3d_first_picture(model: Path, folder: Path) -> float:
     return best_of(_STARTS, lambda: subprocess.run(command, check=True, capture_output=True))
 
 
-def _probe(home: Path, job: str, game: Path) -> dict:
+def probe(home: Path, job: str, *paths: Path, module: str = "benchmarks.browse_probe") -> dict:
     """Times are in seconds from the start of the process."""
-    command = [sys.executable, "-m", "benchmarks.browse_probe", job, game]
+    command = [sys.executable, "-m", module, job, *paths]
     environment = {**os.environ, HOME_VARIABLE: str(home)}
     start = time.time()
     process = subprocess.Popen(command, cwd=_PROJECT, env=environment, stdout=subprocess.PIPE)
     memory = 0.0
-    while job in ("use", "fill") and process.poll() is None:
+    while job in ("use", "fill", "add") and process.poll() is None:
         memory = max(memory, _megabytes(process.pid))
         time.sleep(1)
     found = json.loads(process.communicate()[0])

@@ -76,7 +76,7 @@ class Library:
             places = set(self.places)
             kits = (self._without_game(each) for each in self._kits.values() if each.place in places)
             shown = (each for each in kits if each.keys or each.problem)
-            self._shown = tuple(sorted(shown, key=lambda each: (each.name.casefold(), each.key)))
+            self._shown = tuple(sorted(shown, key=_by_name))
         return self._shown
 
     def kit(self, key: str) -> Kit | None:
@@ -187,10 +187,15 @@ class Library:
             return tuple(chain.from_iterable(each.keys for each in self.kits))
         if kit := self._kits.get(under):
             return self._without_game(kit).keys
-        start = library_key(os.path.realpath(under)) + "/"
-        kits = sorted(self._kits.values(), key=lambda each: (each.name.casefold(), each.key))
-        near = (each for each in kits if start.startswith(f"{each.key}/") or each.key.startswith(start))
-        return [key for kit in near for key in kit.keys if key.startswith(start)]
+        is_real = under == self.opened or under in self.places
+        start = library_key(under if is_real else os.path.realpath(under)) + "/"
+        found: list[str] = []
+        for kit in sorted(self._kits.values(), key=_by_name):
+            if f"{kit.key}/".startswith(start):
+                found += self._without_game(kit).keys
+            elif start.startswith(f"{kit.key}/"):
+                found += (key for key in self._without_game(kit).keys if key.startswith(start))
+        return found
 
     def _without_game(self, kit: Kit) -> Kit:
         """A folder that is only looked through is no game, nor is one that holds the whole place."""
@@ -231,3 +236,7 @@ class Library:
             self._relist()
         if changed := (before.favourites ^ now.favourites) | retagged:
             self.updated.emit(changed)
+
+
+def _by_name(kit: Kit) -> tuple[str, str]:
+    return kit.name.casefold(), kit.key
