@@ -194,6 +194,13 @@ def test_places_inside_places_give_no_twins(place, start):
     assert not LibraryIndex().kits(str(place))
 
 
+def test_a_kit_that_loses_files_to_a_new_one_never_lists_them_twice(place, start):
+    running = start(place / "market")
+    running.service.set_paused(True)
+    running.library.document.add_places([place / "market/apple"])
+    assert running.settle().kits() == {"apple": ["apple"], "market": ["pear"]}
+
+
 def test_an_opened_zip_is_indexed_and_not_added(place, start):
     running = start(place / "market")
     running.service.open(place / "pirates.zip")

@@ -108,9 +108,9 @@ class Watcher:
     def start(self) -> None:
         self._thread.start()
 
-    def stop(self, wait: bool = True) -> None:
+    def stop(self) -> None:
         self._stop.set()
-        if wait and self._thread.is_alive():
+        if self._thread.is_alive():
             self._thread.join()
 
     def _run(self) -> None:

@@ -4,6 +4,8 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
+from msgspec.structs import astuple
+
 from asset_studio.core.errors import AssetError
 from asset_studio.core.sources import FolderSource, MountedSource, Source, StillFolderSource, ZipSource
 from asset_studio.jobs.importing.candidate import Candidate
@@ -12,7 +14,7 @@ from asset_studio.project.library.items import Kit, LibraryItem
 
 def candidate_of(item: LibraryItem, kit: Kit) -> Candidate:
     """As discovery would have found it. It pickles."""
-    problem = item.problem and AssetError(item.problem.code, item.problem.cause, item.problem.remedy)
+    problem = AssetError(*astuple(item.problem)) if item.problem else None
     if kit.away:
         problem = AssetError("away", f'"{kit.place}" cannot be reached', "Plug its drive in.")
     source = source_of(kit, item.zips, is_still=False)

@@ -9,7 +9,6 @@ from typing import Any, Protocol
 
 from msgspec.structs import replace
 
-from asset_studio.core.errors import AssetError
 from asset_studio.jobs.background.side_work import SideJob
 from asset_studio.jobs.library.index import LibraryIndex
 from asset_studio.jobs.library.updates import Indexing
@@ -224,7 +223,9 @@ class Indexer:
             # One file is to blame, and the others are still known by their names.
             self._unnamed[kit.key] = KitPlan(replace(kit, is_surveyed=True), plan.files)
             return
-        kit = replace(kit, is_surveyed=kit.is_surveyed or is_survey or bool(error), problem=_obstacle(error))
+        kit = replace(
+            kit, is_surveyed=kit.is_surveyed or is_survey or bool(error), problem=Obstacle.of(error)
+        )
         for at, item in enumerate(items):
             # Its facts may have come while the kit was looked through.
             old = self.items.get(item.key)
@@ -263,9 +264,15 @@ class Indexer:
         before = self._items_of(self.kits.get(kit.key))
         self.kits[kit.key] = kit = replace(kit, keys=tuple(each.key for each in items))
         self._unread.pop(kit.key, None)
+        losers = {old.kit for key in kit.keys if (old := self.items.get(key))} - {kit.key}
         for item in items:
             self._set_item(item, kit)
             yield
+        # At once, lest a tile show twice. With no stamp, they are looked through again.
+        for loser in filter(None, map(self.kits.get, losers)):
+            left = tuple(each.key for each in self._items_of(loser))
+            self.kits[loser.key] = replace(loser, keys=left, stamp="")
+            self._listener.on_kit(loser.key, self.kits[loser.key])
         self._listener.on_kit(kit.key, kit)
         kept = set(kit.keys)
         yield from self._drop_items([each for each in before if each.key not in kept])
@@ -295,7 +302,3 @@ class Indexer:
         """Without those that another kit has taken over."""
         found = map(self.items.get, kit.keys if kit else ())
         return [each for each in found if each and kit and each.kit == kit.key]
-
-
-def _obstacle(error: AssetError | None) -> Obstacle | None:
-    return error and Obstacle(error.code, error.cause, error.remedy)

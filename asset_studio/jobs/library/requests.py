@@ -153,9 +153,7 @@ class ItemRequests:
         value, is_repeatable = result.value or (b"", False)
         if work is WorkKind.VERDICT:
             if error := result.error:
-                value = ImportVerdict(
-                    ImportStatus.FAILS, str(Obstacle(error.code, error.cause, error.remedy))
-                )
+                value = ImportVerdict(ImportStatus.FAILS, str(Obstacle.of(error)))
             value = msgspec.msgpack.encode(value)
         if is_repeatable:
             self._store.put({cache_key: value})

@@ -11,6 +11,7 @@ from asset_studio.core.signal import Signal
 from asset_studio.jobs.background.service import BackgroundService
 from asset_studio.jobs.background.updates import Bitmap
 from asset_studio.jobs.background.watcher import Watcher
+from asset_studio.jobs.library.following import PlaceFollower
 from asset_studio.jobs.library.updates import Indexing, LibraryUpdates
 from asset_studio.project.library.library import Library
 from asset_studio.project.project import Project
@@ -40,9 +41,10 @@ class LibraryService:
         self._request_lock = threading.Lock()
         self._requests = self._answered = 0
         self._places: tuple[str, ...] = ()
-        self._watcher: Watcher | None = None
-        self._old_watchers: list[Watcher] = []
-        self._working = self._is_shared = self._stopped = False
+        document = self.library.document
+        self._watcher = Watcher(None, document.file, lambda: None, lambda: post(document.reread))
+        self._follower = PlaceFollower(self.refresh)
+        self._working = self._is_shared = self._started = self._stopped = False
         self.library.document.changed.connect(lambda _: self._follow_places())
         project.target_changed.connect(self._follow_target)
         self._follow_places()
@@ -54,19 +56,16 @@ class LibraryService:
 
     def start(self) -> None:
         """Begins to follow the disk."""
-        if not self._stopped:
-            if self._watcher:
-                self._watcher.stop(wait=False)
-                self._old_watchers.append(self._watcher)
-            places, document = [Path(each) for each in self._places], self.library.document
-            self._watcher = Watcher(places, document.file, self.refresh, lambda: self._post(document.reread))
+        if not (self._stopped or self._started):
+            self._started = True
             self._watcher.start()
+            self._follower.follow(self._places)
 
     def stop(self) -> None:
         """The work itself ends with the game's."""
         self._stopped = True
-        for each in filter(None, (*self._old_watchers, self._watcher)):
-            each.stop()
+        self._watcher.stop()
+        self._follower.stop()
 
     def open(self, place: str | Path | None) -> None:
         """Indexes a folder or zip for this window alone. `library.keys(library.opened)` are its items."""
@@ -115,8 +114,8 @@ class LibraryService:
         if not self._is_shared:
             self._is_shared = True
             self._background.share(self._make_work)
-        if self._watcher:
-            self.start()
+        if self._started and not self._stopped:
+            self._follower.follow(places)
 
     def _make_work(self, opener: "Opener") -> "LibraryWork":
         from asset_studio.jobs.library.work import LibraryWork

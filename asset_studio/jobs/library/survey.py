@@ -82,7 +82,6 @@ def _item(kit: Kit, candidate: Candidate) -> LibraryItem:
     pieces = paths[0].split("/")[:-1]
     zips = ("/".join(pieces[:end]) for end, each in enumerate(pieces, 1) if each.lower().endswith(".zip"))
     folders = pieces[kit.folder.count("/") + 1 :] if kit.folder else pieces
-    error = candidate.problem
     return LibraryItem(
         library_key(kit.root, paths[0]),
         kit.key,
@@ -94,7 +93,7 @@ def _item(kit: Kit, candidate: Candidate) -> LibraryItem:
         candidate.copies,
         tuple(each for each in zips if not _is_folder(kit, each)),
         candidate.can_be_sky,
-        error and Obstacle(error.code, error.cause, error.remedy),
+        Obstacle.of(candidate.problem),
     )
 
 
@@ -125,8 +124,9 @@ def _with_facts(kit: Kit, item: LibraryItem) -> LibraryItem:
     item = structs.replace(item, facts=facts, hashes=item_hashes(contents), side_files=tuple(others))
     # A side file that is missing may turn up anywhere near.
     is_whole = source.repeatable and all(map(source.stamps.get, others))
-    stamp = _stamp(item, stamp_all(source, _files(item, item))) if is_whole else ""
-    return structs.replace(item, stamp=stamp)
+    return structs.replace(
+        item, stamp=_stamp(item, stamp_all(source, _files(item, item))) if is_whole else ""
+    )
 
 
 def _decode(source: Source, item: LibraryItem) -> Facts:

@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from msgspec import Struct, structs
 
+from asset_studio.core.errors import AssetError
 from asset_studio.formats.kind import Kind
 from asset_studio.project.facts import Facts
 
@@ -29,6 +30,10 @@ class Obstacle(Struct, frozen=True, gc=False, array_like=True):
     code: str
     cause: str
     remedy: str = ""
+
+    @classmethod
+    def of(cls, error: AssetError | None) -> "Obstacle | None":
+        return cls(error.code, error.cause, error.remedy) if error else None
 
     def __str__(self) -> str:
         return f"{self.cause[:1].upper()}{self.cause[1:]}. {self.remedy}".rstrip()
