@@ -57,6 +57,8 @@ def figures(facts: Facts | None) -> list[str]:
     if facts is None:
         return []
     found = []
+    if facts.triangles == 0 and facts.clips:
+        return [plural(facts.clips, "clip"), "no mesh", format_bytes(facts.file_size)]
     if facts.triangles is not None:
         found.append(plural(facts.triangles, "tri"))
     elif facts.duration is not None:

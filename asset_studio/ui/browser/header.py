@@ -80,7 +80,7 @@ class PlaceChooser(QToolButton):
             self.list = self._make_list(menu)
             self.list.setFixedSize(_LIST_SIZE)
             self.list.tree.picked.connect(menu.close)
-            self.list.add_button.menu().triggered.connect(menu.close)
+            self.list.add_menu.triggered.connect(menu.close)
             holder = QWidgetAction(menu)
             holder.setDefaultWidget(self.list)
             menu.addAction(holder)

@@ -206,7 +206,7 @@ class PlaceTree(QTreeWidget):
             if keys:
                 return game, lambda: workspace.bring_requested.emit(keys, None)
             if paths:
-                return game, lambda: workspace.import_requested.emit(paths)
+                return game, lambda: workspace.bring_requested.emit(paths, None)
         return (Place(Scope.LIBRARY), lambda: self._actions.add(paths)) if paths else (None, None)
 
     def _refresh_soon(self) -> None:
@@ -312,7 +312,8 @@ class PlacesPanel(QWidget):
         self.setAccessibleName("Places")
         self.tree = PlaceTree(entries, tile_painter, actions)
         self.setFocusProxy(self.tree)
-        self.add_button = tool_button(actions.add_menu.menuAction(), with_text=True)
+        self.add_menu = actions.add_menu
+        self.add_button = tool_button(self.add_menu.menuAction(), with_text=True)
         self.add_button.setPopupMode(self.add_button.ToolButtonPopupMode.InstantPopup)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 6, 0, 4)
