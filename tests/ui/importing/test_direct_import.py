@@ -276,6 +276,6 @@ def test_a_tile_from_a_zip_is_a_clip_file_or_a_prop_on_a_hero(game, start):
     props.drops.offer(mime, QPointF())  # the drag's first move, which unpacks it
     user.idle()
     hero = viewport.scene.sides[0].items[0]
-    joint = viewport.project(hero.to_world(hero.pose.world[hero.prepared.model.joints[-1:], :3, 3]), 0)[0]
+    joint = viewport.project(hero.to_world(hero.pose.world[[max(hero.prepared.model.joints)], :3, 3]), 0)[0]
     user.drop(viewport, mime, QPoint(*map(round, joint)))
     assert len(viewport.scene.sides[0].items) == 2
