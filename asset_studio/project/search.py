@@ -11,7 +11,6 @@ from asset_studio.project.packs.state import PackSet
 from asset_studio.project.query import AssetState, Field, FigureTerm, Query, TextTerm
 from asset_studio.project.recipes.recipe import Labels, RecipeBook
 from asset_studio.project.words import fold
-from asset_studio.project.words import preload_fuzzy as preload_fuzzy
 from asset_studio.targets.verdict import Asset
 
 if TYPE_CHECKING:
@@ -19,6 +18,7 @@ if TYPE_CHECKING:
 
 Test = Callable[[Asset], object]
 
+_INDEXED_AT_ONCE = 150
 _NO_FACTS = Facts()
 _STATUSES = {
     AssetState.FAILING: (Status.FAILS,),
@@ -76,6 +76,7 @@ class Search:
         self.scores: dict[str, int] = {}
         """By name, of the last search. Lower is better."""
         self._indexed: dict[str, tuple[Asset, Facts | None, Labels]] = {}
+        self._waiting: set[str] = set()
         self._matches: Matches[str] | None = None
 
     @cached_property
@@ -84,9 +85,14 @@ class Search:
 
         return SearchIndex()
 
-    def index(self, names: Iterable[str]) -> None:
-        """Does ahead of time what the next search would have to."""
-        self._renew(filter(None, map(self._catalogue.get, names)))
+    def index(self, names: Iterable[str] = ()) -> bool:
+        """Does ahead of time a little of what the next search would have to. Tells whether more is left."""
+        self._waiting.update(names)
+        if self._waiting and not self._indexed:
+            self._waiting.update(each.name for each in (*self._catalogue.assets, *self._catalogue.ignored))
+        some = [self._waiting.pop() for _ in range(min(len(self._waiting), _INDEXED_AT_ONCE))]
+        self._renew(filter(None, map(self._catalogue.get, some)))
+        return bool(self._waiting)
 
     def find(self, query: Query, assets: Sequence[Asset], packs: PackSet) -> list[Asset]:
         """Those of `assets` that meet the query, in their order."""

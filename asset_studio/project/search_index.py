@@ -29,7 +29,7 @@ FEW = 5
 """Near matches join fewer true ones than this."""
 
 
-class _Place(IntEnum):
+class _WordPlace(IntEnum):
     """Where in an entry a word stands, best first."""
 
     WHOLE_NAME = 0
@@ -44,12 +44,12 @@ class _Place(IntEnum):
 # A score is how well a word fits, plus its place. A posting is a row's number times _PLACES, plus the place.
 _PLACES = 8
 _WHOLE, _START, _PART, _NEAR, _MISSING = range(0, 5 * _PLACES, _PLACES)
-_ANYWHERE = tuple(_Place)
+_ANYWHERE = tuple(_WordPlace)
 _FIELD_PLACES = {
     Field.WORD: _ANYWHERE,
-    Field.NAME: (_Place.WHOLE_NAME, _Place.NAME_START, _Place.NAME, _Place.FOLDER),
-    Field.CLIP: (_Place.CLIP,),
-    Field.NODE: (_Place.NODE,),
+    Field.NAME: (_WordPlace.WHOLE_NAME, _WordPlace.NAME_START, _WordPlace.NAME, _WordPlace.FOLDER),
+    Field.CLIP: (_WordPlace.CLIP,),
+    Field.NODE: (_WordPlace.NODE,),
 }
 _COUNTED_STATES: dict[str, str] = {AssetState.SKINNED: "joints", AssetState.ANIMATED: "clips"}
 _NO_FACTS = Facts()
@@ -73,14 +73,14 @@ class SearchEntry:
     path: str = ""
     """Of its file, for `in:` and `ext:`, where that is more than its folder and name."""
 
-    def texts(self) -> Iterator[tuple[_Place, str, Sequence[str]]]:
+    def texts(self) -> Iterator[tuple[_WordPlace, str, Sequence[str]]]:
         """With the place and the noun of each group."""
-        yield _Place.NAME, "", (self.name,)
-        yield _Place.LABEL, "tag", (*self.tags, *self.keywords, *self.facts.keywords)
-        yield _Place.LABEL, "kit", (self.kit,)
-        yield _Place.FOLDER, "", (f"{self.folder}/{self.name}",) if self.folder else ()
-        yield _Place.CLIP, "clip", self.facts.clip_names
-        yield _Place.NODE, "node", self.facts.node_names
+        yield _WordPlace.NAME, "", (self.name,)
+        yield _WordPlace.LABEL, "tag", (*self.tags, *self.keywords, *self.facts.keywords)
+        yield _WordPlace.LABEL, "kit", (self.kit,)
+        yield _WordPlace.FOLDER, "", (f"{self.folder}/{self.name}",) if self.folder else ()
+        yield _WordPlace.CLIP, "clip", self.facts.clip_names
+        yield _WordPlace.NODE, "node", self.facts.node_names
 
 
 @dataclass(frozen=True, slots=True)
@@ -186,9 +186,9 @@ class SearchIndex(Generic[Key]):
             self._texts[each].append("\n".join([text for place, _, text in groups if place in places]))
         for place, texts, _ in groups:
             self._post({word for text in texts for word in words_of(text)}, row, place)
-        self._post(words_of(entry.name)[:1], row, _Place.NAME_START)
+        self._post(words_of(entry.name)[:1], row, _WordPlace.NAME_START)
         if len(whole := runs(fold(entry.name.partition(".")[0]))) == 1:
-            self._post(whole, row, _Place.WHOLE_NAME)
+            self._post(whole, row, _WordPlace.WHOLE_NAME)
         folder, _, file = entry.path.rpartition("/") if entry.path else (entry.folder, "", "")
         suffixes = [file[at + 1 :] for at, letter in enumerate(file) if letter == "."]
         for each, values in (
@@ -203,7 +203,7 @@ class SearchIndex(Generic[Key]):
         for figure, column in self._figures.items():
             column.append(math.nan if (number := getattr(entry.facts, figure)) is None else number)
 
-    def _post(self, words: Collection[str], row: int, place: _Place) -> None:
+    def _post(self, words: Collection[str], row: int, place: _WordPlace) -> None:
         self._posted_words.extend(map(self._words.__getitem__, words))
         self._postings.extend(repeat(row * _PLACES + place, len(words)))
 
@@ -253,7 +253,9 @@ class SearchIndex(Generic[Key]):
             self._scope = listed.copy(), np.fromiter(listed, object), self._rows_of(listed)
         return self._scope[1:]
 
-    def _scores(self, fits: Mapping[int, NDArray[np.intp] | list[int]], places: Sequence[_Place]) -> Scores:
+    def _scores(
+        self, fits: Mapping[int, NDArray[np.intp] | list[int]], places: Sequence[_WordPlace]
+    ) -> Scores:
         """Each row's best. `fits` has the numbers of the words that fit so well, the worst fit first."""
         by_word = np.full(len(self._words), _MISSING, np.int8)
         for fit, numbers in fits.items():

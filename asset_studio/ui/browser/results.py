@@ -1,6 +1,6 @@
 """What the browser lists, kept in step with the place, the search, the disk, the packs and the recipes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -9,8 +9,9 @@ from PySide6.QtGui import QGuiApplication
 from asset_studio.core.errors import AssetError
 from asset_studio.project.catalogue import builtin_asset
 from asset_studio.project.query import Query, parse_query
-from asset_studio.project.search import Search, needs_facts, needs_verdicts, preload_fuzzy
+from asset_studio.project.search import Search, needs_facts, needs_verdicts
 from asset_studio.project.search_index import Matches
+from asset_studio.project.words import preload_fuzzy
 from asset_studio.targets.verdict import Asset
 from asset_studio.ui.browser.outline import Entry
 from asset_studio.ui.browser.places import Place, PlaceOutline, Scope
@@ -42,6 +43,8 @@ class Results(QObject):
         self._keys: Sequence[str] = ()
         self._search = Search(project.catalogue)
         self._matches: Matches[str] = Matches()
+        self._indexing = QTimer(self, singleShot=True, interval=1)
+        self._indexing.timeout.connect(self._index)
         self._follow = QTimer(self, singleShot=True, interval=_FOLLOW_MS)
         self._follow.timeout.connect(self._follow_background)
         workspace.listen(project.catalogue.rescanned, lambda: self._relist(always=True))
@@ -53,7 +56,7 @@ class Results(QObject):
         library.relisted.connect(self._on_library_relisted)
         library.changed.connect(self._follow_soon)
         self._relist()
-        self._search.index(each.name for each in self._assets if project.catalogue.facts(each.name))
+        self._index(each.name for each in self._assets if project.catalogue.facts(each.name))
 
     @property
     def total(self) -> int:
@@ -116,8 +119,13 @@ class Results(QObject):
         self._relist()
         self.relabelled.emit()
 
+    def _index(self, names: Iterable[str] = ()) -> None:
+        self._search.book = self._project.recipes.state
+        if self._search.index(names):
+            self._indexing.start()
+
     def _on_judged(self, names: frozenset[str]) -> None:
-        self._search.index(names)
+        self._index(names)
         self._follow_soon()
 
     def _on_library_relisted(self) -> None:

@@ -2,6 +2,7 @@
 
 import math
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
@@ -31,6 +32,7 @@ from asset_studio.ui.widgets.viewers.viewport import MARGIN, Viewport
 from asset_studio.ui.wording import format_length, id_text
 from asset_studio.ui.workspace import Workspace
 
+_WIDEST_NAME = 120
 _UNDER_A_SKY = Camera(pitch=math.radians(9), fov=math.radians(50))
 """Lower and wider than in the studio, or only the sky's ground would be seen."""
 _OVER_A_GROUP = Camera(yaw=math.radians(10), pitch=math.radians(22), fov=math.radians(50))
@@ -357,6 +359,7 @@ class MeshPage(PreviewPage):
             return f"{printable(shown.name)}  {its_id}".rstrip()
         key, scale = (shown.name, 1.0) if shown.beside else (self._key, self.builder.scale)
         name = printable(self.lineup.caption(key).rpartition("/")[2])
+        name = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, _WIDEST_NAME)
         return f"{name}\n{format_length(height_of(shown.mesh) * scale)}"
 
     def _write_footnote(self) -> None:
