@@ -64,8 +64,7 @@ class ItemRequests:
     def set_target(self, target: Target) -> None:
         self._target, self._judged = target, set()
         self.updates.verdicts.clear()
-        self._missing[WorkKind.VERDICT].clear()
-        self.judge(self._sizes)
+        self.judge_only(())
 
     def want(self, pictures: Sequence[tuple[str, int]]) -> None:
         """A size of 0 asks for no thumbnail."""
@@ -74,7 +73,7 @@ class ItemRequests:
             newest.setdefault(key, self._sizes.pop(key, set())).update({size} - {0})
             if size and key not in self._missing[WorkKind.THUMBNAIL]:
                 self._unchecked[WorkKind.THUMBNAIL][key] = None
-        self.judge(newest)
+        self._judge(newest)
         self._sizes = newest | self._sizes
         for key in list(islice(self._sizes, max(_KEPT_REQUESTS, len(newest)), None)):
             if self._sizes.pop(key):
@@ -84,10 +83,17 @@ class ItemRequests:
             self._missing[WorkKind.THUMBNAIL].pop(key, None)
             self._missing[WorkKind.VERDICT].pop(key, None)
 
-    def judge(self, keys: Iterable[str]) -> None:
+    def _judge(self, keys: Iterable[str]) -> None:
         missing = self._missing[WorkKind.VERDICT]
         fresh = (key for key in keys if key not in self._judged and key not in missing)
         self._unchecked[WorkKind.VERDICT].update(dict.fromkeys(fresh))
+
+    def judge_only(self, keys: Iterable[str]) -> None:
+        """These, and what is on screen."""
+        self._unchecked[WorkKind.VERDICT].clear()
+        self._missing[WorkKind.VERDICT].clear()
+        self._judge(self._sizes)
+        self._judge(keys)
 
     def forget(self, key: str) -> None:
         """For an item whose files have changed."""
@@ -95,7 +101,7 @@ class ItemRequests:
         self.updates.verdicts.pop(key, None)
         if key in self._sizes:
             self.updates.bitmaps[key] = {}
-            self.judge([key])
+            self._judge([key])
 
     def retry(self, kit: str | None = None) -> None:
         items = self._indexer.items

@@ -85,8 +85,8 @@ class LibraryService:
         self._request(lambda work: work.requests.want(pictures))
 
     def judge(self, keys: Iterable[str]) -> None:
-        """The verdicts of these too, after all that is on screen: for a search such as `is:failing`."""
-        self._request(lambda work: work.requests.judge(keys))
+        """Their verdicts too, for a search such as `is:failing`. It takes the place of the last call."""
+        self._request(lambda work: work.requests.judge_only(keys))
 
     def refresh(self, retry: bool = False) -> None:
         """Any thread. With `retry`, also tries again what could not be read."""
