@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 from PySide6.QtTest import QTest
 
+from asset_studio.project import labels
+from asset_studio.repair.request import RecipeStep
 from tests.support.gltf import Gltf
 from tests.support.previews import Button, drawn
 
@@ -57,3 +59,14 @@ def test_a_huge_selection_is_cut_short_and_says_so(open_studio):
     assert any("24 of the 30 selected" in each for each in studio.viewport._caption_texts)
     studio.select("post01")
     assert len(studio.page.builder.meshes) == 1
+
+
+def test_a_draft_shows_beside_the_others_and_outlasts_a_tag(open_studio):
+    studio = open_studio(files=POSTS)
+    studio.workspace.selection.select(["tall", "low"])
+    studio.settle()
+    studio.workspace.steps.add(RecipeStep.parse("height=1"))
+    studio.settle()
+    labels.change_tags(studio.project, [studio.project.catalogue.get("tall")], add=["post"])
+    studio.settle()
+    assert studio.pane.controller.is_draft and studio.page.tags.shown == ["tall\n1 m", "low\n50 cm"]
