@@ -41,12 +41,12 @@ def finish_import(
         _headline(names, list(dict.fromkeys(each.name for each in owned)), place, bool(packed))
     )
     remarks = [remark for result in batch.results for remark in _remarks(result)]
-    if packed and (warning := overflow(project, packed, names)):
-        remarks.insert(0, warning)
+    warnings = list(filter(None, [packed and overflow(project, packed, names)]))
     workspace.notify(headline)
     workspace.withdrawn.emit(DETAILS)
-    if remarks:
-        text = f"{headline}. {printable(remarks[0]) if len(remarks) == 1 else _tally(batch, remarks)}"
+    if remarks or warnings:
+        brief = remarks if len(remarks) < 2 else [_tally(batch, remarks)]
+        text, remarks = printable(" ".join((f"{headline}.", *brief, *warnings))), remarks + warnings
         workspace.offer(text, DETAILS, lambda: show_list(parent, "Import", f"{headline}.", remarks))
     return True
 

@@ -1,5 +1,6 @@
 """The top of the inspector: the previewed asset's name, verdict, summary and findings."""
 
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
@@ -12,13 +13,15 @@ from PySide6.QtWidgets import (
 
 from asset_studio.core.text import printable
 from asset_studio.project.catalogue import Status
+from asset_studio.project.library.items import library_key
 from asset_studio.repair.registry import choices
 from asset_studio.ui.inspector.facts import summary
 from asset_studio.ui.inspector.findings import Findings
 from asset_studio.ui.inspector.judgement import Judgement, judgement_of
 from asset_studio.ui.preview_controller import PreviewController
-from asset_studio.ui.theme import status_icon, theme
+from asset_studio.ui.theme import theme
 from asset_studio.ui.widgets.basic import make_action, text_label, tool_button, tooltip
+from asset_studio.ui.widgets.tile_painter import badge_icon
 from asset_studio.ui.workspace import Workspace
 
 _MARGIN = 12
@@ -51,6 +54,8 @@ class InspectorHeader(QWidget):
         controller.damage_changed.connect(self._write)
         workspace.listen(self._project.catalogue.judged, self._on_judged)
         workspace.listen(self._project.rehearsal.changed, self._write)
+        workspace.library.changed.connect(self._on_library_changed)
+        workspace.library.relisted.connect(self._on_library_changed)
         theme().changed.connect(self._write)
         self._write()
 
@@ -96,6 +101,16 @@ class InspectorHeader(QWidget):
         if self._controller.name in names:
             self._write()
 
+    def _on_library_changed(self, keys: frozenset[str] | None = None) -> None:
+        if (key := self._opened_key()) and (keys is None or key in keys):
+            self._write()
+
+    def _opened_key(self) -> str | None:
+        """Of the previewed file, if it lies in an opened download and the engine does not list it."""
+        library, asset = self._workspace.library.contents, self._controller.asset
+        key = library_key(library.opened, asset.path) if library.opened and asset and asset.ignored else ""
+        return key if library.item(key) else None
+
     def _write(self) -> None:
         name, preview, asset = self._controller.name, self._controller.preview, self._controller.asset
         if name is None or self._controller.item:
@@ -106,9 +121,11 @@ class InspectorHeader(QWidget):
         judged = (
             Judgement(Status.PENDING, "") if group else judgement_of(self._project, name, preview, is_old)
         )
-        self._badge.setPixmap(status_icon(judged.status).pixmap(16, 16))
+        after = self._workspace.library.verdict(key) if (key := self._opened_key()) else None
+        self.verdict.setToolTip(tooltip(printable(after.why)) if after else "")
+        self._badge.setPixmap(badge_icon(after.status if after else judged.status).pixmap(16, 16))
         self._badge.setVisible(not group)
-        self.verdict.setText(judged.words)
+        self.verdict.setText(after.headline.lower() if after else judged.words)
         self.summary.setText(summary(preview))
         self.findings.set_contents(asset, judged.cards)
         adjustable = (

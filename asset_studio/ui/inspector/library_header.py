@@ -9,9 +9,10 @@ from asset_studio.project.catalogue import Status
 from asset_studio.project.library.items import ImportStatus
 from asset_studio.ui.inspector.facts import item_summary
 from asset_studio.ui.preview_controller import PreviewController
-from asset_studio.ui.theme import status_icon, theme
+from asset_studio.ui.theme import theme
 from asset_studio.ui.widgets.basic import text_label, tooltip
 from asset_studio.ui.widgets.pack_menu import import_menu
+from asset_studio.ui.widgets.tile_painter import badge_icon
 from asset_studio.ui.workspace import Workspace
 
 _MARGIN = 12
@@ -94,7 +95,7 @@ class LibraryHeader(QWidget):
         kit = self._workspace.library.contents.kit(item.kit)
         self.summary.setText(item_summary(kit.name if kit else "", self._controller.preview))
         status, words = self._judged()
-        self._badge.setPixmap(status_icon(status).pixmap(16, 16))
+        self._badge.setPixmap(badge_icon(status).pixmap(16, 16))
         self.verdict.setText(words)
         count, can_import = len(self._workspace.selection.library_keys), self._workspace.can_import_selection
         name = self._name_in_game if can_import else None
@@ -110,7 +111,7 @@ class LibraryHeader(QWidget):
         for button in (self.import_button, self.pack_button):
             button.setEnabled(count > 1 or bool(name) or status is not Status.FAILS or item.can_be_sky)
 
-    def _judged(self) -> tuple[Status, str]:
+    def _judged(self) -> tuple[Status | ImportStatus, str]:
         after = self._controller.after
         if after is None:
             known = self._workspace.library.contents.verdict(self._controller.name or "")
@@ -124,7 +125,7 @@ class LibraryHeader(QWidget):
         if not outcome.after.loads:
             return Status.FAILS, f"Cannot be imported into {self._workspace.project.target.name}"
         if after.needs_lossy:
-            return Status.LOOKS_WRONG, "Needs lossy repairs, which Import asks about"
+            return ImportStatus.NEEDS_LOSSY, "Needs lossy repairs"
         if outcome.looks_wrong:
             return Status.LOOKS_WRONG, f"Looks wrong after import · {percent(outcome.look_after or 0)}"
         return Status.FINE, "Fine after import"

@@ -279,3 +279,19 @@ def test_a_tile_from_a_zip_is_a_clip_file_or_a_prop_on_a_hero(game, start):
     joint = viewport.project(hero.to_world(hero.pose.world[[max(hero.prepared.model.joints)], :3, 3]), 0)[0]
     user.drop(viewport, mime, QPoint(*map(round, joint)))
     assert len(viewport.scene.sides[0].items) == 2
+
+
+def test_an_opened_download_gets_the_verdict_after_import_and_is_never_imported_into(
+    tmp_path, open_window, settle
+):
+    folder = write_files(tmp_path / "download", {"well.gltf": box().gltf()})
+    user = User(open_window(folder / "well.gltf"), settle)
+    assert user.view.inspector.header.verdict.text() == "fine after import"
+    before, keys = read_tree(folder), user.library.keys(user.library.opened)
+    user.workspace.selection.select((), None, keys)
+    user.idle()
+    header = user.view.inspector.library_header
+    assert (header.verdict.text(), header.import_button.isVisible()) == ("Fine after import", False)
+    user.workspace.bring_requested.emit(list(keys), "level")
+    user.idle()
+    assert read_tree(folder) == before
