@@ -6,7 +6,7 @@ import threading
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import IntEnum
 from functools import partial
 from itertools import repeat
@@ -87,11 +87,9 @@ class SearchEntry:
 class Matches(Generic[Key]):
     """The answer to one query."""
 
-    keys: list[Key] = field(default_factory=list)
-    """In the order in which they were given."""
-    ranked: list[Key] = field(default_factory=list)
-    """Best first."""
-    scores: list[int] = field(default_factory=list)
+    ranked: Sequence[Key] = ()
+    """Best first, and among equals in the order in which they were given."""
+    scores: Sequence[int] = ()
     """Of `ranked`. Lower is better, and those of two indexes can be compared."""
     spellings: tuple[tuple[str, ...], ...] = ()
     """For each word of the query: itself, and the near words that were taken for it."""
@@ -116,7 +114,7 @@ class SearchIndex(Generic[Key]):
         }
         self._texts = {each: [""] for each in _FIELD_PLACES}
         """By row and folded, for what is typed with punctuation, which words lack."""
-        self._scope: tuple[list[Key], NDArray[np.object_], NDArray[np.intc]] | None = None
+        self._scope: tuple[tuple[Key, ...], NDArray[np.object_], NDArray[np.intc]] | None = None
         self._figures = {figure: array("d", [math.nan]) for figure in FIGURES}
 
     def entry(self, key: Key) -> SearchEntry | None:
@@ -143,7 +141,7 @@ class SearchIndex(Generic[Key]):
     ) -> Matches[Key]:
         """`holders` gives the keys that have a state or are in a pack, which entries do not tell."""
         if not query:
-            return Matches(list(among), list(among), [0] * len(among))
+            return Matches(among, [0] * len(among))
         with self._lock:
             given, rows = self._scope_of(among)
             left = self._mask(rows)
@@ -161,7 +159,7 @@ class SearchIndex(Generic[Key]):
                 spellings.append((word, *near))
         at = np.flatnonzero(left[rows])
         best = at[np.argsort(total[rows[at]], kind="stable")]
-        return Matches(given[at].tolist(), given[best].tolist(), total[rows[best]].tolist(), tuple(spellings))
+        return Matches(given[best].tolist(), total[rows[best]].tolist(), tuple(spellings))
 
     def found_by(self, key: Key, matches: Matches[Key]) -> str:
         """The tag, kit, clip or node through which it was found, if that was not by its name or folder."""
@@ -228,7 +226,7 @@ class SearchIndex(Generic[Key]):
         scores = self._text_scores(word, Field.WORD, left)
         if (scores[left] < _PART).any() or np.count_nonzero(scores[left] < _MISSING) >= FEW:
             return scores, []
-        near = near_words(word, list(self._words))
+        near = near_words(word, self._words.alphabetic)
         return np.minimum(
             scores, self._scores({_NEAR: [self._words[each] for each in near]}, _ANYWHERE)
         ), near
@@ -248,9 +246,9 @@ class SearchIndex(Generic[Key]):
 
     def _scope_of(self, keys: Sequence[Key]) -> tuple[NDArray[np.object_], NDArray[np.intc]]:
         """The keys and their rows. They are kept, since each letter typed asks among the same."""
-        listed = keys if isinstance(keys, list) else list(keys)
-        if self._scope is None or self._scope[0] != listed:
-            self._scope = listed.copy(), np.fromiter(listed, object), self._rows_of(listed)
+        listed = tuple(keys)
+        if self._scope is None or (self._scope[0] is not listed and self._scope[0] != listed):
+            self._scope = listed, np.fromiter(listed, object), self._rows_of(listed)
         return self._scope[1:]
 
     def _scores(

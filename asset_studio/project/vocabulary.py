@@ -11,6 +11,8 @@ class Vocabulary(dict[str, int]):
 
     def __init__(self) -> None:
         super().__init__()
+        self.alphabetic: list[str] = []
+        """Those of letters alone. Most others are numbered nodes, which nobody misspells."""
         self._spelt = bytearray()
         self._starts = array("i")
 
@@ -18,6 +20,8 @@ class Vocabulary(dict[str, int]):
         number = self[word] = len(self)
         self._starts.append(len(self._spelt))
         self._spelt += word.encode() + b"\n"
+        if word.isalpha():
+            self.alphabetic.append(word)
         return number
 
     def holding(self, part: str) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

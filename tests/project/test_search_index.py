@@ -40,7 +40,7 @@ WOODS = index_of(
 def test_whole_words_rank_first_and_names_before_what_is_inside():
     found = find(WOODS, "tree")
     assert found.ranked == "tree tree_big PineTree2 oak stump elf house treehouse street".split()  # noqa: SIM905
-    assert found.keys == WOODS.names[:-1] and found.scores == sorted(found.scores)
+    assert found.scores == sorted(found.scores)
     why = [WOODS.found_by(name, found) for name in ("tree", "oak", "elf", "house")]
     assert why == ["", "tag Tree", "clip ClimbTree", "node Tree.001"]
 
@@ -69,7 +69,7 @@ def test_whole_words_rank_first_and_names_before_what_is_inside():
     ],
 )
 def test_finds(text, names):
-    assert find(WOODS, text).keys == names
+    assert sorted(find(WOODS, text).ranked) == sorted(names)
 
 
 def test_near_matches_come_last_and_only_beside_few_others():
@@ -80,7 +80,7 @@ def test_near_matches_come_last_and_only_beside_few_others():
 
     assert ranked("rok", 2) == ["broken0", "broken1", "rock"]
     assert "rock" not in ranked("rok", 5)
-    assert find(index_of(SearchEntry("chest"), SearchEntry("crest")), "chest").keys == ["chest"]
+    assert find(index_of(SearchEntry("chest"), SearchEntry("crest")), "chest").ranked == ["chest"]
 
 
 @pytest.mark.parametrize(
@@ -109,7 +109,11 @@ def test_a_changed_or_removed_entry_is_not_found_as_it_was():
     index.remove("b")
     for count in range(10_100):  # past the point where the index is made afresh
         index.set("a", SearchEntry("a", tags=("new", str(count))))
-    assert (find(index, "old").keys, find(index, "new").keys, find(index, "-zzz").keys) == ([], ["a"], ["a"])
+    assert (find(index, "old").ranked, find(index, "new").ranked, find(index, "-zzz").ranked) == (
+        [],
+        ["a"],
+        ["a"],
+    )
 
 
 NAMES = st.text("abAB1 -_é", min_size=1, max_size=6)
@@ -118,7 +122,7 @@ NAMES = st.text("abAB1 -_é", min_size=1, max_size=6)
 @given(st.lists(NAMES, unique=True, max_size=8), NAMES)
 def test_the_index_finds_what_a_plain_scan_does(names, text):
     index = index_of(*map(SearchEntry, names))
-    assert find(index, f"name:{quote(text)}").keys == [name for name in names if fold(text) in fold(name)]
+    assert find(index, f"name:{quote(text)}").ranked == [name for name in names if fold(text) in fold(name)]
 
 
 @given(st.integers(0, 10**6), st.sampled_from(["<", "<=", ">", ">=", "="]))

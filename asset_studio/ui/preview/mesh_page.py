@@ -152,7 +152,7 @@ class MeshPage(PreviewPage):
         self.display.force_engine(self.builder.engine_only)
         for action in self.viewport.camera_actions:
             action.setEnabled(preview is not None)
-        if not (again and (self.builder.is_group or other_variant)):
+        if not (again and (self.builder.is_group or self.builder.is_lineup or other_variant)):
             self.viewport.hold_camera()
         self._refresh()
         if not again and was_lineup and self.builder.is_lineup:
