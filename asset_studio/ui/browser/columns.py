@@ -1,5 +1,6 @@
 """The table's columns: what each shows, and sorts by."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -63,16 +64,14 @@ def sort_entries(
     listed: Sequence[Entry], column: AssetColumn, descending: bool, entries: Entries
 ) -> list[Entry]:
     """Those with no such figure come last, either way."""
-    if column is NAME:
-        return sorted(listed, key=lambda entry: entries.name(entry).casefold(), reverse=descending)
-    if column is STATUS:
-        return sorted(listed, key=lambda entry: _WORST_FIRST.index(entries.status(entry)), reverse=descending)
-    sign = -1 if descending else 1
-    return sorted(
-        listed,
-        key=lambda entry: (
-            sign * value
-            if (value := column.value(entries, entry)) or (column is LOOK and value is not None)
-            else float("inf")
-        ),
-    )
+
+    def key(entry: Entry) -> Any:
+        if column is NAME:
+            return entries.name(entry).casefold()
+        if column is STATUS:
+            return _WORST_FIRST.index(entries.status(entry))
+        if (value := column.value(entries, entry)) or (column is LOOK and value is not None):
+            return float(value)
+        return -math.inf if descending else math.inf
+
+    return sorted(listed, key=entries.remembered((column, descending), key), reverse=descending)

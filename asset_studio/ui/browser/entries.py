@@ -2,8 +2,11 @@
 
 import posixpath
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from itertools import compress, repeat
+from operator import not_
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QPixmap
@@ -21,6 +24,9 @@ from asset_studio.ui.mime import names_to_mime
 from asset_studio.ui.workspace import Workspace
 
 Badge = Status | ImportStatus
+Value = TypeVar("Value")
+
+_MEMOS_KEPT = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,10 +48,23 @@ class EntrySummary:
     """Why it is dimmed."""
 
 
-def split(entries: Iterable[Entry]) -> tuple[list[Asset], list[str]]:
+def split(entries: Sequence[Entry]) -> tuple[list[Asset], list[str]]:
     """The game's assets, and the library's keys."""
-    listed = list(entries)
-    return [each for each in listed if isinstance(each, Asset)], [e for e in listed if isinstance(e, str)]
+    is_key = list(map(isinstance, entries, repeat(str)))
+    return list(compress(entries, map(not_, is_key))), list(compress(entries, is_key))  # type: ignore[arg-type]
+
+
+class EntryMemo(dict[Entry, Any]):
+    """Keeps a value for each of the library's items, so that a key does not work out 50,000 again."""
+
+    def __init__(self, value_of: Callable[[Entry], object]) -> None:
+        self.value_of = value_of
+
+    def __missing__(self, entry: Entry) -> object:
+        value = self.value_of(entry)
+        if isinstance(entry, str):
+            self[entry] = value
+        return value
 
 
 class Entries:
@@ -56,6 +75,16 @@ class Entries:
         self.project = workspace.project
         self._library = workspace.library.contents
         self._file_names: tuple[Scan | None, Counter[str]] = None, Counter()
+        self._memos: dict[Hashable, EntryMemo] = {}
+        workspace.listen(self._library.updated, self._forget)
+
+    def remembered(self, purpose: Hashable, value_of: Callable[[Entry], Value]) -> Callable[[Entry], Value]:
+        """`value_of`, which is not asked again for an item until that changes."""
+        memo = self._memos[purpose] = self._memos.pop(purpose, None) or EntryMemo(value_of)
+        memo.value_of = value_of
+        if len(self._memos) > _MEMOS_KEPT:
+            del self._memos[next(iter(self._memos))]
+        return memo.__getitem__
 
     def summary(self, entry: Entry) -> EntrySummary:
         return self._of_asset(entry) if isinstance(entry, Asset) else self._of_item(entry)
@@ -121,6 +150,11 @@ class Entries:
             return None
         path = found.paths[0]
         return TileSubject(found.source, Asset(path, kind_of(path), path), clip=clip)
+
+    def _forget(self, keys: frozenset[str]) -> None:
+        for memo in self._memos.values():
+            for key in keys:
+                memo.pop(key, None)
 
     def _name_in_game(self, key: str) -> str | None:
         return None if self._library.opened else self._library.in_game(key)

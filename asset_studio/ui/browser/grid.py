@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, chain
 
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIndex, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import (
@@ -70,7 +70,7 @@ class AssetGrid(AssetView, QAbstractItemView):
     def show_entries(self, entries: Sequence[Entry], groups: Sequence[Folder], searching: bool) -> None:
         self.groups = groups or [flat(entries)]
         self._starts = [0, *accumulate(len(group.assets) for group in self.groups)]
-        root = flat([each for group in groups for each in group.assets]) if groups else self.groups[0]
+        root = flat(list(chain.from_iterable(group.assets for group in groups))) if groups else self.groups[0]
         root.count = len(entries)  # one with two tags has two tiles
         self._lay_out()
         self.rows.show(root)
@@ -162,10 +162,12 @@ class AssetGrid(AssetView, QAbstractItemView):
         super().updateGeometries()
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
-        if self._band is None and self._hovered is None:
-            self.viewport().scroll(0, dy)
-        else:
+        if self._band is not None:
             self.viewport().update()
+            return
+        self.viewport().scroll(0, dy)
+        for point in (self._hovered, self._hovered + QPoint(0, dy)) if self._hovered else ():
+            self.viewport().update(self.visualRect(self.indexAt(point)))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         option, area = QStyleOptionViewItem(), event.rect()
@@ -194,7 +196,11 @@ class AssetGrid(AssetView, QAbstractItemView):
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHoverEvent):
+            before = self.indexAt(self._hovered) if self._hovered else QModelIndex()
             self._hovered = None if event.type() == QEvent.Type.HoverLeave else event.position().toPoint()
+            if before != (now := self.indexAt(self._hovered) if self._hovered else QModelIndex()):
+                for index in (before, now):
+                    self.viewport().update(self.visualRect(index))
         elif isinstance(event, QHelpEvent) and (group := self.folder_at(event.pos())):
             text = f"{printable(group.title)}\n{plural(group.count, 'asset')}. Click to select them, or drag."
             QToolTip.showText(event.globalPos(), tooltip(text), self)

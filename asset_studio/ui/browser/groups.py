@@ -10,6 +10,7 @@ from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu, QWidget
 
 from asset_studio.targets.verdict import Asset, Kind
+from asset_studio.ui.browser.entries import Entries
 from asset_studio.ui.browser.outline import KIND_TITLES, Entry, Folder
 from asset_studio.ui.workspace import Workspace
 
@@ -58,14 +59,15 @@ class GroupMenu(QMenu):
         self.changed.emit()
 
 
-def grouped(workspace: Workspace, entries: Sequence[Entry], by: Grouping, ranked: bool) -> list[Folder]:
-    """With `ranked` entries, the group that has the best comes first."""
+def grouped(entries: Entries, listed: Sequence[Entry], by: Grouping, ranked: bool) -> list[Folder]:
+    """If they are `ranked`, the group that has the best comes first."""
     if by is Grouping.NONE:
         return []
-    titles_of = _titles(workspace, by)
     members: dict[str, list[Entry]] = defaultdict(list)
-    for entry in entries:
-        for title in titles_of(entry):
+    for entry, titles in zip(
+        listed, map(entries.remembered(by, _titles(entries.workspace, by)), listed), strict=True
+    ):
+        for title in titles:
             members[title].append(entry)
     order = list(members)
     if not ranked:

@@ -1,13 +1,14 @@
 """The item model of all three views."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
+from itertools import compress, count
 from typing import Any
 
 from PySide6.QtCore import QItemSelection, QModelIndex, QObject, Qt
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 
 from asset_studio.core.text import plural, printable
-from asset_studio.targets.verdict import Asset
 from asset_studio.ui.browser.columns import NAME, STATUS, AssetColumn
 from asset_studio.ui.browser.entries import Entries
 from asset_studio.ui.browser.outline import Entry, Folder
@@ -64,8 +65,8 @@ class AssetModel(QStandardItemModel):
     def index_of(self, name: str) -> QModelIndex:
         """Of an asset's name or an item's key. Invalid if no row shows it."""
         for folder, parent in self._indexes.items():
-            if rows := _rows_of(folder, {name}):
-                return self.index(rows[0], 0, parent)
+            with suppress(ValueError):
+                return self.index(len(folder.folders) + folder.names().index(name), 0, parent)
         return QModelIndex()
 
     def entries_in(self, selection: QItemSelection) -> list[Entry]:
@@ -80,7 +81,9 @@ class AssetModel(QStandardItemModel):
     def selection_of(self, names: Collection[str]) -> QItemSelection:
         selection, wanted = QItemSelection(), set(names)
         for folder, parent in self._indexes.items() if wanted else ():
-            chosen = set(rows := _rows_of(folder, wanted))
+            chosen = set(
+                rows := list(compress(count(len(folder.folders)), map(wanted.__contains__, folder.names())))
+            )
             starts = [row for row in rows if row - 1 not in chosen]
             ends = [row for row in rows if row + 1 not in chosen]
             for start, end in zip(starts, ends, strict=True):
@@ -145,16 +148,6 @@ class AssetModel(QStandardItemModel):
     def _tooltip(self, entry: Entry | Folder, column: AssetColumn) -> str | None:
         text = self._description(entry, column)
         return text and tooltip(text)
-
-
-def name_of(entry: Entry) -> str:
-    """By which the selection knows it."""
-    return entry.name if isinstance(entry, Asset) else entry
-
-
-def _rows_of(folder: Folder, names: set[str]) -> list[int]:
-    rows = enumerate(folder.assets, len(folder.folders))
-    return [row for row, each in rows if (each if isinstance(each, str) else each.name) in names]
 
 
 def _entry(folder: Folder, row: int) -> Entry | Folder:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
 
 from asset_studio.targets.verdict import Asset, Kind
 
@@ -34,6 +35,13 @@ class Folder:
     starts_open: bool = True
     count: int = 0
     """Of the assets at any depth."""
+    _names: list[str] | None = None
+
+    def names(self) -> list[str]:
+        """`name_of` each of its own entries, without a Python call for each of 50,000."""
+        if self._names is None:
+            self._names = list(map(getattr, self.assets, repeat("name"), self.assets))
+        return self._names
 
     def walk(self) -> Iterator["Folder"]:
         yield self
@@ -44,8 +52,13 @@ class Folder:
         return [entry for folder in self.walk() for entry in folder.assets]
 
 
+def name_of(entry: Entry) -> str:
+    """By which the selection knows it."""
+    return entry.name if isinstance(entry, Asset) else entry
+
+
 def flat(assets: Sequence[Entry]) -> Folder:
-    return Folder(assets=list(assets), count=len(assets))
+    return Folder(assets=assets if isinstance(assets, list) else list(assets), count=len(assets))
 
 
 def by_kind(assets: Sequence[Asset], laid_out: bool) -> Folder:

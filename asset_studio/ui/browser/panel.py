@@ -19,8 +19,7 @@ from asset_studio.ui.browser.grid import AssetGrid
 from asset_studio.ui.browser.groups import GroupMenu, grouped
 from asset_studio.ui.browser.header import BrowserHeader, PlaceChooser, menu_button
 from asset_studio.ui.browser.labelling import LabelActions
-from asset_studio.ui.browser.model import name_of
-from asset_studio.ui.browser.outline import Entry, Folder
+from asset_studio.ui.browser.outline import Entry, Folder, name_of
 from asset_studio.ui.browser.place_actions import PlaceActions
 from asset_studio.ui.browser.place_list import PlacesPanel
 from asset_studio.ui.browser.places import Place, Scope
@@ -210,6 +209,7 @@ class BrowserPanel(QWidget):
         workspace.library.progressed.connect(self._follow_indexing)
         workspace.selection.changed.connect(self._follow_selection)
         self._results.changed.connect(self._show_results)
+        self._results.replaced.connect(self._show_anew)
         self._results.reweighed.connect(self._sort_again)
         workspace.background.thumbnails_ready.connect(self._repaint)
         workspace.listen(project.catalogue.judged, self._repaint_judged)
@@ -247,9 +247,7 @@ class BrowserPanel(QWidget):
 
     def _go_to_place(self) -> None:
         self._show_place()
-        self.view.scrollToTop()
         self._results.set_place(self.place_actions.place)
-        self._link.reveal_current()
 
     def _follow_selection(self) -> None:
         """A file that is selected by name, in a folder that is no game, shows only among all its files."""
@@ -265,9 +263,9 @@ class BrowserPanel(QWidget):
         view, results, searching = self.view, self._results, bool(self._results.query)
         self._shown = self._arranged()
         groups = (
-            [] if view is self.table else grouped(self._workspace, self._shown, self.grouping.by, searching)
+            [] if view is self.table else grouped(self._entries, self._shown, self.grouping.by, searching)
         )
-        if view is self.tree and not groups:
+        if view is self.tree and results.primitives and not groups:
             self._shown = [*self._shown, *results.primitives]
         with self._link.rebuilding(reveal), view.keeping_place(keep_place):
             view.show_entries(self._shown, groups, searching)
@@ -286,6 +284,10 @@ class BrowserPanel(QWidget):
             )
             self._pages.addWidget(self._empty)
         self._pages.setCurrentWidget(self._empty or self.view)
+
+    def _show_anew(self) -> None:
+        """A search shows its best first. Without one, what is selected comes back into sight."""
+        self._show_results(reveal=not self._results.query, keep_place=False)
 
     def _show_from_top(self) -> None:
         self._show_results(keep_place=False)
@@ -333,7 +335,6 @@ class BrowserPanel(QWidget):
             self._workspace.bring_requested.emit([key], None)
 
     def _on_search_text(self, text: str) -> None:
-        before = self._results.query
         error = self._results.set_text(text)
         self.search_error.setText(str(error or ""))
         if error:
@@ -341,10 +342,6 @@ class BrowserPanel(QWidget):
         else:
             self._error_delay.stop()
             self.search_error.hide()
-        if self._results.query != before:
-            self.view.scrollToTop()
-            if not self._results.query:
-                self._link.reveal_current()
 
     def _type_into_search(self, text: str) -> None:
         if text.strip() and text.isprintable():

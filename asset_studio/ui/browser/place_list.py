@@ -225,7 +225,7 @@ class PlaceTree(QTreeWidget):
                 item = PlaceItem()
                 item.show(row, 0)
                 parent.insertChild(at, item)
-            if (row, unread := self._unread(row)) != (item.row, item.unread):
+            if (row, unread := self._unread(item, row)) != (item.row, item.unread):
                 item.show(row, unread)
             is_open = row.opens and self._opened.get(row.place, row.starts_open)
             if is_open or item.childCount():
@@ -235,11 +235,13 @@ class PlaceTree(QTreeWidget):
         while child := parent.child(len(rows)):
             parent.removeChild(child)
 
-    def _unread(self, row: PlaceRow) -> int:
+    def _unread(self, item: PlaceItem, row: PlaceRow) -> int:
         library, place = self._workspace.library, row.place
         if not library.service.indexing or place.folder or not (kit := library.contents.kit(place.kit)):
             return 0
-        # From a sample, since 200 kits are looked at several times a second.
+        if not self.visualItemRect(item).intersects(self.viewport().rect()):
+            return item.unread
+        # From a sample, since this is asked several times a second.
         step = len(kit.keys) // 100 + 1
         unread = sum(each.facts is None for each in library.items(kit.keys[::step]))
         return min(unread * step, row.count or 0)

@@ -65,6 +65,7 @@ class PlaceOutline:
     def __init__(self, workspace: Workspace) -> None:
         self._project = workspace.project
         self._library = workspace.library.contents
+        self._kit_rows: dict[tuple[str, Scope], tuple[Kit, PlaceRow]] = {}
 
     @property
     def home(self) -> Place:
@@ -215,6 +216,12 @@ class PlaceOutline:
         )
 
     def _kit_row(self, kit: Kit, scope: Scope) -> PlaceRow:
+        known = self._kit_rows.get((kit.key, scope))
+        if known is None or known[0] is not kit:
+            known = self._kit_rows[kit.key, scope] = kit, self._new_kit_row(kit, scope)
+        return known[1]
+
+    def _new_kit_row(self, kit: Kit, scope: Scope) -> PlaceRow:
         trouble, why = (
             ("away", _AWAY) if kit.away else ("unreadable", kit.problem) if kit.problem else ("", "")
         )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal, SignalInstance
 from PySide6.QtGui import QGuiApplication
 
 from asset_studio.core.errors import AssetError
@@ -23,6 +23,8 @@ class Results(QObject):
     """Keeps the list of a place's entries that meet the search up to date."""
 
     changed = Signal()
+    replaced = Signal()
+    """By another place or search, rather than by a change to what they list."""
     reweighed = Signal()
     """Verdicts or facts have arrived, which may change the order of a sorted table."""
     relabelled = Signal()
@@ -37,14 +39,16 @@ class Results(QObject):
         self._project = project = workspace.project
         self._library = library = workspace.library
         self._outline, self._tasks = outline, workspace.tasks
-        self._preloaded = self._judging = self._relisted = False
+        self._preloaded = self._relisted = False
         self._assets: list[Asset] = []
         self._keys: Sequence[str] = ()
+        self._judged: Sequence[str] = ()
+        """The keys whose verdicts the search waits for."""
         self._search = Search(project.catalogue)
         self._matches: Matches[str] = Matches()
         self._follow = QTimer(self, singleShot=True, interval=_FOLLOW_MS)
         self._follow.timeout.connect(self._follow_background)
-        workspace.listen(project.catalogue.rescanned, lambda: self._relist(always=True))
+        workspace.listen(project.catalogue.rescanned, lambda: self._relist(self.changed))
         workspace.listen(project.catalogue.judged, self._on_judged)
         workspace.listen(project.packs.changed, self._follow_game)
         workspace.listen(project.recipes.statuses_changed, self._follow_game)
@@ -62,7 +66,7 @@ class Results(QObject):
 
     def set_place(self, place: Place) -> None:
         self.place = place
-        self._relist(always=True)
+        self._relist(self.replaced)
 
     def set_text(self, text: str) -> AssetError | None:
         """A search that does not parse, as while a filter is half typed, leaves the last results."""
@@ -75,7 +79,7 @@ class Results(QObject):
             return error
         if query != self.query:
             self.query = query
-            self._search_again(always=True)
+            self._search_again(self.replaced)
         return None
 
     def found_by(self, entry: Entry) -> str:
@@ -83,12 +87,13 @@ class Results(QObject):
             return self._search.found_by(entry.name)
         return self._library.contents.found_by(entry, self._matches) if self.query else ""
 
-    def _relist(self, always: bool = False) -> None:
+    def _relist(self, tell: SignalInstance | None = None) -> None:
         self._assets, self._keys = self._outline.assets(self.place), self._outline.keys(self.place)
-        self._relisted = self._judging = False
-        self._search_again(always)
+        self._relisted = False
+        self._search_again(tell)
 
-    def _search_again(self, always: bool = False) -> None:
+    def _search_again(self, tell: SignalInstance | None = None) -> None:
+        """Without a signal to `tell` by, it tells only of a difference."""
         search, project, query = self._search, self._project, self.query
         search.stale, search.book = project.recipes.stale, project.recipes.state
         is_whole = self.place.scope is Scope.GAME and not (self.place.kit or self.place.folder)
@@ -96,17 +101,18 @@ class Results(QObject):
         found = search.rank(search.find(query, [*self._assets, *builtins], project.packs.state))
         assets = [each for each in found if each.path]
         self._matches = self._library.contents.find(query, self._keys) if self._keys else Matches()
-        entries: list[Entry] = [*assets, *self._matches.ranked]
+        entries: Sequence[Entry] = [*assets, *self._matches.ranked] if assets else self._matches.ranked
         if query and assets and self._matches.ranked:
             scores = [*(search.scores[each.name] for each in assets), *self._matches.scores]
             entries = list(map(entries.__getitem__, np.argsort(scores, kind="stable").tolist()))
-        if self._keys and needs_verdicts(query) and not self._judging:
-            self._judging = True
-            self._library.service.judge(self._keys)
+        judged = self._keys if needs_verdicts(query) else ()
+        if judged is not self._judged and (judged or self._judged):
+            self._library.service.judge(judged)
+        self._judged = judged
         listed = entries, [each for each in found if not each.path]
-        if always or listed != (self.entries, self.primitives):
+        if tell or listed != (self.entries, self.primitives):
             self.entries, self.primitives = listed
-            self.changed.emit()
+            (tell or self.changed).emit()
 
     def _follow_game(self) -> None:
         if self.query:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import filterfalse
 
 from PySide6.QtCore import QEvent, QItemSelectionModel, QObject, Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 
 from asset_studio.project.library.items import is_library_key
-from asset_studio.ui.browser.model import name_of
-from asset_studio.ui.browser.outline import Folder
+from asset_studio.ui.browser.outline import Folder, name_of
 from asset_studio.ui.browser.views import AssetView
 from asset_studio.ui.workspace import Workspace
 
@@ -46,7 +46,7 @@ class SelectionLink(QObject):
 
     def select(self, names: Sequence[str], current: str | None) -> None:
         """By the names of assets and the keys of items."""
-        assets, keys = [each for each in names if not is_library_key(each)], filter(is_library_key, names)
+        assets, keys = filterfalse(is_library_key, names), filter(is_library_key, names)
         if current and is_library_key(current):
             self._selection.select(assets, None, keys, current)
         else:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from functools import partial
+from functools import lru_cache, partial
 
 from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetrics, QPainter
@@ -53,9 +53,9 @@ class TileDelegate(AssetDelegate):
         self._tile_painter.highlight(painter, option, option.rect, 8)
         self._paint_picture(painter, picture, entry, summary, 6, partial(self.playing, index))
         self._paint_marks(painter, picture, summary, bool(option.state & QStyle.StateFlag.State_MouseOver))
-        painter.setFont(_smaller(option.font, option.rect.width() < _SMALL))
+        painter.setFont(_smaller(font := option.font.toString(), narrow := option.rect.width() < _SMALL))
         line = QRect(picture.x() - 2, picture.bottom() + 3, picture.width() + 4, option.fontMetrics.height())
-        first, rest = _wrap(summary.caption, painter.fontMetrics(), line.width())
+        first, rest = _wrap(summary.caption, font, narrow, line.width())
         text, color = self._tile_painter.text, self._name_color(summary)
         text(painter, line, first, color, _CENTRED, _Elide.ElideNone)
         line.translate(0, line.height() - 1)
@@ -98,7 +98,7 @@ class TileDelegate(AssetDelegate):
         if summary.in_game:
             tile_painter.glyph(painter, disc(left=False, top=False), GAME_GLYPH, palette.accent, 14)
         if roomy and summary.facts and (size := summary.facts.size):
-            painter.setFont(_smaller(self._view.font(), 3))
+            painter.setFont(_smaller(self._view.font().toString(), 3))
             metrics = painter.fontMetrics()
             text = metres(*size) if picture.width() >= 1.5 * _SMALL else metres(max(size))
             pill = QRect(
@@ -111,9 +111,11 @@ class TileDelegate(AssetDelegate):
             tile_painter.text(painter, pill, text, palette.dim, _CENTRED)
 
 
-def _smaller(font: QFont, pixels: int) -> QFont:
-    smaller = QFont(font)
-    smaller.setPixelSize(max(QFontInfo(font).pixelSize() - pixels, 10))
+@lru_cache(8)
+def _smaller(font: str, pixels: int) -> QFont:
+    smaller = QFont()
+    smaller.fromString(font)
+    smaller.setPixelSize(max(QFontInfo(smaller).pixelSize() - pixels, 10))
     return smaller
 
 
@@ -123,8 +125,10 @@ def _corner(picture: QRect, left: bool, top: bool) -> QRect:
     return QRect(picture.x() + (inset if left else far), picture.y() + (inset if top else far), _DISC, _DISC)
 
 
-def _wrap(name: str, metrics: QFontMetrics, width: int) -> tuple[str, str]:
+@lru_cache(2048)
+def _wrap(name: str, font: str, smaller: int, width: int) -> tuple[str, str]:
     """Two lines. It breaks between the words of `BigOak` or `big_oak.glb`, unless that would cut text off."""
+    metrics = QFontMetrics(_smaller(font, smaller))
     if metrics.horizontalAdvance(name) <= width:
         return name, ""
     ends = range(1, min(len(name), _LONGEST_LINE))

@@ -21,8 +21,8 @@ from asset_studio.ui.browser.columns import COLUMNS, NAME, AssetColumn, sort_ent
 from asset_studio.ui.browser.delegates import AssetDelegate, TableDelegate, TreeDelegate, row_height
 from asset_studio.ui.browser.entries import Entries, split
 from asset_studio.ui.browser.groups import Grouping, grouped
-from asset_studio.ui.browser.model import AssetModel, name_of
-from asset_studio.ui.browser.outline import Entry, Folder, by_folder, by_kind, flat
+from asset_studio.ui.browser.model import AssetModel
+from asset_studio.ui.browser.outline import Entry, Folder, by_folder, by_kind, flat, name_of
 from asset_studio.ui.widgets.cells import Index
 from asset_studio.ui.widgets.tile_painter import TilePainter
 
@@ -194,7 +194,7 @@ class AssetTree(AssetView, QTreeView):
         self._remembering = not searching
 
     def _outline(self, entries: Sequence[Entry], searching: bool) -> Folder:
-        workspace, project = self._entries.workspace, self._entries.project
+        project = self._entries.project
         assets, keys = split(entries)
         game = (
             by_kind(assets, bool(project.catalogue.assets))
@@ -203,9 +203,9 @@ class AssetTree(AssetView, QTreeView):
         )
         if not keys:
             return game
-        groups = grouped(workspace, keys, Grouping.KIT, searching)
+        groups = grouped(self._entries, keys, Grouping.KIT, searching)
         if len(groups) == 1 and not assets:
-            groups = grouped(workspace, keys, Grouping.FOLDER, searching)
+            groups = grouped(self._entries, keys, Grouping.FOLDER, searching)
         game.key, game.title = "game", project.location.title
         return Folder(folders=[game, *groups] if game.count else groups, count=game.count + len(keys))
 
