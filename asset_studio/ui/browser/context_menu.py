@@ -21,7 +21,9 @@ def selection_menu(workspace: Workspace, places: PlaceActions, parent: QWidget) 
     menu = QMenu(parent)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     commands = workspace.commands.actions("Asset")
-    menu.addActions([each for each in commands if selection.names or each.property(FOR_LIBRARY)])
+    menu.addActions(
+        [each for each in commands if selection.names or each.isSeparator() or each.property(FOR_LIBRARY)]
+    )
     if item := library.item(selection.library_current or ""):
         menu.addSeparator()
         if not library.opened and (name := library.in_game(item.key)):

@@ -45,7 +45,7 @@ class PlaceChooser(QToolButton):
         self.setIcon(icon("chevron-down"))
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # puts the arrow after the text
-        self.setStyleSheet("QToolButton { font-weight: 600; }")
+        self.setStyleSheet("PlaceChooser { font-weight: 600; }")
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.setMenu(menu := QMenu(self))
         menu.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
@@ -92,7 +92,8 @@ class BrowserHeader(QWidget):
 
     def __init__(
         self,
-        title: Sequence[QWidget],
+        title: QWidget,
+        count: QWidget,
         searching: Sequence[QWidget],
         viewing: Sequence[QWidget],
         below: Sequence[QWidget],
@@ -107,7 +108,8 @@ class BrowserHeader(QWidget):
         self._column.setContentsMargins(8, 5, 6, 4)
         self._column.setSpacing(4)
         self._column.addLayout(self._top)
-        for widget in title:
+        self._count = count
+        for widget in (title, count):
             self._top.addWidget(widget)
         self._top.addStretch(1)
         self._middle = self._top.count()
@@ -127,6 +129,8 @@ class BrowserHeader(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         if (one_row := self.width() >= _ONE_ROW) != self._one_row:
             self._one_row = one_row
+            # So that the field does not move while it is typed in.
+            self._count.setMinimumWidth(self.fontMetrics().horizontalAdvance("8,888 found") if one_row else 0)
             (self._column if one_row else self._top).removeWidget(self._searching)
             if one_row:
                 self._top.insertWidget(self._middle, self._searching, 30)

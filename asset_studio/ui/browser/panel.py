@@ -165,7 +165,8 @@ class BrowserPanel(QWidget):
         self.tile_slider.setToolTip("Thumbnail size (Ctrl and the wheel)")
         filters = FilterMenu(self._workspace, self.search, self.place_actions.save_search)
         header = BrowserHeader(
-            (self.chooser, self.count),
+            self.chooser,
+            self.count,
             (
                 self.search,
                 menu_button(filters, "filter-variant", "All filters, and saving the search"),

@@ -3,7 +3,8 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QGridLayout, QProgressBar, QSizePolicy, QToolButton, QWidget
 
-from asset_studio.jobs.background.queue import WorkKind
+from asset_studio.jobs.background.queue import Remaining, WorkKind
+from asset_studio.jobs.library.updates import Indexing
 from asset_studio.ui.theme import icon
 from asset_studio.ui.widgets.basic import text_label
 from asset_studio.ui.workspace import Workspace
@@ -39,24 +40,26 @@ class ProgressRow(QWidget):
         workspace.library.progressed.connect(self._follow)
         self._follow()
 
+    def _on_show(self) -> Remaining | Indexing | None:
+        """The game's comes first, unless only the library's is going on."""
+        game, library = self._background.remaining, self._library.indexing
+        return library if library and (not game or (game.paused and not library.paused)) else game
+
     def _toggle(self) -> None:
-        if remaining := self._background.remaining:
-            self._background.set_paused(not remaining.paused)
-        elif indexing := self._library.indexing:
-            self._library.set_paused(not indexing.paused)
+        if remaining := self._on_show():
+            for work in (self._background, self._library):
+                work.set_paused(not remaining.paused)
 
     def _follow(self) -> None:
-        game, library = self._background.remaining, self._library.indexing
-        remaining = game or library
+        remaining = self._on_show()
         if remaining is None:
             self._delay.stop()
             self.hide()
             return
         done = remaining.total - remaining.left
         stopped = ", cancelled" if remaining.paused else ""
-        self.label.setText(
-            f"{_WORDS[game.work] if game else 'Indexing'}: {done:,} of {remaining.total:,}{stopped}"
-        )
+        work = _WORDS[remaining.work] if isinstance(remaining, Remaining) else "Indexing the library"
+        self.label.setText(f"{work}: {done:,} of {remaining.total:,}{stopped}")
         # Left to itself, a bar paints the whole window at once for each new value.
         self.bar.setUpdatesEnabled(False)
         self.bar.setRange(0, remaining.total)

@@ -17,7 +17,7 @@ class SearchField(QLineEdit):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setPlaceholderText("Search names, tags, clips")
+        self.setPlaceholderText("Search assets")
         self.setAccessibleName("Search assets")
         self.setToolTip("Words and filters, such as: knight is:skinned tris>5000 -pack:forest")
         self.setClearButtonEnabled(True)
