@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from asset_studio.core.errors import Advice, AssetError
 from asset_studio.core.text import capitalised, listing
+from asset_studio.project.headings import HEADINGS, WHERE_WORDS_DIFFER
 from asset_studio.project.packs.state import Pack, Scenario
 from asset_studio.project.project import Project
 from asset_studio.project.rehearsal.hazards import capacity_remedy, find_hazards
@@ -20,28 +21,6 @@ from asset_studio.targets.verdict import Asset
 UNKNOWN_NAME = "unknown-name"
 STALE = "stale"
 ONLY_IN_STORE = "source-only-in-store"
-
-_CAUSES = {
-    UNKNOWN_NAME: "A pack names an asset that is not there",
-    "refused-path": "A pack names a path outside the root",
-    "table-full": "A pack does not fit in a table",
-    "bad-capacity": "The engine does not start with this capacity",
-    "switch-overflow": "A table overflows during a switch of packs",
-    "packs-overflow": "Packs that are loaded together do not fit",
-    "unload-before-load": "A pack is unloaded before the next is loaded",
-    "unload-in-same-step": "A pack is unloaded in the step that loads it",
-    "unknown-pack": "A scenario loads a pack that is not there",
-    "packs-unknown-key": "packs.toml has a key that is not read",
-    "assets-unknown-key": "assets.toml has a key that is not read",
-    STALE: "An asset is out of step with its recipe",
-    ONLY_IN_STORE: "A source is only in the store, which git ignores",
-    "export-out-of-date": "An export is out of date",
-    "roc-drift": "The Roc source differs from packs.toml",
-    "roc-unreadable": "The Roc source cannot be read",
-    "lfs-pointer": "A Git LFS pointer stands in for the file",
-    "macos-companion": "A file is a macOS companion",
-    "scan": "The engine logs a line at startup",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,7 +84,9 @@ def group_by_cause(problems: Iterable[Problem]) -> list[Group]:
 def _title(members: list[Problem]) -> str:
     code = members[0].code
     causes = {problem.cause for problem in members}
-    title = _CAUSES.get(code) or (causes.pop() if len(causes) == 1 else "") or code.replace("-", " ")
+    shared = causes.pop() if len(causes) == 1 else ""
+    # The last is for the codes of other people's targets, and of errors.
+    title = HEADINGS.get(code) or shared or WHERE_WORDS_DIFFER.get(code) or members[0].message.rstrip(".")
     return capitalised(title)
 
 

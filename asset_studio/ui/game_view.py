@@ -126,8 +126,7 @@ class GameView(QWidget):
 
     def _add_panels(self) -> None:
         area = self.area
-        if places := getattr(self.browser, "places", None):
-            area.add(Panel.PLACES, places)
+        area.add(Panel.PLACES, self.browser.places)
         area.add(Panel.ASSETS, self.browser)
         area.add(Panel.PREVIEW, self.preview)
         side = area.add(Panel.INSPECTOR, self.inspector)
@@ -165,7 +164,7 @@ class GameView(QWidget):
 
     def _offer_picker(self) -> None:
         in_sight = self.area.in_sight
-        self.model_picker.setVisible(Panel.PREVIEW in in_sight and Panel.ASSETS not in in_sight)
+        self.toolbar.offer_picker(Panel.PREVIEW in in_sight and Panel.ASSETS not in in_sight)
 
     def _make_way_for_clips(self, is_open: bool) -> None:
         for widget in (self.inspector, self.recipe.footer):

@@ -1,9 +1,8 @@
 """The strip at the top: the main actions, the target, and how the game's assets fare."""
 
 from collections.abc import Iterable
-from itertools import compress
 
-from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QToolButton, QWidget
 
@@ -16,9 +15,6 @@ from asset_studio.ui.workspace import Workspace
 
 _RECOUNT_MS = 150
 _NARROWEST = 760
-_BESIDE = 10
-"""What a button's words take beyond their own width."""
-_SPARE = 40
 
 
 class Toolbar(QFrame):
@@ -56,7 +52,8 @@ class Toolbar(QFrame):
         row.setSpacing(2)
         self.layout_buttons = [tool_button(action, with_text=True) for action in layouts]
         self._named = [tool_button(action, with_text=True) for action in named]
-        self._target_label = text_label("Target", "dim")
+        self._picker = picker
+        self._words: dict[QToolButton, str] = {}
         switch = QFrame()
         switch.setProperty("role", "switch")
         segments = QHBoxLayout(switch)
@@ -72,7 +69,7 @@ class Toolbar(QFrame):
         row.addWidget(picker)
         row.addStretch()
         row.addSpacing(8)
-        row.addWidget(self._target_label)
+        row.addWidget(text_label("Target", "dim"))
         row.addSpacing(4)
         row.addWidget(self.target)
         row.addSpacing(6)
@@ -97,33 +94,28 @@ class Toolbar(QFrame):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
 
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.LayoutRequest:
-            self._fit()
-        return super().event(event)
+    def offer_picker(self, offered: bool) -> None:
+        self._picker.setVisible(offered)
+        self._fit()
 
     def _fit(self) -> None:
-        """In a narrow window the buttons lose their words, group by group. Their tooltips have them."""
-        groups = (self._named, self.layout_buttons, [*self.counts.values(), self.unknown])
-        words = [
-            sum(
-                each.fontMetrics().horizontalAdvance(each.text()) + _BESIDE
-                for each in group
-                if not each.isHidden()
-            )
-            for group in groups
-        ]
-        styles = Qt.ToolButtonStyle
-        bare = [group[0].toolButtonStyle() is styles.ToolButtonIconOnly for group in groups]
-        needed = self._row.sizeHint().width() + sum(compress(words, bare))
-        for group, width, is_bare in zip(groups, words, bare, strict=True):
-            # Words come back only with room to spare, so that an error in their width cannot flicker.
-            fits = needed + _SPARE * is_bare <= self.width()
-            needed -= 0 if fits else width
+        """Where room is short the buttons lose their words, the least needed first. Tooltips have them."""
+        for button, words in self._words.items():
+            button.setText(words)
+        for button in (*self._named, *self.layout_buttons):
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        loads, fine, wrong, fails = ([each] for each in self.counts.values())
+        for group in (loads, fine, wrong, [self.unknown], self._named, fails, self.layout_buttons):
+            for layout in self.findChildren(QHBoxLayout):
+                layout.invalidate()
+            if self._row.sizeHint().width() <= self.width():
+                return
             for button in group:
-                button.setToolButtonStyle(
-                    styles.ToolButtonTextBesideIcon if fits else styles.ToolButtonIconOnly
-                )
+                if button in self._words:
+                    button.setText(self._words[button].split()[0])
+                else:
+                    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
+                    button.updateGeometry()
 
     def _count_button(self, status: Status) -> QToolButton:
         button = _counter(status)
@@ -149,18 +141,17 @@ class Toolbar(QFrame):
             Status.FAILS: (project.target.wording.fails, project.target.wording.fail),
         }
         for status, button in self.counts.items():
-            button.setText(f"{counts[status]:,} {wording[status][counts[status] != 1]}")
-            button.setToolTip(f"{button.text()}. Show only these")
+            words = self._words[button] = f"{counts[status]:,} {wording[status][counts[status] != 1]}"
+            button.setToolTip(f"{words}. Show only these")
             button.setEnabled(counts[status] > 0)
         self.counts[Status.LOADS].setVisible(counts[Status.LOADS] > 0)
         unknown = len(project.rehearsal.overview.unknown_names())
-        self.unknown.setText(f"{plural(unknown, 'name')} not found")
-        self.unknown.setToolTip(
-            f"{self.unknown.text()}: no asset is called as a pack says. Show the problems"
-        )
+        words = self._words[self.unknown] = f"{plural(unknown, 'name')} not found"
+        self.unknown.setToolTip(f"{words}: a pack lists what the game does not have. Show the problems")
         self.unknown.setVisible(unknown > 0)
         # "0 get id 0" would be untrue beside a name that does.
         self.counts[Status.FAILS].setVisible(counts[Status.FAILS] > 0 or not unknown)
+        self._fit()
 
 
 def _counter(status: Status) -> QToolButton:

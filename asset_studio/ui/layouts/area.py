@@ -11,7 +11,7 @@ from asset_studio.ui.layouts.table import STUDIO, WIDE_WINDOW, Panel, WindowLayo
 _SMALLEST = {
     Panel.PLACES: QSize(150, 160),
     Panel.ASSETS: QSize(250, 220),
-    Panel.PREVIEW: QSize(340, 240),
+    Panel.PREVIEW: QSize(360, 260),
     Panel.INSPECTOR: QSize(300, 220),
     Panel.PACKS: QSize(560, 150),
     Panel.IDS: QSize(380, 150),
@@ -71,7 +71,7 @@ class PanelArea(QWidget):
     @property
     def panels(self) -> list[Panel]:
         """Those that this layout has a place for."""
-        return [each for each in self.window_layout.root.panels if each in self.frames]
+        return self.window_layout.root.panels
 
     @property
     def in_use(self) -> Panel:

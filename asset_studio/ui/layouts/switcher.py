@@ -97,7 +97,6 @@ class LayoutSwitcher(QObject):
         self._go_actions = {
             each: make_action(self, f"Go to {each.title()}", partial(area.go_to, each), shortcut=f"Alt+{at}")
             for at, each in enumerate(Panel, 1)
-            if each in area.frames
         }
         going.addActions(list(self._go_actions.values()))
         for menu in (layouts, panels, going):

@@ -102,7 +102,7 @@ BROWSE = WindowLayout(
             Pane(Panel.ASSETS, 410, 1),
             _row("bottom", 220, 0, Pane(Panel.PACKS, 600, 1), Pane(Panel.IDS, 400, 1)),
         ),
-        _column("side", 400, 4, Pane(Panel.PREVIEW, 350, 1), Pane(Panel.INSPECTOR, 280, 1)),
+        _column("side", 400, 4, Pane(Panel.PREVIEW, 380, 1), Pane(Panel.INSPECTOR, 250, 1)),
     ),
     (Panel.ASSETS, Panel.PREVIEW, Panel.PLACES, Panel.INSPECTOR),
     browser_mode="grid",

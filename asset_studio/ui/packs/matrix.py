@@ -39,7 +39,7 @@ class MatrixModel(CellModel):
 
     def show_names(self, names: list[str]) -> None:
         self.names = names
-        packs = (Column(name, max(56, min(24 + 7 * len(name), 120))) for name in self._editor.state.by_name)
+        packs = (Column(name, max(56, min(24 + 7 * len(name), 200))) for name in self._editor.state.by_name)
         self.show_columns((*_COLUMNS, *packs), len(names))
 
     def cell(self, row: int, column: int) -> Cell:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtCore import QMimeData, QSize, Qt
 from PySide6.QtWidgets import QAbstractItemView
 
 from asset_studio.core.text import format_bytes, plural
@@ -22,13 +22,17 @@ from asset_studio.ui.workspace import Workspace
 
 _NAME, _FAILURES, _MEMORY = range(3)
 _Flag = Qt.ItemFlag
+_WIDTHS = (200, 320)
+_SCROLL_BAR = 10
 
 
 class PackListModel(TakesNames):
     """Gives each pack a row, ticked while it is loaded."""
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__((Column("Pack"), Column("Failures", 50), Column("Memory", 58, numeric=True)))
+        super().__init__(
+            (Column("Pack"), Column("Failures", 70, fits=True), Column("Memory", 70, numeric=True, fits=True))
+        )
         self._workspace = workspace
         self._rehearsal = workspace.project.rehearsal
         self._editor = PackEditor(workspace)
@@ -130,6 +134,11 @@ class PackList(TabPage):
         workspace.listen(workspace.project.packs.changed, self._keep_a_pack_selected)
         self._keep_a_pack_selected()
         self.refresh()
+
+    def sizeHint(self) -> QSize:
+        """With room for the longest name, within reason."""
+        needed = sum(map(self.table.width_of, (_NAME, _FAILURES, _MEMORY)))
+        return QSize(min(max(needed + _SCROLL_BAR, _WIDTHS[0]), _WIDTHS[1]), super().sizeHint().height())
 
     @property
     def selected(self) -> list[str]:

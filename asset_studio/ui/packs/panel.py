@@ -1,7 +1,7 @@
 """The packs panel: the list of packs, beside the selected one's rows and the two overviews."""
 
 from PySide6.QtCore import QSize, Qt, QUrl
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtGui import QDesktopServices, QResizeEvent
 from PySide6.QtWidgets import QPushButton, QSplitter, QVBoxLayout, QWidget
 
 from asset_studio.core.sources import is_url
@@ -15,8 +15,6 @@ from asset_studio.ui.packs.served import ServedAssets
 from asset_studio.ui.widgets.basic import make_action
 from asset_studio.ui.widgets.tab_page import OneLine, Strip, Tabs
 from asset_studio.ui.workspace import Workspace
-
-_LIST_WIDTH = 220
 
 
 class PacksPanel(QWidget):
@@ -40,11 +38,13 @@ class PacksPanel(QWidget):
         open_button = QPushButton("Open in an editor")
         open_button.clicked.connect(self._open_file)
         self._fault_strip = Strip(self.fault, open_button, height=36)
-        splitter = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False)
+        splitter = self._splitter = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False)
         splitter.addWidget(self.packs)
         splitter.addWidget(self.tabs)
         splitter.setStretchFactor(1, 1)
-        splitter.setSizes([_LIST_WIDTH, 2 * _LIST_WIDTH])
+        self._dragged = False
+        splitter.splitterMoved.connect(self._keep_list_width)
+        self.packs.model.dataChanged.connect(self._fit_list)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
@@ -60,6 +60,17 @@ class PacksPanel(QWidget):
 
     def sizeHint(self) -> QSize:
         return QSize(800, 250)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_list()
+
+    def _keep_list_width(self) -> None:
+        self._dragged = True
+
+    def _fit_list(self) -> None:
+        width = self.packs.sizeHint().width()
+        if not self._dragged and width != self.packs.width():
+            self._splitter.setSizes([width, self._splitter.width() - self._splitter.handleWidth() - width])
 
     def _add_commands(self) -> None:
         commands, selection = self._workspace.commands, self._workspace.selection

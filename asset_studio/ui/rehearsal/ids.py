@@ -95,6 +95,7 @@ class Ids(TabPage):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.kind = Kind.MESH
+        self.is_beside_log = False
         self._position = 0
         self.model = IdsModel(self.rehearsal.run)
         self.table = Table(self.model, "Id table")
@@ -133,7 +134,7 @@ class Ids(TabPage):
                 chip.setText(f"{_title(kind)} {table.used}/{table.capacity}{' full' if table.full else ''}")
         self.chips[self.kind].setChecked(True)
         self.model.show_run(run, self.kind)
-        self.newest_line.setVisible(bool(run.host.log))
+        self.newest_line.setVisible(bool(run.host.log) and not self.is_beside_log)
         self.newest_line.say(run.log[-1].text if run.host.log else "", "note")
         if self._position != self.rehearsal.position:
             self._position = self.rehearsal.position

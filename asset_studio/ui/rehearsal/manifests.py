@@ -14,12 +14,12 @@ from asset_studio.ui.workspace import Workspace
 
 _PACK, _NAME, _ID, _MORE = range(4)
 _WITH_IDS = (
-    Column("Pack", 84),
-    Column("Name", 150),
-    Column("Id", 62, numeric=True),
+    Column("Pack", 84, fits=True),
+    Column("Name", 150, fits=True),
+    Column("Id", 62, numeric=True, fits=True),
     Column("Clips, length or size"),
 )
-_WITH_URLS = (Column("Pack", 84), Column("Path"), URL_COLUMN)
+_WITH_URLS = (Column("Pack", 84, fits=True), Column("Path"), URL_COLUMN)
 _CLIPS_SHOWN = 12
 
 

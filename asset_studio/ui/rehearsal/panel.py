@@ -84,6 +84,8 @@ class RehearsalPanel(QWidget):
             wanted = (self.log_tabs if page is self.log else self.manifest_tabs) if apart else self.tabs
             if not wanted.holds(page):
                 self._tabs_of(page).hand_over(page, wanted)
+        self.ids.is_beside_log = apart
+        self.ids.refresh_if_shown()
 
     def _tabs_of(self, page: QWidget) -> Tabs:
         return next(each for each in (self.tabs, self.manifest_tabs, self.log_tabs) if each.holds(page))

@@ -50,6 +50,15 @@ class CellDelegate(QStyledItemDelegate):
             alignment = RIGHT if column.numeric else LEFT
             painter.drawText(inner, alignment | Qt.TextFlag.TextWordWrap if wraps else alignment, text)
 
+    def width_of(self, index: Index) -> int:
+        """At which the cell is whole. An empty one needs none."""
+        cell, column = self._model.cell_at(index), self._model.columns[index.column()]
+        marks = (_CHECK_SIZE + _GAP) * (cell.checked is not None) + (column.icon_size + _GAP) * bool(
+            cell.icon
+        )
+        width = marks + self._view.fontMetrics().horizontalAdvance(printable(cell.text))
+        return width and width + cell.indent + _MARGIN + _GAP + 1
+
     def editorEvent(
         self, event: QEvent, model: QAbstractItemModel, option: QStyleOptionViewItem, index: Index
     ) -> bool:

@@ -29,6 +29,8 @@ class Column(NamedTuple):
     """The part of a wide table that it grows to."""
     icon_size: int = 16
     elide: Qt.TextElideMode = Qt.TextElideMode.ElideRight
+    fits: bool = False
+    """It is as wide as its cells need, up to a third of the table, and gone while all are empty."""
 
 
 URL_COLUMN = Column("URL", elide=Qt.TextElideMode.ElideLeft)

@@ -19,6 +19,8 @@ from asset_studio.ui.theme import colors
 from asset_studio.ui.widgets.cell_delegate import CellDelegate
 from asset_studio.ui.widgets.cells import CellModel
 
+_ROWS_MEASURED = 40
+
 
 class Table(QTableView):
     """Shows a `CellModel`.
@@ -43,7 +45,8 @@ class Table(QTableView):
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
         self.setFrameShape(QTableView.Shape.NoFrame)
-        self.setItemDelegate(CellDelegate(self, model))
+        self._delegate = CellDelegate(self, model)
+        self.setItemDelegate(self._delegate)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
@@ -56,6 +59,7 @@ class Table(QTableView):
         self.horizontalHeader().setSectionsClickable(False)
         self._size_columns()
         model.modelReset.connect(self._size_columns)
+        model.dataChanged.connect(self._fit_columns)
         # Qt would put off the new row count for a frame, and the window would be composed twice for one edit.
         model.dataChanged.connect(lambda *_: self.executeDelayedItemsLayout())
         self.clicked.connect(lambda index: self.chosen.emit(index.row()))
@@ -134,6 +138,13 @@ class Table(QTableView):
         if self.width() != self._sized_for:
             self._size_columns()
 
+    def width_of(self, column: int) -> int:
+        """At which its cells are whole. Of a long table, some from all over stand for the rest."""
+        count = self._cells.rowCount()
+        rows = range(0, count, 1 + count // _ROWS_MEASURED)
+        width = max((self._delegate.width_of(self._cells.index(row, column)) for row in rows), default=0)
+        return width or self._cells.columns[column].width * (len(rows) < count)
+
     def scroll_to(self, row: int) -> None:
         """Puts a row at the top, even one that has only just been added."""
         self.updateGeometries()
@@ -161,3 +172,14 @@ class Table(QTableView):
             header.setSectionResizeMode(section, mode)
             if column.width:
                 header.resizeSection(section, max(column.width, round(column.share * self.width())))
+        self._fit_columns()
+
+    def _fit_columns(self) -> None:
+        header = self.horizontalHeader()
+        for section, column in enumerate(self._cells.columns):
+            if column.fits:
+                needed = self.width_of(section)
+                if not header.isHidden():
+                    needed = max(needed, header.sectionSizeHint(section))
+                header.setSectionHidden(section, not needed)
+                header.resizeSection(section, min(needed, max(column.width, self.width() // 3)))

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from asset_studio.ui.theme import icon
 from asset_studio.ui.widgets.basic import make_action, tool_button
+from asset_studio.ui.widgets.wrapping_row import WrappingRow
 
 STRETCH = None
 
@@ -50,11 +51,11 @@ def menu_button(menu: QMenu, icon_name: str) -> QToolButton:
 
 
 class Bar(QWidget):
-    """A row of controls above or below a picture. `STRETCH` pushes the rest to the right."""
+    """A row of controls above or below a picture. `STRETCH` pushes the rest to the right, or below."""
 
     def __init__(self, *widgets: QWidget | None) -> None:
         super().__init__()
-        layout = QHBoxLayout(self)
+        layout = WrappingRow(self)
         layout.setContentsMargins(8, 4, 8, 4)
         layout.setSpacing(4)
         for widget in widgets:
