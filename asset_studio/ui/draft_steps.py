@@ -9,7 +9,6 @@ from asset_studio.core.errors import AssetError
 from asset_studio.repair.request import RecipeStep, place_for
 
 if TYPE_CHECKING:
-    from asset_studio.jobs.preview.loading import Preview
     from asset_studio.jobs.preview.step_input import StepInput
 
 Steps = tuple[RecipeStep, ...]
@@ -22,8 +21,6 @@ class StepKeeper(Protocol):
     def store(self, steps: Steps) -> None: ...
 
     def read_input(self, earlier: Steps, code: str, then: TakeInput, key: Hashable) -> None: ...
-
-    def show_instead(self, preview: "Preview | None") -> None: ...
 
 
 class DraftSteps(QObject):
@@ -75,11 +72,6 @@ class DraftSteps(QObject):
         """
         if self.keeper and self.name is not None:
             self.keeper.read_input(self.before(step), step.code if step else "", then, key)
-
-    def show_instead(self, preview: "Preview | None") -> None:
-        """In place of the draft's result, until it is given None or another asset is previewed."""
-        if self.keeper:
-            self.keeper.show_instead(preview)
 
     def show(self, name: str | None, locked: Steps, steps: Steps) -> None:
         """For the keeper."""

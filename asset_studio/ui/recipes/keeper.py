@@ -19,10 +19,8 @@ from asset_studio.ui.widgets.steps.changes import fault
 from asset_studio.ui.workspace import Workspace
 
 if TYPE_CHECKING:
-    from asset_studio.jobs.preview.loading import Preview
     from asset_studio.jobs.preview.step_input import StepInput
     from asset_studio.jobs.workers.running import Runner
-    from asset_studio.ui.recipes.live import LivePreview
 
 
 class DraftKeeper(QObject):
@@ -33,12 +31,11 @@ class DraftKeeper(QObject):
         workspace: Workspace,
         controller: PreviewController,
         drafts: RecipeDrafts,
-        live: Callable[[], "LivePreview"],
+        start_previews: Callable[[], object],
     ) -> None:
         super().__init__(drafts)
         self._workspace, self._project, self._controller = workspace, workspace.project, controller
-        self._drafts, self._live = drafts, live
-        self._stands_in = False
+        self._drafts, self._start_previews = drafts, start_previews
         self._status: RecipeStatus | None = None
         workspace.steps.keeper = self
         controller.changed.connect(self._follow)
@@ -49,13 +46,8 @@ class DraftKeeper(QObject):
 
     def store(self, steps: Steps) -> None:
         if draft := self._draft:
-            self._live()  # it is made on first use
+            self._start_previews()
             self._drafts.put([replace(draft, steps=(*draft.steps[: draft.status.locked], *steps))])
-
-    def show_instead(self, preview: "Preview | None") -> None:
-        if preview or self._stands_in:
-            self._stands_in = preview is not None
-            self._live().show_instead(preview, self)
 
     def read_input(self, earlier: Steps, code: str, then: TakeInput, key: Hashable) -> None:
         from asset_studio.jobs.build import build_job

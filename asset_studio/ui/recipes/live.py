@@ -34,8 +34,7 @@ class LivePreview(QObject):
         self.busy = False
         self._workspace, self._controller, self._drafts = workspace, controller, drafts
         self._result: Preview | None = None
-        self._stand_ins: dict[QObject, Preview] = {}
-        self._name = controller.name
+        self._stand_in: Preview | None = None
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._make)
         drafts.changed.connect(self._follow)
@@ -43,11 +42,10 @@ class LivePreview(QObject):
         controller.draft_outdated.connect(self.make_again)
         workspace.closing.connect(self._pause.stop)
 
-    def show_instead(self, preview: Preview | None, owner: QObject) -> None:
-        """A sound's range, for one, is chosen on the sound as it is before the cut."""
-        if preview is not self._stand_ins.get(owner):
-            self._stand_ins.pop(owner, None)
-            self._stand_ins |= {owner: preview} if preview else {}
+    def show_instead(self, preview: Preview | None) -> None:
+        """A sound's range is chosen on the sound as it is before the cut."""
+        if preview is not self._stand_in:
+            self._stand_in = preview
             self._show()
 
     def make_again(self) -> None:
@@ -63,14 +61,12 @@ class LivePreview(QObject):
 
     def _follow(self) -> None:
         asset = self._controller.asset
-        if self._name != self._controller.name:
-            self._name, self._stand_ins = self._controller.name, {}
         draft = self._drafts.by_path.get(asset.path) if asset else None
         # The controller lets go of a draft when it is asked for anything else.
         is_lost = self._result is not None and not self.busy and not self._controller.is_draft
         if draft != self.draft or is_lost:
             if self.draft and self.draft.asset != asset:
-                self.outcome = self._result = None
+                self.outcome = self._result = self._stand_in = None
             self.draft = draft
             self.make_again()
 
@@ -96,7 +92,7 @@ class LivePreview(QObject):
 
     def _take(self, made: tuple[Outcome, Preview]) -> None:
         (self.outcome, self._result), self.busy = made, False
-        if not self._stand_ins:
+        if self._stand_in is None:
             self._show()
         self.changed.emit()
 
@@ -106,7 +102,7 @@ class LivePreview(QObject):
         self.changed.emit()
 
     def _show(self) -> None:
-        name, preview = self._controller.name, next(reversed(self._stand_ins.values()), self._result)
+        name, preview = self._controller.name, self._stand_in or self._result
         if name is None or preview is None:
             self._controller.drop_draft()
         elif preview is not self._controller.preview:

@@ -204,7 +204,7 @@ class RecipePage(QWidget):
         else:
             self._controller.set_size(False)
         span = editor if isinstance(editor, SpanEditor) and is_shown else None
-        self.live.show_instead(span.held.sound if span else None, self)
+        self.live.show_instead(span.held.sound if span else None)
         self._controller.set_sound_range(span.span if span else None)
 
     def _drag_range(self, start: float, end: float) -> None:

@@ -44,7 +44,7 @@ class RecipeTab(TabContent):
         self._below = QVBoxLayout(self.footer)
         self._below.setContentsMargins(0, 0, 0, 0)
         self.drafts = RecipeDrafts(workspace, self)
-        DraftKeeper(workspace, controller, self.drafts, lambda: self.page.live)
+        DraftKeeper(workspace, controller, self.drafts, lambda: self.page)
         self.menu = StepMenu("Add Step", self.add_step, self)
         # Narrowed only while it is open, so that the command finder knows every step.
         self.menu.aboutToShow.connect(self._narrow_menu)

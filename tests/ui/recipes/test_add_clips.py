@@ -247,7 +247,8 @@ def test_any_panel_changes_the_draft_and_sees_the_model_before_a_step(game, move
     steps.read_before(steps.last("drop-clips"), seen.append, key=1)
     user.idle()
     assert [step.code for step in steps.open] == ["add-clips", "drop-clips", "height"]
-    assert (seen[0].clips, user.view.inspector.tabs.currentWidget()) == (("Hop", "Idle", "Hop_Far"), tab)
+    assert [clip.name for clip in seen[0].model.animations] == ["Hop", "Idle", "Hop_Far"]
+    assert user.view.inspector.tabs.currentWidget() is tab
     assert [clip.name for clip in user.view.preview.controller.mesh.model.animations] == ["Idle"]
     user.press(user.view.recipe.page.revert_button)
     assert steps.last("drop-clips") is None
