@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QWidget
 
 from asset_studio.ui.widgets.basic import text_label
 
-_ROWS_A_GROUP = 8
+_ROWS_A_GROUP = 10
 _COLUMNS = (
     {
         "Camera": {
@@ -33,6 +33,9 @@ _COLUMNS = (
             "Loop": "L",
             "Bind pose": "T",
             "Curves": "C",
+            "Trim or cut": "K",
+            "Fade; play its change": "M; Shift+M",
+            "Grid of clips": "A",
         },
         "Anywhere": {
             "Play or pause": "Space",
