@@ -34,13 +34,25 @@ class GlassLook:
     """How much of that is the background."""
     behind: Floats
     """What it would bring back with no glass; NaN where that is only the background."""
+    hides: float
+    """The share of all that is solid in the model which is seen through it."""
+
+    @property
+    def is_free_standing(self) -> bool:
+        """Whether there is mostly only the background behind it, so that no colour could stand in for it."""
+        return bool(np.isnan(self.behind[:, 0]).mean() > 0.5)
+
+    @property
+    def keeps_its_color(self) -> bool:
+        """The game decides what is seen through nearly all of it, so nothing can be mixed in."""
+        return bool((self.through < TOLERANCE).mean() < 0.2)
 
     def backdrop(self) -> Floats:
         """The one colour behind it that makes it look right on the most rays, once it is opaque."""
         shown = ((1 - self.opacity[:, None]) * self.tint).clip(0.02)
         each = ((self.authored - self.opacity[:, None] * self.own) / shown).clip(0, 1)
         closed = self.through < TOLERANCE
-        if closed.mean() < 0.2:  # The game decides what is behind it, so it keeps its own colour.
+        if self.keeps_its_color:
             kept: Floats = np.median(self.own / self.tint.clip(0.02), axis=0).clip(0, 1)
             return kept
         each, shown = each[closed], shown[closed]
@@ -79,6 +91,7 @@ def look_through(model: Model, materials: list[Material]) -> dict[Material, Glas
         nearest = np.unique(veils.rays, return_index=True)[1]
         if not len(nearest):
             continue
+        hidden = np.count_nonzero(sight.solid[veils.rays[nearest]] != NOTHING)
         veils = veils.only(nearest[:: len(nearest) // _MOST_RAYS + 1])
         shades, colors = sight.spots(veils.rays, veils.triangles).shades(), sight.colors.only(veils.rays)
         behind = np.full((len(veils.rays), 3), np.nan)
@@ -93,5 +106,6 @@ def look_through(model: Model, materials: list[Material]) -> dict[Material, Glas
             (colors.least + colors.through * _BACKGROUND).T,
             colors.through.mean(axis=0),
             behind,
+            int(hidden) / max(int(np.count_nonzero(sight.solid != NOTHING)), 1),
         )
     return looks
