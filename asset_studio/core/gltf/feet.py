@@ -69,7 +69,8 @@ def ground(pose: Pose, names: Iterable[str]) -> None:
 
 def find_feet(model: Model) -> tuple[str, ...]:
     """The joints that carry the soles at rest. So it needs no names, and passes over a rig's controls."""
-    pose, heights, carriers = Pose(model), [np.empty(0)], [np.empty(0, np.intp)]
+    pose, carriers = Pose(model), [np.empty(0, np.intp)]
+    heights: list[Floats] = [np.empty(0)]
     for node, part in model.parts:
         if node.instances:
             continue

@@ -150,7 +150,8 @@ class Playback(QObject):
     def set_fading(self, fading: FadeChoices | None) -> None:
         if fading is None:
             self.fade, self.fade_direction = 0.0, 0
-        self._fade_time = self._bounded(self.fade_time if self.fading else self.time, fading and fading.clip)
+        else:
+            self._fade_time = self._bounded(self.fade_time if self.fading else self.time, fading.clip)
         self.fading = fading
         self._settle()
 
@@ -197,7 +198,7 @@ class Playback(QObject):
     def seek(self, seconds: float) -> None:
         self.time = min(max(seconds, 0.0), self.duration)
         self.second_time = self._bounded(self.time, self.second)
-        self._fade_time = self._bounded(self.time, self.fading and self.fading.clip)
+        self._fade_time = self._bounded(self.time, self.fading.clip if self.fading else None)
         self._ticked_at = self._clock()
         self.changed.emit()
 
