@@ -91,7 +91,8 @@ def test_a_clip_poses_it_without_looping(inspect, walker, arguments, left):
     assert found["pose"] == close_to(
         {"min": [left, 0, 0], "max": [left + 1, 1, 0], "mean": [left + 1 / 3, 1 / 3, 0]}
     )
-    assert (found["nodes"], found["animations"]) == (["Hip.L"], [{"name": "walk", "duration": 1}] * 2)
+    clips = [(each["name"], each["duration"]) for each in found["animations"]]
+    assert (found["nodes"], clips) == (["Hip.L"], [("walk", 1)] * 2)
     assert [each["code"] for each in found["advice"]] == ["ambiguous-clip-name"]
 
 
