@@ -7,9 +7,9 @@ from enum import StrEnum
 
 from asset_studio.core.errors import AssetError
 from asset_studio.repair import values
-from asset_studio.repair.clips.clip_file import ClipFile
-from asset_studio.repair.clips.clip_range import ClipRange
-from asset_studio.repair.skinning.attachment import Attachment
+from asset_studio.repair.step_values.attachment import Attachment
+from asset_studio.repair.step_values.clip_file import ClipFile
+from asset_studio.repair.step_values.clip_range import ClipRange
 from asset_studio.targets.findings import Finding, findings
 from asset_studio.targets.looks.report import Cause
 from asset_studio.targets.target import Target

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from itertools import chain, count
 
 from asset_studio.repair import values
-from asset_studio.repair.clips.clip_range import ClipRange
 from asset_studio.repair.clips.patterns import clip_keys, leading, named, picked
 from asset_studio.repair.request import RecipeStep
+from asset_studio.repair.step_values.clip_range import ClipRange
 from asset_studio.ui.widgets.steps.changes import Steps, fault, spelt
 
 ADD = "add-clips"

@@ -9,12 +9,12 @@ from asset_studio.core.gltf.clip import Channel
 from asset_studio.core.gltf.pose import pose_at
 from asset_studio.core.gltf.transforms import compose
 from asset_studio.core.sources import MemorySource
-from asset_studio.repair.clips.clip_file import ClipFile
 from asset_studio.repair.request import RecipeStep
 from asset_studio.repair.retarget.clip_names import clip_names, free_names
 from asset_studio.repair.retarget.keys import needed_keys
 from asset_studio.repair.retarget.retargeter import Retargeter
 from asset_studio.repair.step_files import GameAccess
+from asset_studio.repair.step_values.clip_file import ClipFile
 from tests.support.humanoids import Humanoid
 from tests.support.repairs import Repaired, about, swing
 from tests.support.validator import validator_errors

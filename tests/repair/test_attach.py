@@ -8,8 +8,8 @@ from asset_studio.core.gltf.sockets import Offset
 from asset_studio.core.sources import MemorySource
 from asset_studio.jobs.step_files import game_access, with_step_files
 from asset_studio.repair.request import RecipeStep, Request
-from asset_studio.repair.skinning.attachment import Attachment
 from asset_studio.repair.step_files import GameAccess
+from asset_studio.repair.step_values.attachment import Attachment
 from tests.support.games import write_files
 from tests.support.gltf import Gltf, box, png, textured_tri, tri
 from tests.support.repairs import Repaired, about, corners, hatted, puppet

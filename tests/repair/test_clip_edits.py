@@ -9,11 +9,11 @@ from asset_studio.cli.main import main
 from asset_studio.core.assets import Assets
 from asset_studio.core.gltf.pose import pose_at
 from asset_studio.core.sources import MemorySource
-from asset_studio.repair.clips.clip_range import ClipRange
 from asset_studio.repair.clips.motion import MotionGauge
 from asset_studio.repair.clips.patterns import clip_keys, picked
 from asset_studio.repair.pipeline import repair
 from asset_studio.repair.request import RecipeStep, Request
+from asset_studio.repair.step_values.clip_range import ClipRange
 from asset_studio.targets.registry import get_target
 from asset_studio.targets.verdict import Asset, Kind
 from tests.support.gltf import rig, tri

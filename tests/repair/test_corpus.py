@@ -7,7 +7,7 @@ from asset_studio.core.assets import Assets
 from asset_studio.core.gltf.pose import pose_at
 from asset_studio.render.headless import Headless
 from asset_studio.repair.pipeline import repair
-from asset_studio.repair.registry import Grade, get_repair
+from asset_studio.repair.registry import REPAIRS, Grade, get_repair
 from asset_studio.repair.request import Request
 from asset_studio.targets.registry import get_target
 from asset_studio.targets.verdict import Asset, Kind
@@ -30,13 +30,14 @@ def outcomes(game):
 @pytest.fixture(scope="module")
 def safely_repaired(game, outcomes):
     """Each name, with its model as authored before and as the engine draws it afterwards."""
+    in_place = {each.code for each in REPAIRS if each.grade is Grade.SAFE} | {"back-faces"}
     return {
         each.asset.name: (
             game.load_model(each.asset.path),
             NEXT.engine_view(each.assets_after(game), each.asset).model,
         )
         for each in outcomes
-        if each.files and all(get_repair(code).grade is Grade.SAFE for code in each.applied)
+        if each.files and in_place.issuperset(each.applied)
     }
 
 

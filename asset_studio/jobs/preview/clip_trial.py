@@ -10,11 +10,11 @@ from asset_studio.core.gltf.clip import Clip, opening_clip
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.text import as_sentence
 from asset_studio.jobs.step_files import locate, taken_in
-from asset_studio.repair.clips.clip_file import ClipFile
 from asset_studio.repair.clips.patterns import matches
 from asset_studio.repair.retarget.clip_names import clip_names
 from asset_studio.repair.retarget.joint_map import JointMap, RigMatch
 from asset_studio.repair.step_files import read_step_file
+from asset_studio.repair.step_values.clip_file import ClipFile
 from asset_studio.repair.work import guarded
 
 IS_PROP = "is-prop"

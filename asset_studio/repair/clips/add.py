@@ -7,12 +7,12 @@ from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf.clip import Channel, Clip
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.text import listing, plural
-from asset_studio.repair.clips.clip_file import ClipFile
 from asset_studio.repair.clips.patterns import matches, near_name
 from asset_studio.repair.gltf.channels import clip_name
 from asset_studio.repair.gltf.draft import FLOAT, Draft
 from asset_studio.repair.retarget.clip_names import clip_names, free_names
 from asset_studio.repair.retarget.retargeter import Retargeter
+from asset_studio.repair.step_values.clip_file import ClipFile
 from asset_studio.repair.work import Done, Work, cannot
 
 _TYPES = {"translation": "VEC3", "rotation": "VEC4", "scale": "VEC3", "weights": "SCALAR"}

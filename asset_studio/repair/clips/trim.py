@@ -7,11 +7,11 @@ import numpy as np
 from asset_studio.core.arrays import Floats
 from asset_studio.core.gltf.clip import Channel
 from asset_studio.repair.clips.choose import clip_names, report_unmatched
-from asset_studio.repair.clips.clip_range import ClipRange
 from asset_studio.repair.clips.patterns import clip_keys, named
 from asset_studio.repair.gltf.channels import is_cubic, read_keys, write_keys
 from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.gltf.references import Json
+from asset_studio.repair.step_values.clip_range import ClipRange
 from asset_studio.repair.work import Done, Work, cannot
 
 _SAME_TIME = 5e-6

@@ -16,7 +16,7 @@ from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.gltf.transplant import Transplant
 from asset_studio.repair.gltf.tree import Tree
 from asset_studio.repair.motion import Frames, Motion
-from asset_studio.repair.skinning.attachment import Attachment
+from asset_studio.repair.step_values.attachment import Attachment
 from asset_studio.repair.work import Done, Work, cannot
 
 _SAME_SIZE = 0.02

@@ -12,8 +12,8 @@ from asset_studio.core.gltf.model import Model
 from asset_studio.core.text import printable
 from asset_studio.formats.kind import Kind
 from asset_studio.formats.table import readable_kind
-from asset_studio.repair.clips.clip_file import ClipFile
 from asset_studio.repair.request import RecipeStep
+from asset_studio.repair.step_values.clip_file import ClipFile
 from asset_studio.ui.mime import names_from_mime
 from asset_studio.ui.preview_controller import PreviewController
 from asset_studio.ui.widgets.basic import make_action, set_keywords, text_label, tool_button

@@ -13,10 +13,10 @@ from asset_studio.core.gltf.clip import Clip
 from asset_studio.core.gltf.model import Model
 from asset_studio.jobs.preview.clip_trial import IS_PROP, FittedClips, fit_clips
 from asset_studio.jobs.workers.foreground import CONVERSION_TIME_LIMIT
-from asset_studio.repair.clips.clip_file import ClipFile
 from asset_studio.repair.clips.patterns import matches
 from asset_studio.repair.request import RecipeStep, place_for
 from asset_studio.repair.retarget.clip_names import free_names
+from asset_studio.repair.step_values.clip_file import ClipFile
 from asset_studio.ui.preview_controller import PreviewController
 from asset_studio.ui.widgets.steps.changes import fault
 from asset_studio.ui.widgets.viewers.playback import Playback

@@ -9,7 +9,7 @@ from asset_studio.core.gltf.sockets import Offset, named_nodes, offered_nodes
 from asset_studio.core.text import printable
 from asset_studio.project.source.attach_lines import attach_lines
 from asset_studio.repair.request import RecipeStep
-from asset_studio.repair.skinning.attachment import Attachment
+from asset_studio.repair.step_values.attachment import Attachment
 from asset_studio.ui.preview.sockets.files import PropFile, PropPreviews
 from asset_studio.ui.preview_controller import PreviewController
 from asset_studio.ui.widgets.steps.changes import spelt

@@ -12,7 +12,7 @@ from asset_studio.core.gltf.sockets import Offset, offered_nodes
 from asset_studio.core.text import printable
 from asset_studio.formats.kind import Kind
 from asset_studio.formats.table import BY_SUFFIX
-from asset_studio.repair.skinning.attachment import Attachment
+from asset_studio.repair.step_values.attachment import Attachment
 from asset_studio.ui.widgets.basic import menu_text, text_label, tooltip
 from asset_studio.ui.widgets.fields import named
 from asset_studio.ui.widgets.steps.changes import fault

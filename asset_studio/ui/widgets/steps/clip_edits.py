@@ -7,9 +7,9 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QListWidget, QListWidgetItem, QPushButton
 
 from asset_studio.core.text import printable
-from asset_studio.repair.clips.clip_range import ClipRange
 from asset_studio.repair.clips.patterns import leading
 from asset_studio.repair.clips.patterns import named as clips_named
+from asset_studio.repair.step_values.clip_range import ClipRange
 from asset_studio.ui.widgets.fields import named
 from asset_studio.ui.widgets.steps.changes import fault, spelt
 from asset_studio.ui.widgets.steps.editor import NumberField

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QPushButton, QWidget
 
 from asset_studio.core.text import listing, plural, printable
 from asset_studio.project.recipes.recipe import is_stored
-from asset_studio.repair.clips.clip_file import ClipFile
+from asset_studio.repair.step_values.clip_file import ClipFile
 from asset_studio.ui.settings import open_settings
 from asset_studio.ui.widgets.basic import text_label
 from asset_studio.ui.widgets.steps.changes import fault

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.text import printable
-from asset_studio.repair.clips.clip_file import ClipFile
 from asset_studio.repair.request import RecipeStep
-from asset_studio.repair.skinning.attachment import Attachment
+from asset_studio.repair.step_values.attachment import Attachment
+from asset_studio.repair.step_values.clip_file import ClipFile
 from asset_studio.ui.widgets.steps.attachment import AttachmentEditor
 from asset_studio.ui.widgets.steps.changes import fault, is_blank
 from asset_studio.ui.widgets.steps.clip_edits import ClipOrder, ClipRangeEditor, InPlaceTicks
