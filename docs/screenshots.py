@@ -15,6 +15,7 @@ from asset_studio.core.folders import HOME_VARIABLE
 from asset_studio.core.resources import resource_path
 from asset_studio.project.opening import open_game
 from asset_studio.render.scene import Overlay
+from asset_studio.repair.request import RecipeStep
 from asset_studio.ui.app import request_opengl
 from asset_studio.ui.game_view import GameView
 from asset_studio.ui.preview.display import ViewMode
@@ -93,7 +94,21 @@ def repair(view: GameView) -> QWidget:
     return view.repairs.dialog
 
 
-SCENES = {scene.__name__: scene for scene in (studio, browse, clips, packs, rehearse, repair)}
+def hero(view: GameView) -> None:
+    view.workspace.selection.select(["fern"])
+    settle(view)
+    for step in (
+        "add-clips=assets/meshes/pip.glb",
+        "attach=assets/meshes/trowel.glb@RightHand|pos=-0.035,0,0",
+    ):
+        view.workspace.steps.add(RecipeStep.parse(step))
+    settle(view)
+    view.preview.play_clip("Wave")
+    view.preview.playback.pause()
+    view.preview.playback.seek(0.8)
+
+
+SCENES = {scene.__name__: scene for scene in (studio, browse, clips, packs, rehearse, repair, hero)}
 
 
 def shoot(name: str) -> None:
