@@ -9,7 +9,7 @@ from pathlib import Path
 
 import PIL.Image
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication
 
 from asset_studio.core.folders import HOME_VARIABLE
 from asset_studio.core.resources import resource_path
@@ -17,7 +17,6 @@ from asset_studio.project.opening import open_game
 from asset_studio.render.scene import Overlay
 from asset_studio.ui.app import request_opengl
 from asset_studio.ui.game_view import GameView
-from asset_studio.ui.preview.display import ViewMode
 from asset_studio.ui.theme import theme
 from asset_studio.ui.window import MainWindow
 
@@ -29,8 +28,7 @@ def settle(view: GameView) -> None:
     idle = 0
     while idle < 8:
         QTest.qWait(50)
-        dialog = view.repairs.dialog
-        idle = 0 if view.busy or view.workspace.background.remaining or (dialog and dialog.busy) else idle + 1
+        idle = 0 if view.busy or view.workspace.background.remaining else idle + 1
 
 
 def pose(view: GameView, clip: str, seconds: float) -> None:
@@ -41,32 +39,29 @@ def pose(view: GameView, clip: str, seconds: float) -> None:
     view.preview.playback.seek(seconds)
 
 
-def studio(view: GameView) -> QWidget:
+def studio(view: GameView) -> None:
     view.workspace.project.rehearsal.set_loaded(["meadow"], True)
     view.preview.set_sky("sky/meadow")
     pose(view, "Walk", 0.25)
-    return view.window()
 
 
-def browse(view: GameView) -> QWidget:
+def browse(view: GameView) -> None:
     theme().apply("light")
     view.browser.set_mode("grid")
     view.browser.search.setText("kind:mesh")
     view.browser.parent().parent().moveSplitter(560, 1)
     view.workspace.selection.select(["cottage"])
-    return view.window()
 
 
-def clips(view: GameView) -> QWidget:
+def clips(view: GameView) -> None:
     pose(view, "Wave", 0.8)
     view.preview.mesh_page.display.overlays[Overlay.SKELETON].trigger()
     model = view.workspace.project.assets.load_model("meshes/pip.glb")
     view.preview.controller.select_node(next(node.index for node in model.all_nodes if node.name == "arm.R"))
     view.inspector.tabs.setCurrentWidget(view.inspector.nodes)
-    return view.window()
 
 
-def packs(view: GameView) -> QWidget:
+def packs(view: GameView) -> None:
     project = view.workspace.project
     names = ["pip", "toadstool", "Lantern", "sky/dusk"]
     view.workspace.do("Add to cave", project.packs.edit(project.packs.state.add_assets("cave", names)))
@@ -74,23 +69,17 @@ def packs(view: GameView) -> QWidget:
     view.workspace.pack_row_requested.emit("cave", 2)
     view.workspace.selection.select(["Lantern"])
     view.rehearsal.tabs.show_page(view.rehearsal.log)
-    return view.window()
 
 
-def rehearse(view: GameView) -> QWidget:
+def rehearse(view: GameView) -> None:
     view.workspace.project.rehearsal.open_scenario("walk-home")
     view.workspace.selection.select_pack("village")
     view.workspace.pack_preview_requested.emit("village")
     view.rehearsal.tabs.show_page(view.rehearsal.steps)
-    return view.window()
 
 
-def repair(view: GameView) -> QWidget:
-    view.workspace.selection.select(["snail"])
-    view.preview.mesh_page.display.modes[ViewMode.SPLIT].trigger()
-    settle(view)
-    view.repairs.open(["snail"])
-    return view.repairs.dialog
+def repair(view: GameView) -> None:
+    view.workspace.selection.select(["pine"])
 
 
 SCENES = {scene.__name__: scene for scene in (studio, browse, clips, packs, rehearse, repair)}
@@ -104,12 +93,10 @@ def shoot(name: str) -> None:
         window.resize(1440, 900)
         window.show()
         settle(window.view)
-        controller = SCENES[name](window.view)
+        SCENES[name](window.view)
         settle(window.view)
-        controller.grab().save("shot.png")
+        window.grab().save("shot.png")
         PIL.Image.open("shot.png").convert("RGB").save(PICTURES / f"{name}.png", optimize=True)
-        if controller is not window:
-            controller.close()
         window.close_now()
 
 
