@@ -31,12 +31,12 @@ const fs = require("fs"), validator = require(process.argv[1]);
 """
 
 
-def check(game: Path, target: str, count: int) -> None:
+def check(game: Path, target: str, count: int, *flags: str) -> None:
     """Cold: with a new home, no verdict is cached."""
     program = "import sys; from asset_studio.cli.main import main; sys.exit(main())"
     with tempfile.TemporaryDirectory() as home:
         result = subprocess.run(
-            [sys.executable, "-c", program, "check", str(game), "--target", target, "--json"],
+            [sys.executable, "-c", program, "check", str(game), "--target", target, "--json", *flags],
             env=os.environ | {HOME_VARIABLE: home},
             stdout=subprocess.PIPE,
             check=False,  # the status is 1, since some of the meshes fail
@@ -67,8 +67,9 @@ def run(corpus: Path) -> list[Row]:
                 times.append(best_of(1, lambda target=target: check(game, target, len(meshes))))
             if validator:
                 theirs.append(best_of(1, lambda: validate(validator, meshes)))
+        with_looks = best_of(2, lambda: check(game, TARGETS[0], len(meshes), "--look"))
     peer = min(theirs, default=None)
-    return [
+    rows = [
         Row(
             f"Cold `check` of {len(meshes)} meshes, {target}",
             min(times),
@@ -80,6 +81,8 @@ def run(corpus: Path) -> list[Row]:
         )
         for target, times in ours.items()
     ]
+    title = f"Cold `check --look` of {len(meshes)} meshes, {TARGETS[0]}"
+    return [*rows, Row(title, with_looks, peer, "s", "gltf-validator")]
 
 
 if __name__ == "__main__":

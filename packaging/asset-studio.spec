@@ -2,7 +2,7 @@
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
 ROOT = Path(SPECPATH).parent
 
@@ -22,6 +22,7 @@ analysis = Analysis(
     datas=[
         (str(ROOT / "resources"), "asset_studio/resources"),
         (str(ROOT / "LICENSE"), "."),
+        *copy_metadata("asset-studio", recursive=True),  # it holds each library's licence
         *collect_data_files("qtawesome", includes=["fonts/materialdesignicons6*"]),
     ],
     # Workers find their jobs by name, as PyOpenGL does its platform and Qt the icon font.
