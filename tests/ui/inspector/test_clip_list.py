@@ -9,8 +9,9 @@ from PySide6.QtTest import QTest
 from asset_studio.core.assets import Assets
 from asset_studio.repair.request import RecipeStep
 from asset_studio.ui.inspector.clip_rows import ID, MARKS
+from tests.support.gltf import Gltf
 from tests.support.previews import Button, Key, Modifier
-from tests.support.repairs import swing
+from tests.support.repairs import chain, skin_part, swing
 from tests.support.striders import strider
 
 PACKS = 'format = 1\n[packs.cast]\nassets = ["hero"]\n'
@@ -206,3 +207,20 @@ def test_the_recipe_tab_edits_the_same_steps(user):
     user.click(editor.up)
     assert user.apply() == ["in-place=Walk,Bow#1,Bow#2", "trim-clip=Bow#2:1-", "order-clips=Bow#1"]
     assert user.on_disk() == [("Bow", 1), ("Walk", 2), ("Bow", 2), ("3", 4)]
+
+
+def test_an_unticked_clip_moves_the_same_joint_after_a_part_before_it_is_dropped(open_studio):
+    gltf = Gltf()
+    gltf.node(name="Hat", mesh=gltf.mesh())
+    joints = chain(gltf, 3, name="bone")
+    skin_part(gltf, joints, [0, 1, 2])
+    gltf.clip("Idle", swing(joints[2]))
+    gltf.clip("Bow", swing(joints[0]))
+    user = User(open_studio("hero", {"meshes/hero.glb": gltf.glb()}, PACKS))
+    user.pick(1)
+    user.press(Key.Key_Space)
+    user.studio.window.workspace.steps.add(RecipeStep("drop-parts", "Hat"))
+    user.studio.settle()
+    nodes, clip = user.studio.pane.controller.mesh.model.all_nodes, user.playback.clip
+    assert "Hat" not in [node.name for node in nodes]
+    assert (clip.name, [nodes[each.node].name for each in clip.channels]) == ("Bow", ["bone0"])
