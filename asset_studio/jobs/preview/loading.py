@@ -176,6 +176,28 @@ def _read(assets: Assets, target: Target, name: str, asset: Asset | None, varian
         return Preview(error=error, file_size=size)
 
 
+def load_authored(assets: Assets, target: Target, asset: Asset, size: int, variant: str | None) -> Preview:
+    """For a file that the engine will never see as it is. Raises `AssetError`."""
+    if asset.kind is not Kind.MESH:
+        return _load(assets, target, asset, size, variant)
+    model, reading = load_model(assets, asset.path)
+    model = model.with_variant(variant) if variant and variant in model.variants else model
+    _decode_all(model)
+    advice = (*reading_advice(reading), *model.full_advice())
+    return MeshPreview(
+        prepare(model), None, EngineView(None), advice, gpu_memory(model), _swatches(model), file_size=size
+    )
+
+
+def load_engine_side(assets: Assets, target: Target, asset: Asset) -> tuple[EngineView, PreparedModel | None]:
+    view = target.engine_view(assets, asset)
+    if view.model is None:
+        return view, None
+    _decode_all(view.model)
+    engine = prepare(view.model, merged=view.merged)
+    return replace(view, model=engine.model), engine
+
+
 def load_pack(
     assets: Assets,
     target: Target,
@@ -194,7 +216,7 @@ def load_pack(
         if sum(mesh.memory for mesh in meshes.values()) > MOST_PACK_BYTES:
             break
         asset = entries[name]
-        read = partial(_pack_member, assets, target, name, asset)
+        read = partial(load_still, assets, target, name, asset)
         try:
             mesh = loaded.get(name) or run(read, asset.path if asset else name)
             if isinstance(mesh, MeshPreview) and mesh.model:
@@ -339,7 +361,14 @@ def _prepare_still(model: Model) -> PreparedModel:
     return prepared
 
 
-def _pack_member(assets: Assets, target: Target, name: str, asset: Asset | None) -> Preview:
+def load_outside_still(assets: Assets, path: str) -> Preview:
+    """Of a file that is not the game's. The engine has no say in it, so both sides show it as authored."""
+    prepared = _prepare_still(load_model(assets, path)[0])
+    return MeshPreview(prepared, prepared, EngineView(prepared.model), memory=gpu_memory(prepared.model))
+
+
+def load_still(assets: Assets, target: Target, name: str, asset: Asset | None) -> Preview:
+    """A mesh that is one of many."""
     if asset is None and target.naming.listed_only:
         return _unlisted(target, name)
     return _load_mesh(assets, target, asset or Asset(name, Kind.MESH, name), None, still=True)
