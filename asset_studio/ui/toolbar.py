@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtGui import QAction, QIcon, QResizeEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QToolButton, QWidget
 
 from asset_studio.core.text import plural
 from asset_studio.project.catalogue import Status
 from asset_studio.targets.registry import TARGETS
-from asset_studio.ui.theme import status_icon
+from asset_studio.ui.theme import icon, status_icon
 from asset_studio.ui.widgets.basic import text_label, tool_button
 from asset_studio.ui.workspace import Workspace
 
@@ -45,7 +45,7 @@ class Toolbar(QFrame):
             status: self._count_button(status)
             for status in (Status.LOADS, Status.FINE, Status.LOOKS_WRONG, Status.FAILS)
         }
-        self.unknown = _counter(Status.FAILS)
+        self.unknown = _counter(icon("help-box-outline", "bad"))
         self.unknown.clicked.connect(self.problems_requested)
         row = self._row = QHBoxLayout(self)
         row.setContentsMargins(8, 4, 8, 4)
@@ -105,7 +105,7 @@ class Toolbar(QFrame):
         for button in (*self._named, *self.layout_buttons):
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         loads, fine, wrong, fails = ([each] for each in self.counts.values())
-        for group in (loads, fine, wrong, [self.unknown], self._named, fails, self.layout_buttons):
+        for group in (loads, fine, wrong, [self.unknown], fails, self._named, self.layout_buttons):
             for layout in self.findChildren(QHBoxLayout):
                 layout.invalidate()
             if self._row.sizeHint().width() <= self.width():
@@ -118,7 +118,7 @@ class Toolbar(QFrame):
                     button.updateGeometry()
 
     def _count_button(self, status: Status) -> QToolButton:
-        button = _counter(status)
+        button = _counter(status_icon(status))
         button.clicked.connect(lambda: self.status_chosen.emit(status))
         return button
 
@@ -154,8 +154,8 @@ class Toolbar(QFrame):
         self._fit()
 
 
-def _counter(status: Status) -> QToolButton:
+def _counter(mark: QIcon) -> QToolButton:
     button = QToolButton(autoRaise=True)
-    button.setIcon(status_icon(status))
+    button.setIcon(mark)
     button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     return button

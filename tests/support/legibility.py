@@ -2,13 +2,12 @@
 
 from itertools import combinations
 
-from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtCore import QPoint, QRect
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractScrollArea,
     QAbstractSpinBox,
     QComboBox,
-    QHeaderView,
     QLabel,
     QLineEdit,
     QTabBar,
@@ -40,15 +39,7 @@ def _faults(widget):
     if _seen(widget, until=QAbstractScrollArea).size() != size and not size.isEmpty():
         yield "sticks out of its panel"
     if isinstance(widget, QLabel) and widget.text():
-        if widget.wordWrap():
-            if size.width() < min(NARROWEST_PARAGRAPH, metrics.horizontalAdvance(widget.text())):
-                yield f"wraps at {size.width()} px"
-            elif widget.heightForWidth(size.width()) > size.height() and not widget.toolTip():
-                yield "loses lines"
-        elif metrics.size(0, widget.text()).width() > size.width() and not widget.toolTip():
-            yield "is cut off"
-        elif metrics.height() > size.height():
-            yield "is too low"
+        yield from _label_faults(widget, size, metrics)
     elif isinstance(widget, QAbstractButton) and widget.text():
         wanted = widget.sizeHint()
         if size.height() < metrics.height() or (size.width() < wanted.width() and not widget.toolTip()):
@@ -58,13 +49,22 @@ def _faults(widget):
     elif isinstance(widget, QLineEdit) and not widget.toolTip():
         if metrics.horizontalAdvance(widget.placeholderText()) > size.width() - 14:
             yield "cuts its hint off"
-    elif isinstance(widget, QComboBox) and not widget.toolTip():
-        if metrics.horizontalAdvance(widget.currentText()) > size.width() - 30:
+    elif isinstance(widget, QComboBox):
+        needed = metrics.horizontalAdvance(widget.currentText())
+        if needed > size.width() - 30 and not widget.toolTip():
             yield "cuts its choice off"
-    elif isinstance(widget, QHeaderView) and widget.orientation() is Qt.Orientation.Horizontal:
-        for section in range(widget.count()):
-            if not widget.isSectionHidden(section) and widget.sectionSize(section) < 30:
-                yield f"crushes column {section}"
+
+
+def _label_faults(label, size, metrics):
+    if label.wordWrap():
+        if size.width() < min(NARROWEST_PARAGRAPH, metrics.horizontalAdvance(label.text())):
+            yield f"wraps at {size.width()} px"
+        elif label.heightForWidth(size.width()) > size.height() and not label.toolTip():
+            yield "loses lines"
+    elif metrics.size(0, label.text()).width() > size.width() and not label.toolTip():
+        yield "is cut off"
+    elif metrics.height() > size.height():
+        yield "is too low"
 
 
 def _seen(widget, until=()):

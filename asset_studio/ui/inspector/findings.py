@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import accumulate
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
@@ -24,7 +25,7 @@ from asset_studio.ui.inspector.curing import Curing
 from asset_studio.ui.inspector.dismissed import Dismissed
 from asset_studio.ui.inspector.judgement import CardContent
 from asset_studio.ui.theme import theme
-from asset_studio.ui.widgets.basic import set_role, tooltip
+from asset_studio.ui.widgets.basic import tooltip
 from asset_studio.ui.workspace import Workspace
 
 _SPACING = 6
@@ -146,8 +147,7 @@ class Findings(QWidget):
     def _fit(self) -> None:
         footer = (self.more if self.make_right.isHidden() else self.make_right).sizeHint().height()
         folded, unfolded = (each - footer - _SPACING for each in self._room)
-        heights = [card.height_at(self.width()) + _SPACING for card in self.cards]
-        bottoms = [sum(heights[:count]) - _SPACING for count in range(1, len(heights) + 1)]
+        bottoms = self._bottoms(self.width())
         loud = [card for card in self.cards if not card.content.concern.harmless]
         fitting = max(sum(bottom <= folded for bottom in bottoms[: len(loud)]), min(len(loud), 1))
         shown = len(self.cards) if self.more.isChecked() else fitting
@@ -157,15 +157,21 @@ class Findings(QWidget):
             unfolded = self._room[1]
         for place, card in enumerate(self.cards):
             card.setVisible(place < shown)
-            if wanted > unfolded:
-                card.height_at(self.width() - self._scroll.verticalScrollBar().sizeHint().width())
+        if wanted > unfolded:
+            # Cut through its text or its button, a card would seem to lie under the footer.
+            bottoms = self._bottoms(self.width() - self._scroll.verticalScrollBar().sizeHint().width())
+            wanted = max((bottom for bottom in bottoms[:shown] if bottom <= unfolded), default=unfolded)
         self._scroll.setVisible(shown > 0)
-        set_role(self._scroll, "runs-on" if wanted > unfolded else None)
         self.more.setVisible(fitting < len(self.cards))
         self.more.setText(self._more_text(len(loud) - fitting, len(self.cards) - len(loud)))
         # The scroll area only gets what the footer leaves, so that the two can never overlap.
         under = footer + _SPACING * (shown > 0) if has_footer else 0
-        self.setFixedHeight(max(min(wanted, unfolded), 0) + under)
+        self.setFixedHeight(max(wanted, 0) + under)
+
+    def _bottoms(self, width: int) -> list[int]:
+        return [
+            each - _SPACING for each in accumulate(card.height_at(width) + _SPACING for card in self.cards)
+        ]
 
     def _more_text(self, rest: int, harmless: int) -> str:
         """Shorter where it shares its row."""

@@ -13,7 +13,7 @@ class ModelPicker(Chooser):
     """Lists the game's meshes, and selects the one that is chosen."""
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__("The model to work on", 14)
+        super().__init__("The model to work on", 12)
         self._workspace = workspace
         self._names: list[str] = []
         self.setPlaceholderText("Pick a model")

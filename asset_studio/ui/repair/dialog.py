@@ -15,6 +15,7 @@ from asset_studio.project.store.originals import FileEdit
 from asset_studio.repair.outcome import Outcome
 from asset_studio.targets.verdict import Asset, Kind
 from asset_studio.ui.file_changes import change_files
+from asset_studio.ui.repair.hints import HintTrials
 from asset_studio.ui.repair.options import Options
 from asset_studio.ui.repair.outcome_list import OutcomeList
 from asset_studio.ui.widgets.basic import text_label
@@ -55,6 +56,8 @@ class RepairDialog(JobDialog):
         self.report = ReportView(self._target)
         self._report_area = scrolled(self.report, "Report")
         self.options = Options(assets, self._target)
+        self._hints = HintTrials(workspace, self)
+        self._hints.hinted.connect(self.options.hint)
         self.views = choice("How each side is drawn", _VIEWS)
         self._replan = QTimer(self, singleShot=True, interval=_TICKING_PAUSE_MS)
         self._lay_out()
@@ -88,6 +91,7 @@ class RepairDialog(JobDialog):
         self.set_ready(f"Repair {len(ticked):,} Files" if len(ticked) > 1 else "Repair", bool(ticked), status)
 
     def go(self) -> None:
+        self._hints.stop()
         plan = Plan(tuple(self.files.ticked))
         self.commit(
             lambda _: stage_fix(self.workspace.project, plan),
@@ -122,6 +126,7 @@ class RepairDialog(JobDialog):
 
     def _on_options_changed(self) -> None:
         self.stop()
+        self._hints.stop()
         self.go_button.setEnabled(False)
         self._replan.start()
 
@@ -138,7 +143,8 @@ class RepairDialog(JobDialog):
         outcomes = [each for each in plan.outcomes if not (self._only_failing and each.before.loads)]
         self._assets = [each.original for each in outcomes]
         self.files.set_outcomes(outcomes)
-        self.options.suggest(outcomes)
+        self.options.clear_hints()
+        self._hints.start(self.options.request(), outcomes)
         self._show_current()
         self.show_ready()
 
@@ -191,5 +197,6 @@ class RepairDialog(JobDialog):
 
     def _shut_down(self) -> None:
         self._replan.stop()
+        self._hints.stop()
         self.workspace.tasks.cancel(self)
         self.comparison.shutdown()

@@ -1,13 +1,10 @@
 """The repairs that are made only when asked for: lossy ones, and those of the look."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
-from asset_studio.core.text import plural
-from asset_studio.repair.outcome import Outcome
 from asset_studio.repair.registry import REPAIRS, Grade, Repair
 from asset_studio.repair.request import RecipeStep, Request, in_usual_order
 from asset_studio.targets.target import Target
@@ -74,13 +71,12 @@ class Options(QScrollArea):
         steps = (RecipeStep(code) for code, row in self.rows.items() if row.tick.isChecked())
         return Request(self.lossy.isChecked(), in_usual_order(steps))
 
-    def suggest(self, outcomes: Sequence[Outcome]) -> None:
-        """Shows the lossy repairs that would help, and marks every repair that would."""
-        helps = Counter(code for each in outcomes for code in {*each.skipped, *each.suggested})
-        for code, row in self.rows.items():
-            count = 0 if row.tick.isChecked() else helps[code]
-            row.hint.setText(
-                "" if not count else f"helps {plural(count, 'file')}" if outcomes[1:] else "would help"
-            )
-            if count:
-                row.show()
+    def clear_hints(self) -> None:
+        for row in self.rows.values():
+            row.hint.clear()
+
+    def hint(self, code: str, words: str) -> None:
+        """A lossy repair comes into sight with its first hint."""
+        if row := self.rows.get(code):
+            row.hint.setText(words)
+            row.show()

@@ -8,7 +8,7 @@ _OF_USE = 120
 
 
 class WrappingRow(QHBoxLayout):
-    """Is a plain row while that fits. Else it breaks at its spacer, or where the next control does not fit."""
+    """Is a plain row while that fits. Else it breaks at its spacer, or where it must."""
 
     def minimumSize(self) -> QSize:
         margins = self.contentsMargins()

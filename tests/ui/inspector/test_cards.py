@@ -157,3 +157,20 @@ def test_a_look_that_comes_late_does_not_split_a_view_that_the_user_has_moved(op
             drag(studio.viewport, (40, 0))
         catalogue.record({}, looks={"tiles": look})
         assert studio.display.mode is mode
+
+
+def test_the_cards_end_at_a_whole_card_and_their_buttons_fit(open_studio, qtbot):
+    studio = open_studio("flags", FILES)
+    findings = tried(studio, qtbot)
+    findings.more.setChecked(True)
+    tried(studio, qtbot)
+    cut_short = 0
+    for width, height in ((300, 330), (300, 370), (340, 300), (400, 280), (400, 320)):
+        studio.inspector.setFixedSize(width, height)
+        studio.settle()
+        heights = [(card.visibleRegion().boundingRect().height(), card.height()) for card in findings.cards]
+        assert heights[0][0]
+        assert all(seen in (0, whole) for seen, whole in heights), (width, height)
+        cut_short += not heights[-1][0]
+        assert all(card.button.width() >= card.button.sizeHint().width() for card in findings.cards)
+    assert cut_short

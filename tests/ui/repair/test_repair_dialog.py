@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
@@ -154,3 +155,20 @@ def test_a_file_exported_again_while_the_dialog_is_open_is_not_overwritten(game,
     assert "changed meanwhile" in idle(dialog).findChild(QMessageBox).text()
     assert (game / "assets/meshes/bare.glb").read_bytes() == box().glb()
     assert dialog.status.text() == "Nothing to change."
+
+
+def test_a_hint_counts_the_files_that_the_one_tick_helps(game, start, idle):
+    """The second file is refused for its points, and then for its vertices: it needs two lossy repairs."""
+    crowded = Gltf()
+    corners = np.random.default_rng(1).random((66_000, 3))
+    grid = crowded.primitive(corners, indices=np.arange(66_000))
+    crowded.node(mesh=crowded.mesh(grid, crowded.primitive(mode=0)))
+    write_files(game, {"assets/meshes/crowded.glb": crowded.glb()})
+    _, dialog = start(["dots", "crowded"])
+    rows = dialog.options.rows
+    assert [each.skipped[0] for each in dialog.files.outcomes] == ["drop-lines"] * 2
+    assert (rows["drop-lines"].hint.text(), rows["simplify"].hint.text()) == ("helps 1 file", "not alone")
+    rows["drop-lines"].tick.click()
+    idle(dialog)
+    assert [each.after.loads for each in dialog.files.outcomes].count(True) == 1
+    assert (rows["drop-lines"].hint.text(), rows["simplify"].hint.text()) == ("", "helps 1 file")
