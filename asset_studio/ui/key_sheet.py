@@ -41,6 +41,7 @@ _COLUMNS = (
             "Play or pause": "Space",
             "Stop": "Esc",
             "Search": "Ctrl+F",
+            "Favourite; tags": "Ctrl+B; Ctrl+T",
             "Find a command": "Ctrl+K",
             "Studio, Browse, Animate, Packs": "Shift+F1 to Shift+F4",
             "Go to a panel, and show it": "Alt+1 to Alt+8",

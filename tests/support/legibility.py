@@ -61,7 +61,7 @@ def _label_faults(label, size, metrics):
             yield f"wraps at {size.width()} px"
         elif label.heightForWidth(size.width()) > size.height() and not label.toolTip():
             yield "loses lines"
-    elif metrics.size(0, label.text()).width() > size.width() and not label.toolTip():
+    elif QLabel.sizeHint(label).width() > size.width() and not label.toolTip():
         yield "is cut off"
     elif metrics.height() > size.height():
         yield "is too low"

@@ -12,7 +12,7 @@ _SMALLEST = {
     Panel.PLACES: QSize(150, 160),
     Panel.ASSETS: QSize(250, 220),
     Panel.PREVIEW: QSize(360, 260),
-    Panel.INSPECTOR: QSize(300, 220),
+    Panel.INSPECTOR: QSize(320, 220),
     Panel.PACKS: QSize(560, 150),
     Panel.IDS: QSize(380, 150),
     Panel.MANIFEST: QSize(360, 150),

@@ -223,7 +223,7 @@ def test_a_releases_splitters_carry_over_into_studio(release, open_window, game,
     sizes = splitter.sizes()
     splitter.close()
     view = open_window(game).view
-    assert (view.browser.width(), view.inspector.width()) == (sizes[0], max(sizes[2], 300))
+    assert (view.browser.width(), view.inspector.width()) == (sizes[0], max(sizes[2], 320))
     view.layouts.choose("animate")
     view.layouts.choose("studio")
     assert (view.browser.view, view.browser.tile_slider.value()) == (view.browser.grid, 4)
@@ -260,7 +260,7 @@ def test_no_text_is_crushed_overlapped_or_cut_off(open_window, settle, qtbot, ga
         view.layouts.reset()
     view.layouts.choose("studio")
     drag_seam(qtbot, window, "assets", QPoint(900, 0))
-    assert (view.browser.width() > 500, view.inspector.width()) == (True, 300)
+    assert (view.browser.width() > 500, view.inspector.width()) == (True, 320)
     for bar in (view.inspector.tabs.tabBar(), view.packs.tabs.bar, view.rehearsal.tabs.bar):
         for at in filter(bar.isTabVisible, range(bar.count())):
             bar.setCurrentIndex(at)

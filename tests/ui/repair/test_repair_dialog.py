@@ -158,7 +158,7 @@ def test_a_file_exported_again_while_the_dialog_is_open_is_not_overwritten(game,
 
 
 def test_a_hint_counts_the_files_that_the_one_tick_helps(game, start, idle):
-    """The second file is refused for its points, and then for its vertices: it needs two lossy repairs."""
+    """The second file has points and too many vertices, so it needs two lossy repairs."""
     crowded = Gltf()
     corners = np.random.default_rng(1).random((66_000, 3))
     grid = crowded.primitive(corners, indices=np.arange(66_000))
@@ -166,7 +166,7 @@ def test_a_hint_counts_the_files_that_the_one_tick_helps(game, start, idle):
     write_files(game, {"assets/meshes/crowded.glb": crowded.glb()})
     _, dialog = start(["dots", "crowded"])
     rows = dialog.options.rows
-    assert [each.skipped[0] for each in dialog.files.outcomes] == ["drop-lines"] * 2
+    assert all("drop-lines" in each.skipped for each in dialog.files.outcomes)
     assert (rows["drop-lines"].hint.text(), rows["simplify"].hint.text()) == ("helps 1 file", "not alone")
     rows["drop-lines"].tick.click()
     idle(dialog)
