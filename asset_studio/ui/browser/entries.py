@@ -149,7 +149,7 @@ class Entries:
         if found is None or found.problem or found.kind not in (Kind.MESH, Kind.SOUND):
             return None
         path = found.paths[0]
-        return TileSubject(found.source, Asset(path, kind_of(path), path), clip=clip)
+        return TileSubject(found, Asset(path, kind_of(path), path), clip=clip)
 
     def _forget(self, keys: frozenset[str]) -> None:
         for memo in self._memos.values():
