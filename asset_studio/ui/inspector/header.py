@@ -1,6 +1,5 @@
 """The top of the inspector: the previewed asset's name, verdict, summary and findings."""
 
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (

@@ -20,7 +20,7 @@ from asset_studio.project.source.roc.values import (
     Items,
     Lazy,
     Record,
-    Scope,
+    RocScope,
     Tagged,
     Unknown,
     Value,
@@ -70,8 +70,8 @@ class Evaluator:
             {table: Lazy.of(DefaultSlots(slots)) for table, slots in default_capacity().items()}
         )
         defaults = Record({"capacity": Lazy.of(capacity)})
-        engine = Scope("", names={"Launch": Lazy.of(Record({"default": Lazy.of(defaults)}))})
-        self._scopes = {file: Scope(file, engine) for file in program.modules}
+        engine = RocScope("", names={"Launch": Lazy.of(Record({"default": Lazy.of(defaults)}))})
+        self._scopes = {file: RocScope(file, engine) for file in program.modules}
         for file in program.modules:
             self._open_module(file)
 
@@ -108,13 +108,13 @@ class Evaluator:
                     scope.names.setdefault(name, Lazy(partial(_exposed, module, name)))
         self._declare(self._program.modules[file].statements, scope)
 
-    def _declare(self, statements: Iterable[syntax.Statement], scope: Scope) -> Scope:
+    def _declare(self, statements: Iterable[syntax.Statement], scope: RocScope) -> RocScope:
         for statement in statements:
             if isinstance(statement.pattern, syntax.Name):
                 scope.names[statement.pattern.name] = Lazy(partial(self._define, statement.value, scope))
         return scope
 
-    def _define(self, node: syntax.Node, scope: Scope) -> Value:
+    def _define(self, node: syntax.Node, scope: RocScope) -> Value:
         """A module's definition is the same whichever path first needs it."""
         outer = self._world, self._passing
         self._world, self._passing = {}, False
@@ -122,14 +122,14 @@ class Evaluator:
         self._world, self._passing = outer
         return value
 
-    def _defer(self, node: syntax.Node, scope: Scope) -> Lazy:
+    def _defer(self, node: syntax.Node, scope: RocScope) -> Lazy:
         """What may hold a Load is worked out even if nothing needs its value."""
         lazy = Lazy(partial(self._evaluate, node, scope))
         if self._program.may_load(scope.file, node):
             lazy.get()
         return lazy
 
-    def _evaluate(self, node: syntax.Node, scope: Scope) -> Value:
+    def _evaluate(self, node: syntax.Node, scope: RocScope) -> Value:
         self.spend(1)
         match node:
             case syntax.Integer(number):
@@ -157,7 +157,7 @@ class Evaluator:
                 return self._call(node, scope)
         return self._control(node, scope)
 
-    def _control(self, node: syntax.Node, scope: Scope) -> Value:
+    def _control(self, node: syntax.Node, scope: RocScope) -> Value:
         match node:
             case syntax.If():
                 return self._branch(self._evaluate(node.condition, scope), partial(self._if, node, scope))
@@ -169,19 +169,19 @@ class Evaluator:
                 return self._declare(statements, scope.child())
         return Unknown()
 
-    def _owner(self, node: syntax.Node, scope: Scope) -> Value:
+    def _owner(self, node: syntax.Node, scope: RocScope) -> Value:
         """Before a dot, a capitalised name is a module or a type."""
         if isinstance(node, syntax.Tag) and not node.arguments:
             return found.get() if (found := scope.find(node.name)) else Unknown()
         return self._evaluate(node, scope)
 
-    def _tag(self, node: syntax.Tag, scope: Scope) -> Value:
+    def _tag(self, node: syntax.Tag, scope: RocScope) -> Value:
         arguments = tuple(self._evaluate(argument, scope) for argument in node.arguments)
         if node.name == "Load" and len(arguments) == 1:
             self.sent.append(Sent(scope.file, node, self._world, arguments[0], not self._passing))
         return Tagged(node.name, arguments)
 
-    def _block(self, statements: Sequence[syntax.Statement], scope: Scope) -> Value:
+    def _block(self, statements: Sequence[syntax.Statement], scope: RocScope) -> Value:
         result = Lazy(Unknown)
         for statement in statements:
             result = self._defer(statement.value, scope)
@@ -210,7 +210,7 @@ class Evaluator:
     def _branch(self, subject: Value, take: Callable[[Value], Value]) -> Value:
         return choose([self._supposing(world, partial(take, value)) for world, value in options(subject, {})])
 
-    def _if(self, node: syntax.If, scope: Scope, condition: Value) -> Value:
+    def _if(self, node: syntax.If, scope: RocScope, condition: Value) -> Value:
         if condition in (TRUE, FALSE):
             taken, passed = (node.then, node.otherwise) if condition == TRUE else (node.otherwise, node.then)
             self._pass_over(passed, scope)
@@ -220,7 +220,7 @@ class Evaluator:
             [self._supposing({condition: at}, partial(self._evaluate, each, scope)) for at, each in branches]
         )
 
-    def _match(self, node: syntax.Match, scope: Scope, subject: Value) -> Value:
+    def _match(self, node: syntax.Match, scope: RocScope, subject: Value) -> Value:
         question, decided = object(), False
         tags = plain_tags(node) if isinstance(subject, Unknown) else []
         results: list[tuple[World, Value]] = []
@@ -241,26 +241,28 @@ class Evaluator:
                 decided = bool(matches) and guard == TRUE
         return choose(results)
 
-    def _pass_over(self, node: syntax.Node, scope: Scope) -> None:
+    def _pass_over(self, node: syntax.Node, scope: RocScope) -> None:
         """A Load in a branch that is not taken may still be spelt out well enough to be a pack."""
         outer, self._passing = self._passing, True
         self._defer(node, scope)
         self._passing = outer
 
-    def _call(self, node: syntax.Call, scope: Scope) -> Value:
+    def _call(self, node: syntax.Call, scope: RocScope) -> Value:
         function, arguments = node.function, [self._defer(argument, scope) for argument in node.arguments]
         if isinstance(function, syntax.Access):
             if isinstance(function.owner, syntax.Tag) and function.owner.name in builtins.MODULES:
                 return self._call_builtins(node, scope, function.name, arguments)
             owner = self._owner(function.owner, scope)
-            if not isinstance(owner, Scope | Record):
+            if not isinstance(owner, RocScope | Record):
                 return self._call_builtins(node, scope, function.name, [Lazy.of(owner), *arguments])
             callee = member(owner, function.name)
         else:
             callee = self._evaluate(function, scope)
         return self._settled([callee], lambda way: self._apply_lazily(way[0], arguments))
 
-    def _call_builtins(self, node: syntax.Call, scope: Scope, name: str, arguments: Sequence[Lazy]) -> Value:
+    def _call_builtins(
+        self, node: syntax.Call, scope: RocScope, name: str, arguments: Sequence[Lazy]
+    ) -> Value:
         def call(values: Sequence[Value]) -> Value:
             result = builtins.call(name, values, self._apply)
             match name, values:
@@ -303,10 +305,10 @@ class Evaluator:
         return self._call_blindly(result) if isinstance(result, Function) else result
 
 
-def _public_part(module: Scope, name: str) -> Value:
+def _public_part(module: RocScope, name: str) -> Value:
     """The type named after the file or, in older Roc, the whole file."""
     own_type = member(module, name)
-    return own_type if isinstance(own_type, Scope) else module
+    return own_type if isinstance(own_type, RocScope) else module
 
 
 def _exposed(module: Lazy, name: str) -> Value:

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from asset_studio.project.source.roc import syntax
-from asset_studio.project.source.roc.values import Items, Lazy, Scope, Tagged, Unknown, Value, member
+from asset_studio.project.source.roc.values import Items, Lazy, RocScope, Tagged, Unknown, Value, member
 
 
-def bind(pattern: syntax.Node, value: Lazy, scope: Scope) -> bool | None:
+def bind(pattern: syntax.Node, value: Lazy, scope: RocScope) -> bool | None:
     """Gives the pattern's names their values, and says whether it matches: None if that cannot be told."""
     match pattern:
         case syntax.Name(name):
@@ -45,7 +45,7 @@ def _field(owner: Lazy, name: str) -> Lazy:
     return Lazy(lambda: member(owner.get(), name))
 
 
-def _bind_each(parts: list[syntax.Node], values: tuple[Value, ...], scope: Scope) -> bool | None:
+def _bind_each(parts: list[syntax.Node], values: tuple[Value, ...], scope: RocScope) -> bool | None:
     if len(parts) != len(values):
         return False
     return _all(bind(part, Lazy.of(value), scope) for part, value in zip(parts, values, strict=True))

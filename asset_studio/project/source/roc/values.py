@@ -68,18 +68,18 @@ class Tagged:
 
 
 @dataclass(eq=False)
-class Scope:
+class RocScope:
     """Names and their values. A module, or a type with definitions, is a scope and also a value."""
 
     file: str
-    parent: "Scope | None" = None
+    parent: "RocScope | None" = None
     names: dict[str, Lazy] = field(default_factory=dict)
 
-    def child(self) -> "Scope":
-        return Scope(self.file, self)
+    def child(self) -> "RocScope":
+        return RocScope(self.file, self)
 
     def find(self, name: str) -> Lazy | None:
-        scope: Scope | None = self
+        scope: RocScope | None = self
         while scope and name not in scope.names:
             scope = scope.parent
         return scope.names[name] if scope else None
@@ -90,7 +90,7 @@ class Function:
     """A function, with the scope that it was written in."""
 
     node: syntax.Lambda
-    scope: Scope
+    scope: RocScope
 
 
 World: TypeAlias = Mapping[object, int]
@@ -104,7 +104,7 @@ class Choice:
     options: tuple[tuple[World, "Value"], ...]
 
 
-Value: TypeAlias = str | int | Items | Record | Tagged | Scope | Function | Choice | Unknown
+Value: TypeAlias = str | int | Items | Record | Tagged | RocScope | Function | Choice | Unknown
 
 TRUE, FALSE = Tagged("True"), Tagged("False")
 
@@ -159,7 +159,7 @@ def member(owner: Value, name: str) -> Value:
         case Record(fields, Lazy() as base):
             fields[name] = Lazy(lambda: member(base.get(), name))  # kept: many records may share one base
             return fields[name].get()
-        case Scope(names=names) if name in names:
+        case RocScope(names=names) if name in names:
             return names[name].get()
         case Choice(cases):
             return choose((world, member(option, name)) for world, option in cases)
