@@ -16,13 +16,21 @@ from asset_studio.repair.retarget.rotations import (
     across,
     degrees_between,
     frame,
+    is_square,
     length,
     nearest_axis,
     turned,
     unit,
 )
 from asset_studio.repair.retarget.skeleton import Posture, Skeleton, levels
-from asset_studio.repair.retarget.stance import flat_foot, mean_turn, seen_from, upright_trunk
+from asset_studio.repair.retarget.stance import (
+    along_body,
+    flat_foot,
+    flat_toes,
+    mean_turn,
+    seen_from,
+    upright_trunk,
+)
 from asset_studio.repair.retarget.t_pose import t_pose
 
 _SAMPLES = 32
@@ -168,14 +176,19 @@ class Figure:
         for node in self.body:
             carrier = self.carriers[node]
             turns[node] = trunk[node] if node in trunk else turns[carrier] @ mean_turn(frames, node, carrier)
+        arms = {self.roles.get(f"{side} shoulder"): arm for side, arm in zip(SIDES, self.arms, strict=True)}
+        collars = {each: along_body(frames, each, arm, turns[each]) for each, arm in arms.items() if each}
+        if all(map(is_square, collars.values())):  # one alone is so by chance
+            for collar, turn in collars.items():
+                self._turn_to(turns, collar, turn)
         turns = t_pose(self, frames, turns)
         ankles = []
         for side in SIDES:
             foot, toes = self.roles.get(f"{side} foot"), self.roles.get(f"{side} toes")
             if foot and toes:
                 turn, height = flat_foot(frames, foot, toes, turns[foot], self.leg)
-                moved = self.carried(foot)
-                turns[moved] = turn @ turns[foot].T @ turns[moved]
+                self._turn_to(turns, foot, turn)
+                self._turn_to(turns, toes, flat_toes(turns[toes]))
                 ankles.append(height)
         for node in self.body[1:]:
             carrier = self.carriers[node]
@@ -185,6 +198,10 @@ class Figure:
         ankle = np.mean(ankles) if ankles else played if 0 <= played < 0.3 * self.leg else 0.1 * self.leg
         places -= across(places[self.thighs].mean(axis=0), UP) + (places[self.ankles, 1].mean() - ankle) * UP
         return self._facing(frames), np.zeros(3), Posture(turns, places)
+
+    def _turn_to(self, turns: Floats, joint: int, turn: Floats) -> None:
+        moved = self.carried(joint)
+        turns[moved] = turn @ turns[joint].T @ turns[moved]
 
     def _facing(self, frames: Posture) -> Floats:
         """Along the axis nearest to the first frames, and rather along +z: a fighter stands sideways."""

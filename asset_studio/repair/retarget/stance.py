@@ -15,6 +15,7 @@ from asset_studio.repair.retarget.rotations import (
     inverse,
     is_square,
     length,
+    nearest_axis,
     nearest_rotation,
     squared,
     swing,
@@ -25,6 +26,7 @@ from asset_studio.repair.retarget.skeleton import Posture
 
 _FOOT_PITCHES = (20.0, 35.0, 50.0)
 """The least, the usual and the greatest slope from the ankle down to the toes, in degrees."""
+_NEAR_SQUARE = 20.0  # degrees
 
 
 def seen_from(frames: Posture, joint: int, vectors: Floats) -> Floats:
@@ -74,10 +76,21 @@ def upright_trunk(frames: Posture, roles: Roles) -> dict[int, Floats]:
     return turns
 
 
+def along_body(frames: Posture, joint: int, child: int, turn: Floats) -> Floats:
+    """Axes that do not follow their bone were laid along the body's, so a turn near that is taken for it."""
+    bone = unit(seen_from(frames, joint, frames.places[child] - frames.places[joint]))
+    return turn if is_square(bone) else squared(turn, _NEAR_SQUARE)
+
+
+def flat_toes(turn: Floats) -> Floats:
+    """Toes lie on the ground, so one of their axes is upright."""
+    return swing(turn @ nearest_axis(turn.T @ UP, _NEAR_SQUARE), UP) @ turn
+
+
 def flat_foot(frames: Posture, foot: int, toes: int, turn: Floats, leg: float) -> tuple[Floats, float]:
     """A foot's turn when it is flat on the ground, from one that is near it, and its ankle's height."""
     bones = frames.places[toes] - frames.places[foot]
-    heights, size = frames.places[toes] @ UP, float(length(bones[0]))
+    heights = frames.places[toes] @ UP
     planted = (heights < heights.min() + 0.015 * leg) & (np.abs(heights) < 0.1 * leg)
     least, pitch, most = _FOOT_PITCHES
     if planted.any():
@@ -85,4 +98,5 @@ def flat_foot(frames: Posture, foot: int, toes: int, turn: Floats, leg: float) -
     bone, angle = turn @ seen_from(frames, foot, bones), np.radians(pitch)
     ahead = unit(FORWARD + LEFT * np.clip(unit(bone) @ LEFT, -0.2, 0.2))
     sole = max(heights.min(), 0) if planted.any() else 0.0
-    return swing(bone, ahead * np.cos(angle) - UP * np.sin(angle)) @ turn, size * np.sin(angle) + sole
+    flat = along_body(frames, foot, toes, swing(bone, ahead * np.cos(angle) - UP * np.sin(angle)) @ turn)
+    return flat, float(-flat @ seen_from(frames, foot, bones) @ UP) + sole
