@@ -6,11 +6,10 @@ That node is marked and found again, so that asking for the same turn or scale t
 import numpy as np
 
 from asset_studio.core.arrays import Floats
-from asset_studio.core.gltf.pose import pose_at
 from asset_studio.core.gltf.transforms import compose, decompose
 from asset_studio.repair.gltf.references import Json, extension
 from asset_studio.repair.gltf.tree import Tree
-from asset_studio.repair.placement import MARK, placement_node
+from asset_studio.repair.placement import MARK, own_bounds, placement_node
 from asset_studio.repair.skinning.bind_pose import stand_up
 from asset_studio.repair.skinning.rig import Rig
 from asset_studio.repair.work import Done, Work, cannot
@@ -53,7 +52,7 @@ def stand_on_ground(work: Work) -> Done | None:
 
 
 def _bounds(work: Work) -> tuple[Floats, Floats]:
-    if (bounds := pose_at(work.draft.model).bounds()) is None:
+    if (bounds := own_bounds(work.draft.model)) is None:
         raise cannot("it shows no vertices", "Export it again with its meshes, and with them visible.")
     return bounds
 

@@ -12,6 +12,7 @@ from asset_studio.repair.step_files import GameAccess
 from asset_studio.repair.step_values.attachment import Attachment
 from tests.support.games import write_files
 from tests.support.gltf import Gltf, box, png, textured_tri, tri
+from tests.support.humanoids import Humanoid
 from tests.support.repairs import Repaired, about, corners, hatted, puppet
 from tests.support.sockets import arm
 from tests.support.validator import validator_errors
@@ -141,3 +142,13 @@ def test_what_cannot_be_attached_leaves_the_file_and_says_why():
     ):
         result = attached(arm(), step, prop=prop)
         assert not result.outcome.files and words in result.why_not
+
+
+@pytest.mark.parametrize("target", ["rocco", "web"])
+def test_height_and_ground_do_not_measure_a_prop(target):
+    hero = Humanoid("kaykit")
+    alone = attached(hero.gltf, "height=3", "ground", target=target).after
+    steps = "attach=axe.glb@hand.r|pos=0,-3,0|scale=9", "height=3", "ground"
+    armed = attached(hero.gltf, *steps, prop=box(), target=target).after
+    assert np.ptp(pose_at(armed).vertices()[:, 1]) > 5
+    assert has(armed, pose_at(alone).vertices())

@@ -1,6 +1,6 @@
 """Where a model's nodes and vertices are at one instant."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from weakref import WeakKeyDictionary
 
@@ -176,10 +176,15 @@ class Pose:
         """(n, 3): every position of every part, once for each node and GPU instance that draws it."""
         return np.concatenate([np.empty((0, 3)), *self.each_part()])
 
-    def bounds(self) -> tuple[Floats, Floats] | None:
-        """The least and greatest corner, or None if there is no vertex at a finite place."""
+    def bounds(self, parts: Iterable[tuple[Node, Primitive]] | None = None) -> tuple[Floats, Floats] | None:
+        """The least and greatest corner, or None if there is no vertex at a finite place.
+
+        With `parts`, of those alone.
+        """
+        chosen = self.model.parts if parts is None else parts
+        blocks = (block for part in chosen for block in self.blocks(*part, _AXES))
         # Reducing along a contiguous axis is many times faster.
-        columns = (np.ascontiguousarray(part.T) for part in self.each_part(_AXES) if len(part))
+        columns = (np.ascontiguousarray(block.T) for block in blocks if len(block))
         corners = np.array([(each.min(axis=1), each.max(axis=1)) for each in columns]).reshape(-1, 3)
         corners = corners[np.isfinite(corners).all(axis=1)]
         return (corners.min(axis=0), corners.max(axis=0)) if len(corners) else None

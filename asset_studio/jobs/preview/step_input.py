@@ -10,7 +10,6 @@ from pathlib import Path
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf.model import Model
-from asset_studio.core.gltf.pose import pose_at
 from asset_studio.core.sources import MemorySource
 from asset_studio.formats.load import load_audio, load_model
 from asset_studio.jobs.importing.candidate import Conversion
@@ -19,7 +18,7 @@ from asset_studio.jobs.making import BuildJob, starting_point, step_files
 from asset_studio.jobs.preview.loading import SoundPreview
 from asset_studio.jobs.preview.waveform import Waveform
 from asset_studio.jobs.step_files import with_step_files
-from asset_studio.repair.placement import scale_factor
+from asset_studio.repair.placement import own_bounds, scale_factor
 from asset_studio.repair.planner import Planner
 from asset_studio.repair.request import RecipeStep, Request
 from asset_studio.targets.target import Target
@@ -101,7 +100,7 @@ def _read(assets: Assets, path: str, kind: Kind, code: str) -> StepInput:
         from asset_studio.repair.surface.glass import glass_names
 
         glass = glass_names(model)
-    bounds, factor = pose_at(model).bounds(), scale_factor(model)
+    bounds, factor = own_bounds(model), scale_factor(model)
     size = (0.0, 0.0, 0.0) if bounds is None else (bounds[1] - bounds[0]).tolist()
     return StepInput(
         tuple(model.variants),
