@@ -14,6 +14,7 @@ from asset_studio.jobs.workers.running import Runner, run_here
 from asset_studio.project.project import Project
 from asset_studio.project.recipes.steps import merge_requests, suited
 from asset_studio.project.store.originals import FileEdit
+from asset_studio.repair.clips.patterns import near_name
 from asset_studio.repair.pipeline import listed_name, repair
 from asset_studio.repair.registry import offers_for_ignored
 from asset_studio.repair.request import Request
@@ -81,9 +82,7 @@ def _fix(chosen: bool, job: BuildJob) -> Made:
 
 
 def unknown_name(project: Project, name: str) -> AssetError:
-    from rapidfuzz import process, utils
-
     names = [asset.name for asset in (*project.catalogue.assets, *project.catalogue.ignored)]
-    near = process.extractOne(name, names, processor=utils.default_process, score_cutoff=70)
-    remedy = f'Did you mean "{near[0]}"?' if near else "The list command gives the names."
+    near = near_name(name, names)
+    remedy = f'Did you mean "{near}"?' if near else "The list command gives the names."
     return AssetError("unknown-name", f'there is no asset called "{name}"', remedy)

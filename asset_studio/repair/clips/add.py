@@ -7,7 +7,7 @@ from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf.clip import Channel, Clip
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.text import listing, plural
-from asset_studio.repair.clips.patterns import matches, near_name
+from asset_studio.repair.clips.patterns import matches, no_match
 from asset_studio.repair.gltf.channels import clip_name
 from asset_studio.repair.gltf.draft import FLOAT, Draft
 from asset_studio.repair.retarget.clip_names import clip_names, free_names
@@ -65,9 +65,7 @@ def _wanted(work: Work, source: Model, file: str) -> dict[int, str]:
         ]
         chosen.update(hits)
         if not hits:
-            near = near_name(pattern, names)
-            remedy = f'Did you mean "{near}"?' if near else f"Its clips are {listing(names, 12)}."
-            work.problems.append(AssetError("no-match", f'no clip of "{file}" matches "{pattern}"', remedy))
+            work.problems.append(no_match("clip", pattern, names, of=file))
     return {index: names[index] for index in sorted(chosen)}
 
 

@@ -8,7 +8,7 @@ from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf.document import Document
 from asset_studio.core.text import listing, plural
 from asset_studio.repair import values
-from asset_studio.repair.clips.patterns import named, near_name, picked
+from asset_studio.repair.clips.patterns import DROPPED_EARLIER, named, no_match, picked
 from asset_studio.repair.gltf.channels import clip_name
 from asset_studio.repair.overlay import OverlaySource
 from asset_studio.repair.work import Done, Work
@@ -91,16 +91,7 @@ def _was_dropped(work: Work, pattern: str) -> bool:
 
 
 def _unmatched(work: Work, pattern: str) -> AssetError:
-    names = clip_names(work)
-    if _was_dropped(work, pattern):
-        remedy = "An earlier step dropped it: change that step to keep it."
-    elif not names:
-        remedy = "The file has no clips."
-    elif near := near_name(pattern, names):
-        remedy = f'Did you mean "{near}"?'
-    else:
-        remedy = f"Its clips are {listing(names, 12)}."
-    return AssetError("no-match", f'no clip matches "{pattern}"', remedy)
+    return no_match("clip", pattern, clip_names(work), DROPPED_EARLIER * _was_dropped(work, pattern))
 
 
 def _drop(work: Work, unwanted: list[bool]) -> Done | None:

@@ -5,9 +5,12 @@ from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
+from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf.clip import Clip
+from asset_studio.core.text import listing
 
 _NEAR = 70  # of 100
+DROPPED_EARLIER = "An earlier step dropped it: change that step to keep it."
 
 
 def matches(pattern: str, *names: str) -> bool:
@@ -65,6 +68,16 @@ def leading(order: Sequence[str], before: Sequence[str]) -> Sequence[str]:
     places = {key: at for at, key in enumerate(before)}
     turns = (at for at in range(1, len(order)) if places[order[at]] < places[order[at - 1]])
     return order[: max(turns, default=0)]
+
+
+def no_match(noun: str, pattern: str, names: Sequence[str], remedy: str = "", of: str = "") -> AssetError:
+    """With no `remedy`, it suggests the nearest name, or else lists them. `of` names another file."""
+    if not remedy and (near := near_name(pattern, names)):
+        remedy = f'Did you mean "{near}"?'
+    elif not remedy:
+        remedy = f"Its {noun}s are {listing(names, 12)}." if names else f"The file has no {noun}s."
+    whose = f' of "{of}"' if of else ""
+    return AssetError("no-match", f'no {noun}{whose} matches "{pattern}"', remedy)
 
 
 def near_name(pattern: str, names: Sequence[str]) -> str | None:

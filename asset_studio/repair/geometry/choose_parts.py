@@ -5,7 +5,7 @@ from contextlib import suppress
 from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf.build import decode_model
 from asset_studio.core.text import listing, plural
-from asset_studio.repair.clips.patterns import near_name
+from asset_studio.repair.clips.patterns import DROPPED_EARLIER, no_match
 from asset_studio.repair.geometry.own_origin import stand_at_origin
 from asset_studio.repair.geometry.part_outline import PartOutline
 from asset_studio.repair.gltf.references import LIGHTS, extension
@@ -64,8 +64,7 @@ class _PartChoice:
             if not first.find(pattern):
                 self._work.problems.append(self._unmatched(pattern))
             elif not may_be_gone:
-                remedy = "An earlier step dropped it: change that step to keep it."
-                self._work.problems.append(self._unmatched(pattern, remedy))
+                self._work.problems.append(self._unmatched(pattern, DROPPED_EARLIER))
         return {self._outline.nodes[number].index for numbers in found.values() for number in numbers}
 
     def under(self, tops: set[int]) -> set[int]:
@@ -151,8 +150,4 @@ class _PartChoice:
     def _unmatched(self, pattern: str, remedy: str = "") -> AssetError:
         outline = self._outline
         names = [outline.pattern_for(each) for each in outline.parts]
-        if not remedy and (near := near_name(pattern, names)):
-            remedy = f'Did you mean "{near}"?'
-        elif not remedy:
-            remedy = f"Its parts are {listing(names, 12)}." if names else "The file has no parts."
-        return AssetError("no-match", f'no part matches "{pattern}"', remedy)
+        return no_match("part", pattern, names, remedy)

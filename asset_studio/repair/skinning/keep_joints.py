@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 
-from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.text import listing, plural
 from asset_studio.repair import values
-from asset_studio.repair.clips.patterns import near_name, picked
+from asset_studio.repair.clips.patterns import no_match, picked
 from asset_studio.repair.skinning.merge import merged_rig
 from asset_studio.repair.skinning.rig import Rig
 from asset_studio.repair.work import Done, Work
@@ -17,7 +16,7 @@ def keep_joints(work: Work) -> Done | None:
     model = work.draft.model
     places = joint_places(model)
     names = list(places)
-    work.problems += (_unmatched(each, names) for each in work.value if not picked(each, names))
+    work.problems += (no_match("joint", each, names) for each in work.value if not picked(each, names))
     wanted = _picked_nodes(work.value, places).difference(model.joints)
     rig = merged_rig(work.draft) if wanted else None
     if rig is None:
@@ -52,11 +51,3 @@ def kept_joints(work: Work, rig: Rig) -> set[int]:
 def _picked_nodes(patterns: Iterable[str], places: dict[str, list[int]]) -> set[int]:
     names = list(places)
     return {node for each in patterns for at in picked(each, names) for node in places[names[at]]}
-
-
-def _unmatched(pattern: str, names: list[str]) -> AssetError:
-    if near := near_name(pattern, names):
-        remedy = f'Did you mean "{near}"?'
-    else:
-        remedy = f"Its joints are {listing(names, 12)}." if names else "The file has no skin."
-    return AssetError("no-match", f'no joint matches "{pattern}"', remedy)

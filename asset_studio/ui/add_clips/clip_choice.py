@@ -2,14 +2,14 @@
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QHeaderView, QLineEdit, QPushButton, QTreeWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHeaderView, QPushButton, QTreeWidgetItem, QVBoxLayout, QWidget
 
 from asset_studio.core.text import printable
 from asset_studio.ui.add_clips.rows import above_list, two_columns
 from asset_studio.ui.add_clips.trial import ClipTrial, TriedFile
 from asset_studio.ui.theme import icon
 from asset_studio.ui.widgets.basic import tooltip
-from asset_studio.ui.widgets.fields import named
+from asset_studio.ui.widgets.steps.row_filter import RowFilter
 
 
 class ClipChoice(QWidget):
@@ -19,13 +19,12 @@ class ClipChoice(QWidget):
         super().__init__()
         self.rows: dict[tuple[TriedFile, str], QTreeWidgetItem] = {}
         self._trial = trial
-        self.filter = named("Filter the clips", QLineEdit(placeholderText="Filter", clearButtonEnabled=True))
+        self.filter = RowFilter("clips", lambda: ((name, row) for (_, name), row in self.rows.items()))
         self.tick_all, self.tick_none = QPushButton("All"), QPushButton("None")
         self.list = two_columns("Clips to add")
         self.list.setHeaderHidden(True)
         self.list.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
         above_list(QVBoxLayout(self), self.list, self.filter, self.tick_all, self.tick_none)
-        self.filter.textChanged.connect(self._narrow)
         self.tick_all.clicked.connect(lambda: self._tick_shown(True))
         self.tick_none.clicked.connect(lambda: self._tick_shown(False))
         self.list.itemChanged.connect(self._take_tick)
@@ -46,7 +45,7 @@ class ClipChoice(QWidget):
             current = self.rows.get(trial.current) if trial.current else None
             if current and current is not self.list.currentItem():
                 self.list.setCurrentItem(current)
-        self._narrow()
+        self.filter.narrow()
 
     def _write(self, row: QTreeWidgetItem, file: TriedFile, name: str) -> None:
         label, fitted = self._trial.labels.get((file, name), name), file.fitted
@@ -60,11 +59,6 @@ class ClipChoice(QWidget):
         row.setDisabled(not file.fits(name))
         is_ticked = file.fits(name) and name not in file.unticked
         row.setCheckState(0, Qt.CheckState.Checked if is_ticked else Qt.CheckState.Unchecked)
-
-    def _narrow(self) -> None:
-        words = self.filter.text().casefold().split()
-        for (_, name), row in self.rows.items():
-            row.setHidden(not all(word in name.casefold() for word in words))
 
     def _tick_shown(self, ticked: bool) -> None:
         self._trial.tick([key for key, row in self.rows.items() if not row.isHidden()], ticked)

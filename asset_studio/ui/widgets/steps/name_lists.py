@@ -4,7 +4,6 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
-    QLineEdit,
     QPushButton,
     QTreeWidget,
     QTreeWidgetItem,
@@ -17,6 +16,7 @@ from asset_studio.ui.widgets.basic import set_role, text_label, tooltip
 from asset_studio.ui.widgets.fields import named
 from asset_studio.ui.widgets.steps.changes import fault, spelt
 from asset_studio.ui.widgets.steps.editor import StepEditor
+from asset_studio.ui.widgets.steps.row_filter import RowFilter
 from asset_studio.ui.widgets.viewers.controls import Chooser
 
 _MOST_ROWS = 7
@@ -65,19 +65,12 @@ class ClipListEditor(ClipEditor):
         self.rows = {clip: QTreeWidgetItem(self.list, [printable(clip)]) for clip in self.keys}
         for item in self.rows.values():
             item.setToolTip(0, tooltip(item.text(0)))
-        self.filter = named(
-            f"Filter the {self.noun}s", QLineEdit(placeholderText="Filter", clearButtonEnabled=True)
-        )
-        self.filter.textChanged.connect(self._narrow)
+        self.filter = RowFilter(f"{self.noun}s", self.rows.items)
         self.list.setFixedHeight(self.height_for(len(self.rows), columns > 1))
         self.add_row(self.filter, *beside)
         if not beside and len(self.rows) <= _MOST_ROWS:
             self.filter.hide()
         self.column.addWidget(self.list)
-
-    def _narrow(self, text: str) -> None:
-        for clip, item in self.rows.items():
-            item.setHidden(not all(word in clip.casefold() for word in text.casefold().split()))
 
 
 class ClipTicks(ClipListEditor):

@@ -1,7 +1,7 @@
 """The editor of the steps that keep, drop or take out parts."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QPushButton
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton
 
 from asset_studio.core.text import listing, printable
 from asset_studio.repair.geometry.part_outline import PartOutline
@@ -9,6 +9,7 @@ from asset_studio.ui.widgets.basic import set_role, text_label
 from asset_studio.ui.widgets.fields import named
 from asset_studio.ui.widgets.steps.changes import fault, spelt
 from asset_studio.ui.widgets.steps.editor import StepEditor
+from asset_studio.ui.widgets.steps.row_filter import RowFilter
 
 _MOST_ROWS = 7
 
@@ -29,7 +30,7 @@ class PartTicks(StepEditor):
         self._patterns: list[str] = value if isinstance(value, list) else []
         if not self._patterns and self.step.code == "keep-parts":
             self._patterns = ["*"]
-        self.filter = named("Filter the parts", QLineEdit(placeholderText="Filter", clearButtonEnabled=True))
+        self.filter = RowFilter("parts", lambda: ((item.text(), item) for item in self.rows.values()))
         self.tick_all, self.tick_none = (QPushButton(text, autoDefault=False) for text in ("All", "None"))
         self.list = named("Parts", QListWidget())
         self.list.setUniformItemSizes(True)
@@ -44,19 +45,12 @@ class PartTicks(StepEditor):
         self.column.addWidget(self.list)
         self.column.addWidget(self.count)
         self._show()
-        self.filter.textChanged.connect(self._narrow)
         self.tick_all.clicked.connect(lambda: self._tick(self._listed(), True))
         self.tick_none.clicked.connect(lambda: self._tick(self._listed(), False))
         self.list.itemChanged.connect(self._on_ticked)
 
     def _listed(self) -> list[int]:
-        words = self.filter.text().casefold().split()
-        return [each for each, item in self.rows.items() if all(w in item.text().casefold() for w in words)]
-
-    def _narrow(self) -> None:
-        listed = set(self._listed())
-        for number, item in self.rows.items():
-            item.setHidden(number not in listed)
+        return [each for each, item in self.rows.items() if not item.isHidden()]
 
     def _on_ticked(self, item: QListWidgetItem) -> None:
         self._tick([self._outline.parts[self.list.row(item)]], item.checkState() is Qt.CheckState.Checked)
