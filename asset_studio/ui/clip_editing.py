@@ -57,6 +57,9 @@ class ClipEditing(QObject):
         self._wanted: int | None = None
         """The number of the chosen row, which outlasts a new name."""
         self._last_clip: Clip | None = None
+        self._faded_to: int | None = None
+        """The same for the second clip of a fade, which also outlasts being unticked."""
+        self._last_fade_clip: Clip | None = None
         self._motions: dict[Clip, ClipMotion] = {}
         self._last_motions: dict[object, ClipMotion] = {}
         """They stand in while a new preview is measured."""
@@ -163,7 +166,14 @@ class ClipEditing(QObject):
         if self._roster and list(rows) != self._roster.rows:
             self._workspace.steps.set(self._roster.steps_for(rows))
 
+    @property
+    def _fade_clip(self) -> Clip | None:
+        return self._playback.fading.clip if self._playback.fading else None
+
     def _follow_choice(self) -> None:
+        if (other := self._fade_clip) is not self._last_fade_clip and not self._refreshing:
+            self._last_fade_clip, listed = other, self.listing_of(other)
+            self._faded_to = listed.row.number if listed and listed.row else None
         if (clip := self._playback.clip) is not self._last_clip and not self._refreshing:
             self._last_clip, listed = clip, self.listing_of(clip)
             self._wanted = listed.row.number if listed and listed.row else None
@@ -184,7 +194,14 @@ class ClipEditing(QObject):
                 time = playback.time
                 playback.choose(chosen.clip)
                 playback.seek(time)
-            self._last_clip = playback.clip
+            faded_to = (each.clip for each in self.listed if each.row and each.row.number == self._faded_to)
+            if playback.fading is None:
+                self._faded_to = None
+            elif playback.fading.clip is None and (clip := next(faded_to, None)):
+                playback.set_fading(replace(playback.fading, clip=clip))
+            if (listed := self.listing_of(self._fade_clip)) and listed.row:
+                self._faded_to = listed.row.number
+            self._last_clip, self._last_fade_clip = playback.clip, self._fade_clip
             self._wanted = chosen.row.number if chosen and chosen.row else None
         finally:
             self._refreshing = False
@@ -201,7 +218,7 @@ class ClipEditing(QObject):
         roster = self._roster = self._sources.roster(model) if model and is_open else None
         is_other = roster is None or last is None or roster.names != last.names
         if is_other:
-            self._wanted = None
+            self._wanted = self._faded_to = None
         if is_new or is_other:
             self._rows = _paired(model.animations, roster.rows) if model and roster else {}
             self._sources.remember(self._rows)

@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from asset_studio.core.assets import Assets
 from asset_studio.repair.request import RecipeStep
 from asset_studio.ui.inspector.clip_rows import ID, MARKS
+from asset_studio.ui.widgets.viewers.playback import FadeChoices
 from tests.support.gltf import Gltf
 from tests.support.previews import Button, Key, Modifier
 from tests.support.repairs import chain, skin_part, swing
@@ -224,3 +225,14 @@ def test_an_unticked_clip_moves_the_same_joint_after_a_part_before_it_is_dropped
     nodes, clip = user.studio.pane.controller.mesh.model.all_nodes, user.playback.clip
     assert "Hat" not in [node.name for node in nodes]
     assert (clip.name, [nodes[each.node].name for each in clip.channels]) == ("Bow", ["bone0"])
+
+
+def test_a_fade_keeps_its_second_clip_through_a_new_name_and_an_untick(open_studio):
+    user = User(open_studio("hero", {"meshes/hero.glb": hero()}))
+    user.studio.inspector.tabs.setCurrentWidget(user.clips)
+    user.playback.set_fading(FadeChoices(user.playback.clips[0]))
+    user.pick(0)
+    user.rename("Stroll")
+    assert user.playback.fading.clip.name == "Stroll"
+    user.press(Key.Key_Space)
+    assert (user.ticks()[0], user.playback.fading.clip.name) == (False, "Stroll")
