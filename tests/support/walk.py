@@ -1,6 +1,7 @@
 """A careless user: random commands, clicks, keys and answers, through the real window."""
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -40,7 +41,23 @@ WORDS = (
 )
 KEYS = tuple(
     Qt.Key[f"Key_{name}"]
-    for name in ("Up", "Down", "Left", "Right", "Space", "Delete", "F2", "Return", "Escape", "F", "5", "End")
+    for name in (
+        "Up",
+        "Down",
+        "Left",
+        "Right",
+        "Space",
+        "Delete",
+        "F2",
+        "Return",
+        "Escape",
+        "F",
+        "5",
+        "End",
+        "H",
+        "K",
+        "M",
+    )
 )
 CONTROLS = (
     QAbstractButton,
@@ -56,8 +73,9 @@ CONTROLS = (
 
 
 class Walker:
-    def __init__(self, window, random):
+    def __init__(self, window, random, downloads=()):
         self.window = window
+        self.downloads = downloads
         self.random = random
 
     def step(self):
@@ -71,6 +89,10 @@ class Walker:
             dialog.close()
         elif dialog is None and self.random.random() < 0.3:
             self._command(self.window.menuBar())
+        elif dialog is None and self.downloads and self.random.random() < 0.04:
+            self._drop_a_file()
+        elif dialog is None and self.window.view.add_clips.holder.isVisible() and self.random.random() < 0.5:
+            self._use_a_control(self.window.view.add_clips.holder)
         elif dialog is None and self.window.view.recipe.isVisible() and self.random.random() < 0.3:
             self._use_a_control(self.window.view.recipe)  # or a step would hardly ever be set and applied
         else:
@@ -86,6 +108,17 @@ class Walker:
         allowed = [action for name, action in menu_commands(menu) if not any(word in name for word in NEVER)]
         if allowed:
             self.random.choice(allowed).trigger()
+
+    def _drop_a_file(self):
+        """On the viewport, where it is taken for clips or for a prop."""
+        if self.random.random() < 0.5:  # or a hero would hardly ever be on show
+            self.window.workspace.selection.select(["hero"])
+        viewport, mime = self.window.view.preview.mesh_page.viewport, QMimeData()
+        mime.setUrls([QUrl.fromLocalFile(str(self.random.choice(self.downloads)))])
+        held = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+        for kind in (QDragEnterEvent, QDropEvent) if viewport.isVisible() else ():
+            event = kind(QPointF(viewport.rect().center()), Qt.DropAction.CopyAction, mime, *held)
+            QApplication.sendEvent(viewport, event)
 
     def _use_a_control(self, scope):
         usable = [each for each in scope.findChildren(QWidget) if each.isVisible() and each.isEnabled()]

@@ -5,7 +5,10 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QApplication
 
-from tests.support.games import make_game
+from tests.support.clip_files import clip_file
+from tests.support.games import make_game, write_files
+from tests.support.gltf import box
+from tests.support.striders import strider
 from tests.support.walk import Walker
 
 PACKS = """\
@@ -30,6 +33,13 @@ def test_2000_random_actions_raise_nothing_and_undo_restores_everything(
 ):
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda _: True)
     game = make_game(tmp_path, PACKS)
+    write_files(game, {"assets/meshes/hero.glb": strider().glb()})
+    dropped = {
+        "moves.glb": clip_file("Hop", "Bow").glb(),
+        "gem.glb": box().glb(),
+        "cut.glb": box().glb()[:99],
+    }
+    downloads = write_files(tmp_path / "downloads", dropped)
     window = open_window(game, "walker")
     project = window.workspace.project
     files, packs, edits = files_of(game), project.packs.state, set()
@@ -39,7 +49,7 @@ def test_2000_random_actions_raise_nothing_and_undo_restores_everything(
     closer.timeout.connect(lambda: (popup := QApplication.activePopupWidget()) and popup.close())
     closer.start()
 
-    walker = Walker(window, Random(int(os.environ.get("WALK_SEED", 1))))
+    walker = Walker(window, Random(int(os.environ.get("WALK_SEED", 1))), sorted(downloads.iterdir()))
     for step in range(2000):
         walker.step()
         if step % 40 == 0:
