@@ -91,10 +91,11 @@ def plan_recipes(
     requests: Mapping[Asset, Request],
     progress: Progress | None = None,
     run: Runner = run_here,
+    maker: Maker = make,
 ) -> Plan:
     """Gives each asset just this recipe. It writes nothing, and blocks."""
     jobs = [build_job(project, asset, request) for asset, request in requests.items()]
-    return plan(jobs, "Edit", progress, run)
+    return plan(jobs, "Edit", progress, run, maker)
 
 
 def plan_build(

@@ -20,7 +20,7 @@ from asset_studio.project.recipes.status import RecipeStatus, Standing
 from asset_studio.project.recipes.steps import as_run, failed_steps
 from asset_studio.repair.outcome import Outcome, Remark
 from asset_studio.repair.overlay import OverlaySource
-from asset_studio.repair.pipeline import repair
+from asset_studio.repair.pipeline import briefly, in_full, repair
 from asset_studio.repair.request import Request
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind
@@ -62,6 +62,7 @@ class Made(Outcome):
     """What the store is to keep, by path under the game folder."""
     error: AssetError | None = None
     """Why it could not be made. Then nothing is to be written."""
+    only_to_show: bool = False
 
     @classmethod
     def of(cls, outcome: Outcome, status: RecipeStatus, error: AssetError | None = None) -> "Made":
@@ -86,12 +87,19 @@ class _Attempt:
 def make(job: BuildJob) -> Made:
     """Never raises for a bad file: `error` says what is wrong."""
     live = RecordingSource(job.assets.source)
+    job = replace(job, status=job.status.for_steps(job.request.steps))
     try:
         found = step_files(job, job.request)
         job = replace(job, request=found.request)
         return _settle(job, live, _attempt(job, live), found)
     except AssetError as error:
         return refused(job, error)
+
+
+def make_to_show(job: BuildJob) -> Made:
+    """Sooner than `make`, with less of a report. It must not be written."""
+    with briefly():
+        return replace(make(job), only_to_show=True)
 
 
 def step_files(job: BuildJob, request: Request) -> StepFiles:
@@ -231,7 +239,7 @@ def _converted(job: BuildJob) -> _Attempt:
 def _settle(job: BuildJob, live: RecordingSource, attempt: _Attempt, found: StepFiles) -> Made:
     status, outcome, old = job.status, attempt.outcome, job.status.recipe
     request = job.request
-    if failed := failed_steps(request, outcome):
+    if failed := failed_steps(request, outcome, old.steps):
         if old:
             cause = f"its step {failed[0][0]} cannot be made. {failed[0][1]}".removesuffix(".")
             raise AssetError("step-failed", cause)
@@ -261,8 +269,8 @@ def _settle(job: BuildJob, live: RecordingSource, attempt: _Attempt, found: Step
     made = replace(Made.of(outcome, status), files=changed, replaced=held)
     if not changed:
         made = replace(made, changes=(), losses=(), movement=None)
-    elif old and status.export != status.asset.path and status.asset.kind is Kind.MESH:
-        # What the user compares it with is the asset as it is now, and not its source.
+    elif old and status.export != status.asset.path and status.asset.kind is Kind.MESH and in_full():
+        # What the user compares a mesh with is the asset as it is now, and not its source.
         now = repair(job.assets, status.asset, job.target, _NO_REPAIR)
         made = replace(made, look_before=now.look_before)
     if attempt.is_source and not (request.steps or recipe.is_followed) and status.has_source:

@@ -16,6 +16,8 @@ class Remark:
 
     code: str
     message: str
+    is_miss: bool = field(default=False, compare=False)
+    """It says only that a name or a pattern matches nothing."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,8 @@ Both entry points may run on several threads, and never raise for a bad file.
 
 import posixpath
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import replace
 from functools import partial
 
@@ -33,6 +34,24 @@ SAFE_MOVEMENT = 0.01
 _SAFE_ONLY = Request()
 _OF_THE_FORMAT = ("not-glb", "bad-sound", "bad-png")
 _FOR_DOWNLOADS = frozenset(("pack-glb", "embed-textures", "set-suffix"))
+_BRIEFLY = ContextVar("briefly", default=False)
+
+
+@contextmanager
+def briefly() -> Iterator[None]:
+    """For results that are only looked at: no movement is measured, nor what lossy repairs would gain.
+
+    Nothing then holds the safe repairs to `SAFE_MOVEMENT`, so such a result must not be written.
+    """
+    token = _BRIEFLY.set(True)
+    try:
+        yield
+    finally:
+        _BRIEFLY.reset(token)
+
+
+def in_full() -> bool:
+    return not _BRIEFLY.get()
 
 
 def repair(assets: Assets, asset: Asset, target: Target, request: Request = _SAFE_ONLY) -> Outcome:
@@ -112,13 +131,15 @@ def _outcome(planner: Planner, start: RepairState, asset: Asset) -> tuple[Outcom
     gauge = LookGauge(planner, start)
     settled = planner.finish(start)
     end = finish_by_look(planner, gauge, settled)
-    return _report(planner, gauge, end, asset, _skipped(planner, gauge, settled, end)), end
+    skipped = () if end.verdict.loads and not in_full() else _skipped(planner, gauge, settled, end)
+    return _report(planner, gauge, end, asset, skipped), end
 
 
 def _report(
     planner: Planner, gauge: LookGauge, end: RepairState, asset: Asset, skipped: tuple[str, ...]
 ) -> Outcome:
     start = gauge.start
+    look_before = gauge.share(start) if in_full() else None
     if (gauge.share(end) or 0) <= WORTH_MENDING:
         # Why a repair that nobody asked for was no use does not matter, once the look is right.
         idle = (each for each in REPAIRS if each.grade is Grade.LOOK and not planner.request.names(each))
@@ -135,8 +156,8 @@ def _report(
         start.verdict,
         skipped=skipped,
         suggested=tuple(code for code in _suggested(planner, end) if code not in skipped),
-        look_before=gauge.share(start),
-        look_after=gauge.share(start),
+        look_before=look_before,
+        look_after=look_before,
     )
     left_alone = replace(left_alone, unrepaired=tuple(_unrepaired(planner, end, left_alone.skipped)))
     # A file that still fails gains nothing, unless just these repairs were asked for.
@@ -149,7 +170,7 @@ def _report(
         return replace(left_alone, unrepaired=(Remark("still-fails", why), *left_alone.unrepaired))
     try:
         with guarded(asset.path):
-            movement = _movement(planner, end) if asset.kind is Kind.MESH else None
+            movement = _movement(planner, end) if asset.kind is Kind.MESH and in_full() else None
     except AssetError as error:
         return replace(left_alone, unrepaired=(_remark(error.code, "The result was not kept", error),))
     replaced = {path: planner.original(path) for path in end.files}
@@ -231,4 +252,4 @@ def _unrepaired(planner: Planner, end: RepairState, skipped: tuple[str, ...]) ->
 
 
 def _remark(code: str, heading: str, error: AssetError) -> Remark:
-    return Remark(code, f"{heading}: {error.cause}. {error.remedy}".rstrip())
+    return Remark(code, f"{heading}: {error.cause}. {error.remedy}".rstrip(), error.code == "no-match")

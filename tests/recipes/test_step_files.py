@@ -14,6 +14,7 @@ from tests.support.clip_files import bare_hero, clip_file
 from tests.support.fbx import waving_fbx
 from tests.support.folders import read_tree
 from tests.support.games import write_files
+from tests.support.gltf import Gltf
 from tests.support.recipes import clone, edit_recipes, recipes, shape, states, studio
 
 
@@ -222,3 +223,23 @@ def test_a_rename_carries_the_step_along(game):
 def test_import_says_what_to_do_with_a_file_of_clips(game, outside, capsys):
     assert main(["import", str(outside), "--into", str(game)]) == 1
     assert f'--with "add-clips={outside}"' in capsys.readouterr().out
+
+
+def test_a_new_export_may_lack_what_a_step_names_but_must_leave_a_part(game):
+    def export(*parts):
+        gltf = Gltf()
+        for name in parts:
+            gltf.node(name=name, mesh=gltf.mesh(gltf.primitive()))
+        write_files(game, {"assets/meshes/heap.glb": gltf.glb()})
+
+    export("Body", "Sword")
+    assert studio("fix", game, "heap", "--with", "drop-parts=Sword")[0] == 0
+    assert studio("fix", game, "heap", "--with", "drop-parts=Swrod")[0] == 1
+    edit_recipes(game, '"drop-parts=Sword"', '"drop-parts=Sword", "order-clips=Walk", "in-place=Walk"')
+    export("Body", "Hat")
+    status, built = studio("build", game)
+    assert (status, states(game)) == (0, {"heap": "fresh"})
+    assert 'no part matches "Sword"' in built["heap"]["unrepaired"][0]["message"]
+    export("Sword")
+    status, built = studio("build", game)
+    assert (status, "no part would be left" in built["heap"]["error"]["message"]) == (1, True)

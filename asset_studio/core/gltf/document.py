@@ -49,6 +49,10 @@ class Document:
     @cached_property
     def json(self) -> dict[str, Any]:
         """Everything in the file, unknown keys too. Changing it does not change `gltf`."""
+        return self.read_json()
+
+    def read_json(self) -> dict[str, Any]:
+        """Afresh, whatever has been done to `json`."""
         return schema.parse_raw(self._text)
 
     @cached_property

@@ -18,6 +18,7 @@ from asset_studio.targets.verdict import Asset, Kind
 
 if TYPE_CHECKING:
     from asset_studio.project.project import Project
+    from asset_studio.repair.request import RecipeStep
 
 
 class Standing(StrEnum):
@@ -75,6 +76,14 @@ class RecipeStatus:
     """One that its steps have read, and that has changed since."""
     stored_source: bool = False
     """Its source is there, in the store."""
+    lacks_only_step_files: bool = False
+    """Its source is there, so it could be made without the steps that name `absent_files`."""
+
+    def for_steps(self, steps: Sequence["RecipeStep"]) -> "RecipeStatus":
+        """If the recipe had these. Without those whose files are absent, none is locked."""
+        if not self.lacks_only_step_files or any(step.file in self.absent_files for step in steps):
+            return self
+        return replace(self, has_source=True, locked=0, base="", absent_files=(), lacks_only_step_files=False)
 
     @property
     def is_stale(self) -> bool:
@@ -208,6 +217,7 @@ class Surveyor:
             has_source=has_source and not absent,
             result=result,
             absent_files=absent,
+            lacks_only_step_files=has_source and bool(absent) and {*absent} <= {*recipe.step_files},
             stored_source=has_source and is_stored(recipe.source),
         )
         is_ours = result in (built.result, *built.earlier) or any(f.is_pointer or f.is_stamped for f in files)

@@ -19,6 +19,8 @@ _EACH_ALONE = frozenset(("add-clips", "attach", "trim-clip"))
 """One of these may fail where another of the same code is made."""
 _MAY_MISS = frozenset(("drop-clips", "rename-clips"))
 """A new export that lacks those clips is none the worse."""
+_MAY_MISS_LATER = frozenset(("drop-parts", "in-place", "keep-joints", "order-clips"))
+"""The same, once the step is in the recipe. Until then, a miss is a misspelling."""
 
 
 def merge_steps(
@@ -96,12 +98,16 @@ def _widened(keep: RecipeStep, more: RecipeStep) -> RecipeStep:
     return RecipeStep(_KEEP, line.getvalue())
 
 
-def failed_steps(request: Request, outcome: Outcome) -> list[tuple[RecipeStep, str]]:
+def failed_steps(
+    request: Request, outcome: Outcome, recorded: Sequence[RecipeStep] = ()
+) -> list[tuple[RecipeStep, str]]:
     """The steps that could not be made, each with why. One with nothing left to do has not failed."""
     failed = []
     for step in request.steps:
         is_made = step in outcome.steps_made if step.code in _EACH_ALONE else step.code in outcome.applied
-        why = [each.message for each in outcome.unrepaired if each.code == step.code]
+        may_miss = step in recorded and step.code in _MAY_MISS_LATER
+        remarks = (each for each in outcome.unrepaired if each.code == step.code)
+        why = [each.message for each in remarks if not (may_miss and each.is_miss)]
         if why and not is_made and step.repair.grade is Grade.CHOICE and step.code not in _MAY_MISS:
             failed.append((step, " ".join(why)))
     return failed

@@ -42,7 +42,7 @@ class Draft:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.json: Json = document.json
-        self._used_at_first = in_use(self.json)
+        self._used_at_first: dict[str, set[int]] | None = None
         self._extensions_at_first: set[str] = set()
         self._added_views: dict[int, bytes] = {}
         self._added_accessors: dict[object, int] = {}
@@ -125,7 +125,8 @@ class Draft:
         """The file, with one buffer and without what the edits left unused. It ends the draft."""
         origins = {id(view): index for index, view in enumerate(self.all("bufferViews"))}
         views = list(self.all("bufferViews"))  # keeps those ids taken
-        sweep(self.json, self._used_at_first)
+        # Found only now, since most drafts are given up.
+        sweep(self.json, self._used_at_first or in_use(self.document.read_json()))
         binary = bytearray()
         for view in self.all("bufferViews"):
             data = self._view_bytes(origins[id(view)]) if id(view) in origins else bytes(view["byteLength"])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
+from json import dumps
 from typing import Any
 
 Json = dict[str, Any]
@@ -37,6 +38,7 @@ _UNDERSTOOD = (
 )
 _INDEXED = re.compile(r"/(\w+)/(\d{1,9})(/.*)")
 _KEPT_BY_REPAIRS = ("skins", "cameras", "materials", "samplers")
+_LONG_TABLES = ("accessors", "animations", "bufferViews")
 _STUBS: dict[str, Json] = {
     "accessors": {"componentType": 5126, "count": 1, "type": "SCALAR"},
     "bufferViews": {"byteLength": 4},
@@ -219,7 +221,9 @@ _FINDERS: dict[str, Callable[[Json], Iterator[Reference]]] = {
 
 
 def _extensions(json: Json) -> Iterator[tuple[str, object]]:
-    pending: list[object] = [json]
+    # Clips may have tens of thousands of entries, which are sooner searched as text than walked.
+    plain = (key for key in _LONG_TABLES if '"extensions"' not in dumps(json.get(key)))
+    pending: list[object] = [json | dict.fromkeys(plain)]
     while pending:
         value = pending.pop()
         if isinstance(value, dict):

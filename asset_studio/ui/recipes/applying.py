@@ -46,7 +46,7 @@ class Applier(QObject):
         seen = live.outcome if drafts == [live.draft] and not live.busy else None
         self._set_busy(True)
         workspace.tasks.run(
-            partial(self._stage, drafts, seen),
+            partial(self._stage, drafts, seen if live.is_whole else None),
             lambda staged: self._write(drafts, staged, seen is not None, then),
             self._fail,
             label="Applying the steps",

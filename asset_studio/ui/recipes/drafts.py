@@ -30,6 +30,14 @@ class RecipeDraft:
         return self.status.asset
 
     @property
+    def status_now(self) -> RecipeStatus:
+        return self.status.for_steps(self.steps)
+
+    @property
+    def locked(self) -> int:
+        return self.status_now.locked
+
+    @property
     def is_changed(self) -> bool:
         return (self.steps, self.lossy) != (self.status.recipe.steps, self.status.recipe.lossy)
 
@@ -43,7 +51,7 @@ class RecipeDraft:
 
     def following(self, old: RecipeStep | None, new: RecipeStep | None) -> "RecipeDraft":
         """With the change that the user made to another asset's steps."""
-        locked = self.status.locked
+        locked = self.locked
         return replace(self, steps=(*self.steps[:locked], *carried(self.steps[locked:], old, new)))
 
     def size_step(self, on_disk: float) -> RecipeStep:

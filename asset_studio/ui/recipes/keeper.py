@@ -47,19 +47,19 @@ class DraftKeeper(QObject):
     def store(self, steps: Steps) -> None:
         if draft := self._draft:
             self._start_previews()
-            self._drafts.put([replace(draft, steps=(*draft.steps[: draft.status.locked], *steps))])
+            self._drafts.put([replace(draft, steps=(*draft.steps[: draft.locked], *steps))])
 
     def read_input(self, earlier: Steps, code: str, then: TakeInput, key: Hashable) -> None:
-        from asset_studio.jobs.build import build_job
+        from asset_studio.jobs.build import build_job, status_of
         from asset_studio.jobs.preview.step_input import recipe_input
         from asset_studio.jobs.workers.foreground import CONVERSION_TIME_LIMIT
 
-        if self._status is None:
+        if (draft := self._draft) is None:
             return
-        asset, sound = self._status.asset, tuple(step for step in earlier if not fault(step))
+        asset, sound = draft.asset, tuple(step for step in earlier if not fault(step))
 
         def work(run: "Runner") -> "StepInput":
-            job = build_job(self._project, asset, Request())
+            job = build_job(self._project, status_of(self._project, asset).for_steps(draft.steps), Request())
             return run(partial(recipe_input, job, sound, code), asset.path)
 
         def take(found: "StepInput | AssetError") -> None:
@@ -97,7 +97,7 @@ class DraftKeeper(QObject):
         draft = self._draft
         # Panels read the files that steps name, and only the user may name one outside the game.
         if draft and not any(Path(file).is_absolute() for file in draft.status.recipe.step_files):
-            locked = draft.status.locked
+            locked = draft.locked
             self._workspace.steps.show(draft.asset.name, draft.steps[:locked], draft.steps[locked:])
         else:
             self._workspace.steps.show(None, (), ())

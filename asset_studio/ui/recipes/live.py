@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from asset_studio.core.errors import AssetError
-from asset_studio.jobs.build import plan_recipes
-from asset_studio.jobs.making import Made
+from asset_studio.jobs.build import Maker, plan_recipes
+from asset_studio.jobs.making import Made, make, make_to_show
 from asset_studio.jobs.preview.loading import Preview, load_preview
 from asset_studio.jobs.workers.foreground import CONVERSION_TIME_LIMIT
 from asset_studio.jobs.workers.running import Runner
@@ -32,6 +32,7 @@ class LivePreview(QObject):
         """Of `draft`, unless `busy`."""
         self.error: AssetError | None = None
         self.busy = False
+        self._reports = False
         self._workspace, self._controller, self._drafts = workspace, controller, drafts
         self._result: Preview | None = None
         self._stand_in: Preview | None = None
@@ -41,6 +42,17 @@ class LivePreview(QObject):
         controller.changed.connect(self._follow)
         controller.draft_outdated.connect(self.make_again)
         workspace.closing.connect(self._pause.stop)
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether `outcome` has its full report, and may be written."""
+        return not (self.busy or (isinstance(self.outcome, Made) and self.outcome.only_to_show))
+
+    def set_reporting(self, reports: bool) -> None:
+        """Measuring takes as long as making, so it is done only while the report is in sight."""
+        was, self._reports = self._reports, reports
+        if reports and not was and not self.is_whole:
+            self.make_again()
 
     def show_instead(self, preview: Preview | None) -> None:
         """A sound's range is chosen on the sound as it is before the cut."""
@@ -74,17 +86,18 @@ class LivePreview(QObject):
         if self.draft is None:
             return
         try:
-            work = partial(self._work, self.draft.asset, self.draft.request, self._controller.variant)
+            maker = make if self._reports else make_to_show
+            work = partial(self._work, self.draft.asset, self.draft.request, self._controller.variant, maker)
         except AssetError as error:
             self._fail(error)
         else:
             self._workspace.decode(work, self._take, self._fail, key=self, time_limit=CONVERSION_TIME_LIMIT)
 
     def _work(
-        self, asset: Asset, request: Request, variant: str | None, run: Runner
+        self, asset: Asset, request: Request, variant: str | None, maker: Maker, run: Runner
     ) -> tuple[Outcome, Preview]:
         project = self._workspace.project
-        (outcome,) = plan_recipes(project, {asset: request}, run=run).outcomes
+        (outcome,) = plan_recipes(project, {asset: request}, run=run, maker=maker).outcomes
         if isinstance(outcome, Made) and outcome.error:
             raise outcome.error
         after = outcome.assets_after(project.assets)

@@ -1,5 +1,7 @@
 """The contents of the Recipe tab: the source, the steps, the report, and Apply."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
@@ -73,10 +75,12 @@ class RecipePage(QWidget):
         self._show_recipe()
 
     def showEvent(self, event: QShowEvent) -> None:
+        self.live.set_reporting(True)
         self._read_soon()
         self._follow_editor()
 
     def hideEvent(self, event: QHideEvent) -> None:
+        self.live.set_reporting(False)
         self._follow_editor()
 
     def _lay_out(self) -> None:
@@ -121,6 +125,7 @@ class RecipePage(QWidget):
         self.steps.added_elsewhere["add-clips"] = lambda: workspace.add_clips_requested.emit([])
         self.steps.input_wanted.connect(self._read_input)
         self.steps.editor_changed.connect(self._on_editor_changed)
+        self.source.remove_button.clicked.connect(self._remove_absent)
         self.lossy.clicked.connect(self._assets.allow_loss)
         self.revert_button.clicked.connect(self.revert)
         self.apply_button.clicked.connect(lambda: self.applier.apply())
@@ -151,9 +156,9 @@ class RecipePage(QWidget):
         if draft is None:
             self.steps.show_steps(())
         else:
-            self.source.show_status(draft.status)
+            self.source.show_status(draft.status_now)
             self.steps.menu.offer_for([draft.asset.kind], self._project.target)
-            self.steps.show_steps(draft.steps, draft.status.locked, others)
+            self.steps.show_steps(draft.steps, draft.locked, others)
             self.lossy.setChecked(draft.lossy)
             self.lossy.setVisible(draft.lossy or draft.asset.kind in _WITH_LOSSY_REPAIRS)
             self.scope.setText(f"Each change goes to the {others + 1:,} selected {draft.asset.kind} files.")
@@ -164,6 +169,11 @@ class RecipePage(QWidget):
         """Other panels change them too."""
         if (draft := self._assets.draft) and draft.steps != filled(self.steps.steps):
             self._show_recipe()
+
+    def _remove_absent(self) -> None:
+        if draft := self._assets.draft:
+            left = (step for step in draft.steps if step.file not in draft.status.absent_files)
+            self.drafts.put([replace(draft, steps=tuple(left))])
 
     def _read_input(self) -> None:
         if step := self.steps.open_step:
@@ -214,7 +224,7 @@ class RecipePage(QWidget):
     def _show_result(self) -> None:
         if self.live.outcome is None:
             self.report.clear()
-        elif not self.live.busy:
+        elif self.live.is_whole:
             self.report.show_edit(self.live.outcome)
         self._follow_editor()
         self._write_footer()

@@ -2,7 +2,8 @@
 
 import posixpath
 
-from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QWidget
 
 from asset_studio.core.text import printable
 from asset_studio.project.recipes.status import RecipeStatus
@@ -29,6 +30,9 @@ class SourceLine(QWidget):
         for row, label in enumerate((self.name, self.meaning)):
             label.setMinimumWidth(1)
             grid.addWidget(label, row, 1)
+        self.remove_button = QPushButton()
+        self.remove_button.setToolTip("Makes the asset again from its source, with the other steps")
+        grid.addWidget(self.remove_button, 2, 1, Qt.AlignmentFlag.AlignLeft)
         theme().changed.connect(self._paint)
 
     def show_status(self, status: RecipeStatus) -> None:
@@ -53,6 +57,8 @@ class SourceLine(QWidget):
         self.name.setText(printable(name))
         self.name.setToolTip(tooltip(printable(recipe.source)))
         self.meaning.setText(printable(meaning))
+        self.remove_button.setText("Remove Those Steps" if status.absent_files[1:] else "Remove That Step")
+        self.remove_button.setVisible(status.lacks_only_step_files)
         self._paint()
 
     def _paint(self) -> None:

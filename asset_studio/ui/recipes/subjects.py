@@ -61,6 +61,7 @@ class EditedAssets(QObject):
     def read_input(self, earlier: Steps, code: str, then: Callable[[StepInput | AssetError], object]) -> None:
         """What the previewed asset holds for the step `code`, after the steps that are open to change."""
         project, (first, *others) = self._workspace.project, self.statuses
+        first = first.for_steps(self._drafts.of(first).steps)
         paths = [each.asset.path for each in others if code in SIZE_CODES]
 
         def work(run: Runner) -> tuple[StepInput, dict[str, float]]:
