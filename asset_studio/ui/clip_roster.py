@@ -1,7 +1,7 @@
 """Reads what a recipe's steps make of each clip, and writes the steps for a changed list. It has no Qt."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, count
 
@@ -166,6 +166,30 @@ class ClipRoster:
         if patterns or keys:
             step = RecipeStep(code, spelt([*patterns, *keys]))
             yield RecipeStep(code) if step == RecipeStep("in-place", "*") else step
+
+
+def without_edits_of(steps: Sequence[RecipeStep], clips: Iterable[str]) -> Iterator[RecipeStep]:
+    """For clips that are no longer added. Those that were cut out of them go too."""
+    gone = set(clips)
+    for step in steps:
+        if step.code not in EDITS or not step.text or fault(step):
+            yield step
+        elif step.code == "trim-clip":
+            if (wanted := ClipRange.parse(step.text)).name in gone:
+                gone.add(wanted.new)
+            else:
+                yield step
+        else:
+            if step.code == "rename-clips":
+                pairs = values.renames(step.text)
+                left = [f"{old}:{new}" for old, new in pairs.items() if old not in gone]
+                gone = gone - {*pairs, *pairs.values()} | {new for old, new in pairs.items() if old in gone}
+            else:
+                left = [each for each in values.names(step.text) if each not in gone]
+            if len(left) == len(values.names(step.text)) or (not left and step.code == "keep-clips"):
+                yield step
+            elif left:
+                yield RecipeStep(step.code, spelt(left))
 
 
 def _renamings(old: Sequence[str], new: Sequence[str]) -> Iterator[dict[str, str]]:

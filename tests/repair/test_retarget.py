@@ -14,8 +14,9 @@ from asset_studio.core.gltf.pose import pose_at
 from asset_studio.formats.load import load_model
 from asset_studio.repair.retarget.joint_map import JointPair, RigMatch
 from asset_studio.repair.retarget.retargeter import Retargeter
+from tests.support import humanoids
 from tests.support.gltf import Gltf, tri
-from tests.support.humanoids import BONES, CLIPS, Humanoid
+from tests.support.humanoids import BONES, CLIPS, Humanoid, turn
 from tests.support.repairs import about, chain, skin_part, swing
 
 FLAT = dict.fromkeys(("collarL", "collarR", "armL", "armR", "thighL", "thighR"), "root")
@@ -363,3 +364,33 @@ def test_a_real_library_walks_on_real_heroes(corpus, hero, limbs):
         assert bones(pose, limbs) == pytest.approx(bones(pose_at(source, walk, time), theirs), abs=0.02)
         heights = np.concatenate([pose.positions(*part)[:, 1] for part in hero.parts if part[0].skin])
         assert abs(heights.min()) < 0.005 * heights.max()
+
+
+def test_only_a_limb_that_could_be_paired_is_worth_mending():
+    def worth(hero, source):
+        pairs = Retargeter(hero.model, source.model).joint_map.pairs
+        return [each.hero or each.source for each in pairs if each.worth_mending]
+
+    source = Humanoid(clips=["Walk"])
+    assert worth(Humanoid("kaykit", root=True), source) == []  # it has no fingers, collars or neck
+    assert worth(Humanoid("stubby"), source) == []
+    source = Humanoid("stubby", mesh=False, clips=["Walk"])
+    source.gltf.node(source.nodes["chest"], name="Odd")
+    assert sorted(worth(Humanoid("kaykit"), source)) == [
+        "lowerarm.l",
+        "lowerarm.r",
+        "lowerleg.l",
+        "lowerleg.r",
+    ]
+
+
+def test_bare_joints_along_the_bodys_axes_stand_true_whatever_their_first_frame(monkeypatch):
+    def shrug(time):
+        turns, *rest = humanoids.walk(time)
+        turns |= {"collarL": turn(z=14), "collarR": turn(z=-14), "toesL": turn(x=-15), "toesR": turn(x=-15)}
+        return turns, *rest
+
+    monkeypatch.setitem(CLIPS, "Walk", shrug)
+    monkeypatch.setitem(humanoids._SIDE, "arm", ("collar#", 0.12, -0.03, 0))
+    source = Humanoid(axes="world", mesh=False, frozen=True, clips=["Walk"])
+    assert errors(Humanoid("vrm", axes=1), source)[1] < 1

@@ -34,6 +34,8 @@ class FittedClips:
     clips: Mapping[str, Clip] = field(default_factory=dict)
     failures: Mapping[str, str] = field(default_factory=dict)
     """By name: a sentence on why it cannot be fitted."""
+    is_steps_map: bool = False
+    """Whether `joint_map` is the one that the step will make, and not that of the hero after its repairs."""
 
     @property
     def matches(self) -> bool:
@@ -44,8 +46,13 @@ class FittedClips:
         return not self.matches or len(self.clips) + len(self.failures) == len(self.names)
 
 
-def fit_clips(game: Path, value: ClipFile, hero: Model | None, first: str | None = None) -> FittedClips:
-    """All of them, or with `first` only one: that of this name, or else the best to open on."""
+def fit_clips(
+    game: Path, value: ClipFile, hero: Model | None, first: str | None = None, given: Model | None = None
+) -> FittedClips:
+    """All of them, or with `first` only one: that of this name, or else the best to open on.
+
+    They play on `hero`. `given` is that model as the step gets it, with the joints that repairs then drop.
+    """
     from asset_studio.repair.retarget.retargeter import Retargeter
 
     with naming(value.file), guarded(value.file):
@@ -60,7 +67,8 @@ def fit_clips(game: Path, value: ClipFile, hero: Model | None, first: str | None
         if hero is None:
             return fitted
         retargeter = Retargeter(hero, source, value.joints)
-        fitted = replace(fitted, joint_map=retargeter.joint_map)
+        mapper = Retargeter(given, source, value.joints) if given else retargeter
+        fitted = replace(fitted, joint_map=mapper.joint_map, is_steps_map=given is not None)
         clips, failures = {}, {}
         for name in (names if first is None else [_first(names, value, first)]) if fitted.matches else ():
             try:

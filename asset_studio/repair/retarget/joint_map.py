@@ -23,6 +23,8 @@ class JointPair:
     role: str = ""
     """Such as "left forearm". A joint that is no part of a humanoid has none."""
     corrected: bool = False
+    worth_mending: bool = False
+    """A limb or the head has no partner, and the other rig has a joint to spare that might be it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,7 @@
 """Decides how two rigs correspond, and pairs their joints."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -165,13 +165,22 @@ def _rows(
         rows.append(
             JointPair("", source.names[joint], theirs.role_of.get(joint, ""), (_NOBODY, joint) in chosen)
         )
-    return tuple(rows)
+    # By whether they are the hero's. A spare joint with a role is known to be another part.
+    spare = {bool(each.hero) for each in rows if not (each.role or (each.hero and each.source))}
+    return tuple(
+        replace(each, worth_mending=not each.corrected and _is_lost_limb(each) and (not each.hero) in spare)
+        for each in rows
+    )
+
+
+def _is_lost_limb(pair: JointPair) -> bool:
+    return not (pair.hero and pair.source) and pair.role.endswith((*ARM, *LEG, "head"))
 
 
 def _summary(match: RigMatch, pairs: Iterable[JointPair]) -> str:
     rows = [pair for pair in pairs if pair.hero]
     counts = f"{sum(bool(pair.source) for pair in rows)} of this model's {len(rows)} joints are paired"
-    stiff = [pair.hero for pair in rows if not pair.source and pair.role.endswith((*ARM, *LEG, "head"))]
+    stiff = [pair.hero for pair in rows if _is_lost_limb(pair)]
     return f"{_HOW[match]}: {counts}." + (f" The clips do not bend {listing(stiff, 4)}." if stiff else "")
 
 

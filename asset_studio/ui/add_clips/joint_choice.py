@@ -15,11 +15,6 @@ from asset_studio.ui.widgets.viewers.controls import Chooser
 _NONE = "none"
 
 
-def is_grave(pair: JointPair) -> bool:
-    """A miss among the helpers of a rig, such as IK targets, does no harm."""
-    return bool(pair.role) and not (pair.hero and pair.source) and not pair.corrected
-
-
 class JointChoice(QWidget):
     """Lists the hero's joints beside those that move them. A click on a row offers the others."""
 
@@ -46,7 +41,7 @@ class JointChoice(QWidget):
         self.picker.activated.connect(self._take_pick)
 
     def show_file(self, file: TriedFile | None) -> None:
-        joint_map = file.fitted.joint_map if file and file.fitted else None
+        joint_map = file.joint_map if file else None
         self._file = file
         self.reset.setEnabled(bool(file and file.value.joints))
         if joint_map != self._map:
@@ -91,10 +86,10 @@ class JointChoice(QWidget):
 
 
 def _write(row: QTreeWidgetItem, pair: JointPair) -> None:
-    state = "Corrected by hand." if pair.corrected else "It has no partner." if is_grave(pair) else ""
+    state = "Corrected by hand." if pair.corrected else "It has no partner." if pair.worth_mending else ""
     words = f"{pair.hero or 'Nothing'} is moved by {pair.source or 'nothing'}"
     words = printable(f"{words}{f' ({pair.role})' if pair.role else ''}. {state}".strip())
-    glyph = ("pencil", "accent") if pair.corrected else ("alert", "note") if is_grave(pair) else None
+    glyph = ("pencil", "accent") if pair.corrected else ("alert", "note") if pair.worth_mending else None
     for column, name in enumerate((pair.hero, pair.source)):
         font = row.font(column)
         font.setItalic(not name)

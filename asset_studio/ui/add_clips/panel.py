@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QTabWidget, QVBo
 
 from asset_studio.core.text import as_sentence, listing, plural, printable
 from asset_studio.ui.add_clips.clip_choice import ClipChoice
-from asset_studio.ui.add_clips.joint_choice import JointChoice, is_grave
+from asset_studio.ui.add_clips.joint_choice import JointChoice
 from asset_studio.ui.add_clips.rows import MARGIN
 from asset_studio.ui.add_clips.trial import ClipTrial, TriedFile
 from asset_studio.ui.widgets.basic import set_role, text_label, tooltip
@@ -84,7 +84,7 @@ class AddClipsPanel(QWidget):
         self.trouble.setToolTip(tooltip("\n".join(map(printable, troubles))))
         self.trouble.setVisible(bool(troubles))
         self.joints.show_file(file)
-        misses = sum(map(is_grave, self.joints.pairs))
+        misses = sum(each.worth_mending for each in self.joints.pairs)
         self.tabs.setVisible(bool(read))
         count = sum(len(each.names) for each in read)
         self.tabs.setTabText(0, f"Clips (fitting {count}…)" if trial.is_fitting else f"Clips ({count})")
@@ -99,7 +99,7 @@ class AddClipsPanel(QWidget):
 
     def _write_message(self, file: TriedFile | None) -> None:
         trial, role = self._trial, "dim"
-        joint_map = file.fitted.joint_map if file and file.fitted else None
+        joint_map = file.joint_map if file else None
         names = [each.title for each in trial.files if not each.error]
         text = f"From {listing(names, 2)}." if file else f"Reading {listing(names, 2)}…" if names else ""
         if file and trial.hero is None:
@@ -117,6 +117,7 @@ class AddClipsPanel(QWidget):
         verb = "Keep" if reopened else "Add"
         self.add_button.setText(f"{verb} {plural(count, 'Clip')}" if count or reopened else verb)
         is_read = all(each.is_current or each.error for each in trial.files)
+        is_read = is_read and not (reopened and trial.is_fitting)  # its clips' edits must be known
         self.add_button.setEnabled(is_read and trial.hero is not None and bool(count or reopened))
         self.import_button.setVisible(bool(trial.importable))
 

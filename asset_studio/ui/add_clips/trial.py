@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
@@ -13,14 +14,19 @@ from asset_studio.core.gltf.clip import Clip
 from asset_studio.core.gltf.model import Model
 from asset_studio.jobs.preview.clip_trial import IS_PROP, FittedClips, fit_clips
 from asset_studio.jobs.workers.foreground import CONVERSION_TIME_LIMIT
-from asset_studio.repair.clips.patterns import matches
+from asset_studio.repair.clips.patterns import matches, step_name
 from asset_studio.repair.request import RecipeStep, place_for
 from asset_studio.repair.retarget.clip_names import free_names
+from asset_studio.repair.retarget.joint_map import JointMap
 from asset_studio.repair.step_values.clip_file import ClipFile
+from asset_studio.ui.clip_roster import without_edits_of
 from asset_studio.ui.preview_controller import PreviewController
 from asset_studio.ui.widgets.steps.changes import fault
 from asset_studio.ui.widgets.viewers.playback import Playback
 from asset_studio.ui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from asset_studio.jobs.preview.step_input import StepInput
 
 ADD_CLIPS = "add-clips"
 
@@ -38,6 +44,8 @@ class TriedFile:
     """Whether `fitted` is for the hero on show, with the present corrections."""
     error: AssetError | None = None
     unticked: set[str] = field(default_factory=set)
+    joint_map: JointMap | None = None
+    """As the step will pair them. None until that is known."""
 
     @property
     def title(self) -> str:
@@ -88,13 +96,17 @@ class ClipTrial(QObject):
         self._workspace, self._controller, self._playback = workspace, controller, playback
         self._guests: dict[tuple[TriedFile, str], Clip] = {}
         self._starts = False
+        self._given: Model | None = None
+        """The hero as the step gets it. None until a worker has read it."""
+        self._own_clips: list[str] = []
+        """Those that it has by then."""
         controller.changed.connect(self._follow_hero)
         playback.state_changed.connect(self._follow_playback)
         workspace.steps.changed.connect(self._on_steps_changed)
 
     @property
     def is_fitting(self) -> bool:
-        return self._due() is not None
+        return self._due() is not None or (self.hero is not None and self._given is None)
 
     @property
     def importable(self) -> list[str]:
@@ -140,7 +152,8 @@ class ClipTrial(QObject):
             new = file.new_step()
             if file.step in steps:
                 row = steps.index(file.step)
-                steps[row : row + 1] = [new] if new else []
+                later = without_edits_of(steps[row + 1 :], self._taken_back(file))
+                steps[row:] = [new, *later] if new else later
             elif new and new not in steps:
                 row = place_for(steps, new)
                 labels = [self.labels[file, name] for name in file.ticked]
@@ -155,9 +168,15 @@ class ClipTrial(QObject):
 
     def close(self, kept: dict[tuple[TriedFile, str], Clip] | None = None) -> None:
         self._workspace.tasks.cancel(self)
-        self.files, self.current, self.hero, self.labels = [], None, None, {}
+        self.files, self.current, self.hero, self.labels, self._given = [], None, None, {}, None
         self._show(kept or {})
         self.changed.emit()
+
+    def _taken_back(self, file: TriedFile) -> list[str]:
+        """What the hero calls the clips that the file's step adds, and that are now unticked."""
+        had = file.taken_by(file.value.clips)
+        labels = zip(had, free_names(had, self._own_clips), strict=True)
+        return [label for name, label in labels if name in file.unticked and self._given]
 
     def _on_steps_changed(self) -> None:
         if self.files:
@@ -171,23 +190,44 @@ class ClipTrial(QObject):
         hero = hero if hero and hero.parts else None
         if not self.files:
             return
+        is_other = name != self.hero_name or hero is not self.hero
         if name != self.hero_name:
             self.hero_name, self._starts = name, True
             for each in self.files:
-                each.value, each.step = replace(each.value, joints=()), None
+                each.value, each.step, each.joint_map = replace(each.value, joints=()), None, None
         if hero is not self.hero:
             self.hero, self._starts = hero, self._starts or self._playback.playing
             self._show({})
             for each in self.files:
                 each.is_current = False
+        if is_other:
+            self._given = None
+        if is_other and hero:
+            self._read_given(hero)
         self._go_on()
+
+    def _read_given(self, hero: Model) -> None:
+        self._given = None
+        step = next((each.step for each in self.files if each.step), RecipeStep(ADD_CLIPS))
+        self._workspace.steps.read_before(step, partial(self._take_given, hero), self)
+
+    def _take_given(self, hero: Model, found: "StepInput | AssetError") -> None:
+        if hero is self.hero:
+            given = None if isinstance(found, AssetError) else found.model
+            self._given = replace(given or hero, animations=())
+            self._own_clips = [step_name(clip) for clip in (given or hero).animations]
+            if all(each.is_current or each.error for each in self.files):  # else a first clip is on its way
+                self._go_on()
 
     def _due(self) -> tuple[TriedFile, bool] | None:
         """The file to fit next, and whether all of it: one clip of each comes before the rest of any."""
         files = sorted(self.files, key=lambda each: not (self.current and each is self.current[0]))
         sound = [each for each in files if not each.error]
         firsts = [(each, False) for each in sound if not each.is_current]
-        rests = [(each, True) for each in sound if each.fitted and not each.fitted.is_whole]
+        short = (
+            each for each in sound if each.fitted and not (each.fitted.is_whole and each.fitted.is_steps_map)
+        )
+        rests = [(each, True) for each in short if self._given]
         return next(iter((*firsts, *rests)), None)
 
     def _go_on(self) -> None:
@@ -197,7 +237,7 @@ class ClipTrial(QObject):
             first = self.current[1] if self.current and self.current[0] is file else ""
             game = self._workspace.project.location.game or Path()
             hero = self.hero and replace(self.hero, animations=())
-            fit = partial(fit_clips, game, file.value, hero, None if whole else first)
+            fit = partial(fit_clips, game, file.value, hero, None if whole else first, self._given)
             self._workspace.decode(
                 lambda run: run(fit, file.title),
                 partial(self._take, file),
@@ -210,8 +250,12 @@ class ClipTrial(QObject):
     def _take(self, file: TriedFile, fitted: FittedClips) -> None:
         is_first, file.fitted, file.is_current = file.fitted is None, fitted, True
         self.may_be_prop = False
+        if fitted.is_steps_map or fitted.joint_map is None:
+            file.joint_map = fitted.joint_map
         if file.step is None and self._take_up_step(file, fitted):
             is_first = True
+            if self.hero:
+                self._read_given(self.hero)
         if is_first:
             file.unticked = set(file.names) - set(file.taken_by(file.value.clips))
         if fitted.clips and (self.current is None or not self.current[1]):

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 from asset_studio.core.assets import Assets
 from asset_studio.repair.request import RecipeStep
 from asset_studio.ui.mime import names_to_mime
+from asset_studio.ui.recipes import applying
 from tests.support.clip_files import bare_hero, clip_file
 from tests.support.downloads import zip_of
 from tests.support.folders import read_tree
@@ -16,6 +17,7 @@ from tests.support.games import write_files
 from tests.support.gltf import box, rig
 from tests.support.questions import question
 from tests.support.recipes import recipes, studio
+from tests.support.striders import strider
 
 
 class User:
@@ -252,3 +254,64 @@ def test_any_panel_changes_the_draft_and_sees_the_model_before_a_step(game, move
     assert [clip.name for clip in user.view.preview.controller.mesh.model.animations] == ["Idle"]
     user.press(user.view.recipe.page.revert_button)
     assert steps.last("drop-clips") is None
+
+
+def test_the_joint_map_is_of_the_hero_as_the_step_gets_it(game, moves, open_window, settle):
+    gltf = strider()
+    skin, spine = gltf.json["skins"][0], [each.get("name") for each in gltf.json["nodes"]].index("Spine")
+    del skin["inverseBindMatrices"]
+    skin["joints"] += [gltf.node(spine, name=f"Spare{at}") for at in range(70)]
+    write_files(game, {"assets/meshes/many.glb": gltf.glb()})
+    assert studio("fix", game, "many")[0] == 0
+    assert len(Assets(game / "assets").load_model("meshes/many.glb").joints) <= 64
+    user = User(open_window(game, "many"), settle)
+    user.drop(moves)
+    assert sum(bool(pair.hero) for pair in user.panel.joints.pairs) == len(skin["joints"])
+
+
+def test_a_step_whose_file_was_deleted_can_be_removed(game, open_window, settle):
+    write_files(game, {"a.glb": clip_file("Hop").glb(), "b.glb": clip_file("Skip").glb()})
+    studio("fix", game, "hero", "--with", f"add-clips={game}/a.glb", "--with", f"add-clips={game}/b.glb")
+    (game / "a.glb").unlink()
+    user = User(open_window(game, "hero"), settle)
+    user.view.recipe.show_action.trigger()
+    user.idle()
+    page, steps = user.view.recipe.page, user.window.workspace.steps
+    assert len(steps.locked) == 2
+    user.press(page.source.remove_button)
+    assert (steps.locked, [clip.name for clip in user.playback.clips]) == ((), ["Skip"])
+    user.press(page.apply_button)
+    assert (recipes(game)["hero"]["steps"], clips(game)) == (["add-clips=b.glb"], ["Skip"])
+
+
+def test_a_preview_is_measured_only_for_the_report_and_before_it_is_written(game, moves, user, monkeypatch):
+    user.drop(moves)
+    user.press(user.panel.add_button)
+    page, tabs = user.view.recipe.page, user.view.inspector.tabs
+    user.view.recipe.show_action.trigger()
+    user.idle()
+    assert page.live.outcome.movement is not None
+    tabs.setCurrentWidget(user.view.inspector.clips)
+    user.window.workspace.steps.add(RecipeStep("drop-clips", "Idle"))
+    user.idle()
+    assert page.live.outcome.movement is None
+    staged, stage = [], applying.stage
+    monkeypatch.setattr(applying, "stage", lambda *given: staged.append(given[1]) or stage(*given))
+    user.press(page.apply_button)
+    assert (staged[0].outcomes[0].movement is not None, clips(game)) == (True, ["Hop", "Hop_Far"])
+
+
+def test_a_clip_that_is_no_longer_added_takes_its_edits_along(game, moves, user):
+    user.drop(moves)
+    user.press(user.panel.add_button)
+    steps = user.window.workspace.steps
+    edits = "trim-clip=Hop:0-0.5:Half", "in-place=Hop", "rename-clips=Hop:Leap,Idle:Rest", "drop-clips=Leap"
+    steps.set((*steps.open, *map(RecipeStep.parse, edits)))
+    user.idle()
+    user.drop(moves)
+    user.rows["Hop"].setCheckState(0, Qt.CheckState.Unchecked)
+    user.add_and_apply()
+    assert (recipes(game)["hero"]["steps"][1:], clips(game)) == (
+        ["rename-clips=Idle:Rest"],
+        ["Rest", "Hop_Far"],
+    )
