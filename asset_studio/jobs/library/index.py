@@ -1,7 +1,9 @@
 """The library's kits and items in SQLite. It is a cache: what is lost or damaged is indexed again."""
 
+import dataclasses
 import os
 import sqlite3
+import sys
 import time
 import zlib
 from collections.abc import Iterable, Sequence
@@ -45,7 +47,7 @@ class LibraryIndex(DisposableDatabase):
         """In their order, and decoded one by one."""
         query, values = "SELECT value FROM items WHERE kit=? ORDER BY rowid", [os.fsencode(kit.key)]
         rows = self._attempt(lambda database: database.execute(query, values).fetchall()) or []
-        return (item for (value,) in rows if (item := _decoded(_ITEMS, value)))
+        return (_sharing(item, kit) for (value,) in rows if (item := _decoded(_ITEMS, value)))
 
     def put(self, kit: Kit, items: Sequence[LibraryItem]) -> None:
         key, value = os.fsencode(kit.key), _encoded(replace(kit, keys=(), away=False))
@@ -84,6 +86,16 @@ class LibraryIndex(DisposableDatabase):
             database.execute(f"DELETE FROM kits WHERE {condition}", values)
 
         self._attempt(write)
+
+
+def _sharing(item: LibraryItem, kit: Kit) -> LibraryItem:
+    """With one copy of each text that many items have, such as the names of a rig's joints."""
+    facts = item.facts
+    if facts and len(facts.node_names) + len(facts.clip_names) > 1:
+        nodes, clips = (tuple(map(sys.intern, each)) for each in (facts.node_names, facts.clip_names))
+        facts = dataclasses.replace(facts, node_names=nodes, clip_names=clips)
+    version, folder, *others = map(sys.intern, (item.version, item.folder, *item.side_files))
+    return replace(item, kit=kit.key, version=version, folder=folder, side_files=tuple(others), facts=facts)
 
 
 def _encoded(value: Kit | LibraryItem) -> bytes:

@@ -86,13 +86,13 @@ class Indexer:
             self._rested_at.clear()
             self._steps.append(self._retry())
 
-    def work(self, seconds: float) -> bool:
-        """Whether there is more."""
-        end = time.monotonic() + seconds
-        while self._steps and time.monotonic() < end:
-            if next(self._steps[0], self) is self:
-                self._steps.popleft()
-        return bool(self._steps)
+    def step(self) -> bool:
+        """The least part of this thread's own work, such as one item. False if there was none."""
+        if not self._steps:
+            return False
+        if next(self._steps[0], self) is self:
+            self._steps.popleft()
+        return True
 
     def listing_job(self) -> SideJob | None:
         """What makes tiles appear."""

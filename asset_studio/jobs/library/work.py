@@ -15,6 +15,8 @@ from asset_studio.project.library.library import Library
 from asset_studio.targets.target import Target
 
 _SLICE = 0.02
+_GIVE_WAY = 0.05
+"""Seconds in which a search is answered and painted."""
 _IDLE_WAIT = 1.0
 _REPORT_EVERY = 0.05
 _REPORT_KITS_EVERY = 0.4
@@ -67,7 +69,7 @@ class LibraryWork:
         while not self._inbox.empty():
             self._answered += 1
             self._inbox.get()(self)
-        is_more = self.requests.look_up_some() | self.indexer.work(_SLICE)
+        is_more = self.requests.look_up_some() | self._index_some()
         is_held_back = not self._report()
         return 0 if is_more else _REPORT_EVERY if is_held_back or self.indexer.busy else _IDLE_WAIT
 
@@ -103,6 +105,14 @@ class LibraryWork:
         self._library.make_unsearchable(key)
         self._gone.add(key)
         self.requests.forget(key)
+
+    def _index_some(self) -> bool:
+        """Whether to go on at once."""
+        end = time.monotonic() + _SLICE
+        while (now := time.monotonic()) > self._library.searched_at + _GIVE_WAY and self.indexer.step():
+            if now > end:
+                return True
+        return False
 
     def _report(self) -> bool:
         """False if something is held back."""

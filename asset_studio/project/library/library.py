@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
@@ -49,6 +50,8 @@ class Library:
         """A folder or zip that is indexed for this window alone."""
         self.away: frozenset[str] = frozenset()
         """The places that cannot be reached."""
+        self.searched_at = 0.0
+        """When the last search began. The background thread then leaves the GIL to the window."""
         self._project = project
         self._kits: dict[str, Kit] = {}
         self._items: dict[str, LibraryItem] = {}
@@ -92,6 +95,7 @@ class Library:
         return self._keys[under]
 
     def find(self, query: Query, among: Sequence[str]) -> Matches[str]:
+        self.searched_at = time.monotonic()
         return self._index.find(query, among, lambda field, value: self._holders(field, value, among))
 
     def found_by(self, key: str, matches: Matches[str]) -> str:
@@ -195,7 +199,7 @@ class Library:
                 found += self._without_game(kit).keys
             elif start.startswith(f"{kit.key}/"):
                 found += (key for key in self._without_game(kit).keys if key.startswith(start))
-        return found
+        return tuple(found)
 
     def _without_game(self, kit: Kit) -> Kit:
         """A folder that is only looked through is no game, nor is one that holds the whole place."""
