@@ -174,6 +174,20 @@ def test_labels_outlast_a_drive_that_is_away_and_the_index(place, start):
     assert found(start(), "is:favourite tag:hero food") == ["apple"]
 
 
+def test_a_drive_that_goes_while_it_is_indexed_leaves_nothing_wrong(place, start):
+    running = start()
+    running.service.set_paused(True)
+    running.library.document.add_places([place])
+    assert running.settle().kits()["pirates"] == ["barrel", "crate", "sign", "step"]  # by their names alone
+    place.rename(place.with_name("unplugged"))
+    running.service.set_paused(False)
+    assert running.settle().library.away == {str(place)}
+    place.with_name("unplugged").rename(place)
+    running.service.refresh()
+    assert running.settle().kits()["pirates"] == KIT
+    assert running.named("apple").size == (1, 2, 0.5)
+
+
 def test_a_damaged_row_is_indexed_again(place, start):
     running = start(place)
     running.close()

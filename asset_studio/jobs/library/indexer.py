@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from asset_studio.jobs.background.side_work import SideJob
 from asset_studio.jobs.library.index import LibraryIndex
 from asset_studio.jobs.library.updates import Indexing
-from asset_studio.jobs.library.worker_jobs import find_kits, list_kit, read_some, survey_kit
+from asset_studio.jobs.library.worker_jobs import AWAY, find_kits, list_kit, read_some, survey_kit
 from asset_studio.jobs.workers.pool import TIME_LIMIT, JobResult
 from asset_studio.project.facts import Facts
 from asset_studio.project.library.items import Kit, KitPlan, LibraryItem, Obstacle
@@ -219,6 +219,9 @@ class Indexer:
             return  # it has changed again, or gone
         del queue[kit.key]
         error, items = result.error, result.value or []
+        if error and error.code == AWAY:
+            yield from self._lose(kit)
+            return
         if error and is_survey and error.code.startswith("worker-"):
             # One file is to blame, and the others are still known by their names.
             self._unnamed[kit.key] = KitPlan(replace(kit, is_surveyed=True), plan.files)
@@ -233,10 +236,14 @@ class Indexer:
                 items[at] = item.with_facts_of(old)
         if not kit.is_surveyed:
             self._unsurveyed[kit.key] = plan
-        self._index.put(kit, items)
+        self._index.put(replace(kit, stamp="") if error else kit, items)  # the next run tries it again
         yield from self._set_kit(kit, items)
 
     def _take_facts(self, asked: list[LibraryItem], result: JobResult[Any]) -> Iterator[None]:
+        if result.error and result.error.code == AWAY:
+            if kit := self.kits.get(asked[0].kit):
+                yield from self._lose(kit)
+            return
         if result.error and len(asked) > 1:
             self._suspects.update(each.key for each in asked)
             return
@@ -248,6 +255,13 @@ class Indexer:
                 self._set_item(item, self.kits[item.kit])
                 yield
         self._index.update(fresh)
+
+    def _lose(self, kit: Kit) -> Iterator[None]:
+        """It counts as away until the next listing of its place tells more."""
+        if kit.place in self._places:
+            self._unlisted[kit.place] = None
+        if known := self.kits.get(kit.key):
+            yield from self._set_kit(replace(known, away=True), self._items_of(known))
 
     def _drop_kits(self, place: str, kept: set[str]) -> Iterator[None]:
         for queue in (self._unnamed, self._unsurveyed):
