@@ -40,7 +40,7 @@ class Folder:
     def names(self) -> list[str]:
         """`name_of` each of its own entries, without a Python call for each of 50,000."""
         if self._names is None:
-            self._names = list(map(getattr, self.assets, repeat("name"), self.assets))
+            self._names = list(map(getattr, self.assets, repeat("name"), self.assets))  # type: ignore[arg-type]
         return self._names
 
     def walk(self) -> Iterator["Folder"]:

@@ -83,6 +83,7 @@ class BrowserPanel(QWidget):
         self._pages = QStackedLayout()
         self._error_delay = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
         self._empty: QWidget | None = None
+        self._unmatched_in: Place | None = None
         self._shown: Sequence[Entry] = []
         background = workspace.background
         self.engine_view = make_action(
@@ -274,15 +275,17 @@ class BrowserPanel(QWidget):
         self._show_page(searching)
 
     def _show_page(self, searching: bool) -> None:
+        unmatched = searching and self._results.total > 0 and not self.view.rows.rowCount()
+        before, self._unmatched_in = self._unmatched_in, self._results.place if unmatched else None
+        if unmatched and before == self._unmatched_in:
+            return  # one more letter that finds nothing
         if self._empty:
             self._pages.removeWidget(self._empty)
             self._empty.hide()
             self._empty.deleteLater()
         self._empty = None
         if not self.view.rows.rowCount():
-            self._empty = empty_state(
-                self._workspace, self.place_actions, searching and self._results.total > 0
-            )
+            self._empty = empty_state(self._workspace, self.place_actions, unmatched)
             self._pages.addWidget(self._empty)
         self._pages.setCurrentWidget(self._empty or self.view)
 

@@ -55,6 +55,7 @@ class PlaceActions(QObject):
         workspace.library.relisted.connect(self._leave_if_gone)
         workspace.listen(self._document.changed, lambda _: self._leave_if_gone())
         workspace.listen(workspace.project.recipes.changed, self._leave_if_gone)
+        workspace.listen(workspace.project.catalogue.rescanned, self._leave_if_gone)
 
     def go_to(self, place: Place) -> None:
         """A typed search goes along, so that it can be tried in one place after another."""

@@ -60,6 +60,8 @@ class PlaceItem(QTreeWidgetItem):
         row = self.row
         if row.trouble or row.count is None:
             return row.trouble
+        if self.unread and self.unread == row.count:
+            return "waits"
         return percent(min(1 - self.unread / row.count, 0.99)) if self.unread else f"{row.count:,}"
 
     def show(self, row: PlaceRow, unread: int) -> None:
@@ -295,7 +297,12 @@ class PlaceDelegate(QStyledItemDelegate):
             painter.fillRect(
                 bar.adjusted(0, 0, -bar.width() * item.unread // row.count, 0), QColor(palette.accent)
             )
-        rect.adjust(0, 0, -tile_painter.text(painter, rect, item.figure, palette.dim, RIGHT) - 5, 0)
+        # The glyph tells of trouble too, so its word gives way to the name.
+        if (
+            not row.trouble
+            or option.fontMetrics.horizontalAdvance(f"{row.title} {row.trouble}") < rect.width()
+        ):
+            rect.adjust(0, 0, -tile_painter.text(painter, rect, item.figure, palette.dim, RIGHT) - 5, 0)
         if not item.depth and not row.place.search:
             font = painter.font()
             font.setWeight(QFont.Weight.DemiBold)

@@ -134,6 +134,8 @@ class PlaceOutline:
         if place.scope is Scope.LIBRARY and place.kit:
             kit = self._library.kit(place.kit)
             return kit is not None and kit.place in self._library.places
+        if place.scope is Scope.GAME and (place.kit or place.folder):
+            return bool(self.assets(place))
         return True
 
     def rows(self, parent: Place | None = None) -> list[PlaceRow]:
@@ -142,9 +144,9 @@ class PlaceOutline:
         if parent == Place(Scope.LIBRARY):
             return [self._added_row(each) for each in sorted(self._library.places, key=_by_name)]
         if parent.added:
-            return [
-                self._kit_row(kit, Scope.LIBRARY) for kit in self._library.kits if kit.place == parent.added
-            ]
+            return self._kits_rows(
+                [kit for kit in self._library.kits if kit.place == parent.added], parent.scope
+            )
         if parent == Place(Scope.OPENED):
             return self._opened_rows()
         if parent.scope is not Scope.GAME:
@@ -194,7 +196,7 @@ class PlaceOutline:
     def _opened_rows(self) -> list[PlaceRow]:
         items = filter(None, map(self._library.item, self.keys(Place(Scope.OPENED))))
         kits = list(filter(None, map(self._library.kit, dict.fromkeys(item.kit for item in items))))
-        rows = [self._kit_row(kit, Scope.OPENED) for kit in kits]
+        rows = self._kits_rows(kits, Scope.OPENED)
         hint = "Every file as it lies, with copies and textures."
         files = self._row(Place(Scope.GAME), "file-multiple-outline", opens=True, hint=hint)
         return [*(self.rows(rows[0].place) if len(rows) == 1 else rows), files]
@@ -214,6 +216,14 @@ class PlaceOutline:
             trouble="away" if away else "",
             removes=added,
         )
+
+    def _kits_rows(self, kits: Sequence[Kit], scope: Scope) -> list[PlaceRow]:
+        """What lies loose among them is a kit named after their folder, which stands just above."""
+        rows = [self._kit_row(kit, scope) for kit in kits]
+        loose = [row for row, kit in zip(rows, kits, strict=True) if not (kit.is_zip or kit.folder)]
+        if len(rows) == 1 or not loose:
+            return rows
+        return [*(row for row in rows if row is not loose[0]), replace(loose[0], title="The rest")]
 
     def _kit_row(self, kit: Kit, scope: Scope) -> PlaceRow:
         known = self._kit_rows.get((kit.key, scope))

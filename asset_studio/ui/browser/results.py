@@ -1,8 +1,8 @@
 """What the browser lists, kept in step with the place, the search, the disk, the packs and the recipes."""
 
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
 
-import numpy as np
 from PySide6.QtCore import QObject, Qt, QTimer, Signal, SignalInstance
 from PySide6.QtGui import QGuiApplication
 
@@ -104,10 +104,7 @@ class Results(QObject):
         found = search.rank(search.find(query, [*self._assets, *builtins], project.packs.state))
         assets = [each for each in found if each.path]
         self._matches = self._library.contents.find(query, self._keys) if self._keys else Matches()
-        entries: Sequence[Entry] = [*assets, *self._matches.ranked] if assets else self._matches.ranked
-        if query and assets and self._matches.ranked:
-            scores = [*(search.scores[each.name] for each in assets), *self._matches.scores]
-            entries = list(map(entries.__getitem__, np.argsort(scores, kind="stable").tolist()))
+        entries = _merged(assets, search.scores, self._matches)
         judged = self._keys if needs_verdicts(query) else ()
         if judged is not self._judged and (judged or self._judged):
             self._library.service.judge(judged)
@@ -155,3 +152,18 @@ class Results(QObject):
         elif needs_facts(self.query) or needs_verdicts(self.query):
             self._search_again()
         self.reweighed.emit()
+
+
+def _merged(assets: list[Asset], scores: Mapping[str, int], items: Matches[str]) -> Sequence[Entry]:
+    """Both are ranked already. Among equals, the game's come first."""
+    if not assets:
+        return items.ranked
+    merged: list[Entry] = []
+    done = 0
+    for asset in assets:
+        if (at := bisect_left(items.scores, scores.get(asset.name, 0), done)) > done:
+            merged += items.ranked[done:at]
+            done = at
+        merged.append(asset)
+    merged += items.ranked[done:] if done else items.ranked
+    return merged

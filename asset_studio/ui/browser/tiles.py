@@ -54,7 +54,7 @@ class TileDelegate(AssetDelegate):
         self._paint_picture(painter, picture, entry, summary, 6, partial(self.playing, index))
         self._paint_marks(painter, picture, summary, bool(option.state & QStyle.StateFlag.State_MouseOver))
         painter.setFont(_smaller(font := option.font.toString(), narrow := option.rect.width() < _SMALL))
-        line = QRect(picture.x() - 2, picture.bottom() + 3, picture.width() + 4, option.fontMetrics.height())
+        line = QRect(picture.x() - 1, picture.bottom() + 3, picture.width() + 2, option.fontMetrics.height())
         first, rest = _wrap(summary.caption, font, narrow, line.width())
         text, color = self._tile_painter.text, self._name_color(summary)
         text(painter, line, first, color, _CENTRED, _Elide.ElideNone)

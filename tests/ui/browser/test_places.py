@@ -331,6 +331,19 @@ def test_what_is_in_sight_and_selected_stays_as_kits_arrive(panel, tmp_path, qtb
     assert 0 < top == view.visualRect(view.rows.index_of(key)).top() and view.selected_names() == [key]
 
 
+def test_the_loose_files_among_kits_and_a_damaged_zip_have_rows(panel, tmp_path, qtbot):
+    files = {"a.obj": OBJ, "Farm/b.obj": OBJ, "Farm/c.obj": OBJ, "Farm/license.txt": "CC0", "Cut.zip": "?"}
+    panel.place_actions.add([str(write_files(tmp_path / "Downloads", files))])
+
+    def rows():
+        return [(each.title, each.count, each.trouble) for each in outline.rows(added.place)]
+
+    outline = panel.place_actions.outline
+    (added,) = outline.rows(LIBRARY)
+    wanted = [("Cut", 0, "unreadable"), ("Farm", 2, ""), ("The rest", 1, "")]
+    qtbot.waitUntil(lambda: rows() == wanted, timeout=90_000)
+
+
 def test_the_title_drops_the_places_down(stocked, qtbot):
     menu = stocked.chooser.menu()
     menu.popup(QPoint(0, 0))
