@@ -48,9 +48,8 @@ def studio(view: GameView) -> None:
 
 def browse(view: GameView) -> None:
     theme().apply("light")
-    view.browser.set_mode("grid")
+    view.layouts.choose("browse")
     view.browser.search.setText("kind:mesh")
-    view.browser.parent().parent().moveSplitter(560, 1)
     view.workspace.selection.select(["cottage"])
 
 

@@ -25,7 +25,12 @@ def frame(
 ) -> Camera:
     """Fits the posed vertices of every side, the figure and boxes where they show, and `also`."""
     aspect = max(size[0], 1) / scene.columns / max(size[1], 1) * scene.rows
-    points: list[Floats] = [np.zeros((0, 3)), *also]
+    return camera.framed(np.concatenate([*also, outline(scene, camera, aspect)]), aspect)
+
+
+def outline(scene: RenderScene, camera: Camera, aspect: float) -> Floats:
+    """(n, 3). The few points that decide how the scene is framed from the camera's direction."""
+    points: list[Floats] = [np.zeros((0, 3))]
     for side in scene.sides:
         for item in (*side.items, *props(scene, side)):
             directions = camera.framing_directions(aspect)
@@ -39,7 +44,7 @@ def frame(
                 points.append(item.to_world(joint_places(item.pose, joints)))
         if Overlay.BOX in scene.overlays:
             points += [corners(*np.add(item.box, item.offset)) for item in side.items if item.box]
-    return camera.framed(np.concatenate(points), aspect)
+    return np.concatenate(points)
 
 
 def frame_node(item: Item, node: int, camera: Camera, aspect: float) -> Camera:
@@ -57,7 +62,7 @@ def frame_node(item: Item, node: int, camera: Camera, aspect: float) -> Camera:
     return camera.framed(item.to_world(np.concatenate(points)), aspect)
 
 
-def arrange(models: Sequence[PreparedModel]) -> list[Vector]:
+def arrange(models: Sequence[PreparedModel], one_row: int = _ONE_ROW) -> list[Vector]:
     """Offsets that stand the models on one floor, in rows from left to right. The first does not move."""
     if not models:
         return []
@@ -65,7 +70,7 @@ def arrange(models: Sequence[PreparedModel]) -> list[Vector]:
     sizes = highs - lows
     cells = sizes + sizes.max(axis=1, keepdims=True) * 0.2
     cells[:, 2] += sizes[:, 1]  # room to see over the row in front
-    row_width = math.sqrt(1.3 * (cells[:, 0] * cells[:, 2]).sum()) if len(models) > _ONE_ROW else math.inf
+    row_width = math.sqrt(1.3 * (cells[:, 0] * cells[:, 2]).sum()) if len(models) > one_row else math.inf
     rows: list[list[int]] = [[]]
     for index, width in enumerate(cells[:, 0]):
         if rows[-1] and cells[rows[-1], 0].sum() + width / 2 > row_width:

@@ -17,9 +17,11 @@ from asset_studio.project.project import Project
 from asset_studio.ui.background_work import BackgroundWork
 from asset_studio.ui.commands import Commands
 from asset_studio.ui.draft_steps import DraftSteps
+from asset_studio.ui.library_link import LibraryLink
 from asset_studio.ui.selection import Selection
 from asset_studio.ui.settings import open_settings
 from asset_studio.ui.tasks import Tasks
+from asset_studio.ui.unpacked import UnpackedFiles
 
 
 class Workspace(QObject):
@@ -33,6 +35,8 @@ class Workspace(QObject):
     rebuild_requested = Signal(list)
     move_sources_requested = Signal()
     import_requested = Signal(list)
+    bring_requested = Signal(list, object)
+    """The keys of the library's items to import, and the name of the pack that is to hold them, or None."""
     add_clips_requested = Signal(list)
     """To the previewed model, from the files at these whole paths. With none, the user is asked for them."""
     clip_step_opened = Signal(object)
@@ -56,6 +60,7 @@ class Workspace(QObject):
         self.selection = Selection(self)
         self.steps = DraftSteps(self)
         self.commands = Commands(self)
+        self.unpacked = UnpackedFiles(self)
         self.tasks = Tasks(self)
         self.tasks.failed.connect(self.reported)
         self.workers = ForegroundWorkers(partial(warm_up, project.target))
@@ -66,10 +71,11 @@ class Workspace(QObject):
         self._seen = project.target, project.catalogue.scan
         self.listen(project.catalogue.rescanned, self._keep_selected_files)
         self.background = BackgroundWork(self)
+        self.library = LibraryLink(self)
 
     @property
     def busy(self) -> bool:
-        return self.tasks.busy or self.background.busy
+        return self.tasks.busy or self.background.busy or self.library.busy
 
     def decode(
         self,
@@ -88,6 +94,17 @@ class Workspace(QObject):
             key,
             stoppable=True,
         )
+
+    @property
+    def can_import(self) -> bool:
+        """Not into a zip or a URL, nor into a download that is only being looked through."""
+        library, location = self.library.contents, self.project.location
+        is_download = bool(library.opened and library.keys(library.opened)) and not location.is_game
+        return location.assets_folder is not None and not is_download
+
+    @property
+    def can_import_selection(self) -> bool:
+        return bool(self.selection.library_keys) and self.can_import
 
     def do(self, label: str, edit: Edit) -> bool:
         """Makes an undoable change. If it cannot be made, says why and returns False."""
@@ -122,6 +139,7 @@ class Workspace(QObject):
         self.closing.emit()
         for disconnect in self._disconnects:
             disconnect()
+        self.library.shutdown()
         self.background.shutdown()
         self.workers.close()  # first, since tasks wait for them
         self.trial_workers.close()

@@ -22,7 +22,7 @@ from asset_studio.project.file_names import name_key, safe_stem
 GENERIC_STEMS = frozenset(("model", "scene", "mesh", "untitled"))
 """What sites and tools call every model."""
 
-_GENERIC_FOLDERS = {"model", "models", "mesh", "meshes", "source", "assets", "3d"}
+GENERIC_FOLDERS = {"model", "models", "mesh", "meshes", "source", "assets", "3d"}
 _USER_FOLDERS = {"downloads", "desktop", "documents", "tmp", "temp"}
 _COPY_MARK = re.compile(r"( ?\(\d+\)|( -)? copy( \d+)?)+$", re.IGNORECASE)
 
@@ -33,9 +33,20 @@ def telling_folder(origin: str) -> str | None:
         name = folder.name.removesuffix(".zip")
         if not name or name.casefold() in _USER_FOLDERS or folder == Path.home():
             break
-        if not _GENERIC_FOLDERS.issuperset(folder_words(name)):
+        if not GENERIC_FOLDERS.issuperset(folder_words(name)):
             return name
     return None
+
+
+def kit_of(origin: str, given: Iterable[Path]) -> str:
+    """The outermost zip around a file, or else the folder among `given` that holds it."""
+    file = Path(origin)
+    for path in given:
+        if file.is_relative_to(path):
+            around = [each for each in file.parents if each.is_relative_to(path)]
+            if homes := [each for each in around if each.suffix.lower() == ".zip"] or around:
+                return _COPY_MARK.sub("", telling_folder(str(homes[-1] / file.name)) or "")
+    return ""
 
 
 def told_apart(candidates: Sequence[Candidate], run: Runner) -> list[Candidate]:

@@ -1,9 +1,13 @@
-"""How the tree groups assets."""
+"""How the tree groups a game's assets."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
 
 from asset_studio.targets.verdict import Asset, Kind
+
+Entry = Asset | str
+"""One of the game's assets, or the key of one of the library's items."""
 
 KIND_TITLES = {
     Kind.MESH: "Meshes",
@@ -19,27 +23,42 @@ _DEEPEST = 24
 
 @dataclass(slots=True, eq=False)
 class Folder:
-    """One group of the tree. Its rows are its folders, then its assets."""
+    """One group of the tree or the grid. Its rows are its folders, then its assets."""
 
     key: str = ""
     """Stays the same across rescans, so that a folder stays open or shut."""
     title: str = ""
     folders: list["Folder"] = field(default_factory=list)
-    assets: list[Asset] = field(default_factory=list)
+    assets: list[Entry] = field(default_factory=list)
     on_disk: bool = False
     """A real folder, whose files go by their own names, rather than a heading."""
     starts_open: bool = True
     count: int = 0
     """Of the assets at any depth."""
+    _names: list[str] | None = None
+
+    def names(self) -> list[str]:
+        """`name_of` each of its own entries, without a Python call for each of 50,000."""
+        if self._names is None:
+            self._names = list(map(getattr, self.assets, repeat("name"), self.assets))  # type: ignore[arg-type]
+        return self._names
 
     def walk(self) -> Iterator["Folder"]:
         yield self
         for folder in self.folders:
             yield from folder.walk()
 
+    def entries(self) -> list[Entry]:
+        return [entry for folder in self.walk() for entry in folder.assets]
 
-def flat(assets: Sequence[Asset]) -> Folder:
-    return Folder(assets=list(assets), count=len(assets))
+
+def name_of(entry: Entry) -> str:
+    """By which the selection knows it."""
+    return entry.name if isinstance(entry, Asset) else entry
+
+
+def flat(assets: Sequence[Entry]) -> Folder:
+    return Folder(assets=assets if isinstance(assets, list) else list(assets), count=len(assets))
 
 
 def by_kind(assets: Sequence[Asset], laid_out: bool) -> Folder:

@@ -1,43 +1,75 @@
-"""The assets that the browser lists, kept in step with the search, the disk, the packs and the recipes."""
+"""What the browser lists, kept in step with the place, the search, the disk, the packs and the recipes."""
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal, SignalInstance
+from PySide6.QtGui import QGuiApplication
 
 from asset_studio.core.errors import AssetError
 from asset_studio.project.catalogue import builtin_asset
 from asset_studio.project.query import Query, parse_query
-from asset_studio.project.search import Search, needs_facts, needs_verdicts, preload_fuzzy
-from asset_studio.targets.verdict import Asset, Kind
+from asset_studio.project.search import Search, needs_facts, needs_verdicts
+from asset_studio.project.search_index import Matches
+from asset_studio.project.words import preload_fuzzy
+from asset_studio.targets.verdict import Asset
+from asset_studio.ui.browser.outline import Entry
+from asset_studio.ui.browser.places import Place, PlaceOutline, Scope
 from asset_studio.ui.workspace import Workspace
 
 _FOLLOW_MS = 400
-_KIND_ORDER = {kind: place for place, kind in enumerate(Kind)}
 
 
 class Results(QObject):
-    """Keeps the list of assets that meet the search up to date."""
+    """Keeps the list of a place's entries that meet the search up to date."""
 
     changed = Signal()
+    replaced = Signal()
+    """By another place or search, rather than by a change to what they list."""
     reweighed = Signal()
     """Verdicts or facts have arrived, which may change the order of a sorted table."""
+    relabelled = Signal()
 
-    def __init__(self, workspace: Workspace, parent: QObject) -> None:
+    def __init__(self, workspace: Workspace, outline: PlaceOutline, parent: QObject) -> None:
         super().__init__(parent)
-        self.assets: list[Asset] = []
-        """A mesh of the engine's own has no path."""
+        self.place = outline.home
+        self.entries: Sequence[Entry] = []
+        self.primitives: list[Asset] = []
+        """The engine's own meshes, which only the tree shows."""
         self.query: Query = ()
         self._project = project = workspace.project
-        self._tasks = workspace.tasks
-        self._preloaded = False
-        self._everything: list[Asset] = []
-        self.search = Search(project.catalogue)
+        self._library = library = workspace.library
+        self._outline, self._tasks = outline, workspace.tasks
+        self._preloaded = self._relisted = False
+        self._assets: list[Asset] = []
+        self._keys: Sequence[str] = ()
+        self._judged: Sequence[str] = ()
+        """The keys whose verdicts the search waits for."""
+        self._search = Search(project.catalogue)
+        self._matches: Matches[str] = Matches()
+        self._indexing = QTimer(self, singleShot=True, interval=1)
+        self._indexing.timeout.connect(self._index)
         self._follow = QTimer(self, singleShot=True, interval=_FOLLOW_MS)
-        self._follow.timeout.connect(self._follow_verdicts)
-        workspace.listen(project.catalogue.rescanned, self._relist)
+        self._follow.timeout.connect(self._follow_background)
+        workspace.listen(project.catalogue.rescanned, lambda: self._relist(self.changed))
         workspace.listen(project.catalogue.judged, self._on_judged)
         workspace.listen(project.packs.changed, self._follow_game)
         workspace.listen(project.recipes.statuses_changed, self._follow_game)
+        workspace.listen(project.recipes.changed, self._follow_labels)
+        workspace.listen(library.contents.document.changed, lambda _: self._follow_labels())
+        library.relisted.connect(self._on_library_relisted)
+        library.changed.connect(self._follow_soon)
         self._relist()
-        self.search.index(each.name for each in self._everything if project.catalogue.facts(each.name))
+        self._index(each.name for each in self._assets if project.catalogue.facts(each.name))
+
+    @property
+    def total(self) -> int:
+        """Of the place, whatever the search."""
+        return len(self._assets) + len(self._keys)
+
+    def set_place(self, place: Place) -> None:
+        self.place = place
+        self._relist(self.replaced)
 
     def set_text(self, text: str) -> AssetError | None:
         """A search that does not parse, as while a filter is half typed, leaves the last results."""
@@ -50,37 +82,88 @@ class Results(QObject):
             return error
         if query != self.query:
             self.query = query
-            self.assets = self._find()
-            self.changed.emit()
+            self._search_again(self.replaced)
         return None
 
-    def _find(self) -> list[Asset]:
-        self.search.stale = self._project.recipes.stale
-        return self.search.rank(self.search.find(self.query, self._everything, self._project.packs.state))
+    def found_by(self, entry: Entry) -> str:
+        if isinstance(entry, Asset):
+            return self._search.found_by(entry.name)
+        return self._library.contents.found_by(entry, self._matches) if self.query else ""
 
-    def _relist(self) -> None:
-        catalogue = self._project.catalogue
-        builtins = map(builtin_asset, self._project.target.builtin_meshes())
-        ignored = (asset for asset in catalogue.ignored if catalogue.get(asset.name) is asset)
-        self._everything = [*catalogue.assets, *builtins, *sorted(ignored, key=lambda a: _KIND_ORDER[a.kind])]
-        self.assets = self._find()
-        self.changed.emit()
+    def _relist(self, tell: SignalInstance | None = None) -> None:
+        self._assets, self._keys = self._outline.assets(self.place), self._outline.keys(self.place)
+        self._relisted = False
+        self._search_again(tell)
 
-    def _search_again(self) -> None:
-        if (found := self._find()) != self.assets:
-            self.assets = found
-            self.changed.emit()
+    def _search_again(self, tell: SignalInstance | None = None) -> None:
+        """Without a signal to `tell` by, it tells only of a difference."""
+        search, project, query = self._search, self._project, self.query
+        search.stale, search.book = project.recipes.stale, project.recipes.state
+        is_whole = self.place.scope is Scope.GAME and not (self.place.kit or self.place.folder)
+        builtins = map(builtin_asset, project.target.builtin_meshes() if is_whole else ())
+        found = search.rank(search.find(query, [*self._assets, *builtins], project.packs.state))
+        assets = [each for each in found if each.path]
+        self._matches = self._library.contents.find(query, self._keys) if self._keys else Matches()
+        entries = _merged(assets, search.scores, self._matches)
+        judged = self._keys if needs_verdicts(query) else ()
+        if judged is not self._judged and (judged or self._judged):
+            self._library.service.judge(judged)
+        self._judged = judged
+        listed = entries, [each for each in found if not each.path]
+        if tell or listed != (self.entries, self.primitives):
+            self.entries, self.primitives = listed
+            (tell or self.changed).emit()
 
     def _follow_game(self) -> None:
         if self.query:
             self._search_again()
 
+    def _follow_labels(self) -> None:
+        self._relist()
+        self.relabelled.emit()
+
+    def _index(self, names: Iterable[str] = ()) -> None:
+        self._search.book = self._project.recipes.state
+        if self._search.index(names):
+            self._indexing.start()
+
     def _on_judged(self, names: frozenset[str]) -> None:
-        self.search.index(names)
+        self._index(names)
+        self._follow_soon()
+
+    def _on_library_relisted(self) -> None:
+        if self.place.scope is not Scope.GAME:
+            self._relisted = True
+            if self.entries:
+                self._follow_soon()
+            else:
+                self._relist()
+
+    def _follow_soon(self) -> None:
         if not self._follow.isActive():
             self._follow.start()
 
-    def _follow_verdicts(self) -> None:
-        if needs_facts(self.query) or needs_verdicts(self.query):
+    def _follow_background(self) -> None:
+        if QGuiApplication.mouseButtons() & Qt.MouseButton.LeftButton and self._keys:
+            self._follow.start()  # new rows would end the click or the drag
+            return
+        if self._relisted:
+            self._relist()
+        elif needs_facts(self.query) or needs_verdicts(self.query):
             self._search_again()
         self.reweighed.emit()
+
+
+def _merged(assets: list[Asset], scores: Mapping[str, int], items: Matches[str]) -> Sequence[Entry]:
+    """Both are ranked already. Among equals, the game's come first."""
+    if not assets:
+        return items.ranked
+    merged: list[Entry] = []
+    done = 0
+    for asset in assets:
+        if (at := bisect_left(items.scores, scores.get(asset.name, 0), done)) > done:
+            merged += items.ranked[done:at]
+            done = at
+        merged.append(asset)
+    merged += items.ranked[done:] if done else items.ranked
+    return merged

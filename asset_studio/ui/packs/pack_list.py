@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtCore import QMimeData, QSize, Qt
 from PySide6.QtWidgets import QAbstractItemView
 
 from asset_studio.core.text import format_bytes, plural
@@ -10,8 +10,8 @@ from asset_studio.project.catalogue import Status
 from asset_studio.project.packs.state import Pack, renames_between
 from asset_studio.project.packs.steps import PackCommand, Verb
 from asset_studio.ui.copy_as_roc import copy_as_roc
-from asset_studio.ui.pack_editor import PackEditor
-from asset_studio.ui.packs.transfer import RowsMime, TakesNames, names_in
+from asset_studio.ui.pack_editor import PackEditor, import_dropped
+from asset_studio.ui.packs.transfer import CopiesFiles, RowsMime, TakesNames, names_in
 from asset_studio.ui.theme import colors, status_icon
 from asset_studio.ui.widgets.basic import make_action, text_label, tool_button
 from asset_studio.ui.widgets.cells import Cell, Column, Index
@@ -22,13 +22,17 @@ from asset_studio.ui.workspace import Workspace
 
 _NAME, _FAILURES, _MEMORY = range(3)
 _Flag = Qt.ItemFlag
+_WIDTHS = (200, 320)
+_SCROLL_BAR = 10
 
 
 class PackListModel(TakesNames):
     """Gives each pack a row, ticked while it is loaded."""
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__((Column("Pack"), Column("Failures", 50), Column("Memory", 58, numeric=True)))
+        super().__init__(
+            (Column("Pack"), Column("Failures", 70, fits=True), Column("Memory", 70, numeric=True, fits=True))
+        )
         self._workspace = workspace
         self._rehearsal = workspace.project.rehearsal
         self._editor = PackEditor(workspace)
@@ -71,6 +75,8 @@ class PackListModel(TakesNames):
     ) -> bool:
         """Below the last pack, a drop makes a new one."""
         pack = self.pack(parent.row()).name if parent.isValid() else self._editor.state.free_pack_name("pack")
+        if import_dropped(self._workspace, data, pack):
+            return True
         if isinstance(data, RowsMime) and action is Qt.DropAction.MoveAction:
             return self._editor.move(data.pack, data.rows, pack)
         added = self._editor.add(pack, names_in(data))
@@ -94,6 +100,7 @@ class PackList(TabPage):
         table.setDragDropMode(QAbstractItemView.DragDropMode.DragDrop)
         table.setDragEnabled(False)
         table.setDragDropOverwriteMode(True)
+        CopiesFiles(table)
         table.chosen.connect(lambda row: workspace.selection.select_pack(self.model.pack(row).name))
 
         self.new_action = make_action(self, "New Pack…", self.ask_new_pack, "plus", "Ctrl+N")
@@ -130,6 +137,11 @@ class PackList(TabPage):
         workspace.listen(workspace.project.packs.changed, self._keep_a_pack_selected)
         self._keep_a_pack_selected()
         self.refresh()
+
+    def sizeHint(self) -> QSize:
+        """With room for the longest name, within reason."""
+        needed = sum(map(self.table.width_of, (_NAME, _FAILURES, _MEMORY)))
+        return QSize(min(max(needed + _SCROLL_BAR, _WIDTHS[0]), _WIDTHS[1]), super().sizeHint().height())
 
     @property
     def selected(self) -> list[str]:

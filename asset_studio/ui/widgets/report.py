@@ -30,6 +30,19 @@ def status_after(outcome: Outcome) -> Status:
     return status_of(outcome.after, outcome.asset.kind, outcome.look_after)
 
 
+def status_on_import(outcome: Outcome) -> Status:
+    """A file that only waits for the user's leave gets a warning, and no cross."""
+    if outcome.needs_lossy:
+        return Status.LOOKS_WRONG
+    return status_of(outcome.after, outcome.asset.kind, outcome.look_after)
+
+
+def import_words(outcome: Outcome, target: Target) -> str:
+    if outcome.after.loads:
+        return status_words(status_on_import(outcome), target)
+    return "Needs a lossy repair" if outcome.needs_lossy else "Cannot be imported"
+
+
 def scrolled(page: QWidget, name: str) -> QScrollArea:
     area = QScrollArea(widgetResizable=True)
     area.setAccessibleName(name)
@@ -86,10 +99,18 @@ class ReportView(QWidget):
 
     def show_import(self, outcome: Outcome) -> None:
         self.clear()
-        status = status_of(outcome.after, outcome.asset.kind, outcome.look_after)
-        title = status_words(status, self._target) if outcome.after.loads else "Cannot be imported"
-        self._verdict(status, title, _findings(outcome.after))
+        self._verdict(
+            status_on_import(outcome), import_words(outcome, self._target), _findings(outcome.after)
+        )
         self._account(outcome, changed=outcome.after.loads)
+
+    def show_account(self, outcome: Outcome) -> None:
+        """Of an import, under a verdict that stands elsewhere."""
+        self.clear()
+        self._section("The engine would say" if outcome.after.loads else "Why", _findings(outcome.after))
+        self._account(outcome, changed=outcome.after.loads)
+        if not self.text:
+            self._section("Changes", ["It is converted as it is, and nothing is lost."])
 
     def _account(self, outcome: Outcome, changed: bool) -> None:
         self._section("The look", filter(None, [outcome.describe_look()]))

@@ -6,7 +6,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
 from asset_studio.core.text import printable
-from asset_studio.ui.widgets.basic import menu_text
+from asset_studio.ui.widgets.basic import make_action, menu_text
+from asset_studio.ui.widgets.dialogs import ask_text
 from asset_studio.ui.workspace import Workspace
 
 
@@ -40,3 +41,25 @@ class PackMenu(QMenu):
             self.addAction(self._last)
         elif self.isEmpty():
             self.addAction("No other pack").setEnabled(False)
+
+
+def ask_pack_name(workspace: Workspace, parent: QWidget, then: Callable[[str], object]) -> None:
+    state = workspace.project.packs.state
+    ask_text(
+        parent.window(),
+        "New pack",
+        "Name",
+        state.free_pack_name("pack"),
+        lambda text: then(text.strip()),
+        lambda text: state.pack_name_fault(text.strip()),
+    )
+
+
+def import_menu(workspace: Workspace, parent: QWidget) -> PackMenu:
+    """Imports the library's selection into the pack that is picked, or into a new one."""
+
+    def bring(pack: str) -> None:
+        workspace.bring_requested.emit(list(workspace.selection.library_keys), pack)
+
+    to_new = make_action(parent, "New Pack…", lambda: ask_pack_name(workspace, parent, bring), "plus")
+    return PackMenu("Import into Pack", workspace, parent, bring, last=to_new)
