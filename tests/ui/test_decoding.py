@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 import PIL.ImageFile
 import pytest
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QLabel
 
 from asset_studio.jobs.preview.loading import ImagePreview, MeshPreview, SkyPreview, SoundPreview
 from asset_studio.project.catalogue import Status
+from asset_studio.ui.importing.actions import DETAILS
 from asset_studio.ui.packs.served import ServedAssets
 from asset_studio.ui.workspace import Workspace
 from tests.support import skies
@@ -145,7 +146,7 @@ def test_an_import_costs_only_the_files_that_kill_their_workers(
     assert [catalogue.status(name) for name in ("a", "sound/z")] == [Status.FINE] * 2
     assert catalogue.get("segfault") is None
     if not tried_first:
-        (message,) = window.findChildren(QMessageBox)
+        message = window.view.banners.shown[DETAILS].findChild(QLabel)
         assert "segfault.glb" in message.text() and CRASHED in message.text()
 
 

@@ -170,6 +170,6 @@ def _columns(has_ids: bool) -> tuple[Column, ...]:
         Column("Name", 140, share=0.26 if has_ids else 0.3, icon_size=22, elide=Qt.TextElideMode.ElideMiddle),
         Column("Id" if has_ids else "Run", 56, numeric=has_ids),
         Column("Memory", 62, numeric=True),
-        Column("Also in", 76, share=0.18 if has_ids else 0.1, fits=True),
+        Column("Also in", 76, fits=True),
         Column("Status"),
     )

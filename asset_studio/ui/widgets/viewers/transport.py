@@ -79,11 +79,13 @@ class Transport(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         row, is_narrow = self._first_row.layout(), self.width() < _ONE_ROW
         if isinstance(row, QHBoxLayout) and is_narrow != bool(self._timeline_row.count()):
-            (row if is_narrow else self._timeline_row).removeWidget(self.timeline)
-            if is_narrow:
-                self._timeline_row.addWidget(self.timeline)
-            else:
-                row.insertWidget(row.indexOf(self.reading), self.timeline)
+            for widget in (self.timeline, self.reading):
+                (row if is_narrow else self._timeline_row).removeWidget(widget)
+                if is_narrow:
+                    self._timeline_row.addWidget(widget)
+                else:
+                    row.insertWidget(row.indexOf(self.speeds), widget)
+            self.clips.setMinimumContentsLength(6 if is_narrow else 11)
             row.setStretchFactor(self.clips, int(is_narrow))
             self.timeline.show()
             self.setTabOrder(self.clips, self.timeline)
