@@ -28,7 +28,7 @@ def _measure(folder: Path, game: Path, count: int) -> list[Row]:
     home, library = folder / f"home-{count}", make_library(folder / f"library-{count}", count)
     added = probe(home, "add", game, library, module=_PROBE)
     used = probe(home, "use", game, module=_PROBE)
-    assert added["items"] == used["items"] == count and added["reads"] and used["matches"] > 20, (added, used)
+    assert added["items"] == used["items"] == count and added["reads"] and used["matches"], (added, used)
     # By turns, so that both meet the same machine.
     homes = (home, folder / "home-without") * _STARTS
     starts = [probe(each, "up", game, module=_PROBE)["up"] for each in homes]

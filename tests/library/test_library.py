@@ -127,6 +127,19 @@ def test_reopening_reads_no_asset(place, start, jobs):
     assert set(jobs) == {"find_kits"}
 
 
+def test_the_games_own_verdicts_come_before_the_indexing(place, start, tmp_path, monkeypatch):
+    write_files(tmp_path / "game/assets/meshes", {f"{each}.glb": tall(each + 1) for each in range(40)})
+    names, submit = [], Pool.submit
+
+    def noting(pool, ticket, job, *rest, **options):
+        names.append(getattr(job, "func", job).__name__)
+        submit(pool, ticket, job, *rest, **options)
+
+    monkeypatch.setattr(Pool, "submit", noting)
+    start(place)
+    assert names[: names.index("survey_kit")].count("report") == 40
+
+
 def test_the_disk_is_followed(place, start):
     sign = textured_tri(uri="paint.png").glb()
     write_files(place / "market", {"sign/sign.glb": sign, "sign/paint.png": png()})

@@ -131,14 +131,14 @@ class Dispatcher:
         return [each for each in self._pool.running if isinstance(each, Assignment)]
 
     def _side_job(self, rival: WorkKind | None) -> SideJob | None:
-        """The game's verdicts and looks go first, but for what is on screen, which may have one worker."""
+        """What is on screen goes before the game's looks, and has at most one worker beside its verdicts."""
         if not self._side:
             return None
         taken = len(self._pool.running) - len(self._assignments)
-        if rival in (WorkKind.VERDICT, WorkKind.LOOK):
+        if rival is WorkKind.VERDICT:
             return None if taken else self._side.next_job(urgent=True)
         # One worker stays free of long jobs.
-        has_spare = taken < default_size() - 1
+        has_spare = rival is not WorkKind.LOOK and taken < default_size() - 1
         return self._side.next_job(urgent=True) or (self._side.next_job(urgent=False) if has_spare else None)
 
     def _take(self, assignment: Assignment, outcome: JobResult[Assignment | SideJob]) -> None:

@@ -44,6 +44,7 @@ class LibraryService:
         document = self.library.document
         self._watcher = Watcher(None, document.file, lambda: None, lambda: post(document.reread))
         self._follower = PlaceFollower(self.refresh)
+        self._is_prepared = True
         self._working = self._is_shared = self._started = self._stopped = False
         self.library.document.changed.connect(lambda _: self._follow_places())
         project.target_changed.connect(self._follow_target)
@@ -136,6 +137,10 @@ class LibraryService:
         self._answered, self._working = updates.answered, updates.busy
         verdicts = updates.verdicts if updates.target == self._project.target.name else {}
         self.library.record(updates.kits, updates.items, verdicts, updates.away, updates.withdrawn)
+        self._is_prepared &= not (updates.items or updates.kits)
+        if not (self._is_prepared or updates.busy):
+            self._is_prepared = True
+            self.library.prepare_search()
         if updates.bitmaps:
             self.drawn.emit(updates.bitmaps)
         if updates.indexing != self.indexing:

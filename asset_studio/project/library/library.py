@@ -16,7 +16,7 @@ from asset_studio.project.facts import Facts
 from asset_studio.project.library.document import LibraryChoices, LibraryDocument
 from asset_studio.project.library.items import ImportStatus, ImportVerdict, Kit, LibraryItem, library_key
 from asset_studio.project.project import Project
-from asset_studio.project.query import AssetState, Field, Query
+from asset_studio.project.query import AssetState, Field, Query, parse_query
 from asset_studio.project.search_index import Matches, SearchEntry, SearchIndex
 
 if TYPE_CHECKING:
@@ -97,6 +97,10 @@ class Library:
     def find(self, query: Query, among: Sequence[str]) -> Matches[str]:
         self.searched_at = time.monotonic()
         return self._index.find(query, among, lambda field, value: self._holders(field, value, among))
+
+    def prepare_search(self) -> None:
+        """Spares the first key the look-up of every item's row, which the index keeps until one changes."""
+        self._index.find(parse_query("is:favourite"), self.keys(), lambda *_: ())
 
     def found_by(self, key: str, matches: Matches[str]) -> str:
         return self._index.found_by(key, matches)
