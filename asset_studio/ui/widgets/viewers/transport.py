@@ -14,6 +14,7 @@ from asset_studio.ui.widgets.viewers.timeline import Timeline
 _SPEEDS = (0.1, 0.25, 0.5, 1.0, 1.5, 2.0, 4.0)
 _ONE_ROW = 600
 """In a narrower bar the timeline has a row of its own."""
+_BESIDE_THE_CLIPS = 296
 
 
 class Transport(QWidget):
@@ -85,10 +86,10 @@ class Transport(QWidget):
                     self._timeline_row.addWidget(widget)
                 else:
                     row.insertWidget(row.indexOf(self.speeds), widget)
-            self.clips.setMinimumContentsLength(6 if is_narrow else 11)
             row.setStretchFactor(self.clips, int(is_narrow))
             self.timeline.show()
             self.setTabOrder(self.clips, self.timeline)
+        self.clips.setMaximumWidth(max(self.width() - _BESIDE_THE_CLIPS, 80))  # or a button would wrap
 
     def _make_actions(self, owner: QWidget) -> None:
         playback = self._playback
