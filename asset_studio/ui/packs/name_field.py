@@ -16,6 +16,7 @@ class NameField(QLineEdit):
 
     def __init__(self, rehearsal: Rehearsal, parent: QWidget | None = None) -> None:
         super().__init__(parent)
+        self.setToolTip("Type an asset's name to add it, or paste several, one a line")
         self._rehearsal = rehearsal
         self._offered: tuple[str, ...] = ()
         self._names = QStringListModel(self)
