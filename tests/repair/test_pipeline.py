@@ -48,7 +48,7 @@ def test_the_registry_imports_no_repair():
     script = "import sys, asset_studio.repair.registry; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     ours = {name.split(".")[2] for name in modules if name.startswith("asset_studio.repair.")}
-    assert ours == {"registry", "values", "step_values"}
+    assert ours == {"registry", "values", "step_values", "placement"}
 
 
 def test_offers_stand_beside_their_finding_for_the_chosen_target():

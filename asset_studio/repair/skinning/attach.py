@@ -16,7 +16,6 @@ from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.gltf.transplant import Transplant
 from asset_studio.repair.gltf.tree import Tree
 from asset_studio.repair.motion import Frames, Motion
-from asset_studio.repair.placement import prop_mark
 from asset_studio.repair.step_values.attachment import Attachment
 from asset_studio.repair.work import Done, Work, cannot
 
@@ -28,8 +27,7 @@ def attach(work: Work) -> Done | None:
     wanted: Attachment = work.value
     draft, model = work.draft, work.draft.model
     joint = _joint(model, wanted.joint)
-    stem = wanted.stem
-    mark = prop_mark(stem + wanted.options)
+    stem, mark = wanted.stem, wanted.mark
     if any(child.extras == mark and child.mesh for child in model.all_nodes[joint].children):
         return None
     document, reading = work.read_document(wanted.file)

@@ -10,6 +10,7 @@ from asset_studio.core.gltf.sockets import Offset, Triple
 from asset_studio.formats.kind import Kind
 from asset_studio.formats.table import format_of
 from asset_studio.repair import values
+from asset_studio.repair.placement import prop_mark
 
 _LAST_OPTION = re.compile(r'\|\s*(\w+)\s*=([^|"@]*)\Z')
 _QUOTED_JOINT = re.compile(r'@("(?:[^"\\]|\\.)*")\Z')
@@ -44,6 +45,11 @@ class Attachment:
     @property
     def stem(self) -> str:
         return PurePath(self.file).stem
+
+    @property
+    def mark(self) -> dict[str, str]:
+        """The extras of the node that it adds."""
+        return prop_mark(self.stem + self.options)
 
     @property
     def options(self) -> str:

@@ -8,8 +8,10 @@ from PySide6.QtCore import QObject, Signal
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf.model import Model, Node
+from asset_studio.core.text import plural
 from asset_studio.repair.geometry.part_outline import PartOutline
 from asset_studio.repair.request import RecipeStep
+from asset_studio.repair.step_values.attachment import Attachment
 from asset_studio.ui.preview_controller import PreviewController
 from asset_studio.ui.widgets.steps.changes import fault, spelt
 from asset_studio.ui.workspace import Workspace
@@ -83,6 +85,27 @@ class PartState(QObject):
         self.hide(self.hidden - parts if parts <= self.hidden else self.hidden | parts)
 
     def drop(self, tops: Collection[int]) -> None:
+        """A bound prop loses its step instead, since the source has no row to tick it back in."""
+        bound = {top: step for top in tops if (step := self._binding(top))}
+        if bound:
+            self._steps.set(step for step in self._steps.open if step not in bound.values())
+            self._workspace.notify(f"Removed {plural(len(bound), 'Attach step')} from the recipe.")
+        if rest := [top for top in tops if top not in bound]:
+            self._drop_parts(rest)
+
+    def _binding(self, number: int) -> RecipeStep | None:
+        node, joint = self.node(number), _name(self.outline, self.outline.nodes[number].parent)
+        for step in self._steps.open:
+            wanted = None if fault(step) else step.value
+            if (
+                node
+                and isinstance(wanted, Attachment)
+                and (wanted.joint, wanted.mark) == (joint, node.extras)
+            ):
+                return step
+        return None
+
+    def _drop_parts(self, tops: Collection[int]) -> None:
         outline, keep, drop = self.outline, self._last(KEEP), self._last(DROP)
         left = set(outline.parts) - self.dropped - outline.parts_under(tops)
         if not left:
@@ -190,7 +213,7 @@ def _patterns(step: RecipeStep | None) -> list[str]:
     return value if isinstance(value, list) else []
 
 
-def _name(outline: PartOutline, number: int) -> str | None:
+def _name(outline: PartOutline, number: int | None) -> str | None:
     return outline.nodes[number].name if number in outline.nodes else None
 
 

@@ -176,3 +176,15 @@ def test_a_file_with_clips_is_no_prop_and_a_damaged_one_is_reported(studio, tmp_
     drop(studio, HAND, as_file(tmp_path / "torn.glb", b"glTF torn"))
     assert heard[0] == [(tmp_path / "moves.glb").as_posix()] and "torn.glb" in heard[1].path
     assert not studio.props.loose
+
+
+def test_dropping_a_bound_prop_removes_its_step(studio):
+    drop(studio, HAND)
+    studio.tool.controls.bind.click()
+    studio.settle()
+    assert [step.code for step in studio.workspace.steps.open] == ["attach"]
+    controller = studio.pane.controller
+    controller.select_node(next(each.index for each in controller.mesh.model.all_nodes if each.name == "gem"))
+    studio.press(studio.viewport, Qt.Key.Key_Delete)
+    studio.settle()
+    assert studio.workspace.steps.open == ()
