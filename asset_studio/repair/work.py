@@ -40,7 +40,7 @@ class Done:
     deliberate: bool = False
     """It moves, adds or drops vertices or clips on purpose: that is not counted as vertices moving."""
     lossy: bool = False
-    """For a repair of the look: it changes geometry or a texel."""
+    """For a repair that may be either: this time it changes geometry or a texel."""
 
 
 @dataclass

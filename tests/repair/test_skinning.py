@@ -307,7 +307,7 @@ def test_with_no_clip_the_engine_draws_the_rest_pose(shared):
 
 def test_a_rest_pose_that_would_bend_the_clips_needs_lossy():
     fixed = Repaired(resting_bent(70, shared=True))
-    assert fixed.outcome.files == {}
+    assert (fixed.outcome.files, fixed.outcome.skipped) == ({}, ("bake-rest-pose",))
     assert "allow the lossy repairs" in fixed.why_not
     assert Repaired(resting_bent(70, shared=True), lossy=True).outcome.applied == ("bake-rest-pose",)
 

@@ -33,7 +33,8 @@ def bake_rest_pose(work: Work) -> Done | None:
     if not drift <= (_LOSSY_DRIFT if work.request.lossy else _SAFE_DRIFT):
         remedy = "Always draw it with a clip, or allow the lossy repairs."
         raise cannot(f"its clips would change by {drift:.1%} of the model's size", remedy)
-    return Done("Bound the skin again in its rest pose.", (*losses, "the pose that it was bound in"))
+    losses += ("the pose that it was bound in",)
+    return Done("Bound the skin again in its rest pose.", losses, lossy=drift > _SAFE_DRIFT)
 
 
 def force_rest_pose(work: Work) -> Done | None:
