@@ -214,7 +214,7 @@ def _patterns(step: RecipeStep | None) -> list[str]:
 
 
 def _name(outline: PartOutline, number: int | None) -> str | None:
-    return outline.nodes[number].name if number in outline.nodes else None
+    return outline.nodes[number].name if number is not None and number in outline.nodes else None
 
 
 def _merged(shown: PartOutline, source: PartOutline) -> PartOutline:
