@@ -144,6 +144,7 @@ class GameView(QWidget):
         self.layouts.leaving.connect(self._note_browser)
         self.layouts.entering.connect(self._suit_layout)
         area.arranged.connect(self._offer_picker)
+        area.arranged.connect(self.recipe.mark)
         for request, panel in (
             (workspace.pack_row_requested, Panel.PACKS),
             (workspace.pack_preview_requested, Panel.PREVIEW),

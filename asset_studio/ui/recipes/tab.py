@@ -64,8 +64,8 @@ class RecipeTab(TabContent):
         self._column.addWidget(page)
         self._below.addWidget(page.footer)
         page.show()
-        page.drafts.changed.connect(self._mark)
-        self._controller.changed.connect(self._mark)
+        page.drafts.changed.connect(self.mark)
+        self._controller.changed.connect(self.mark)
         return page
 
     @property
@@ -103,11 +103,11 @@ class RecipeTab(TabContent):
 
     def showEvent(self, event: QShowEvent) -> None:
         _ = self.page
-        self._mark()
+        self.mark()
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():
-            self._mark()
+            self.mark()
 
     def _has_steps(self, asset: Asset | None) -> bool:
         return asset is not None and not asset.ignored and bool(choices(asset.kind, self._project.target))
@@ -127,7 +127,7 @@ class RecipeTab(TabContent):
         if kinds := {each.kind for each in self._selected() if self._has_steps(each)}:
             self.menu.offer_for(kinds, self._project.target)
 
-    def _mark(self) -> None:
+    def mark(self) -> None:
         """A banner stands in for the Apply button, while the inspector is folded away."""
         if self._workspace.closed:
             return

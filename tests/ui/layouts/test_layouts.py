@@ -278,3 +278,14 @@ def test_the_walk_finds_each_kind_of_fault(qtbot):
     window.show()
     found = [each.partition(": ")[2].split()[0] for each in illegible(window)]
     assert found == ["is", "wraps", "sticks", "overlaps"]
+
+
+def test_a_layout_with_no_inspector_tells_of_unapplied_changes(open_window, settle, game):
+    window = open_window(game, "walker")
+    window.workspace.steps.add(RecipeStep("height", "3"))
+    offered = []
+    for name in ("studio", "packs", "animate"):
+        window.view.layouts.choose(name)
+        settle(window)
+        offered.append("Apply the Changes" in window.view.banners.shown)
+    assert offered == [False, True, False]
