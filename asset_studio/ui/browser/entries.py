@@ -80,7 +80,7 @@ class Entries:
 
     def remembered(self, purpose: Hashable, value_of: Callable[[Entry], Value]) -> Callable[[Entry], Value]:
         """`value_of`, which is not asked again for an item until that changes."""
-        memo = self._memos[purpose] = self._memos.pop(purpose, None) or EntryMemo(value_of)
+        memo = self._memos[purpose] = self._memos.pop(purpose, EntryMemo(value_of))
         memo.value_of = value_of
         if len(self._memos) > _MEMOS_KEPT:
             del self._memos[next(iter(self._memos))]

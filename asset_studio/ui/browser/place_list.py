@@ -29,6 +29,7 @@ from PySide6.QtWidgets import (
 
 from asset_studio.core.text import percent, plural, printable
 from asset_studio.ui.browser.entries import Entries
+from asset_studio.ui.browser.outline import Entry
 from asset_studio.ui.browser.place_actions import PlaceActions
 from asset_studio.ui.browser.places import Place, PlaceOutline, PlaceRow, Scope
 from asset_studio.ui.browser.views import make_drag
@@ -69,7 +70,9 @@ class PlaceItem(QTreeWidgetItem):
         policy = QTreeWidgetItem.ChildIndicatorPolicy
         self.setChildIndicatorPolicy(policy.ShowIndicator if row.opens else policy.DontShowIndicator)
         count = "" if row.count is None else plural(row.count, "asset")
-        state = ", ".join(filter(None, (count, row.trouble, unread and f"{unread:,} still to be indexed")))
+        state = ", ".join(
+            filter(None, (count, row.trouble, f"{unread:,} still to be indexed" if unread else ""))
+        )
         self.setText(0, printable(row.title))
         self.setData(0, _Role.AccessibleDescriptionRole, state)
         lines = filter(None, (row.title, state, *row.hint.splitlines()))
@@ -171,7 +174,7 @@ class PlaceTree(QTreeWidget):
 
     def startDrag(self, actions: Qt.DropAction) -> None:
         if isinstance(item := self.currentItem(), PlaceItem) and not item.row.place.search:
-            held = [*self._outline.assets(item.row.place), *self._outline.keys(item.row.place)]
+            held: list[Entry] = [*self._outline.assets(item.row.place), *self._outline.keys(item.row.place)]
             if drag := make_drag(self, self._entries, self._tile_painter, held):
                 drag.exec(Qt.DropAction.CopyAction)
         self._pressed = False
