@@ -29,6 +29,7 @@ class SelectionLink(QObject):
         self._syncing = False
         self._unrevealed = True
         """Whether the current asset has yet to be scrolled to. Its row may come only with the next scan."""
+        self._last_current = self._current
         self._pressed = False
         self._unreleased: tuple[Sequence[str], str | None] | None = None
         """The names, and the current one, that the press has chosen."""
@@ -91,9 +92,14 @@ class SelectionLink(QObject):
             self._to_view()
 
     def _on_workspace_changed(self) -> None:
-        if not self._syncing:
+        """Only another current one is scrolled to, and never one that the user has just clicked."""
+        before, self._last_current = self._last_current, self._current
+        if self._syncing:
+            self._unrevealed = False
+        else:
             self._unreleased = None
-            self.reveal_current()
+            self._unrevealed |= self._current != before
+            self._to_view()
 
     def _to_view(self) -> None:
         view = self.view

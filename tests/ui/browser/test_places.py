@@ -331,6 +331,19 @@ def test_what_is_in_sight_and_selected_stays_as_kits_arrive(panel, tmp_path, qtb
     assert 0 < top == view.visualRect(view.rows.index_of(key)).top() and view.selected_names() == [key]
 
 
+def test_a_drag_and_the_import_after_it_leave_the_scroll_place_alone(panel, tmp_path, monkeypatch):
+    stock(panel, tmp_path, Woods=[f"tree{number:03}" for number in range(300)])
+    panel.place_actions.go_to(LIBRARY)
+    bar, selection = panel.grid.verticalScrollBar(), panel.workspace.selection
+    bar.setValue(bar.maximum())
+    click(panel, "tree299")
+    bar.setValue(0)
+    drag_from(panel.grid, tile(panel, "tree001").center(), monkeypatch)
+    selection.select(["crate"], None, selection.library_keys, selection.library_current)
+    panel.workspace.project.catalogue.rescanned.emit()
+    assert bar.value() == 0 and selected(panel) == ["crate", "tree299"]
+
+
 def test_the_loose_files_among_kits_and_a_damaged_zip_have_rows(panel, tmp_path, qtbot):
     files = {"a.obj": OBJ, "Farm/b.obj": OBJ, "Farm/c.obj": OBJ, "Farm/license.txt": "CC0", "Cut.zip": "?"}
     panel.place_actions.add([str(write_files(tmp_path / "Downloads", files))])
