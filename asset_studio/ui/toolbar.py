@@ -145,12 +145,16 @@ class Toolbar(QFrame):
             button.setToolTip(f"{words}. Show only these")
             button.setEnabled(counts[status] > 0)
         self.counts[Status.LOADS].setVisible(counts[Status.LOADS] > 0)
+        # "0 fine" would be untrue above a download's tiles, whose badges are those after import.
+        has_counts = project.location.is_game or bool(project.catalogue.assets)
+        for status in (Status.FINE, Status.LOOKS_WRONG):
+            self.counts[status].setVisible(has_counts)
         unknown = len(project.rehearsal.overview.unknown_names())
         words = self._words[self.unknown] = f"{plural(unknown, 'name')} not found"
         self.unknown.setToolTip(f"{words}: a pack lists what the game does not have. Show the problems")
         self.unknown.setVisible(unknown > 0)
         # "0 get id 0" would be untrue beside a name that does.
-        self.counts[Status.FAILS].setVisible(counts[Status.FAILS] > 0 or not unknown)
+        self.counts[Status.FAILS].setVisible(counts[Status.FAILS] > 0 or (has_counts and not unknown))
         self._fit()
 
 

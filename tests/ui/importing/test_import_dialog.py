@@ -235,7 +235,7 @@ def test_a_kit_is_sized_by_one_of_its_models_and_each_tile_says_its_look(qtbot, 
     press_import(qtbot, dialog)  # with no pause for the preview
     book = workspace.project.recipes.state.entries
     steps = {name: [str(step) for step in recipe.steps] for name, recipe in book.items()}
-    assert steps == {"man": ["scale=0.6", "ground"], "hut": ["scale=0.6"]}
+    assert steps == {"man": ["scale=0.6", "ground"], "hut": ["scale=0.6"], "sound/bang": []}
     low, high = pose_at(Assets(game / "assets").load_model("meshes/hut.glb")).bounds()
     assert high[1] - low[1] == pytest.approx(6)
 
