@@ -116,10 +116,8 @@ class PartState(QObject):
             new = RecipeStep(DROP, spelt(outline.naming(_patterns(drop), tops)))
             self._steps.replace(drop, new)
             steps = list(self._steps.open)
-            # It must come after the steps that bring or choose the parts that it names.
-            is_attached = not set(tops) <= self._source.nodes.keys()
-            codes = (KEEP, TAKE, "attach") if is_attached else (KEEP, TAKE)
-            last = max((at for at, step in enumerate(steps) if step.code in codes), default=-1)
+            # It must come after the steps that choose the parts that it names.
+            last = max((at for at, step in enumerate(steps) if step.code in (KEEP, TAKE)), default=-1)
             if new in steps[: last + 1]:
                 steps.remove(new)
                 self._steps.set([*steps[:last], new, *steps[last:]])

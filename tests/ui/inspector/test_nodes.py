@@ -200,7 +200,7 @@ def test_a_prop_is_dropped_on_a_joint_that_the_drag_brings_into_the_list(open_st
     assert (told, drop.dropAction()) == ([1], Qt.DropAction.CopyAction)
 
 
-def test_an_attached_prop_is_dropped_after_its_step(open_studio):
+def test_a_part_is_dropped_before_a_prop_is_attached_and_a_dropped_prop_loses_its_step(open_studio):
     studio, page = opened(open_studio, hatted())
     write_files(studio.assets.parent, {"art/axe.glb": row_of_tiles("axe").glb()})
     studio.workspace.steps.add(RecipeStep("attach", "art/axe.glb@joint1"))
@@ -210,7 +210,7 @@ def test_an_attached_prop_is_dropped_after_its_step(open_studio):
     assert [step.code for step in studio.workspace.steps.open] == ["drop-parts", "attach"]
     page.state.drop([each for each in page.state.outline.parts if each > 4])
     apply(studio)
-    assert [step.code for step in studio.workspace.steps.open] == ["attach", "drop-parts"]
+    assert [step.code for step in studio.workspace.steps.open] == ["drop-parts"]
     assert [node.name for node, _ in studio.pane.controller.mesh.model.parts] == ["body0"]
 
 
