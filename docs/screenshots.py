@@ -49,6 +49,7 @@ def studio(view: GameView) -> None:
 def browse(view: GameView) -> None:
     theme().apply("light")
     view.layouts.choose("browse")
+    view.browser.tile_slider.setValue(5)
     view.browser.search.setText("kind:mesh")
     view.workspace.selection.select(["cottage"])
 

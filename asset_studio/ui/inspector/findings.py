@@ -66,7 +66,7 @@ class Findings(QWidget):
         footer.addWidget(self.more)
         footer.addStretch()
         footer.addWidget(self.make_right)
-        layout = QVBoxLayout(self)
+        layout = self._rows = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(_SPACING)
         layout.addWidget(self._scroll, 1)
@@ -167,6 +167,7 @@ class Findings(QWidget):
         # The scroll area only gets what the footer leaves, so that the two can never overlap.
         under = footer + _SPACING * (shown > 0) if has_footer else 0
         self.setFixedHeight(max(wanted, 0) + under)
+        self._rows.setGeometry(self.rect())  # a height that is set during the first show reaches no layout
 
     def _bottoms(self, width: int) -> list[int]:
         return [

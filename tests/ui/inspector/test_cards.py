@@ -174,3 +174,10 @@ def test_the_cards_end_at_a_whole_card_and_their_buttons_fit(open_studio, qtbot)
         cut_short += not heights[-1][0]
         assert all(card.button.width() >= card.button.sizeHint().width() for card in findings.cards)
     assert cut_short
+
+
+def test_the_first_card_that_the_window_shows_is_whole(open_studio):
+    studio = open_studio(None, FILES)
+    studio.select("Flags")
+    (card,) = studio.inspector.header.findings.cards
+    assert card.visibleRegion().boundingRect().height() == card.height()
