@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from asset_studio.core.arrays import AnyArray, Floats, Ints
-from asset_studio.core.gltf.material import CLAMP, MIRROR, AlphaMode, Material, Sampler, Slot
+from asset_studio.core.arrays import AnyArray, Floats
+from asset_studio.core.gltf.material import AlphaMode, Material, Sampler, Slot, wrapped
 from asset_studio.core.gltf.model import Model, Primitive
 
 CLEAR, SOLID = 0.1, 0.9
@@ -18,14 +18,6 @@ def spread_points(side: int) -> Floats:
     steps = np.arange(side * side)
     out, along = np.sqrt((steps + 0.5) / len(steps)), (0.5 + steps * 0.6180339887) % 1
     return np.stack([1 - out, out * along, out * (1 - along)], axis=1)
-
-
-def wrapped(texels: Ints, count: int, wrap: int) -> Ints:
-    if wrap == CLAMP:
-        return texels.clip(0, count - 1)
-    if wrap == MIRROR:
-        return np.minimum(texels % (2 * count), (-1 - texels) % (2 * count))
-    return texels % count
 
 
 class Opacity:

@@ -10,7 +10,14 @@ from asset_studio.core.appearance.views import Views
 from asset_studio.core.arrays import AnyArray, Floats, Ints, Pixels
 from asset_studio.core.caching import cached_property
 from asset_studio.core.color import srgb_to_linear
-from asset_studio.core.gltf.material import CLAMP, MIRROR, NEAREST, AlphaMode, Material, Slot, TextureMap
+from asset_studio.core.gltf.material import (
+    NEAREST,
+    AlphaMode,
+    Material,
+    Slot,
+    TextureMap,
+    wrapped,
+)
 
 _BLUR = 1 / 256
 """The width of a blurred sample, as a share of the model's size: a pixel, where it fills a small window."""
@@ -148,12 +155,7 @@ def _texels(pixels: Pixels, texture: TextureMap, column: Ints, row: Ints, srgb: 
 def _wrapped(at: Ints, size: int, mode: int) -> Ints:
     if not at.size or (at.min() >= 0 and at.max() < size):
         return at
-    if mode == CLAMP:
-        return at.clip(0, size - 1)
-    if mode == MIRROR:
-        at = at % (2 * size)
-        return np.minimum(at, 2 * size - 1 - at)
-    return at % size
+    return wrapped(at, size, mode)
 
 
 @cache

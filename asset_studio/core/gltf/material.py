@@ -5,6 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+import numpy as np
+
+from asset_studio.core.arrays import Ints
 from asset_studio.core.caching import cached_property
 from asset_studio.core.errors import AssetError
 from asset_studio.core.images import KTX2_SIGNATURE, Image, decode_image, decode_texture
@@ -182,3 +185,12 @@ class Material:
         """The map in `slot`, or None if there is none or its picture does not decode."""
         declared = self.declared_maps.get(slot)
         return declared if declared and declared.picture.image else None
+
+
+def wrapped(texels: Ints, size: int, wrap: int) -> Ints:
+    """Where texel numbers outside a texture fall, under a sampler's wrap mode."""
+    if wrap == CLAMP:
+        return texels.clip(0, size - 1)
+    if wrap == MIRROR:
+        return np.minimum(texels % (2 * size), (-1 - texels) % (2 * size))
+    return texels % size

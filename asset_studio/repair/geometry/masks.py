@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from asset_studio.core.appearance.opacity import Opacity, wrapped
+from asset_studio.core.appearance.opacity import Opacity
 from asset_studio.core.arrays import AnyArray, Floats
-from asset_studio.core.gltf.material import CLAMP, NEAREST, Material
+from asset_studio.core.gltf.material import CLAMP, NEAREST, Material, wrapped
 
 _MARGIN = 3  # cells past a tile's edge, so that simplifying cannot open a crack between two tiles
 _MOST_STEPS = 120_000  # a longer outline is noise, and slow to trace

@@ -6,7 +6,7 @@ import numpy as np
 
 from asset_studio.core.arrays import Floats, Ints, Pixels
 from asset_studio.core.color import srgb_to_linear
-from asset_studio.core.gltf.material import CLAMP, MIRROR, NEAREST, Sampler
+from asset_studio.core.gltf.material import NEAREST, Sampler, wrapped
 from asset_studio.repair.surface.charts import runs
 
 _AT_ONCE = 2**18
@@ -56,14 +56,6 @@ def planes(points: Floats) -> Floats:
     rest = np.stack([np.c_[by, -bx], np.c_[-ay, ax]], axis=1)
     rest = rest / np.where(abs(area) > 1e-9, area, np.inf)[:, None, None]
     return np.concatenate([-rest.sum(axis=1, keepdims=True), rest], axis=1)
-
-
-def wrapped(texels: Ints, size: int, wrap: int) -> Ints:
-    if wrap == CLAMP:
-        return texels.clip(0, size - 1)
-    if wrap == MIRROR:
-        return np.minimum(texels % (2 * size), (-1 - texels) % (2 * size))
-    return texels % size
 
 
 def decoded(texels: Pixels, srgb: bool) -> Floats:
