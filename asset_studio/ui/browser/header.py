@@ -24,15 +24,6 @@ _ONE_ROW = 600
 _LIST_SIZE = QSize(270, 380)
 
 
-def menu_button(menu: QMenu, glyph: str, name: str) -> QToolButton:
-    button = QToolButton(autoRaise=True, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
-    button.setIcon(icon(glyph))
-    button.setAccessibleName(name)
-    button.setToolTip(name)
-    button.setMenu(menu)
-    return button
-
-
 class PlaceChooser(QToolButton):
     """Names the place on show, and drops the list of places down."""
 

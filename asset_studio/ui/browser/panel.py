@@ -17,7 +17,7 @@ from asset_studio.ui.browser.entries import Entries
 from asset_studio.ui.browser.filters import Chips, FilterMenu
 from asset_studio.ui.browser.grid import AssetGrid
 from asset_studio.ui.browser.groups import GroupMenu, grouped
-from asset_studio.ui.browser.header import BrowserHeader, PlaceChooser, menu_button
+from asset_studio.ui.browser.header import BrowserHeader, PlaceChooser
 from asset_studio.ui.browser.labelling import LabelActions
 from asset_studio.ui.browser.outline import Entry, Folder, name_of
 from asset_studio.ui.browser.place_actions import PlaceActions
@@ -31,6 +31,7 @@ from asset_studio.ui.browser.views import AssetTable, AssetTree, AssetView
 from asset_studio.ui.widgets.basic import make_action, text_label, tool_button
 from asset_studio.ui.widgets.hover_play import HoverPlay
 from asset_studio.ui.widgets.tile_painter import TilePainter
+from asset_studio.ui.widgets.viewers.controls import menu_button
 from asset_studio.ui.workspace import Workspace
 
 _MODES = {

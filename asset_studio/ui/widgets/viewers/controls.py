@@ -40,10 +40,11 @@ def local_action(
     return action
 
 
-def menu_button(menu: QMenu, icon_name: str) -> QToolButton:
+def menu_button(menu: QMenu, icon_name: str, name: str = "") -> QToolButton:
+    """It goes by the menu's title, unless it is given a name."""
     button = QToolButton(autoRaise=True)
-    button.setToolTip(menu.title())
-    button.setAccessibleName(menu.title())
+    button.setToolTip(name or menu.title())
+    button.setAccessibleName(name or menu.title())
     button.setIcon(icon(icon_name))
     button.setMenu(menu)
     button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
