@@ -8,11 +8,11 @@
     fill    the same, and every thumbnail is drawn
 """
 
-import gc
 import json
-import os
 import sys
 import time
+
+from benchmarks.probing import after_first_paint, repeat, run_watched
 
 _STEP_MS = 60
 _SEARCHES = ["mossy vase", "walk", "lantren", "tris>1000", "is:duplicate", "is:unused"]
@@ -77,8 +77,6 @@ def script(window, job, found):
 
 
 def watch(window, job, found):
-    from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-
     browser = window.view.browser
     steps = script(window, job, found)
     last = {"beat": 0.0, "step": ""}
@@ -101,42 +99,15 @@ def watch(window, job, found):
             return
         step()
         last["beat"] = time.perf_counter()
-        for interval, call in ((5, beat), (_STEP_MS, step)):
-            timer = QTimer(window, interval=interval, timerType=Qt.TimerType.PreciseTimer)
-            timer.timeout.connect(call)
-            window.workspace.closing.connect(timer.stop)
-            timer.start()
+        repeat(window, 5, beat)
+        repeat(window, _STEP_MS, step)
 
-    class FirstPaint(QObject):
-        """Notes when the tree is first painted."""
-
-        def eventFilter(self, watched, event):
-            if event.type() == QEvent.Type.Paint:
-                watched.removeEventFilter(self)
-                QTimer.singleShot(0, up)
-            return False
-
-    browser.tree.viewport().installEventFilter(FirstPaint(window))
+    after_first_paint(browser.tree.viewport(), up)
 
 
 def main(job, game):
-    from asset_studio.cli.main import main as program
-    from asset_studio.ui import display
-
-    # The program does these before it imports the window, which has to be imported early to be watched.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(50_000)
-    display.display_problem()
-    from asset_studio.ui.window import MainWindow
-
     found = {"stall": 0.0, "stalled_on": "", "verdicts_read": 0, "thumbnails_read": 0}
-
-    def show(window):
-        watch(window, job, found)
-        super(MainWindow, window).show()
-
-    MainWindow.show = show
-    program([game])
+    run_watched(game, lambda window: watch(window, job, found))
     print(json.dumps(found))
 
 

@@ -7,11 +7,11 @@
     use     the stored index is loaded; then it scrolls and searches
 """
 
-import gc
 import json
-import os
 import sys
 import time
+
+from benchmarks.probing import after_first_paint, repeat, run_watched
 
 _STEP_MS = 80
 _SEARCHES = ["mossy vase", "food", "lantren", "clip:walk", "height>2m", "kind:sound -old", "iron_bell_4"]
@@ -78,8 +78,6 @@ def script(window, folder, found):
 
 
 def watch(window, job, folder, found):
-    from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-
     steps = script(window, folder, found)
     last = {"beat": 0.0, "cpu": 0.0, "step": ""}
 
@@ -102,42 +100,15 @@ def watch(window, job, folder, found):
         step()
         window.repaint()
         last.update(beat=time.perf_counter(), cpu=time.thread_time())
-        for interval, call in ((5, beat), (_STEP_MS, step)):
-            timer = QTimer(window, interval=interval, timerType=Qt.TimerType.PreciseTimer)
-            timer.timeout.connect(call)
-            window.workspace.closing.connect(timer.stop)
-            timer.start()
+        repeat(window, 5, beat)
+        repeat(window, _STEP_MS, step)
 
-    class FirstPaint(QObject):
-        """Notes when the browser is first painted."""
-
-        def eventFilter(self, watched, event):
-            if event.type() == QEvent.Type.Paint:
-                watched.removeEventFilter(self)
-                QTimer.singleShot(0, up)
-            return False
-
-    window.view.browser.search.installEventFilter(FirstPaint(window))
+    after_first_paint(window.view.browser.search, up)
 
 
 def main(job, game, *folder):
-    from asset_studio.cli.main import main as program
-    from asset_studio.ui import display
-
-    # The program does these before it imports the window, which has to be imported early to be watched.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(50_000)
-    display.display_problem()
-    from asset_studio.ui.window import MainWindow
-
     found = {"stall": (0.0, ""), "stall_cpu": (0.0, ""), "reads": 0, "keys": [], "keys_meanwhile": []}
-
-    def show(window):
-        watch(window, job, folder, found)
-        super(MainWindow, window).show()
-
-    MainWindow.show = show
-    program([game])
+    run_watched(game, lambda window: watch(window, job, folder, found))
     print(json.dumps(found))
 
 
