@@ -106,7 +106,7 @@ def watch(window, job, found):
 
 
 def main(job, game):
-    found = {"stall": 0.0, "stalled_on": "", "verdicts_read": 0, "thumbnails_read": 0}
+    found = {"stall": 0.0, "stalled_on": "", "verdicts_read": 0, "looks_read": 0, "thumbnails_read": 0}
     run_watched(game, lambda window: watch(window, job, found))
     print(json.dumps(found))
 
