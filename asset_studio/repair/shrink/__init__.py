@@ -1,0 +1,1 @@
+"""Makes one asset smaller for shipping: bytes in, bytes out."""
