@@ -25,6 +25,10 @@ def merge_packs(base: PackSet, ours: PackSet, theirs: PackSet, side: Precedence)
         merger.table("the capacity", base.capacity, ours.capacity, theirs.capacity),
         _with_distinct_names(merger, packs, ours),
         tuple(Scenario(*each) for each in merger.table("the scenario", *steps).items()),
+        merger.value("the assets folder", base.root, ours.root, theirs.root),
+        merger.value("the base URL", base.base_url, ours.base_url, theirs.base_url),
+        merger.items("the ignored files", base.ignore, ours.ignore, theirs.ignore),
+        merger.items("the decoders", base.decoders, ours.decoders, theirs.decoders),
     )
     return Merged(state, tuple(merger.conflicts))
 
@@ -45,7 +49,7 @@ def _pack(merger: Merger, base: Pack | None, ours: Pack | None, theirs: Pack | N
     if base is None or left is None:
         return left
     added = Counter(left.assets) - Counter(base.assets)
-    if not added and (left.name, left.moment) == (base.name, base.moment) and left.extras == base.extras:
+    if not added and replace(left, assets=base.assets) == base and left.extras == base.extras:
         return None
     if theirs and merger.side is Precedence.BOTH:
         return _both_have(merger, base, replace(base, assets=()), theirs)
@@ -62,6 +66,7 @@ def _both_have(merger: Merger, base: Pack, ours: Pack, theirs: Pack) -> Pack:
         name=merger.value(f"the name of {what}", base.name, ours.name, theirs.name),
         assets=merger.items(what, base.assets, ours.assets, theirs.assets),
         moment=merger.value(f"the moment of {what}", base.moment, ours.moment, theirs.moment),
+        budget=merger.value(f"the budget of {what}", base.budget, ours.budget, theirs.budget),
     )
 
 

@@ -1,20 +1,23 @@
 """Reads packs.toml."""
 
+import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from asset_studio.core.errors import Advice, AssetError
 from asset_studio.core.moments import Moment
 from asset_studio.project.documents.format import Snapshot, TomlTable, parse_toml
-from asset_studio.project.packs.state import Pack, PackSet, Scenario
+from asset_studio.project.packs.budget import Budget, parse_budget
+from asset_studio.project.packs.state import DECODERS, SETTING_KEYS, Pack, PackSet, Scenario
 from asset_studio.project.packs.steps import StepCommands, parse_step
 from asset_studio.targets.registry import DEFAULT_TARGET, TARGETS
 
 FORMAT = 1
 CAPACITY_KEYS = ("meshes", "skies", "sounds", "images")
 
-_TOP_KEYS = ("format", "target", "capacity", "packs", "scenarios")
-_PACK_KEYS = ("assets", "moment")
+_TOP_KEYS = ("format", *SETTING_KEYS, "capacity", "packs", "scenarios")
+_PACK_KEYS = ("assets", "moment", "budget")
 
 
 def read_packs(data: bytes, path: str = "packs.toml", known: Sequence[PackSet] = ()) -> Snapshot[PackSet]:
@@ -63,7 +66,57 @@ def _state(table: TomlTable) -> PackSet:
         {key: _slots(key, value) for key, value in capacity.items() if key in CAPACITY_KEYS},
         tuple(_pack(name, value) for name, value in packs.items()),
         tuple(_scenario(name, value) for name, value in scenarios.items()),
+        _root(table),
+        _text(table, "base_url", "assets/"),
+        _texts(table, "ignore", "**/*.psd"),
+        _decoders(table),
     )
+
+
+def _text(table: TomlTable, key: str, example: str) -> str | None:
+    value = table.get(key)
+    if value is not None and not isinstance(value, str):
+        raise _invalid(key, value, "text in quotes", f'{key} = "{example}"')
+    return value
+
+
+def _texts(table: TomlTable, key: str, example: str) -> tuple[str, ...]:
+    values, written = table.get(key, []), f'{key} = ["{example}"]'
+    if not isinstance(values, list):
+        raise _invalid(key, values, "a list", written)
+    for value in values:
+        if not isinstance(value, str):
+            raise _invalid(f"an item of {key}", value, "text in quotes", written)
+    return tuple(values)
+
+
+def _root(table: TomlTable) -> str | None:
+    """It stays inside the game, so that a downloaded packs.toml cannot aim our writes at another folder."""
+    root = _text(table, "root", "public")
+    if root and (re.search(r"^/|^[A-Za-z]:|[\\\0]", root) or ".." in root.split("/")):
+        raise _invalid(
+            "root", root, "a folder inside the game's, with / between its parts", 'root = "public"'
+        )
+    return root
+
+
+def _decoders(table: TomlTable) -> tuple[str, ...]:
+    decoders = _texts(table, "decoders", "draco")
+    for name in decoders:
+        if name not in DECODERS:
+            raise _invalid(
+                "an item of decoders", name, f"one of {', '.join(DECODERS)}", 'decoders = ["draco"]'
+            )
+    return decoders
+
+
+def _budget(pack: str, value: object) -> Budget | None:
+    if value is None:
+        return None
+    with suppress(AssetError):
+        if type(value) in (str, int):
+            return parse_budget(str(value))
+    raise _invalid(f"packs.{pack}.budget", value, "a size", 'budget = "5 MB"')
 
 
 def _section(table: TomlTable, key: str, example: str) -> TomlTable:
@@ -94,7 +147,7 @@ def _pack(name: str, table: object) -> Pack:
     if moment not in moments:
         raise _invalid(f"packs.{name}.moment", moment, f"one of {', '.join(moments)}", 'moment = "level"')
     extras = {key: value for key, value in table.items() if key not in _PACK_KEYS}
-    return Pack(name, tuple(assets), Moment(moment), extras=extras)
+    return Pack(name, tuple(assets), Moment(moment), _budget(name, table.get("budget")), extras=extras)
 
 
 def _scenario(name: str, table: object) -> Scenario:

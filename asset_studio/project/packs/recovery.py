@@ -19,6 +19,7 @@ from asset_studio.core.files import disk_errors, read_file, write_atomic
 from asset_studio.core.folders import data_folder
 from asset_studio.core.moments import Moment
 from asset_studio.project.documents.format import Merged, Precedence
+from asset_studio.project.packs.budget import Budget
 from asset_studio.project.packs.document import PackDocument
 from asset_studio.project.packs.reader import recognised
 from asset_studio.project.packs.state import Pack, PackSet, Scenario, renames_between
@@ -34,6 +35,7 @@ class _KeptPack(msgspec.Struct):
     moment: Moment
     saved_as: str
     """Its name in packs.toml, where its comments are."""
+    budget: Budget | None = None
 
 
 class _Kept(msgspec.Struct):
@@ -46,6 +48,10 @@ class _Kept(msgspec.Struct):
     scenarios: tuple[Scenario, ...]
     base: "_Kept | None" = None
     """The saved packs that these were edited from. The first release's copies lack it."""
+    root: str | None = None
+    base_url: str | None = None
+    ignore: tuple[str, ...] = ()
+    decoders: tuple[str, ...] = ()
 
 
 class _Copy:
@@ -88,7 +94,9 @@ class Unsaved:
         now, merge = document.state, document.format.merge
         if self._kept.base is not None:
             base = recognised(_decode(self._kept.base, now), [now])
-            return merge(base if document.exists else PackSet(), _decode(self._kept, base), now, side)
+            return merge(
+                base if document.exists else document.format.empty, _decode(self._kept, base), now, side
+            )
         # With no base, what only the file has was either removed in that window or added since.
         ours = _decode(self._kept, now)
         both = merge(_shared(ours, now), ours, now, Precedence.OURS).state
@@ -97,7 +105,7 @@ class Unsaved:
             for each in both.packs
             if each != ours.pack(each.name)
         ]
-        doubts += ["the file has other scenarios or capacities"] * (replace(both, packs=ours.packs) != ours)
+        doubts += ["the file has other scenarios or settings"] * (replace(both, packs=ours.packs) != ours)
         return Merged(ours if side is Precedence.OURS else both, tuple(doubts))
 
     def release(self) -> None:
@@ -169,27 +177,57 @@ def _encode(state: PackSet, base: PackSet) -> _Kept:
     taken = set(was.values())
     packs = [
         _KeptPack(
-            each.name, each.assets, each.moment, was.get(each.name, "" if each.name in taken else each.name)
+            each.name,
+            each.assets,
+            each.moment,
+            was.get(each.name, "" if each.name in taken else each.name),
+            each.budget,
         )
         for each in state.packs
     ]
-    return _Kept(FORMAT, state.target, dict(state.capacity), packs, state.scenarios)
+    return _Kept(
+        FORMAT,
+        state.target,
+        dict(state.capacity),
+        packs,
+        state.scenarios,
+        None,
+        state.root,
+        state.base_url,
+        state.ignore,
+        state.decoders,
+    )
 
 
 def _decode(kept: _Kept, base: PackSet) -> PackSet:
     packs = tuple(
-        replace(base.pack(each.saved_as) or Pack(""), name=each.name, assets=each.assets, moment=each.moment)
+        replace(
+            base.pack(each.saved_as) or Pack(""),
+            name=each.name,
+            assets=each.assets,
+            moment=each.moment,
+            budget=each.budget,
+        )
         for each in kept.packs
     )
-    return PackSet(kept.target, kept.capacity, packs, kept.scenarios)
+    return PackSet(
+        kept.target,
+        kept.capacity,
+        packs,
+        kept.scenarios,
+        kept.root,
+        kept.base_url,
+        kept.ignore,
+        kept.decoders,
+    )
 
 
 def _shared(ours: PackSet, now: PackSet) -> PackSet:
     """The part of `now` that `ours` has too: with that as the base, a merge removes nothing."""
     lists = {pack.identity: set(pack.assets) for pack in ours.packs}
     packs = tuple(
-        replace(pack, assets=tuple(name for name in pack.assets if name in lists[pack.identity]))
+        replace(pack, budget=None, assets=tuple(name for name in pack.assets if name in lists[pack.identity]))
         for pack in now.packs
         if pack.identity in lists
     )
-    return replace(now, capacity={}, packs=packs, scenarios=())
+    return PackSet(now.target, packs=packs)

@@ -7,8 +7,13 @@ from itertools import count
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.moments import Moment
+from asset_studio.project.packs.budget import Budget
 from asset_studio.project.packs.steps import PackCommand, StepCommands
 from asset_studio.targets.registry import DEFAULT_TARGET
+
+SETTING_KEYS = ("target", "root", "base_url", "ignore", "decoders")
+"""The keys above the first table, which are fields of `PackSet` too."""
+DECODERS = ("draco", "meshopt", "ktx2")
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +24,7 @@ class Pack:
     assets: tuple[str, ...] = ()
     """In the order asked, which decides the ids. A name may repeat, as it may in a Load."""
     moment: Moment = Moment.LEVEL
+    budget: Budget | None = None
     identity: object = field(default_factory=object, compare=False, repr=False)
     """Outlives a rename, so that the pack's comments and its place in the rehearsal follow it."""
     extras: Mapping[str, object] = field(default_factory=dict, compare=False, repr=False)
@@ -35,13 +41,21 @@ class Scenario:
 
 @dataclass(frozen=True)
 class PackSet:
-    """A game's packs, with its target, capacities and scenarios."""
+    """A game's packs, with its settings, capacities and scenarios."""
 
     target: str = DEFAULT_TARGET
     capacity: Mapping[str, int] = field(default_factory=dict)
     """Only those that the game sets, by the Launch's field names: meshes, skies, sounds, images."""
     packs: tuple[Pack, ...] = ()
     scenarios: tuple[Scenario, ...] = ()
+    root: str | None = None
+    """The assets folder, from the game's. Without one it is `assets`, else the game's folder itself."""
+    base_url: str | None = None
+    """What a web game's URLs have before an asset's path."""
+    ignore: tuple[str, ...] = ()
+    """Patterns of the files under the root that are no assets."""
+    decoders: tuple[str, ...] = ()
+    """Those of `DECODERS` that a web game registers."""
 
     @cached_property
     def by_name(self) -> Mapping[str, Pack]:
@@ -104,7 +118,8 @@ class PackSet:
     def duplicate_pack(self, name: str) -> "PackSet":
         """The copy is the last pack."""
         original = self._require(name)
-        return self.create_pack(self.free_pack_name(f"{name}-copy"), original.assets, original.moment)
+        copy = Pack(self.free_pack_name(f"{name}-copy"), original.assets, original.moment, original.budget)
+        return replace(self, packs=(*self.packs, copy))
 
     def rename_pack(self, old: str, new: str) -> "PackSet":
         """Scenarios follow."""
@@ -125,6 +140,9 @@ class PackSet:
 
     def set_moment(self, pack: str, moment: Moment) -> "PackSet":
         return self._change(pack, lambda old: replace(old, moment=moment))
+
+    def set_budget(self, pack: str, budget: Budget | None) -> "PackSet":
+        return self._change(pack, lambda old: replace(old, budget=budget))
 
     def set_assets(self, pack: str, names: Iterable[str]) -> "PackSet":
         return self._change(pack, lambda old: replace(old, assets=tuple(names)))

@@ -10,7 +10,7 @@ from asset_studio.project.documents.format import Snapshot
 from asset_studio.project.documents.toml_syntax import Value, spell
 from asset_studio.project.documents.toml_text import KeyPath, TomlText
 from asset_studio.project.packs.reader import FORMAT, read_packs
-from asset_studio.project.packs.state import Pack, PackSet, renames_between
+from asset_studio.project.packs.state import SETTING_KEYS, Pack, PackSet, renames_between
 
 _TABLE_ORDER = ("capacity", "packs", "scenarios")
 
@@ -20,22 +20,26 @@ _Changes = Iterator[tuple[KeyPath, Value | None]]
 
 def write_packs(authored: Snapshot[PackSet], state: PackSet, path: str = "packs.toml") -> Snapshot[PackSet]:
     """The file's next version. Lines that need no change stay byte for byte."""
-    old = authored.state
+    # What was found of a game that has no file is not written anywhere yet.
+    old = PackSet() if authored.data is None else authored.state
     if authored.data is not None and state == old:
         return replace(authored, state=state)
     original = decode_text(authored.data or b"")
     text = TomlText(original or f"format = {FORMAT}\ntarget = {spell(state.target)}\n", _TABLE_ORDER)
     renames = renames_between(old, state)
     changes = [*_settings(old, state), *_packs(old, state, renames), *_scenarios(authored, state)]
-    text.remove([key for key, value in changes if value is None])
+    # Tables go by their old names, and a pack's keys by its new one.
+    text.remove([key for key, value in changes if value is None and len(key) < 3])
     text.rename(("packs",), renames)
+    text.remove([key for key, value in changes if value is None and len(key) == 3])
     text.update({key: value for key, value in changes if value is not None})
     return replace(_checked(_encode(str(text), authored.data or b"", path), state, path), state=state)
 
 
 def _settings(old: PackSet, new: PackSet) -> _Changes:
-    if new.target != old.target:
-        yield ("target",), new.target
+    for key in SETTING_KEYS:
+        if (value := getattr(new, key)) != getattr(old, key):
+            yield (key,), None if value == () else value
     for key in {**old.capacity, **new.capacity}:
         if new.capacity.get(key) != old.capacity.get(key):
             yield ("capacity", key), new.capacity.get(key)
@@ -55,6 +59,8 @@ def _packs(old: PackSet, new: PackSet, renames: dict[str, str]) -> _Changes:
             yield ("packs", pack.name, "assets"), pack.assets
         if pack.moment != (before or Pack(pack.name)).moment:
             yield ("packs", pack.name, "moment"), pack.moment.value
+        if pack.budget != (before and before.budget):
+            yield ("packs", pack.name, "budget"), pack.budget.text if pack.budget else None
 
 
 def _scenarios(authored: Snapshot[PackSet], new: PackSet) -> _Changes:
@@ -93,4 +99,4 @@ def _checked(data: bytes, state: PackSet, path: str) -> Snapshot[PackSet]:
 
 
 def _content(state: PackSet) -> object:
-    return state.target, state.capacity, state.by_name, set(state.scenarios)
+    return replace(state, packs=(), scenarios=()), state.by_name, set(state.scenarios)
