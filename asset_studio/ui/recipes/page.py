@@ -152,7 +152,6 @@ class RecipePage(QWidget):
 
     def _show_recipe(self) -> None:
         draft, others = self._assets.draft, len(self._assets.statuses) - 1
-        self._body.setVisible(draft is not None)
         if draft is None:
             self.steps.show_steps(())
         else:
@@ -163,6 +162,7 @@ class RecipePage(QWidget):
             self.lossy.setVisible(draft.lossy or draft.asset.kind in _WITH_LOSSY_REPAIRS)
             self.scope.setText(f"Each change goes to the {others + 1:,} selected {draft.asset.kind} files.")
         self.scope.setVisible(others > 0)
+        self._body.setVisible(draft is not None)  # last, since it moves the focus through the steps
         self._show_result()
 
     def _follow_drafts(self) -> None:
@@ -176,7 +176,7 @@ class RecipePage(QWidget):
             self.drafts.put([replace(draft, steps=tuple(left))])
 
     def _read_input(self) -> None:
-        if step := self.steps.open_step:
+        if (step := self.steps.open_step) and self._assets.statuses:
             self._assets.read_input(self.steps.earlier, step.code, self.steps.set_input)
 
     def _take_change(self, old: RecipeStep | None, new: RecipeStep | None) -> None:

@@ -114,6 +114,14 @@ def test_a_size_grows_at_once_beside_the_figure_and_is_written_only_by_apply(gam
     assert (read_tree(game), user.rows, user.drawn_height()) == (before, [], 2)
 
 
+def test_a_step_chosen_before_the_recipe_is_read_changes_nothing(edit):
+    user = edit("tree")
+    for code in ("height", "ground", "keep-clips"):
+        user.page.steps.menu.steps[code].trigger()
+    assert user.add("height").metres.value() == 2
+    assert (len(user.rows), user.tab.unapplied) == (1, [])
+
+
 def test_a_kit_is_scaled_by_one_factor_from_the_size_that_each_has(game, edit):
     write_files(game, {"assets/meshes/hut.glb": box(size=4).glb()})
     user = edit("crate")
