@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 
 from asset_studio.core.assets import Assets
@@ -115,7 +116,21 @@ def examine(source: Source, target: Target, asset: Asset, with_facts: bool) -> V
         facts = gather_facts(recording, asset, verdict)
     for path in (*own_files(asset), *(verdict.side_files if verdict else ())):
         recording.stamp(path)
+    verdict = verdict and with_files(recording, target, asset, verdict)
     return VerdictRecord(recording.stamps, recording.repeatable, verdict, facts)
+
+
+def with_files(source: RecordingSource, target: Target, asset: Asset, verdict: Verdict) -> Verdict:
+    """Adds the asset's files and their sizes. `source` is the one that it was judged through."""
+    # An engine that loads only what it listed never opens the textures that a mesh links to.
+    linked = () if target.naming.listed_only else verdict.side_files
+    files = {}
+    for path in (*own_files(asset), *linked):
+        if stamp := source.stamp(path):
+            files[path] = stamp[1]
+        elif path in source.contents:  # a server's files have no stamps
+            files[path] = len(source.contents[path])
+    return replace(verdict, files=files)
 
 
 def judge_named(
@@ -137,11 +152,15 @@ def judge_named(
         if asset := served or (None if target.naming.listed_only else candidates[0]):
             found.append(asset)
             try:
-                verdicts[asset.name] = run(partial(target.judge, Assets(source), asset), asset.path)
+                verdicts[asset.name] = run(partial(_judge_served, source, target, asset), asset.path)
             except AssetError as error:
                 verdicts[asset.name] = unchecked(error)
         progress.advance(candidates[0].name)
     return Scan(tuple(found)), verdicts
+
+
+def _judge_served(source: RecordingSource, target: Target, asset: Asset) -> Verdict:
+    return with_files(source, target, asset, target.judge(Assets(source), asset))
 
 
 def _is_served(source: RecordingSource, asset: Asset) -> bool:

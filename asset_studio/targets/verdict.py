@@ -1,6 +1,6 @@
 """What a target says about one file. Plain values: they cross processes and are cached as JSON."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from asset_studio.core.errors import Advice
 from asset_studio.formats.kind import Kind as Kind
@@ -75,6 +75,8 @@ class Verdict:
     """What to do about the reason."""
     note_advice: tuple[Advice, ...] = ()
     """The code and the remedy of each note, in order."""
+    files: dict[str, int] = field(default_factory=dict, compare=False)
+    """The bytes of each file that a player downloads for it, by path. Judging a game fills it in."""
 
     @property
     def loads(self) -> bool:

@@ -20,6 +20,8 @@ class Usage:
     slots: Mapping[Kind, int]
     """The slots that it needs in each table, the reserved ones included, even past the capacity."""
     failures: int
+    download: int
+    """The bytes of its files, as they are on disk."""
 
 
 class Overview:
@@ -53,6 +55,14 @@ class Overview:
         verdict = self.replayer.catalogue.verdict(self.replayer.asset_name(name))
         return verdict.memory if verdict and verdict.loads else 0
 
+    def files(self, names: Iterable[str]) -> dict[str, int]:
+        """The bytes of each file that these pack entries download, by path. A side file is there once."""
+        files: dict[str, int] = {}
+        for name in names:
+            if verdict := self.replayer.catalogue.verdict(self.replayer.asset_name(name)):
+                files |= verdict.files
+        return files
+
     def unpacked(self) -> list[Asset]:
         packed = set(map(self.replayer.asset_name, self.state.packed))
         return [asset for name, asset in self.replayer.listed.items() if name not in packed]
@@ -76,6 +86,7 @@ class Overview:
             sum(map(self.memory, names)),
             {kind: table.reserved + needed[kind] for kind, table in run.tables.items()},
             len({entry.name for entry in entries if entry.failure}),
+            sum(self.files(names).values()),
         )
 
 
