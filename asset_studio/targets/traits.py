@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from asset_studio.core.gltf.material import Material
 from asset_studio.core.gltf.sockets import SocketRule
+from asset_studio.targets.intake import Intake
 from asset_studio.targets.looks.report import Cause
 from asset_studio.targets.verdict import Kind
 
@@ -26,6 +27,7 @@ class Traits:
     """What its decoder has against a PNG that viewers open, as in "has no palette"."""
     default_material: Material = field(default_factory=Material)
     """Of a part that names none."""
+    intake: Intake = field(default_factory=Intake)
     ignores_double_sided: bool = False
     draws_one_material: bool = False
     """The first part's covers the mesh, with no vertex colours, glow, normal map or occlusion map."""

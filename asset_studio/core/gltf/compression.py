@@ -46,6 +46,8 @@ class DracoAttribute:
 
     values: AnyArray
     normalized: bool
+    kind: int
+    """Draco's own number for what it holds."""
 
     def stored_as(self, dtype: np.dtype[Any]) -> AnyArray:
         """Converted as Draco's own decoder converts it for a loader that asks for `dtype`."""
@@ -93,4 +95,4 @@ def _draco_attribute(decoded: Mapping[str, Any], stream: bytes) -> DracoAttribut
     if values.dtype.kind == "f" and dtype.kind != "f":
         normalized = normalized and np.abs(values).max(initial=0) < 2
         values = np.rint(values.astype(np.float64) * (np.iinfo(dtype).max if normalized else 1))
-    return DracoAttribute(values.astype(dtype, copy=False), bool(normalized))
+    return DracoAttribute(values.astype(dtype, copy=False), bool(normalized), decoded["attribute_type"])

@@ -1,7 +1,7 @@
 """A glTF file being edited: its raw JSON, and the binary data that is added to it."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import numpy as np
@@ -44,16 +44,20 @@ class Draft:
         self.json: Json = document.json
         self._used_at_first: dict[str, set[int]] | None = None
         self._extensions_at_first: set[str] = set()
-        self._added_views: dict[int, bytes] = {}
+        self._added_views: dict[int, bytes | bytearray] = {}
         self._added_accessors: dict[object, int] = {}
 
     @cached_property
     def model(self) -> Model:
         return build_model(self.document)
 
-    def leave_nothing_unused(self) -> None:
-        """Before any edit. `glb` then also removes materials, skins, and what was unused from the start."""
-        self._used_at_first, self._extensions_at_first = every_entry(self.json), extensions_in(self.json)
+    def leave_nothing_unused(self, but: Collection[str] = ()) -> None:
+        """Before any edit. `glb` then also removes materials, skins, and what was unused from the start.
+
+        The tables named in `but` stay whole.
+        """
+        self._used_at_first = {key: each for key, each in every_entry(self.json).items() if key not in but}
+        self._extensions_at_first = extensions_in(self.json)
 
     def all(self, table: str) -> list[Json]:
         entries: list[Json] = self.json.get(table) or []
@@ -90,7 +94,7 @@ class Draft:
         used = (each["material"] for _, _, entry in self.primitives() for each in material_holders(entry))
         return {index: materials[index] for index in used if 0 <= index < len(materials)}
 
-    def add_view(self, data: bytes, target: int | None = None) -> int:
+    def add_view(self, data: bytes | bytearray, target: int | None = None) -> int:
         index = self.append("bufferViews", {"target": target} if target else {})
         self._added_views[index] = data
         return index
@@ -123,6 +127,11 @@ class Draft:
 
     def glb(self) -> bytes:
         """The file, with one buffer and without what the edits left unused. It ends the draft."""
+        binary = self.finish()
+        return pack_glb(self.json, binary)
+
+    def finish(self) -> bytes:
+        """The one buffer of `glb`. Afterwards `json` is the rest of that file."""
         origins = {id(view): index for index, view in enumerate(self.all("bufferViews"))}
         views = list(self.all("bufferViews"))  # keeps those ids taken
         # Found only now, since most drafts are given up.
@@ -140,7 +149,7 @@ class Draft:
             labels = {key: first[key] for key in _LABELS if key in first}
             self.json["buffers"] = [labels | {"byteLength": len(binary)}]
         forget_unused_extensions(self.json, self._extensions_at_first)
-        return pack_glb(self.json, bytes(binary))
+        return bytes(binary)
 
-    def _view_bytes(self, index: int) -> bytes | memoryview:
+    def _view_bytes(self, index: int) -> bytes | bytearray | memoryview:
         return self._added_views[index] if index in self._added_views else self.document.view(index)

@@ -62,6 +62,12 @@ def declare(json: Json, name: str) -> str:
     return name
 
 
+def require(json: Json, name: str) -> str:
+    if name not in (required := json.get("extensionsRequired") or []):
+        json["extensionsRequired"] = [*required, name]
+    return declare(json, name)
+
+
 def undeclare(json: Json, name: str) -> None:
     for key in ("extensionsUsed", "extensionsRequired"):
         if name in (json.get(key) or ()):

@@ -11,6 +11,7 @@ from asset_studio.core.errors import Advice, AssetError, naming
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.look import Look
 from asset_studio.targets.hosting import BaseHost
+from asset_studio.targets.intake import Intake
 from asset_studio.targets.rocco.capacity import Capacity
 from asset_studio.targets.rocco.dialects import Dialect
 from asset_studio.targets.rocco.glb import Refusal
@@ -26,7 +27,7 @@ from asset_studio.targets.rocco.png import png_fault
 from asset_studio.targets.rocco.primitives import builtin_meshes
 from asset_studio.targets.rocco.remedies import unreadable
 from asset_studio.targets.rocco.scan import scan_folder, why_ignored
-from asset_studio.targets.rocco.skin import MAX_JOINTS
+from asset_studio.targets.rocco.skin import MAX_JOINTS, eight_bit_weights
 from asset_studio.targets.rocco.sockets import JointSockets
 from asset_studio.targets.rocco.view import view_of
 from asset_studio.targets.steps import PastedLine, VerdictOf
@@ -34,12 +35,23 @@ from asset_studio.targets.target import EngineView
 from asset_studio.targets.traits import Traits, Wording
 from asset_studio.targets.verdict import Asset, Kind, Scan, Verdict
 
+_ATTRIBUTES = frozenset(("POSITION", "NORMAL", "TEXCOORD_0", "JOINTS_0", "WEIGHTS_0"))
+_MAPS = frozenset(("baseColorTexture", "metallicRoughnessTexture"))
+_INTAKE = Intake(
+    attributes=_ATTRIBUTES | {"TANGENT", "COLOR_0"},
+    maps=_MAPS | {"emissiveTexture", "normalTexture", "occlusionTexture"},
+    view_is_whole=True,
+    needs_rest_channels=False,
+    idle_tangents=True,  # a game's Shader may take a material's place
+    byte_weights=eight_bit_weights,
+)
 _TRAITS = Traits(
     most_vertices=MAX_VERTICES,
     most_joints=MAX_JOINTS,
     capacity=asdict(Capacity()),
     png_fault=png_fault,
     default_material=MATTE,
+    intake=_INTAKE,
     ignores_double_sided=True,
     draws_transmission=False,
     draws_skins_as_stored=True,
@@ -48,7 +60,12 @@ _TRAITS = Traits(
     language="roc",
     look_findings=LOOK_FINDINGS,
 )
-_ONE_MATERIAL_TRAITS = replace(_TRAITS, draws_one_material=True, draws_transparency=False)
+_ONE_MATERIAL_TRAITS = replace(
+    _TRAITS,
+    draws_one_material=True,
+    draws_transparency=False,
+    intake=replace(_INTAKE, attributes=_ATTRIBUTES, maps=_MAPS),
+)
 _WORDING = Wording(
     fails="gets id 0",
     fail="get id 0",
