@@ -17,6 +17,7 @@ from asset_studio.cli.options import (
     open_file,
 )
 from asset_studio.cli.output import Style, paint, print_json, say
+from asset_studio.cli.sizes import download_json, download_text
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import Advice, AssetError, naming
 from asset_studio.core.gltf.clip import Clip
@@ -26,6 +27,9 @@ from asset_studio.core.sources import is_url
 from asset_studio.core.text import format_bytes, percent, plural
 from asset_studio.formats.load import load_audio, load_image, load_model, reading_advice
 from asset_studio.formats.table import format_of, readable_kind
+from asset_studio.jobs.cache.stamps import RecordingSource
+from asset_studio.jobs.gzip_sizes import gzipped_sizes
+from asset_studio.jobs.judging import with_files
 from asset_studio.project.location import ASSETS
 from asset_studio.repair.clips.motion import ClipMotion, MotionGauge
 from asset_studio.targets.findings import Severity, findings
@@ -95,16 +99,26 @@ def run(args: argparse.Namespace) -> int:
             raise  # bad usage, or a path that cannot be read
         contents, error = None, failure
     ignored = _ignored(assets, asset, target)
-    verdict = target.judge(assets, asset)
+    source = RecordingSource(assets.source)
+    verdict = with_files(source, target, asset, target.judge(Assets(source), asset))
+    gzipped = gzipped_sizes(source, verdict.files)
     if contents and kind not in (None, Kind.SKY) and not format_of(path).for_games and not verdict.loads:
         # The engine's remedies are for a damaged or misnamed file, which this is not.
         verdict = replace(verdict, remedy="Import it, which converts it.", advice=())
     verdict = _with_all_advice(verdict, contents, ignored)
     look = measure_look(assets, asset, target, verdict) if contents and verdict.loads else None
     if args.json:
-        print_json(_as_json(asset.kind, contents, verdict, error) | {"look": look_json(look)})
+        more = {
+            "look": look_json(look),
+            "memory": verdict.memory if verdict.loads else None,
+            "download": download_json(verdict.files, gzipped),
+        }
+        print_json(_as_json(asset.kind, contents, verdict, error) | more)
     else:
-        _say_contents(args.file, contents.rows if contents else [("Error", str(error))])
+        rows = contents.rows if contents else [("Error", str(error))]
+        size = download_text(verdict.files, gzipped) if verdict.files else ""
+        size += f", in {len(verdict.files)} files" if len(verdict.files) > 1 else ""
+        _say_contents(args.file, [*rows, ("Size", size)])
         _say_verdict(verdict, target, bool(ignored))
         if look:
             _say_look(look)
@@ -286,7 +300,7 @@ def _engine_figures(verdict: Verdict) -> Iterator[str]:
         yield plural(verdict.triangles, "triangle")
         yield plural(verdict.joints, "joint")
         yield plural(len(verdict.clips), "clip")
-    yield f"about {format_bytes(verdict.memory)}"
+    yield f"about {format_bytes(verdict.memory)} of memory"
 
 
 def _some(names: list[str]) -> str:

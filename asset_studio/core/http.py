@@ -1,9 +1,11 @@
 """An asset root on a web server."""
 
 import http.client
+import re
 import time
 import urllib.error
 import urllib.request
+import zlib
 from collections.abc import Iterator
 from typing import IO
 from urllib.parse import quote, unquote, urlsplit
@@ -16,6 +18,7 @@ from asset_studio.core.sources import FolderEntry, Stamp
 # As a browser does: `%`, `#` and `?` keep their meaning in a URL.
 _UNQUOTED = "%/:=&?~#+!$,;'@()*[]"
 _REMEDY = "Check that the server is up and serves this file."
+_PAGE = re.compile(rb"(\xef\xbb\xbf)?\s*<(?!svg|\?xml)", re.IGNORECASE)
 
 
 class HttpSource:
@@ -62,7 +65,8 @@ class HttpSource:
         return AssetError("unlistable", "a URL cannot be listed", "Name its files in packs.", self.root)
 
     def _fetch(self, url: str) -> bytes:
-        request = urllib.request.Request(url, headers={"User-Agent": f"asset-studio/{__version__}"})
+        headers = {"User-Agent": f"asset-studio/{__version__}", "Accept-Encoding": "gzip"}
+        request = urllib.request.Request(url, headers=headers)
         opener = urllib.request.build_opener(_RedirectsUnder(self.root))
         give_up = time.monotonic() + self._deadline
         with opener.open(request, timeout=self._timeout) as response:
@@ -76,7 +80,34 @@ class HttpSource:
                     raise TimeoutError
         if declared is not None and len(body) < declared:
             raise AssetError("unreadable", f"the server sent {len(body):,} of {declared:,} bytes", _REMEDY)
-        return bytes(body)
+        data = bytes(body)
+        for encoding in reversed(response.headers.get("Content-Encoding", "").lower().split(",")):
+            data = _decoded(data, encoding.strip(), self._max_bytes)
+        is_page = response.headers.get_content_type() == "text/html" or "Content-Type" not in response.headers
+        if is_page and _PAGE.match(data) and not _names_a_page(url):
+            raise AssetError("missing", "the server answered with a web page in its place", _REMEDY)
+        return data
+
+
+def _names_a_page(url: str) -> bool:
+    return urlsplit(url).path.lower().endswith((".html", ".htm", "/"))
+
+
+def _decoded(body: bytes, encoding: str, limit: int) -> bytes:
+    if encoding in ("", "identity") or not body:
+        return body
+    if encoding not in ("gzip", "x-gzip", "deflate"):
+        cause = f'the server sent it as "{encoding[:40]}", though only gzip was asked for'
+        raise AssetError("unreadable", cause, "Check the folder that it serves instead.")
+    unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32)  # either header
+    try:
+        data = unpacker.decompress(body, limit + 1)
+    except zlib.error as error:
+        raise AssetError("unreadable", f"the server's {encoding} data is damaged", _REMEDY) from error
+    require_file_size(len(data), limit)
+    if not unpacker.eof:
+        raise AssetError("unreadable", f"the server's {encoding} data is cut off", _REMEDY)
+    return data
 
 
 class _RedirectsUnder(urllib.request.HTTPRedirectHandler):
@@ -99,6 +130,8 @@ class _RedirectsUnder(urllib.request.HTTPRedirectHandler):
         same_server = (there.scheme, there.netloc.lower()) == (self._root.scheme, self._root.netloc.lower())
         if not same_server or not path.startswith(unquote(self._root.path)) or ".." in path.split("/"):
             fp.close()
+            if same_server and _names_a_page(newurl):
+                raise AssetError("missing", f'the server redirects it to the page "{newurl}"', _REMEDY)
             cause = f'the server redirects it to "{newurl}", outside the asset root'
             raise AssetError("unreadable", cause, "Use the address that the server redirects to as the root.")
         return super().redirect_request(req, fp, code, msg, headers, newurl)

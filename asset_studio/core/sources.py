@@ -2,9 +2,11 @@
 
 import os
 import posixpath
+import re
 import threading
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import lru_cache
 from operator import attrgetter
 from pathlib import Path
@@ -13,7 +15,13 @@ from typing import IO, TYPE_CHECKING, NamedTuple, Protocol
 from asset_studio.core.caching import cached_property
 from asset_studio.core.errors import AssetError, naming
 from asset_studio.core.files import missing, read_error, read_file
-from asset_studio.core.limits import MAX_ZIP_BYTES, MAX_ZIP_ENTRIES, require_at_most, require_file_size
+from asset_studio.core.limits import (
+    MAX_FILE_BYTES,
+    MAX_ZIP_BYTES,
+    MAX_ZIP_ENTRIES,
+    require_at_most,
+    require_file_size,
+)
 
 if TYPE_CHECKING:
     import zipfile
@@ -21,6 +29,10 @@ if TYPE_CHECKING:
 Stamp = tuple[int, int]
 """A token that changes when the file does, and its size."""
 
+BUILD_DATA, BUILD_TABLE = "index.data", "index.data.js"
+"""The two files that hold the assets of rocco's web build."""
+
+_IN_BUILD = r"(?P<outer>.*/)?index\.data(?:\.js|/(?P<inside>.*))?"
 _NEVER_ASSETS = (".asset-studio", ".git")
 
 
@@ -114,7 +126,7 @@ def _is_dir(entry: os.DirEntry[str]) -> bool:
         return False
 
 
-def _folders_of(paths: Iterable[str]) -> dict[str, list[FolderEntry]]:
+def folders_of(paths: Iterable[str]) -> dict[str, list[FolderEntry]]:
     """Each folder's entries, for a source that holds only a flat list. A trailing slash marks a folder."""
     folders: dict[str, set[FolderEntry]] = {"": set()}
     for path in paths:
@@ -129,7 +141,7 @@ def _folders_of(paths: Iterable[str]) -> dict[str, list[FolderEntry]]:
     return {folder: sorted(entries) for folder, entries in folders.items()}
 
 
-def _listing(folders: Mapping[str, list[FolderEntry]], folder: str) -> list[FolderEntry]:
+def entries_in(folders: Mapping[str, list[FolderEntry]], folder: str) -> list[FolderEntry]:
     if (entries := folders.get(folder.strip("/"))) is None:
         raise missing(folder)
     return entries
@@ -148,7 +160,7 @@ class MemorySource:
         return data
 
     def entries(self, folder: str) -> list[FolderEntry]:
-        return _listing(_folders_of(self._files), folder)
+        return entries_in(folders_of(self._files), folder)
 
     def walk(self) -> Iterator[str]:
         return iter(sorted(self._files))
@@ -176,16 +188,32 @@ class ZipSource:
         return _zip_copy, self._opening
 
     def read(self, path: str) -> bytes:
+        with self._opened(path, MAX_FILE_BYTES) as file:
+            return file.read(
+                self._members[posixpath.normpath(path)].file_size + 1
+            )  # never more than declared
+
+    def spooled(self, path: str, limit: int = MAX_ZIP_BYTES) -> IO[bytes]:
+        """A copy to seek in. It is on disk if it is large, since a bundle may hold many kits, all open."""
+        from tempfile import SpooledTemporaryFile
+
+        copy = SpooledTemporaryFile(2**20)  # noqa: SIM115 (it lives as long as its reader)
+        with self._opened(path, limit) as file:
+            while block := file.read(2**20):
+                copy.write(block)
+        return copy
+
+    @contextmanager
+    def _opened(self, path: str, limit: int) -> Iterator[IO[bytes]]:
         if (member := self._members.get(posixpath.normpath(path))) is None:
             raise missing(path)
         with naming(path):
-            require_file_size(member.file_size)
+            require_file_size(member.file_size, limit)
             if member.flag_bits & 1:
                 raise AssetError("unreadable", "the zip is encrypted", "Unpack it with its password first.")
             try:
                 with self._lock, self._archive.open(member) as file:
-                    # Never more than was declared, whatever the stream holds.
-                    return file.read(member.file_size + 1)
+                    yield file
             except NotImplementedError as error:
                 method = "Deflate64" if member.compress_type == 9 else f"method {member.compress_type}"
                 cause = f"the zip is packed with {method}, which is not read"
@@ -194,7 +222,7 @@ class ZipSource:
                 raise self._damaged(error) from error
 
     def entries(self, folder: str) -> list[FolderEntry]:
-        return _listing(self._folders, folder)
+        return entries_in(self._folders, folder)
 
     def walk(self) -> Iterator[str]:
         return (path for path in sorted(self._members) if not path.endswith("/"))
@@ -217,7 +245,10 @@ class ZipSource:
         import zipfile
 
         try:
-            return zipfile.ZipFile(_spooled(*self._within) if self._within else self._file)
+            if self._within:
+                outer, path = self._within
+                return zipfile.ZipFile(outer.spooled(path, MAX_FILE_BYTES))
+            return zipfile.ZipFile(self._file)
         except OSError as error:
             raise read_error(error, str(self._file)) from error
         except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
@@ -237,7 +268,7 @@ class ZipSource:
 
     @cached_property
     def _folders(self) -> dict[str, list[FolderEntry]]:
-        return _folders_of(self._members)
+        return folders_of(self._members)
 
     def _damaged(self, error: Exception) -> AssetError:
         cause = f"the zip is damaged, or is no zip ({error})"
@@ -281,15 +312,6 @@ def require_zip_limits(files: int, size: int) -> None:
     require_at_most(size, MAX_ZIP_BYTES, "bytes unpacked", remedy)
 
 
-def _spooled(outer: ZipSource, path: str) -> IO[bytes]:
-    """On disk if it is large, since a bundle may hold many kits, all open at once."""
-    from tempfile import SpooledTemporaryFile
-
-    copy = SpooledTemporaryFile(2**20)  # noqa: SIM115 (it lives as long as its zip)
-    copy.write(outer.read(path))
-    return copy
-
-
 @lru_cache(maxsize=8)
 def _zip_copy(
     file: str | Path, inside: str, within: tuple[ZipSource, str] | None, _original: bytes
@@ -318,8 +340,17 @@ def is_url(root: str) -> bool:
 
 
 def open_source(root: str | Path) -> Source:
-    """A folder, a URL, a `.zip`, or a folder in one (`build.zip/assets`). Nothing is read yet."""
+    """A folder, a URL, a `.zip`, rocco's `index.data`, or a folder in either (`build.zip/assets`).
+
+    Nothing is read yet.
+    """
     text = os.fspath(root)
+    if BUILD_DATA in text and (found := re.fullmatch(_IN_BUILD, text.replace(os.sep, "/"))):
+        from asset_studio.core.web_build import WebBuildSource
+
+        outer = found["outer"] or ""
+        if not os.path.isdir(outer + BUILD_DATA):  # noqa: PTH112 (never raises)
+            return WebBuildSource(open_source(outer), found["inside"] or "")
     if is_url(text):
         from asset_studio.core.http import HttpSource
 

@@ -146,7 +146,7 @@ def judge_named(
     progress.start(len(wanted), "Fetching")
     for candidates in wanted:
         progress.check()
-        source = RecordingSource(assets.source)
+        source = _ServedSource(assets.source)
         served = next((each for each in candidates if _is_served(source, each)), None)
         # A scan would not have listed a file that is not there; an engine without one asks all the same.
         if asset := served or (None if target.naming.listed_only else candidates[0]):
@@ -157,6 +157,18 @@ def judge_named(
                 verdicts[asset.name] = unchecked(error)
         progress.advance(candidates[0].name)
     return Scan(tuple(found)), verdicts
+
+
+class _ServedSource(RecordingSource):
+    """Takes a 403 for a missing file, which is how a storage bucket that lists nothing answers one."""
+
+    def read(self, path: str) -> bytes:
+        try:
+            return super().read(path)
+        except AssetError as error:
+            if getattr(error.__cause__, "code", None) == 403:
+                raise AssetError("missing", error.cause, error.remedy, error.path) from error
+            raise
 
 
 def _judge_served(source: RecordingSource, target: Target, asset: Asset) -> Verdict:

@@ -75,6 +75,8 @@ class Verdict:
     """What to do about the reason."""
     note_advice: tuple[Advice, ...] = ()
     """The code and the remedy of each note, in order."""
+    shared_textures: dict[str, int] = field(default_factory=dict, hash=False)
+    """The bytes in `memory` of each texture that the engine holds once for all meshes, by its contents."""
     files: dict[str, int] = field(default_factory=dict, compare=False)
     """The bytes of each file that a player downloads for it, by path. Judging a game fills it in."""
 

@@ -10,6 +10,7 @@ from asset_studio.project.packs.steps import Verb
 from asset_studio.project.rehearsal.overview import slots_needed
 from asset_studio.project.rehearsal.replay import Replayer, Run
 from asset_studio.targets.ids import CAPACITY_FIELDS
+from asset_studio.targets.memory import memory_together
 from asset_studio.targets.steps import Manifest
 from asset_studio.targets.verdict import Kind
 
@@ -149,7 +150,7 @@ def _costs(replayer: Replayer, frames: int, freed: int, reloaded: set[str]) -> s
     if frames:
         costs.append(f"leaves {plural(frames, 'frame')} with {plural(freed, 'stale id')}")
     if reloaded:
-        memory = sum(verdict.memory for name in reloaded if (verdict := replayer.catalogue.verdict(name)))
+        memory = memory_together(filter(None, map(replayer.catalogue.verdict, reloaded)))
         what = f"{listing(sorted(reloaded))}, {format_bytes(memory)}"
         costs.append(f"reloads {plural(len(reloaded), 'shared asset')} ({what})")
     return " and ".join(costs)

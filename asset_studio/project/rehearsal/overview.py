@@ -3,11 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
+from asset_studio.core.text import format_bytes
 from asset_studio.project.packs.state import Pack, PackSet
 from asset_studio.project.rehearsal.replay import Replayer
+from asset_studio.targets.memory import memory_together
 from asset_studio.targets.steps import Entry
-from asset_studio.targets.verdict import Asset, Kind
+from asset_studio.targets.verdict import Asset, Kind, Verdict
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,8 +51,27 @@ class Overview:
         return self._usage[pack.name]
 
     def shared_memory(self, pack: Pack) -> int:
-        """Of its assets that another pack lists too."""
-        return sum(self.memory(name) for name in set(pack.assets) if len(self.state.holders(name)) > 1)
+        """Of its assets that another pack lists too, and of the textures that it shares with another."""
+        own = self._loading(name for name in pack.assets if len(self.state.holders(name)) == 1)
+        textures = {key: size for verdict in own for key, size in verdict.shared_textures.items()}
+        common = sum(size for key, size in textures.items() if self._texture_packs[key] > 1)
+        return self.usage(pack).memory - memory_together(own) + common
+
+    def memory_of(self, names: Iterable[str]) -> int:
+        """Of these pack entries, loaded at once."""
+        return memory_together(self._loading(names))
+
+    def over_budget(self, pack: Pack) -> str | None:
+        """By how much its download is past its budget, and which files are largest."""
+        download = self.usage(pack).download
+        if pack.budget is None or download <= pack.budget.bytes:
+            return None
+        largest = Counter(self.files(pack.assets)).most_common(3)
+        return (
+            f"its download is {format_bytes(download)}, which is {format_bytes(download - pack.budget.bytes)} "
+            f"past its budget of {format_bytes(pack.budget.bytes)}. "
+            f"Largest: {', '.join(f'{path} ({format_bytes(size)})' for path, size in largest)}"
+        )
 
     def memory(self, name: str) -> int:
         verdict = self.replayer.catalogue.verdict(self.replayer.asset_name(name))
@@ -76,6 +98,19 @@ class Overview:
             if replayer.asset_name(name) not in replayer.listed and name not in replayer.builtins
         ]
 
+    def _loading(self, names: Iterable[str]) -> list[Verdict]:
+        verdicts = map(self.replayer.catalogue.verdict, map(self.replayer.asset_name, dict.fromkeys(names)))
+        return [verdict for verdict in verdicts if verdict and verdict.loads]
+
+    @cached_property
+    def _texture_packs(self) -> Counter[str]:
+        """How many packs hold each shared texture."""
+        return Counter(
+            key
+            for pack in self.state.packs
+            for key in {key for verdict in self._loading(pack.assets) for key in verdict.shared_textures}
+        )
+
     def _measure(self, pack: Pack) -> Usage:
         run = self.replayer.play_alone(self.state, pack)
         entries = tuple(run.entries)
@@ -83,7 +118,7 @@ class Overview:
         needed = slots_needed(self.replayer, names)
         return Usage(
             entries,
-            sum(map(self.memory, names)),
+            self.memory_of(names),
             {kind: table.reserved + needed[kind] for kind, table in run.tables.items()},
             len({entry.name for entry in entries if entry.failure}),
             sum(self.files(names).values()),

@@ -45,6 +45,8 @@ class Dialect:
     one_load_a_step: bool
     one_material: bool
     """The first part's material covers the mesh, with no vertex colours, alpha, emission or detail maps."""
+    shares_textures: bool
+    """Equal textures are held once, whichever meshes they come from."""
     silent_notes: frozenset[Note]
     look: Look
 
@@ -67,6 +69,7 @@ MANUAL = Dialect(
     bad_file="but",
     one_load_a_step=True,
     one_material=True,
+    shares_textures=False,
     silent_notes=frozenset((Note.TOO_MANY_TEXTURES, Note.NO_TANGENTS, Note.SECOND_UV, Note.TRANSMISSION)),
     look=replace(_EXAMPLE_LOOK, sky_lights_meshes=False),
 )
@@ -78,6 +81,7 @@ NEWEST = Dialect(
     bad_file="which did not load:",
     one_load_a_step=False,
     one_material=False,
+    shares_textures=True,
     silent_notes=frozenset((Note.MIXED_TEXTURES, Note.MIXED_MATERIALS)),
     look=replace(_EXAMPLE_LOOK, tone_map_sky_and_unlit=True),
 )

@@ -69,7 +69,8 @@ class Host(BaseHost):
         # What a name gets without a file being read: it is loaded, or has failed for good.
         self._settled = {name: Entry(name, slot) for slot, name in enumerate(dialect.builtins)}
         self._holds: dict[str, int] = {}
-        self._memory: dict[str, int] = {}
+        self._loaded_verdicts: dict[str, Verdict] = {}
+        self._texture_holds: dict[str, int] = {}
         self._logged: set[Hashable] = set()
         self._next_clip = 1
 
@@ -168,9 +169,18 @@ class Host(BaseHost):
         size = _NO_SIZE if asset.kind is _SKY else verdict.size
         entry = self._settled[name] = Entry(name, table.take(name), clips, verdict.duration, size)
         self._holds[name] = 0
-        self._memory[name] = verdict.memory
-        self.memory += verdict.memory
+        self._loaded_verdicts[name] = verdict
+        self._count_memory(verdict, 1)
         return entry
+
+    def _count_memory(self, verdict: Verdict, change: int) -> None:
+        """As an asset comes (1) or goes (-1). A shared texture counts only with its first and last holder."""
+        self.memory += change * verdict.memory
+        for texture, size in verdict.shared_textures.items():
+            before = self._texture_holds.get(texture, 0)
+            self._texture_holds[texture] = before + change
+            if before and before + change:
+                self.memory -= change * size
 
     def _number_clips(self, verdict: Verdict) -> tuple[ClipEntry, ...]:
         numbered = enumerate(verdict.clips, self._next_clip)
@@ -202,7 +212,7 @@ class Host(BaseHost):
             holds[name] -= 1
             if not holds[name]:
                 del holds[name]
-                self.memory -= self._memory.pop(name)
+                self._count_memory(self._loaded_verdicts.pop(name), -1)
                 self.tables[self._listed[name].kind].release(self._settled.pop(name).id, name)
 
     def _draw_mesh(self, draw: Draw) -> Drawn:

@@ -1,5 +1,6 @@
 """The materials that the engine draws, and which of their textures it keeps."""
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -60,6 +61,8 @@ class _Decoded:
 
     picture: Picture
     size: int
+    contents: str
+    """The same for two PNGs of the same rows, however they are compressed or labelled."""
 
 
 class LoadedMaterials:
@@ -71,6 +74,9 @@ class LoadedMaterials:
     def __init__(self, glb: Glb, parts: Sequence[LoadedPart], dialect: Dialect) -> None:
         self.notes: set[Note] = set()
         self.memory = 0
+        self.shared: dict[str, int] = {}
+        """The part of `memory` that meshes with equal textures share."""
+        self._shares = dialect.shares_textures
         self.outside: dict[str, None] = {}
         """The URIs of pictures that the engine would draw if they were embedded."""
         self.png_faults: dict[str, str] = {}
@@ -174,8 +180,17 @@ class LoadedMaterials:
                 self.notes.add(Note.TOO_MANY_TEXTURES)
                 return None
             self._kept.add(key)
-            self.memory += decoded.size * 4 // 3 if sampler.min_filter in _MIPMAP_FILTERS else decoded.size
+            self._hold(decoded, sampler.min_filter in _MIPMAP_FILTERS, srgb, cutoff)
         return TextureMap(decoded.picture, sampler)
+
+    def _hold(self, decoded: _Decoded, mipmaps: bool, srgb: bool, cutoff: float) -> None:
+        size = decoded.size * 4 // 3 if mipmaps else decoded.size
+        if not self._shares:
+            self.memory += size
+            return
+        for each in (0.0, cutoff):  # a masked texture has an ordinary copy too
+            self.shared[f"{decoded.contents} {size} {srgb:d} {each:g}"] = size
+        self.memory = sum(self.shared.values())
 
     def _identity(self, index: int) -> object:
         """Exporters write a texture for each material; those of one image and sampler are one."""
@@ -220,13 +235,21 @@ class LoadedMaterials:
 
     def _check_png(self, name: str, data: memoryview) -> _Decoded | None:
         self._glb.charge(len(data))
+        checksum = 0
+
+        def take(batch: bytes) -> None:
+            nonlocal checksum
+            self._glb.charge(len(batch))
+            if self._shares:
+                checksum = zlib.crc32(batch, checksum)
+
         try:
-            width, height = check_png(data, self._glb.charge)
+            width, height = check_png(data, take)
         except PngFault as fault:
             self.notes.add(Note.BAD_PNG_TEXTURE)
             self.png_faults[name] = str(fault)
             return None
-        return _Decoded(_UnturnedPicture(name, data), width * height * 4)
+        return _Decoded(_UnturnedPicture(name, data), width * height * 4, f"{checksum:x}")
 
 
 def _clamped(value: float) -> float:

@@ -58,6 +58,7 @@ class LoadedMesh:
             clips=tuple(ClipInfo(clip.name, _shortest(clip.duration)) for clip in clips),
             box=self._box(),
             memory=geometry + keys * _KEY_BYTES + self.materials.memory,
+            shared_textures=self.materials.shared,
         )
 
     def _positions(self, placed: Placed) -> Floats:

@@ -51,10 +51,15 @@ class _Header(NamedTuple):
     interlace: int
 
 
-def check_png(data: bytes | memoryview, charge: Callable[[int], None] | None = None) -> tuple[int, int]:
-    """Width and height, or raises `PngFault`. `charge` is told each batch of bytes that is inflated."""
+def check_png(data: bytes | memoryview, take: Callable[[bytes], None] | None = None) -> tuple[int, int]:
+    """Width and height, or raises `PngFault`.
+
+    `take` is given all that decides the pixels: the header, the palette, and each batch of inflated rows.
+    """
     chunks = _chunks(memoryview(data))
     header = _header(*next(chunks))
+    if take:
+        take(struct.pack(">IIBBBBB", *header))
     stream: list[memoryview] = []
     previous, has_palette = b"IHDR", False
     for kind, body in chunks:
@@ -62,6 +67,8 @@ def check_png(data: bytes | memoryview, charge: Callable[[int], None] | None = N
             raise PngFault(f"has an unexpected {kind.decode()} chunk")
         if kind in _LENGTHS and len(body) not in _LENGTHS[kind].get(header.color, ()):
             raise PngFault(f"has a {kind.decode()} chunk that does not suit its colour type")
+        if take and kind in (b"PLTE", b"tRNS"):
+            take(bytes(body))
         if kind == b"IDAT":
             if stream and previous != b"IDAT":
                 raise PngFault("has another chunk between its IDAT chunks")
@@ -70,7 +77,7 @@ def check_png(data: bytes | memoryview, charge: Callable[[int], None] | None = N
     if header.color == _PALETTE and not has_palette:
         raise PngFault("has no palette")
     try:
-        _check_pixels(header, b"".join(stream), charge)
+        _check_pixels(header, b"".join(stream), take)
     except zlib.error as error:
         raise PngFault("has damaged pixel data") from error
     return header.width, header.height
@@ -132,7 +139,7 @@ def _passes(header: _Header) -> Iterator[tuple[int, int]]:
             yield rows, 1 + (width * _CHANNELS[header.color] * header.depth + 7) // 8
 
 
-def _check_pixels(header: _Header, stream: bytes, charge: Callable[[int], None] | None) -> None:
+def _check_pixels(header: _Header, stream: bytes, take: Callable[[bytes], None] | None) -> None:
     inflater = zlib.decompressobj()
     for rows, stride in _passes(header):
         at_once = max(1, _BATCH // stride)
@@ -140,8 +147,8 @@ def _check_pixels(header: _Header, stream: bytes, charge: Callable[[int], None] 
             wanted = min(at_once, rows - first) * stride
             batch = inflater.decompress(stream, wanted)
             stream = inflater.unconsumed_tail
-            if charge:
-                charge(len(batch))
+            if take:
+                take(batch)
             if len(batch) < wanted:
                 raise PngFault("has too little pixel data")
             if max(batch[::stride]) > 4:

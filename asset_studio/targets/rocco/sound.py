@@ -7,11 +7,11 @@ from asset_studio.core.audio import SoundBytes, sniff_codec
 from asset_studio.core.limits import MAX_SOUND_SAMPLES, require_at_most
 from asset_studio.core.ogg import links
 from asset_studio.targets.loop_click import loop_advice
+from asset_studio.targets.memory import sound_memory
 from asset_studio.targets.rocco.remedies import advise, file_refused
 from asset_studio.targets.rocco.words import FileReason
 from asset_studio.targets.verdict import Verdict
 
-_DEVICE_RATE = 48000
 _BLOCK_SAMPLES = 2**18
 _MOST_VORBIS_CHANNELS = 16
 _CODECS = {"opus": "Opus", "mp3": "MP3", "flac": "FLAC", "ogg": "an Ogg stream that is not Vorbis"}
@@ -40,7 +40,7 @@ def judge_sound(data: bytes, shown: str) -> Verdict:
     duration = stream.frames / stream.rate
     is_chained = is_first and len(list(islice(links(data), 2))) > 1
     advice = (advise("chained-sound", "It is several streams in a row, and the engine plays only the first"),)
-    memory = round(duration * _DEVICE_RATE) * stream.channels * 4
+    memory = sound_memory(duration, stream.channels)
     return Verdict(duration=duration, memory=memory, advice=advice if is_chained else loop_advice(data))
 
 
