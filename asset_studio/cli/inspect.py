@@ -17,7 +17,7 @@ from asset_studio.cli.options import (
     open_file,
 )
 from asset_studio.cli.output import Style, paint, print_json, say
-from asset_studio.cli.sizes import download_json, download_text
+from asset_studio.cli.sizes import download_text, sizes_json
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import Advice, AssetError, naming
 from asset_studio.core.gltf.clip import Clip
@@ -108,11 +108,7 @@ def run(args: argparse.Namespace) -> int:
     verdict = _with_all_advice(verdict, contents, ignored)
     look = measure_look(assets, asset, target, verdict) if contents and verdict.loads else None
     if args.json:
-        more = {
-            "look": look_json(look),
-            "memory": verdict.memory if verdict.loads else None,
-            "download": download_json(verdict.files, gzipped),
-        }
+        more = {"look": look_json(look), **sizes_json(verdict, gzipped)}
         print_json(_as_json(asset.kind, contents, verdict, error) | more)
     else:
         rows = contents.rows if contents else [("Error", str(error))]

@@ -4,6 +4,7 @@ HEADINGS = {
     "unknown-name": "A pack names an asset that is not there",
     "refused-path": "A pack names a path outside the root",
     "table-full": "A pack does not fit in a table",
+    "over-budget": "A pack's download is past its budget",
     "bad-capacity": "The engine does not start with this capacity",
     "switch-overflow": "A table overflows during a switch of packs",
     "packs-overflow": "Packs that are loaded together do not fit",

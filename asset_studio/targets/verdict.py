@@ -77,6 +77,8 @@ class Verdict:
     """The code and the remedy of each note, in order."""
     shared_textures: dict[str, int] = field(default_factory=dict, hash=False)
     """The bytes in `memory` of each texture that the engine holds once for all meshes, by its contents."""
+    node_names: tuple[str, ...] = ()
+    """Those by which a game can find a mesh's nodes, as the engine spells them."""
     files: dict[str, int] = field(default_factory=dict, compare=False)
     """The bytes of each file that a player downloads for it, by path. Judging a game fills it in."""
 

@@ -66,10 +66,10 @@ class Overview:
         download = self.usage(pack).download
         if pack.budget is None or download <= pack.budget.bytes:
             return None
-        largest = Counter(self.files(pack.assets)).most_common(3)
+        most, largest = pack.budget.bytes, Counter(self.files(pack.assets)).most_common(3)
         return (
-            f"its download is {format_bytes(download)}, which is {format_bytes(download - pack.budget.bytes)} "
-            f"past its budget of {format_bytes(pack.budget.bytes)}. "
+            f"its download is {format_bytes(download)}, which is {format_bytes(download - most)} "
+            f"past its budget of {format_bytes(most)}. "
             f"Largest: {', '.join(f'{path} ({format_bytes(size)})' for path, size in largest)}"
         )
 

@@ -56,10 +56,15 @@ class LoadedMesh:
             triangles=triangles,
             joints=len(self.rig.joints) if self.rig else 0,
             clips=tuple(ClipInfo(clip.name, _shortest(clip.duration)) for clip in clips),
+            node_names=self._joint_names(),
             box=self._box(),
             memory=geometry + keys * _KEY_BYTES + self.materials.memory,
             shared_textures=self.materials.shared,
         )
+
+    def _joint_names(self) -> tuple[str, ...]:
+        nodes, joints = self.glb.gltf.nodes, self.rig.joints if self.rig else ()
+        return tuple(filter(None, (nodes[joint].name for joint in joints)))
 
     def _positions(self, placed: Placed) -> Floats:
         stored = self.glb.array(placed.part.positions)
