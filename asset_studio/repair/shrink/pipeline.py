@@ -100,6 +100,7 @@ class _Shrinker:
                     if (losses := made.made) not in tried:
                         return replace(self._judged(mesh, appearance, made), taken_back=tuple(taken_back))
             except AssetError as error:
+                taken_back = [each for each in taken_back if each.code != "no-smaller"]  # once is enough
                 taken_back.append(Remark(error.code, f"{_ATTEMPTS[losses]} was taken back: {error.cause}."))
             tried.add(losses)
         return Shrunk(taken_back=tuple(taken_back))

@@ -74,11 +74,12 @@ class BlockStore:
 
     def add(self, block: Block, use: Use, bounds: bool = False) -> int:
         values = block.values
-        key = (values.tobytes(), values.dtype, block.type, block.normalized, repr(block.extras), use, bounds)
+        key = (values.tobytes(), values.dtype, block.type, block.normalized, repr(block.extras), use)
         if key not in self._added:
-            entry = describe(block, bounds)
-            entry |= (use is Use.MORPH and self._sparse(values)) or self._place(values, use, block.exponent)
-            self._added[key] = self._draft.append("accessors", entry)
+            place = (use is Use.MORPH and self._sparse(values)) or self._place(values, use, block.exponent)
+            self._added[key] = self._draft.append("accessors", describe(block, bounds) | place)
+        elif bounds and "min" not in (entry := self._draft.json["accessors"][self._added[key]]):
+            entry |= describe(block, bounds)
         return self._added[key]
 
     def _sparse(self, values: AnyArray) -> Json:

@@ -39,11 +39,16 @@ class VertexWriter:
         self.quantised = False
         self.needs_extension = False
         """Whether some attribute now has a type that only KHR_mesh_quantization allows."""
+        self._aliased: set[int] = set()
+        """Accessors that serve as two attributes. Quantised as each, they would be stored twice."""
         self._draft, self._store, self._intake, self._lossy, self._draco = draft, store, intake, lossy, draco
 
     def write(self) -> None:
         sets = self._sets()
         users = Counter(accessor for each in sets for accessor in set(each.accessors.values()))
+        uses = {(accessor, name) for each in sets for (_, name), accessor in each.accessors.items()}
+        names = Counter(accessor for accessor, _ in uses)
+        self._aliased = {accessor for accessor, count in names.items() if count > 1}
         for each in sets:
             self._write(each, all(users[accessor] == 1 for accessor in each.accessors.values()))
 
@@ -111,9 +116,8 @@ class VertexWriter:
     def _narrowed(self, stored: dict[_Key, Block], vertices: _VertexSet) -> dict[_Key, Block]:
         blocks = dict(stored)
         if self._lossy:
-            blocks = {
-                key: quantised(key[1], each, vertices.grid, key[0] >= 0) for key, each in stored.items()
-            }
+            for key in (key for key in stored if vertices.accessors[key] not in self._aliased):
+                blocks[key] = quantised(key[1], stored[key], vertices.grid, key[0] >= 0)
         joints, weights = blocks.get((-1, "JOINTS_0")), blocks.get((-1, "WEIGHTS_0"))
         if joints and weights and (-1, "WEIGHTS_1") not in blocks:
             rounding = self._intake.byte_weights or (byte_weights if self._lossy else None)

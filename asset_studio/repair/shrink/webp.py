@@ -3,15 +3,16 @@
 import io
 
 import numpy as np
+import PIL.Image
+import PIL.WebPImagePlugin
 
 from asset_studio.core.arrays import Pixels
-from asset_studio.core.images import decode_texture
 
 _LONGEST_SIDE = 16383
 _SMALL = 128 * 128  # texels, each of which is large on the screen
 _FLAT = 0.1  # stored bytes a texel, below which it is a drawing or a palette
-_QUALITIES = {True: (75, 90), False: (80, 92)}  # for colours, and for data such as normals
-_OFF, _MOST_OFF = 24, 0.02
+_QUALITIES = {True: (75, 90), False: (78, 92)}  # for colours, and for data such as normals
+_OFF, _MOST_OFF = 24, 0.03
 """A texel is off by more than so many levels in a channel. At most this share of them may be."""
 
 
@@ -19,35 +20,35 @@ def as_webp(data: bytes, pixels: Pixels, is_color: bool, is_sharp: bool) -> byte
     """`is_sharp` is for one that is drawn with no filter: it stays exact. None if WebP cannot hold it."""
     if max(pixels.shape) > _LONGEST_SIDE:
         return None
-    texels = pixels.shape[0] * pixels.shape[1]
+    height, width = pixels.shape[:2]
+    mode, texels = "RGBX" if pixels[..., 3].min() == 255 else "RGBA", width * height
+    picture = PIL.Image.frombuffer(mode, (width, height), np.ascontiguousarray(pixels), "raw", mode, 0, 1)
     if is_sharp or texels <= _SMALL:
-        return _encoded(pixels, None)
-    exact = _encoded(pixels, None) if len(data) < _FLAT * texels and data[:2] != b"\xff\xd8" else None
+        return _encoded(picture, None)
+    exact = _encoded(picture, None) if len(data) < _FLAT * texels and data[:2] != b"\xff\xd8" else None
     for quality in _QUALITIES[is_color]:
-        coarse = _encoded(pixels, quality)
+        coarse = _encoded(picture, quality)
         if exact and len(exact) < 2 * len(coarse):
             return exact
-        if _share_off(pixels, decode_texture(coarse).pixels) <= _MOST_OFF:
+        if _share_off(picture, coarse) <= _MOST_OFF:
             return coarse
-    return exact or _encoded(pixels, None)
+    return exact or _encoded(picture, None)
 
 
-def _encoded(pixels: Pixels, quality: int | None) -> bytes:
+def _encoded(picture: PIL.Image.Image, quality: int | None) -> bytes:
     """With no quality, lossless. The colour under clear texels stays, since filtering shows it."""
-    import PIL.Image
-    import PIL.WebPImagePlugin
-
     output = io.BytesIO()
-    effort = (
-        {"lossless": True, "quality": 25, "method": 1}
-        if quality is None
-        else {"quality": quality, "method": 2}
-    )
-    PIL.Image.fromarray(pixels).save(output, "WEBP", exact=True, **effort)
+    if quality is None:
+        picture.save(output, "WEBP", exact=True, lossless=True, quality=25, method=1)
+    else:
+        picture.save(output, "WEBP", exact=True, quality=quality, method=2)
     return output.getvalue()
 
 
-def _share_off(one: Pixels, other: Pixels) -> float:
-    one, other = one[::3], other[::3]
-    off = (np.maximum(one, other) - np.minimum(one, other) > _OFF).view(np.uint32)
-    return np.count_nonzero(off) / off.size
+def _share_off(picture: PIL.Image.Image, webp: bytes) -> float:
+    """At half size, where WebP keeps its hues. What is clear counts as black."""
+    with PIL.Image.open(io.BytesIO(webp), formats=("WEBP",)) as coarse:
+        pair = (each.convert("RGBa") if each.mode == "RGBA" else each for each in (picture, coarse))
+        one, other = (np.asarray(each.reduce(2))[..., :3] for each in pair)
+    off = np.maximum(one, other) - np.minimum(one, other) > _OFF
+    return float(np.mean(off[..., 0] | off[..., 1] | off[..., 2]))
