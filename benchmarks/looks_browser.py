@@ -52,7 +52,10 @@ class DrawingServer(ThreadingHTTPServer):
         self.folders: list[Path] = []
 
     def draw(self, source: Path, result: Path, target: str, tile: int) -> np.ndarray:
-        """Three RGBA grids of views: the source as authored, and both files as the engine draws them."""
+        """Three RGBA grids of views: the source as authored, and both files as the engine draws them.
+
+        For `web` there are only those two, lit and in motion.
+        """
         files = {"source": source.resolve(), "result": result.resolve()}
         self.folders = [file.parent.parent for file in files.values()]
         job = {key: f"/files/{quote(file.as_posix())}" for key, file in files.items()}
@@ -65,7 +68,7 @@ class DrawingServer(ThreadingHTTPServer):
             raise SystemExit(f"Chromium gave no picture of {source} in {PATIENCE_S} s.") from None
         if route != "/drawn":
             raise NotDrawnError(body.decode())
-        return np.frombuffer(body, np.uint8).reshape(3, -1, COLUMNS * tile, 4)[:, ::-1]
+        return np.frombuffer(body, np.uint8).reshape(-1, len(VIEWS) // COLUMNS * tile, COLUMNS * tile, 4)[:, ::-1]
 
 
 class PageRequest(BaseHTTPRequestHandler):
