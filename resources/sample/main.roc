@@ -8,6 +8,7 @@ import pf.Vocabulary exposing [Command, Manifest]
 import pf.Draw
 import pf.Key
 import pf.Launch
+import pf.Light
 import pf.Scene
 
 Model : { place : Str, stale : List(Str), pip : U32 }
@@ -43,4 +44,12 @@ step = |model, input, _results, _dt| {
 	{ model: { ..model, stale: [] }, commands: model.stale.map(|pack| Unload(pack)).concat(loads) }
 }
 
-view = |model| { ..Scene.empty, nodes: [Draw({ ..Draw.default, id: 1, mesh: model.pip })] }
+# A Scene has no light of its own: without these two, Pip would draw black.
+view = |model| {
+	nodes = [
+		Light(Light.ambient({ r: 0.3, g: 0.32, b: 0.38 })),
+		Light(Light.sun({ x: -0.3, y: -0.8, z: -0.52 }, { r: 3.6, g: 3.4, b: 3.0 })),
+		Draw({ ..Draw.default, id: 1, mesh: model.pip }),
+	]
+	{ ..Scene.empty, nodes }
+}

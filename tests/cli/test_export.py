@@ -134,3 +134,52 @@ def test_an_export_does_not_hide_a_hand_written_load_that_differs(game, capsys):
     main(["export", "roc", str(game)])
     (advice,) = check(game, capsys)[1]
     assert advice["message"].startswith('main.roc:1: pack "My Forest" drops "sky/day"')
+
+
+WITHOUT_IDS = """# Written by Asset Studio from packs.toml. The next export replaces any edit made here.
+# In the game: import Packs, then Load(Packs.my_forest).
+Packs := [].{
+	my_forest : { pack : Str, assets : List(Str) }
+	my_forest = { pack: "My Forest", assets: ["tree", "sky/day", "tree"] }
+
+	empty : { pack : Str, assets : List(Str) }
+	empty = { pack: "empty", assets: [] }
+}
+"""
+
+
+def test_a_module_of_the_last_release_passes_and_keeps_its_definitions_when_written_again(game, capsys):
+    write_files(game, {"Packs.roc": WITHOUT_IDS})
+    assert check(game, capsys) == (0, [])
+    assert main(["export", "roc", str(game), "--check"]) == 0
+    assert main(["export", "roc", str(game)]) == 0
+    assert set(WITHOUT_IDS.splitlines()) < set((game / "Packs.roc").read_text().splitlines())
+    write_files(game, {"Packs.roc": WITHOUT_IDS.replace("sky/day", "crate")})
+    assert check(game, capsys)[0] == 1
+
+
+def test_the_module_follows_a_meshs_clips(game, capsys):
+    write_files(game, {"packs.toml": '[packs.cast]\nassets = ["walker"]\n'})
+    main(["export", "roc", str(game)])
+    assert 'walker_rise: Mesh.clip(manifest, "walker", "Rise"),' in (game / "Packs.roc").read_text()
+    mesh = game / "assets/meshes/walker.glb"
+    mesh.write_bytes(mesh.read_bytes().replace(b'"Rise"', b'"Lift"'))
+    assert [each["code"] for each in check(game, capsys)[1]] == ["export-out-of-date"]
+
+
+@pytest.mark.parametrize(
+    ("packages", "more", "mesh"),
+    [
+        ('m: "../packages/mesh/main.roc", ', "", ["import m.Mesh"]),
+        ('geo: "https://example.org/x.tar.zst", ', "import geo.Mesh as M\n", ["import geo.Mesh"]),
+        ('# mesh: "mesh/main.roc",\n', "", []),
+    ],
+)
+def test_the_module_imports_only_from_packages_that_the_game_has(game, packages, more, mesh):
+    header = f'# A game.\napp [init] {{ {packages}engine: platform "platform/main.roc" }}\n{more}'
+    write_files(game, {"main.roc": header, "packs.toml": '[packs.a]\nassets = ["tree", "sound/hit"]\n'})
+    main(["export", "roc", str(game)])
+    text = (game / "Packs.roc").read_text()
+    imports = [line for line in text.splitlines() if line.startswith("import")]
+    assert imports == [*mesh, "import engine.Sound", "import engine.Vocabulary exposing [Manifest]"]
+    assert ("Mesh.resolve" in text) == bool(mesh)

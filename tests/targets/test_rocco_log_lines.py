@@ -47,6 +47,56 @@ def test_a_pasted_line(line, parsed):
     assert parse_log_line(line) == parsed
 
 
+JOINTS = 'but mesh "pip" has no such Joint; its Joints are "hips", "head", "a\\"{b}"'
+
+
+@pytest.mark.parametrize(
+    ("line", "code", "name", "said"),
+    [
+        (
+            f'an Attach names joint "hed" of draw id 3, {JOINTS}',
+            "unknown-joint",
+            "pip",
+            'Did you mean "head"?',
+        ),
+        (f'draw id 3 names foot "{{toe}}", {JOINTS}', "unknown-foot", "pip", '"head" and "a"{b}".'),
+        (
+            'an Attach names draw id 9, which the Frame did not place; joint "head" places no children',
+            "attach-no-draw",
+            None,
+            "No Draw has the id 9",
+        ),
+        (
+            'an Attach names draw id 9, whose mesh "rock" has no Skin; joint "head" places no children',
+            "attach-no-skin",
+            "rock",
+            "no skin",
+        ),
+        ('[12:00:01] game: pack "p" is not loaded', "game-line", None, "itself"),
+        ("game: 12 lines dropped", "lines-dropped", None, "12 were dropped"),
+        (
+            "the audio device did not open: no backend. The run has no sound.",
+            "no-audio-device",
+            None,
+            "(no backend)",
+        ),
+        (
+            "texture_cache live_images=60 references=358 hits=298 unique_payload_bytes=2000000 "
+            "referenced_payload_bytes=8000000 more=1",
+            "texture-cache",
+            None,
+            "358 textures share 60 images, which take 2.0 MB in place of 8.0 MB",
+        ),
+        ("Frame Count: 120", "frame-count", None, "healthy"),
+        ('pack "game: 1" names "a", but it is bad; its id is 0, the fallback', "failed", "a", "it is bad"),
+    ],
+)
+def test_a_line_that_no_rehearsal_prints_is_explained(line, code, name, said):
+    parsed = parse_log_line(line)
+    assert (parsed.code, parsed.name, parsed.kind) == (code, name, None)
+    assert said in parsed.words
+
+
 @given(st.text(), st.text(), st.sampled_from(["rocco", "rocco-next"]))
 def test_the_hosts_own_lines_read_back(pack, name, target):
     listed = {f"bad{name}": Asset(f"bad{name}", Kind.MESH, "")}

@@ -1,24 +1,24 @@
 """The files that carry the packs to the game, and whether they and its source still match the packs."""
 
-import json
 import os
-import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
 
 from asset_studio.core.encoding import decode_text
 from asset_studio.core.errors import AssetError
 from asset_studio.core.files import read_file, write_atomic
-from asset_studio.project.packs.state import PackSet
+from asset_studio.project.location import PACKS_FILE, Location
 from asset_studio.project.project import Project
-from asset_studio.project.source.roc import writer
-from asset_studio.project.source.roc.sources import MAIN, roc_files, shown_path
-from asset_studio.project.source.roc.tokens import RocSyntaxError, tokenize
+from asset_studio.project.source.export_contents import ExportContents
+from asset_studio.project.source.export_formats import FORMATS, ExportFormat, ExportStatus
+from asset_studio.project.source.roc.sources import roc_files, shown_path
 
-JSON_FORMAT = 1
-GENERATOR = "asset-studio"
+_BUILT = ("node_modules", "dist", "build", "out")
+"""Folders whose exports are copies."""
+_BY_SUFFIX = {suffix: form for form in FORMATS.values() for suffix in form.suffixes}
+_HEAD_BYTES = 256
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,101 +33,40 @@ class ExportFinding:
     line: int = 0
 
 
-class ExportFormat(Protocol):
-    """Writes the packs in one language, and knows a file that it wrote."""
-
-    name: str
-    file_name: str
-
-    def text(self, state: PackSet, file_name: str) -> str: ...
-
-    def wrote(self, text: str) -> bool:
-        """Whether this is an export, which alone may be overwritten."""
-
-    def meaning(self, text: str) -> object:
-        """The same for two texts that a formatter could turn into each other."""
-
-    def places(self, project: Project, game: Path) -> list[Path]:
-        """Where an export may lie. A new one goes to the first."""
+def existing_exports(location: Location) -> dict[Path, ExportFormat]:
+    """Wherever they lie in the game's folder."""
+    if location.game is None:
+        return {}
+    paths = (*roc_files(location.game), *_other_files(location.game, location.assets_folder))
+    return {path: form for path in paths if _begins_as_export(path, form := _BY_SUFFIX[path.suffix])}
 
 
-class RocFormat:
-    """Writes the packs as a Roc module."""
-
-    name = "roc"
-    file_name = f"{writer.MODULE}.roc"
-
-    def text(self, state: PackSet, file_name: str) -> str:
-        if not re.fullmatch(r"[A-Z][A-Za-z0-9]*\.roc", file_name):
-            cause = "a Roc module's file is named with a capital letter, then letters and digits, then .roc"
-            raise AssetError("bad-name", cause, f"Call it {self.file_name}, for example.", file_name)
-        return writer.module_source(state.packs, file_name.removesuffix(".roc"))
-
-    def wrote(self, text: str) -> bool:
-        return text.startswith(writer.MARK)
-
-    def meaning(self, text: str) -> object:
-        try:
-            return [(token.kind, token.text) for token in tokenize(text) if token.code != ","]
-        except RocSyntaxError:
-            return None
-
-    def places(self, project: Project, game: Path) -> list[Path]:
-        files = roc_files(game)
-        beside_main = next((path.parent for path in files if path.name == MAIN), game)
-        return [beside_main / self.file_name, *files]
-
-
-class JsonFormat:
-    """Writes the packs as JSON."""
-
-    name = "json"
-    file_name = "packs.json"
-
-    def text(self, state: PackSet, file_name: str) -> str:
-        packs = {pack.name: {"moment": pack.moment.value, "assets": pack.assets} for pack in state.packs}
-        return json.dumps({"generator": GENERATOR, "format": JSON_FORMAT, "packs": packs}, indent=2) + "\n"
-
-    def wrote(self, text: str) -> bool:
-        return re.match(rf'\s*\{{\s*"generator"\s*:\s*"{GENERATOR}"', text) is not None
-
-    def meaning(self, text: str) -> object:
-        try:
-            return json.loads(text)
-        except (ValueError, RecursionError):
-            return None
-
-    def places(self, project: Project, game: Path) -> list[Path]:
-        return [folder / self.file_name for folder in (game, project.location.assets_folder) if folder]
-
-
-FORMATS: dict[str, ExportFormat] = {each.name: each for each in (RocFormat(), JsonFormat())}
-
-
-def export_paths(project: Project, form: ExportFormat) -> list[Path]:
+def export_paths(location: Location, form: ExportFormat) -> list[Path]:
     """The game's exports in this format or, if it has none, where the first belongs."""
-    game = project.location.game
+    game, served = location.game, location.assets_folder
     if game is None:
         cause = "a zip or a URL has no folder to export to"
-        raise AssetError("read-only", cause, "Name a file with -o.", project.location.root)
-    places = form.places(project, game)
-    return list(_exports_among(places, form)) or places[:1]
+        raise AssetError("read-only", cause, "Name a file with -o.", location.root)
+    if existing := [path for path, each in existing_exports(location).items() if each is form]:
+        return existing
+    folder = form.folder(game)
+    is_served = served is not None and served != game and folder.resolve().is_relative_to(served.resolve())
+    return [(game if is_served else folder) / form.file_name]
 
 
-def is_current(path: Path, form: ExportFormat, state: PackSet) -> bool:
-    wanted = form.text(state, path.name)
+def export_status(path: Path, form: ExportFormat, contents: ExportContents) -> ExportStatus:
     found = _export_text(path, form)
-    return found is not None and (found == wanted or form.meaning(found) == form.meaning(wanted))
+    return ExportStatus.OUT_OF_DATE if found is None else form.status(found, contents, path.name)
 
 
-def write_export(path: Path, form: ExportFormat, state: PackSet) -> bool:
+def write_export(path: Path, form: ExportFormat, contents: ExportContents) -> bool:
     """False if the file was up to date, and is left alone so that nothing is rebuilt for it."""
-    if is_current(path, form, state):
+    if export_status(path, form, contents) is ExportStatus.CURRENT:
         return False
     if os.path.lexists(path) and _export_text(path, form) is None:
         cause = "Asset Studio did not write this file, so it will not overwrite it"
         raise AssetError("not-an-export", cause, "Move it away, or export to another name.", str(path))
-    write_atomic(path, form.text(state, path.name).encode())
+    write_atomic(path, form.text(contents, path.name).encode())
     return True
 
 
@@ -136,12 +75,12 @@ def export_findings(project: Project) -> list[ExportFinding]:
     game = project.location.game
     if game is None or project.packs.error:
         return []
-    state = project.packs.state
+    contents = ExportContents.of(project)
     findings = [
         finding
-        for form in FORMATS.values()
-        for path in _exports_among(form.places(project, game), form)
-        if (finding := _staleness(path, shown_path(path, game), form, state))
+        for path, form in existing_exports(project.location).items()
+        if not (form.reads_assets and contents.unjudged)
+        and (finding := _staleness(path, shown_path(path, game), form, contents))
     ]
     if project.target.traits.language == "roc" and roc_files(game):
         from asset_studio.project.source.roc.drift import drift  # only a game with source pays for the reader
@@ -153,18 +92,38 @@ def export_findings(project: Project) -> list[ExportFinding]:
     return findings
 
 
-def _staleness(path: Path, file: str, form: ExportFormat, state: PackSet) -> ExportFinding | None:
+def _staleness(path: Path, file: str, form: ExportFormat, contents: ExportContents) -> ExportFinding | None:
+    remedy = f"Export it again: asset-studio export {form.name}"
     try:
-        if is_current(path, form, state):
-            return None
-        remedy = f"Export it again: asset-studio export {form.name}"
+        status = export_status(path, form, contents)
     except AssetError as error:  # renamed to what no module can be called
-        remedy = error.remedy
-    return ExportFinding("export-out-of-date", f"{file} does not match the packs. {remedy}", True, file)
+        status, remedy = ExportStatus.OUT_OF_DATE, error.remedy
+    if status is ExportStatus.OTHER_SIZES:
+        return ExportFinding("export-sizes", f"{file} has earlier sizes of the files. {remedy}", False, file)
+    if status is ExportStatus.OUT_OF_DATE:
+        what = "the packs, or the names in their models" if form.reads_assets else "the packs"
+        return ExportFinding("export-out-of-date", f"{file} does not match {what}. {remedy}", True, file)
+    return None
 
 
-def _exports_among(places: list[Path], form: ExportFormat) -> Iterator[Path]:
-    return (path for path in dict.fromkeys(places) if _export_text(path, form) is not None)
+def _other_files(game: Path, served: Path | None) -> Iterator[Path]:
+    """Those that may be exports, but for Roc. A folder with packs of its own is another game."""
+    for name, children, files in os.walk(game):
+        folder = Path(name)
+        if folder != game and (folder == served or PACKS_FILE in files):
+            children.clear()
+            files[:] = [each for each in files if folder == served and each == FORMATS["json"].file_name]
+        children[:] = sorted(each for each in children if each[0] != "." and each not in _BUILT)
+        wanted = (*FORMATS["json"].suffixes, *FORMATS["ts"].suffixes)
+        yield from (folder / each for each in sorted(files) if each.endswith(wanted) and each[0] != ".")
+
+
+def _begins_as_export(path: Path, form: ExportFormat) -> bool:
+    with suppress(OSError):
+        if path.is_file():  # opening a pipe would block
+            with path.open("rb") as file:
+                return form.wrote(file.read(_HEAD_BYTES).decode("utf-8-sig", "replace"))
+    return False
 
 
 def _export_text(path: Path, form: ExportFormat) -> str | None:

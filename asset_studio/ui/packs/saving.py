@@ -2,6 +2,8 @@
 
 import stat
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
@@ -10,6 +12,11 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from asset_studio.core.errors import AssetError
 from asset_studio.core.files import disk_errors
 from asset_studio.core.text import printable
+from asset_studio.jobs.progress import Progress
+from asset_studio.jobs.workers.pool import TIME_LIMIT
+from asset_studio.jobs.workers.running import Runner
+from asset_studio.project.source.exports import existing_exports
+from asset_studio.ui.exporting import export_job
 from asset_studio.ui.packs.recovery import PackRecovery
 from asset_studio.ui.widgets.basic import make_action
 from asset_studio.ui.widgets.dialogs import ask
@@ -26,10 +33,12 @@ class PackSaving(QObject):
         self._window = parent
         self._packs = workspace.project.packs
         self._asking = False
+        self._exporting: Callable[[Runner], list[Path]] | None = None
         self._recovery = PackRecovery(workspace, parent)
         self.save_action = make_action(self, "Save Packs", self.save, "content-save-outline", "Ctrl+S")
         workspace.listen(self._packs.changed, self._on_changed)
         workspace.packs_file_changed.connect(self._follow_file)
+        workspace.closing.connect(self._finish_exporting)
         self._on_changed()
 
     def save(self, on_saved: Callable[[], object] = lambda: None) -> None:
@@ -42,6 +51,7 @@ class PackSaving(QObject):
             self._on_not_saved(error, on_saved)
             return
         self._workspace.notify(f"Saved {self._packs.path}")
+        self._export_again()
         on_saved()
 
     def confirm_close(self, on_proceed: Callable[[], object]) -> None:
@@ -60,6 +70,32 @@ class PackSaving(QObject):
     def keep_unsaved(self) -> None:
         """Writes the recovery copy now, and never raises."""
         self._recovery.keep()
+
+    def _export_again(self) -> None:
+        """Only the exports that the game has already."""
+        workspace = self._workspace
+
+        def tell(written: list[Path]) -> None:
+            self._exporting = None
+            if written:
+                workspace.notify(
+                    f"Saved packs.toml, and wrote {', '.join(each.name for each in written)} again"
+                )
+                workspace.exported.emit()
+
+        def fail(error: AssetError) -> None:
+            self._exporting = None
+            workspace.report(error)
+
+        self._exporting = export_job(workspace, partial(existing_exports, workspace.project.location))
+        workspace.decode(self._exporting, tell, fail, key=self)
+
+    def _finish_exporting(self) -> None:
+        """Closing drops every task, and a Save is often the last thing before it."""
+        if write := self._exporting:
+            self._workspace.tasks.cancel(self)
+            with suppress(AssetError):  # no window is left to say so; `check` will
+                write(self._workspace.workers.runner(Progress(), TIME_LIMIT))
 
     def _on_changed(self) -> None:
         self.save_action.setEnabled(self._packs.dirty or not self._packs.exists)

@@ -79,7 +79,9 @@ class Log(TabPage):
         self.field.setText(QApplication.clipboard().text()[-self.field.maxLength() :])
 
     def _read(self, text: str) -> None:
-        self._pasted = self.workspace.project.target.read_log(text)
+        lines = dict.fromkeys(self.workspace.project.target.read_log(text))
+        # What leads to an asset, a pack or an id comes before the game's own chatter.
+        self._pasted = sorted(lines, key=lambda line: (line.name, line.pack, line.id) == (None, None, None))
         self.answer.setVisible(bool(text.strip()))
         self.answer.say("That is not a line about an asset, a pack or an id.")
         self._follow(0)
@@ -99,7 +101,7 @@ class Log(TabPage):
     def _describe(self, line: PastedLine) -> str:
         if line.name is None:
             if line.pack is None:
-                return f"Id {line.id} is looked up under Ids."
+                return line.words or f"Id {line.id} is looked up under Ids."
             known = self.workspace.project.packs.state.pack(line.pack)
             return f'That is about the pack "{line.pack}"{"" if known else ", which packs.toml lacks"}.'
         if line.name not in self.rehearsal.replayer.listed:

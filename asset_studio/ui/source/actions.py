@@ -9,8 +9,10 @@ from PySide6.QtWidgets import QWidget
 
 from asset_studio.core.text import plural
 from asset_studio.project.project import Project
-from asset_studio.project.source.exports import FORMATS, export_paths, write_export
+from asset_studio.project.source.export_formats import FORMATS
+from asset_studio.project.source.exports import export_paths
 from asset_studio.ui.copy_as_roc import copy_as_roc
+from asset_studio.ui.exporting import export_job
 from asset_studio.ui.widgets.basic import make_action
 from asset_studio.ui.workspace import Workspace
 
@@ -42,9 +44,18 @@ class SourceActions(QObject):
         self.roc_action = make_action(
             self, "Export Packs.roc", partial(self.export, "roc"), "file-export-outline"
         )
+        self.ts_action = make_action(
+            self, "Export packs.ts", partial(self.export, "ts"), "language-typescript"
+        )
         self.json_action = make_action(self, "Export packs.json", partial(self.export, "json"), "code-json")
         self.copy_action = make_action(self, "Copy as Roc", self._copy, "code-braces")
-        for action in (self.import_action, self.roc_action, self.json_action, self.copy_action):
+        for action in (
+            self.import_action,
+            self.roc_action,
+            self.ts_action,
+            self.json_action,
+            self.copy_action,
+        ):
             workspace.commands.add("Packs", action)
         project = workspace.project
         workspace.listen(project.packs.changed, self._enable)
@@ -62,9 +73,8 @@ class SourceActions(QObject):
     def export(self, format_name: str) -> None:
         project, form = self._workspace.project, FORMATS[format_name]
         state, unsaved = project.packs.state, project.packs.dirty
-
-        def write() -> list[Path]:
-            return [path for path in export_paths(project, form) if write_export(path, form, state)]
+        location = project.location
+        write = export_job(self._workspace, lambda: dict.fromkeys(export_paths(location, form), form))
 
         def tell(written: list[Path]) -> None:
             names = ", ".join(path.name for path in written)
@@ -76,7 +86,7 @@ class SourceActions(QObject):
             self._workspace.notify(f"{done}; packs.toml is not saved yet" if unsaved else done)
             self._workspace.exported.emit()
 
-        self._workspace.tasks.run(write, tell)
+        self._workspace.decode(write, tell, key=(self, form.name))
 
     def _enable(self) -> None:
         project = self._workspace.project
@@ -85,6 +95,7 @@ class SourceActions(QObject):
         exports = in_folder and (project.packs.exists or bool(state.packs))
         self.import_action.setEnabled(in_folder and is_roc)
         self.roc_action.setEnabled(exports and is_roc)
+        self.ts_action.setEnabled(exports and FORMATS["ts"].suits(project.target))
         self.json_action.setEnabled(exports)
         self.copy_action.setEnabled(is_roc and self._workspace.selection.pack in state.by_name)
 

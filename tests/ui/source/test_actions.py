@@ -3,6 +3,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
+from asset_studio.cli.main import main
+from asset_studio.ui.packs.saving import PackSaving
 from asset_studio.ui.source.actions import SourceActions
 from asset_studio.ui.source.review import ImportReview
 from tests.support.games import make_game, write_files
@@ -92,16 +94,33 @@ def test_export_writes_its_own_file_and_spares_a_foreign_one(studio):
 
 
 def test_copy_as_roc_follows_the_selected_pack_and_the_target(studio):
-    opened = studio(PACKS)
+    opened = studio(PACKS.replace("crate", "walker"))
     assert not opened.actions.copy_action.isEnabled()
     opened.workspace.selection.select_pack("forest")
     opened.actions.copy_action.trigger()
+    opened.settle()
     copied = QGuiApplication.clipboard().text()
-    assert copied.startswith('Load({ pack: "forest", assets: ["crate", "sound/hit"] })')
+    assert copied.startswith('Load({ pack: "forest", assets: ["walker", "sound/hit"] })')
+    assert 'Mesh.clip(manifest, "walker", "Slide")' in copied
     assert 'Sound.resolve(manifest, "sound/hit")' in copied
     opened.workspace.project.set_target("web")
     enabled = [action.text() for action in opened.actions.children() if action.isEnabled()]
-    assert enabled == ["Export packs.json"]
+    assert enabled == ["Export packs.ts", "Export packs.json"]
+
+
+@pytest.mark.parametrize("closes", [False, True])
+def test_save_writes_the_exports_that_exist_again(studio, closes):
+    opened = studio(PACKS)
+    game, packs = opened.game, opened.workspace.project.packs
+    main(["export", "roc", str(game)])
+    main(["export", "json", str(game), "-o", str(game / "web/levels.json")])
+    saving = PackSaving(opened.workspace, opened.window)
+    packs.set_state(packs.state.add_assets("forest", ["walker"]))
+    saving.save(opened.workspace.close if closes else opened.settle)
+    assert 'Mesh.clip(manifest, "walker", "Rise")' in (game / "Packs.roc").read_text()
+    assert '"walker"' in (game / "web/levels.json").read_text()
+    assert not (game / "packs.json").exists()
+    assert opened.errors == []
 
 
 def test_in_the_window_the_offer_goes_once_it_is_taken_from_the_menu(tmp_path, open_window):

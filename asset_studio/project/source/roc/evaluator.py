@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from asset_studio.project.source.roc import builtins, syntax
+from asset_studio.project.source.roc.parser import parse_table
 from asset_studio.project.source.roc.patterns import bind, plain_tags
 from asset_studio.project.source.roc.platform import default_capacity
 from asset_studio.project.source.roc.program import Definition, Program, SourceRemark
@@ -66,6 +67,7 @@ class Evaluator:
         self._world: World = {}
         self._calling: list[syntax.Lambda] = []
         self._passing = False
+        self._tables: dict[syntax.DataTable, syntax.Node] = {}
         capacity = Record(
             {table: Lazy.of(DefaultSlots(slots)) for table, slots in default_capacity().items()}
         )
@@ -123,9 +125,9 @@ class Evaluator:
         return value
 
     def _defer(self, node: syntax.Node, scope: RocScope) -> Lazy:
-        """What may hold a Load is worked out even if nothing needs its value."""
+        """What may hold something sought is worked out even if nothing needs its value."""
         lazy = Lazy(partial(self._evaluate, node, scope))
-        if self._program.may_load(scope.file, node):
+        if self._program.may_reach(scope.file, node):
             lazy.get()
         return lazy
 
@@ -167,7 +169,16 @@ class Evaluator:
                 return self._block(statements, scope)
             case syntax.TypeBody(statements):
                 return self._declare(statements, scope.child())
+            case syntax.DataTable():
+                return self._table(node, scope)
         return Unknown()
+
+    def _table(self, table: syntax.DataTable, scope: RocScope) -> Value:
+        if table not in self._tables:
+            self._tables[table] = parse_table(table)
+            more = STEPS_PER_TOKEN * len(self._tables[table].span)
+            self._allowance, self._steps_left = self._allowance + more, self._steps_left + more
+        return self._evaluate(self._tables[table], scope)
 
     def _owner(self, node: syntax.Node, scope: RocScope) -> Value:
         """Before a dot, a capitalised name is a module or a type."""
@@ -296,7 +307,7 @@ class Evaluator:
     def _hand_over(self, arguments: Sequence[Value]) -> Value:
         """Code that we cannot see may call the functions that it is given, with anything."""
         for argument in arguments:
-            if isinstance(argument, Function) and self._program.may_load(argument.scope.file, argument.node):
+            if isinstance(argument, Function) and self._program.may_reach(argument.scope.file, argument.node):
                 self._call_blindly(argument)
         return Unknown()
 

@@ -5,7 +5,7 @@ and the Loads in it are listed as unread. Types and `expect` statements are step
 """
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 from asset_studio.project.source.roc import syntax
@@ -21,16 +21,25 @@ _LEVELS = ["or ||", "and &&", "== != < > <= >= ..< ..=", "?? ?", "+ -", "* / // 
 _PRECEDENCE = {operator: level for level, each in enumerate(_LEVELS, 1) for operator in each.split()}
 
 
-def parse(source: str) -> syntax.Module:
+def parse(source: str, tables: Mapping[int, int] | None = None) -> syntax.Module:
     """Raises RocSyntaxError only where a string or a bracket is not closed."""
-    return _Parser(source).parse()
+    return _Parser(source, tables).parse()
+
+
+def parse_table(table: syntax.DataTable) -> Node:
+    """One that is not understood has no known value."""
+    try:
+        statements = parse(table.source).statements
+    except RocSyntaxError:
+        return Node()
+    return statements[0].value if statements else Node()
 
 
 class _Parser(Cursor):
     """Turns one module's tokens into its statements."""
 
-    def __init__(self, source: str) -> None:
-        super().__init__(tokenize(source))
+    def __init__(self, source: str, tables: Mapping[int, int] | None) -> None:
+        super().__init__(tokenize(source, tables))
         self._module = syntax.Module(self.tokens)
         self._depth = 0
         self._returns = 0
@@ -230,6 +239,8 @@ class _Parser(Cursor):
         if token.kind is TokenKind.SYMBOL or self.sees("else"):
             raise self.unexpected()
         self.take()
+        if token.kind is TokenKind.TABLE:
+            return syntax.DataTable(token.text)
         if token.kind is TokenKind.NUMBER:
             with contextlib.suppress(ValueError):
                 return syntax.Integer(int(token.text, 0))

@@ -1,5 +1,6 @@
 """A game's parsed modules, and which of their definitions can lead to a Load."""
 
+import copy
 import os
 from bisect import bisect_left
 from collections import defaultdict
@@ -9,9 +10,17 @@ from itertools import chain
 from pathlib import Path
 
 from asset_studio.core.errors import AssetError
+from asset_studio.core.text import format_bytes
 from asset_studio.project.source.roc import syntax
 from asset_studio.project.source.roc.parser import parse
 from asset_studio.project.source.roc.sources import read_source, roc_files, shown_path
+from asset_studio.project.source.roc.tables import (
+    MOST_CODE,
+    QUICK_CODE,
+    code_length,
+    may_name_assets,
+    table_ends,
+)
 from asset_studio.project.source.roc.tokens import RocSyntaxError, TokenKind
 from asset_studio.project.source.roc.writer import MARK
 
@@ -67,16 +76,22 @@ class Program:
             for file, module in self.modules.items()
             for each in self._define(file, (), module.statements)
         ]
-        leading = self._leading_to_load()
-        self._leads = {
-            file: [index for index, token in enumerate(module.tokens) if token.code in leading]
-            for file, module in self.modules.items()
-        }
+        self._leads = self._leading_to(
+            {
+                file: [index for index, token in enumerate(module.tokens) if token.code == "Load"]
+                for file, module in self.modules.items()
+            }
+        )
 
-    def may_load(self, file: str, node: syntax.Node) -> bool:
-        """Whether working the node out can come upon a Load."""
-        leads = self._leads[file]
-        return bisect_left(leads, node.span.start) < bisect_left(leads, node.span.stop)
+    def seeking(self, sought: Mapping[str, list[int]]) -> "Program":
+        """The same program, with these tokens of each file sought in place of the Loads."""
+        other = copy.copy(self)
+        other._leads = self._leading_to(sought)
+        return other
+
+    def may_reach(self, file: str, node: syntax.Node) -> bool:
+        """Whether working the node out can come upon what is sought."""
+        return _any_in(self._leads[file], node.span)
 
     def roots(self) -> list[Definition]:
         """Where the running game starts from, and what nothing uses yet. Not what only tests use."""
@@ -87,16 +102,20 @@ class Program:
             used.update(*(module.tested for module in self.modules.values()))
         return [each for each in own if each.name not in used or self._is_entry_point(each)]
 
-    def live_loads(self) -> Iterator[tuple[str, syntax.Tag]]:
-        """Each Load that the roots can lead to."""
+    def live(self, roots: Iterable[Definition]) -> Iterator[Definition]:
+        """The roots, and each definition that they can lead to."""
         by_name = defaultdict(list)
         for each in self.definitions:
             by_name[each.name].append(each)
-        places = {file: list(module.loads) for file, module in self.modules.items()}
-        waiting = self.roots()
+        waiting = list(roots)
         while waiting:
-            each = waiting.pop()
+            yield (each := waiting.pop())
             waiting += [used for name in each.uses for used in by_name.pop(name, ())]
+
+    def live_loads(self) -> Iterator[tuple[str, syntax.Tag]]:
+        """Each Load that the roots can lead to."""
+        places = {file: list(module.loads) for file, module in self.modules.items()}
+        for each in self.live(self.roots()):
             span, indices = each.statement.value.span, places[each.file]
             for index in indices[bisect_left(indices, span.start) : bisect_left(indices, span.stop)]:
                 yield each.file, self.modules[each.file].loads[index]
@@ -112,7 +131,7 @@ class Program:
                 source = read_source(self._game / file)
                 if source.startswith(MARK):
                     self.exported.append(file)
-                self.modules[file] = parse(source)
+                self.modules[file] = _parse_module(source)
             except AssetError as error:
                 line = error.line if isinstance(error, RocSyntaxError) else 0
                 self.unreadable.append(
@@ -153,19 +172,42 @@ class Program:
                 tokens[index].text
                 for index in statement.value.span
                 # What stands before a colon names a field.
-                if tokens[index].code == "Load"
-                or (tokens[index].kind is TokenKind.LOWER and tokens[index + 1].code != ":")
+                if tokens[index].kind is TokenKind.LOWER and tokens[index + 1].code != ":"
             }
             yield Definition(file, (*path, name), statement, frozenset(uses))
 
-    def _leading_to_load(self) -> set[str]:
-        users = defaultdict(list)
+    def _leading_to(self, sought: Mapping[str, list[int]]) -> dict[str, list[int]]:
+        """Each file's sought tokens, and those that name a definition which leads to one. All in order."""
+        users, waiting = defaultdict(list), []
         inner = (self._define(file, (), module.locals) for file, module in self.modules.items())
         for each in chain(self.definitions, *inner):
             for name in each.uses:
                 users[name].append(each.name)
-        leading, waiting = set(), ["Load"]
+            if _any_in(sought[each.file], each.statement.value.span):
+                waiting.append(each.name)
+        leading = set()
         while waiting:
             leading.add(name := waiting.pop())
             waiting += users.pop(name, ())
-        return leading - {""}
+        leading.discard("")
+        return {
+            file: sorted(
+                [*sought[file], *(at for at, token in enumerate(module.tokens) if token.code in leading)]
+            )
+            for file, module in self.modules.items()
+        }
+
+
+def _any_in(indices: list[int], span: range) -> bool:
+    return bisect_left(indices, span.start) < bisect_left(indices, span.stop)
+
+
+def _parse_module(source: str) -> syntax.Module:
+    """A large one that names no asset is taken as empty, so its values are unknown."""
+    tables = table_ends(source)
+    length = code_length(source, tables)
+    if length > QUICK_CODE and not may_name_assets(source):
+        return parse("")
+    if length > MOST_CODE:
+        raise AssetError("too-large", f"it has over {format_bytes(MOST_CODE)} of code")
+    return parse(source, tables)

@@ -55,7 +55,11 @@ class GameSource:
 
 def read_game_source(game: Path, asset_names: Iterable[str]) -> GameSource:
     """`asset_names` is the game's `Config.assets`. A bad file is reported in the result, not raised."""
-    return _Reader(Program(game), asset_names).read()
+    return read_program(Program(game), asset_names)
+
+
+def read_program(program: Program, asset_names: Iterable[str]) -> GameSource:
+    return _Reader(program, asset_names).read()
 
 
 class _Reader:
@@ -106,7 +110,7 @@ class _Reader:
     def _read_loads(self) -> None:
         program, sent = self._program, self._evaluator.sent
         for root in program.roots():
-            if program.may_load(root.file, root.statement.value):
+            if program.may_reach(root.file, root.statement.value):
                 with self._bounded(root.file, root.statement.line):
                     self._evaluator.run(root)
         self._evaluator.renew()

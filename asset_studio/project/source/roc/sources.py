@@ -1,16 +1,24 @@
 """Finds a game's .roc files."""
 
 import os
+import re
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from asset_studio.core.encoding import decode_text
 from asset_studio.core.errors import AssetError
 from asset_studio.core.files import read_file
 from asset_studio.core.text import format_bytes
+from asset_studio.project.source.roc.writer import MARK, USUAL_PACKAGES
 
 MAIN = "main.roc"
-MAX_SOURCE_BYTES = 4_000_000
+MAX_SOURCE_BYTES = 64_000_000
 _NOT_SOURCE = ("assets", "node_modules")
+_HEADER = re.compile(r'(?:\s|#[^\n]*+)*+app\s*\[[^\]]*\]\s*\{((?:[^}#"]|#[^\n]*+|"[^"\n]*")*+)\}')
+_PACKAGE = re.compile(r'#[^\n]*|([a-z]\w*)\s*:\s*(platform\s*)?"([^"\n]*)"')
+_MESH_IMPORT = re.compile(r"\nimport +([a-z]\w*)\.Mesh\b")
+_MESH = re.compile(r"(?:^|[/-])mesh[/.-]")
 
 
 def roc_files(game: Path) -> list[Path]:
@@ -32,6 +40,26 @@ def read_source(path: Path) -> str:
         cause = f"it is over the limit of {format_bytes(MAX_SOURCE_BYTES)} for a source file"
         raise AssetError("too-large", cause, "Split it into modules.", str(path))
     return decode_text(data)
+
+
+def engine_packages(game: Path) -> Mapping[str, str]:
+    """For each of the engine's modules, the game's short name for its package, if it has that."""
+    texts = []
+    for path in roc_files(game):
+        with suppress(AssetError):
+            texts.append(read_source(path))
+    own = [text for text in texts if not text.startswith(MARK)]
+    header = next(filter(None, map(_HEADER.match, own)), None)
+    entries = _PACKAGE.findall(header[1]) if header else []
+    platform = next((name for name, is_platform, _ in entries if is_platform), None)
+    imported = next((found[1] for text in own if (found := _MESH_IMPORT.search(text))), None)
+    named = next(
+        (name for name, is_platform, path in entries if not is_platform and _MESH.search(f"{name}/{path}")),
+        None,
+    )
+    mesh = imported or named or (None if platform else USUAL_PACKAGES["Mesh"])
+    packages = {module: platform or usual for module, usual in USUAL_PACKAGES.items() if module != "Mesh"}
+    return {**packages, "Mesh": mesh} if mesh else packages
 
 
 def shown_path(path: Path, game: Path) -> str:

@@ -1,5 +1,6 @@
 """The tree of a Roc file. Patterns share the nodes of the expressions that they look like."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from asset_studio.project.source.roc.tokens import Token
@@ -40,6 +41,13 @@ class Tag(Node):
 @dataclass(eq=False)
 class ListOf(Node):
     items: list[Node]
+
+
+@dataclass(eq=False)
+class DataTable(Node):
+    """A list that is not parsed yet."""
+
+    source: str
 
 
 @dataclass(eq=False)
@@ -139,3 +147,19 @@ class Module:
     """The line of each `Load(` in a statement that was not understood."""
     tested: set[str] = field(default_factory=set)
     """The names that `expect` statements use."""
+
+
+def walk(root: Node) -> Iterator[Node]:
+    """The node and every node in it, but for patterns."""
+    waiting: list[object] = [root]
+    while waiting:
+        each = waiting.pop()
+        if isinstance(each, Node):
+            yield each
+        if isinstance(each, Node | Arm | Statement):
+            waiting += [part for key, part in vars(each).items() if key not in _PATTERN_KEYS]
+        elif isinstance(each, list | dict):
+            waiting += each.values() if isinstance(each, dict) else each
+
+
+_PATTERN_KEYS = ("pattern", "patterns", "parameters")

@@ -1,10 +1,13 @@
 """Splits Roc source into tokens, without its comments, and pairs its brackets."""
 
 import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
 
 from asset_studio.core.errors import AssetError
+from asset_studio.project.source.roc.tables import QUICK_CODE, code_length, table_ends
 
 
 class TokenKind(Enum):
@@ -19,6 +22,8 @@ class TokenKind(Enum):
     """A run of a string's characters, with its escapes decoded."""
     OTHER = auto()
     """A literal that no pack is made of: a character, or a string of several lines."""
+    TABLE = auto()
+    """A whole list of plain data in a large module, which is read only if a pack needs it."""
     END = auto()
 
 
@@ -60,11 +65,12 @@ _CODE = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _STRING = re.compile(r'(?P<SYMBOL>"|\$\{)|(?P<TEXT>(?:[^"\\$\n]+|\\[^\n]|\$(?!\{))+)')
+_IN_TABLE = re.compile(r'\#[^\n]*|"((?:[^"\\\n]++|\\[^\n])*+)"')
 _ESCAPE = re.compile(r"\\(?:u\(([0-9a-fA-F]{1,6})\)|(.))")
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "\\": "\\", '"': '"', "'": "'", "$": "$"}
 
 
-def tokenize(source: str) -> list[Token]:
+def tokenize(source: str, tables: Mapping[int, int] | None = None) -> list[Token]:
     """The last token is an END. Raises RocSyntaxError for a string or a bracket that is not closed."""
     tokens: list[Token] = []
     opened: list[Token] = []
@@ -75,7 +81,10 @@ def tokenize(source: str) -> list[Token]:
         if found is None or found.lastgroup is None:
             raise RocSyntaxError(line, "a string is not closed")
         text, is_gap = found[0], found.lastgroup == "GAP"
-        if not is_gap:
+        if text == "[" and tables and at in tables and not in_string:
+            text = source[at : tables[at]]
+            tokens.append(Token(TokenKind.TABLE, text, "", line, at - line_start, starts_line, spaced))
+        elif not is_gap:
             token = Token(_KINDS[found.lastgroup], text, text, line, at - line_start, starts_line, spaced)
             if in_string and token.kind is TokenKind.TEXT:
                 token.text, token.code = _unescape(text, line), ""
@@ -85,11 +94,37 @@ def tokenize(source: str) -> list[Token]:
         spaced, starts_line = is_gap, is_gap and (starts_line or "\n" in text)
         if "\n" in text:
             line, line_start = line + text.count("\n"), at + text.rindex("\n") + 1
-        at = found.end()
+        at += len(text)
     if opened:
         what = "a string" if opened[-1].text == '"' else f"a {opened[-1].text}"
         raise RocSyntaxError(opened[-1].line, f"{what} is not closed")
     return [*tokens, Token(TokenKind.END, "", "", line, 0, starts_line=True, spaced=True)]
+
+
+def whole_strings(source: str) -> Iterator[tuple[int, str]]:
+    """Each string that interpolates nothing, after the number of its line. It never raises."""
+    tables = table_ends(source)
+    tokens = None
+    if code_length(source, tables) <= QUICK_CODE:
+        with suppress(RocSyntaxError):  # a file in mid-edit still names what it names
+            tokens = tokenize(source, tables)
+    if tokens is None:
+        yield from _plain_strings(source, 1)
+        return
+    for index, token in enumerate(tokens):
+        if token.kind is TokenKind.TABLE:
+            yield from _plain_strings(token.text, token.line)
+        elif token.kind is TokenKind.TEXT and tokens[index - 1].partner == index + 1:
+            yield token.line, token.text
+
+
+def _plain_strings(source: str, line: int) -> Iterator[tuple[int, str]]:
+    at = 0
+    for found in _IN_TABLE.finditer(source):
+        line, at = line + source.count("\n", at, found.start()), found.start()
+        if found[1]:
+            with suppress(RocSyntaxError):
+                yield line, _unescape(found[1], line)
 
 
 def _pair(token: Token, index: int, opened: list[Token]) -> None:

@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 from asset_studio.project.packs.state import Pack
 from asset_studio.project.source.roc.mentions import lines_naming
+from asset_studio.project.source.roc.lookups import find_lookups
+from asset_studio.project.source.roc.program import Program
 from asset_studio.project.source.roc.reader import read_game_source
 from asset_studio.project.source.roc.writer import module_source, pasteable_source, quoted, value_names
 from tests.support.games import write_files
@@ -50,7 +52,7 @@ def test_the_module_has_the_documented_shape():
 
 @given(pack_lists)
 def test_importing_an_export_gives_the_same_packs(tmp_path_factory, packs):
-    text = module_source([Pack(name, assets) for name, assets in packs.items()])
+    text = module_source([Pack(name, assets) for name, assets in packs.items()], clips={})
     assert read_back(tmp_path_factory.mktemp("game"), "Packs.roc", text) == list(packs.items())
 
 
@@ -87,12 +89,44 @@ def test_escapes(text, roc):
     assert quoted(text) == roc
 
 
-def test_copied_lines_resolve_each_asset_once_by_its_kind():
-    assert pasteable_source(Pack("cave", ("model", "sky/night", "sound/drip", "model"))).splitlines()[3:] == [
-        'model_asset = Mesh.resolve(manifest, "model")',
-        'sky_night = Mesh.resolve(manifest, "sky/night")',
-        'sound_drip = Sound.resolve(manifest, "sound/drip")',
+def test_copied_lines_find_each_id_once_by_its_kind():
+    pack = Pack("Ice Cave", ("bat", "bat_fly", "sound/drip", "image/map", "shader/Ice", "bat"))
+    assert pasteable_source(pack, {"bat": ["Fly", "Rest", "Fly"]}).splitlines()[3:] == [
+        "IceCaveIds : { bat : U32, bat_fly_clip : U32, bat_rest : U32, bat_fly : U32, sound_drip : U32,"
+        " image_map : U32 }",
+        "",
+        "ice_cave_unloaded : IceCaveIds",
+        "ice_cave_unloaded = { bat: 0, bat_fly_clip: 0, bat_rest: 0, bat_fly: 0, sound_drip: 0, image_map: 0 }",
+        "",
+        "ice_cave_ids : Manifest -> IceCaveIds",
+        "ice_cave_ids = |manifest| {",
+        '\tbat: Mesh.resolve(manifest, "bat"),',
+        '\tbat_fly_clip: Mesh.clip(manifest, "bat", "Fly"),',
+        '\tbat_rest: Mesh.clip(manifest, "bat", "Rest"),',
+        '\tbat_fly: Mesh.resolve(manifest, "bat_fly"),',
+        '\tsound_drip: Sound.resolve(manifest, "sound/drip"),',
+        '\timage_map: Image.resolve(manifest, "image/map"),',
+        "}",
     ]
+
+
+def test_no_name_of_the_ids_takes_or_shadows_a_packs():
+    packs = [Pack(name, ("bat",)) for name in ("a", "a_ids", "manifest", "a1", "a_1")]
+    text = module_source(packs, clips={})
+    declared = re.findall(r"^\t(\w+) : ", text, re.M)
+    assert len(set(declared)) == len(declared) == 20
+    assert all(f'\t{pack.name} = {{ pack: "{pack.name}"' in text for pack in packs)
+    assert "|manifest|" not in text
+
+
+@given(st.lists(names, max_size=4, unique=True), st.lists(names, max_size=4, unique=True))
+def test_the_ids_of_a_module_ask_for_exactly_the_names(tmp_path_factory, assets, clips):
+    text = module_source([Pack("p", tuple(assets))], clips=dict.fromkeys(assets, clips))
+    game = write_files(tmp_path_factory.mktemp("game"), {"Packs.roc": text.partition("\n")[2]})
+    asked = {(each.name, *each.meshes) for each in find_lookups(Program(game), ())}
+    assert asked == {(name,) for name in assets} | {(clip, name) for name in assets for clip in clips}
+    fields = re.findall(r"^\t\t(\w+): ", text, re.M)
+    assert len(set(fields)) == len(fields) == len(asked)
 
 
 def test_lines_that_name_an_asset(tmp_path):
