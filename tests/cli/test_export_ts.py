@@ -27,7 +27,8 @@ HOSTILE = [
     "1",
     "木",
 ]
-GOOD = """import { assets, packs, type AssetPath, type ClipName, type NodeName, type PackName } from "./packs";
+GOOD = """import { assets, packs } from "./packs";
+import type { AssetPath, ClipName, NodeName, PackName } from "./packs";
 export const pack: PackName = "boot";
 export const path: AssetPath = "hero.glb";
 export const clip: ClipName<"hero.glb"> = "Slide";

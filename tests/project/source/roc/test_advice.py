@@ -11,7 +11,10 @@ from tests.support.games import make_game, write_files
 from tests.support.gltf import rig
 
 INIT = 'init = |_| [Load({ pack: "cast", assets: ["hero", "walker", "tree", "sound/hit", "broken"] })]\n'
-LOADED = 'loaded = |model, _, m| { ..model, ids: { hero: Mesh.resolve(m, "hero"), other: Mesh.resolve(m, "walker") } }\n'
+LOADED = """loaded = |model, _, m| {
+	{ ..model, ids: { hero: Mesh.resolve(m, "hero"), other: Mesh.resolve(m, "walker") } }
+}
+"""
 
 
 def hero():
@@ -75,7 +78,8 @@ def test_a_name_that_gives_id_0(game, call, said):
         'loaded = |_, _, m| Paths.resolve(m, "nothing") # Mesh.resolve(m, "nothing")',
         'expect Mesh.resolve([], "nothing") == 0',
         'only_tested = |m| Mesh.resolve(m, "nothing")\nexpect only_tested([]) == 0',
-        'loaded = |s, _, m| Mesh.clip(m, ["hero", "walker"].get(s.n) ?? "hero", ["Armature|Walk", "Rise"].get(s.n) ?? "Rise")',
+        'loaded = |s, _, m| Mesh.clip(m, ["hero", "walker"].get(s.n) ?? "hero",'
+        ' ["Armature|Walk", "Rise"].get(s.n) ?? "Rise")',
         'view = |_| Attach({ draw: 7, joint: "joint0" }, [])',
         LOADED + "step = |s| { ..s, ids: { hero: s.ids.other } }\n"
         'view = |s| [Draw({ id: 1, mesh: s.ids.hero }), Attach({ draw: 1, joint: "joint0" }, [])]',

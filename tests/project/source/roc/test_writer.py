@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from asset_studio.project.packs.state import Pack
-from asset_studio.project.source.roc.mentions import lines_naming
 from asset_studio.project.source.roc.lookups import find_lookups
+from asset_studio.project.source.roc.mentions import lines_naming
 from asset_studio.project.source.roc.program import Program
 from asset_studio.project.source.roc.reader import read_game_source
 from asset_studio.project.source.roc.writer import module_source, pasteable_source, quoted, value_names
@@ -96,7 +96,8 @@ def test_copied_lines_find_each_id_once_by_its_kind():
         " image_map : U32 }",
         "",
         "ice_cave_unloaded : IceCaveIds",
-        "ice_cave_unloaded = { bat: 0, bat_fly_clip: 0, bat_rest: 0, bat_fly: 0, sound_drip: 0, image_map: 0 }",
+        "ice_cave_unloaded = { bat: 0, bat_fly_clip: 0, bat_rest: 0, bat_fly: 0, sound_drip: 0,"
+        " image_map: 0 }",
         "",
         "ice_cave_ids : Manifest -> IceCaveIds",
         "ice_cave_ids = |manifest| {",
