@@ -1,0 +1,110 @@
+"""Says which of the code's paths are at fault, and how badly."""
+
+import difflib
+import posixpath
+from collections.abc import Iterator, Sequence
+
+from asset_studio.core.text import listing
+from asset_studio.formats.table import suffix_of
+from asset_studio.project.source.findings import CodeFinding
+from asset_studio.project.source.js.paths import DATA_SUFFIXES, HOLE, Base, Certainty
+from asset_studio.project.source.js.reader import WebCode
+from asset_studio.project.source.js.resolver import PathResolver, Reach
+
+MISSING, WRONG_CASE, UNSURE, UNREAD = "code-missing-file", "code-letter-case", "code-unsure", "code-unread"
+_MOST_SUGGESTIONS = 50
+
+
+def path_findings(
+    code: WebCode, resolver: PathResolver, reaches: Sequence[Reach], root: str
+) -> list[CodeFinding]:
+    """One for each path at each line."""
+    found = {
+        (file, 0, ""): CodeFinding(UNREAD, file, 0, f"{cause}, so its paths were not checked")
+        for file, cause in code.unreadable.items()
+    }
+    live_tables = {(each.path.file, each.path.table) for each in reaches if each.files}
+    settled = {(each.path.file, each.path.line) for each in reaches if _is_plain(each)}
+    for each in sorted(reaches, key=lambda each: -each.path.certainty):
+        path = each.path
+        key = (path.file, path.line, posixpath.basename(path.spelt))
+        if key in found or not path.user or not _is_checked(each):
+            continue
+        if each.wrong_case:
+            if path.certainty > Certainty.MAYBE:
+                found[key] = _wrong_case(each, root)
+        elif each.guessed:
+            if path.certainty is Certainty.LOADED and key[:2] not in settled:
+                message = (
+                    f'"{path.text}" may mean {listing(each.files)}, but no code is seen to add that folder'
+                )
+                found[key] = CodeFinding(UNSURE, path.file, path.line, message, "Check the path.")
+        elif not each.files and path.certainty > Certainty.MAYBE and not resolver.lies_outside(path):
+            in_live_table = path.table is not None and (path.file, path.table) in live_tables
+            for fails in _fails(each, code, resolver, in_live_table):
+                found[key] = _missing(
+                    each, fails, resolver.files if len(found) < _MOST_SUGGESTIONS else (), root
+                )
+    return sorted(found.values(), key=lambda each: (each.file, each.line))
+
+
+def _is_plain(reach: Reach) -> bool:
+    return bool(reach.files) and not reach.guessed and reach.path.is_whole
+
+
+def _is_checked(reach: Reach) -> bool:
+    """A bare suffix is no path, and a server may make up data of its own."""
+    path = reach.path
+    if posixpath.basename(path.spelt).startswith("."):
+        return False
+    if path.is_media:
+        return True
+    is_data = suffix_of(path.spelt) in DATA_SUFFIXES and "api/" not in path.spelt
+    return path.certainty is Certainty.LOADED and (is_data or reach.wrong_case)
+
+
+def _fails(reach: Reach, code: WebCode, resolver: PathResolver, in_live_table: bool) -> Iterator[bool]:
+    """For a path that reaches nothing: True if the game is broken, False if it may be, else nothing."""
+    path = reach.path
+    is_loaded, has_folder = path.certainty is Certainty.LOADED, "/" in path.spelt.lstrip(HOLE)
+    if path.certainty is Certainty.OPTIONAL:
+        yield False
+    elif path.spelt[0] == HOLE:  # which may be another server
+        if has_folder or is_loaded:
+            yield path.is_media and resolver.has_folder_of(path) and not code.has_remote_folder
+    elif path.base is not Base.ANY or in_live_table or (resolver.has_folder_of(path) and path.is_media):
+        yield True
+    elif " " in path.spelt and not is_loaded:
+        return
+    elif is_loaded or has_folder:
+        yield path.is_media and not code.has_remote_folder
+    elif path.table is not None:
+        yield False
+
+
+def _wrong_case(reach: Reach, root: str) -> CodeFinding:
+    path = reach.path
+    message = (
+        f'it names "{path.text}", but the file is {listing(reach.files)}, and a server heeds letter case'
+    )
+    remedy = "Spell the path as the file is spelt, or rename the file."
+    fails = path.certainty > Certainty.OPTIONAL
+    return CodeFinding(WRONG_CASE, path.file, path.line, message, remedy, fails, _asset(reach.files[0], root))
+
+
+def _missing(reach: Reach, fails: bool, files: Sequence[str], root: str) -> CodeFinding:
+    path = reach.path
+    message = f'there is no "{path.text}"' if path.is_whole else f'no file fits "{path.text}"'
+    remedy = "Add the file, or mend the path."
+    by_name = {posixpath.basename(file): file for file in files} if path.is_whole else {}
+    name = posixpath.basename(path.spelt)
+    stem = posixpath.splitext(name)[0]
+    alike = [each for each in by_name if suffix_of(each) == suffix_of(name) or each.startswith(f"{stem}.")]
+    near = next((by_name[each] for each in difflib.get_close_matches(name, alike[:2000], 1, 0.8)), None)
+    remedy = f"Did you mean {near}?" if near else remedy
+    asset = _asset(near, root) if near else None
+    return CodeFinding(MISSING if fails else UNSURE, path.file, path.line, message, remedy, fails, asset)
+
+
+def _asset(file: str, root: str) -> str | None:
+    return file.removeprefix(f"{root}/") if not root or file.startswith(f"{root}/") else None
