@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from asset_studio.cli.options import add_game, add_json, open_project
 from asset_studio.cli.output import paint, print_json, progress_bar, say
 from asset_studio.cli.runs import entry_json, say_log
+from asset_studio.cli.sizes import CheckedSizes
 from asset_studio.core.text import format_bytes, percent, plural
 from asset_studio.jobs.check import CheckReport, check
 from asset_studio.project.catalogue import Status
@@ -20,7 +21,8 @@ from asset_studio.targets.looks.report import look_json
 EXAMPLES = """\
 asset-studio check my-game
 asset-studio check my-game --look
-asset-studio check my-game --packed-only --json
+asset-studio check my-game --packed-only --gzip --json
+asset-studio check my-game/build/web
 asset-studio check build.zip --packs packs.toml --target web
 """
 
@@ -31,19 +33,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--look", action="store_true", help="also measure how each mesh looks, and fail if one looks wrong"
     )
+    parser.add_argument("--gzip", action="store_true", help="also give each download's size once gzipped")
     add_json(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     project = open_project(args)
     if not args.json:
-        return print_report(project, args.packed_only, args.look)
+        return print_report(project, args.packed_only, args.look, args.gzip)
     report = _check(project, args.packed_only, args.look)
-    print_json(_as_json(report, project))
+    print_json(_as_json(report, project, args.gzip))
     return 0 if report.passed else 1
 
 
-def print_report(project: Project, packed_only: bool = False, look: bool = False) -> int:
+def print_report(project: Project, packed_only: bool = False, look: bool = False, gzip: bool = False) -> int:
     """Checks the game, tells what was found, and returns the exit status."""
     report = _check(project, packed_only, look)
     problems = [*report.asset_problems, *report.other_problems]
@@ -54,8 +57,11 @@ def print_report(project: Project, packed_only: bool = False, look: bool = False
     for group in group_by_cause(problems):
         _say_group(group, project.rehearsal.suggester)
     _say_looks(report)
-    _say_runs("Packs, each alone on a fresh host", report.packs)
+    sizes = CheckedSizes(project, (verdict for _, verdict in report.assets), gzip)
+    _say_runs("Packs, each alone on a fresh host", report.packs, sizes)
     _say_runs("Scenarios", report.scenarios)
+    if report.assets:
+        say(f"In all: {sizes.total_text()}.")
     _say_summary(report, project)
     return 0 if report.passed else 1
 
@@ -65,7 +71,8 @@ def _check(project: Project, packed_only: bool, look: bool) -> CheckReport:
         return check(project, packed_only, progress, look=look)
 
 
-def _as_json(report: CheckReport, project: Project) -> dict[str, object]:
+def _as_json(report: CheckReport, project: Project, gzip: bool) -> dict[str, object]:
+    sizes = CheckedSizes(project, (verdict for _, verdict in report.assets), gzip)
     has_ids, suggester = project.target.has_ids, project.rehearsal.suggester
     return {
         "assets": [
@@ -77,14 +84,21 @@ def _as_json(report: CheckReport, project: Project) -> dict[str, object]:
                 "reason": verdict.reason,
                 "notes": list(verdict.notes),
                 "advice": [{"code": each.code, "message": each.message} for each in verdict.advice],
+                **sizes.asset_json(verdict),
                 **({} if report.looks is None else {"look": look_json(report.looks[asset.name])}),
             }
             for asset, verdict in report.assets
         ],
         "packs": [
-            {"pack": name, "entries": [entry_json(each, has_ids) for each in run.entries], "log": _lines(run)}
+            {
+                "pack": name,
+                "entries": [entry_json(each, has_ids) for each in run.entries],
+                "log": _lines(run),
+                **sizes.pack_json(name),
+            }
             for name, run in report.packs.items()
         ],
+        "download": sizes.total_json(),
         "scenarios": [{"name": name, "log": _lines(run)} for name, run in report.scenarios.items()],
         "advice": [{"code": each.code, "message": each.in_full(suggester)} for each in report.other_problems],
     }
@@ -128,7 +142,7 @@ def _say_looks(report: CheckReport) -> None:
         say("")
 
 
-def _say_runs(title: str, runs: Mapping[str, Run]) -> None:
+def _say_runs(title: str, runs: Mapping[str, Run], sizes: CheckedSizes | None = None) -> None:
     if not runs:
         return
     say(paint(title, "bold"))
@@ -139,9 +153,12 @@ def _say_runs(title: str, runs: Mapping[str, Run]) -> None:
         outcome = (
             paint(f"{plural(failed, 'name fails', 'names fail')}", "bad") if failed else paint("ok", "good")
         )
+        if sizes and not failed and sizes.is_over_budget(name):
+            outcome = paint("over budget", "bad")
         if run.error:
             outcome = paint("does not start", "bad")
-        say(f"  {name:<{width}}  {plural(len(run.entries), 'name'):>10}  {memory:>7}  {outcome}")
+        cost = f"{memory:>7} in memory" + (f"  {sizes.pack_text(name)}" if sizes else "")
+        say(f"  {name:<{width}}  {plural(len(run.entries), 'name'):>10}  {cost}  {outcome}")
         # Notes are told above, once for each asset.
         say_log((line for line in run.host.log if line.code != "note"), "      ")
     say("")

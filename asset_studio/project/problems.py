@@ -182,6 +182,9 @@ def _pack_problems(overview: Overview) -> Iterator[Problem]:
         usage = overview.usage(pack)
         if usage.failures:
             yield from _failed_names(overview, pack)
+        if excess := overview.over_budget(pack):
+            remedy = "Make its largest files smaller, move some to another pack, or raise its budget."
+            yield Problem("over-budget", Severity.FAILS, pack.name, excess, remedy, pack=pack.name)
 
 
 def _failed_names(overview: Overview, pack: Pack) -> Iterator[Problem]:
