@@ -14,6 +14,7 @@ BENCHMARKS = (
     "mesh_formats",
     "retarget",
     "check_speed",
+    "ship",
     "pack_edit",
     "frame_rate",
     "clip_grid",

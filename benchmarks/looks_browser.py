@@ -68,7 +68,9 @@ class DrawingServer(ThreadingHTTPServer):
             raise SystemExit(f"Chromium gave no picture of {source} in {PATIENCE_S} s.") from None
         if route != "/drawn":
             raise NotDrawnError(body.decode())
-        return np.frombuffer(body, np.uint8).reshape(-1, len(VIEWS) // COLUMNS * tile, COLUMNS * tile, 4)[:, ::-1]
+        return np.frombuffer(body, np.uint8).reshape(-1, len(VIEWS) // COLUMNS * tile, COLUMNS * tile, 4)[
+            :, ::-1
+        ]
 
 
 class PageRequest(BaseHTTPRequestHandler):

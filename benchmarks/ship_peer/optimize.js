@@ -1,7 +1,6 @@
 // node optimize.js OUT FILE...
 // In one process, what this does to each file:
 //   gltf-transform optimize --compress quantize --texture-compress webp --simplify false --join false --flatten false
-// It prints the seconds that the files took once the libraries were loaded, and the files that it could not read.
 import { availableParallelism } from "node:os";
 import { basename, join } from "node:path";
 import { Logger, NodeIO } from "@gltf-transform/core";
@@ -37,8 +36,6 @@ async function optimize(file) {
 }
 
 // Several files at once, so that pictures are encoded on the other cores meanwhile.
-const failed = [], start = performance.now();
 await Promise.all(Array.from({ length: availableParallelism() }, async () => {
-  for (let file; (file = files.shift()); ) await optimize(file).catch(() => failed.push(basename(file)));
+  for (let file; (file = files.shift()); ) await optimize(file);
 }));
-console.log(JSON.stringify({ seconds: (performance.now() - start) / 1000, failed }));

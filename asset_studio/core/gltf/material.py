@@ -1,7 +1,9 @@
 """Metallic-roughness materials, whose pictures decode on first use."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -17,6 +19,17 @@ REPEAT, CLAMP, MIRROR = 10497, 33071, 33648
 NEAREST, LINEAR, LINEAR_MIPMAP_LINEAR = 9728, 9729, 9987
 
 _JPEG = b"\xff\xd8"
+_DECODED: ContextVar[dict[bytes, Image] | None] = ContextVar("decoded", default=None)
+
+
+@contextmanager
+def decoding_once() -> Iterator[None]:
+    """For work that loads one model several times: pictures of the same bytes share their image."""
+    token = _DECODED.set({})
+    try:
+        yield
+    finally:
+        _DECODED.reset(token)
 
 
 class Slot(StrEnum):
@@ -102,7 +115,11 @@ class Picture:
     def _decode(self) -> Image:
         if isinstance(self.data, AssetError):
             raise self.data
-        return decode_texture(self.data)
+        if (decoded := _DECODED.get()) is None:
+            return decode_texture(self.data)
+        if (data := bytes(self.data)) not in decoded:
+            decoded[data] = decode_texture(data)
+        return decoded[data]
 
 
 class BasisPicture(Picture):

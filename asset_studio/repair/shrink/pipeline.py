@@ -9,7 +9,7 @@ from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf.container import MAGIC
 from asset_studio.core.gltf.document import Document
-from asset_studio.core.gltf.model import Model
+from asset_studio.core.gltf.material import decoding_once
 from asset_studio.core.sky import face_paths
 from asset_studio.core.text import listing
 from asset_studio.repair.movement import measure
@@ -21,7 +21,7 @@ from asset_studio.repair.shrink.result import Shrunk
 from asset_studio.repair.shrink.textures import PictureCoder
 from asset_studio.repair.work import guarded
 from asset_studio.targets.findings import findings
-from asset_studio.targets.target import EngineView, Target
+from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind, Verdict
 
 MOST_LOOK = {False: 0.001, True: 0.01}
@@ -38,15 +38,20 @@ _ATTEMPTS = {
 
 
 def shrink(
-    assets: Assets, asset: Asset, target: Target, lossy: bool = False, shared: Collection[str] = ()
+    assets: Assets,
+    asset: Asset,
+    target: Target,
+    lossy: bool = False,
+    shared: Collection[str] = (),
+    verdict: Verdict | None = None,
 ) -> Shrunk:
     """`shared` are the side files that anything else names too, which stay as they are.
 
-    It never raises for a bad file, and may run in a worker process.
+    Give the asset's `verdict` if it is at hand, which spares judging it again. It never raises for a bad file, and may run in a worker process.
     """
-    shrinker = _Shrinker(assets, asset, target)
+    shrinker = _Shrinker(assets, asset, target, verdict)
     try:
-        with guarded(asset.path):
+        with guarded(asset.path), decoding_once():
             if asset.kind is Kind.MESH:
                 return shrinker.mesh(lossy and target.traits.intake.has_lossy_forms, shared)
             if asset.kind in (Kind.IMAGE, Kind.SKY):
@@ -59,9 +64,9 @@ def shrink(
 class _Shrinker:
     """Tries the smaller forms of one asset, and holds each against the asset as it is."""
 
-    def __init__(self, assets: Assets, asset: Asset, target: Target) -> None:
+    def __init__(self, assets: Assets, asset: Asset, target: Target, verdict: Verdict | None) -> None:
         self._source = OverlaySource(assets.source, {})  # reads each file once
-        self._asset, self._target = asset, target
+        self._asset, self._target, self._verdict = asset, target, verdict
 
     def pictures(self, paths: Iterable[str]) -> Shrunk:
         """Each keeps its very pixels."""
@@ -117,32 +122,32 @@ class _Shrinker:
             raise AssetError("no-smaller", "it would be no smaller")
         after, lossy = self._with(made.files), made.made != Losses()
         self._require_no_worse(self._target.judge(after, self._asset))
-        view = self._target.engine_view(after, self._asset)
-        if view.model is None or _names(view, view.model) != _names(mesh.view, mesh.model):
-            raise AssetError("other-names", "its nodes, or its clips' names or lengths, would change")
-        movement = measure(mesh.model, view.model, made.vertex_map)
+        if (model := self._target.engine_view(after, self._asset).model) is None:
+            raise AssetError("does-not-load", "the engine would not draw it")
+        movement = measure(mesh.model, model, made.vertex_map)
         if not movement.share <= MOST_MOVEMENT[lossy]:
             raise AssetError(
                 "moves-too-far", f"a vertex would move by {movement.share:.2%} of the model's size"
             )
-        if not (look := appearance.difference(view.model)) <= MOST_LOOK[lossy]:
+        if not (look := appearance.difference(model)) <= MOST_LOOK[lossy]:
             raise AssetError("looks-different", f"{look:.1%} of it would look different")
         return Shrunk(made.files, made.changes, look=look, movement=movement, lossy=lossy)
 
     def _require_no_worse(self, after: Verdict) -> None:
         if not after.loads:
             raise AssetError("does-not-load", f"the engine would not load it ({after.reason})")
-        if found := findings(after):
-            known = {each.code for each in findings(self._target.judge(Assets(self._source), self._asset))}
-            if new := [each.message for each in found if each.code not in known]:
-                raise AssetError("new-finding", f"it would have a new finding ({new[0].removesuffix('.')})")
+        before = self._verdict = self._verdict or self._target.judge(Assets(self._source), self._asset)
+        if _as_known(after) != _as_known(before):
+            raise AssetError("other-names", "its nodes, its clips or its size would change")
+        known = {each.code for each in findings(before)}
+        if new := [each.message for each in findings(after) if each.code not in known]:
+            raise AssetError("new-finding", f"it would have a new finding ({new[0].removesuffix('.')})")
 
 
 def _stored_buffers(document: Document) -> int:
     return sum(bool(each.uri) for each in document.gltf.buffers) + bool(document.binary)
 
 
-def _names(view: EngineView, model: Model) -> object:
-    """What a game can ask a mesh for."""
-    nodes = [view.node_names.get(node.index, node.name) for node in model.all_nodes]
-    return model.nodes, nodes, [(clip.name, clip.duration) for clip in model.animations]
+def _as_known(verdict: Verdict) -> object:
+    """What a Manifest tells of an asset, and what a game can ask it for."""
+    return verdict.clips, verdict.duration, verdict.size, verdict.node_names

@@ -3,13 +3,12 @@
 import base64
 import io
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from contextlib import suppress
 
 from asset_studio.core.errors import AssetError
-from asset_studio.core.gltf.material import NEAREST, Picture
+from asset_studio.core.gltf.material import NEAREST
 from asset_studio.core.gltf.model import Model
-from asset_studio.core.images import decode_texture
 from asset_studio.core.paths import side_path
 from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.gltf.references import (
@@ -34,8 +33,8 @@ class PictureCoder:
     """Gives the smaller forms of one mesh's pictures. Each is made once, however often the mesh is tried."""
 
     def __init__(self, drawn: Model) -> None:
-        self.drawn: Mapping[bytes, Picture] = {
-            bytes(each.data): each for each in drawn.pictures if not isinstance(each.data, AssetError)
+        self.drawn: Collection[bytes] = {
+            bytes(each.data) for each in drawn.pictures if not isinstance(each.data, AssetError)
         }
         self._made: dict[object, bytes] = {}
 
@@ -48,10 +47,7 @@ class PictureCoder:
 
     def coarse(self, data: bytes, is_color: bool, is_sharp: bool) -> bytes:
         if (key := (data, is_color, is_sharp)) not in self._made:
-            webp = None
-            with suppress(AssetError):
-                image = (data in self.drawn and self.drawn[data].image) or decode_texture(data)
-                webp = as_webp(data, image.pixels, is_color, is_sharp)
+            webp = as_webp(data, is_color, is_sharp)
             pays = webp and len(webp) + _WEBP_JSON < _WORTH_A_LOSS * len(data)
             self._made[key] = webp if webp and pays else self.exact(data)
         return self._made[key]

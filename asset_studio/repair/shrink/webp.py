@@ -7,6 +7,7 @@ import PIL.Image
 import PIL.WebPImagePlugin
 
 from asset_studio.core.arrays import Pixels
+from asset_studio.core.gltf.material import Picture
 
 _LONGEST_SIDE = 16383
 _SMALL = 128 * 128  # texels, each of which is large on the screen
@@ -16,13 +17,12 @@ _OFF, _MOST_OFF = 24, 0.03
 """A texel is off by more than so many levels in a channel. At most this share of them may be."""
 
 
-def as_webp(data: bytes, pixels: Pixels, is_color: bool, is_sharp: bool) -> bytes | None:
-    """`is_sharp` is for one that is drawn with no filter: it stays exact. None if WebP cannot hold it."""
-    if max(pixels.shape) > _LONGEST_SIDE:
+def as_webp(data: bytes, is_color: bool, is_sharp: bool) -> bytes | None:
+    """`is_sharp` is for one that is drawn with no filter: it stays exact. None if it cannot be converted."""
+    picture = _opened(data)
+    if picture is None or max(picture.size) > _LONGEST_SIDE:
         return None
-    height, width = pixels.shape[:2]
-    mode, texels = "RGBX" if pixels[..., 3].min() == 255 else "RGBA", width * height
-    picture = PIL.Image.frombuffer(mode, (width, height), np.ascontiguousarray(pixels), "raw", mode, 0, 1)
+    texels = picture.width * picture.height
     if is_sharp or texels <= _SMALL:
         return _encoded(picture, None)
     exact = _encoded(picture, None) if len(data) < _FLAT * texels and data[:2] != b"\xff\xd8" else None
@@ -30,9 +30,16 @@ def as_webp(data: bytes, pixels: Pixels, is_color: bool, is_sharp: bool) -> byte
         coarse = _encoded(picture, quality)
         if exact and len(exact) < 2 * len(coarse):
             return exact
-        if _share_off(picture, coarse) <= _MOST_OFF:
+        if (decoded := _opened(coarse)) and _share_off(picture, decoded) <= _MOST_OFF:
             return coarse
     return exact or _encoded(picture, None)
+
+
+def _opened(data: bytes) -> PIL.Image.Image | None:
+    if (image := Picture("", data).image) is None:
+        return None
+    mode = "RGBX" if image.pixels[..., 3].min() == 255 else "RGBA"
+    return PIL.Image.frombuffer(mode, (image.width, image.height), image.pixels.data, "raw", mode, 0, 1)
 
 
 def _encoded(picture: PIL.Image.Image, quality: int | None) -> bytes:
@@ -45,10 +52,12 @@ def _encoded(picture: PIL.Image.Image, quality: int | None) -> bytes:
     return output.getvalue()
 
 
-def _share_off(picture: PIL.Image.Image, webp: bytes) -> float:
+def _share_off(*pictures: PIL.Image.Image) -> float:
+    one, other = map(_as_seen, pictures)
+    off = (np.maximum(one, other) - np.minimum(one, other) > _OFF).view(np.uint32)
+    return np.count_nonzero(off) / off.size
+
+
+def _as_seen(picture: PIL.Image.Image) -> Pixels:
     """At half size, where WebP keeps its hues. What is clear counts as black."""
-    with PIL.Image.open(io.BytesIO(webp), formats=("WEBP",)) as coarse:
-        pair = (each.convert("RGBa") if each.mode == "RGBA" else each for each in (picture, coarse))
-        one, other = (np.asarray(each.reduce(2))[..., :3] for each in pair)
-    off = np.maximum(one, other) - np.minimum(one, other) > _OFF
-    return float(np.mean(off[..., 0] | off[..., 1] | off[..., 2]))
+    return np.asarray((picture.convert("RGBa") if picture.mode == "RGBA" else picture).reduce(2))
