@@ -5,6 +5,7 @@ import math
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from asset_studio.cli.output import paint, warn
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError
 from asset_studio.core.files import read_error
@@ -12,7 +13,8 @@ from asset_studio.core.gltf.clip import Clip
 from asset_studio.core.gltf.instance import find_clip
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.sources import FolderSource, is_url
-from asset_studio.project.location import default_game, locate, no_game, root_of_file
+from asset_studio.project.detection import Detection
+from asset_studio.project.location import PACKS_FILE, default_game, game_around, locate, no_game, root_of_file
 from asset_studio.targets.registry import TARGETS, get_target
 
 if TYPE_CHECKING:
@@ -21,7 +23,7 @@ if TYPE_CHECKING:
 
 
 def add_game(parser: argparse.ArgumentParser, optional: bool = True) -> None:
-    default = " (default: ROCCO_ASSETS, else ./assets)" if optional else ""
+    default = " (default: ROCCO_ASSETS, else the game here)" if optional else ""
     about = f"a game folder or its assets folder, a zip or a URL{default}"
     parser.add_argument("game", metavar="GAME", nargs="?" if optional else None, help=about)
     add_packs(parser)
@@ -33,7 +35,7 @@ def add_packs(parser: argparse.ArgumentParser) -> None:
 
 
 def add_target(parser: argparse.ArgumentParser) -> None:
-    about = "the engine (default: that of packs.toml, else rocco)"
+    about = "the engine (default: that of packs.toml, else what the game's files imply, else rocco)"
     parser.add_argument("--target", choices=TARGETS, help=about)
 
 
@@ -62,29 +64,43 @@ def chosen_clip(model: Model, args: argparse.Namespace) -> Clip | None:
 
 def chosen_target(assets: Assets, args: argparse.Namespace) -> "Target":
     """That of --target, else that of the game that `assets` lies in."""
-    if args.target:
-        return get_target(args.target)
     from asset_studio.project.packs.document import PackDocument
 
-    packs = PackDocument(locate(assets.source.root).packs_file)
+    root = assets.source.root
+    game = None if is_url(root) else game_around(Path(root, PACKS_FILE), detect=not args.target)
+    if args.target:
+        return game.settings.engine(args.target) if game else get_target(args.target)
+    if game and game.found:
+        _say_why(game.found, args)
+        return game.settings.engine()
+    packs = PackDocument(game.folder / PACKS_FILE if game else locate(root, detect=False).packs_file)
     if packs.error:
         raise packs.error
-    return get_target(packs.state.target)
+    return packs.state.engine()
 
 
-def open_project(args: argparse.Namespace, *, writes_packs: bool = False) -> "Project":
+def open_project(args: argparse.Namespace, *, writes_packs: bool = False, says_why: bool = True) -> "Project":
     """Raises if packs.toml cannot be read. Only a command that writes it may name one that is not there."""
     from asset_studio.project.project import Project
 
     given = args.game or default_game()
     if given is None:
         raise no_game()
-    project = Project(locate(given, args.packs), args.target)
+    project = Project(locate(given, args.packs, detect=not args.target), args.target)
+    if says_why and project.location.found:
+        _say_why(project.location.found, args)
     if project.packs.error:
         raise project.packs.error
     if args.packs and not writes_packs and not project.packs.exists:
         raise AssetError("missing", "it does not exist", "Check the path after --packs.", args.packs)
     return project
+
+
+def _say_why(found: Detection, args: argparse.Namespace) -> None:
+    """Once a command, however often it opens the game."""
+    if not getattr(args, "has_said_why", False):
+        args.has_said_why = True
+        warn(paint(found.sentence, "dim"))
 
 
 def open_file(file: str | Path) -> tuple[Assets, str]:
@@ -96,6 +112,6 @@ def open_file(file: str | Path) -> tuple[Assets, str]:
         Path(file).stat()
     except (OSError, ValueError) as error:
         raise read_error(error, str(file)) from error
-    folder, path = root_of_file(Path(file))
+    folder, path = root_of_file(Path(file), game_around(Path(file)))
     # A name such as `a:b.glb` is fine on disk, but would read as a scheme.
     return Assets(FolderSource(folder)), f"./{path}" if ":" in path.partition("/")[0] else path

@@ -12,7 +12,7 @@ from asset_studio.ui.display import display_problem
 from asset_studio.ui.layouts.table import LAYOUTS
 
 EXAMPLES = """
-asset-studio                        opens ./assets, else the sample game
+asset-studio                        opens the game here, else the sample game
 asset-studio my-game --select Fox
 asset-studio my-game --layout packs
 asset-studio downloads/kit.zip
@@ -21,9 +21,7 @@ asset-studio my-game --select Fox --screenshot fox.png
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    about = (
-        "a game folder, any folder, a zip, a URL or one file (default: ROCCO_ASSETS, ./assets, the sample)"
-    )
+    about = "a game folder, any folder, a zip, a URL or one file (default: ROCCO_ASSETS, the game here, the sample)"
     parser.add_argument("game", metavar="GAME_OR_FILE", nargs="?", help=about)
     parser.add_argument("--select", metavar="NAME", help="the asset to show first")
     parser.add_argument(

@@ -23,7 +23,7 @@ from asset_studio.jobs.workers.running import Runner, run_here
 from asset_studio.project.catalogue import has_look
 from asset_studio.project.project import Project
 from asset_studio.targets.findings import unchecked
-from asset_studio.targets.target import Target
+from asset_studio.targets.target import Target, rules_key
 from asset_studio.targets.verdict import Asset, Scan, Verdict
 
 
@@ -42,7 +42,7 @@ def judge_all(
         reports = _records(
             project,
             wanted,
-            verdict_cache(store, source, target.name) if use_cache else None,
+            verdict_cache(store, source, rules_key(target)) if use_cache else None,
             lambda asset: examine(source, target, asset, with_facts),
             (progress or Progress(), "Checking"),
             lambda report: bool(report.facts) or not with_facts,
@@ -61,7 +61,7 @@ def measure_all(project: Project, assets: Iterable[Asset], progress: Progress | 
         records = _records(
             project,
             wanted,
-            look_cache(store, source, target.name),
+            look_cache(store, source, rules_key(target)),
             partial(examine_look, source, target),
             (progress or Progress(), "Measuring"),
         )

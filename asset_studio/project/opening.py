@@ -26,7 +26,7 @@ def open_game(
     given = given or default_game()
     if given is None:
         return open_sample(packs, target, select)
-    location, file = locate_any(given, packs)
+    location, file = locate_any(given, packs, detect=target is None)
     project = Project(location, target, _LOCK_WAIT_SECONDS)
     _ = project.recipes  # read here, and not on the GUI thread
     return Opening(project, select or (project.name_of(file) if file else None))

@@ -27,3 +27,11 @@ def get_target(name: str = DEFAULT_TARGET) -> "Target":
     if name not in TARGETS:
         raise AssetError("unknown-target", f'there is no target "{name}"', f"Use {', '.join(TARGETS)}.")
     return TARGETS[name](name)
+
+
+@cache
+def target_for(name: str, base_url: str | None, decoders: frozenset[str]) -> "Target":
+    """As `get_target`, for a game that has set its engine up. Only the web's can be."""
+    if name == "web" and (base_url is not None or decoders):
+        return web.make_target(name, base_url, decoders)
+    return get_target(name)

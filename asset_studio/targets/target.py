@@ -85,3 +85,8 @@ class Target(Protocol):
 
     def read_log(self, text: str) -> list[PastedLine]:
         """The lines about assets, in text copied from a running game's log."""
+
+
+def rules_key(target: Target) -> str:
+    """Differs between any two targets whose verdicts may, for the keys of caches."""
+    return "+".join((target.name, *sorted(target.traits.decoders)))

@@ -37,6 +37,8 @@ class Traits:
     takes_nul_padding: bool = False
     """After a .glb's JSON, where glTF asks for spaces."""
     renames_nodes: bool = False
+    decoders: frozenset[str] = frozenset()
+    """Of "draco", "meshopt" and "ktx2", those that the game registers."""
     socket_rule: SocketRule = field(default_factory=SocketRule)
     has_moments: bool = False
     """Whether a pack belongs to the game, a level or a tick."""

@@ -62,11 +62,13 @@ class BackgroundWork(QObject):
             lambda updates: post(lambda: self._take(updates)),
             open_headless,
         )
+        self.service.list_by(project.listing)
         self._watcher = Watcher(
             _place_on_disk(root),
             project.location.packs_file,
             self.service.refresh,
             lambda: post(self._announce_packs_file),
+            project.listing.skips_code,
         )
         workspace.listen(project.catalogue.rescanned, self._on_rescanned)
         workspace.listen(project.catalogue.touched, self._on_touched)
@@ -149,6 +151,7 @@ class BackgroundWork(QObject):
         if not self._following_disk:
             self._generation += 1
             self._pixmaps.clear()
+            self.service.list_by(self._project.listing)
             self.service.restart(self._project.target, self._project.catalogue.scan)
 
     def _on_touched(self, names: frozenset[str]) -> None:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from asset_studio.jobs.background.updates import OnBitmap, Updates
 from asset_studio.jobs.workers.waking import Waker
+from asset_studio.project.listing import Listing
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Kind, Scan
 
@@ -55,6 +56,10 @@ class BackgroundService:
 
     def restart(self, target: Target, scan: Scan) -> None:
         self._request(lambda work: work.tracker.restart(target, scan))
+
+    def list_by(self, listing: Listing) -> None:
+        """What the scans from now on leave out."""
+        self._request(lambda work: setattr(work.tracker, "listing", listing))
 
     def refresh(self, retry: bool = False) -> None:
         """With `retry`, also tries again the files that made a worker crash or hang."""

@@ -23,8 +23,9 @@ from asset_studio.jobs.cache.records import (
 from asset_studio.jobs.cache.stamps import Stamps, own_files, stamp_all, unchanged
 from asset_studio.jobs.preview.thumbnails import NO_OPENGL, has_engine_view, pictured_as, scaled_bitmap
 from asset_studio.project.catalogue import builtin_asset, has_look
+from asset_studio.project.listing import Listing
 from asset_studio.targets.findings import unchecked
-from asset_studio.targets.target import Target
+from asset_studio.targets.target import Target, rules_key
 from asset_studio.targets.verdict import Asset, Kind, Scan
 
 _LOOK_UP_AT_ONCE = 128
@@ -36,6 +37,7 @@ class Tracker:
 
     def __init__(self, root: str, store: CacheDatabase, target: Target, scan: Scan) -> None:
         self.queue = WorkQueue()
+        self.listing = Listing()
         self.updates = Updates(generation=-1)
         self._root = root
         self._store = store
@@ -69,7 +71,7 @@ class Tracker:
         """Scans again, and compares every stamp. It reads no asset."""
         self._open()
         try:
-            scan = self.target.scan(Assets(self._source))
+            scan = self.listing.scan(self.target, Assets(self._source))
         except AssetError as error:
             scan = Scan((), advice=(Advice(error.code, str(error), error.remedy),))
         if scan != self._scan:
@@ -178,11 +180,11 @@ class Tracker:
     def _open(self) -> None:
         self.save()
         self._source = self.updates.source = open_source(self._root)
-        self._reports = verdict_cache(self._store, self._source, self.target.name)
-        self._looks = look_cache(self._store, self._source, self.target.name)
+        self._reports = verdict_cache(self._store, self._source, rules_key(self.target))
+        self._looks = look_cache(self._store, self._source, rules_key(self.target))
         self._thumbnails = {
             False: RecordCache(self._store, self._source, ThumbnailRecord),
-            True: RecordCache(self._store, self._source, ThumbnailRecord, self.target.name),
+            True: RecordCache(self._store, self._source, ThumbnailRecord, rules_key(self.target)),
         }
 
     def _find(self, work: WorkKind, assets: list[Asset]) -> Mapping[str, CacheRecord]:

@@ -5,10 +5,11 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from asset_studio.targets.bookkeeping import is_bookkeeping
+from asset_studio.targets.bookkeeping import is_bookkeeping, is_tool_folder
 
 _TICK_MS = 50
 _GLANCE = 0.25
@@ -54,6 +55,20 @@ class _Layout:
     links: set[str] = field(default_factory=set)
     """Links to files, or to nothing: a folder's watch does not see their far ends."""
     locked: set[str] = field(default_factory=set)
+    skips_tools: bool = False
+
+    def start_at(self, root: str) -> list[str]:
+        """Gives the folders to list first."""
+        if not (self.skips_tools and os.path.lexists(Path(root, "node_modules"))):
+            self.folders[root] = _identity(root)
+            return [root]
+        # A watch on the root would take in every folder of every package, so its own files are glanced at.
+        with suppress(OSError), os.scandir(root) as listing:
+            self.links.update(entry.path for entry in listing if entry.is_file())
+        self.links.add(f"{root}{os.sep}.")
+        inner = self.explore(root)
+        self.folders.update({each: _identity(each) for each in inner})
+        return inner
 
     def explore(self, folder: str) -> list[str]:
         """Notes what lies directly in `folder`, and gives the folders to list next."""
@@ -61,6 +76,8 @@ class _Layout:
         try:
             with os.scandir(folder) as listing:
                 for entry in listing:
+                    if self.skips_tools and is_tool_folder(entry.name):
+                        continue
                     if entry.is_symlink():
                         inner += self._note_link(entry.path)
                     elif entry.is_dir() and not is_bookkeeping(f"{entry.name}/"):
@@ -88,6 +105,7 @@ class Watcher:
 
     It does not say what changed, since systems drop and merge events: compare stamps for that.
     `root` is a folder, which need not exist, or a zip; or several of those.
+    With `skips_tools`, node_modules and hidden folders are not followed.
     """
 
     def __init__(
@@ -96,7 +114,9 @@ class Watcher:
         packs_file: Path | None,
         on_assets: Callable[[], object],
         on_packs: Callable[[], object],
+        skips_tools: bool = False,
     ) -> None:
+        self._skips_tools = skips_tools
         self._roots = [str(each) for each in ([root] if isinstance(root, Path) else root or ())]
         self._packs_file = packs_file
         self._packs_state = _state(packs_file)
@@ -177,10 +197,12 @@ class Watcher:
         while not self._stop.wait(_TICK_MS / 1000):
             yield None if folders else set()
 
-    @staticmethod
-    def _is_noise(path: str, folders: list[str]) -> bool:
+    def _is_noise(self, path: str, folders: list[str]) -> bool:
         root = next((each for each in folders if path.startswith(each)), "")
-        return is_bookkeeping(path.removeprefix(root).replace(os.sep, "/"))
+        inside = path.removeprefix(root).replace(os.sep, "/")
+        return is_bookkeeping(inside) or (
+            self._skips_tools and any(map(is_tool_folder, inside.split("/")[:-1]))
+        )
 
     def _glance(self, layout: _Layout) -> dict[str, object]:
         seen: dict[str, object] = {link: _state(link) for link in layout.links}
@@ -189,10 +211,9 @@ class Watcher:
         return seen
 
     def _layout(self) -> _Layout:
-        layout = _Layout()
+        layout = _Layout(skips_tools=self._skips_tools)
         layout.roots = list(filter(os.path.isdir, self._roots))
-        pending = [os.path.realpath(each) for each in layout.roots]
-        layout.folders.update({each: _identity(each) for each in pending})
+        pending = [each for root in layout.roots for each in layout.start_at(os.path.realpath(root))]
         while pending and not self._stop.is_set():
             pending += layout.explore(pending.pop())
         return layout

@@ -18,7 +18,7 @@ from asset_studio.jobs.library.worker_jobs import draw_item, judge_item
 from asset_studio.jobs.preview.thumbnails import Opener, scaled_bitmap
 from asset_studio.jobs.workers.pool import JobResult, default_size
 from asset_studio.project.library.items import ImportStatus, ImportVerdict, LibraryItem, Obstacle
-from asset_studio.targets.target import Target
+from asset_studio.targets.target import Target, rules_key
 
 _KEPT_REQUESTS = 300
 """More tiles than a screen shows. Older requests have been scrolled past."""
@@ -179,6 +179,6 @@ class ItemRequests:
             sizes.clear()
 
     def _cache_key(self, work: WorkKind, item: LibraryItem) -> bytes:
-        target = self._target.name if work is WorkKind.VERDICT else ""
+        target = rules_key(self._target) if work is WorkKind.VERDICT else ""
         parts = build_token(), work.name, target, item.key, item.kind, item.version, *item.copies
         return "\0".join(parts).encode(errors="surrogatepass")

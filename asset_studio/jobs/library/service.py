@@ -15,6 +15,7 @@ from asset_studio.jobs.library.following import PlaceFollower
 from asset_studio.jobs.library.updates import Indexing, LibraryUpdates
 from asset_studio.project.library.library import Library
 from asset_studio.project.project import Project
+from asset_studio.targets.target import rules_key
 
 if TYPE_CHECKING:
     from asset_studio.jobs.importing.candidate import Candidate
@@ -135,7 +136,7 @@ class LibraryService:
         if self._stopped:
             return
         self._answered, self._working = updates.answered, updates.busy
-        verdicts = updates.verdicts if updates.target == self._project.target.name else {}
+        verdicts = updates.verdicts if updates.target == rules_key(self._project.target) else {}
         self.library.record(updates.kits, updates.items, verdicts, updates.away, updates.withdrawn)
         self._is_prepared &= not (updates.items or updates.kits)
         if not (self._is_prepared or updates.busy):

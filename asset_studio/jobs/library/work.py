@@ -12,7 +12,7 @@ from asset_studio.jobs.library.updates import LibraryUpdates
 from asset_studio.jobs.preview.thumbnails import Opener
 from asset_studio.project.library.items import Kit, LibraryItem
 from asset_studio.project.library.library import Library
-from asset_studio.targets.target import Target
+from asset_studio.targets.target import Target, rules_key
 
 _SLICE = 0.02
 _GIVE_WAY = 0.05
@@ -43,7 +43,7 @@ class LibraryWork:
         """These wait for the next report with kits, so that no kit in the window names an item that went."""
         self.indexer = Indexer(self)
         self.requests = ItemRequests(self.indexer, self._pending, target, opener)
-        self._target = target.name
+        self._target = rules_key(target)
         self._answered = 0
         self._last: LibraryUpdates | None = None
         self._reported_at = self._kits_reported_at = 0.0
@@ -57,7 +57,7 @@ class LibraryWork:
         self.requests.close()
 
     def set_target(self, target: Target) -> None:
-        self._target = target.name
+        self._target = rules_key(target)
         self.requests.set_target(target)
 
     def refresh(self, retry: bool) -> None:

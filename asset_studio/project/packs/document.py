@@ -1,6 +1,7 @@
 """The open packs.toml."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from asset_studio.project.documents.document import TextDocument
@@ -14,7 +15,10 @@ class PacksFormat:
     """The `DocumentFormat` of packs.toml. A command that only reads imports neither writer nor merge."""
 
     kind = "packs"
-    empty = PackSet()
+
+    def __init__(self, found: PackSet | None = None) -> None:
+        self.empty = found or PackSet()
+        """What was found of a game stands until it has a file, and the first write records it."""
 
     def read(self, data: bytes, path: str, known: Sequence[PackSet] = ()) -> Snapshot[PackSet]:
         return read_packs(data, path, known)
@@ -27,6 +31,9 @@ class PacksFormat:
     def merge(self, base: PackSet, ours: PackSet, theirs: PackSet, side: Precedence) -> Merged[PackSet]:
         from asset_studio.project.packs.merge import merge_packs
 
+        if side is Precedence.BOTH and ours is self.empty:
+            # The step that made the file is undone. What was written since still needs its target and root.
+            ours = replace(base, capacity={}, packs=(), scenarios=())
         return merge_packs(base, ours, theirs, side)
 
     def follow_rename(self, state: PackSet, old: str, new: str, wanted: PackSet) -> PackSet:
@@ -36,5 +43,7 @@ class PacksFormat:
 class PackDocument(TextDocument[PackSet]):
     """A game's packs as edited, and the packs.toml that they are saved to."""
 
-    def __init__(self, path: Path | None, lock: WriteLock | None = None) -> None:
-        super().__init__(PacksFormat(), path, lock)
+    def __init__(
+        self, path: Path | None, lock: WriteLock | None = None, found: PackSet | None = None
+    ) -> None:
+        super().__init__(PacksFormat(found), path, lock)

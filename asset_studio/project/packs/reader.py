@@ -4,8 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
+from asset_studio.core.encoding import decode_text
 from asset_studio.core.errors import Advice, AssetError
+from asset_studio.core.files import read_file
 from asset_studio.core.moments import Moment
 from asset_studio.project.documents.format import Snapshot, TomlTable, parse_toml
 from asset_studio.project.packs.budget import Budget, parse_budget
@@ -27,6 +30,16 @@ def read_packs(data: bytes, path: str = "packs.toml", known: Sequence[PackSet] =
         return Snapshot(recognised(_state(table), known), data, table, tuple(_stray_keys(table)))
     except AssetError as error:
         raise AssetError(error.code, error.cause, error.remedy, path) from error
+
+
+def read_settings(file: Path) -> PackSet:
+    """Only the keys above the first table, which is quick, and works though a pack below is mistyped."""
+    with suppress(AssetError):
+        data = read_file(file)
+        with suppress(AssetError, UnicodeError):
+            return read_packs(re.split(r"(?m)^[ \t]*\[", decode_text(data), maxsplit=1)[0].encode()).state
+        return read_packs(data).state
+    return PackSet()
 
 
 def recognised(state: PackSet, known: Sequence[PackSet]) -> PackSet:

@@ -4,12 +4,16 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
+from typing import TYPE_CHECKING
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.moments import Moment
 from asset_studio.project.packs.budget import Budget
 from asset_studio.project.packs.steps import PackCommand, StepCommands
-from asset_studio.targets.registry import DEFAULT_TARGET
+from asset_studio.targets.registry import DEFAULT_TARGET, target_for
+
+if TYPE_CHECKING:
+    from asset_studio.targets.target import Target
 
 SETTING_KEYS = ("target", "root", "base_url", "ignore", "decoders")
 """The keys above the first table, which are fields of `PackSet` too."""
@@ -73,6 +77,10 @@ class PackSet:
                     shared.setdefault(name, []).append(pack.name)
         found.update({name: (*found[name], *others) for name, others in shared.items()})
         return found
+
+    def engine(self, name: str | None = None) -> "Target":
+        """The game's target, or the one named, as the game has set it up."""
+        return target_for(name or self.target, self.base_url, frozenset(self.decoders))
 
     def holders(self, name: str) -> tuple[str, ...]:
         """The names of the packs that list this asset."""

@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 import msgspec
@@ -94,7 +94,9 @@ class WebModel:
         if any(each.extensions.specular_glossiness for each in stored.materials):
             yield advise("specular-glossiness", "The engine reads no specular-glossiness colour or texture")
         yield from self._unread_advice()
-        if unknown := [name for name in stored.extensions_required if name not in {*_KNOWN, *_ADVISED_APART}]:
+        if unknown := [
+            name for name in stored.extensions_required if name not in {*_KNOWN, *_ADVISED_APART, *_DECODERS}
+        ]:
             yield advise(
                 "unknown-extension", f"It requires {listing(unknown)}, and the engine loads it without"
             )
@@ -132,11 +134,11 @@ class WebModel:
             )
 
 
-def load_model(document: Document, data: bytes) -> WebModel:
+def load_model(document: Document, data: bytes, decoders: Collection[str] = ()) -> WebModel:
     """Raises `AssetError` where the engine's load would fail."""
     stored = document.gltf
     _require_strict_json(data)
-    _require_no_decoder(stored)
+    _require_decoders(stored, decoders)
     # An unknown extension only draws a warning from three.js, even a required one.
     materials = tuple(
         replace(each, extensions=replace(each.extensions, specular_glossiness=None))
@@ -199,7 +201,7 @@ def _require_strict_json(data: bytes) -> None:
                 raise schema.invalid("a name is a number, where three.js wants text")
 
 
-def _require_no_decoder(gltf: schema.Gltf) -> None:
+def _require_decoders(gltf: schema.Gltf, decoders: Collection[str]) -> None:
     needed = [name for name in gltf.extensions_required if name in _DECODERS]
     if _DRACO in gltf.extensions_used:  # three.js asks for this decoder even where there is a fallback
         needed.append(_DRACO)
@@ -214,8 +216,8 @@ def _require_no_decoder(gltf: schema.Gltf) -> None:
     )
     if any(plain is None and webp is None and ktx2 is not None for plain, webp, ktx2 in images):
         needed.append("KHR_texture_basisu")
-    if needed:
-        raise AssetError("needs-decoder", " and ".join(dict.fromkeys(_DECODERS[name] for name in needed)))
+    if lacking := [_DECODERS[name] for name in needed if _DECODERS[name].lower() not in decoders]:
+        raise AssetError("needs-decoder", " and ".join(dict.fromkeys(lacking)))
 
 
 def _require_whole_references(document: Document, model: Model) -> None:

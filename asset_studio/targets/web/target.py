@@ -38,6 +38,7 @@ _LOOK_FINDINGS: dict[str, tuple[Cause, ...]] = {
     "material-extension": (),
     "variants": (),
 }
+TRAITS = Traits(renames_nodes=True, has_moments=True, look_findings=_LOOK_FINDINGS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,10 +46,12 @@ class WebTarget:
     """Answers for a three.js game that fetches its files by path."""
 
     name: str
+    base_url: str | None = None
+    """Where the root is served. Without one, a URL starts with the root as it was given."""
+    traits: Traits = TRAITS
     has_ids: ClassVar[bool] = False
     look: ClassVar[Look] = Look(ToneMap.NONE)  # three.js's default
     naming: ClassVar[WebNaming] = WebNaming(in_urls=True)
-    traits: ClassVar[Traits] = Traits(renames_nodes=True, has_moments=True, look_findings=_LOOK_FINDINGS)
     wording: ClassVar[Wording] = Wording()
 
     def scan(self, assets: Assets) -> Scan:
@@ -67,20 +70,22 @@ class WebTarget:
         if asset.kind is Kind.SKY:
             return self._judge_faces(assets, asset.path)
         try:
-            verdict = _judge(_read(assets, asset.path), asset.kind, asset.path, assets.source)
+            verdict = _judge(_read(assets, asset.path), asset.kind, asset.path, assets.source, self.traits)
         except AssetError as error:
             return _unreadable(error)
         advice = (*verdict.advice, *url_advice(asset.path), *case_advice(assets.source, verdict.side_files))
         return replace(verdict, advice=advice)
 
     def judge_bytes(self, data: bytes, kind: Kind, path: str) -> Verdict:
-        return _judge(data, kind, path, None)
+        return _judge(data, kind, path, None, self.traits)
 
     def engine_view(self, assets: Assets, asset: Asset) -> EngineView:
         try:
             with naming(asset.path):
                 data = _read(assets, asset.path)
-                loaded = load_model(Document.parse(data, asset.path, assets.source), data)
+                loaded = load_model(
+                    Document.parse(data, asset.path, assets.source), data, self.traits.decoders
+                )
         except AssetError:
             return EngineView(None, self.judge(assets, replace(asset, kind=Kind.MESH)).reason)
         return EngineView(loaded.model, node_names=loaded.node_names)
@@ -96,6 +101,8 @@ class WebTarget:
         capacity: Mapping[str, int],
         after_load: Callable[[], object],
     ) -> BaseHost:
+        if self.base_url is not None:
+            root = self.base_url and f"{self.base_url.removesuffix('/')}/"
         return WebHost(listed, verdict_of, root=root)
 
     def read_log(self, text: str) -> list[PastedLine]:
@@ -122,14 +129,14 @@ def _unreadable(error: AssetError) -> Verdict:
     return load_failed(WebReason.UNREADABLE, error.cause)
 
 
-def _judge(data: bytes, kind: Kind, path: str, source: Source | None) -> Verdict:
+def _judge(data: bytes, kind: Kind, path: str, source: Source | None, traits: Traits) -> Verdict:
     side_files: tuple[str, ...] = ()
     try:
         with naming(path):
             if kind is Kind.MESH:
                 document = Document.parse(data, path, source)
                 side_files = document.side_files
-                verdict = load_model(document, data).verdict()
+                verdict = load_model(document, data, traits.decoders).verdict()
             else:
                 verdict = _judge_plain(data, kind, path)
     except AssetError as error:

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from urllib.parse import quote, unquote
 
 from asset_studio.core.errors import Advice, AssetError
@@ -83,6 +83,14 @@ class WebNaming(Naming):
 
     def asset_name(self, entry: str) -> str:
         return served_path(entry)
+
+    def folder_for(self, kind: Kind, used: Collection[str]) -> str:
+        """A site often keeps its models in assets/ under the folder that it serves."""
+        inner = [folder.removeprefix("assets/") for folder in used if folder.startswith("assets/")]
+        at_top = super().folder_for(kind, used)
+        if inner and not any(f"{folder}/".startswith(f"{at_top}/") for folder in used):
+            return posixpath.join("assets", super().folder_for(kind, inner)).rstrip("/")
+        return at_top
 
     def candidates(self, names: Iterable[str]) -> Iterator[Sequence[Asset]]:
         return ((asset,) for _, asset in sorted(assets_named(names).items()))
