@@ -21,7 +21,7 @@ asset-studio my-game --select Fox --screenshot fox.png
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    about = "a game folder, any folder, a zip, a URL or one file (default: ROCCO_ASSETS, the game here, the sample)"
+    about = "a game folder, any folder, a zip, a URL or one file (default: the game here, else the sample)"
     parser.add_argument("game", metavar="GAME_OR_FILE", nargs="?", help=about)
     parser.add_argument("--select", metavar="NAME", help="the asset to show first")
     parser.add_argument(

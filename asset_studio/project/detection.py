@@ -73,10 +73,9 @@ def _why_newer(game: Path) -> str | None:
     for file in roc_files(game):
         text = _text(file)
         for number, line in enumerate(text.split("\n") if re.search(_NEWER_NAME, text) else (), 1):
-            if name := next(
-                (each for each in re.findall(_STRING_OR_COMMENT, line) if re.match(_NEWER_NAME, each)), None
-            ):
-                return f"{shown_path(file, game)}:{number} names {name[:80]}"
+            for token in re.findall(_STRING_OR_COMMENT, line) if re.search(_NEWER_NAME, line) else ():
+                if re.match(_NEWER_NAME, token):
+                    return f"{shown_path(file, game)}:{number} names {token[:80]}"
     return None
 
 

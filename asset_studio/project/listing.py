@@ -5,14 +5,22 @@ import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from typing import TYPE_CHECKING
 
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError
 from asset_studio.core.sources import FolderEntry, Source, Stamp
 from asset_studio.formats.table import kind_of
 from asset_studio.targets.bookkeeping import is_tool_folder
-from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Kind, Scan
+
+if TYPE_CHECKING:
+    from asset_studio.targets.target import Target
+
+SHIPPED_MARK = ".ship.json"
+"""Lies in a folder that Ship wrote, which holds a second copy of the assets."""
+MOST_SEARCHED = 100_000
+"""Of the files in a game's folder, when it is searched for a root."""
 
 _CODE_SUFFIXES = (
     *(".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx", ".js.map", ".css.map"),
@@ -32,7 +40,7 @@ class Listing:
     skips_code: bool = False
     """Source files, node_modules and hidden folders."""
 
-    def scan(self, target: Target, assets: Assets) -> Scan:
+    def scan(self, target: "Target", assets: Assets) -> Scan:
         if not self.ignore and not self.skips_code:
             return target.scan(assets)
         return target.scan(Assets(_ListedSource(assets.source, self)))
@@ -111,8 +119,8 @@ class _ListedSource:
         while pending:
             folder, above = pending.pop()
             real = os.path.realpath(f"{self.root}/{folder}")
-            if real in above:
-                continue  # a link back up
+            if real in above or (folder and self.stamp(folder + SHIPPED_MARK)):
+                continue  # a link back up, or a release
             try:
                 entries = self.entries(folder.rstrip("/"))
             except AssetError:

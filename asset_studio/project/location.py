@@ -8,7 +8,9 @@ from pathlib import Path
 from asset_studio.core.errors import AssetError
 from asset_studio.core.files import read_error
 from asset_studio.core.sources import FolderSource, ZipSource, is_url, open_source
+from asset_studio.core.web_build import assets_of_build
 from asset_studio.project.detection import PACKAGE_FILE, ROC_MAIN, Detection, detect_game, has_signs
+from asset_studio.project.listing import SHIPPED_MARK, Listing
 from asset_studio.project.packs.reader import read_settings
 from asset_studio.project.packs.state import PackSet
 from asset_studio.targets.bookkeeping import is_tool_folder
@@ -87,7 +89,14 @@ class KnownGame:
         """Its root, or a folder on the way there. For the web also one in it, since all of it is served."""
         if _absolute(self.assets_folder).is_relative_to(_absolute(folder)):
             return True
-        return self.settings.target == "web" and self.under_root(folder / PACKS_FILE) is not None
+        inside = self.under_root(folder / PACKS_FILE) if self.settings.target == "web" else None
+        # Where the root is the game's own folder, its build lies in it, and can be checked apart.
+        is_apart = (
+            self.assets_folder == self.folder
+            and inside
+            and Listing(self.settings.ignore).hides(inside.as_posix())
+        )
+        return inside is not None and not is_apart
 
     def location(self, packs_file: Path | None) -> Location:
         return replace(
@@ -110,6 +119,14 @@ def locate(given: str | Path, packs: str | Path | None = None, detect: bool = Tr
     packs_file = Path(packs) if packs else None
     if is_url(str(given)):
         return Location(str(given), None, None, packs_file, str(given))
+    if built := assets_of_build(given):
+        open_source(built).entries("")  # raises if its table does not read
+        packs_file = packs_file or _packs_of_build(built)
+        found = Detection(PackSet("rocco-next"), "it is a web build, which only rocco's newer releases make")
+        title = _absolute(Path(given)).name
+        return Location(
+            built, None, None, packs_file, title, found=found if detect and not packs_file else None
+        )
     source = open_source(given)
     folder = Path(given)
     if isinstance(source, FolderSource) and _is_file(folder):
@@ -128,7 +145,7 @@ def _locate_folder(folder: Path, packs_file: Path | None, detect: bool) -> Locat
         packs_file is None or game.found or _is_dir(game.assets_folder) or _is_in(packs_file, folder)
     ):
         return game.location(packs_file)
-    around = None if _has(folder, *_GAME_FILES) else game_around(folder, detect)
+    around = None if _has(folder, *_GAME_FILES, SHIPPED_MARK) else game_around(folder, detect)
     if around and around.is_meant_by(folder):
         return around.location(packs_file)
     if game and packs_file:
@@ -147,7 +164,7 @@ def _locate_folder(folder: Path, packs_file: Path | None, detect: bool) -> Locat
 def game_around(path: Path, detect: bool = True) -> KnownGame | None:
     """The nearest project above `path`, if it is a game whose root is known."""
     for count, folder in enumerate(_absolute(path).parents, 1):
-        if _has(folder, *_GAME_FILES):
+        if _has(folder, *_GAME_FILES, SHIPPED_MARK):
             # A stray package.json in the home folder must not claim every download.
             is_home = str(folder) == os.path.expanduser("~")  # noqa: PTH111 (never raises)
             return _game_at(_above(path, count), None, detect and not is_home)
@@ -250,6 +267,13 @@ def _is_file(path: Path) -> bool:
         return path.is_file()
     except OSError as error:
         raise read_error(error, str(path)) from error
+
+
+def _packs_of_build(root: str) -> Path | None:
+    """rocco builds into the game's own build/web."""
+    above = _absolute(Path(root)).parents
+    files = (each.parent.parent / PACKS_FILE for each in above if each.parts[-2:] == ("build", "web"))
+    return next(filter(os.path.lexists, files), None)
 
 
 def _assets_in_zip(source: ZipSource) -> str:

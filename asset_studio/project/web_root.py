@@ -12,7 +12,7 @@ from urllib.parse import unquote
 from asset_studio.core.sources import FolderSource
 from asset_studio.core.text import plural
 from asset_studio.formats.table import kind_of
-from asset_studio.project.listing import Listing
+from asset_studio.project.listing import MOST_SEARCHED, Listing
 from asset_studio.project.packs.state import DECODERS, PackSet
 from asset_studio.project.source.js.reader import CodePath, read_web_code
 from asset_studio.targets.verdict import Kind
@@ -22,13 +22,12 @@ USUAL_ROOTS = ("public", "static", "assets", "src/assets", "app")
 _ROOT_NAMES = ("public", "static", "assets")
 _KIND_FOLDERS = ("models", "meshes", "gltf", "textures", "images", "img", "audio", "sounds", "sfx", "music")
 _OUTPUTS = ("dist", "build", "out", "coverage")
-_MOST_FILES = 100_000
 
 
 def web_settings(game: Path) -> tuple[PackSet, str]:
     """The root and the decoders, and the sentences that say why."""
     code = read_web_code(game)
-    paths = islice(Listing(skips_code=True).walk(FolderSource(game)), _MOST_FILES)
+    paths = islice(Listing(skips_code=True).walk(FolderSource(game)), MOST_SEARCHED)
     files = [path for path in paths if kind_of(path) is not Kind.FILE]
     if reached := _reached(code.paths, files):
         root = max(sorted(reached, key=_usualness), key=lambda each: _weight(reached[each]))
@@ -57,7 +56,9 @@ def _reached(paths: Sequence[CodePath], files: Sequence[str]) -> dict[str, set[s
     return reached
 
 
-def _places(path: CodePath, files: Sequence[str], by_name: Mapping[str, list[str]]) -> Iterator[tuple[str, str]]:
+def _places(
+    path: CodePath, files: Sequence[str], by_name: Mapping[str, list[str]]
+) -> Iterator[tuple[str, str]]:
     """Each file that the path could mean, after the root that it would then be in."""
     first, *others = (unquote(piece).lower() for piece in path.pieces)
     if path.from_file:
@@ -71,9 +72,8 @@ def _places(path: CodePath, files: Sequence[str], by_name: Mapping[str, list[str
     pattern = "*".join(map(glob.escape, (first, *others)))
     for file in files if others else by_name.get(posixpath.basename(first), ()):
         at = f"/{file.lower()}".find(f"/{first}")
-        if at == 0 or (at > 0 and not path.from_file):
-            if fnmatchcase(file.lower()[at:], pattern):
-                yield _root_above(file[: at - 1]) if at else _root_of(file, path.from_file), file
+        if (at == 0 or (at > 0 and not path.from_file)) and fnmatchcase(file.lower()[at:], pattern):
+            yield _root_above(file[: at - 1]) if at else _root_of(file, path.from_file), file
 
 
 def _root_above(base: str) -> str:
@@ -90,7 +90,9 @@ def _root_of(file: str, is_imported: bool) -> str:
 
 
 def _named_root(folders: Sequence[str]) -> str:
-    return "/".join(folders[: max((at for at, name in enumerate(folders, 1) if name in _ROOT_NAMES), default=0)])
+    return "/".join(
+        folders[: max((at for at, name in enumerate(folders, 1) if name in _ROOT_NAMES), default=0)]
+    )
 
 
 def _likeliest(game: Path, files: Sequence[str]) -> str:

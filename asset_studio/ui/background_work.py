@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QPixmap
 
 from asset_studio.core.sources import ZipSource, is_url
+from asset_studio.core.web_build import WebBuildSource
 from asset_studio.jobs.background.queue import Remaining
 from asset_studio.jobs.background.service import BackgroundService
 from asset_studio.jobs.background.updates import Updates
@@ -179,7 +180,7 @@ class BackgroundWork(QObject):
 
     def _update_catalogue(self, updates: Updates) -> None:
         catalogue = self._project.catalogue
-        if isinstance(updates.source, ZipSource):
+        if isinstance(updates.source, ZipSource | WebBuildSource):
             self._project.assets.source = updates.source  # the old one holds the old archive's listing
         self._following_disk = True
         try:
@@ -190,8 +191,8 @@ class BackgroundWork(QObject):
 
 
 def _place_on_disk(root: str) -> Path | None:
-    """The folder, or the zip that the root lies in."""
+    """The folder, or the zip or index.data that the root lies in."""
     if is_url(root):
         return None
     path = Path(root)
-    return next((each for each in path.parents if each.suffix.lower() == ".zip" and each.is_file()), path)
+    return next((each for each in path.parents if each.is_file()), path)

@@ -11,6 +11,7 @@ from asset_studio.ui.banners import Banners
 from asset_studio.ui.browser.panel import BrowserPanel
 from asset_studio.ui.commands import MENUS
 from asset_studio.ui.files.actions import FileActions
+from asset_studio.ui.game_settings.actions import SettingsActions
 from asset_studio.ui.importing.actions import ImportActions
 from asset_studio.ui.importing.drop_bar import DropBar
 from asset_studio.ui.inspector.panel import InspectorPanel
@@ -57,6 +58,7 @@ class GameView(QWidget):
         self.saving = self._group(lambda: PackSaving(workspace, self))
         workspace.commands.add("File", self.saving.save_action)
         workspace.commands.separate("File")
+        self.game_settings = self._group(lambda: SettingsActions(workspace, self))
         self.repairs = self._group(lambda: RepairActions(workspace, self))
         self.rebuilder = self._group(lambda: RecipeRebuilder(workspace, self))
         self.files = self._group(lambda: FileActions(workspace, self))
@@ -88,6 +90,7 @@ class GameView(QWidget):
             (self.undo.undo, self.undo.redo),
             self.layouts.layout_actions.values(),
             self.model_picker,
+            self.game_settings.action,
         )
         self.toolbar.status_chosen.connect(self.browser.show_only)
         self.toolbar.problems_requested.connect(self.rehearsal.show_problems)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QMimeData
 from asset_studio.core.errors import AssetError
 from asset_studio.core.moments import Moment
 from asset_studio.core.text import plural
+from asset_studio.project.packs.budget import parse_budget
 from asset_studio.project.packs.state import PackSet, Scenario
 from asset_studio.ui.mime import library_keys_from_mime, names_from_mime, paths_from_mime
 from asset_studio.ui.workspace import Workspace
@@ -41,6 +42,11 @@ class PackEditor:
 
     def set_moment(self, pack: str, moment: Moment) -> bool:
         return self._do(f"Set the moment of {pack} to {moment}", lambda state: state.set_moment(pack, moment))
+
+    def set_budget(self, pack: str, text: str) -> bool:
+        """An empty text takes the budget away."""
+        label = f"Set the budget of {pack} to {text}" if text else f"Remove the budget of {pack}"
+        return self._do(label, lambda state: state.set_budget(pack, parse_budget(text) if text else None))
 
     def add(self, pack: str, names: Sequence[str], row: int | None = None) -> bool:
         held = set(found.assets) if (found := self.state.pack(pack)) else set()

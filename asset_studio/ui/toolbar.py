@@ -10,7 +10,7 @@ from asset_studio.core.text import plural
 from asset_studio.project.catalogue import Status
 from asset_studio.targets.registry import TARGETS
 from asset_studio.ui.theme import icon, status_icon
-from asset_studio.ui.widgets.basic import text_label, tool_button
+from asset_studio.ui.widgets.basic import text_label, tool_button, tooltip
 from asset_studio.ui.workspace import Workspace
 
 _RECOUNT_MS = 150
@@ -30,6 +30,7 @@ class Toolbar(QFrame):
         plain: Iterable[QAction],
         layouts: Iterable[QAction],
         picker: QWidget,
+        settings: QAction,
     ) -> None:
         super().__init__()
         self.setProperty("role", "toolbar")
@@ -38,7 +39,8 @@ class Toolbar(QFrame):
         self.target = QComboBox()
         self.target.addItems(list(TARGETS))
         self.target.setAccessibleName("Target engine")
-        self.target.setToolTip("The engine that the game runs on")
+        why = f"\n{project.location.found.sentence}" if project.location.found else ""
+        self.target.setToolTip(tooltip(f"The engine that the game runs on{why}"))
         self.target.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.target.textActivated.connect(self._choose_target)
         self.counts = {
@@ -47,6 +49,9 @@ class Toolbar(QFrame):
         }
         self.unknown = _counter(icon("help-box-outline", "bad"))
         self.unknown.clicked.connect(self.problems_requested)
+        self.nothing = _counter(icon("help-circle-outline", "note"))
+        self.nothing.setText("Nothing checked")
+        self.nothing.clicked.connect(settings.trigger)
         row = self._row = QHBoxLayout(self)
         row.setContentsMargins(8, 4, 8, 4)
         row.setSpacing(2)
@@ -72,9 +77,11 @@ class Toolbar(QFrame):
         row.addWidget(text_label("Target", "dim"))
         row.addSpacing(4)
         row.addWidget(self.target)
+        row.addWidget(tool_button(settings))
         row.addSpacing(6)
         for button in self.counts.values():
             row.addWidget(button)
+        row.addWidget(self.nothing)
         row.addWidget(self.unknown)
         self._recount = QTimer(self, singleShot=True, interval=_RECOUNT_MS)
         self._recount.timeout.connect(self._refresh)
@@ -145,8 +152,11 @@ class Toolbar(QFrame):
             button.setToolTip(f"{words}. Show only these")
             button.setEnabled(counts[status] > 0)
         self.counts[Status.LOADS].setVisible(counts[Status.LOADS] > 0)
-        # "0 fine" would be untrue above a download's tiles, whose badges are those after import.
-        has_counts = project.location.is_game or bool(project.catalogue.assets)
+        # "0 fail" would read as a pass, and be untrue above a download's tiles, whose badges are after import.
+        has_counts = bool(project.catalogue.assets)
+        why = f"{project.target.name} finds no assets in {project.location.root}. Open the game's settings"
+        self.nothing.setToolTip(tooltip(f"Nothing was checked: {why}"))
+        self.nothing.setVisible(project.location.is_game and not has_counts)
         for status in (Status.FINE, Status.LOOKS_WRONG):
             self.counts[status].setVisible(has_counts)
         unknown = len(project.rehearsal.overview.unknown_names())

@@ -126,6 +126,18 @@ class MainWindow(QMainWindow):
         self.view.shutdown()
         self.view = self._show(opening)
 
+    def _follow_root(self, workspace: Workspace) -> None:
+        """Every panel is built for one root, so the view is made again. Unsaved edits and undo stay."""
+
+        def move() -> None:
+            if workspace is self.workspace and not workspace.closed:
+                self.view.saving.keep_unsaved()  # an older copy would be offered to the new view
+                self._replace(Opening(workspace.project.at_new_root()))
+                self.view.saving.keep_unsaved()
+
+        if workspace is self.workspace and not workspace.closed:
+            self.view.recipe.confirm_close(lambda: workspace.attempt(move))
+
     def _show(self, opening: Opening, layout: str | None = None) -> GameView:
         project = opening.project
         workspace = Workspace(project, self.settings)
@@ -139,6 +151,7 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{project.location.title.replace('[*]', '[*][*]')}[*] – Asset Studio")
         self.setWindowModified(project.packs.dirty)
         workspace.listen(project.packs.changed, lambda: self.setWindowModified(project.packs.dirty))
+        workspace.listen(project.root_changed, lambda: self._tasks.post(lambda: self._follow_root(workspace)))
         workspace.open_requested.connect(self.open)
         if opening.sky:
             view.preview.set_sky(opening.sky)

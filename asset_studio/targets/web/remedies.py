@@ -8,7 +8,7 @@ from asset_studio.targets.web.words import WebReason
 REMEDIES = {
     **READ_REMEDIES,
     "bad-model": "Export it again as glTF 2.0.",
-    "needs-decoder": "Export it without Draco, meshopt or KTX2, or list the decoder in packs.toml if the game registers it.",
+    "needs-decoder": "Export it without Draco, meshopt or KTX2, or name the game's decoders in packs.toml.",
     "missing-buffer": "Put the .bin back beside the model, or export a .glb.",
     "bad-image": "Save it again as a PNG, JPEG or WebP.",
     "bad-audio": "Convert it to WAV, Ogg Vorbis or MP3.",

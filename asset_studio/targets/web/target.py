@@ -20,6 +20,7 @@ from asset_studio.targets.findings import unchecked
 from asset_studio.targets.hosting import BaseHost
 from asset_studio.targets.looks.report import Cause
 from asset_studio.targets.loop_click import loop_advice
+from asset_studio.targets.memory import sound_memory
 from asset_studio.targets.steps import PastedLine, VerdictOf
 from asset_studio.targets.target import EngineView
 from asset_studio.targets.traits import Traits, Wording
@@ -155,7 +156,8 @@ def _judge_plain(data: bytes, kind: Kind, path: str) -> Verdict:
         audio = decode_audio(data)
         if not len(audio.samples):
             raise AssetError("bad-sound", "it holds no audio")
-        return Verdict(duration=audio.duration, memory=audio.samples.nbytes, advice=loop_advice(data, audio))
+        memory = sound_memory(audio.duration, audio.channels)
+        return Verdict(duration=audio.duration, memory=memory, advice=loop_advice(data, audio))
     # The generic loader takes any bytes, even these, which are never what the game meant.
     found = explain_signature(data, path)
     stand_in = found and found.code in ("lfs-pointer", "macos-companion")
