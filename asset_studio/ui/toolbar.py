@@ -152,7 +152,7 @@ class Toolbar(QFrame):
             button.setToolTip(f"{words}. Show only these")
             button.setEnabled(counts[status] > 0)
         self.counts[Status.LOADS].setVisible(counts[Status.LOADS] > 0)
-        # "0 fail" would read as a pass, and be untrue above a download's tiles, whose badges are after import.
+        # "0 fail" would read as a pass, and be untrue above a download's tiles.
         has_counts = bool(project.catalogue.assets)
         why = f"{project.target.name} finds no assets in {project.location.root}. Open the game's settings"
         self.nothing.setToolTip(tooltip(f"Nothing was checked: {why}"))
