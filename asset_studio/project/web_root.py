@@ -14,7 +14,8 @@ from asset_studio.core.text import plural
 from asset_studio.formats.table import kind_of
 from asset_studio.project.listing import MOST_SEARCHED, Listing
 from asset_studio.project.packs.state import DECODERS, PackSet
-from asset_studio.project.source.js.reader import CodePath, read_web_code
+from asset_studio.project.source.js.paths import CodePath
+from asset_studio.project.source.js.reader import read_web_code
 from asset_studio.targets.verdict import Kind
 
 USUAL_ROOTS = ("public", "static", "assets", "src/assets", "app")
