@@ -87,7 +87,7 @@ def _matched(old: Mapping[str, Block], new: Mapping[str, Block], step: float) ->
 
 
 def store_as_meshopt(json: Json, binary: bytes, views: Iterable[SharedView]) -> bytes:
-    """The one buffer of a finished draft, with each view encoded where that pays. It edits `json` to match."""
+    """The buffer of a finished draft, with each view encoded where that pays. It edits `json` to match."""
     by_entry = {id(each.entry): each for each in views}
     packed, unpacked = bytearray(), 0
     for entry in json.get("bufferViews") or ():

@@ -47,7 +47,8 @@ def shrink(
 ) -> Shrunk:
     """`shared` are the side files that anything else names too, which stay as they are.
 
-    Give the asset's `verdict` if it is at hand, which spares judging it again. It never raises for a bad file, and may run in a worker process.
+    Give the asset's `verdict` if it is at hand, which spares judging it again.
+    It never raises for a bad file, and may run in a worker process.
     """
     shrinker = _Shrinker(assets, asset, target, verdict)
     try:

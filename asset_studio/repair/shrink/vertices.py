@@ -131,7 +131,7 @@ class VertexWriter:
         return blocks
 
     def _may_renumber(self, entry: Json) -> bool:
-        """An unknown extension may name vertices, and tangents that an engine makes depend on which are one."""
+        """An unknown extension may name vertices, and the tangents that an engine makes rest on them."""
         return (
             entry.get("mode", _TRIANGLES) == _TRIANGLES
             and (entry.get("extensions") or {}).keys() <= {VARIANTS}

@@ -18,6 +18,7 @@ from asset_studio.core.sources import Source, is_url
 from asset_studio.targets.bookkeeping import is_bookkeeping
 from asset_studio.targets.findings import unchecked
 from asset_studio.targets.hosting import BaseHost
+from asset_studio.targets.intake import Intake
 from asset_studio.targets.looks.report import Cause
 from asset_studio.targets.loop_click import loop_advice
 from asset_studio.targets.memory import sound_memory
@@ -39,7 +40,9 @@ _LOOK_FINDINGS: dict[str, tuple[Cause, ...]] = {
     "material-extension": (),
     "variants": (),
 }
-TRAITS = Traits(renames_nodes=True, has_moments=True, look_findings=_LOOK_FINDINGS)
+TRAITS = Traits(
+    intake=Intake(has_lossy_forms=True), renames_nodes=True, has_moments=True, look_findings=_LOOK_FINDINGS
+)
 
 
 @dataclass(frozen=True, slots=True)
