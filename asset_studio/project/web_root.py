@@ -33,6 +33,8 @@ def web_settings(game: Path) -> tuple[PackSet, str]:
     if reached := _reached(code.paths, files):
         root = max(sorted(reached, key=_usualness), key=lambda each: _weight(reached[each]))
         why = f"Its assets are in {_shown(root)}, where its code finds {plural(len(reached[root]), 'file')}."
+        if outside := {file for each in reached.values() for file in each if not _is_in(root, file)}:
+            why += f" It also names {plural(len(outside), 'file')} elsewhere, such as {min(outside)}."
     else:
         root = _likeliest(game, files)
         why = f"No path in its code leads to a file, so its assets are taken to be in {_shown(root)}."
@@ -54,6 +56,9 @@ def _reached(paths: Sequence[CodePath], files: Sequence[str]) -> dict[str, set[s
         found = list(_places(path, files, by_name))
         for root, file in [each for each in found if not _is_built(each[1])] or found:
             reached[root].add(file)
+    # A site that is served whole, with models or sounds beside its assets folder too, needs them all.
+    if any(kind_of(file) in (Kind.MESH, Kind.SOUND) for file in reached.get(".", ())):
+        reached["."] |= reached.pop("assets", set())
     return reached
 
 
@@ -74,7 +79,11 @@ def _places(
     for file in files if others else by_name.get(posixpath.basename(first), ()):
         at = f"/{file.lower()}".find(f"/{first}")
         if (at == 0 or (at > 0 and not path.from_file)) and fnmatchcase(file.lower()[at:], pattern):
-            yield _root_above(file[: at - 1]) if at else _root_of(file, path.from_file), file
+            base = file[:at].rstrip("/")
+            yield (
+                _root_of(file, path.from_file or bool(base)) if base in ("", "src") else _root_above(base),
+                file,
+            )
 
 
 def _root_above(base: str) -> str:
@@ -84,10 +93,10 @@ def _root_above(base: str) -> str:
     return _named_root(pieces) or "/".join(pieces[: min(kinds, default=None)]) or "."
 
 
-def _root_of(file: str, is_imported: bool) -> str:
-    """For a path that starts in the game's folder."""
+def _root_of(file: str, is_bundled: bool) -> str:
+    """For a path that starts in the game's folder, or among its source files."""
     folders = file.split("/")[:-1]
-    return _named_root(folders) or (_root_above("".join(folders[:1])) if is_imported else ".")
+    return _named_root(folders) or (_root_above("".join(folders[:1])) if is_bundled else ".")
 
 
 def _named_root(folders: Sequence[str]) -> str:
@@ -112,6 +121,10 @@ def _weight(files: set[str]) -> tuple[int, int]:
 
 def _usualness(root: str) -> tuple[int, int, str]:
     return USUAL_ROOTS.index(root) if root in USUAL_ROOTS else len(USUAL_ROOTS), len(root), root
+
+
+def _is_in(root: str, file: str) -> bool:
+    return root == "." or file.startswith(f"{root}/")
 
 
 def _is_built(file: str) -> bool:

@@ -10,9 +10,9 @@ from tests.support.games import write_files
 
 
 class Listener:
-    def __init__(self, root):
+    def __init__(self, root, *more):
         self.assets, self.packs = threading.Event(), threading.Event()
-        self.watcher = Watcher(root, root.parent / "packs.toml", self.assets.set, self.packs.set)
+        self.watcher = Watcher(root, root.parent / "packs.toml", self.assets.set, self.packs.set, *more)
         self.watcher.start()
         assert self.assets.wait(20)
 
@@ -27,7 +27,7 @@ class Listener:
 @pytest.fixture
 def listen():
     listeners = []
-    yield lambda root: listeners.append(Listener(root)) or listeners[-1]
+    yield lambda *given: listeners.append(Listener(*given)) or listeners[-1]
     for listener in listeners:
         listener.watcher.stop()
 
@@ -111,3 +111,11 @@ def test_it_polls_where_the_system_will_not_watch(root, listen, monkeypatch):
     monkeypatch.setattr(watchfiles, "watch", exhausted)
     monkeypatch.setattr(watcher, "_POLL", 0.7)
     assert listen(root).hears(lambda: (root / "meshes/a.glb").write_bytes(b"new"))
+
+
+def test_a_sites_packages_are_not_followed(tmp_path, listen):
+    root = write_files(tmp_path / "site", {"a.png": "", "models/a.glb": "", "node_modules/x/a.js": ""})
+    listener = listen(root, True)
+    assert not listener.hears(lambda: write_files(root, {"node_modules/x/b.js": ""}), timeout=1)
+    for path in ("a.png", "b.png", "models/a.glb", "sounds/a.wav", "sounds/b.wav"):
+        assert listener.hears(lambda path=path: write_files(root, {path: "new"})), path
