@@ -38,16 +38,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    project = open_project(args)
+    project = open_project(args, says_why=False)
     if not args.json:
         return print_report(project, args.packed_only, args.look, args.gzip)
     report = _check(project, args.packed_only, args.look)
-    print_json(_as_json(report, project, args.gzip))
+    print_json(_as_json(report, project, args.packed_only, args.gzip))
     return 0 if report.passed else 1
 
 
 def print_report(project: Project, packed_only: bool = False, look: bool = False, gzip: bool = False) -> int:
     """Checks the game, tells what was found, and returns the exit status."""
+    if found := project.location.found:
+        say(found.sentence)
     report = _check(project, packed_only, look)
     problems = [*report.asset_problems, *report.other_problems]
     if look:
@@ -62,7 +64,12 @@ def print_report(project: Project, packed_only: bool = False, look: bool = False
     _say_runs("Scenarios", report.scenarios)
     if report.assets:
         say(f"In all: {sizes.total_text()}.")
-    _say_summary(report, project)
+    if report.checked_nothing:
+        said, remedy = _why_nothing(project, packed_only)
+        say(paint(said, "note"))
+        say(paint(remedy, "dim"))
+    else:
+        _say_summary(report, project)
     return 0 if report.passed else 1
 
 
@@ -71,10 +78,20 @@ def _check(project: Project, packed_only: bool, look: bool) -> CheckReport:
         return check(project, packed_only, progress, look=look)
 
 
-def _as_json(report: CheckReport, project: Project, gzip: bool) -> dict[str, object]:
+def _as_json(report: CheckReport, project: Project, packed_only: bool, gzip: bool) -> dict[str, object]:
     sizes = CheckedSizes(project, (verdict for _, verdict in report.assets), gzip)
     has_ids, suggester = project.target.has_ids, project.rehearsal.suggester
+    advice = [
+        {"code": each.code, "message": each.in_full(suggester), **_place_json(each)}
+        for each in report.other_problems
+    ]
+    if report.checked_nothing:
+        advice.append({"code": "nothing-checked", "message": " ".join(_why_nothing(project, packed_only))})
     return {
+        "target": project.target.name,
+        "root": project.location.root,
+        "found": project.location.found and project.location.found.sentence,
+        "checked": report.checked,
         "assets": [
             {
                 "name": asset.name,
@@ -100,8 +117,21 @@ def _as_json(report: CheckReport, project: Project, gzip: bool) -> dict[str, obj
         ],
         "download": sizes.total_json(),
         "scenarios": [{"name": name, "log": _lines(run)} for name, run in report.scenarios.items()],
-        "advice": [{"code": each.code, "message": each.in_full(suggester)} for each in report.other_problems],
+        "advice": advice,
     }
+
+
+def _place_json(problem: Problem) -> dict[str, object]:
+    return {"fails": problem.fails, "file": problem.file, "line": problem.line} if problem.line else {}
+
+
+def _why_nothing(project: Project, packed_only: bool) -> tuple[str, str]:
+    if packed_only and project.catalogue.assets:
+        return "Nothing was checked: no pack and no code names an asset.", "Leave out --packed-only."
+    return (
+        f"Nothing was checked: {project.target.name} finds no assets in {project.location.root}.",
+        "If the game is for another engine, or keeps them elsewhere, set target and root in packs.toml.",
+    )
 
 
 def _lines(run: Run) -> list[str]:
@@ -179,4 +209,6 @@ def _say_summary(report: CheckReport, project: Project) -> None:
         f"{len(report.assets) - len(loading):,} {failing}. "
         f"{plural(len(report.packs), 'pack')}, {plural(len(report.scenarios), 'scenario')}."
     )
+    if report.outside_root:
+        say(f"Also judged {plural(report.outside_root, 'file')} that the code loads from outside the root.")
     say(paint("The check passed.", "good") if report.passed else paint("The check failed.", "bad"))

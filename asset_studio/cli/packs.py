@@ -1,4 +1,4 @@
-"""Reads packs and capacities from the game's Roc source into packs.toml."""
+"""Reads packs and capacities from the game's code into packs.toml."""
 
 import argparse
 from dataclasses import asdict
@@ -6,7 +6,8 @@ from dataclasses import asdict
 from asset_studio.cli.options import add_game, add_json, open_project
 from asset_studio.cli.output import paint, print_json, say
 from asset_studio.core.text import plural
-from asset_studio.project.source.roc.merge import PackChange, merged, pack_changes, source_of
+from asset_studio.project.source.code import packs_in_code
+from asset_studio.project.source.roc.merge import PackChange, merged, pack_changes
 from asset_studio.project.source.roc.reader import GameSource
 
 EXAMPLES = """
@@ -20,7 +21,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     about = "A pack of the same name takes the source's list; other packs and the scenarios stay."
     actions = parser.add_subparsers(dest="action", metavar="ACTION", required=True)
     command = actions.add_parser(
-        "import", help="read the .roc files", description=f"{__doc__} {about}", allow_abbrev=False
+        "import",
+        help="read the game's code",
+        description=f"{__doc__} {about}",
+        allow_abbrev=False,
     )
     add_game(command)
     command.add_argument("--dry-run", action="store_true", help="say what was found, and write nothing")
@@ -30,10 +34,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     project = open_project(args, writes_packs=True)
-    source = source_of(project)
+    source = packs_in_code(project)
     before = project.packs.state
     after = merged(before, source, replace_packs=not args.keep)
-    if written := after != before and not args.dry_run:
+    is_changed = after != before or (not project.packs.exists and project.location.found is not None)
+    if written := is_changed and not args.dry_run:
         target = after.target if project.packs.exists else project.target.name
         project.packs.set_state(after.with_target(target))
         project.packs.save()
@@ -45,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
         if written:
             say(f"Wrote {project.packs.path}")
         elif source.packs:
-            say(f"{'Would write' if after != before else 'Nothing to change in'} {project.packs.path}")
+            say(f"{'Would write' if is_changed else 'Nothing to change in'} {project.packs.path}")
     return 1 if source.unresolved else 0
 
 
@@ -64,7 +69,8 @@ def _as_json(source: GameSource, changes: list[PackChange], written: bool) -> di
 
 
 def _describe(source: GameSource, changes: list[PackChange], keep: bool) -> None:
-    say(paint(f"{plural(len(changes), 'pack')} in {plural(len(source.files), '.roc file')}", "bold"))
+    noun = ".roc file" if source.files[0].endswith(".roc") else "source file"
+    say(paint(f"{plural(len(changes), 'pack')} in {plural(len(source.files), noun)}", "bold"))
     width = max((len(each.pack.name) for each in changes), default=0)
     for each in changes:
         pack, kind = each.pack, "kept" if keep and each.kind == "changed" else each.kind

@@ -2,7 +2,9 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from urllib.parse import quote
 
+from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError
 from asset_studio.core.sources import is_url
 from asset_studio.jobs.cache.hashes import cached_hashes
@@ -11,12 +13,15 @@ from asset_studio.jobs.progress import Progress
 from asset_studio.project.problems import (
     Problem,
     asset_problems,
+    code_problem,
     folder_problems,
     packs_file_problems,
     source_problems,
 )
 from asset_studio.project.project import Project
 from asset_studio.project.rehearsal.replay import Run
+from asset_studio.project.source.code import GameCode, game_code
+from asset_studio.project.source.findings import CodeFinding
 from asset_studio.targets.looks.report import LookReport
 from asset_studio.targets.verdict import Asset, Verdict
 
@@ -33,6 +38,17 @@ class CheckReport:
     """Of the packs, the scenarios, the folder and the game's source."""
     looks: Mapping[str, LookReport | None] | None = None
     """By name. None unless they were asked for."""
+    outside_root: int = 0
+    """How many files were judged that the code loads from elsewhere in the game."""
+
+    @property
+    def checked(self) -> int:
+        return len(self.assets) + self.outside_root
+
+    @property
+    def checked_nothing(self) -> bool:
+        """Then it has not failed, but it has not passed either."""
+        return self.passed and not self.checked and not any(run.entries for run in self.packs.values())
 
     @property
     def passed(self) -> bool:
@@ -50,7 +66,10 @@ def check(
     if is_url(project.assets.root) and not state.packs:
         remedy = "Name a packs file that lists its files, with --packs FILE."
         raise AssetError("unlistable", "a URL cannot be listed", remedy, project.assets.root)
-    assets = judge_for_packs(project, state.packed if packed_only else None, progress)
+    code = game_code(project)
+    names = [*state.packed, *_named_in(code, project)] if packed_only else None
+    assets = judge_for_packs(project, names, progress)
+    outside = _judge_outside_root(code, project, progress)
     if look:
         measure_all(project, assets, progress)
     with cached_hashes(project):
@@ -66,9 +85,38 @@ def check(
             *packs_file_problems(overview, project.packs.advice),
             *(() if packed_only else folder_problems(replayer)),
             *of_sources,
+            *filter(None, outside),
         ],
         {asset.name: project.catalogue.look(asset.name) for asset in assets} if look else None,
+        len(outside),
     )
+
+
+def _named_in(code: GameCode | None, project: Project) -> list[str]:
+    """As a pack would list them."""
+    paths = code.mentions() if code else {}
+    names = [asset.name for asset in project.catalogue.assets if asset.path in paths]
+    return [quote(name, errors="replace") for name in names] if project.target.naming.in_urls else names
+
+
+def _judge_outside_root(
+    code: GameCode | None, project: Project, progress: Progress | None
+) -> list[Problem | None]:
+    """For each file that a bundler brings from elsewhere in the game, its failure if it has one."""
+    files = code.outside_root() if code else {}
+    if not files or project.location.game is None:
+        return []
+    names = [quote(file, errors="replace") for file in files]
+    _, verdicts = judge_named(project.target, Assets(project.location.game), names, progress or Progress())
+    return [
+        None
+        if verdict.loads
+        else code_problem(
+            CodeFinding("code-bad-file", at.file, at.line, f"{file}: {verdict.reason}", verdict.remedy, True)
+        )
+        for file, verdict in verdicts.items()
+        if (at := files.get(file))
+    ]
 
 
 def judge_for_packs(

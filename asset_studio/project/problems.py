@@ -13,7 +13,9 @@ from asset_studio.project.rehearsal.hazards import capacity_remedy, find_hazards
 from asset_studio.project.rehearsal.overview import Overview, slots_needed
 from asset_studio.project.rehearsal.replay import Replayer
 from asset_studio.project.rehearsal.suggestions import Suggester
+from asset_studio.project.source.code import game_code
 from asset_studio.project.source.exports import export_findings
+from asset_studio.project.source.findings import CodeFinding
 from asset_studio.targets.findings import Severity, advice_finding, findings
 from asset_studio.targets.steps import Entry
 from asset_studio.targets.verdict import Asset
@@ -42,6 +44,7 @@ class Problem:
     scenario: str | None = None
     step: int = 0
     file: str | None = None
+    line: int = 0
 
     @property
     def fails(self) -> bool:
@@ -91,7 +94,7 @@ def _title(members: list[Problem]) -> str:
 
 
 def source_problems(project: Project) -> list[Problem]:
-    """Of the exports, the game's Roc and the recipes. It alone of these functions reads files."""
+    """Of the exports, the game's code and the recipes. It alone of these functions reads files."""
     exports = (
         Problem(
             each.code, Severity.FAILS if each.fails else Severity.ADVICE, "", each.message, file=each.file
@@ -99,7 +102,22 @@ def source_problems(project: Project) -> list[Problem]:
         for each in export_findings(project)
     )
     file = project.location.recipes_file
-    return [*exports, *(_recipe_problems(project) if file and os.path.lexists(file) else ())]
+    code = game_code(project)
+    in_code = map(code_problem, code.findings() if code else ())
+    return [*exports, *in_code, *(_recipe_problems(project) if file and os.path.lexists(file) else ())]
+
+
+def code_problem(finding: CodeFinding) -> Problem:
+    return Problem(
+        finding.code,
+        Severity.FAILS if finding.fails else Severity.ADVICE,
+        finding.place,
+        finding.message,
+        finding.remedy,
+        asset=finding.asset,
+        file=finding.file,
+        line=finding.line,
+    )
 
 
 def _recipe_problems(project: Project) -> Iterator[Problem]:

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QWidget
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.text import plural, printable
-from asset_studio.project.source.roc.mentions import Mention, lines_naming
+from asset_studio.project.source.findings import Mention
+from asset_studio.project.source.usage import usage_of
 from asset_studio.project.store import file_actions as files
 from asset_studio.project.store.originals import FileEdit
 from asset_studio.targets.verdict import Asset
@@ -133,7 +134,7 @@ class FileActions(QObject):
     def _rename(self, asset: Asset, stem: str) -> None:
         if stem == files.stem_of(asset):
             return
-        project, new, game = self._project, files.renamed(asset, stem), self._project.location.game
+        project, new = self._project, files.renamed(asset, stem)
 
         def finish(staged: tuple[FileEdit, list[Mention]]) -> None:
             edit, mentions = staged
@@ -146,7 +147,7 @@ class FileActions(QObject):
         self._workspace.tasks.run(
             lambda: (
                 files.stage_rename(project, asset, stem),
-                lines_naming(game, asset.name) if game else [],
+                list(usage_of(project, True).lines.get(asset.path, ())),
             ),
             finish,
         )

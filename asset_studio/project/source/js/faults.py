@@ -69,6 +69,9 @@ def _fails(reach: Reach, code: WebCode, resolver: PathResolver, in_live_table: b
     is_loaded, has_folder = path.certainty is Certainty.LOADED, "/" in path.spelt.lstrip(HOLE)
     if path.certainty is Certainty.OPTIONAL:
         yield False
+    elif path.certainty is Certainty.LISTED:
+        if resolver.has_folder_of(path):
+            yield not code.has_remote_folder
     elif path.spelt[0] == HOLE:  # which may be another server
         if has_folder or is_loaded:
             yield path.is_media and resolver.has_folder_of(path) and not code.has_remote_folder
@@ -100,7 +103,10 @@ def _missing(reach: Reach, fails: bool, files: Sequence[str], root: str) -> Code
     name = posixpath.basename(path.spelt)
     stem = posixpath.splitext(name)[0]
     alike = [each for each in by_name if suffix_of(each) == suffix_of(name) or each.startswith(f"{stem}.")]
-    near = next((by_name[each] for each in difflib.get_close_matches(name, alike[:2000], 1, 0.8)), None)
+    stems = {posixpath.splitext(each)[0]: by_name[each] for each in alike[:2000]}
+    near = by_name.get(name) or next(
+        (stems[each] for each in difflib.get_close_matches(stem, stems, 1, 0.7)), None
+    )
     remedy = f"Did you mean {near}?" if near else remedy
     asset = _asset(near, root) if near else None
     return CodeFinding(MISSING if fails else UNSURE, path.file, path.line, message, remedy, fails, asset)

@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 from asset_studio.formats.table import suffix_of
+from asset_studio.project.listing import SHIPPED_MARK
 
 SCRIPTS = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
 PAGES = (".html", ".htm")
@@ -35,10 +36,13 @@ _LONG_LINE, _WORDS_IN_MINIFIED_LINE, _LIBRARY_SIZE = 1000, 12, 100_000
 
 
 def game_files(game: Path) -> list[str]:
-    """Relative to the game, without node_modules and what is hidden. A linked folder is followed once."""
+    """Relative to the game, without node_modules, releases and what is hidden. A link is followed once."""
     found: list[str] = []
     followed = {os.path.realpath(game)}
     for folder, children, files in os.walk(game, followlinks=True):
+        if SHIPPED_MARK in files and folder != str(game):
+            children.clear()
+            continue
         if any(Path(folder, name).is_symlink() for name in children):
             real = {name: os.path.realpath(Path(folder, name)) for name in children}
             here = os.path.realpath(folder) + os.sep
@@ -77,9 +81,7 @@ def is_tool(text: str) -> bool:
 
 def is_export(text: str) -> bool:
     """What we wrote lists the packs, and is held against them elsewhere."""
-    return bool(
-        re.match(r"\s*(//|/\*).*(Written|Generated|Exported) by Asset Studio", text[:300], re.IGNORECASE)
-    )
+    return bool(re.match(r"\s*(//|/\*).*Written by Asset Studio", text[:300], re.IGNORECASE))
 
 
 def is_foreign(file: str, text: str) -> bool:

@@ -44,6 +44,8 @@ class Certainty(IntEnum):
     """It keeps its file in use, and is no fault if there is none."""
     OPTIONAL = auto()
     """The game runs without it, as without its icon."""
+    LISTED = auto()
+    """In a data file, which may list more than the game reads."""
     NAMED = auto()
     LOADED = auto()
 

@@ -67,7 +67,7 @@ def _read(game: Path, stamps: tuple[tuple[str, int, int, int], ...]) -> WebCode:
     texts, unreadable, site_base = {}, {}, ""
     for file, size, *_ in stamps:
         try:
-            text, suffix = _text(game / file, size), suffix_of(file)
+            text, suffix = source_text(game / file, size), suffix_of(file)
         except AssetError as error:
             unreadable[file] = error.cause
             continue
@@ -98,7 +98,7 @@ def _read(game: Path, stamps: tuple[tuple[str, int, int, int], ...]) -> WebCode:
     )
 
 
-def _text(path: Path, size: int) -> str:
+def source_text(path: Path, size: int) -> str:
     if size > MAX_SOURCE_BYTES:
         raise AssetError(
             "too-large", f"it is over the limit of {format_bytes(MAX_SOURCE_BYTES)} for a source file"

@@ -8,12 +8,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from asset_studio.project.source.js.files import PAGES, game_files, is_built, is_source
+from asset_studio.project.source.js.files import PAGES, is_built, is_source
 from asset_studio.project.source.js.paths import HOLE, Base, Certainty, CodePath
-from asset_studio.project.source.js.reader import WebCode, read_web_code
+from asset_studio.project.source.js.reader import WebCode
 
 _SERVED_WHOLE = ("public", "static")
-_USUAL_ROOTS = ("assets", "app", "src/assets")
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +63,7 @@ class PathResolver:
     ) -> None:
         self._game, self._code, self._root = game, code, root
         self.files = [file for file in listed if not is_built(file) or (root and file.startswith(f"{root}/"))]
+        self.listed = frozenset(self.files)
         self._exact = FileIndex(self.files)
         self._served = [each for each in _SERVED_WHOLE if self._exact.has_folder(each)]
         self._mounts = [
@@ -188,20 +188,6 @@ class PathResolver:
                 places = self._places(path, start)
                 found |= dict.fromkeys(each for each in places if self._exact.has_folder(each))
         return list(found)
-
-
-def files_named(game: Path) -> set[str]:
-    """The models, pictures and sounds that the code reaches, before it is known where the root is."""
-    listed = game_files(game)
-    code = read_web_code(game, listed)
-    roots = [root for root in _USUAL_ROOTS if any(file.startswith(f"{root}/") for file in listed)]
-    return {
-        file
-        for root in roots or [""]
-        for each in PathResolver(game, code, listed, root).reaches()
-        if each.path.is_media
-        for file in each.files
-    }
 
 
 def _says_enough(path: CodePath) -> bool:
