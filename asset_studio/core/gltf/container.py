@@ -57,11 +57,14 @@ def _chunk(kind: bytes, body: bytes, filler: bytes) -> list[bytes]:
     return [struct.pack("<I4s", len(body) + len(padding), kind), body, padding]
 
 
+def data_uri(data: bytes | memoryview, mime: str = "application/octet-stream") -> str:
+    return f"data:{mime};base64,{base64.b64encode(data).decode()}"
+
+
 def glb_as_text(data: bytes) -> bytes:
     """A .glb of one buffer as a .gltf, with that buffer in a data URI."""
     text, binary = split_glb(data)
     document = json.loads(text)
     if binary and document.get("buffers"):
-        uri = "data:application/octet-stream;base64," + base64.b64encode(binary).decode()
-        document["buffers"][0]["uri"] = uri
+        document["buffers"][0]["uri"] = data_uri(binary)
     return json.dumps(document, indent=1).encode()

@@ -40,20 +40,23 @@ def store_as_draco(draft: Draft, entry: Json, blocks: Mapping[str, Block], corne
     normals, uvs = (
         blocks[name].values.astype(float) if name in blocks else None for name in ("NORMAL", "TEXCOORD_0")
     )
-    stream = DracoPy.encode(
-        points,
-        corners.astype(np.uint32).reshape(-1, 3),
-        quantization_bits=bits,
-        quantization_range=(2**bits - 1) * step,
-        quantization_origin=origin.tolist(),
-        compression_level=7,
-        normals=normals,
-        normal_quantization_bits=10,
-        tex_coord=uvs,
-        tex_coord_quantization_bits=14 + (0 if uvs is None else min(int(np.ptp(uvs)).bit_length(), 10)),
-        generic_attributes={at: np.ascontiguousarray(blocks[name].values) for name, at in ids.items()}
-        or None,
-    )
+    try:
+        stream = DracoPy.encode(
+            points,
+            corners.astype(np.uint32).reshape(-1, 3),
+            quantization_bits=bits,
+            quantization_range=(2**bits - 1) * step,
+            quantization_origin=origin.tolist(),
+            compression_level=7,
+            normals=normals,
+            normal_quantization_bits=10,
+            tex_coord=uvs,
+            tex_coord_quantization_bits=14 + (0 if uvs is None else min(int(np.ptp(uvs)).bit_length(), 10)),
+            generic_attributes={at: np.ascontiguousarray(blocks[name].values) for name, at in ids.items()}
+            or None,
+        )
+    except DracoPy.EncodingFailedException:  # as where no triangle has an area
+        return None
     if len(stream) + _DRACO_JSON >= plain:
         return None
     found, triangles = decode_draco(memoryview(stream))

@@ -1,6 +1,5 @@
 """One way of storing a mesh file in fewer bytes. Whether the result is good is for the pipeline to say."""
 
-import base64
 import json
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
@@ -8,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from asset_studio.core.arrays import Ints
-from asset_studio.core.gltf.container import pack_glb
+from asset_studio.core.gltf.container import data_uri, pack_glb
 from asset_studio.core.gltf.document import Document
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.paths import side_path
@@ -149,9 +148,7 @@ def _files(draft: Draft, binary: bytes, is_binary: bool, uri: str | None) -> dic
         draft.json["buffers"][0]["uri"] = uri
         files[side_path(path, uri)] = binary
     elif not is_binary:
-        draft.json["buffers"][0]["uri"] = (
-            f"data:application/octet-stream;base64,{base64.b64encode(binary).decode()}"
-        )
+        draft.json["buffers"][0]["uri"] = data_uri(binary)
     if is_binary:
         return files | {path: pack_glb(draft.json, None if uri or not binary else binary)}
     return files | {path: json.dumps(draft.json, separators=(",", ":"), allow_nan=False).encode()}

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from asset_studio.core.arrays import Pixels
-from asset_studio.core.images import decode_image
+from asset_studio.core.images import damaged_picture, decode_image
 from asset_studio.core.pictures.png_chunks import SIGNATURE, chunk, chunks
 from asset_studio.repair.pictures.png import TEXT_CHUNKS
 
@@ -49,7 +49,10 @@ def _file(parts: list[_Chunk]) -> bytes:
 def _deflated_again(stored: list[_Chunk]) -> list[_Chunk]:
     width, height = struct.unpack_from(">II", stored[0][1])
     stream = b"".join(body for kind, body in stored if kind == b"IDAT")
-    rows = zlib.decompressobj().decompress(stream, (8 * width + 8) * (height + 8))
+    try:
+        rows = zlib.decompressobj().decompress(stream, (8 * width + 8) * (height + 8))
+    except zlib.error as error:
+        raise damaged_picture(error) from error
     return [*(each for each in stored if each[0] in (b"IHDR", b"tRNS")), (b"IDAT", zlib.compress(rows, 9))]
 
 

@@ -14,7 +14,8 @@ from asset_studio.core.arrays import Floats, Ints
 from asset_studio.core.color import linear_to_srgb
 from asset_studio.repair.shrink.storage import Block
 
-_POSITION_BITS = 14
+_POSITION_BITS = 15
+_COARSEST = -10  # a millimetre, since a large mesh is still seen from close by
 _UV_EXPONENT = -15
 _LARGEST_MULTIPLE = 2**23
 
@@ -23,7 +24,9 @@ def grid_exponent(positions: Iterable[Block]) -> int | None:
     """One grid for all parts of a mesh, so that no crack opens between them. Whole numbers lie on it."""
     corners = np.array([end(each.floats, axis=0) for each in positions for end in (np.min, np.max)])
     extent = float(np.ptp(corners, axis=0).max()) if len(corners) else 0.0
-    return min(math.floor(math.log2(extent)) - _POSITION_BITS, 0) if 1e-20 < extent < math.inf else None
+    return (
+        min(math.floor(math.log2(extent)) - _POSITION_BITS, _COARSEST) if 1e-20 < extent < math.inf else None
+    )
 
 
 def quantised(name: str, block: Block, grid: int | None, is_morph: bool = False) -> Block:
@@ -33,7 +36,7 @@ def quantised(name: str, block: Block, grid: int | None, is_morph: bool = False)
         return block
     low, high = values.min(), values.max()
     if kind == "POSITION" and grid is not None:
-        fits = is_morph and grid >= -15 and max(-low, high) <= 1 and values.any(axis=1).mean() > 0.5
+        fits = is_morph and grid >= -16 and max(-low, high) <= 1 and values.any(axis=1).mean() > 0.5
         return _normalized(block, values, "i2") if fits else _on_grid(block, grid)
     if kind in ("NORMAL", "TANGENT") and not is_morph:
         lengths = np.linalg.norm(values[:, :3], axis=1, keepdims=True)

@@ -1,12 +1,14 @@
 """Stores a draft's pictures in fewer bytes, each once."""
 
-import base64
 import io
 from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
 
+import PIL.Image
+
 from asset_studio.core.errors import AssetError
+from asset_studio.core.gltf.container import data_uri
 from asset_studio.core.gltf.material import NEAREST
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.paths import side_path
@@ -47,7 +49,9 @@ class PictureCoder:
 
     def coarse(self, data: bytes, is_color: bool, is_sharp: bool) -> bytes:
         if (key := (data, is_color, is_sharp)) not in self._made:
-            webp = as_webp(data, is_color, is_sharp)
+            webp = None
+            with suppress(OSError):  # the encoder has limits of its own
+                webp = as_webp(data, is_color, is_sharp)
             pays = webp and len(webp) + _WEBP_JSON < _WORTH_A_LOSS * len(data)
             self._made[key] = webp if webp and pays else self.exact(data)
         return self._made[key]
@@ -95,43 +99,47 @@ class TextureWriter:
         return side_path(self._draft.document.path, image["uri"]) if is_outside else None
 
     def _write(self, images: list[int], uses: list[tuple[Json, str]]) -> None:
-        draft, image = self._draft, self._draft.json["images"][images[0]]
-        data = bytes(draft.document.image_bytes(images[0]))
-        colors = {key.endswith(_COLOR_MAPS) for _, key in uses}
-        if self._is_idle(data, uses) and len(blank := _blank(mime_type(data))) < len(data):
-            new, self.blanked = blank, self.blanked + 1
-        elif self._traits.png_fault(data) and mime_type(data) == PNG:
+        data = bytes(self._draft.document.image_bytes(images[0]))
+        colors = frozenset(key.endswith(_COLOR_MAPS) for _, key in uses)
+        if mime_type(data) == PNG and self._traits.png_fault(data):
             return  # stored anew it would be drawn, which is for a repair to decide
-        elif self._lossy and all(self._may_convert(texture, images) for texture, _ in uses):
-            new = self._coder.coarse(data, colors == {True}, any(self._is_sharp(each) for each, _ in uses))
+        if self._is_idle(data, uses):
+            new = min(data, _blank(mime_type(data)), key=len)
+            self.blanked += new != data
         else:
-            new = self._coder.exact(data)
-        if new != data and mime_type(new) == _WEBP_TYPE:
-            self._declare_webp(images)
-        elif new != data and len(new) and not self._is_idle(data, uses):
-            self.packed += 1
-        if path := self._path(images[0]):
-            self.side_files |= {path: new} if new != data else {}
-        elif image.get("bufferView") is None and self._traits.intake.view_is_whole:
-            # In a buffer view it might come to be drawn.
-            image["uri"] = (
-                f"{image['uri'].partition(',')[0].removesuffix(';base64')};base64,{base64.b64encode(new).decode()}"
-            )
-        elif label := image.get("mimeType") or (image.get("uri") and mime_type(new)):
+            coarse = self._lossy and all(self._may_convert(texture, images) for texture, _ in uses)
+            is_sharp = any(self._is_sharp(texture) for texture, _ in uses)
+            new = self._coder.coarse(data, all(colors), is_sharp) if coarse else self._coder.exact(data)
+            self.packed += new != data and mime_type(new) == PNG
+            if new != data and mime_type(new) == _WEBP_TYPE:
+                self._declare_webp(images)
+        if not (path := self._path(images[0])):
+            self._embed(self._draft.json["images"][images[0]], new, colors)
+        elif new != data:
+            self.side_files[path] = new
+
+    def _embed(self, image: Json, data: bytes, colors: frozenset[bool]) -> None:
+        if image.get("bufferView") is None and self._traits.intake.view_is_whole:
+            image["uri"] = data_uri(
+                data, mime_type(data) or PNG
+            )  # in a buffer view it might come to be drawn
+        elif label := image.get("mimeType") or (image.get("uri") and mime_type(data)):
             # A loader makes one texture of one view, which cannot be both colours and data.
-            if (key := (new, frozenset(colors))) not in self._views:
-                self._views[key] = draft.add_view(new)
+            if (data, colors) not in self._views:
+                self._views[data, colors] = self._draft.add_view(data)
             image.pop("uri", None)
-            image |= {"bufferView": self._views[key], "mimeType": label}
+            image |= {"bufferView": self._views[data, colors], "mimeType": label}
 
     def _is_idle(self, data: bytes, uses: list[tuple[Json, str]]) -> bool:
         """Then one texel does as well. Were the texture gone, the engine's notes on the mesh would change."""
         drawn = self._coder.drawn
-        if not self._traits.intake.view_is_whole or data in drawn or mime_type(data) not in (PNG, _JPEG):
-            return False
         # With one material for a mesh, a later part's colours may stand in for those that the first lacks.
-        stands_in = self._traits.draws_one_material and any(key == "baseColorTexture" for _, key in uses)
-        return mime_type(data) == _JPEG or not (self._traits.png_fault(data) or (stands_in and not drawn))
+        stands_in = self._traits.draws_one_material and not drawn and mime_type(data) == PNG
+        return (
+            self._traits.intake.view_is_whole
+            and data not in drawn
+            and not (stands_in and any(key == "baseColorTexture" for _, key in uses))
+        )
 
     def _may_convert(self, texture: Json, images: list[int]) -> bool:
         """Not the fallback of a picture in another format."""
@@ -153,8 +161,7 @@ class TextureWriter:
 
 
 def _blank(mime: str | None) -> bytes:
-    import PIL.Image
-
+    """Of the same kind, where Pillow writes that. Any other is as undrawn as a WebP."""
     output = io.BytesIO()
-    PIL.Image.new("L", (1, 1), 255).save(output, "JPEG" if mime == _JPEG else "PNG", optimize=True)
+    PIL.Image.new("L", (1, 1), 255).save(output, {PNG: "PNG", _JPEG: "JPEG"}.get(mime or "", "WEBP"))
     return output.getvalue()

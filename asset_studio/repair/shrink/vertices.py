@@ -39,6 +39,7 @@ class VertexWriter:
         self.quantised = False
         self.needs_extension = False
         """Whether some attribute now has a type that only KHR_mesh_quantization allows."""
+        self._streams: dict[object, tuple[Json, Ints | None]] = {}
         self._aliased: set[int] = set()
         """Accessors that serve as two attributes. Quantised as each, they would be stored twice."""
         self._draft, self._store, self._intake, self._lossy, self._draco = draft, store, intake, lossy, draco
@@ -89,13 +90,23 @@ class VertexWriter:
                 numbers, indices, indexed = kinds, [kinds[each] for each in indices], [True] * len(entries)
                 self.welded += count - len(firsts)
         for entry, corners, is_indexed in zip(entries, indices, indexed, strict=True):
-            if self._may_draco(entry):
-                own = {name: each for (_, name), each in blocks.items()}
-                if (moved := store_as_draco(self._draft, entry, own, corners)) is not None:
-                    self.numbers[id(entry)] = moved[numbers]
-                    continue
-            self.numbers[id(entry)] = numbers
-            self._store_plainly(entry, blocks, corners if is_indexed else None)
+            moved = (
+                self._store_as_draco(entry, blocks, corners) if is_alone and self._may_draco(entry) else None
+            )
+            self.numbers[id(entry)] = numbers if moved is None else moved[numbers]
+            if moved is None:
+                self._store_plainly(entry, blocks, corners if is_indexed else None)
+
+    def _store_as_draco(self, entry: Json, blocks: dict[_Key, Block], corners: Ints) -> Ints | None:
+        own = {name: each for (_, name), each in blocks.items()}
+        key = (corners.tobytes(), *((name, each.values.tobytes()) for name, each in own.items()))
+        if key not in self._streams:
+            self._streams[key] = entry, store_as_draco(self._draft, entry, own, corners)
+        twin, moved = self._streams[key]
+        if moved is not None and twin is not entry:
+            entry |= {"attributes": dict(twin["attributes"]), "indices": twin["indices"]}
+            entry["extensions"] = (entry.get("extensions") or {}) | {DRACO: dict(extension(twin, DRACO))}
+        return moved
 
     def _store_plainly(self, entry: Json, blocks: dict[_Key, Block], corners: Ints | None) -> None:
         for (number, name), block in blocks.items():
