@@ -1,4 +1,4 @@
-"""A game's favourites, tags, kits and saved searches. Each change is saved at once, and can be undone."""
+"""A game's favourites, tags, credits and saved searches. Each change is saved at once, and can be undone."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -9,7 +9,7 @@ from asset_studio.core.text import plural
 from asset_studio.project.documents.revision import Replay, Revision
 from asset_studio.project.project import Project
 from asset_studio.project.query import parse_query
-from asset_studio.project.recipes.recipe import Labels, RecipeBook
+from asset_studio.project.recipes.recipe import Labels, Recipe, RecipeBook
 from asset_studio.project.words import clean_tag as clean_tag
 from asset_studio.project.words import fold
 from asset_studio.targets.verdict import Asset
@@ -61,9 +61,11 @@ def change_tags(
     _relabel(project, f"{'Tag' if added else 'Untag'} {_named(assets)}", assets, change)
 
 
-def set_kit(project: Project, assets: Sequence[Asset], kit: str) -> None:
-    label = f"Set the kit of {_named(assets)}"
-    _relabel(project, label, assets, lambda labels: replace(labels, kit=clean_tag(kit)))
+def change_credits(project: Project, assets: Sequence[Asset], fields: Mapping[str, str]) -> None:
+    """Sets these fields of `Credit`, by name, and leaves the rest as each asset has them."""
+    texts = {name: clean_tag(text) for name, text in fields.items()}
+    label = f"Edit the credit of {_named(assets)}"
+    _change_entries(project, label, assets, lambda entry: entry.with_credit(replace(entry.credit, **texts)))
 
 
 def save_search(project: Project, name: str, text: str) -> None:
@@ -119,9 +121,14 @@ def _change(project: Project, label: str, change: Callable[[RecipeBook], RecipeB
 def _relabel(
     project: Project, label: str, assets: Sequence[Asset], change: Callable[[Labels], Labels]
 ) -> None:
+    _change_entries(project, label, assets, lambda entry: entry.with_labels(change(entry.labels)))
+
+
+def _change_entries(
+    project: Project, label: str, assets: Sequence[Asset], change: Callable[[Recipe], Recipe]
+) -> None:
     def change_book(book: RecipeBook) -> RecipeBook:
-        entries = {book.key_of(asset): book.of(asset) for asset in assets}
-        return book.updated({key: each.with_labels(change(each.labels)) for key, each in entries.items()})
+        return book.updated({book.key_of(asset): change(book.of(asset)) for asset in assets})
 
     _change(project, label, change_book)
 

@@ -54,7 +54,7 @@ def listed(game, search):
 def test_a_whole_selection_is_one_undo_and_what_was_typed_stays(project, game):
     labels.change_tags(project, project.catalogue.assets, add=["Cast", " night  watch "])
     labels.set_favourite(project, project.catalogue.assets[1:], True)
-    labels.set_kit(project, project.catalogue.assets[:1], "Adventurers")
+    labels.change_credits(project, project.catalogue.assets[:1], {"kit": "Adventurers"})
     assert entries(game) == {
         "hero": {
             "tags": ["cast", "night watch"],

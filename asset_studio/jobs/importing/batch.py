@@ -9,13 +9,15 @@ from asset_studio.core.errors import AssetError
 from asset_studio.core.text import plural
 from asset_studio.formats.load import CONVERTED_SUFFIX
 from asset_studio.formats.table import format_of, suffix_of
-from asset_studio.jobs.importing.candidate import Candidate, Conversion
+from asset_studio.jobs.importing.candidate import Conversion
 from asset_studio.jobs.importing.conversion import Converted, convert, obstacle, refusal
 from asset_studio.jobs.importing.destination import Destination, OnClash, Placement
+from asset_studio.jobs.importing.licence_texts import LicenceTexts
 from asset_studio.jobs.importing.recording import source_of
 from asset_studio.jobs.making import recorded, with_hashes
 from asset_studio.jobs.progress import Progress
 from asset_studio.jobs.step_files import game_access
+from asset_studio.project.credits.credit import Credit
 from asset_studio.project.packs.state import PackSet
 from asset_studio.project.project import Project
 from asset_studio.project.recipes.recipe import Recipe, RecipeBook
@@ -127,7 +129,7 @@ def stage_import(
     destination = Destination(target.scan(project.assets), target.naming)
     results: list[ImportResult] = []
     added: list[str] = []
-    game = game_access(project.location.game)
+    game, licence_texts = game_access(project.location.game), LicenceTexts()
 
     def changes() -> Iterator[Change]:
         progress.start(len(requests), "Importing")
@@ -145,7 +147,9 @@ def stage_import(
                 asset = converted.outcome.asset
                 key, old = book.key_of(asset), book.of(asset)
                 recipe, sources = _recipe(project, request.conversion, placement, converted, old)
-                entry = _labelled(replace(recipe, extras=old.extras), request.conversion.candidate)
+                candidate = request.conversion.candidate
+                credit = licence_texts.credit_of(candidate, converted.credit)
+                entry = _labelled(replace(recipe, extras=old.extras), candidate.tags, credit)
                 if recipe or entry != old:
                     found[key] = old
                     wanted.update({key: Recipe(), asset.name: entry})
@@ -163,11 +167,16 @@ def stage_import(
     return Batch(results, with_recipes(project, files, found, wanted), pack)
 
 
-def _labelled(entry: Recipe, candidate: Candidate) -> Recipe:
-    """A name that is not UTF-8 must not keep the asset out."""
-    old, kit = entry.labels, candidate.kit.encode(errors="replace").decode()
-    tags = tuple(dict.fromkeys((*old.tags, *candidate.tags))) if candidate.tags else old.tags
-    return entry.with_labels(replace(old, kit=kit or old.kit, tags=tags))
+def _labelled(entry: Recipe, tags: Sequence[str], found: Credit) -> Recipe:
+    """A file that replaces an asset keeps its credit, unless it tells of another work."""
+    old = entry.credit
+    is_same_download = bool(found.kit) and (found.kit, found.notice) == (old.kit, old.notice)
+    if is_same_download and (found.url == old.url or not found.url):
+        found = old.filled_from(found)  # what the user has corrected stays
+    elif found.agrees_with(old):
+        found = found.filled_from(old)
+    labels = replace(entry.labels, tags=tuple(dict.fromkeys((*entry.labels.tags, *tags))))
+    return (entry.with_labels(labels) if tags else entry).with_credit(found)
 
 
 def _with_earlier_steps(request: ImportRequest, destination: Destination, book: RecipeBook) -> ImportRequest:

@@ -18,6 +18,8 @@ from asset_studio.formats.table import format_of, readable_kind, suffix_of
 from asset_studio.jobs.cache.stamps import RecordingSource
 from asset_studio.jobs.importing.candidate import Conversion
 from asset_studio.jobs.step_files import with_step_files
+from asset_studio.project.credits.credit import Credit
+from asset_studio.project.credits.embedded import credit_in_file
 from asset_studio.project.file_names import safe_stem, stem_fault
 from asset_studio.project.recipes.marks import file_hash, stamped
 from asset_studio.project.recipes.recipe import Recipe
@@ -55,6 +57,8 @@ class Converted:
     """Of the files that the steps read, by path under the game folder."""
     step_copies: Mapping[str, bytes] = field(default_factory=dict, repr=False)
     """Those of them that the store is to keep."""
+    credit: Credit = field(default_factory=Credit)
+    """What the download's file itself says."""
 
 
 def obstacle(conversion: Conversion, target: Target) -> AssetError | None:
@@ -103,7 +107,8 @@ def _attempt(conversion: Conversion, target: Target, stamp: bool) -> Converted:
         files = stamped(files, recipe.hash, bool(recipe.steps))
     inputs = {posixpath.normpath(path): file_hash(path, data) for path, data in sorted(read.contents.items())}
     record = found.hashes(request.steps), found.kept(request.steps)
-    return Converted(converted.outcome, files, paths, inputs, recipe, is_source, *record)
+    credit = credit_in_file(read.contents.get(paths[0], b""), paths[0])
+    return Converted(converted.outcome, files, paths, inputs, recipe, is_source, *record, credit)
 
 
 def refusal(conversion: Conversion, error: AssetError) -> Outcome:

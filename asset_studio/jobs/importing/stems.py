@@ -23,7 +23,7 @@ GENERIC_STEMS = frozenset(("model", "scene", "mesh", "untitled"))
 """What sites and tools call every model."""
 
 GENERIC_FOLDERS = {"model", "models", "mesh", "meshes", "source", "assets", "3d"}
-_USER_FOLDERS = {"downloads", "desktop", "documents", "tmp", "temp"}
+USER_FOLDERS = {"downloads", "desktop", "documents", "tmp", "temp"}
 _COPY_MARK = re.compile(r"( ?\(\d+\)|( -)? copy( \d+)?)+$", re.IGNORECASE)
 
 
@@ -31,7 +31,7 @@ def telling_folder(origin: str) -> str | None:
     """The nearest folder or zip around a file whose name may say what the file is."""
     for folder in Path(os.path.abspath(origin)).parents:  # noqa: PTH100 (keeps links)
         name = folder.name.removesuffix(".zip")
-        if not name or name.casefold() in _USER_FOLDERS or folder == Path.home():
+        if not name or name.casefold() in USER_FOLDERS or folder == Path.home():
             break
         if not GENERIC_FOLDERS.issuperset(folder_words(name)):
             return name

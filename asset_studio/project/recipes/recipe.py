@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from asset_studio.core.caching import cached_property
+from asset_studio.project.credits.credit import Credit
 from asset_studio.project.documents.lock import STORE_NAME
 from asset_studio.repair.request import RecipeStep, Request
 from asset_studio.targets.verdict import Asset
@@ -99,8 +100,7 @@ class Recipe:
     @property
     def labels(self) -> Labels:
         """A value of another type counts as none, so that it never keeps the asset from being built."""
-        tags, credit = self.extras.get("tags"), self.extras.get("credit")
-        kit = credit.get("from") if isinstance(credit, dict) else None
+        tags = self.extras.get("tags")
         return Labels(
             self.extras.get("favourite") is True,
             tuple(
@@ -108,21 +108,29 @@ class Recipe:
                 for each in (tags if isinstance(tags, list) else [tags])
                 if each and isinstance(each, str)
             ),
-            kit if isinstance(kit, str) else "",
+            self.credit.kit,
         )
+
+    @property
+    def credit(self) -> Credit:
+        return Credit.read(self.extras.get("credit"))
+
+    def with_credit(self, credit: Credit) -> "Recipe":
+        if credit == self.credit:
+            return self
+        return self._with_extras({"credit": credit.written_over(self.extras.get("credit"))})
 
     def with_labels(self, labels: Labels) -> "Recipe":
         """Only the keys that differ are touched, and the rest of `credit` stays."""
-        old, credit = self.labels, self.extras.get("credit")
+        old = self.labels
         changes: dict[str, Any] = {}
         if labels.favourite != old.favourite:
             changes["favourite"] = labels.favourite
         if labels.tags != old.tags:
             changes["tags"] = list(labels.tags)
-        if labels.kit != old.kit:
-            credit = credit if isinstance(credit, dict) else {"author": credit} if credit else {}
-            credit = {**credit, "from": labels.kit}
-            changes["credit"] = {key: value for key, value in credit.items() if value or key != "from"}
+        return self._with_extras(changes).with_credit(replace(self.credit, kit=labels.kit))
+
+    def _with_extras(self, changes: Mapping[str, Any]) -> "Recipe":
         extras = {**self.extras, **changes}
         return replace(self, extras={key: each for key, each in extras.items() if each or key not in changes})
 

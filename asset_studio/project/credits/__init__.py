@@ -1,0 +1,1 @@
+"""Who made each asset, and under which licence."""
