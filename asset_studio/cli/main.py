@@ -25,6 +25,7 @@ COMMANDS = {
     "build": "make again each asset whose source or steps have changed",
     "packs": "read packs from the game's Roc source",
     "export": "write the packs for the game, as Roc or JSON",
+    "ship": "write only what the game names, made smaller, with its credits",
 }
 
 BAD_USAGE = 2
@@ -96,6 +97,8 @@ def _module_of(command: str | None) -> ModuleType:
             import asset_studio.cli.packs as module
         case "export":
             import asset_studio.cli.export as module
+        case "ship":
+            import asset_studio.cli.ship as module
         case _:
             import asset_studio.cli.window as module
     return module

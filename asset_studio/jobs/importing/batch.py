@@ -173,8 +173,8 @@ def _labelled(entry: Recipe, tags: Sequence[str], found: Credit) -> Recipe:
     is_same_download = bool(found.kit) and (found.kit, found.notice) == (old.kit, old.notice)
     if is_same_download and (found.url == old.url or not found.url):
         found = old.filled_from(found)  # what the user has corrected stays
-    elif found.agrees_with(old):
-        found = found.filled_from(old)
+    else:
+        found = found.completed_by(old)
     labels = replace(entry.labels, tags=tuple(dict.fromkeys((*entry.labels.tags, *tags))))
     return (entry.with_labels(labels) if tags else entry).with_credit(found)
 

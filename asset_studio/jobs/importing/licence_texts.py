@@ -39,10 +39,8 @@ class LicenceTexts:
         self._credits: dict[tuple[str, str], Credit] = {}
 
     def credit_of(self, candidate: Candidate, own: Credit) -> Credit:
-        """`own` is what its file says, which a text about another work does not add to."""
-        beside = self._beside(candidate)
-        found = own.filled_from(beside) if own.agrees_with(beside) else own
-        return replace(found, kit=one_line(candidate.kit))
+        """`own` is what its file says, which comes first."""
+        return replace(own.completed_by(self._beside(candidate)), kit=one_line(candidate.kit))
 
     def _beside(self, candidate: Candidate) -> Credit:
         """The nearest licence text decides, even if it is not understood."""

@@ -43,6 +43,10 @@ class Credit:
     def filled_from(self, other: "Credit") -> "Credit":
         return replace(other, **{name: text for name, text in asdict(self).items() if text})
 
+    def completed_by(self, other: "Credit") -> "Credit":
+        """A credit of another work adds nothing."""
+        return self.filled_from(other) if self.agrees_with(other) else self
+
     def agrees_with(self, other: "Credit") -> bool:
         """Whether the two may tell of one work: neither names an author or a licence that the other denies."""
         ours, theirs = sorted((self.author.casefold(), other.author.casefold()), key=len)

@@ -1,0 +1,1 @@
+"""Ship: writes what a game names, smaller, with its credits."""

@@ -1,0 +1,53 @@
+"""What a ship leaves beside its output: which files are its own, and what each was made from."""
+
+import json
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import msgspec
+
+from asset_studio.core.errors import AssetError
+from asset_studio.core.files import read_file, write_atomic
+from asset_studio.jobs.ship.shrinking import ShippedAsset
+
+RECORD_FILE = ".ship.json"
+FORMAT = 1
+
+
+@dataclass(frozen=True, slots=True)
+class RecordedAsset:
+    """An asset's row, with all that its files were made from."""
+
+    inputs: str
+    settings: str
+    row: ShippedAsset
+
+
+@dataclass(frozen=True, slots=True)
+class ShipRecord:
+    """One output folder's record."""
+
+    format: int = FORMAT
+    files: dict[str, list[str]] = field(default_factory=dict)
+    """The hash of each file, by path under the folder. While files are being swapped, one may have two."""
+    assets: dict[str, RecordedAsset] = field(default_factory=dict)
+
+
+def read_record(folder: Path) -> ShipRecord | None:
+    file = folder / RECORD_FILE
+    if not os.path.lexists(file):
+        return None
+    try:
+        table = json.loads(read_file(file))
+        if table["format"] > FORMAT:
+            cause = f"it has format {table['format']}, which a newer Asset Studio wrote"
+            raise AssetError("newer-format", cause, "Update Asset Studio, or ship to a new folder.", str(file))
+        return msgspec.convert(table, ShipRecord)
+    except (ValueError, KeyError, TypeError, RecursionError, msgspec.ValidationError) as error:
+        cause = "it is damaged, so nothing tells which files here an earlier ship wrote"
+        raise AssetError("bad-record", cause, "Ship to a new folder, or empty this one.", str(file)) from error
+
+
+def write_record(folder: Path, record: ShipRecord, scratch: Path) -> None:
+    write_atomic(folder / RECORD_FILE, json.dumps(msgspec.to_builtins(record)).encode(), scratch)

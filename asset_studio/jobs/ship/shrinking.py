@@ -1,0 +1,89 @@
+"""Makes one asset's files as they ship, and judges them again. It is for a worker, and writes nothing."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from asset_studio.core.assets import Assets
+from asset_studio.core.sources import FolderSource, Source
+from asset_studio.jobs.cache.stamps import RecordingSource
+from asset_studio.jobs.ship.plan import PlannedAsset
+from asset_studio.repair.outcome import Movement, Remark
+from asset_studio.repair.overlay import OverlaySource
+from asset_studio.targets.target import Target
+from asset_studio.targets.verdict import Kind, Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class ShippedAsset:
+    """One row of the table: what became of an asset, and its bytes before and after."""
+
+    name: str
+    kind: Kind
+    paths: tuple[str, ...]
+    before: int
+    after: int
+    changes: tuple[Remark, ...] = ()
+    taken_back: tuple[Remark, ...] = ()
+    look: float | None = None
+    """The share of a changed mesh that the engine draws otherwise than it did."""
+    movement: Movement | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ShippedFiles:
+    """An asset's files as they ship, with its row."""
+
+    row: ShippedAsset
+    inputs: str
+    """As `hash_inputs` gives it for the bytes that were read."""
+    files: Mapping[str, bytes] = field(repr=False)
+
+
+def hash_inputs(source: Source, planned: PlannedAsset) -> str:
+    digest = hashlib.sha256(ascii((planned.paths, planned.shared)).encode())
+    for path in (*planned.paths, *planned.shared):
+        digest.update(hashlib.sha256(source.read(path)).digest())
+    return digest.hexdigest()
+
+
+def shrunk_files(folder: FolderSource, planned: PlannedAsset, target: Target, lossy: bool) -> ShippedFiles:
+    from asset_studio.repair.shrink.pipeline import shrink
+
+    source, asset = RecordingSource(folder), planned.asset
+    shrunk = shrink(Assets(source), asset, target, lossy, planned.shared)
+    changed = {path: data for path, data in shrunk.files.items() if path in planned.paths}
+    if changed:
+        before = planned.verdict or target.judge(Assets(source), asset)
+        if why := _difference(before, target.judge(Assets(OverlaySource(source, changed)), asset)):
+            return copied_files(source, planned, Remark("judged-worse", f"It ships as it is: {why}."))
+    files = {path: source.read(path) for path in planned.paths}
+    sizes = sum(map(len, files.values())), sum(map(len, (files | changed).values()))
+    told = shrunk.changes, shrunk.taken_back, shrunk.look, shrunk.movement
+    row = ShippedAsset(asset.name, asset.kind, planned.paths, *sizes, *told)
+    return ShippedFiles(row, hash_inputs(source, planned), files | changed)
+
+
+def copied_files(source: Source, planned: PlannedAsset, why: Remark) -> ShippedFiles:
+    source, asset = RecordingSource(source), planned.asset
+    files = {path: source.read(path) for path in planned.paths}
+    size = sum(map(len, files.values()))
+    row = ShippedAsset(asset.name, asset.kind, planned.paths, size, size, taken_back=(why,))
+    return ShippedFiles(row, hash_inputs(source, planned), files)
+
+
+def warm_up() -> None:
+    import asset_studio.repair.shrink.pipeline  # noqa: F401
+
+
+def _difference(before: Verdict, after: Verdict) -> str | None:
+    """An id rests on which files load, and a Manifest also on their clips, durations and sizes."""
+    if after.reason != before.reason:
+        return f"made smaller, it would not load ({after.reason})"
+    if (after.clips, after.duration, after.size) != (before.clips, before.duration, before.size):
+        return "made smaller, its entry in the Manifest would change"
+    if new := [note for note in after.notes if note not in before.notes]:
+        return f"made smaller, {new[0]}"
+    if not set(after.side_files) <= set(before.side_files):
+        return "made smaller, it would need other files"
+    return None

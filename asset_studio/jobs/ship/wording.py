@@ -1,0 +1,31 @@
+"""What the command and the dialog both say of a ship."""
+
+from asset_studio.core.text import format_bytes, percent, plural
+from asset_studio.jobs.ship.plan import ShipPlan
+from asset_studio.jobs.ship.shipping import ShipReport
+from asset_studio.jobs.ship.shrinking import ShippedAsset
+
+
+def saving(before: int, after: int) -> str:
+    return percent(1 - after / before) if after < before else ""
+
+
+def measured(row: ShippedAsset) -> str:
+    """Empty for what is not a changed mesh."""
+    look = "" if row.look is None else f"{percent(row.look)} looks different"
+    is_moved = row.movement and row.movement.share >= 5e-5
+    moved = f"moves {row.movement.share:.2%}" if row.movement and is_moved else ""
+    return ", ".join(filter(None, (look, moved)))
+
+
+def shipped_line(report: ShipReport) -> str:
+    sizes = format_bytes(report.after)
+    if saved := saving(report.before, report.after):
+        sizes = f"{format_bytes(report.before)} became {sizes}, {saved} less"
+    reused = f" {len(report.reused):,} had not changed since the last ship." if report.reused else ""
+    return f"Shipped {plural(len(report.assets), 'asset')}: {sizes}.{reused}"
+
+
+def left_out_line(plan: ShipPlan) -> str:
+    size = format_bytes(sum(plan.left_out.values()))
+    return f"Left out {plural(len(plan.left_out), 'file')} ({size}) that no pack and no code names."
