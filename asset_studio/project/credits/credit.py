@@ -5,6 +5,8 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 UNKNOWN = "unknown"
+TITLES = {"author": "Author", "licence": "Licence", "kit": "Kit", "url": "Web page", "notice": "Notice"}
+"""What each field is called where it is shown."""
 
 _KEYS = {"author": "author", "licence": "licence", "kit": "from", "url": "url", "notice": "notice"}
 

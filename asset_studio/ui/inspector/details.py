@@ -25,13 +25,24 @@ class DetailsTable(QTextBrowser):
         self.setTabChangesFocus(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.document().setDocumentMargin(8)
+        self.setOpenLinks(False)
         self.facts: Sequence[Fact] = ()
+        self.credit: Sequence[Fact] = ()
+        self._can_edit = False
         theme().changed.connect(self._write)
 
     def set_facts(self, facts: Sequence[Fact]) -> None:
         if facts != self.facts:
             self.facts = facts
             self._write()
+
+    def set_credit(self, credit: Sequence[Fact], can_edit: bool) -> None:
+        """It follows the facts, with a link that emits `anchorClicked` if it can be edited."""
+        if (credit, can_edit) != (self.credit, self._can_edit):
+            self.credit, self._can_edit = credit, can_edit
+            scrolled = self.verticalScrollBar().value()
+            self._write()
+            self.verticalScrollBar().setValue(scrolled)
 
     def _write(self) -> None:
         self.clear()
@@ -49,9 +60,16 @@ class DetailsTable(QTextBrowser):
         dim.setForeground(QColor(colors().dim))
         cursor = QTextCursor(self.document())
         cursor.beginEditBlock()
-        table = cursor.insertTable(len(self.facts), 2, layout)
-        for row, (name, value) in enumerate(self.facts):
+        rows, has_link = [*self.facts, *self.credit], bool(self.credit) and self._can_edit
+        table = cursor.insertTable(len(rows) + has_link, 2, layout)
+        for row, (name, value) in enumerate(rows):
             table.cellAt(row, 0).firstCursorPosition().insertText(name, dim)
             table.cellAt(row, 1).firstCursorPosition().insertText(value, QTextCharFormat())
+        if has_link:
+            link = QTextCharFormat()
+            link.setAnchor(True)
+            link.setAnchorHref("credit")
+            link.setForeground(QColor(colors().accent))
+            table.cellAt(len(rows), 1).firstCursorPosition().insertText("Edit the credit…", link)
         cursor.endEditBlock()
         self.moveCursor(QTextCursor.MoveOperation.Start)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
 )
 
 from asset_studio.ui.inspector.clips import ClipList
+from asset_studio.ui.inspector.credit import CreditFacts
 from asset_studio.ui.inspector.details import DetailsTable
 from asset_studio.ui.inspector.facts import details, item_details
 from asset_studio.ui.inspector.header import InspectorHeader
@@ -43,6 +44,9 @@ class InspectorPanel(QWidget):
         self.nodes = NodePage(workspace, self._controller, playback)
         self.materials = MaterialList(self._controller)
         self.details = DetailsTable()
+        self.credit = CreditFacts(workspace, controller, self)
+        self.credit.changed.connect(self._write_credit)
+        self.details.anchorClicked.connect(self.credit.action.trigger)
         self.used_by = UsedBy(workspace, self._controller)
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.setAccessibleName("What the asset holds")
@@ -60,6 +64,7 @@ class InspectorPanel(QWidget):
         self._preferred_for_items: QWidget | None = self.report_tab
         self._arranging = False
         self.tabs.currentChanged.connect(self._remember_tab)
+        self.tabs.currentChanged.connect(self._write_credit)
         self._lay_out()
 
         self._controller.changed.connect(self._on_controller_changed)
@@ -158,7 +163,13 @@ class InspectorPanel(QWidget):
         if self._controller.name in names:
             self._write()
 
+    def _write_credit(self) -> None:
+        """Only while it is seen, since it reads the file."""
+        is_seen = self.tabs.currentWidget() is self.details
+        self.details.set_credit(self.credit.facts() if is_seen else [], self.credit.action.isEnabled())
+
     def _write(self) -> None:
+        self._write_credit()
         name, preview, asset = self._controller.name, self._controller.preview, self._controller.asset
         if name is None:
             return

@@ -1,0 +1,1 @@
+"""The Ship command and its dialog."""
