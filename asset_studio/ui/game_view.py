@@ -27,6 +27,7 @@ from asset_studio.ui.recipes.rebuild import RecipeRebuilder
 from asset_studio.ui.recipes.tab import RecipeTab
 from asset_studio.ui.rehearsal.panel import RehearsalPanel
 from asset_studio.ui.repair.actions import RepairActions
+from asset_studio.ui.ship.actions import ShipActions
 from asset_studio.ui.source.actions import SourceActions
 from asset_studio.ui.status_bar import StatusBar
 from asset_studio.ui.toolbar import Toolbar
@@ -74,6 +75,7 @@ class GameView(QWidget):
         self.packs = self._group(lambda: PacksPanel(workspace))
         self.rehearsal = self._group(lambda: RehearsalPanel(workspace))
         self.source = self._group(lambda: SourceActions(workspace, self))
+        self.shipping = self._group(lambda: ShipActions(workspace, self, self.saving.save))
         for panel in (self.browser, self.preview):
             panel.addActions(self.files.keyed)
         self.area = PanelArea(self)
@@ -84,7 +86,7 @@ class GameView(QWidget):
         self.model_picker = ModelPicker(workspace)
         self.toolbar = Toolbar(
             workspace,
-            (open_action, self.importing.import_action, self.saving.save_action),
+            (open_action, self.importing.import_action, self.saving.save_action, self.shipping.ship_action),
             (self.undo.undo, self.undo.redo),
             self.layouts.layout_actions.values(),
             self.model_picker,

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 UNKNOWN = "unknown"
-TITLES = {"author": "Author", "licence": "Licence", "kit": "Kit", "url": "Web page", "notice": "Notice"}
+TITLES = {"author": "Author", "licence": "Licence", "kit": "Kit", "url": "Source", "notice": "Copyright"}
 """What each field is called where it is shown."""
 
 _KEYS = {"author": "author", "licence": "licence", "kit": "from", "url": "url", "notice": "notice"}

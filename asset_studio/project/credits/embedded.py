@@ -63,7 +63,7 @@ def credit_in_fields(fields: Mapping[str, Any]) -> Credit:
 def _as_text(value: object) -> str:
     """Poly Haven lists authors as a table from name to role, and others give a table with a name."""
     if isinstance(value, dict):
-        value = value.get("name") or [key for key in value if key[:1].isupper()]
+        value = value.get("name") or [key for key in value if key not in ("url", "email", "name")]
     if isinstance(value, list):
         value = ", ".join(each for each in value if isinstance(each, str))
     return one_line(value) if isinstance(value, str) else ""

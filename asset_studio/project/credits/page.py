@@ -40,7 +40,7 @@ def _section(credit: Credit, names: list[str]) -> Iterator[str]:
     if url := printable(credit.url):
         yield f"- Source: {f'<{url}>' if _PLAIN_URL.fullmatch(url) else _text(url)}"
     if credit.notice:
-        yield f"- Notice: {_text(credit.notice)}"
+        yield f"- Copyright: {_text(credit.notice)}"
     yield "- Assets:"
     yield from (f"  - {_code(name)}" for name in names)
 

@@ -9,8 +9,8 @@ from asset_studio.core.text import printable
 from asset_studio.jobs.cache.stamps import own_files
 from asset_studio.project import labels
 from asset_studio.project.credits.credit import TITLES, UNKNOWN, Credit
-from asset_studio.project.credits.embedded import credit_at
-from asset_studio.targets.verdict import Asset
+from asset_studio.project.credits.embedded import credit_at, credit_in_fields
+from asset_studio.targets.verdict import Asset, Kind
 from asset_studio.ui.inspector.facts import Fact
 from asset_studio.ui.preview_controller import PreviewController
 from asset_studio.ui.widgets.basic import make_action, set_keywords
@@ -28,7 +28,7 @@ class CreditFacts(QObject):
         self._workspace, self._project, self._controller = workspace, workspace.project, controller
         self._parent = parent
         self._in_file: dict[Asset, Credit] = {}
-        """Of the one asset whose file was last asked."""
+        """Of the last file that was read for it. A mesh's comes with its preview."""
         self.action = make_action(self, "Credit…", self._edit, "copyright")
         set_keywords(self.action, "author licence license kit attribution copyright")
         workspace.commands.add("Asset", self.action)
@@ -43,14 +43,17 @@ class CreditFacts(QObject):
         asset = self._controller.asset
         if asset is None or self._controller.item or self._project.catalogue.get(asset.name) is None:
             return []
-        if asset not in self._in_file and self._controller.preview:  # after it, which is awaited more
+        if asset.kind in (Kind.SOUND, Kind.IMAGE, Kind.SKY) and asset not in self._in_file:
             self._read(asset)
         credit = self._credit(asset)
         texts = {name: getattr(credit, name) or UNKNOWN * (name in ("author", "licence")) for name in TITLES}
         return [(TITLES[name], printable(text)) for name, text in texts.items() if text]
 
     def _credit(self, asset: Asset) -> Credit:
-        return self._project.recipes.state.of(asset).credit.completed_by(self._in_file.get(asset, Credit()))
+        own, mesh = self._in_file.get(asset, Credit()), self._controller.mesh
+        if asset == self._controller.asset and mesh and mesh.authored:
+            own = credit_in_fields(mesh.authored.model.credits)
+        return self._project.recipes.state.of(asset).credit.completed_by(own)
 
     def _read(self, asset: Asset) -> None:
         def take(credit: Credit) -> None:

@@ -37,7 +37,7 @@ class DetailsTable(QTextBrowser):
             self._write()
 
     def set_credit(self, credit: Sequence[Fact], can_edit: bool) -> None:
-        """It follows the facts, with a link that emits `anchorClicked` if it can be edited."""
+        """It follows the facts and replaces those of the same name, with a link if it can be edited."""
         if (credit, can_edit) != (self.credit, self._can_edit):
             self.credit, self._can_edit = credit, can_edit
             scrolled = self.verticalScrollBar().value()
@@ -60,7 +60,8 @@ class DetailsTable(QTextBrowser):
         dim.setForeground(QColor(colors().dim))
         cursor = QTextCursor(self.document())
         cursor.beginEditBlock()
-        rows, has_link = [*self.facts, *self.credit], bool(self.credit) and self._can_edit
+        told, has_link = dict(self.credit), bool(self.credit) and self._can_edit
+        rows = [*(fact for fact in self.facts if fact[0] not in told), *self.credit]
         table = cursor.insertTable(len(rows) + has_link, 2, layout)
         for row, (name, value) in enumerate(rows):
             table.cellAt(row, 0).firstCursorPosition().insertText(name, dim)
