@@ -37,6 +37,7 @@ def out(tmp_path):
 @pytest.fixture
 def ship(game, out, capsys):
     """Gives the exit status, and the report or the error."""
+
     def run(*more, game=game, out=out):
         capsys.readouterr()
         status = main(["ship", str(game), "-o", str(out), "--json", *more])
@@ -69,11 +70,17 @@ def test_only_what_is_named_ships_with_the_same_manifests_and_the_game_is_untouc
     assert (out / ".ship.json").read_text().startswith('{"format": 1,')
     assert {"path": "source/hero.blend", "bytes": 9} in report["left_out"] and len(report["left_out"]) == 4
     assert report["before"] == sum((game / "assets" / each).stat().st_size for each in NAMED)
-    assert report["after"] == sum((out / "assets" / each).stat().st_size for each in NAMED) < report["before"] - 20_000
+    assert (
+        report["after"]
+        == sum((out / "assets" / each).stat().st_size for each in NAMED)
+        < report["before"] - 20_000
+    )
     assert np.array_equal(*(Image.open(each / "assets" / FACES[0]).convert("RGBA") for each in (game, out)))
     manifests = []
     for folder in (game, out):
-        assert main(["check", str(folder), "--packs", str(game / "packs.toml"), "--packed-only", "--json"]) == 0
+        assert (
+            main(["check", str(folder), "--packs", str(game / "packs.toml"), "--packed-only", "--json"]) == 0
+        )
         manifests.append([each["entries"] for each in json.loads(capsys.readouterr().out)["packs"]])
     assert manifests[0] == manifests[1] and [each["id"] for each in manifests[0][0]] == [4, 1, 5, 1, 1]
 
@@ -82,12 +89,20 @@ def test_the_table_and_the_credits_say_what_is_unknown(game, out, capsys):
     signed = walker()
     signed.json["asset"]["copyright"] = "CC0. Model by Bob"
     recorded = '[assets.crate]\ncredit = { author = "Kay", licence = "CC-BY-4.0", from = "Bits" }\n'
-    write_files(game, {"assets/meshes/walker.glb": signed.glb(), "assets.toml": recorded + '[assets.tree]\ncredit = "Zed"'})
+    write_files(
+        game,
+        {"assets/meshes/walker.glb": signed.glb(), "assets.toml": recorded + '[assets.tree]\ncredit = "Zed"'},
+    )
     assert main(["ship", str(game), "-o", str(out)]) == 0
     said, page = capsys.readouterr().out, (out / "CREDITS.md").read_text()
     assert "Before" in said and 'The licence of 2 assets is unknown: "sky/day" and "sound/hit"' in said
-    assert "## Bits\n\n- Author: Kay\n- Licence: CC-BY-4.0" in page and "- Author: Bob\n- Licence: CC0-1.0" in page
-    assert page.endswith("- Licence: unknown\n- Assets:\n  - `sky/day`\n  - `sound/hit`\n") and "Zed" not in page
+    assert (
+        "## Bits\n\n- Author: Kay\n- Licence: CC-BY-4.0" in page
+        and "- Author: Bob\n- Licence: CC0-1.0" in page
+    )
+    assert (
+        page.endswith("- Licence: unknown\n- Assets:\n  - `sky/day`\n  - `sound/hit`\n") and "Zed" not in page
+    )
 
 
 def test_a_failed_check_writes_nothing(game, out, ship):
@@ -109,15 +124,21 @@ def test_a_second_ship_redoes_only_what_changed_and_keeps_what_the_user_added(ga
     assert made_again(ship()[1]) == []
     stamp = (out / "assets/meshes/walker.glb").stat().st_mtime_ns
     (out / "assets/sound/hit.wav").unlink()
-    write_files(game, {"assets/meshes/crate.glb": box(size=3).glb(), "packs.toml": PACKS.replace(' "sky/day",', "")})
+    write_files(
+        game, {"assets/meshes/crate.glb": box(size=3).glb(), "packs.toml": PACKS.replace(' "sky/day",', "")}
+    )
     report = ship()[1]
     assert made_again(report) == ["crate", "sound/hit"] and len(report["removed"]) == 6
-    assert (out / "assets/meshes/walker.glb").stat().st_mtime_ns == stamp and not (out / "assets/sky").exists()
+    assert (out / "assets/meshes/walker.glb").stat().st_mtime_ns == stamp and not (
+        out / "assets/sky"
+    ).exists()
     assert [(out / each).read_text() for each in ("game.exe", "assets/meshes/mine.glb")] == ["binary", "mine"]
     assert len(made_again(ship("--target", "rocco-next")[1])) == 3
 
 
-@pytest.mark.parametrize("path", ["CREDITS.md", "assets/meshes/crate.glb", "assets/meshes/tree.glb", ".ship.json"])
+@pytest.mark.parametrize(
+    "path", ["CREDITS.md", "assets/meshes/crate.glb", "assets/meshes/tree.glb", ".ship.json"]
+)
 def test_a_file_that_the_user_changed_or_added_is_never_replaced(game, out, ship, path):
     ship()
     write_files(out, {path: "mine"})
@@ -136,7 +157,9 @@ def test_no_ship_goes_into_a_strangers_folder_or_among_the_assets(game, tmp_path
     assert (read_tree(game), read_tree(tmp_path / "notes")) == before and not (game / "assets/out").exists()
 
 
-def test_nothing_is_written_or_removed_through_a_link_or_a_record_that_leads_outside(game, out, ship, tmp_path):
+def test_nothing_is_written_or_removed_through_a_link_or_a_record_that_leads_outside(
+    game, out, ship, tmp_path
+):
     ship()
     kept = shutil.move(out / "assets/sound", tmp_path / "builds/kept")
     (out / "assets/sound").symlink_to(kept)
@@ -208,8 +231,17 @@ def test_a_web_game_ships_what_its_code_names_with_side_files(tmp_path, out, shi
     game = write_files(tmp_path / "web", files)
     status, report = ship(game=game, out=game / "release")
     assert status == 0 and [each["path"] for each in report["left_out"]] == ["textures/spare.png"]
-    shipped = ["audio/hit.wav", *(f"models/{each}.glb" for each in "abc"), "textures/both.png", "textures/own.png"]
-    assert files_in(game / "release/assets") == shipped == sorted(path for each in report["assets"] for path in each["files"])
+    shipped = [
+        "audio/hit.wav",
+        *(f"models/{each}.glb" for each in "abc"),
+        "textures/both.png",
+        "textures/own.png",
+    ]
+    assert (
+        files_in(game / "release/assets")
+        == shipped
+        == sorted(path for each in report["assets"] for path in each["files"])
+    )
     assert report["unknown_licences"] == shipped[:4]
     write_files(game, {"public/textures/own.png": png((1, 2, 3))})
     assert made_again(ship(game=game, out=game / "release")[1]) == ["models/c.glb"]

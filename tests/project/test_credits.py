@@ -34,16 +34,32 @@ SKETCHFAB = (
     ("text", "author", "licence"),
     [
         (KENNEY, "Kenney", "CC0-1.0"),
-        (f"Ships (Redux) by Kenney Vleugels (www.kenney.nl)\nLicense (CC0)\n{CC0}", "Kenney Vleugels", "CC0-1.0"),
+        (
+            f"Ships (Redux) by Kenney Vleugels (www.kenney.nl)\nLicense (CC0)\n{CC0}",
+            "Kenney Vleugels",
+            "CC0-1.0",
+        ),
         (
             "KayKit : Bits (1.0)\nCreated/distributed by Kay Lousberg (www.kaylousberg.com)\n"
             "License: (Creative Commons Zero, CC0)\nSupport me by crediting Kay Lousberg, www.kaylousberg.com",
             "Kay Lousberg",
             "CC0-1.0",
         ),
-        ("LowPoly Models by @Quaternius\n---\nLicense:\nCC0 1.0 Universal (CC0 1.0)", "Quaternius", "CC0-1.0"),
-        (SKETCHFAB.format("CC-BY-NC-SA-4.0 (http://creativecommons.org/licenses/by-nc-sa/4.0/)"), "Ann Dot", "CC-BY-NC-SA-4.0"),
-        (SKETCHFAB.format("SKETCHFAB Standard (https://sketchfab.com/licenses)"), "Ann Dot", "SKETCHFAB Standard"),
+        (
+            "LowPoly Models by @Quaternius\n---\nLicense:\nCC0 1.0 Universal (CC0 1.0)",
+            "Quaternius",
+            "CC0-1.0",
+        ),
+        (
+            SKETCHFAB.format("CC-BY-NC-SA-4.0 (http://creativecommons.org/licenses/by-nc-sa/4.0/)"),
+            "Ann Dot",
+            "CC-BY-NC-SA-4.0",
+        ),
+        (
+            SKETCHFAB.format("SKETCHFAB Standard (https://sketchfab.com/licenses)"),
+            "Ann Dot",
+            "SKETCHFAB Standard",
+        ),
         (
             "This is the work of Emil Persson, aka Humus.\nThis work is licensed under a Creative Commons "
             "Attribution 3.0 Unported License.\nhttp://creativecommons.org/licenses/by/3.0/",
@@ -76,7 +92,9 @@ def test_a_notice_is_kept_whole():
     assert credit_in_notice("2020 (c) Acme") == Credit(notice="2020 (c) Acme")
 
 
-@given(st.lists(st.text(max_size=8) | st.sampled_from([*KENNEY.split(" "), "author:", "\n", "CC-BY", "\ud800"])))
+@given(
+    st.lists(st.text(max_size=8) | st.sampled_from([*KENNEY.split(" "), "author:", "\n", "CC-BY", "\ud800"]))
+)
 def test_any_text_gives_fields_of_one_line_that_toml_can_hold(pieces):
     found = credit_in_text(" ".join(pieces))
     assert b"\n" not in (found.author + found.licence + found.url).encode()
@@ -88,7 +106,9 @@ def test_a_sound_gives_its_tags(format):
     with soundfile.SoundFile(data, "w", 8000, 1, format=format) as file:
         file.artist, file.copyright = "Ann", "CC BY 3.0"
         file.write(np.zeros(800))
-    assert credit_in_file(data.getvalue(), f"a.{format.lower()}") == Credit("Ann", "CC-BY-3.0", notice="CC BY 3.0")
+    assert credit_in_file(data.getvalue(), f"a.{format.lower()}") == Credit(
+        "Ann", "CC-BY-3.0", notice="CC BY 3.0"
+    )
 
 
 def test_a_picture_gives_its_text_and_a_damaged_file_nothing():
@@ -115,7 +135,11 @@ def imported(tmp_path, *arguments):
 
 def test_import_takes_the_files_own_credit_before_the_kits(tmp_path):
     extras = {"author": "Bob (https://b.example)", "license": "CC-BY-4.0", "source": "https://b.example/cat"}
-    files = {"License.txt": KENNEY, "Models/GLB format/tree.glb": model(), "Models/cat.glb": model(extras=extras)}
+    files = {
+        "License.txt": KENNEY,
+        "Models/GLB format/tree.glb": model(),
+        "Models/cat.glb": model(extras=extras),
+    }
     zip_of(tmp_path / "nature.zip", files | {"Audio/hit.wav": tone()})
     kenney = {"author": "Kenney", "licence": "CC0-1.0", "from": "nature"}
     assert imported(tmp_path, tmp_path / "nature.zip") == {
@@ -156,7 +180,9 @@ def test_a_zip_takes_no_licence_from_the_folder_that_it_lies_in(tmp_path):
 def test_an_info_file_gives_its_authors_and_no_licence_that_it_does_not_state(tmp_path):
     info = json.dumps({"name": "Chair", "authors": {"Ann Lee": "modeling", "bob": "texturing"}})
     write_files(tmp_path / "chair_1k", {"chair.glb": model(), "info.json": info})
-    assert imported(tmp_path, tmp_path / "chair_1k") == {"chair": {"author": "Ann Lee, bob", "from": "chair_1k"}}
+    assert imported(tmp_path, tmp_path / "chair_1k") == {
+        "chair": {"author": "Ann Lee, bob", "from": "chair_1k"}
+    }
 
 
 def test_a_correction_outlasts_the_same_kit_and_not_another_work(tmp_path):
@@ -165,11 +191,16 @@ def test_a_correction_outlasts_the_same_kit_and_not_another_work(tmp_path):
     edit_recipes(tmp_path / "game", '"Kenney"', '"K. Vleugels"')
     assert imported(tmp_path, kit, "--on-clash", "replace")["tree"]["author"] == "K. Vleugels"
     write_files(tmp_path / "other", {"tree.glb": model(extras={"author": "Bob"})})
-    assert imported(tmp_path, tmp_path / "other/tree.glb", "--on-clash", "replace") == {"tree": {"author": "Bob"}}
+    assert imported(tmp_path, tmp_path / "other/tree.glb", "--on-clash", "replace") == {
+        "tree": {"author": "Bob"}
+    }
 
 
 def test_an_import_is_undone_with_its_credit(tmp_path):
-    game, kit = make_game(tmp_path), write_files(tmp_path / "kit", {"License.txt": KENNEY, "oak.glb": model()})
+    game, kit = (
+        make_game(tmp_path),
+        write_files(tmp_path / "kit", {"License.txt": KENNEY, "oak.glb": model()}),
+    )
     assert imported(tmp_path, kit)["oak"]["author"] == "Kenney"
     assert studio("import", "--undo", "--into", game)[0] == 0
     assert not (game / "assets.toml").exists() or "Kenney" not in (game / "assets.toml").read_text()

@@ -83,7 +83,9 @@ class LicenceTexts:
 
 def _tells(name: str) -> bool:
     is_text = not name.startswith(".") and _TEXT.fullmatch(name)
-    return name in (_INFO, *_PROGRAM_SIGNS) or bool(is_text and (_LICENCE.search(name) or _READ_ME.match(name)))
+    return name in (_INFO, *_PROGRAM_SIGNS) or bool(
+        is_text and (_LICENCE.search(name) or _READ_ME.match(name))
+    )
 
 
 def _texts_for(stem: str, names: list[str]) -> list[str]:

@@ -64,7 +64,9 @@ def plan_saved_game(location: Location, target: str) -> ShipPlan:
 def plan_ship(project: Project, progress: Progress | None = None) -> ShipPlan:
     location, source = project.location, project.assets.source
     if location.assets_folder is None:
-        raise AssetError("read-only", "a zip or a URL cannot be shipped", "Open the game's own folder.", location.root)
+        raise AssetError(
+            "read-only", "a zip or a URL cannot be shipped", "Open the game's own folder.", location.root
+        )
     project.recipes.require_readable()  # or the credits would be lost in silence
     report = check(project, packed_only=True, progress=progress)
     failures = [
@@ -107,7 +109,9 @@ def _planned(project: Project, in_use: frozenset[str], named: set[str]) -> Itera
     left = set(in_use)
     for asset in (each for each in assets if each.path not in private):
         mine = sides.get(asset, [])
-        paths = tuple(path for path in (*own_files(asset), *filter(private.__contains__, mine)) if path in left)
+        paths = tuple(
+            path for path in (*own_files(asset), *filter(private.__contains__, mine)) if path in left
+        )
         left.difference_update(paths)
         shared = tuple(path for path in mine if path not in private)
         yield PlannedAsset(asset, paths, _size(source, paths), shared, catalogue.verdict(asset.name))

@@ -42,11 +42,15 @@ def read_record(folder: Path) -> ShipRecord | None:
         table = json.loads(read_file(file))
         if table["format"] > FORMAT:
             cause = f"it has format {table['format']}, which a newer Asset Studio wrote"
-            raise AssetError("newer-format", cause, "Update Asset Studio, or ship to a new folder.", str(file))
+            raise AssetError(
+                "newer-format", cause, "Update Asset Studio, or ship to a new folder.", str(file)
+            )
         return msgspec.convert(table, ShipRecord)
     except (ValueError, KeyError, TypeError, RecursionError, msgspec.ValidationError) as error:
         cause = "it is damaged, so nothing tells which files here an earlier ship wrote"
-        raise AssetError("bad-record", cause, "Ship to a new folder, or empty this one.", str(file)) from error
+        raise AssetError(
+            "bad-record", cause, "Ship to a new folder, or empty this one.", str(file)
+        ) from error
 
 
 def write_record(folder: Path, record: ShipRecord, scratch: Path) -> None:

@@ -77,7 +77,9 @@ def ship(
                 progress.advance(planned.asset.name)
 
         # The largest first, so that no core is left with one at the end.
-        stale = sorted((each for each in plan.assets if each.asset.name not in done), key=lambda each: -each.size)
+        stale = sorted(
+            (each for each in plan.assets if each.asset.name not in done), key=lambda each: -each.size
+        )
         lanes = min(core_count(), len(stale), 1 + sum(each.size for each in stale) // _BYTES_A_WORKER)
         progress.start(len(stale), "Making files smaller")
         spread(stale, make, progress, warm_up, max(lanes - here, 0), here)

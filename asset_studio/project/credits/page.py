@@ -24,7 +24,9 @@ def credits_page(credits: Mapping[str, Credit]) -> str:
     groups: dict[Credit, list[str]] = defaultdict(list)
     for name, credit in sorted(credits.items()):
         groups[credit].append(name)
-    order = sorted(groups, key=lambda each: (not each.licence, not _heading(each), _heading(each), astuple(each)))
+    order = sorted(
+        groups, key=lambda each: (not each.licence, not _heading(each), _heading(each), astuple(each))
+    )
     return "\n".join(["# Credits", *(line for each in order for line in _section(each, groups[each]))]) + "\n"
 
 

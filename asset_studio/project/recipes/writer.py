@@ -86,5 +86,6 @@ def _content(book: RecipeBook) -> object:
     """Without the other keys' values, which may hold a NaN that equals nothing."""
     entries = {key: each for key, each in book.entries.items() if each or each.extras}
     return book.searches, {
-        key: (replace(each, extras={}), set(each.extras), each.labels, each.credit) for key, each in entries.items()
+        key: (replace(each, extras={}), set(each.extras), each.labels, each.credit)
+        for key, each in entries.items()
     }

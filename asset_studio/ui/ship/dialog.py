@@ -92,7 +92,9 @@ class ShipDialog(JobDialog):
         has_folder, passed = bool(self.folder.text().strip()), bool(self.plan and not self.plan.failures)
         status = "Wrote assets/ and CREDITS.md." if self.report else "The game's own files stay as they are."
         self.set_ready(
-            "Ship Again" if self.report else "Ship", has_folder and passed, status if has_folder else "Name a folder."
+            "Ship Again" if self.report else "Ship",
+            has_folder and passed,
+            status if has_folder else "Name a folder.",
         )
         self.cancel_button.setText("Close" if self.report or not passed else "Cancel")
         if self.plan is None:
@@ -127,7 +129,9 @@ class ShipDialog(JobDialog):
             self.tabs.setCurrentIndex(_FAILURES if plan.failures else _SIZES)
         self.headline.setText(shipped_line(report) if report else _forecast(plan))
         lines = [left_out_line(plan)] * bool(plan.left_out)
-        lines += [f"The licence of {plural(unknown, 'asset')} is unknown, and CREDITS.md says so."] * bool(unknown)
+        lines += [f"The licence of {plural(unknown, 'asset')} is unknown, and CREDITS.md says so."] * bool(
+            unknown
+        )
         self.details.setText(" ".join(lines))
         self.details.setVisible(bool(lines))
         self.show_ready()
@@ -177,7 +181,10 @@ class ShipDialog(JobDialog):
         self.credit_button.setText(f"Edit {count:,} Credits…" if count > 1 else "Edit Credit…")
 
     def _edit_credits(self) -> None:
-        get, rows = self.workspace.project.catalogue.get, [self.credits.rows[at] for at in self.credit_table.rows]
+        get, rows = (
+            self.workspace.project.catalogue.get,
+            [self.credits.rows[at] for at in self.credit_table.rows],
+        )
         if shown := {asset: credit for name, credit in rows if (asset := get(name))}:
             dialog = CreditDialog(self.workspace, self, shown)
             dialog.accepted.connect(self._check)

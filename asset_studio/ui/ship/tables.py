@@ -61,7 +61,9 @@ def left_out_rows() -> ShipRows[tuple[str, int]]:
 def credit_rows() -> ShipRows[tuple[str, Credit]]:
     def cells(row: tuple[str, Credit]) -> Sequence[Cell]:
         name, credit = row
-        licence = Cell(credit.licence) if credit.licence else Cell(UNKNOWN, None, icon("alert-outline", "note"))
+        licence = (
+            Cell(credit.licence) if credit.licence else Cell(UNKNOWN, None, icon("alert-outline", "note"))
+        )
         author = Cell(credit.author or UNKNOWN, None if credit.author else colors().dim)
         return Cell(name), licence, author, Cell(credit.kit)
 

@@ -13,7 +13,15 @@ from asset_studio.targets.verdict import Asset
 from asset_studio.ui.widgets.basic import text_label
 from asset_studio.ui.workspace import Workspace
 
-_LICENCES = ("CC0-1.0", "CC-BY-4.0", "CC-BY-3.0", "CC-BY-SA-4.0", "CC-BY-NC-4.0", "MIT", "All rights reserved")
+_LICENCES = (
+    "CC0-1.0",
+    "CC-BY-4.0",
+    "CC-BY-3.0",
+    "CC-BY-SA-4.0",
+    "CC-BY-NC-4.0",
+    "MIT",
+    "All rights reserved",
+)
 _VARIES = "varies; each keeps its own"
 
 
@@ -35,7 +43,9 @@ class CreditDialog(QDialog):
             choices = list(dict.fromkeys((*used, *(_LICENCES if name == "licence" else ()))))
             self.fields[name] = self._field(name, choices, {getattr(each, name) for each in shown.values()})
             form.addRow(title, self.fields[name])
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+        buttons = QDialogButtonBox(
+            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
+        )
         buttons.button(QDialogButtonBox.StandardButton.Ok).setProperty("role", "primary")
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
