@@ -59,7 +59,8 @@ def _say_report(plan: ShipPlan, report: ShipReport, folder: Path) -> None:
     width = min(max(len("Total"), *(len(each.name) for each in report.assets)), _WIDEST_NAME)
 
     def row(name: str, before: int, after: int) -> str:
-        return f"{name:<{width}}  {format_bytes(before):>7}  {format_bytes(after):>7}  {saving(before, after):>5}"
+        sizes = f"{format_bytes(before):>7}  {format_bytes(after):>7}"
+        return f"{name:<{width}}  {sizes}  {saving(before, after):>5}"
 
     say(paint(f"{'Asset':<{width}}  {'Before':>7}  {'After':>7}  {'Saved':>5}", "bold"))
     for each in report.assets:

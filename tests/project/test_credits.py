@@ -41,7 +41,7 @@ SKETCHFAB = (
         ),
         (
             "KayKit : Bits (1.0)\nCreated/distributed by Kay Lousberg (www.kaylousberg.com)\n"
-            "License: (Creative Commons Zero, CC0)\nSupport me by crediting Kay Lousberg, www.kaylousberg.com",
+            "License: (Creative Commons Zero, CC0)\nSupport me by crediting Kay Lousberg, www.kay.example",
             "Kay Lousberg",
             "CC0-1.0",
         ),

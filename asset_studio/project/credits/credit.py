@@ -50,7 +50,7 @@ class Credit:
         return self.filled_from(other) if self.agrees_with(other) else self
 
     def agrees_with(self, other: "Credit") -> bool:
-        """Whether the two may tell of one work: neither names an author or a licence that the other denies."""
+        """Whether the two may tell of one work: where both name an author or a licence, it is the same."""
         ours, theirs = sorted((self.author.casefold(), other.author.casefold()), key=len)
         return ours in theirs and (self.licence == other.licence or not (self.licence and other.licence))
 

@@ -21,7 +21,7 @@ _ATTRIBUTION = re.compile(
 _OTHERS = {
     name: re.compile(pattern, re.IGNORECASE)
     for name, pattern in {
-        "CC0-1.0": r"\bcc[- ]?(?:0|zero)\b|creative commons (?:zero|0)\b|creativecommons\.org/publicdomain/zero",
+        "CC0-1.0": r"\bcc[- ]?(?:0|zero)\b|creative commons (?:zero|0)\b|\.org/publicdomain/zero",
         "MIT": r"\bMIT licen[cs]e\b|\blicen[cs]e: MIT\b|^MIT$|"
         r"permission is hereby granted, free of charge, to any person obtaining a "
         r"copy of this software",
