@@ -41,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print_json(_as_json(plan, report, folder))
     elif report:
-        _say_report(plan, report, folder)
+        _say_report(plan, report, folder, args.lossy)
     else:
         _say_failures(plan)
     return 0 if report else 1
@@ -55,7 +55,7 @@ def _say_failures(plan: ShipPlan) -> None:
     say(paint("The check failed, so nothing was shipped.", "bad"))
 
 
-def _say_report(plan: ShipPlan, report: ShipReport, folder: Path) -> None:
+def _say_report(plan: ShipPlan, report: ShipReport, folder: Path, lossy: bool) -> None:
     width = min(max(len("Total"), *(len(each.name) for each in report.assets)), _WIDEST_NAME)
 
     def row(name: str, before: int, after: int) -> str:
@@ -77,6 +77,8 @@ def _say_report(plan: ShipPlan, report: ShipReport, folder: Path) -> None:
         count = plural(len(unknown), "asset")
         say(f"{paint(f'The licence of {count} is unknown', 'note')}: {listing(unknown, _MOST_NAMED)}.")
         say(paint("Give it in the window, or as credit in assets.toml.", "dim"))
+    if lossy and not plan.target.traits.intake.has_lossy_forms:
+        say(f"{plan.target.name} reads no quantised mesh and no WebP, so --lossy changed nothing.")
     say(f"{paint(shipped_line(report), 'good')} See {folder / 'assets'} and {folder / CREDITS_FILE}.")
 
 

@@ -19,6 +19,7 @@ from asset_studio.jobs.workers.running import Runner
 from asset_studio.jobs.workers.spreading import core_count, spread
 from asset_studio.project.credits.page import credits_page
 from asset_studio.repair.outcome import Remark
+from asset_studio.targets.target import rules_key
 
 _BYTES_A_WORKER = 500_000
 """Less than this is made smaller in the time that a worker takes to start."""
@@ -50,7 +51,8 @@ def ship(
     if plan.failures:
         raise AssetError("check-failed", "the check failed, so nothing was shipped", "Mend what it found.")
     progress, source = progress or Progress(), FolderSource(plan.folder)
-    told = build_token(), plan.target.name, sorted(plan.target.traits.decoders), lossy
+    lossy &= plan.target.traits.intake.has_lossy_forms
+    told = build_token(), rules_key(plan.target), lossy
     settings = hashlib.sha256(repr(told).encode()).hexdigest()[:16]
     paths = [CREDITS_FILE, *(_shipped(path) for each in plan.assets for path in each.paths)]
     with writing_to(folder, plan.folder) as output:

@@ -62,7 +62,7 @@ class ShipDialog(JobDialog):
         self.credit_table.selectionModel().selectionChanged.connect(self._word_credit_button)
         self.tabs = named("What ships", QTabWidget(documentMode=True))
         self._lay_out()
-        self.lossy.setVisible(project.target.traits.ships_lossy)
+        self.lossy.setVisible(project.target.traits.intake.has_lossy_forms)
         self._check()
 
     def go(self) -> None:
