@@ -246,3 +246,10 @@ def test_a_web_game_ships_what_its_code_names_with_side_files(tmp_path, out, shi
     write_files(game, {"public/textures/own.png": png((1, 2, 3))})
     assert made_again(ship(game=game, out=game / "release")[1]) == ["models/c.glb"]
     assert len(made_again(ship("--lossy", game=game, out=game / "release")[1])) == 5
+
+
+def test_a_prop_that_a_recipe_attached_is_credited(game, out, ship):
+    recipe = '[assets.walker]\nsteps = ["attach=assets/meshes/tree.glb@joint"]\n'
+    write_files(game, {"assets.toml": recipe + '[assets.tree]\ncredit = { author = "Zed", licence = "MIT" }'})
+    assert ship()[0] == 0 and "## Zed" in (page := (out / "CREDITS.md").read_text())
+    assert "`walker (tree.glb)`" in page

@@ -1,12 +1,14 @@
 """Checks a game, and works out what it ships and what it leaves out. It writes nothing."""
 
+import posixpath
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from asset_studio.core.errors import AssetError
-from asset_studio.core.sources import Source
+from asset_studio.core.sources import FolderSource, Source
 from asset_studio.formats.table import suffix_of
 from asset_studio.jobs.cache.stamps import own_files
 from asset_studio.jobs.check import check
@@ -139,3 +141,17 @@ def _credits(
         for side in filter(None, map(get, planned.paths[1:])):
             if (credit := book.of(side).credit) != Credit():
                 yield side.name, credit
+        for file in book.of(asset).step_files:
+            if (credit := _credit_of_step_file(project, file)) not in (Credit(), book.of(asset).credit):
+                yield f"{asset.name} ({posixpath.basename(file)})", credit
+
+
+def _credit_of_step_file(project: Project, file: str) -> Credit:
+    """Clips and props that a recipe takes from another file ship too, inside the asset."""
+    game, root = project.location.game or Path(), project.location.assets_folder or Path()
+    recorded = Credit()
+    with suppress(ValueError):  # it lies outside the assets folder
+        name = project.name_of((game / file).absolute().relative_to(root.absolute()).as_posix())
+        if asset := project.catalogue.get(name or ""):
+            recorded = project.recipes.state.of(asset).credit
+    return recorded.completed_by(credit_at(FolderSource(game), file))

@@ -10,8 +10,8 @@ import msgspec
 from asset_studio.core.errors import AssetError
 from asset_studio.core.files import read_file, write_atomic
 from asset_studio.jobs.ship.shrinking import ShippedAsset
+from asset_studio.project.listing import SHIPPED_MARK
 
-RECORD_FILE = ".ship.json"
 FORMAT = 1
 
 
@@ -35,7 +35,7 @@ class ShipRecord:
 
 
 def read_record(folder: Path) -> ShipRecord | None:
-    file = folder / RECORD_FILE
+    file = folder / SHIPPED_MARK
     if not os.path.lexists(file):
         return None
     try:
@@ -54,4 +54,4 @@ def read_record(folder: Path) -> ShipRecord | None:
 
 
 def write_record(folder: Path, record: ShipRecord, scratch: Path) -> None:
-    write_atomic(folder / RECORD_FILE, json.dumps(msgspec.to_builtins(record)).encode(), scratch)
+    write_atomic(folder / SHIPPED_MARK, json.dumps(msgspec.to_builtins(record)).encode(), scratch)
