@@ -7,16 +7,16 @@ import pytest
 from PIL import Image
 
 from asset_studio.cli.main import main
+from asset_studio.core.errors import AssetError
 from asset_studio.jobs.progress import Cancelled, Progress
 from asset_studio.jobs.ship import shipping
 from asset_studio.jobs.ship.plan import plan_ship
 from asset_studio.project.location import locate
 from asset_studio.project.project import Project
 from asset_studio.repair.shrink import pipeline
-from asset_studio.repair.shrink.result import Shrunk
 from tests.support.folders import read_tree
 from tests.support.games import make_game, tone, walker, write_files
-from tests.support.gltf import box, png, rig, textured_tri
+from tests.support.gltf import box, png, textured_tri
 from tests.support.kills import killed_after
 
 PACKS = 'format = 1\n[packs.level]\nassets = ["walker", "primitive/cube", "crate", "sky/day", "sound/hit"]\n'
@@ -171,12 +171,15 @@ def test_nothing_is_written_or_removed_through_a_link_or_a_record_that_leads_out
     assert ship()[0] == 0 and files_in(kept) == ["hit.wav"]
 
 
-@pytest.mark.parametrize("worse", [b"glTF", rig().glb()], ids=["does not load", "has lost its clips"])
-def test_an_output_that_is_judged_worse_ships_as_it_was(game, out, ship, monkeypatch, worse):
-    monkeypatch.setattr(pipeline, "shrink", lambda *_: Shrunk({"meshes/walker.glb": worse}))
-    row = next(each for each in ship()[1]["assets"] if each["name"] == "walker")
-    assert row["taken_back"][0]["code"] == "judged-worse"
+def test_an_asset_that_cannot_be_made_smaller_ships_as_it_is_and_is_tried_again(game, out, ship, monkeypatch):
+    def crash(*_):
+        raise AssetError("worker-crashed", "it crashed")
+
+    with monkeypatch.context() as patched:
+        patched.setattr(pipeline, "shrink", crash)
+        assert {each["taken_back"][0]["code"] for each in ship()[1]["assets"]} == {"worker-crashed"}
     assert (out / "assets/meshes/walker.glb").read_bytes() == walker().glb()
+    assert len(made_again(ship()[1])) == 4
 
 
 def test_a_cancel_leaves_the_last_ship_whole(game, out, ship):

@@ -1,7 +1,6 @@
 """Checks a game, and works out what it ships and what it leaves out. It writes nothing."""
 
 import posixpath
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -18,7 +17,7 @@ from asset_studio.project.credits.embedded import credit_at
 from asset_studio.project.location import Location
 from asset_studio.project.problems import Problem
 from asset_studio.project.project import Project
-from asset_studio.project.source.usage import usage_of
+from asset_studio.project.source.usage import files_in_use, usage_of
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind, Verdict
 
@@ -76,16 +75,18 @@ def plan_ship(project: Project, progress: Progress | None = None) -> ShipPlan:
         for each in (*report.asset_problems, *report.other_problems)
         if each.fails
     ]
-    usage = usage_of(project)
-    in_use = usage.in_use
+    in_use = files_in_use(project)
     if not in_use and not failures:
         cause = "no pack and no code names a file, so there is nothing to ship"
         raise AssetError("nothing-named", cause, "Put the game's assets into packs.", location.root)
+    usage = usage_of(project, waits_for_verdicts=True)
     named = {*usage.lines, *map(project.target.naming.asset_name, project.packs.state.packed)}
-    assets = list(_planned(project, in_use, named))
+    readers = {path: in_use.intersection(names) for path, names in usage.owners.items()}
+    private = {path for path, names in readers.items() if len(names) == 1 and path not in named}
+    assets = list(_planned(project, in_use, private))
     listed = (*project.catalogue.assets, *project.catalogue.ignored)
     unused = sorted({path for asset in listed for path in own_files(asset)} - in_use)
-    side_files = {path for each in assets for path in each.shared} - named
+    side_files = {path for path, names in readers.items() if names and path not in named}
     return ShipPlan(
         location.assets_folder,
         location.title,
@@ -97,8 +98,8 @@ def plan_ship(project: Project, progress: Progress | None = None) -> ShipPlan:
     )
 
 
-def _planned(project: Project, in_use: frozenset[str], named: set[str]) -> Iterator[PlannedAsset]:
-    """Each file in use belongs to exactly one."""
+def _planned(project: Project, in_use: frozenset[str], private: set[str]) -> Iterator[PlannedAsset]:
+    """Each file in use belongs to exactly one. `private` are the side files that only one model reads."""
     catalogue, source = project.catalogue, project.assets.source
     assets = [each for each in catalogue.assets if not in_use.isdisjoint(own_files(each))]
     sides = {
@@ -106,8 +107,7 @@ def _planned(project: Project, in_use: frozenset[str], named: set[str]) -> Itera
         for each in assets
         if each.kind is Kind.MESH and (verdict := catalogue.verdict(each.name))
     }
-    owners = Counter(path for paths in sides.values() for path in paths)
-    private = {path for path, count in owners.items() if count == 1 and path not in named}
+    private = private.intersection(path for paths in sides.values() for path in paths)
     left = set(in_use)
     for asset in (each for each in assets if each.path not in private):
         mine = sides.get(asset, [])

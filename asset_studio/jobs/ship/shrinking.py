@@ -1,4 +1,4 @@
-"""Makes one asset's files as they ship, and judges them again. It is for a worker, and writes nothing."""
+"""Makes one asset's files as they ship. It is for a worker, and writes nothing."""
 
 import hashlib
 from collections.abc import Mapping
@@ -9,9 +9,8 @@ from asset_studio.core.sources import FolderSource, Source
 from asset_studio.jobs.cache.stamps import RecordingSource
 from asset_studio.jobs.ship.plan import PlannedAsset
 from asset_studio.repair.outcome import Movement, Remark
-from asset_studio.repair.overlay import OverlaySource
 from asset_studio.targets.target import Target
-from asset_studio.targets.verdict import Kind, Verdict
+from asset_studio.targets.verdict import Kind
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,12 +50,8 @@ def shrunk_files(folder: FolderSource, planned: PlannedAsset, target: Target, lo
     from asset_studio.repair.shrink.pipeline import shrink
 
     source, asset = RecordingSource(folder), planned.asset
-    shrunk = shrink(Assets(source), asset, target, lossy, planned.shared)
+    shrunk = shrink(Assets(source), asset, target, lossy, planned.shared, planned.verdict)
     changed = {path: data for path, data in shrunk.files.items() if path in planned.paths}
-    if changed:
-        before = planned.verdict or target.judge(Assets(source), asset)
-        if why := _difference(before, target.judge(Assets(OverlaySource(source, changed)), asset)):
-            return copied_files(source, planned, Remark("judged-worse", f"It ships as it is: {why}."))
     files = {path: source.read(path) for path in planned.paths}
     sizes = sum(map(len, files.values())), sum(map(len, (files | changed).values()))
     told = shrunk.changes, shrunk.taken_back, shrunk.look, shrunk.movement
@@ -74,16 +69,3 @@ def copied_files(source: Source, planned: PlannedAsset, why: Remark) -> ShippedF
 
 def warm_up() -> None:
     import asset_studio.repair.shrink.pipeline  # noqa: F401
-
-
-def _difference(before: Verdict, after: Verdict) -> str | None:
-    """An id rests on which files load, and a Manifest also on their clips, durations and sizes."""
-    if after.reason != before.reason:
-        return f"made smaller, it would not load ({after.reason})"
-    if (after.clips, after.duration, after.size) != (before.clips, before.duration, before.size):
-        return "made smaller, its entry in the Manifest would change"
-    if new := [note for note in after.notes if note not in before.notes]:
-        return f"made smaller, {new[0]}"
-    if not set(after.side_files) <= set(before.side_files):
-        return "made smaller, it would need other files"
-    return None
