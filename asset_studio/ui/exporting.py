@@ -21,14 +21,18 @@ def contents_job(
 ) -> Callable[[Runner], ExportContents]:
     """Takes the packs as they are now. The job judges what has no verdict yet, of `entries` or of all."""
     project = workspace.project
-    contents, source, target = ExportContents.of(project), project.assets.source, project.target
-    if entries is not None:
-        contents = replace(
-            contents, assets={key: contents.assets[key] for key in entries if key in contents.assets}
-        )
+    known, source, target = ExportContents.of(project), project.assets.source, project.target
+    wanted, scan = (
+        known.state.packed if entries is None else entries,
+        partial(project.listing.scan, target, project.assets),
+    )
 
     def complete(run: Runner) -> ExportContents:
-        verdicts = dict(contents.verdicts)
+        listed = {asset.name: asset for asset in known.assets.values()}
+        if any(entry not in known.assets for entry in wanted):  # it may have been renamed a moment ago
+            listed |= {asset.name: asset for asset in scan().assets}
+        assets = {entry: asset for entry in wanted if (asset := listed.get(target.naming.asset_name(entry)))}
+        contents, verdicts = replace(known, assets=assets), dict(known.verdicts)
         for asset in contents.unjudged:
             if verdict := run(partial(examine, source, target, asset, False), asset.path).verdict:
                 verdicts[asset.name] = verdict

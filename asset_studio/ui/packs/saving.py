@@ -34,10 +34,12 @@ class PackSaving(QObject):
         self._packs = workspace.project.packs
         self._asking = False
         self._exporting: Callable[[Runner], list[Path]] | None = None
+        self._on_disk = self._packs.saved
         self._recovery = PackRecovery(workspace, parent)
         self.save_action = make_action(self, "Save Packs", self.save, "content-save-outline", "Ctrl+S")
         workspace.listen(self._packs.changed, self._on_changed)
         workspace.packs_file_changed.connect(self._follow_file)
+        workspace.listen(workspace.project.history.changed, self._on_edited)
         workspace.closing.connect(self._finish_exporting)
         self._on_changed()
 
@@ -71,16 +73,20 @@ class PackSaving(QObject):
         """Writes the recovery copy now, and never raises."""
         self._recovery.keep()
 
+    def _on_edited(self) -> None:
+        """Renaming a file, or undoing that, writes packs.toml with no Save."""
+        if self._packs.saved != self._on_disk and not self._packs.dirty:
+            self._export_again()
+
     def _export_again(self) -> None:
         """Only the exports that the game has already."""
-        workspace = self._workspace
+        workspace, self._on_disk = self._workspace, self._packs.saved
 
         def tell(written: list[Path]) -> None:
             self._exporting = None
             if written:
-                workspace.notify(
-                    f"Saved packs.toml, and wrote {', '.join(each.name for each in written)} again"
-                )
+                names = ", ".join(each.name for each in written)
+                workspace.notify(f"Saved packs.toml, and wrote {names} again")
                 workspace.exported.emit()
 
         def fail(error: AssetError) -> None:
@@ -127,6 +133,7 @@ class PackSaving(QObject):
         packs = self._packs
         if not packs.reread():
             return
+        self._on_disk = packs.saved
         if packs.conflicts:
             self._ask_which_side(lambda: None)
         elif packs.exists:

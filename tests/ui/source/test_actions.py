@@ -4,6 +4,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from asset_studio.cli.main import main
+from asset_studio.project.store.file_actions import stage_rename
 from asset_studio.ui.packs.saving import PackSaving
 from asset_studio.ui.source.actions import SourceActions
 from asset_studio.ui.source.review import ImportReview
@@ -121,6 +122,20 @@ def test_save_writes_the_exports_that_exist_again(studio, closes):
     assert '"walker"' in (game / "web/levels.json").read_text()
     assert not (game / "packs.json").exists()
     assert opened.errors == []
+
+
+def test_an_export_follows_the_rename_of_a_file_and_its_undo(studio):
+    opened = studio(PACKS.replace("crate", "walker"))
+    project = opened.workspace.project
+    main(["export", "roc", str(opened.game)])
+    before = (opened.game / "Packs.roc").read_text()
+    PackSaving(opened.workspace, opened.window)
+    opened.workspace.do("Rename", stage_rename(project, project.catalogue.get("walker"), "runner"))
+    opened.settle()
+    assert (opened.game / "Packs.roc").read_text() == before.replace("walker", "runner")
+    project.history.undo()
+    opened.settle()
+    assert (opened.game / "Packs.roc").read_text() == before
 
 
 def test_in_the_window_the_offer_goes_once_it_is_taken_from_the_menu(tmp_path, open_window):
