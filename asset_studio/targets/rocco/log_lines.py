@@ -88,7 +88,9 @@ def parse_log_line(line: str) -> PastedLine | None:
 def _meaning(code: str, parts: dict[str, str]) -> str:
     joint = _unquoted(parts.get("joint", ""))
     joints = [_unquoted(each) for each in re.findall(_QUOTED.format("each"), parts.get("joints") or "")]
-    sizes = {key: format_bytes(int(parts[key])) for key in ("held", "unshared") if key in parts}
+    sizes: dict[str, str] = {
+        key: format_bytes(int(parts[key])) for key in ("held", "unshared") if key in parts
+    }
     instead = pick_instead(joint, joints, "joints") if joints else ""
     return _MEANINGS[code].format_map({**parts, **sizes, "joint": joint, "instead": instead}).rstrip()
 

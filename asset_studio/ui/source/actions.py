@@ -1,4 +1,4 @@
-"""Import from Roc, export, and Copy as Roc."""
+"""Import from the code, export, and Copy as Roc."""
 
 from functools import partial
 from pathlib import Path
@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from asset_studio.core.text import plural
-from asset_studio.project.project import Project
+from asset_studio.project.source.code import code_language, packs_in_code
 from asset_studio.project.source.export_formats import FORMATS
 from asset_studio.project.source.exports import export_paths
 from asset_studio.ui.copy_as_roc import copy_as_roc
@@ -21,14 +21,6 @@ if TYPE_CHECKING:
 
 _READING = "roc-source"
 _OFFER = "Import Packs…"
-
-
-def _read_source(project: Project) -> "GameSource":
-    from asset_studio.project.source.roc.merge import (
-        source_of,  # on a worker: the window opens without the reader
-    )
-
-    return source_of(project)
 
 
 class SourceActions(QObject):
@@ -64,11 +56,11 @@ class SourceActions(QObject):
         self._enable()
         if self.import_action.isEnabled() and not project.packs.exists:
             # A game with no source has nothing to offer, which is no error.
-            workspace.tasks.run(partial(_read_source, project), self._offer, lambda _error: None, _READING)
+            workspace.tasks.run(partial(packs_in_code, project), self._offer, lambda _error: None, _READING)
 
     def import_packs(self) -> None:
         self._workspace.withdrawn.emit(_OFFER)
-        self._workspace.tasks.run(partial(_read_source, self._workspace.project), self._review, key=_READING)
+        self._workspace.tasks.run(partial(packs_in_code, self._workspace.project), self._review, key=_READING)
 
     def export(self, format_name: str) -> None:
         project, form = self._workspace.project, FORMATS[format_name]
@@ -93,7 +85,8 @@ class SourceActions(QObject):
         state, is_roc = project.packs.state, project.target.traits.language == "roc"
         in_folder = project.location.game is not None and project.packs.error is None
         exports = in_folder and (project.packs.exists or bool(state.packs))
-        self.import_action.setEnabled(in_folder and is_roc)
+        self.import_action.setEnabled(in_folder and bool(code_language(project)))
+        self.import_action.setText(f"Import Packs from {'Roc' if is_roc else 'Code'}…")
         self.roc_action.setEnabled(exports and is_roc)
         self.ts_action.setEnabled(exports and FORMATS["ts"].suits(project.target))
         self.json_action.setEnabled(exports)
@@ -105,9 +98,7 @@ class SourceActions(QObject):
 
     def _offer(self, source: "GameSource") -> None:
         if source.packs and not self._workspace.project.packs.state.packs:
-            text = (
-                f"This game has no packs.toml, but its Roc source names {plural(len(source.packs), 'pack')}."
-            )
+            text = f"This game has no packs.toml, but its code names {plural(len(source.packs), 'pack')}."
             self._workspace.offer(text, _OFFER, self.import_packs)
 
     def _review(self, source: "GameSource") -> None:

@@ -184,6 +184,11 @@ def test_a_log_line_clicked_or_pasted_leads_to_its_row(open_studio):
     assert selection.current == "Tree" and 'Did you mean "tree"?' in log.answer.text()
     studio.press("Return")
     assert selection.current == "crate"
+    paste(
+        'game: hello\ndraw id 1 names foot "jiont0",'
+        ' but mesh "walker" has no such Joint; its Joints are "joint0"'
+    )
+    assert selection.current == "walker" and 'Did you mean "joint0"?' in log.answer.text()
     paste("mesh id 5 is from an unloaded pack; drawing the fallback (first seen on draw id 1)")
     assert studio.rehearsal.ids.isVisible() and "draws walker" in studio.rehearsal.ids.answer.text()
 

@@ -106,7 +106,7 @@ def test_copy_as_roc_follows_the_selected_pack_and_the_target(studio):
     assert 'Sound.resolve(manifest, "sound/hit")' in copied
     opened.workspace.project.set_target("web")
     enabled = [action.text() for action in opened.actions.children() if action.isEnabled()]
-    assert enabled == ["Export packs.ts", "Export packs.json"]
+    assert enabled == ["Import Packs from Code…", "Export packs.ts", "Export packs.json"]
 
 
 @pytest.mark.parametrize("closes", [False, True])
