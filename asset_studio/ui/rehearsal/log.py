@@ -1,18 +1,21 @@
 """The engine's log, and a field that takes a line from the real game's."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication, QLineEdit, QSizePolicy
 
+from asset_studio.core.text import printable
 from asset_studio.project.catalogue import Status
 from asset_studio.project.rehearsal.replay import FAILURE_CODES
 from asset_studio.targets.steps import LogLine, PastedLine
 from asset_studio.ui.rehearsal.navigation import go_to
 from asset_studio.ui.theme import note_icon, status_icon
-from asset_studio.ui.widgets.basic import make_action
+from asset_studio.ui.widgets.basic import make_action, set_role, text_label, tooltip
 from asset_studio.ui.widgets.cells import Cell, CellModel, Column
-from asset_studio.ui.widgets.tab_page import OneLine, Strip, TabPage
+from asset_studio.ui.widgets.tab_page import Strip, TabPage
 from asset_studio.ui.widgets.table import Table
 from asset_studio.ui.workspace import Workspace
+
+_LONGEST_ANSWER = 220
 
 
 class LogModel(CellModel):
@@ -60,7 +63,8 @@ class Log(TabPage):
         self.field.setClearButtonEnabled(True)
         self.field.textChanged.connect(self._read)
         self.field.returnPressed.connect(lambda: self._follow(self._at + 1))
-        self.answer = OneLine()
+        self.answer = text_label(wrap=True)
+        self.answer.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.answer.setProperty("padded", True)
         self.answer.hide()
         self.body.addWidget(table, 1)
@@ -83,7 +87,7 @@ class Log(TabPage):
         # What leads to an asset, a pack or an id comes before the game's own chatter.
         self._pasted = sorted(lines, key=lambda line: (line.name, line.pack, line.id) == (None, None, None))
         self.answer.setVisible(bool(text.strip()))
-        self.answer.say("That is not a line about an asset, a pack or an id.")
+        self._say("That is not a line about an asset, a pack or an id.", "dim")
         self._follow(0)
 
     def _follow(self, at: int) -> None:
@@ -94,9 +98,14 @@ class Log(TabPage):
         place = (
             f"{self._at + 1} of {len(self._pasted)} (Enter for the next): " if len(self._pasted) > 1 else ""
         )
-        self.answer.say(place + self._describe(line), "note")
+        self._say(place + self._describe(line), "note")
         if not go_to(self.workspace, line.name, line.pack) and line.kind and line.id is not None:
             self.id_pasted.emit(line.kind, line.id)
+
+    def _say(self, text: str, role: str) -> None:
+        self.answer.setText(printable(text if len(text) <= _LONGEST_ANSWER else f"{text[:_LONGEST_ANSWER]}…"))
+        self.answer.setToolTip(tooltip(text))
+        set_role(self.answer, role)
 
     def _describe(self, line: PastedLine) -> str:
         if line.name is None:

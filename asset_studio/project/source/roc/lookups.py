@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from asset_studio.project.source.roc import syntax
-from asset_studio.project.source.roc.evaluator import Evaluator, TooInvolvedError
+from asset_studio.project.source.roc.evaluator import STEPS_PER_TOKEN, Evaluator, TooInvolvedError
 from asset_studio.project.source.roc.program import Definition, Program
 from asset_studio.project.source.roc.tables import LARGE_MODULE
 from asset_studio.project.source.roc.values import Items, RocScope, Unknown, Value, member, options
@@ -110,12 +110,10 @@ class _LookupFinder(Evaluator):
             yield self._lookup(site, what, name, meshes)
 
     def _try(self, definition: Definition) -> None:
+        """Each has some steps of its own, so that one endless definition does not cost every name."""
+        self._steps_left = max(self._steps_left, STEPS_PER_TOKEN * len(definition.statement.value.span))
         with suppress(TooInvolvedError, RecursionError):
-            try:
-                self.run(definition)
-            finally:
-                # Each gets a share, so that one endless definition does not cost every name.
-                self._steps_left = max(self._steps_left, self._allowance // 20)
+            self.run(definition)
 
     def _lookup(self, site: syntax.Node, what: What, name: str, meshes: Iterable[str] = ()) -> Lookup:
         """At the line that spells the name, if the site does."""
