@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from asset_studio.core.signal import Signal
 from asset_studio.project.facts import Facts
+from asset_studio.project.listing import Listing
 from asset_studio.targets.looks.report import LOOKS_WRONG, LookReport
 from asset_studio.targets.verdict import Asset, Kind, Scan, Verdict
 
@@ -49,7 +50,9 @@ class Catalogue:
     Reads no file: jobs fill it in. Use it from one thread; others may read the scan, or a `snapshot`.
     """
 
-    def __init__(self, scan: Scan) -> None:
+    def __init__(self, scan: Scan, listing: Listing | None = None) -> None:
+        self.listing = listing or Listing()
+        """What the scan has left out."""
         self.rescanned: Signal[()] = Signal()
         """The list changed."""
         self.judged: Signal[frozenset[str]] = Signal()
@@ -110,7 +113,7 @@ class Catalogue:
 
     def snapshot(self) -> "Catalogue":
         """A copy that later changes do not reach, for another thread to read."""
-        copy = Catalogue(Scan(()))
+        copy = Catalogue(Scan(()), self.listing)
         copy._scan, copy._by_name = self._scan, self._by_name  # these are replaced, never changed
         copy._verdicts, copy._statuses = self._verdicts.copy(), self._statuses.copy()
         copy._facts, copy._looks = self._facts.copy(), self._looks.copy()

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -81,12 +80,14 @@ def _why_newer(game: Path) -> str | None:
 
 def _three_in(file: Path) -> str | None:
     """three, or a package that stands for it."""
-    with suppress(ValueError, RecursionError):
-        package = json.loads(_text(file))
+    text = _text(file)
+    try:
+        package = json.loads(text)
         tables = [package.get(key) for key in _DEPENDENCIES] if isinstance(package, dict) else []
         names = {name for table in tables if isinstance(table, dict) for name in table}
-        return next((name for name in ("three", *_BUILT_ON_THREE) if name in names), None)
-    return None
+    except (ValueError, RecursionError):  # a stray comma or a merge conflict does not change the engine
+        names = set(re.findall(r'"([^"\n]+)"\s*:', text))
+    return next((name for name in ("three", *_BUILT_ON_THREE) if name in names), None)
 
 
 def _text(file: Path) -> str:

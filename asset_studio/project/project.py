@@ -50,11 +50,15 @@ class Project:
         """The packs name another assets folder now. `at_new_root` opens it."""
         self._followed = self.packs.state
         self.target = self._followed.engine(target)
-        self.listing = self._listing()
-        self.catalogue = Catalogue(self.listing.scan(self.target, self.assets))
+        listing = self._listing()
+        self.catalogue = Catalogue(listing.scan(self.target, self.assets), listing)
         # Connected first, so that every other listener already finds the new target.
         self._stop_following = self.packs.changed.connect(self._follow_packs)
         self.rehearsal = Rehearsal(self.packs, self.catalogue, lambda: self.target, location.root)
+
+    @property
+    def listing(self) -> Listing:
+        return self.catalogue.listing
 
     @cached_property
     def store(self) -> "Store":
@@ -83,7 +87,7 @@ class Project:
         is_other = target is not self.target
         if is_other or listing != self.listing:
             scan = listing.scan(target, self.assets)
-            self.target, self.listing = target, listing
+            self.target, self.catalogue.listing = target, listing
             self.catalogue.set_scan(scan)
         if is_other:
             self.target_changed.emit()

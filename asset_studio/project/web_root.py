@@ -34,7 +34,9 @@ def web_settings(game: Path) -> tuple[PackSet, str]:
         root = max(sorted(reached, key=_usualness), key=lambda each: _weight(reached[each]))
         why = f"Its assets are in {_shown(root)}, where its code finds {plural(len(reached[root]), 'file')}."
         if outside := {file for each in reached.values() for file in each if not _is_in(root, file)}:
-            why += f" It also names {plural(len(outside), 'file')} elsewhere, such as {min(outside)}."
+            why += f" Outside it lies {min(outside)}" + (
+                f", with {len(outside) - 1:,} more." if len(outside) > 1 else "."
+            )
     else:
         root = _likeliest(game, files)
         why = f"No path in its code leads to a file, so its assets are taken to be in {_shown(root)}."

@@ -107,6 +107,13 @@ def test_any_other_package_is_no_sign(tmp_path, package):
     assert (location.found, location.assets_folder) == (None, tmp_path)
 
 
+@pytest.mark.parametrize(
+    "package", ['{"devDependencies": {"@types/three": "1"}}', '{"dependencies": {"three": "1",}}']
+)
+def test_three_is_seen_wherever_it_is_named(tmp_path, package):
+    assert locate(write_files(tmp_path, {"package.json": package})).found.settings.target == "web"
+
+
 @pytest.mark.parametrize("has_file", [False, True])
 def test_every_way_in_opens_the_same_game(tmp_path, monkeypatch, has_file):
     game = web(tmp_path, "l.load('assets/a.glb')", "public/assets/a.glb")

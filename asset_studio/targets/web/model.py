@@ -68,6 +68,7 @@ class WebModel:
 
     model: Model
     node_names: dict[int, str]
+    listed_names: tuple[str, ...]
     stored: schema.Gltf
     """The file before what the engine does not read was taken out."""
 
@@ -81,6 +82,7 @@ class WebModel:
             clips=tuple(ClipInfo(clip.name, clip.duration) for clip in model.animations),
             box=Box(tuple(bounds[0].tolist()), tuple(bounds[1].tolist())) if bounds else None,
             memory=gpu_memory(model),
+            node_names=self.listed_names,
         )
 
     def _advice(self) -> Iterator[Advice]:
@@ -152,7 +154,7 @@ def load_model(document: Document, data: bytes, decoders: Collection[str] = ()) 
     document.gltf = gltf
     model = build_model(document)
     _require_whole_references(document, model)
-    return WebModel(model, engine_names(document), stored)
+    return WebModel(model, *engine_names(document, model.scene), stored)
 
 
 def _as_drawn(gltf: schema.Gltf) -> schema.Gltf:

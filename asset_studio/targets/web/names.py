@@ -4,20 +4,26 @@ import re
 from collections import Counter
 
 from asset_studio.core.gltf.document import Document
+from asset_studio.core.gltf.model import SceneGraph
 from asset_studio.core.gltf.schema import pick
 
 _SPACE = re.compile(r"\s")
 _RESERVED = re.compile(r"[\[\].:/]")
 
 
-def engine_names(document: Document) -> dict[int, str]:
-    """By node index, where the name differs from the file's. The document must have built as a model."""
+def engine_names(document: Document, shown: SceneGraph) -> tuple[dict[int, str], tuple[str, ...]]:
+    """The names that differ from the file's, by node index; and every name in `shown`, parents first."""
     gltf, namer = document.gltf, _Namer(document)
-    for scene in gltf.scenes:
-        namer.take(scene.name)
+    listed = []
+    for index, scene in enumerate(gltf.scenes):
+        name = namer.take(scene.name)
+        listed += [name] * (index == (gltf.scene or 0))
         namer.walk(scene.nodes)
     namer.name_meshes()
-    return {index: name for index, name in namer.names.items() if name != gltf.nodes[index].name}
+    for node in shown.walk():
+        listed += [namer.names.get(node.index, ""), *namer.added.get(node.index, ())]
+    renamed = {index: name for index, name in namer.names.items() if name != gltf.nodes[index].name}
+    return renamed, tuple(filter(None, listed))
 
 
 class _Namer:
@@ -28,6 +34,8 @@ class _Namer:
 
     def __init__(self, document: Document) -> None:
         self.names: dict[int, str] = {}
+        self.added: dict[int, list[str]] = {}
+        """By node index, the children that three.js makes of its mesh."""
         self._document = document
         self._uses: Counter[str] = Counter()
         self._walked: set[int] = set()
@@ -73,8 +81,11 @@ class _Namer:
             parts = [self.take(stored.name or f"mesh_{mesh}") for _ in stored.primitives]
             name = parts[0] if len(parts) == 1 else ""
             for copy, index in enumerate(nodes):
-                if not gltf.nodes[index].name and index not in joints and gltf.nodes[index].camera is None:
-                    self.names[index] = f"{name}_instance_{copy}" if len(nodes) > 1 else name
+                own = f"{name}_instance_{copy}" if len(nodes) > 1 else name
+                is_child = index in joints or gltf.nodes[index].camera is not None
+                self.added[index] = [own] * is_child + (parts if len(parts) > 1 else [])
+                if not gltf.nodes[index].name and not is_child:
+                    self.names[index] = own
 
     def _name_node(self, index: int) -> None:
         node = self._document.gltf.nodes[index]

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QVBoxLayout
 
+from asset_studio.core.text import printable
 from asset_studio.ui.browser.place_actions import PlaceActions
 from asset_studio.ui.browser.places import Place, Scope
 from asset_studio.ui.widgets.basic import EmptyState
@@ -45,7 +46,11 @@ def empty_state(workspace: Workspace, actions: PlaceActions, unmatched: bool) ->
 
 
 def _of_game(workspace: Workspace) -> EmptyState:
-    catalogue, folder = workspace.project.catalogue, workspace.project.location.assets_folder
+    catalogue, location = workspace.project.catalogue, workspace.project.location
+    folder = location.assets_folder
+    if folder and not folder.is_dir() and location.has_root and location.game and location.game.is_dir():
+        hint = "An import makes it. If the assets are elsewhere, choose their folder in Game Settings."
+        return EmptyState("folder-alert-outline", f"There is no {printable(folder.name)} folder", hint)
     if folder and not folder.is_dir():
         hint = f"{folder} was deleted or moved. Its assets show again as soon as it is back."
         return EmptyState("folder-alert-outline", "The folder is gone", hint)

@@ -61,9 +61,7 @@ class SettingsDialog(QDialog):
         self.decoders = {name: QCheckBox(_DECODER_NAMES[name]) for name in DECODERS}
         for name, box in self.decoders.items():
             box.setChecked(name in self._state.decoders)
-        self.decoder_hint = text_label(
-            "A model that needs any other decoder fails to load.", "dim", wrap=True
-        )
+        self.decoder_hint = text_label("A model that needs an unticked one fails.", "dim", wrap=True)
         self._example = next(
             (each.path for each in project.catalogue.assets if each.kind == "mesh"), "ship.glb"
         )

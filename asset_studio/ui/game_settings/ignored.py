@@ -22,6 +22,7 @@ class IgnoredFiles(QWidget):
         self._counts: dict[str, int] = {}
         self.list = QListWidget()
         self.list.setFixedHeight(96)
+        self.list.setProperty("role", "field")
         self.menu = QMenu(self)
         self.add_button = QPushButton("Add", autoDefault=False)
         self.add_button.setMenu(self.menu)
