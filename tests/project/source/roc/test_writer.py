@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from asset_studio.project.packs.state import Pack
 from asset_studio.project.source.roc.lookups import find_lookups
-from asset_studio.project.source.roc.mentions import lines_naming
 from asset_studio.project.source.roc.program import Program
 from asset_studio.project.source.roc.reader import read_game_source
+from asset_studio.project.source.roc.tokens import whole_strings
 from asset_studio.project.source.roc.writer import module_source, pasteable_source, quoted, value_names
 from tests.support.games import write_files
 
@@ -130,11 +130,7 @@ def test_the_ids_of_a_module_ask_for_exactly_the_names(tmp_path_factory, assets,
     assert len(set(fields)) == len(fields) == len(asked)
 
 
-def test_lines_that_name_an_asset(tmp_path):
-    main = '# "bat"\nall = ["bat", "bat"]\nbat = "bats"\nx = "${y}bat"\n\tid = Mesh.resolve(m, "b\\u(61)t")\n'
-    write_files(tmp_path, {"main.roc": main, "lib/Half.roc": 'a = [\n"bat",', "Binary.roc": b"x \xff"})
-    assert [str(mention) for mention in lines_naming(tmp_path, "bat")] == [
-        'main.roc:2: all = ["bat", "bat"]',
-        'main.roc:5: id = Mesh.resolve(m, "b\\u(61)t")',
-        'lib/Half.roc:2: "bat",',
-    ]
+def test_whole_strings_are_found_even_in_a_file_that_does_not_parse():
+    main = '# "bat"\nall = ["bat", "cat"]\nx = "${y}bat"\n\tid = Mesh.resolve(m, "b\\u(61)t")\n'
+    assert list(whole_strings(main)) == [(2, "bat"), (2, "cat"), (4, "bat")]
+    assert list(whole_strings('a = [\n"bat",')) == [(2, "bat")]
