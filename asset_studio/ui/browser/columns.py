@@ -8,6 +8,7 @@ from typing import Any
 from asset_studio.core.text import format_bytes, percent
 from asset_studio.project.catalogue import Status
 from asset_studio.project.library.items import ImportStatus
+from asset_studio.targets.verdict import Asset
 from asset_studio.ui.browser.captions import format_duration, metres
 from asset_studio.ui.browser.entries import Entries
 from asset_studio.ui.browser.outline import Entry
@@ -33,6 +34,10 @@ class AssetColumn:
     def value(self, entries: Entries, entry: Entry) -> float | None:
         if self is LOOK:
             return entries.look(entry)
+        if self is DOWNLOAD and isinstance(entry, Asset):
+            verdict = entries.project.catalogue.verdict(entry.name)
+            if verdict and verdict.files:
+                return sum(verdict.files.values())
         facts = entries.facts(entry)
         return getattr(facts, self.figure) if facts else None
 
@@ -44,11 +49,12 @@ class AssetColumn:
 NAME = AssetColumn("Name", "The name that a pack uses", "")
 STATUS = AssetColumn("Verdict", "What the engine will do with it", "Looks wrong after import")
 LOOK = AssetColumn("Look", "How much of a mesh looks different in the engine", "100%", "look", percent)
+DOWNLOAD = AssetColumn("Download", "Its bytes, with its side files", "888 MB", "file_size", format_bytes)
 COLUMNS = (
     NAME,
     LOOK,
     AssetColumn("Tris", "Triangles", "888,888", "triangles"),
-    AssetColumn("Size", "File size", "888 MB", "file_size", format_bytes),
+    DOWNLOAD,
     AssetColumn("Memory", "Memory while it is loaded", "888 MB", "memory", format_bytes),
     AssetColumn("Joints", "Joints", "888", "joints"),
     AssetColumn("Clips", "Clips", "888", "clips"),

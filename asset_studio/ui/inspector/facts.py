@@ -53,15 +53,25 @@ def summary(preview: Preview | None) -> str:
     return " · ".join(word for word in words if word)
 
 
-def details(preview: Preview | None, asset: Asset | None, verdict: Verdict | None, target: str) -> list[Fact]:
+def details(
+    preview: Preview | None,
+    asset: Asset | None,
+    verdict: Verdict | None,
+    target: str,
+    gzipped: int | None = None,
+) -> list[Fact]:
     facts = list(_own_facts(preview))
     if verdict and verdict.loads:
         held = [plural(verdict.vertices, "vertex", "vertices")] if verdict.vertices else []
-        held += [format_bytes(verdict.memory)] if verdict.memory else []
+        held += [f"{format_bytes(verdict.memory)} of memory"] if verdict.memory else []
         facts.append((f"In {target}", ", ".join(held)))
+    files = verdict.files if verdict else {}
+    if files:
+        download = format_bytes(sum(files.values())) + (f" in {len(files)} files" if len(files) > 1 else "")
+        facts.append(("Download", f"{download}, {format_bytes(gzipped)} gzipped" if gzipped else download))
     if asset:
         facts.append(("Path", printable(asset.path)))
-    if preview and preview.file_size is not None:
+    if preview and preview.file_size is not None and not files:
         facts.append(("On disk", format_bytes(preview.file_size)))
     converted = asset is not None and asset.kind is Kind.FILE  # its only credit would be our own
     if isinstance(preview, MeshPreview) and preview.authored and not converted:

@@ -1,28 +1,43 @@
-"""What each pack costs alone: its own and its shared memory, and its slots against the capacities."""
+"""What each pack costs alone: its memory, its download against its budget, and its slots."""
 
-from PySide6.QtWidgets import QSpinBox
+from typing import Any
 
-from asset_studio.core.text import format_bytes
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractItemView, QSpinBox
+
+from asset_studio.core.text import capitalised, format_bytes
 from asset_studio.project.catalogue import Status
+from asset_studio.project.packs.state import Pack
 from asset_studio.targets.ids import CAPACITY_FIELDS, IdTable
 from asset_studio.targets.verdict import Kind
+from asset_studio.ui.gzip_sizes import GzipSizes
 from asset_studio.ui.pack_editor import PackEditor
+from asset_studio.ui.packs.download import typed_budget
 from asset_studio.ui.theme import colors, status_icon
 from asset_studio.ui.widgets.basic import text_label
-from asset_studio.ui.widgets.cells import Cell, CellModel, Column
+from asset_studio.ui.widgets.cells import Cell, CellModel, Column, Index
 from asset_studio.ui.widgets.tab_page import OneLine, Strip, TabPage
 from asset_studio.ui.widgets.table import Table
 from asset_studio.ui.workspace import Workspace
 
 _KINDS = (Kind.MESH, Kind.SKY, Kind.SOUND, Kind.IMAGE)
-_COLUMNS = (Column("Pack"), Column("Own", 62, numeric=True), Column("Shared", 62, numeric=True))
+_COLUMNS = (
+    Column("Pack", 80, share=0.14),
+    Column("Memory", 62, numeric=True),
+    Column("Shared", 62, numeric=True),
+    Column("Download", 72, numeric=True),
+    Column("Gzipped", 64, numeric=True),
+    Column("Budget", 80),
+)
+_PACK, _MEMORY, _SHARED, _DOWNLOAD, _GZIPPED, BUDGET = range(len(_COLUMNS))
 
 
 class BudgetModel(CellModel):
-    """Gives each pack a row of its memory and slots."""
+    """Gives each pack a row of its memory, download and slots. Its budget can be edited."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, gzipped: GzipSizes) -> None:
         super().__init__(_COLUMNS)
+        self._editor, self._gzipped = PackEditor(workspace), gzipped
         self._rehearsal = workspace.project.rehearsal
         self._overview = self._rehearsal.overview
         self._tables: list[IdTable] = []
@@ -30,18 +45,24 @@ class BudgetModel(CellModel):
     def refresh(self) -> None:
         self._overview, tables = self._rehearsal.overview, self._rehearsal.run.tables
         self._tables = [tables[kind] for kind in _KINDS if kind in tables]
-        slots = (Column(CAPACITY_FIELDS[table.kind].title(), 76, numeric=True) for table in self._tables)
+        slots = (
+            Column(CAPACITY_FIELDS[table.kind].title(), 76, numeric=True, fits=True) for table in self._tables
+        )
         self.show_columns((*_COLUMNS, *slots), len(self._overview.state.packs))
 
     def cell(self, row: int, column: int) -> Cell:
         pack = self._overview.state.packs[row]
-        if column == 0:
+        if column == _PACK:
             return Cell(pack.name)
+        if column == BUDGET:
+            return self._budget_cell(pack)
         usage = self._overview.usage(pack)
+        if column == _GZIPPED:
+            return _bytes_cell(self._gzipped.total(self._overview.files(pack.assets)))
+        if column == _SHARED:
+            return _bytes_cell(self._overview.shared_memory(pack), "of its memory is held by other packs too")
         if column < len(_COLUMNS):
-            shared = self._overview.shared_memory(pack)
-            memory = usage.memory - shared if column == 1 else shared
-            return Cell(format_bytes(memory)) if memory else Cell("–", colors().dim)
+            return _bytes_cell(usage.memory if column == _MEMORY else usage.download)
         table = self._tables[column - len(_COLUMNS)]
         needed = usage.slots[table.kind]
         text = f"{needed} / {table.capacity}"
@@ -50,15 +71,40 @@ class BudgetModel(CellModel):
             return Cell(text, colors().bad, status_icon(Status.FAILS), tip)
         return Cell(text, None if needed > table.reserved else colors().dim, tip=tip)
 
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = super().flags(index)
+        return flags | Qt.ItemFlag.ItemIsEditable if index.column() == BUDGET else flags
+
+    def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
+        return self._editor.set_budget(self._overview.state.packs[index.row()].name, typed_budget(str(value)))
+
+    def _budget_cell(self, pack: Pack) -> Cell:
+        if pack.budget is None:
+            return Cell("–", colors().dim, tip="No budget. Double-click to set one.", editable_text="")
+        text = pack.budget.text
+        if excess := self._overview.over_budget(pack):
+            return Cell(
+                text, colors().bad, status_icon(Status.FAILS), capitalised(excess), editable_text=text
+            )
+        return Cell(text, editable_text=text)
+
+
+def _bytes_cell(size: int | None, meaning: str = "") -> Cell:
+    """None is a size that is being worked out."""
+    if not size:
+        return Cell("…" if size is None else "–", colors().dim)
+    return Cell(format_bytes(size), tip=f"{format_bytes(size)} {meaning}".strip())
+
 
 class Budget(TabPage):
-    """Shows what each pack costs, and lets the user set the capacities."""
+    """Shows what each pack costs, and lets the user set the budgets and the capacities."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._editor = PackEditor(workspace)
-        self.model = BudgetModel(workspace)
-        self.table = Table(self.model, "Memory and slots of each pack", "Each pack's cost will show here.")
+        self.model = BudgetModel(workspace, GzipSizes(self, workspace, self.refresh_if_shown))
+        self.table = Table(self.model, "What each pack costs", "Each pack's cost will show here.")
+        self.table.setEditTriggers(QAbstractItemView.EditTrigger.DoubleClicked)
         self.table.chosen.connect(
             lambda row: workspace.selection.select_pack(self._editor.state.packs[row].name)
         )
@@ -75,8 +121,9 @@ class Budget(TabPage):
     def refresh(self) -> None:
         self.model.refresh()
         state, tables, overview = self._editor.state, self.rehearsal.run.tables, self.rehearsal.overview
+        memory, download = overview.memory_of(state.packed), sum(overview.files(state.packed).values())
         self._summary.say(
-            f"Each pack alone. All together: {format_bytes(sum(map(overview.memory, state.packed)))}"
+            f"All packs: {format_bytes(memory)} in memory, {format_bytes(download)} to download"
         )
         self._capacity_strip.setVisible(bool(tables))
         for kind, box in self.capacities.items():

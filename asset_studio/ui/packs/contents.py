@@ -134,9 +134,10 @@ class Contents(TabPage):
         parts = [pack.name, plural(len(pack.assets), "name")]
         if usage.memory:
             shared = overview.shared_memory(pack)
-            parts.append(
-                format_bytes(usage.memory) + (f", {format_bytes(shared)} of it shared" if shared else "")
-            )
+            memory = f"{format_bytes(usage.memory)} in memory"
+            parts.append(f"{memory}, {format_bytes(shared)} of it shared" if shared else memory)
+        if usage.download:
+            parts.append(f"{format_bytes(usage.download)} to download")
         parts += (
             f"{CAPACITY_FIELDS.get(kind, 'shaders')} {slots}/{tables[kind].capacity}"
             for kind, slots in usage.slots.items()

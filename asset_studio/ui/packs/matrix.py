@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView, QComboBox
 from asset_studio.core.text import format_bytes, plural
 from asset_studio.project.catalogue import Status
 from asset_studio.ui.pack_editor import PackEditor
+from asset_studio.ui.packs.rows_model import download_cell
 from asset_studio.ui.theme import colors, status_icon
 from asset_studio.ui.widgets.basic import make_action
 from asset_studio.ui.widgets.cells import Cell, CellModel, Column, Index
@@ -16,7 +17,7 @@ from asset_studio.ui.widgets.tab_page import FOOTER_HEIGHT, OneLine, Strip, TabP
 from asset_studio.ui.widgets.table import Table
 from asset_studio.ui.workspace import Workspace
 
-_COLUMNS = (Column("Asset", 180), Column("Memory", 70, numeric=True))
+_COLUMNS = (Column("Asset", 180), Column("Memory", 70, numeric=True), Column("Download", 76, numeric=True))
 
 
 class Showing(StrEnum):
@@ -49,6 +50,8 @@ class MatrixModel(CellModel):
         if column == 1:
             memory = self._project.rehearsal.overview.memory(name)
             return Cell(format_bytes(memory) if memory else "", colors().dim)
+        if column == 2:
+            return download_cell(self._project.rehearsal.overview, name)
         pack = self.columns[column].title
         held = pack in self._editor.state.holders(name)
         return Cell(tip=f"{name} is {'in' if held else 'not in'} {pack}", checked=held)

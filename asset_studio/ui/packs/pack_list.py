@@ -5,14 +5,14 @@ from typing import Any
 from PySide6.QtCore import QMimeData, QSize, Qt
 from PySide6.QtWidgets import QAbstractItemView
 
-from asset_studio.core.text import format_bytes, plural
+from asset_studio.core.text import capitalised, format_bytes, plural
 from asset_studio.project.catalogue import Status
 from asset_studio.project.packs.state import Pack, renames_between
 from asset_studio.project.packs.steps import PackCommand, Verb
 from asset_studio.ui.copy_as_roc import copy_as_roc
 from asset_studio.ui.pack_editor import PackEditor, import_dropped
 from asset_studio.ui.packs.transfer import CopiesFiles, RowsMime, TakesNames, names_in
-from asset_studio.ui.theme import colors, status_icon
+from asset_studio.ui.theme import colors, icon, status_icon
 from asset_studio.ui.widgets.basic import make_action, text_label, tool_button
 from asset_studio.ui.widgets.cells import Cell, Column, Index
 from asset_studio.ui.widgets.dialogs import ask_text
@@ -51,9 +51,13 @@ class PackListModel(TakesNames):
             return Cell(pack.name, checked=pack.name in self._run.host.manifests, editable_text=pack.name)
         usage = self._overview.usage(pack)
         if column == _MEMORY:
-            return Cell(format_bytes(usage.memory), colors().dim) if usage.memory else Cell()
+            tip = f"{format_bytes(usage.memory)} in memory, {format_bytes(usage.download)} to download"
+            return Cell(format_bytes(usage.memory), colors().dim, tip=tip) if usage.memory else Cell()
         if not usage.failures:
-            return Cell()
+            excess = self._overview.over_budget(pack)
+            return (
+                Cell(icon=icon("download-off", colors().bad), tip=capitalised(excess)) if excess else Cell()
+            )
         tip = f"{plural(usage.failures, 'name does', 'names do')} not load"
         return Cell(str(usage.failures), colors().bad, status_icon(Status.FAILS), tip)
 

@@ -8,6 +8,7 @@ from asset_studio.core.sources import is_url
 from asset_studio.ui.pack_editor import PackEditor
 from asset_studio.ui.packs.budget import Budget
 from asset_studio.ui.packs.contents import Contents
+from asset_studio.ui.packs.download import DownloadPage
 from asset_studio.ui.packs.matrix import Matrix
 from asset_studio.ui.packs.pack_list import PackList
 from asset_studio.ui.packs.served import ServedAssets
@@ -28,11 +29,13 @@ class PacksPanel(QWidget):
         self.packs = PackList(workspace)
         self.contents = Contents(workspace, self.packs.view_action)
         self.budget = Budget(workspace)
+        self.download = DownloadPage(workspace)
         self.matrix = Matrix(workspace)
         self.tabs = Tabs("Pack editor pages")
         self.tabs.add(self.contents, "Contents", self.contents.tools)
         self.tabs.add(self.matrix, "Overview", self.matrix.tools)
         self.tabs.add(self.budget, "Budget", self.budget.tools)
+        self.tabs.add(self.download, "Download", self.download.tools)
 
         self.fault = OneLine("bad")
         open_button = QPushButton("Open in an editor")
@@ -78,6 +81,7 @@ class PacksPanel(QWidget):
             self.packs.new_action,
             *self.packs.pack_actions,
             make_action(self, "Add by Name", self._type_name, "form-textbox", "Ctrl+L"),
+            make_action(self, "Show Download Size", self._show_download, "download-outline"),
         ):
             commands.add("Packs", action)
         to_new = make_action(
@@ -106,6 +110,10 @@ class PacksPanel(QWidget):
     def _type_name(self) -> None:
         self.tabs.show_page(self.contents)
         self.contents.field.setFocus()
+
+    def _show_download(self) -> None:
+        self.tabs.show_page(self.download)
+        self.download.treemap.setFocus()
 
     def _show_row(self, pack: str, row: int) -> None:
         self._workspace.selection.select_pack(pack)

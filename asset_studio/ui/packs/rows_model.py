@@ -1,4 +1,4 @@
-"""The rows of one pack: each name with its thumbnail, live id, memory, other packs and failure."""
+"""The rows of one pack: each name with its thumbnail, live id, memory, download, other packs and failure."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,6 +10,7 @@ from asset_studio.core.text import format_bytes, percent, plural
 from asset_studio.project.catalogue import Status
 from asset_studio.project.looks import concerns
 from asset_studio.project.packs.state import Pack
+from asset_studio.project.rehearsal.overview import Overview
 from asset_studio.project.rehearsal.suggestions import Suggestion
 from asset_studio.targets.findings import findings
 from asset_studio.targets.steps import Entry, Manifest
@@ -20,7 +21,7 @@ from asset_studio.ui.widgets.cells import Cell, Column, Index
 from asset_studio.ui.widgets.tile_painter import kind_glyph
 from asset_studio.ui.workspace import Workspace
 
-NAME, ID, MEMORY, OTHERS, STATUS = range(5)
+NAME, ID, MEMORY, DOWNLOAD, OTHERS, STATUS = range(6)
 
 _Flag = Qt.ItemFlag
 
@@ -74,6 +75,8 @@ class RowsModel(TakesNames):
         if column == MEMORY:
             memory = self.overview.memory(name)
             return Cell(format_bytes(memory) if memory else "", colors().dim)
+        if column == DOWNLOAD:
+            return download_cell(self.overview, name)
         if column == OTHERS:
             holders = self.overview.state.holders(name)
             return Cell(
@@ -165,11 +168,18 @@ class RowsModel(TakesNames):
         return Cell("checking…" if self._project.catalogue.get(name) else "built in", palette.dim)
 
 
+def download_cell(overview: Overview, name: str) -> Cell:
+    files = overview.files([name])
+    text = format_bytes(sum(files.values())) if files else ""
+    return Cell(text, colors().dim, tip=f"{text} in {len(files)} files" if len(files) > 1 else None)
+
+
 def _columns(has_ids: bool) -> tuple[Column, ...]:
     return (
         Column("Name", 140, share=0.26 if has_ids else 0.3, icon_size=22, elide=Qt.TextElideMode.ElideMiddle),
         Column("Id" if has_ids else "Run", 56, numeric=has_ids),
         Column("Memory", 62, numeric=True),
+        Column("Download", 72, numeric=True),
         Column("Also in", 76, fits=True),
         Column("Status"),
     )

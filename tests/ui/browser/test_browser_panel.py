@@ -227,7 +227,7 @@ def test_the_table_sorts_by_figures_with_the_blank_last(panel, qtbot):
     assert sorted_by("Tris") == LISTED
     assert sorted_by("Duration")[:2] == ["walker", "sound/hit"]
     assert sorted_by("Joints")[0] == sorted_by("Clips")[0] == "walker"
-    assert sorted_by("Size")[0] == "sound/hit" and shown(panel)[-1] == "broken"
+    assert sorted_by("Download")[0] == "sound/hit" and shown(panel)[-1] == "broken"
     assert sorted_by("Memory")[-1] == "broken"
     assert sorted_by("Verdict")[:2] == ["broken", "flat"]
     assert panel.workspace.selection.names == ()

@@ -142,16 +142,16 @@ def test_the_overview_and_the_budget(open_studio):
     for showing, names in (("In several packs", ["tree"]), ("In no pack", ["broken", "flat", "sound/hit"])):
         matrix.showing.setCurrentText(showing)
         assert studio.column(matrix.table, 0) == names
-    studio.click(matrix.table, 2, 3)
+    studio.click(matrix.table, 2, 4)
     assert studio.contents["cave"] == "crate tree sound/hit"
     assert studio.column(matrix.table, 0) == ["broken", "flat"]
 
     budget = studio.show(studio.editor.budget)
-    assert studio.column(budget.table, 3) == ["6 / 64", "6 / 64"]
+    assert studio.column(budget.table, 6) == ["6 / 64", "6 / 64"]
     assert len(set(studio.column(budget.table, 2))) == 1
     budget.capacities[Kind.MESH].selectAll()
     studio.type("5", budget.capacities[Kind.MESH])
-    assert studio.column(budget.table, 3) == ["6 / 5", "6 / 5"]
+    assert studio.column(budget.table, 6) == ["6 / 5", "6 / 5"]
     studio.show(studio.editor.contents)
     assert studio.ids() == {"tree": "4", "walker": "0", "sky/day": "1"}
     assert "the mesh table is full" in studio.column(studio.rows, STATUS)[1]
