@@ -108,7 +108,8 @@ def run(args: argparse.Namespace) -> int:
     verdict = _with_all_advice(verdict, contents, ignored)
     look = measure_look(assets, asset, target, verdict) if contents and verdict.loads else None
     if args.json:
-        more = {"look": look_json(look), **sizes_json(verdict, gzipped)}
+        sizes = sizes_json(verdict, gzipped)
+        more = {"look": look_json(look), **(sizes if contents else dict.fromkeys(sizes))}
         print_json(_as_json(asset.kind, contents, verdict, error) | more)
     else:
         rows = contents.rows if contents else [("Error", str(error))]

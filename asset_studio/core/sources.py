@@ -340,7 +340,7 @@ def is_url(root: str) -> bool:
 
 
 def open_source(root: str | Path) -> Source:
-    """A folder, a URL, a `.zip`, rocco's `index.data`, or a folder in either (`build.zip/assets`).
+    """A folder, a URL, a `.zip`, a folder in one (`build.zip/assets`), or the assets in rocco's `index.data`.
 
     Nothing is read yet.
     """
@@ -350,7 +350,7 @@ def open_source(root: str | Path) -> Source:
 
         outer = found["outer"] or ""
         if not os.path.isdir(outer + BUILD_DATA):  # noqa: PTH112 (never raises)
-            return WebBuildSource(open_source(outer), found["inside"] or "")
+            return WebBuildSource(open_source(outer), found["inside"] or "assets")
     if is_url(text):
         from asset_studio.core.http import HttpSource
 

@@ -39,7 +39,6 @@ class WebBuildSource:
     def __init__(self, outer: Source, inside: str = "") -> None:
         self._outer = outer
         self._prefix = f"{inside.strip('/')}/" if inside else ""
-        self.is_inside = bool(inside)
         self._place = posixpath.join(outer.root, BUILD_DATA)
         self.root = f"{self._place}/{self._prefix}"
         self._lock = threading.Lock()
@@ -135,7 +134,7 @@ def assets_of_build(given: str | Path) -> str | None:
     """The assets root, if `given` is a web build: its folder, its zip, or one of its two data files."""
     source = open_source(given)
     if isinstance(source, WebBuildSource):
-        return source.root if source.is_inside else f"{source.root}assets"
+        return source.root
     if not isinstance(source, FolderSource | ZipSource):
         return None
     folders = [""]
@@ -143,6 +142,10 @@ def assets_of_build(given: str | Path) -> str | None:
         top = [entry for entry in source.entries("") if entry.name != "__MACOSX"]
         folders += [top[0].name] if len(top) == 1 else []
     for folder in folders:
-        if source.stamp(posixpath.join(folder, BUILD_TABLE)):
+        # Other tools write an index.data.js too, but with no data beside it, and not an empty one.
+        if (table := source.stamp(posixpath.join(folder, BUILD_TABLE))) and (
+            not table[1]
+            or any(source.stamp(posixpath.join(folder, each)) for each in (BUILD_DATA, "rocco.js"))
+        ):
             return str(Path(given, folder, BUILD_DATA, "assets"))
     return None

@@ -96,7 +96,7 @@ def _bytes_cell(size: int | None, meaning: str = "") -> Cell:
     return Cell(format_bytes(size), tip=f"{format_bytes(size)} {meaning}".strip())
 
 
-class Budget(TabPage):
+class BudgetPage(TabPage):
     """Shows what each pack costs, and lets the user set the budgets and the capacities."""
 
     def __init__(self, workspace: Workspace) -> None:

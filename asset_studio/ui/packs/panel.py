@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QPushButton, QSplitter, QVBoxLayout, QWidget
 
 from asset_studio.core.sources import is_url
 from asset_studio.ui.pack_editor import PackEditor
-from asset_studio.ui.packs.budget import Budget
+from asset_studio.ui.packs.budget import BudgetPage
 from asset_studio.ui.packs.contents import Contents
 from asset_studio.ui.packs.download import DownloadPage
 from asset_studio.ui.packs.matrix import Matrix
@@ -28,7 +28,7 @@ class PacksPanel(QWidget):
         self._editor = PackEditor(workspace)
         self.packs = PackList(workspace)
         self.contents = Contents(workspace, self.packs.view_action)
-        self.budget = Budget(workspace)
+        self.budget = BudgetPage(workspace)
         self.download = DownloadPage(workspace)
         self.matrix = Matrix(workspace)
         self.tabs = Tabs("Pack editor pages")
