@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from asset_studio.cli.options import add_game, add_json, open_project
 from asset_studio.cli.output import paint, print_json, progress_bar, say
 from asset_studio.cli.runs import entry_json, say_log
+from asset_studio.cli.sizes import CheckedSizes
 from asset_studio.core.text import format_bytes, percent, plural
 from asset_studio.jobs.check import CheckReport, check
 from asset_studio.project.catalogue import Status
@@ -20,7 +21,8 @@ from asset_studio.targets.looks.report import look_json
 EXAMPLES = """\
 asset-studio check my-game
 asset-studio check my-game --look
-asset-studio check my-game --packed-only --json
+asset-studio check my-game --packed-only --gzip --json
+asset-studio check my-game/build/web
 asset-studio check build.zip --packs packs.toml --target web
 """
 
@@ -31,20 +33,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--look", action="store_true", help="also measure how each mesh looks, and fail if one looks wrong"
     )
+    parser.add_argument("--gzip", action="store_true", help="also give each download's size once gzipped")
     add_json(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    project = open_project(args)
+    project = open_project(args, says_why=False)
     if not args.json:
-        return print_report(project, args.packed_only, args.look)
+        return print_report(project, args.packed_only, args.look, args.gzip)
     report = _check(project, args.packed_only, args.look)
-    print_json(_as_json(report, project))
+    print_json(_as_json(report, project, args.packed_only, args.gzip))
     return 0 if report.passed else 1
 
 
-def print_report(project: Project, packed_only: bool = False, look: bool = False) -> int:
+def print_report(project: Project, packed_only: bool = False, look: bool = False, gzip: bool = False) -> int:
     """Checks the game, tells what was found, and returns the exit status."""
+    if found := project.location.found:
+        say(found.sentence)
     report = _check(project, packed_only, look)
     problems = [*report.asset_problems, *report.other_problems]
     if look:
@@ -54,9 +59,17 @@ def print_report(project: Project, packed_only: bool = False, look: bool = False
     for group in group_by_cause(problems):
         _say_group(group, project.rehearsal.suggester)
     _say_looks(report)
-    _say_runs("Packs, each alone on a fresh host", report.packs)
+    sizes = CheckedSizes(project, (verdict for _, verdict in report.assets), gzip)
+    _say_runs("Packs, each alone on a fresh host", report.packs, sizes)
     _say_runs("Scenarios", report.scenarios)
-    _say_summary(report, project)
+    if report.assets:
+        say(f"In all: {sizes.total_text()}.")
+    if report.checked_nothing:
+        said, remedy = _why_nothing(project, packed_only)
+        say(paint(said, "note"))
+        say(paint(remedy, "dim"))
+    else:
+        _say_summary(report, project)
     return 0 if report.passed else 1
 
 
@@ -65,9 +78,20 @@ def _check(project: Project, packed_only: bool, look: bool) -> CheckReport:
         return check(project, packed_only, progress, look=look)
 
 
-def _as_json(report: CheckReport, project: Project) -> dict[str, object]:
+def _as_json(report: CheckReport, project: Project, packed_only: bool, gzip: bool) -> dict[str, object]:
+    sizes = CheckedSizes(project, (verdict for _, verdict in report.assets), gzip)
     has_ids, suggester = project.target.has_ids, project.rehearsal.suggester
+    advice = [
+        {"code": each.code, "message": each.in_full(suggester), **_place_json(each)}
+        for each in report.other_problems
+    ]
+    if report.checked_nothing:
+        advice.append({"code": "nothing-checked", "message": " ".join(_why_nothing(project, packed_only))})
     return {
+        "target": project.target.name,
+        "root": project.location.root,
+        "found": project.location.found and project.location.found.sentence,
+        "checked": report.checked,
         "assets": [
             {
                 "name": asset.name,
@@ -77,17 +101,37 @@ def _as_json(report: CheckReport, project: Project) -> dict[str, object]:
                 "reason": verdict.reason,
                 "notes": list(verdict.notes),
                 "advice": [{"code": each.code, "message": each.message} for each in verdict.advice],
+                **sizes.asset_json(verdict),
                 **({} if report.looks is None else {"look": look_json(report.looks[asset.name])}),
             }
             for asset, verdict in report.assets
         ],
         "packs": [
-            {"pack": name, "entries": [entry_json(each, has_ids) for each in run.entries], "log": _lines(run)}
+            {
+                "pack": name,
+                "entries": [entry_json(each, has_ids) for each in run.entries],
+                "log": _lines(run),
+                **sizes.pack_json(name),
+            }
             for name, run in report.packs.items()
         ],
+        "download": sizes.total_json(),
         "scenarios": [{"name": name, "log": _lines(run)} for name, run in report.scenarios.items()],
-        "advice": [{"code": each.code, "message": each.in_full(suggester)} for each in report.other_problems],
+        "advice": advice,
     }
+
+
+def _place_json(problem: Problem) -> dict[str, object]:
+    return {"fails": problem.fails, "file": problem.file, "line": problem.line} if problem.line else {}
+
+
+def _why_nothing(project: Project, packed_only: bool) -> tuple[str, str]:
+    if packed_only and project.catalogue.assets:
+        return "Nothing was checked: no pack and no code names an asset.", "Leave out --packed-only."
+    return (
+        f"Nothing was checked: {project.target.name} finds no assets in {project.location.root}.",
+        "If the game is for another engine, or keeps them elsewhere, set target and root in packs.toml.",
+    )
 
 
 def _lines(run: Run) -> list[str]:
@@ -128,7 +172,7 @@ def _say_looks(report: CheckReport) -> None:
         say("")
 
 
-def _say_runs(title: str, runs: Mapping[str, Run]) -> None:
+def _say_runs(title: str, runs: Mapping[str, Run], sizes: CheckedSizes | None = None) -> None:
     if not runs:
         return
     say(paint(title, "bold"))
@@ -139,9 +183,12 @@ def _say_runs(title: str, runs: Mapping[str, Run]) -> None:
         outcome = (
             paint(f"{plural(failed, 'name fails', 'names fail')}", "bad") if failed else paint("ok", "good")
         )
+        if sizes and not failed and sizes.is_over_budget(name):
+            outcome = paint("over budget", "bad")
         if run.error:
             outcome = paint("does not start", "bad")
-        say(f"  {name:<{width}}  {plural(len(run.entries), 'name'):>10}  {memory:>7}  {outcome}")
+        cost = f"{memory:>7} in memory" + (f"  {sizes.pack_text(name)}" if sizes else "")
+        say(f"  {name:<{width}}  {plural(len(run.entries), 'name'):>10}  {cost}  {outcome}")
         # Notes are told above, once for each asset.
         say_log((line for line in run.host.log if line.code != "note"), "      ")
     say("")
@@ -162,4 +209,6 @@ def _say_summary(report: CheckReport, project: Project) -> None:
         f"{len(report.assets) - len(loading):,} {failing}. "
         f"{plural(len(report.packs), 'pack')}, {plural(len(report.scenarios), 'scenario')}."
     )
+    if report.outside_root:
+        say(f"Also judged {plural(report.outside_root, 'file')} that the code loads from outside the root.")
     say(paint("The check passed.", "good") if report.passed else paint("The check failed.", "bad"))

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QPixmap
 
 from asset_studio.core.sources import ZipSource, is_url
+from asset_studio.core.web_build import WebBuildSource
 from asset_studio.jobs.background.queue import Remaining
 from asset_studio.jobs.background.service import BackgroundService
 from asset_studio.jobs.background.updates import Updates
@@ -62,11 +63,13 @@ class BackgroundWork(QObject):
             lambda updates: post(lambda: self._take(updates)),
             open_headless,
         )
+        self.service.list_by(project.listing)
         self._watcher = Watcher(
             _place_on_disk(root),
             project.location.packs_file,
             self.service.refresh,
             lambda: post(self._announce_packs_file),
+            project.listing.skips_code,
         )
         workspace.listen(project.catalogue.rescanned, self._on_rescanned)
         workspace.listen(project.catalogue.touched, self._on_touched)
@@ -149,6 +152,7 @@ class BackgroundWork(QObject):
         if not self._following_disk:
             self._generation += 1
             self._pixmaps.clear()
+            self.service.list_by(self._project.listing)
             self.service.restart(self._project.target, self._project.catalogue.scan)
 
     def _on_touched(self, names: frozenset[str]) -> None:
@@ -176,7 +180,7 @@ class BackgroundWork(QObject):
 
     def _update_catalogue(self, updates: Updates) -> None:
         catalogue = self._project.catalogue
-        if isinstance(updates.source, ZipSource):
+        if isinstance(updates.source, ZipSource | WebBuildSource):
             self._project.assets.source = updates.source  # the old one holds the old archive's listing
         self._following_disk = True
         try:
@@ -187,8 +191,8 @@ class BackgroundWork(QObject):
 
 
 def _place_on_disk(root: str) -> Path | None:
-    """The folder, or the zip that the root lies in."""
+    """The folder, or the zip or index.data that the root lies in."""
     if is_url(root):
         return None
     path = Path(root)
-    return next((each for each in path.parents if each.suffix.lower() == ".zip" and each.is_file()), path)
+    return next((each for each in path.parents if each.is_file()), path)
