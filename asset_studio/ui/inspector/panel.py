@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from asset_studio.ui.gzip_sizes import GzipSizes
 from asset_studio.ui.inspector.clips import ClipList
 from asset_studio.ui.inspector.details import DetailsTable
 from asset_studio.ui.inspector.facts import details, item_details
@@ -43,6 +44,7 @@ class InspectorPanel(QWidget):
         self.nodes = NodePage(workspace, self._controller, playback)
         self.materials = MaterialList(self._controller)
         self.details = DetailsTable()
+        self.gzipped = GzipSizes(self.details, workspace, self._write)
         self.used_by = UsedBy(workspace, self._controller)
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.setAccessibleName("What the asset holds")
@@ -173,4 +175,5 @@ class InspectorPanel(QWidget):
             return
         group = self._controller.is_group
         verdict = None if group else self._project.catalogue.verdict(name)
-        self.details.set_facts(details(preview, asset, verdict, self._project.target.name))
+        gzipped = self.gzipped.total(verdict.files) if verdict else None
+        self.details.set_facts(details(preview, asset, verdict, self._project.target.name, gzipped))
