@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from asset_studio.ui.gzip_sizes import GzipSizes
 from asset_studio.ui.inspector.clips import ClipList
 from asset_studio.ui.inspector.credit import CreditFacts
 from asset_studio.ui.inspector.details import DetailsTable
@@ -47,6 +48,7 @@ class InspectorPanel(QWidget):
         self.credit = CreditFacts(workspace, controller, self)
         self.credit.changed.connect(self._write_credit)
         self.details.anchorClicked.connect(self.credit.action.trigger)
+        self.gzipped = GzipSizes(self.details, workspace, self._write)
         self.used_by = UsedBy(workspace, self._controller)
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.setAccessibleName("What the asset holds")
@@ -184,4 +186,5 @@ class InspectorPanel(QWidget):
             return
         group = self._controller.is_group
         verdict = None if group else self._project.catalogue.verdict(name)
-        self.details.set_facts(details(preview, asset, verdict, self._project.target.name))
+        gzipped = self.gzipped.total(verdict.files) if verdict else None
+        self.details.set_facts(details(preview, asset, verdict, self._project.target.name, gzipped))
