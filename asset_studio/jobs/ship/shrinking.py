@@ -53,9 +53,18 @@ def shrunk_files(folder: FolderSource, planned: PlannedAsset, target: Target, lo
     shrunk = shrink(Assets(source), asset, target, lossy, planned.shared, planned.verdict)
     changed = {path: data for path, data in shrunk.files.items() if path in planned.paths}
     files = {path: source.read(path) for path in planned.paths}
-    sizes = sum(map(len, files.values())), sum(map(len, (files | changed).values()))
-    told = shrunk.changes, shrunk.taken_back, shrunk.look, shrunk.movement
-    row = ShippedAsset(asset.name, asset.kind, planned.paths, *sizes, *told)
+    before, after = sum(map(len, files.values())), sum(map(len, (files | changed).values()))
+    row = ShippedAsset(
+        asset.name,
+        asset.kind,
+        planned.paths,
+        before,
+        after,
+        shrunk.changes,
+        shrunk.taken_back,
+        shrunk.look,
+        shrunk.movement,
+    )
     return ShippedFiles(row, hash_inputs(source, planned), files | changed)
 
 

@@ -116,7 +116,7 @@ def _encoded(view: SharedView) -> tuple[bytes, Json]:
     keys = {"byteStride": view.stride, "count": count, "mode": mode}
     if mode != "ATTRIBUTES" and view.stride > 1:
         indices = np.frombuffer(view.data, f"<u{view.stride}").astype(np.uint32)
-        return bytes(meshopt.encode_gltf_buffer(indices, mode)), keys  # type: ignore[arg-type]
+        return bytes(meshopt.encode_gltf_buffer(indices, mode)), keys
     if view.stride % 4 or view.stride > 256:
         return b"", {}
     words: AnyArray = np.frombuffer(view.data, "<u4")

@@ -85,7 +85,8 @@ class KeyWriter:
 
     def _needed(self, times: Floats, values: Floats, example: _Track) -> AnyArray:
         if example.interpolation == "STEP":
-            return np.c_[np.ones(len(values), bool), (values[:, 1:] != values[:, :-1]).any(axis=2)]
+            changes = (values[:, 1:] != values[:, :-1]).any(axis=2)
+            return np.column_stack([np.ones(len(values), bool), changes])
         turns = example.path == "rotation"
         values = continuous(values) if turns else values
         return needed_keys(times, values, self._tolerance * np.abs(values).max(axis=(1, 2)) + 1e-12, turns)
@@ -97,7 +98,8 @@ class KeyWriter:
             # Of those that last longest, one that moves if there is one.
             last = max(pairs, key=lambda each: (each[1].times.values[-1, 0], not self._rests(*each)))
             pairs = [each for each in pairs if each is last or not self._rests(*each)]
-        old, samplers = clip["samplers"], []
+        old = clip["samplers"]
+        samplers: list[Json] = []
         places: dict[object, int] = {}
         for channel, track in pairs:
             labels = {key: value for key, value in old[channel["sampler"]].items() if key.startswith("ext")}

@@ -95,7 +95,8 @@ class _Shrinker:
             return replace(pictures, taken_back=(Remark("shared-buffer", why),))
         is_binary = self._source.read(self._asset.path).startswith(MAGIC)
         mesh = StoredMesh(is_binary, traits, view, view.model, own, PictureCoder(view.model))
-        appearance, taken_back = Appearance(view.model), []
+        appearance = Appearance(view.model)
+        taken_back: list[Remark] = []
         tried: set[Losses] = set()
         for losses in _ATTEMPTS if lossy else (Losses(),):
             if losses in tried:

@@ -76,7 +76,8 @@ class VertexWriter:
             {key: self._store.read(at) for key, at in vertices.accessors.items()}, vertices
         )
         count = len(next(iter(blocks.values())).values)
-        numbers, entries = np.arange(count), vertices.entries
+        numbers: Ints = np.arange(count)
+        entries = vertices.entries
         indices = [
             numbers if each.get("indices") is None else self._store.read(each["indices"]).values[:, 0]
             for each in entries

@@ -39,7 +39,7 @@ def _opened(data: bytes) -> PIL.Image.Image | None:
     if (image := Picture("", data).image) is None:
         return None
     mode = "RGBX" if image.pixels[..., 3].min() == 255 else "RGBA"
-    return PIL.Image.frombuffer(mode, (image.width, image.height), image.pixels.data, "raw", mode, 0, 1)
+    return PIL.Image.frombuffer(mode, (image.width, image.height), image.pixels, "raw", mode, 0, 1)
 
 
 def _encoded(picture: PIL.Image.Image, quality: int | None) -> bytes:

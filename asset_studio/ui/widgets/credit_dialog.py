@@ -64,7 +64,7 @@ class CreditDialog(QDialog):
         box.setAccessibleName(TITLES[name])
         box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         box.setMinimumContentsLength(36)
-        box.setCompleter(None)  # it would turn a typed CC-BY into CC-BY-4.0
+        box.setCompleter(None)  # type: ignore[arg-type]  # it would turn a typed CC-BY into CC-BY-4.0
         box.addItems(choices)
         box.setCurrentIndex(-1)
         line = box.lineEdit()
