@@ -12,6 +12,7 @@ from asset_studio.project.search import (
     needs_labels,
     needs_looks,
     needs_recipes,
+    needs_usage,
     needs_verdicts,
 )
 from asset_studio.targets.verdict import Asset
@@ -65,6 +66,10 @@ def _find(project: Project, query: Query) -> list[Asset]:
             judge_all(project, assets, progress, with_facts=needs_facts(query))
             if needs_looks(query):
                 measure_all(project, assets, progress)
+    if needs_usage(query):
+        from asset_studio.project.source.usage import usage_of
+
+        search.in_use = usage_of(project).in_use
     if needs_recipes(query):
         from asset_studio.jobs.cache.hashes import cached_hashes
         from asset_studio.project.recipes.status import survey

@@ -52,6 +52,10 @@ def needs_recipes(query: Query) -> bool:
     return _asks_state(query, (AssetState.STALE,))
 
 
+def needs_usage(query: Query) -> bool:
+    return _asks_state(query, (AssetState.USED, AssetState.UNUSED))
+
+
 def needs_labels(query: Query) -> bool:
     """Whether it has a filter that cannot be answered without assets.toml."""
     return _asks_state(query, (AssetState.FAVOURITE,)) or any(
@@ -71,6 +75,8 @@ class Search:
         self._catalogue = catalogue
         self.stale: frozenset[str] = frozenset()
         """The names of the assets that their recipes would make otherwise."""
+        self.in_use: frozenset[str] | None = frozenset()
+        """The paths that the code and the models keep in use. None, so that nothing is unused, until known."""
         self.book = RecipeBook()
         """Where the favourites, tags and kits come from."""
         self.scores: dict[str, int] = {}
@@ -138,9 +144,12 @@ class Search:
             case AssetState.FAVOURITE:
                 return lambda asset: self.book.labels_of(asset).favourite
             case AssetState.USED:
-                return lambda asset: asset.name in packs.packed
+                return lambda asset: asset.name in packs.packed or asset.path in (self.in_use or ())
             case AssetState.UNUSED:
-                return lambda asset: asset.path and not asset.ignored and asset.name not in packs.packed
+                is_used = self._state_test(AssetState.USED, packs)
+                return lambda asset: (
+                    self.in_use is not None and asset.path and not (asset.ignored or is_used(asset))
+                )
             case AssetState.DUPLICATE:
                 everything = (*self._catalogue.assets, *self._catalogue.ignored)
                 copies = Counter(self._facts(asset).digest for asset in everything)

@@ -27,7 +27,9 @@ class PackEditor:
         return self._do(f"Create pack {name}", lambda state: state.create_pack(name, dict.fromkeys(assets)))
 
     def rename(self, old: str, new: str) -> bool:
-        return self._do(f"Rename pack {old} to {new}", lambda state: state.rename_pack(old, new))
+        if done := self._do(f"Rename pack {old} to {new}", lambda state: state.rename_pack(old, new)):
+            self._workspace.pack_renamed.emit(old)
+        return done
 
     def duplicate(self, packs: Sequence[str]) -> bool:
         def change(state: PackSet) -> PackSet:

@@ -22,6 +22,7 @@ from asset_studio.ui.selection import Selection
 from asset_studio.ui.settings import open_settings
 from asset_studio.ui.tasks import Tasks
 from asset_studio.ui.unpacked import UnpackedFiles
+from asset_studio.ui.usage_keeper import UsageKeeper
 
 
 class Workspace(QObject):
@@ -52,6 +53,8 @@ class Workspace(QObject):
     withdrawn = Signal(str)
     """The offer with this button no longer applies."""
     exported = Signal()
+    pack_renamed = Signal(str)
+    """The name that it had."""
 
     def __init__(self, project: Project, settings: QSettings | None = None) -> None:
         super().__init__()
@@ -72,10 +75,11 @@ class Workspace(QObject):
         self.listen(project.catalogue.rescanned, self._keep_selected_files)
         self.background = BackgroundWork(self)
         self.library = LibraryLink(self)
+        self.usage = UsageKeeper(self)
 
     @property
     def busy(self) -> bool:
-        return self.tasks.busy or self.background.busy or self.library.busy
+        return self.tasks.busy or self.background.busy or self.library.busy or self.usage.busy
 
     def decode(
         self,

@@ -26,10 +26,13 @@ from asset_studio.formats.reading import InputFile
 from asset_studio.formats.stl import stl_to_glb
 from asset_studio.jobs.preview.excerpt import excerpt
 from asset_studio.project.catalogue import Catalogue
+from asset_studio.project.location import locate
 from asset_studio.project.packs.reader import read_packs
 from asset_studio.project.packs.state import PackSet
+from asset_studio.project.project import Project
 from asset_studio.project.query import parse_query
 from asset_studio.project.search import Search
+from asset_studio.project.source.code import game_code
 from asset_studio.project.source.roc.reader import read_game_source
 from asset_studio.render.prepared import prepare
 from asset_studio.targets.registry import TARGET_NAMES, get_target
@@ -39,7 +42,7 @@ from asset_studio.targets.verdict import Asset, Kind, Scan
 from tests.fuzz import meshes, mutations
 from tests.fuzz.picture_seeds import picture_seeds
 from tests.support import picture_files
-from tests.support.games import walker
+from tests.support.games import walker, write_files
 from tests.support.gltf import TRIANGLE, png, textured_tri, tri
 
 
@@ -154,6 +157,25 @@ def _read_roc(data):
         read_game_source(Path(folder), ["bat"])
 
 
+_WEB = b"""\
+<img src="a.png" srcset="a.png 2x"><style>a { background: url(a.png) }</style>
+<script type="module">
+import url from "./a.png?url"; import * as all from "./index.html"
+const DIR = "models/", { one = "a", two: [b] } = { one: `${DIR}a\\u0041.glb` }
+class Game { dir = DIR; go(kind, ...rest) { this.l.setPath(this.dir).load([kind + ".glb", one]) } }
+for (const [key, each] of Object.entries({ a: "a" })) new Game().go(each ?? all.DIR)
+import.meta.glob("./*.{png,jpg}"); fetch(new URL(["a", b].join("/"), import.meta.url))
+</script>
+"""
+
+
+def _read_web(data):
+    with tempfile.TemporaryDirectory() as folder:
+        script = data.partition(b'"module">')[2].removesuffix(b"</script>\n")
+        write_files(Path(folder), {"index.html": data, "a.ts": script, "a.png": b"", "models/a.glb": b""})
+        game_code(Project(locate(folder), "web")).packs()
+
+
 def _read_query(data):
     assets = (Asset("tree", Kind.MESH, "meshes/tree.glb"), Asset("sky/day", Kind.SKY, "sky/day"))
     Search(Catalogue(Scan(assets))).find(parse_query(data.decode()), assets, PackSet())
@@ -195,6 +217,7 @@ SUBJECTS = {
     "stl": Subject(meshes.stl_seeds, meshes.mutate_mesh, partial(_read_mesh, stl_to_glb)),
     "png": Subject(_pictures, mutations.mutate_png, _read_picture),
     "roc": Subject(lambda: [_ROC, _sample("main.roc")], mutations.mutate_text, _read_roc),
+    "web-code": Subject(lambda: [_WEB], mutations.mutate_text, _read_web),
     "search": Subject(lambda: _QUERIES, mutations.mutate_text, _read_query),
     "log": Subject(lambda: _LOG, mutations.mutate_text, lambda data: parse_log(data.decode())),
     "packs": Subject(lambda: [_sample("packs.toml")], mutations.mutate_text, read_packs),

@@ -28,6 +28,15 @@ class FileUsage:
     """By side file, the names of the models that read it, whether or not those are in use."""
     in_use: frozenset[str] = frozenset()
 
+    def lines_of(self, assets: Iterable[Asset]) -> list[Mention]:
+        found = {each for asset in assets for each in self.lines.get(asset.path, ())}
+        return sorted({each.place: each for each in sorted(found)}.values())
+
+    def owners_of(self, assets: Sequence[Asset]) -> list[str]:
+        """Other than themselves."""
+        found = {name for asset in assets for name in self.owners.get(asset.path, ())}
+        return sorted(found - {asset.name for asset in assets})
+
 
 def usage_of(project: Project, waits_for_verdicts: bool = False) -> FileUsage:
     """Reads the code, and each model that has no verdict yet unless it `waits_for_verdicts`."""

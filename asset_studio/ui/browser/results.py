@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication
 from asset_studio.core.errors import AssetError
 from asset_studio.project.catalogue import builtin_asset
 from asset_studio.project.query import Query, parse_query
-from asset_studio.project.search import Search, needs_facts, needs_verdicts
+from asset_studio.project.search import Search, needs_facts, needs_usage, needs_verdicts
 from asset_studio.project.search_index import Matches
 from asset_studio.project.words import preload_fuzzy
 from asset_studio.targets.verdict import Asset
@@ -57,6 +57,8 @@ class Results(QObject):
         workspace.listen(project.recipes.statuses_changed, self._follow_game)
         workspace.listen(project.recipes.changed, self._follow_labels)
         workspace.listen(library.contents.document.changed, lambda _: self._follow_labels())
+        self._usage = workspace.usage
+        self._usage.changed.connect(self._follow_game)
         library.relisted.connect(self._on_library_relisted)
         library.changed.connect(self._follow_soon)
         self._relist()
@@ -99,6 +101,9 @@ class Results(QObject):
         """Without a signal to `tell` by, it tells only of a difference."""
         search, project, query = self._search, self._project, self.query
         search.stale, search.book = project.recipes.stale, project.recipes.state
+        if needs_usage(query):
+            usage = self._usage.latest()
+            search.in_use = usage.in_use if usage else None
         is_whole = self.place.scope is Scope.GAME and not (self.place.kit or self.place.folder)
         builtins = map(builtin_asset, project.target.builtin_meshes() if is_whole else ())
         found = search.rank(search.find(query, [*self._assets, *builtins], project.packs.state))

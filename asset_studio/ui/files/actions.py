@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt
@@ -10,11 +11,12 @@ from PySide6.QtWidgets import QWidget
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.text import plural, printable
+from asset_studio.project.source.code import code_language, lines_naming_pack
 from asset_studio.project.source.findings import Mention
-from asset_studio.project.source.usage import usage_of
+from asset_studio.project.source.usage import FileUsage, usage_of
 from asset_studio.project.store import file_actions as files
 from asset_studio.project.store.originals import FileEdit
-from asset_studio.targets.verdict import Asset
+from asset_studio.targets.verdict import Asset, Kind
 from asset_studio.ui.file_changes import change_files
 from asset_studio.ui.files.desktop import open_with_default_app, show_in_file_manager
 from asset_studio.ui.files.layout_offer import LayoutOffer
@@ -60,6 +62,7 @@ class FileActions(QObject):
             workspace.commands.add("Asset", action)
         self.layout_offer = LayoutOffer(workspace, self)
         self.restore = Restore(workspace, parent)
+        workspace.pack_renamed.connect(self._on_pack_renamed)
         workspace.selection.changed.connect(self._refresh)
         workspace.listen(self._project.catalogue.rescanned, self._refresh)
         workspace.listen(self._project.store.left_alone, self._tell_left_alone)
@@ -86,19 +89,27 @@ class FileActions(QObject):
         )
 
     def delete(self) -> None:
-        """Asks first only where something else names the files: Undo brings them back."""
         assets = self._selected()
-        if not assets or not self._workspace.attempt(self._project.store.check_writable):
-            return
+        if assets and self._workspace.attempt(self._project.store.check_writable):
+            # Only a picture or a plain file is worth reading the models that are not judged yet.
+            waits = all(asset.kind not in (Kind.IMAGE, Kind.FILE) for asset in assets)
+            read = partial(usage_of, self._project, waits)
+            self._workspace.tasks.run(read, partial(self._confirm_delete, assets), key=(self, "delete"))
+
+    def _confirm_delete(self, assets: Sequence[Asset], usage: FileUsage) -> None:
+        """Asks only where something else names the files: Undo brings them back."""
         state = self._project.packs.state
         packs = list(dict.fromkeys(pack for asset in assets for pack in state.holders(asset.name)))
-        users = [*files.dependents(self._project, assets), *files.made_from(self._project, assets)]
-        if not packs and not users:
+        users = [*usage.owners_of(assets), *files.made_from(self._project, assets)]
+        code = usage.lines_of(assets)
+        if not packs and not users and not code:
             self._delete(assets, unpack=False)
             return
         what = printable(assets[0].name) if len(assets) == 1 else plural(len(assets), "asset")
         uses = [
-            f"{title}:\n{lines(names)}" for title, names in (("In packs", packs), ("Used by", users)) if names
+            f"{title}:\n{lines(names)}"
+            for title, names in (("In packs", packs), ("Used by", users), *_by_exactness(code))
+            if names
         ]
         buttons = {"Delete and Remove from Packs": lambda: self._delete(assets, unpack=True)} if packs else {}
         buttons["Delete Only" if packs else "Delete"] = lambda: self._delete(assets, unpack=False)
@@ -136,21 +147,31 @@ class FileActions(QObject):
             return
         project, new = self._project, files.renamed(asset, stem)
 
-        def finish(staged: tuple[FileEdit, list[Mention]]) -> None:
-            edit, mentions = staged
+        def finish(staged: tuple[FileEdit, FileUsage]) -> None:
+            edit, usage = staged
             if change_files(self._workspace, edit.label, edit, [new.name]):
                 self._workspace.notify(f"Renamed {printable(asset.name)} to {printable(new.name)}")
-                if mentions:
-                    count = plural(len(mentions), "line of Roc still names", "lines of Roc still name")
-                    show_list(self._parent, "Renamed", f'{count} "{printable(asset.name)}":', mentions)
+                self._tell_of_lines(asset.name, usage.lines_of([asset]))
 
         self._workspace.tasks.run(
-            lambda: (
-                files.stage_rename(project, asset, stem),
-                list(usage_of(project, True).lines.get(asset.path, ())),
-            ),
-            finish,
+            lambda: (files.stage_rename(project, asset, stem), usage_of(project, True)), finish
         )
+
+    def _on_pack_renamed(self, old: str) -> None:
+        self._workspace.tasks.run(
+            lambda: list(lines_naming_pack(self._project, old)), partial(self._tell_of_lines, old)
+        )
+
+    def _tell_of_lines(self, name: str, mentions: Sequence[Mention]) -> None:
+        if mentions:
+            code = "Roc" if code_language(self._project) == "roc" else "code"
+            verbs = (
+                ("still names", "still name")
+                if all(each.exact for each in mentions)
+                else ("may still name",) * 2
+            )
+            count = plural(len(mentions), f"line of {code} {verbs[0]}", f"lines of {code} {verbs[1]}")
+            show_list(self._parent, "Renamed", f'{count} "{printable(name)}":', mentions)
 
     def _delete(self, assets: Sequence[Asset], unpack: bool) -> None:
         project = self._project
@@ -170,3 +191,10 @@ class FileActions(QObject):
                 " Once the later change is undone or moved away, Edit > Restore Originals finishes an undo."
             )
         show_list(self._parent, "Files Left Alone", text, errors)
+
+
+def _by_exactness(mentions: Sequence[Mention]) -> list[tuple[str, list[Mention]]]:
+    return [
+        ("Named in the code", [each for each in mentions if each.exact]),
+        ("The code may build the name", [each for each in mentions if not each.exact]),
+    ]

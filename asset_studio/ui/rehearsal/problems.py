@@ -1,9 +1,9 @@
 """One list of the game's problems, grouped by cause."""
 
 from collections.abc import Callable
+from functools import partial
 
-from PySide6.QtCore import QEvent, Qt, QTimer, QUrl, Signal
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from asset_studio.core.text import printable
@@ -23,6 +23,7 @@ from asset_studio.project.problems import (
 from asset_studio.project.rehearsal.overview import Overview
 from asset_studio.project.rehearsal.replay import Replayer
 from asset_studio.targets.findings import Severity
+from asset_studio.ui.code_files import open_code_file
 from asset_studio.ui.pack_editor import PackEditor
 from asset_studio.ui.rehearsal.navigation import go_to
 from asset_studio.ui.theme import colors, icon, note_icon, status_icon
@@ -36,7 +37,10 @@ _ASSETS_A_MS = 5
 """While verdicts stream in, a large game is gone over less often."""
 _FOLD, _TEXT, _COUNT = range(3)
 _LONGEST_DETAIL = 220
-_ALL_WELL = "No problems: every asset loads and looks right, and every name in a pack is found."
+_ALL_WELL = (
+    "No problems: every asset loads and looks right, and all that the packs and the code name is found."
+)
+_NOTHING = "Nothing was checked, since the game has no assets yet."
 
 
 class ProblemsModel(CellModel):
@@ -130,6 +134,7 @@ class Problems(QWidget):
         workspace.listen(project.packs.changed, self._on_packs_changed)
         workspace.listen(project.catalogue.rescanned, self._on_catalogue_changed)
         workspace.listen(project.catalogue.judged, lambda _: self._on_catalogue_changed())
+        workspace.listen(project.catalogue.rescanned, self._reread_source)
         workspace.listen(project.recipes.statuses_changed, self._reread_source)
         workspace.listen(project.recipes.changed, self._reread_source)
         workspace.exported.connect(self._reread_source)
@@ -156,6 +161,8 @@ class Problems(QWidget):
 
     def _on_catalogue_changed(self) -> None:
         self._overview = None
+        # The code is held against the verdicts too, once they are all in.
+        self._source_is_stale |= not self._project.catalogue.counts()[Status.PENDING]
         self._look_soon()
 
     def _look_soon(self) -> None:
@@ -185,7 +192,7 @@ class Problems(QWidget):
             catalogue.verdict(asset.name) and not catalogue.awaits_look(asset.name)
             for asset in catalogue.assets
         )
-        self.table.empty_hint = _ALL_WELL if judged else "Checking…"
+        self.table.empty_hint = _NOTHING if not catalogue.assets else _ALL_WELL if judged else "Checking…"
         self._show()
 
     def _take_source(self, problems: list[Problem]) -> None:
@@ -252,6 +259,9 @@ class Problems(QWidget):
             return "Rebuild", lambda: self._workspace.rebuild_requested.emit(stale)
         if first.code == ONLY_IN_STORE:
             return "Move into the Game…", self._workspace.move_sources_requested.emit
+        if first.file and project.location.game:
+            in_one = all(each.file == first.file for each in problems)
+            return ("Open the file", partial(open_code_file, self._workspace, first.file)) if in_one else None
         if first.pack is None and first.asset in project.rehearsal.replayer.listed:
             names = list(dict.fromkeys(each.asset for each in problems))
             writable = project.location.assets_folder is not None
@@ -260,9 +270,6 @@ class Problems(QWidget):
             return None
         if first.scenario is not None:
             return "Show the step", lambda: self.step_requested.emit(first.scenario, first.step)
-        if first.file and project.location.game:
-            url = QUrl.fromLocalFile(project.location.game / first.file)
-            return "Open the file", lambda: QDesktopServices.openUrl(url)
         if first.code == UNKNOWN_NAME and (near := project.rehearsal.suggester.suggest(first.asset or "")):
             return "Use it", lambda: self._respell(first, near.name)
         return None

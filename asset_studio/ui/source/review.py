@@ -1,4 +1,4 @@
-"""Shows what the game's Roc source holds, before it is imported."""
+"""Shows what the game's code holds, before it is imported."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from asset_studio.core.text import plural, printable
+from asset_studio.project.source.code import code_language
 from asset_studio.project.source.roc.merge import PackChange, merged, pack_changes
 from asset_studio.project.source.roc.program import SourceRemark
 from asset_studio.project.source.roc.reader import GameSource
@@ -37,10 +38,12 @@ class ImportReview(QDialog):
     def __init__(self, workspace: Workspace, source: GameSource, parent: QWidget) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle("Import Packs from Roc")
+        is_roc = code_language(workspace.project) == "roc"
+        self._language = "Roc" if is_roc else "Code"
+        self.setWindowTitle(f"Import Packs from {self._language}")
         self._workspace, self._source = workspace, source
         changes = pack_changes(workspace.project.packs.state, source)
-        found = f"{plural(len(changes), 'pack')} in {plural(len(source.files), '.roc file')}"
+        found = f"{plural(len(changes), 'pack')} in {plural(len(source.files), '.roc file' if is_roc else 'source file')}"
         self.packs = _pack_table(changes)
         self.remarks = _remark_list(source.unresolved, source.remarks)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
@@ -52,7 +55,7 @@ class ImportReview(QDialog):
         layout.setContentsMargins(16, 16, 16, 12)
         layout.setSpacing(8)
         layout.addWidget(text_label(found, "title"))
-        layout.addWidget(text_label(_hint(changes), "dim", wrap=True))
+        layout.addWidget(text_label(_hint(changes, is_roc), "dim", wrap=True))
         rows = [min(count, _ROWS_IN_VIEW) for count in (len(changes), self.remarks.count())]
         layout.addWidget(self.packs, rows[0] + 1)
         if source.capacity:
@@ -84,13 +87,17 @@ class ImportReview(QDialog):
     def _import(self) -> None:
         document, source = self._workspace.project.packs, self._ticked()
         what = plural(len(source.packs), "pack") if source.packs else "the capacities"
-        if self._workspace.do(f"Import {what} from Roc", document.edit(merged(document.state, source))):
+        if self._workspace.do(
+            f"Import {what} from {self._language}", document.edit(merged(document.state, source))
+        ):
             if source.packs:
                 self._workspace.selection.select_pack(source.packs[0].name)
             self._workspace.notify(f"Imported {what}. Save to write packs.toml")
 
 
-def _hint(changes: Sequence[PackChange]) -> str:
+def _hint(changes: Sequence[PackChange], is_roc: bool) -> str:
+    if not changes and not is_roc:
+        return 'No code names an asset, as this would: loader.load("models/ship.glb")'
     if not changes:
         return 'No Load could be read. One looks like this: Load({ pack: "cave", assets: ["bat"] })'
     if all(change.kind == "same" for change in changes):

@@ -71,6 +71,7 @@ def test_delete_asks_only_about_what_is_in_use(qtbot, game, open_window, settle)
     for name, choice in (("sky/day", "Delete and Remove from Packs"), ("tree", "Delete Only")):
         window.workspace.selection.select([name])
         window.view.files.delete_action.trigger()
+        settle(window)
         assert "forest" in question(window).text()
         assert all(each.width() >= each.sizeHint().width() for each in question(window).buttons())
         answer(window, choice)

@@ -4,12 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from asset_studio.project.location import locate
 from asset_studio.project.packs.state import Pack
+from asset_studio.project.project import Project
 from asset_studio.project.source.roc.lookups import find_lookups
-from asset_studio.project.source.roc.mentions import lines_naming
 from asset_studio.project.source.roc.program import Program
 from asset_studio.project.source.roc.reader import read_game_source
 from asset_studio.project.source.roc.writer import module_source, pasteable_source, quoted, value_names
+from asset_studio.project.source.usage import usage_of
 from tests.support.games import write_files
 
 AWKWARD = [
@@ -133,8 +135,11 @@ def test_the_ids_of_a_module_ask_for_exactly_the_names(tmp_path_factory, assets,
 def test_lines_that_name_an_asset(tmp_path):
     main = '# "bat"\nall = ["bat", "bat"]\nbat = "bats"\nx = "${y}bat"\n\tid = Mesh.resolve(m, "b\\u(61)t")\n'
     write_files(tmp_path, {"main.roc": main, "lib/Half.roc": 'a = [\n"bat",', "Binary.roc": b"x \xff"})
-    assert [str(mention) for mention in lines_naming(tmp_path, "bat")] == [
+    write_files(tmp_path, {"assets/meshes/bat.glb": b""})
+    found = usage_of(Project(locate(tmp_path))).lines["meshes/bat.glb"]
+    assert [each.line for each in found if not each.exact] == [4]
+    assert [str(each) for each in found if each.exact] == [
+        'lib/Half.roc:2: "bat",',
         'main.roc:2: all = ["bat", "bat"]',
         'main.roc:5: id = Mesh.resolve(m, "b\\u(61)t")',
-        'lib/Half.roc:2: "bat",',
     ]
