@@ -210,7 +210,7 @@ def _game_at(folder: Path, packs_file: Path | None, detect: bool) -> KnownGame |
             settings = read_settings(file)
             return None if settings.root is None else KnownGame(folder, settings)
     found = detect_game(folder) if detect else None
-    return found and KnownGame(folder, found.settings, found)
+    return KnownGame(folder, found.settings, found) if found else None
 
 
 def _usual_root(game: Path) -> Path:

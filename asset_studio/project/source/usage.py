@@ -87,7 +87,7 @@ def _side_files(project: Project, asset: Asset, waits_for_verdicts: bool) -> Seq
     elif format_of(asset.path).kind is not Kind.MESH:
         return ()
     source = project.assets.source
-    return _read_side_files(source, asset.path, source.stamp(asset.path))
+    return _read_side_files(source, asset.path, source.stamp(asset.path))  # type: ignore[arg-type]  # by identity
 
 
 @lru_cache(maxsize=4096)

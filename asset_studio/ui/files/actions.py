@@ -106,11 +106,13 @@ class FileActions(QObject):
             self._delete(assets, unpack=False)
             return
         what = printable(assets[0].name) if len(assets) == 1 else plural(len(assets), "asset")
-        uses = [
-            f"{title}:\n{lines(names)}"
-            for title, names in (("In packs", packs), ("Used by", users), *_by_exactness(code))
-            if names
-        ]
+        by_title: dict[str, Sequence[object]] = {
+            "In packs": packs,
+            "Used by": users,
+            "Named in the code": [each for each in code if each.exact],
+            "The code may build the name": [each for each in code if not each.exact],
+        }
+        uses = [f"{title}:\n{lines(names)}" for title, names in by_title.items() if names]
         buttons = {"Delete and Remove from Packs": lambda: self._delete(assets, unpack=True)} if packs else {}
         buttons["Delete Only" if packs else "Delete"] = lambda: self._delete(assets, unpack=False)
         ask(self._parent, "Delete", "\n\n".join((f"Delete {what}? Undo brings it back.", *uses)), buttons)
@@ -191,10 +193,3 @@ class FileActions(QObject):
                 " Once the later change is undone or moved away, Edit > Restore Originals finishes an undo."
             )
         show_list(self._parent, "Files Left Alone", text, errors)
-
-
-def _by_exactness(mentions: Sequence[Mention]) -> list[tuple[str, list[Mention]]]:
-    return [
-        ("Named in the code", [each for each in mentions if each.exact]),
-        ("The code may build the name", [each for each in mentions if not each.exact]),
-    ]

@@ -102,16 +102,16 @@ class ScriptReader:
         elif name in ("load", "loadAsync") and owner:
             start = self._loaders.path_of(call.at(owner))
             base, prefix = (start, None) if isinstance(start, Base) else (Base.PAGE, start)
-            for each in self._does.items(first):
-                yield from self._loaded(each, base, prefix)
+            for item in self._does.items(first):
+                yield from self._loaded(item, base, prefix)
         elif name in ("fetch", "Audio") and text_of(owner) in ("", "window"):
             yield from self._loaded(first, Base.PAGE)
         elif name == "setAttribute" and key_of(first.node) in _SOURCES:
             yield from (path for each in arguments[1:] for path in self._loaded(each, Base.PAGE))
         elif _LOADS.fullmatch(name) and not self._is_own(call, callee):
-            for each in arguments[1:2] if name == "useLoader" else arguments[:1]:
+            for given in arguments[1:2] if name == "useLoader" else arguments[:1]:
                 base = Base.ROOT if len(arguments) == 1 or not self._scopes.calls.get("setPath") else Base.ANY
-                yield from (path for item in self._does.items(each) for path in self._loaded(item, base))
+                yield from (path for item in self._does.items(given) for path in self._loaded(item, base))
         elif _NO_LOAD.fullmatch(name) and re.search("(?i)download|save", name):
             self._followed.update(
                 node for each in self._does.spellings(arguments[-1]) for node in each.made_of

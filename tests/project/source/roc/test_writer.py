@@ -10,6 +10,7 @@ from asset_studio.project.project import Project
 from asset_studio.project.source.roc.lookups import find_lookups
 from asset_studio.project.source.roc.program import Program
 from asset_studio.project.source.roc.reader import read_game_source
+from asset_studio.project.source.roc.tokens import whole_strings
 from asset_studio.project.source.roc.writer import module_source, pasteable_source, quoted, value_names
 from asset_studio.project.source.usage import usage_of
 from tests.support.games import write_files
@@ -143,3 +144,9 @@ def test_lines_that_name_an_asset(tmp_path):
         'main.roc:2: all = ["bat", "bat"]',
         'main.roc:5: id = Mesh.resolve(m, "b\\u(61)t")',
     ]
+
+
+def test_whole_strings_are_found_even_in_a_file_that_does_not_parse():
+    main = '# "bat"\nall = ["bat", "cat"]\nx = "${y}bat"\n\tid = Mesh.resolve(m, "b\\u(61)t")\n'
+    assert list(whole_strings(main)) == [(2, "bat"), (2, "cat"), (4, "bat")]
+    assert list(whole_strings('a = [\n"bat",')) == [(2, "bat")]
