@@ -76,7 +76,7 @@ class Search:
         self.stale: frozenset[str] = frozenset()
         """The names of the assets that their recipes would make otherwise."""
         self.in_use: frozenset[str] | None = frozenset()
-        """The paths that the code and the models keep in use. None, so that nothing is unused, until known."""
+        """The paths that the code and the models keep in use. While it is None, nothing is unused."""
         self.book = RecipeBook()
         """Where the favourites, tags and kits come from."""
         self.scores: dict[str, int] = {}

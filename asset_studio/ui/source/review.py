@@ -43,7 +43,8 @@ class ImportReview(QDialog):
         self.setWindowTitle(f"Import Packs from {self._language}")
         self._workspace, self._source = workspace, source
         changes = pack_changes(workspace.project.packs.state, source)
-        found = f"{plural(len(changes), 'pack')} in {plural(len(source.files), '.roc file' if is_roc else 'source file')}"
+        files = plural(len(source.files), ".roc file" if is_roc else "source file")
+        found = f"{plural(len(changes), 'pack')} in {files}"
         self.packs = _pack_table(changes)
         self.remarks = _remark_list(source.unresolved, source.remarks)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)

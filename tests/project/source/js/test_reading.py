@@ -1,6 +1,9 @@
 """Each case is a small game, with the files that it uses and the lines that fail worked out by hand."""
 
+# ruff: noqa: E501 (one game a line)
+
 import json
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -199,7 +202,7 @@ def test_a_path_is_read_however_it_is_cut_and_spelt(tmp_path_factory, stem, data
     path = f"models/{stem}.glb"
     cuts = [0, *sorted(data.draw(st.sets(st.integers(1, len(path) - 1), max_size=4))), len(path)]
     constants, terms = [], []
-    for number, (start, end) in enumerate(zip(cuts, cuts[1:], strict=False)):
+    for number, (start, end) in enumerate(pairwise(cuts)):
         piece = path[start:end]
         spelt = data.draw(st.sampled_from((f"'{piece}'", json.dumps(piece), f"`{piece}`", f"('{piece}')")))
         constants.append(f"const C{number} = {spelt};\n")
