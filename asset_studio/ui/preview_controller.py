@@ -10,15 +10,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf.model import Node
 from asset_studio.core.text import printable
-from asset_studio.jobs.preview.loading import (
-    MeshPreview,
-    PackPreview,
-    Preview,
-    SoundPreview,
-    damage_since,
-    load_pack,
-    load_preview,
-)
+from asset_studio.jobs.preview.loading import load_preview
+from asset_studio.jobs.preview.pack_layout import load_pack
+from asset_studio.jobs.preview.previews import MeshPreview, PackPreview, Preview, SoundPreview, damage_since
 from asset_studio.jobs.progress import Cancelled, Progress
 from asset_studio.jobs.workers.foreground import CONVERSION_TIME_LIMIT, ForegroundWorkers
 from asset_studio.jobs.workers.running import Runner

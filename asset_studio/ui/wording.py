@@ -4,7 +4,7 @@ import math
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.text import as_sentence, capitalised, printable
-from asset_studio.jobs.preview.loading import SkyPreview
+from asset_studio.jobs.preview.previews import SkyPreview
 from asset_studio.project.catalogue import Status
 from asset_studio.project.project import Project
 from asset_studio.targets.target import Target

@@ -11,7 +11,8 @@ from asset_studio.core.images import Image, decode_image
 from asset_studio.formats.kind import Kind
 from asset_studio.formats.reading import Reading
 from asset_studio.formats.table import BY_SUFFIX, FORMATS, Format, kind_of, suffix_of
-from asset_studio.jobs.preview.loading import ImagePreview, MeshPreview, load_preview
+from asset_studio.jobs.preview.loading import load_preview
+from asset_studio.jobs.preview.previews import ImagePreview, MeshPreview
 from asset_studio.jobs.preview.thumbnails import draw_thumbnail
 from asset_studio.targets import Asset, get_target
 from tests.support import picture_files as files

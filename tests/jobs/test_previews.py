@@ -3,8 +3,10 @@ import pytest
 
 from asset_studio.core.assets import Assets
 from asset_studio.core.gltf.pose import pose_at
-from asset_studio.jobs.preview import loading as previews
-from asset_studio.jobs.preview.loading import MeshPreview, load_pack, load_preview
+from asset_studio.jobs.preview import pack_layout
+from asset_studio.jobs.preview.loading import load_preview
+from asset_studio.jobs.preview.pack_layout import load_pack
+from asset_studio.jobs.preview.previews import MeshPreview
 from asset_studio.jobs.progress import Cancelled, Progress
 from asset_studio.jobs.workers.messages import pack, unpack
 from asset_studio.targets.registry import TARGET_NAMES, get_target
@@ -35,7 +37,7 @@ def test_a_pack_stops_at_its_limits_and_on_cancel(assets, monkeypatch):
     entries = {asset.name: asset for asset in ROCCO.scan(assets).assets}
     whole = load_pack(assets, ROCCO, entries, {}, Progress())
     assert (len(whole.meshes), len(set(whole.offsets)), whole.sky, whole.left_out) == (5, 5, "sky/day", 0)
-    monkeypatch.setattr(previews, "MOST_PACK_BYTES", 1)
+    monkeypatch.setattr(pack_layout, "MOST_PACK_BYTES", 1)
     part = load_pack(assets, ROCCO, entries, {}, Progress())
     assert (list(part.meshes), part.left_out) == (["broken", "crate"], 3)
     cancelled = Progress()

@@ -9,7 +9,7 @@ import PIL.ImageFile
 import pytest
 from PySide6.QtWidgets import QLabel
 
-from asset_studio.jobs.preview.loading import ImagePreview, MeshPreview, SkyPreview, SoundPreview
+from asset_studio.jobs.preview.previews import ImagePreview, MeshPreview, SkyPreview, SoundPreview
 from asset_studio.project.catalogue import Status
 from asset_studio.ui.importing.actions import DETAILS
 from asset_studio.ui.packs.served import ServedAssets

@@ -9,7 +9,9 @@ from asset_studio.jobs.importing.candidate import Conversion
 from asset_studio.jobs.importing.conversion import convert, holds_only_clips
 from asset_studio.jobs.library.candidates import candidate_of
 from asset_studio.jobs.library.judging import as_authored
-from asset_studio.jobs.preview.loading import Preview, load_authored, load_engine_side
+from asset_studio.jobs.preview.loading import load_authored
+from asset_studio.jobs.preview.meshes import load_engine_side
+from asset_studio.jobs.preview.previews import Preview
 from asset_studio.project.library.items import Kit, LibraryItem
 from asset_studio.render.prepared import PreparedModel
 from asset_studio.repair.outcome import Outcome

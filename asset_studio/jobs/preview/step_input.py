@@ -15,7 +15,7 @@ from asset_studio.formats.load import load_audio, load_model
 from asset_studio.jobs.importing.candidate import Conversion
 from asset_studio.jobs.importing.conversion import convert
 from asset_studio.jobs.making import BuildJob, starting_point, step_files
-from asset_studio.jobs.preview.loading import SoundPreview
+from asset_studio.jobs.preview.previews import SoundPreview
 from asset_studio.jobs.preview.waveform import Waveform
 from asset_studio.jobs.step_files import with_step_files
 from asset_studio.repair.placement import own_bounds, scale_factor

@@ -21,7 +21,8 @@ from asset_studio.core.assets import Assets
 from asset_studio.core.text import printable
 from asset_studio.jobs.importing.destination import OnClash
 from asset_studio.jobs.importing.trials import Trial
-from asset_studio.jobs.preview.loading import Preview, load_preview
+from asset_studio.jobs.preview.loading import load_preview
+from asset_studio.jobs.preview.previews import Preview
 from asset_studio.repair.sky.make import MAX_FACE_SIZE, MAX_STOPS, SkyOptions
 from asset_studio.targets.verdict import Kind
 from asset_studio.ui.importing.steps import ImportSteps

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from asset_studio.core.text import format_bytes, plural, printable
-from asset_studio.jobs.preview.loading import (
+from asset_studio.jobs.preview.previews import (
     ImagePreview,
     MeshPreview,
     PackPreview,

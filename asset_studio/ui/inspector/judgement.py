@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from asset_studio.core.text import percent
 from asset_studio.jobs.cures import CureGoal
-from asset_studio.jobs.preview.loading import MeshPreview, Preview
+from asset_studio.jobs.preview.previews import MeshPreview, Preview
 from asset_studio.project.catalogue import Status
 from asset_studio.project.looks import Concern, concerns
 from asset_studio.project.project import Project

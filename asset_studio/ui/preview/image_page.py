@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QActionGroup
 
-from asset_studio.jobs.preview.loading import ImagePreview, Preview
+from asset_studio.jobs.preview.previews import ImagePreview, Preview
 from asset_studio.repair.sky.layouts import layout_of
 from asset_studio.ui.widgets.basic import text_label, tool_button
 from asset_studio.ui.widgets.viewers.controls import STRETCH, Bar, Segments, local_action

@@ -5,14 +5,10 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from asset_studio.jobs.preview.loading import (
-    MOST_PACK_BYTES,
-    MeshPreview,
-    Preview,
-    load_outside_still,
-    load_still,
-)
+from asset_studio.jobs.preview.meshes import load_outside_still, load_still
 from asset_studio.jobs.preview.motion import TileSubject
+from asset_studio.jobs.preview.pack_layout import MOST_PACK_BYTES
+from asset_studio.jobs.preview.previews import MeshPreview, Preview
 from asset_studio.jobs.preview.thumbnails import pictured_as
 from asset_studio.targets.verdict import Asset, Kind
 from asset_studio.ui.widgets.basic import make_action

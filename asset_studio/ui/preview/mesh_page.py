@@ -7,7 +7,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from asset_studio.core.text import printable
-from asset_studio.jobs.preview.loading import MeshPreview, PackPreview, Preview
+from asset_studio.jobs.preview.previews import MeshPreview, PackPreview, Preview
 from asset_studio.project.catalogue import Status
 from asset_studio.render import layout
 from asset_studio.render.camera import Camera

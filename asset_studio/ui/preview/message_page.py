@@ -1,7 +1,7 @@
 """The page for when there is no picture: nothing selected, still loading, another kind of file, an error."""
 
 from asset_studio.core.text import format_bytes, printable
-from asset_studio.jobs.preview.loading import Preview
+from asset_studio.jobs.preview.previews import Preview
 from asset_studio.ui.preview_controller import PreviewController
 from asset_studio.ui.widgets.basic import EmptyState
 from asset_studio.ui.widgets.viewers.page import PreviewPage

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QStackedWidget, QVBoxLayout, QWidget
 
-from asset_studio.jobs.preview.loading import (
+from asset_studio.jobs.preview.previews import (
     ImagePreview,
     MeshPreview,
     PackPreview,

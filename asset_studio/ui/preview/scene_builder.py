@@ -7,7 +7,7 @@ import numpy as np
 
 from asset_studio.core.gltf.pose import Pose
 from asset_studio.core.look import Look
-from asset_studio.jobs.preview.loading import MeshPreview, PackPreview
+from asset_studio.jobs.preview.previews import MeshPreview, PackPreview
 from asset_studio.render.camera import Vector, as_vector
 from asset_studio.render.layout import arrange
 from asset_studio.render.prepared import PreparedModel

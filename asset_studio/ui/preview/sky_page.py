@@ -5,7 +5,7 @@ from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QStackedWidget
 
 from asset_studio.core.sky import FACES
-from asset_studio.jobs.preview.loading import Preview, SkyPreview
+from asset_studio.jobs.preview.previews import Preview, SkyPreview
 from asset_studio.project.project import Project
 from asset_studio.render.scene import RenderScene, Side
 from asset_studio.ui.widgets.basic import text_label, tool_button

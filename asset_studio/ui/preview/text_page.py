@@ -3,7 +3,7 @@
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
-from asset_studio.jobs.preview.loading import Preview, TextPreview
+from asset_studio.jobs.preview.previews import Preview, TextPreview
 from asset_studio.ui.widgets.basic import text_label
 from asset_studio.ui.widgets.viewers.controls import Bar
 from asset_studio.ui.widgets.viewers.page import PreviewPage

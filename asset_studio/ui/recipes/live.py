@@ -7,7 +7,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from asset_studio.core.errors import AssetError
 from asset_studio.jobs.build import Maker, plan_recipes
 from asset_studio.jobs.making import Made, make, make_to_show
-from asset_studio.jobs.preview.loading import Preview, load_preview
+from asset_studio.jobs.preview.loading import load_preview
+from asset_studio.jobs.preview.previews import Preview
 from asset_studio.jobs.workers.foreground import CONVERSION_TIME_LIMIT
 from asset_studio.jobs.workers.running import Runner
 from asset_studio.repair.outcome import Outcome

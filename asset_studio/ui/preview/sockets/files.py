@@ -11,7 +11,8 @@ from PySide6.QtCore import QMimeData, QObject, Signal
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError
 from asset_studio.formats.table import readable_kind
-from asset_studio.jobs.preview.loading import MeshPreview, Preview, load_preview
+from asset_studio.jobs.preview.loading import load_preview
+from asset_studio.jobs.preview.previews import MeshPreview, Preview
 from asset_studio.jobs.workers.running import Runner
 from asset_studio.project.project import Project
 from asset_studio.targets.target import Target

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QBoxLayout, QStackedLayout, QVBoxLayout, QWidget
 
 from asset_studio.core.gltf.pose import Pose, pose_at
 from asset_studio.core.look import Look
-from asset_studio.jobs.preview.loading import ImagePreview, MeshPreview, Preview, SkyPreview, SoundPreview
+from asset_studio.jobs.preview.previews import ImagePreview, MeshPreview, Preview, SkyPreview, SoundPreview
 from asset_studio.jobs.preview.sound_player import SoundPlayer
 from asset_studio.render.prepared import PreparedModel
 from asset_studio.render.scene import Item, Overlay, RenderScene, Side

@@ -16,7 +16,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from asset_studio.jobs.preview.loading import ImagePreview
+from asset_studio.jobs.preview.previews import ImagePreview
 from asset_studio.ui.theme import colors
 from asset_studio.ui.widgets.viewers.navigation import (
     PINCH_NOTCHES,

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from asset_studio.jobs.preview.loading import Preview
+from asset_studio.jobs.preview.previews import Preview
 
 
 class PreviewPage(QWidget):

@@ -4,7 +4,7 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from asset_studio.jobs.preview.loading import SkyPreview
+from asset_studio.jobs.preview.previews import SkyPreview
 from asset_studio.ui.theme import colors
 from asset_studio.ui.widgets.plots import pen
 from asset_studio.ui.widgets.viewers.caption import paint_backing

@@ -4,7 +4,7 @@ from PySide6.QtCore import QSettings, Qt, QTimer, Signal
 from PySide6.QtWidgets import QCheckBox, QSlider
 
 from asset_studio.core.errors import AssetError
-from asset_studio.jobs.preview.loading import Preview, SoundPreview
+from asset_studio.jobs.preview.previews import Preview, SoundPreview
 from asset_studio.jobs.preview.sound_player import SoundPlayer
 from asset_studio.ui.widgets.basic import text_label, tool_button
 from asset_studio.ui.widgets.viewers.controls import STRETCH, Bar, PlayButton, local_action

@@ -1,0 +1,149 @@
+"""Reads a mesh for its preview, as authored and as the engine makes it. It is slow: call it in a worker."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from operator import attrgetter
+
+from asset_studio.core.arrays import Pixels
+from asset_studio.core.assets import Assets
+from asset_studio.core.errors import AssetError, naming
+from asset_studio.core.gltf.material import Picture
+from asset_studio.core.gltf.memory import gpu_memory
+from asset_studio.core.gltf.model import Model
+from asset_studio.core.resizing import PixelContent, shrunk
+from asset_studio.formats.load import load_model, reading_advice
+from asset_studio.jobs.preview.motion import TileSubject
+from asset_studio.jobs.preview.previews import MeshPreview, Preview
+from asset_studio.render.prepared import PreparedModel, prepare
+from asset_studio.targets.target import EngineView, Target
+from asset_studio.targets.verdict import Asset, Kind
+
+_SWATCH_SIDE = 96
+_STILL_TEXTURE_SIDE = 512
+_DECODING_THREADS = 3
+
+
+def load_mesh(
+    assets: Assets,
+    target: Target,
+    asset: Asset,
+    size: int | None,
+    variant: str | None = None,
+    still: bool = False,
+) -> Preview:
+    """A `still` mesh is one of many: its textures are small, and it has no clips."""
+
+    def ready(model: Model, view: EngineView | None = None) -> PreparedModel:
+        with naming(asset.path):
+            if still:
+                return _prepare_still(model)
+            _decode_all(model)
+            return prepare(model, merged=view.merged if view else None)
+
+    def as_engine() -> tuple[EngineView, PreparedModel | None]:
+        view = (
+            _fallback(target, "the engine does not list this file")
+            if asset.ignored
+            else target.engine_view(assets, asset)
+        )
+        engine = ready(view.model, view) if view.model else None
+        return replace(view, model=engine.model if engine else None), engine
+
+    # Side by side, because most of either is decoding pictures, which frees the GIL.
+    with ThreadPoolExecutor(1) as helper:
+        engine_side = helper.submit(as_engine)
+        try:
+            model, reading = load_model(assets, asset.path)
+            authored = ready(model.with_variant(variant) if variant and variant in model.variants else model)
+        except AssetError as error:
+            view, engine = engine_side.result()
+            if engine is None:
+                return Preview(error=error, file_size=size)
+            return MeshPreview(None, engine, view, error=error, file_size=size)
+        view, engine = engine_side.result()
+    model = authored.model
+    if still:
+        return MeshPreview(authored, engine, view, memory=gpu_memory(model))
+    advice = (*reading_advice(reading), *model.full_advice())
+    return MeshPreview(authored, engine, view, advice, gpu_memory(model), _swatches(model), file_size=size)
+
+
+def load_authored_mesh(assets: Assets, path: str, size: int, variant: str | None) -> MeshPreview:
+    model, reading = load_model(assets, path)
+    model = model.with_variant(variant) if variant and variant in model.variants else model
+    _decode_all(model)
+    advice = (*reading_advice(reading), *model.full_advice())
+    return MeshPreview(
+        prepare(model), None, EngineView(None), advice, gpu_memory(model), _swatches(model), file_size=size
+    )
+
+
+def load_engine_side(assets: Assets, target: Target, asset: Asset) -> tuple[EngineView, PreparedModel | None]:
+    view = target.engine_view(assets, asset)
+    if view.model is None:
+        return view, None
+    _decode_all(view.model)
+    engine = prepare(view.model, merged=view.merged)
+    return replace(view, model=engine.model), engine
+
+
+def load_still(assets: Assets, target: Target, name: str, asset: Asset | None) -> Preview:
+    """A mesh that is one of many."""
+    if asset is None and target.naming.listed_only:
+        return preview_unlisted(target, name)
+    return load_mesh(assets, target, asset or Asset(name, Kind.MESH, name), None, still=True)
+
+
+def load_outside_still(subject: TileSubject, target: Target) -> Preview:
+    """Of a file that is not the game's. The engine has no say in it, so both sides show it as authored."""
+    prepared = _prepare_still(load_model(*subject.opened(target))[0])
+    return MeshPreview(prepared, prepared, EngineView(prepared.model), memory=gpu_memory(prepared.model))
+
+
+def preview_unlisted(target: Target, name: str) -> Preview:
+    if model := target.builtin_meshes().get(name):
+        prepared = prepare(model)
+        return MeshPreview(prepared, prepared, EngineView(model), memory=gpu_memory(model))
+    error = AssetError(
+        "missing", "there is no asset of this name", "Names are case-sensitive: check the spelling.", name
+    )
+    view = _fallback(target, error.cause)
+    if view.model and target.naming.kind_of(name) is Kind.MESH:
+        return MeshPreview(None, prepare(view.model), view, error=error)
+    return Preview(error=error)
+
+
+def _fallback(target: Target, reason: str) -> EngineView:
+    return EngineView(next(iter(target.builtin_meshes().values()), None), reason)
+
+
+def _decode_all(model: Model) -> None:
+    with ThreadPoolExecutor(_DECODING_THREADS) as threads:
+        list(threads.map(attrgetter("image"), model.pictures))
+    model.full_advice()
+
+
+def _prepare_still(model: Model) -> PreparedModel:
+    prepared = prepare(replace(model, animations=()), _STILL_TEXTURE_SIDE)
+    for picture in model.pictures:
+        picture.release()
+    return prepared
+
+
+def _swatches(model: Model) -> dict[Picture, Pixels]:
+    maps = (
+        (slot, each.picture) for material in model.materials for slot, each in material.declared_maps.items()
+    )
+    # A swatch is painted with its alpha, whatever the material makes of that.
+    contents = {picture: PixelContent.COLOR if slot.srgb else PixelContent.DATA for slot, picture in maps}
+    return {
+        picture: _swatch(picture.image.pixels, content)
+        for picture, content in contents.items()
+        if picture.image
+    }
+
+
+def _swatch(pixels: Pixels, content: PixelContent) -> Pixels:
+    # Striding first spares filtering every texel of a 4K picture. An odd stride sees both shades of a dither.
+    stride = max(pixels.shape[:2]) // (_SWATCH_SIDE * 2) | 1
+    return shrunk(pixels[::stride, ::stride], _SWATCH_SIDE, content)
