@@ -15,6 +15,7 @@ from asset_studio.project.source.js.syntax import (
     ancestors,
     callee_of,
     children,
+    holds,
     key_of,
     last_name,
     part,
@@ -90,7 +91,7 @@ class Scopes:
             callee = callee_of(call)
             if callee and is_method and callee.type == "member_expression":
                 is_own = caller is script and text_of(part(callee, "object")) == "this"
-                if is_unique or (is_own and function.parent in ancestors(call)):
+                if is_unique or (is_own and holds(function.parent or function, call)):
                     yield caller, call
             elif callee and callee.type == "identifier":
                 found = self.binding(caller, callee)

@@ -278,8 +278,8 @@ def parts_of(node: Node) -> list[Node | str]:
     if owner and last_name(callee) == "concat" and owner.type in ("string", "call_expression"):
         return [owner, *arguments]
     if owner and last_name(callee) == "join" and owner.type == "array" and arguments:
-        return [each for item in children(owner) for each in (arguments[0], item)][1:]
-    return []
+        parts += (each for item in children(owner) for each in (arguments[0], item))
+    return parts[1:]
 
 
 def _afresh(spot: Spot, node: Node) -> Spot:
