@@ -53,3 +53,14 @@ def test_every_flag_and_public_name_is_in_the_docs():
     helps = "".join(parser_for(command)[0].format_usage() for command in (None, *COMMANDS))
     names = {*re.findall(r"--[a-z-]+", helps), *core.__all__, *targets.__all__}
     assert sorted(name for name in names if name not in manual) == []
+
+
+def test_the_readme_lists_every_page():
+    table = text_of(PAGES[0]).split("## Docs")[1]
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in table] == []
+
+
+def test_every_picture_is_shown():
+    manual = "".join(map(text_of, PAGES))
+    pictures = (ROOT / "docs" / "pictures").iterdir()
+    assert [each.name for each in pictures if f"pictures/{each.name})" not in manual] == []

@@ -1,4 +1,4 @@
-"""What the panels of one open game share. They know this, and not each other."""
+"""What all the panels of one open game share."""
 
 from collections.abc import Callable, Hashable
 from functools import partial

@@ -1,4 +1,4 @@
-"""Makes the sample game's assets: python packaging/sample_game [meshes] [sky] [sound] [--into FOLDER]"""
+"""Makes the sample game: python packaging/sample_game [meshes] [sky] [sound] [downloads] [--into GAME]"""
 
 import argparse
 from pathlib import Path
@@ -7,11 +7,12 @@ import soundfile
 
 from character import pip
 from frog import fern
+from kit import garden_kit
 from props import PROPS
 from skies import HOURS, sky
 from sounds import RATE, SOUNDS
 
-ASSETS = Path(__file__).resolve().parents[2] / "resources" / "sample" / "assets"
+GAME = Path(__file__).resolve().parents[2] / "resources" / "sample"
 
 
 def write_meshes(folder: Path) -> None:
@@ -34,14 +35,19 @@ def write_sounds(folder: Path) -> None:
                 file.write(samples[start : start + RATE])
 
 
-WRITERS = {"meshes": write_meshes, "sky": write_skies, "sound": write_sounds}
+def write_downloads(folder: Path) -> None:
+    (folder / "garden-kit.zip").write_bytes(garden_kit())
+
+
+WRITERS = {"meshes": write_meshes, "sky": write_skies, "sound": write_sounds, "downloads": write_downloads}
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("kinds", nargs="*", default=list(WRITERS), help="the folders to make; all by default")
-parser.add_argument("--into", type=Path, default=ASSETS, help="the assets folder to write")
+parser.add_argument("--into", type=Path, default=GAME, help="the game folder to write")
 arguments = parser.parse_args()
 for kind in arguments.kinds:
     if kind not in WRITERS:
         parser.error(f"{kind} is not one of {', '.join(WRITERS)}")
-    (arguments.into / kind).mkdir(parents=True, exist_ok=True)
-    WRITERS[kind](arguments.into / kind)
+    folder = arguments.into / kind if kind == "downloads" else arguments.into / "assets" / kind
+    folder.mkdir(parents=True, exist_ok=True)
+    WRITERS[kind](folder)

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,7 @@ from tests.support.validator import validator_errors
 
 SHIPPED = resource_path("sample")
 ASSETS = Assets(SHIPPED / "assets")
+KIT = "downloads/garden-kit.zip"
 
 
 def contents(folder):
@@ -91,8 +93,10 @@ def test_the_skies_are_seamless(name):
 
 def test_the_script_makes_what_is_shipped(tmp_path):
     script = Path(__file__).parents[2] / "packaging" / "sample_game"
-    subprocess.run([sys.executable, script, "meshes", "sound", "--into", tmp_path], check=True)
-    made = Assets(tmp_path)
+    subprocess.run([sys.executable, script, "meshes", "sound", "downloads", "--into", tmp_path], check=True)
+    with zipfile.ZipFile(tmp_path / KIT) as made_kit, zipfile.ZipFile(SHIPPED / KIT) as shipped_kit:
+        assert made_kit.namelist() == shipped_kit.namelist()
+    made = Assets(tmp_path / "assets")
     for path in (SHIPPED / "assets" / "meshes").iterdir():
         ours, theirs = (pose_at(each.load_model(f"meshes/{path.name}")).vertices() for each in (made, ASSETS))
         np.testing.assert_allclose(ours, theirs, atol=1e-5)

@@ -115,7 +115,9 @@ class PlaceActions(QObject):
     def _choose(self, zips: bool) -> None:
         settings = self._workspace.settings
         title = (self.add_zips if zips else self.add_folder).iconText().rstrip("…")
-        dialog = QFileDialog(self._parent, title, str(settings.value(_FOLDER_KEY, Path.home())))
+        downloads = (self._workspace.project.location.game or Path.home()) / "downloads"  # as in the sample
+        first = downloads if downloads.is_dir() else Path.home()
+        dialog = QFileDialog(self._parent, title, str(settings.value(_FOLDER_KEY, first)))
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFiles if zips else QFileDialog.FileMode.Directory)
         if zips:

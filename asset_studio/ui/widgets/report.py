@@ -115,9 +115,9 @@ class ReportView(QWidget):
     def _account(self, outcome: Outcome, changed: bool) -> None:
         self._section("The look", filter(None, [outcome.describe_look()]))
         if changed:
-            self._section("Changes", (change.message for change in outcome.changes))
             movement = [outcome.movement.describe()] if outcome.movement else []
-            self._section("What is lost", [*movement, *outcome.losses])
+            self._section("Changes", [*(change.message for change in outcome.changes), *movement])
+            self._section("What is lost", outcome.losses)
         self._section("Lossy repairs that would help", (get_repair(code).title for code in outcome.skipped))
         self._section("Steps that would help", (get_repair(code).title for code in outcome.suggested))
         left = (each.message for each in outcome.unrepaired)
