@@ -95,8 +95,6 @@ def start(view: GameView) -> Shots:
     select(view, "pip")
     pose(view, "Walk", 0.25)
     yield "studio", view.window()
-    view.workspace.project.rehearsal.open_scenario(None)
-    view.preview.set_sky(None)
 
 
 def download(view: GameView) -> Shots:
@@ -108,14 +106,13 @@ def download(view: GameView) -> Shots:
     view.workspace.selection.select((), library_keys=[key for key in keys if "watering_can" in key])
     yield "download", view.window()
     view.browser.grid.selectAll()
-    view.importing.selection_action.trigger()
-    settle(view)
+    press(view, "Import 6")
     dismiss_banners(view)
 
 
 def repair(view: GameView) -> Shots:
-    view.layouts.choose("studio")
     view.browser.place_actions.go_to(view.browser.place_actions.outline.home)
+    view.layouts.choose("studio")
     cures = {"pine": "Bake materials into one", "snail": "Bind rigid parts", "crystal": "Make normals"}
     for name, cure in cures.items():
         select(view, name)
@@ -150,8 +147,7 @@ def packs(view: GameView) -> Shots:
     view.layouts.choose("packs")
     names = ["fern", *KIT, "sky/meadow", "Daisy"]
     view.workspace.do("Add to garden", project.packs.edit(project.packs.state.add_assets("garden", names)))
-    for pack in ("meadow", "garden"):
-        project.rehearsal.set_loaded([pack], True)
+    project.rehearsal.set_loaded(["garden"], True)
     project.rehearsal.set_loaded(["meadow"], False)
     view.workspace.selection.select_pack("garden")
     yield "packs", view.window()

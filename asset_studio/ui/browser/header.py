@@ -6,6 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QHBoxLayout,
+    QLabel,
     QMenu,
     QSizePolicy,
     QToolButton,
@@ -84,7 +85,7 @@ class BrowserHeader(QWidget):
     def __init__(
         self,
         title: QWidget,
-        count: QWidget,
+        count: QLabel,
         searching: Sequence[QWidget],
         viewing: Sequence[QWidget],
         below: Sequence[QWidget],
@@ -122,6 +123,7 @@ class BrowserHeader(QWidget):
             self._one_row = one_row
             # So that the field does not move while it is typed in.
             self._count.setMinimumWidth(self.fontMetrics().horizontalAdvance("8,888 found") if one_row else 0)
+            self._count.setIndent(-1)  # the default, set again because a label caches its size hint
             (self._column if one_row else self._top).removeWidget(self._searching)
             if one_row:
                 self._top.insertWidget(self._middle, self._searching, 30)

@@ -289,3 +289,17 @@ def test_a_layout_with_no_inspector_tells_of_unapplied_changes(open_window, sett
         settle(window)
         offered.append("Apply the Changes" in window.view.banners.shown)
     assert offered == [False, True, False]
+
+
+def test_the_place_keeps_its_room_after_a_wider_layout(game, open_window, settle):
+    window = open_window(game, size=(1440, 900))
+    view, count = window.view, window.view.browser.count
+    before = count.width()
+    view.layouts.choose("browse")
+    for text in ("tree", ""):  # a new count is measured at the wide layout's least width
+        view.browser.search.setText(text)
+        settle(window)
+    assert count.width() > before
+    view.layouts.choose("studio")
+    settle(window)
+    assert count.width() == before
