@@ -13,6 +13,7 @@ import psutil
 
 from asset_studio.core.folders import HOME_VARIABLE
 from benchmarks.big_game import make_big_game
+from benchmarks.check_speed import check
 from benchmarks.harness import Row, best_of, main
 
 _PROJECT = Path(__file__).resolve().parents[1]
@@ -38,10 +39,12 @@ def _measure(folder: Path, count: int, f3d: float) -> tuple[list[Row], float]:
     cold = min(probe(folder / f"cold-{count}-{at}", "up", game)["up"] for at in range(_STARTS))
     home = folder / f"home-{count}"
     # All the large game's thumbnails would take minutes, so on reopening it only verdicts can be counted.
+    checked = best_of(1, lambda: check(game, "rocco", count))
     used = probe(home, "fill" if count == _SMALL else "use", game)
+    checked = min(checked, best_of(1, lambda: check(game, "rocco", count)))
     again = probe(home, "judge", game)
-    reads = again["verdicts_read"] + (again["thumbnails_read"] if count == _SMALL else 0)
-    assert used["rows"] >= count and used["verdicts_read"] == count, used
+    reads = sum(again["read"].values()) if count == _SMALL else again["read"].get("verdict", 0)
+    assert used["rows"] >= count and used["read"]["verdict"] == count, used
     stall, title = used["stall"] * 1000, f"{count:,} assets"
     rows = [
         Row(
@@ -53,10 +56,18 @@ def _measure(folder: Path, count: int, f3d: float) -> tuple[list[Row], float]:
             "at most 1.5x",
             cold <= 1.5 * f3d,
         ),
-        Row(f"{title}: every verdict, first opening", used["judged"], None, "s"),
+        # Starting the window takes longer than checking the small game, so that has no goal.
+        Row(
+            f"{title}: every verdict, first opening",
+            used["judged"],
+            checked,
+            "s",
+            "a cold `check`",
+            *(("at most 1.5x", used["judged"] <= 1.5 * checked) if count == _LARGE else ()),
+        ),
         Row(f"{title}: every verdict, reopening", again["judged"], None, "s"),
         Row(f"{title}: assets read on reopening", reads, None, "assets", goal="0", met=reads == 0),
-        Row(f"{title}: worst stall while filling", stall, None, "ms", goal="at most 100", met=stall <= 100),
+        Row(f"{title}: worst stall while filling", stall, None, "ms", goal="at most 50", met=stall <= 50),
         Row(
             f"{title}: peak memory, all processes",
             used["memory"],

@@ -11,6 +11,7 @@
 import json
 import sys
 import time
+from collections import defaultdict
 
 from benchmarks.probing import after_first_paint, repeat, run_watched
 
@@ -41,11 +42,12 @@ def count_reads(found):
     from asset_studio.jobs.background.dispatcher import Assignment
     from asset_studio.jobs.workers.pool import Pool
 
-    submit = Pool.submit
+    submit, given = Pool.submit, defaultdict(set)
 
     def counting_submit(pool, ticket, *job, **options):
-        if isinstance(ticket, Assignment) and not ticket.reply_to and ticket.job.asset.path:
-            found[f"{ticket.work.name.lower()}s_read"] += 1
+        if isinstance(ticket, Assignment) and not ticket.reply_to:
+            given[ticket.work].update(each.asset.name for each in ticket.jobs if each.asset.path)
+            found["read"][ticket.work.name.lower()] = len(given[ticket.work])
         submit(pool, ticket, *job, **options)
 
     Pool.submit = counting_submit
@@ -106,7 +108,7 @@ def watch(window, job, found):
 
 
 def main(job, game):
-    found = {"stall": 0.0, "stalled_on": "", "verdicts_read": 0, "looks_read": 0, "thumbnails_read": 0}
+    found = {"stall": 0.0, "stalled_on": "", "read": {}}
     run_watched(game, lambda window: watch(window, job, found))
     print(json.dumps(found))
 

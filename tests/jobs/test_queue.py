@@ -1,6 +1,6 @@
 from asset_studio.jobs.background.queue import Remaining, WorkKind, WorkQueue
 
-VERDICT, LOOK, THUMBNAIL = WorkKind
+VERDICT, FACTS, LOOK, THUMBNAIL = WorkKind
 
 
 def queue_of(names):
@@ -12,15 +12,22 @@ def queue_of(names):
     return queue
 
 
-def jobs_in_order(queue):
+def looked_up(queue):
     while queue.to_look_up(100):
         pass
+    return queue
+
+
+def jobs_in_order(queue):
+    looked_up(queue)
     jobs = []
-    while job := queue.next_job(()):
-        jobs.append(job)
-        queue.finish(*job)
-        if job[0] is THUMBNAIL:
-            queue.take_sizes(job[1])
+    while batch := queue.next_batch({}):
+        work, names = batch
+        for name in names:
+            jobs.append((work, name))
+            queue.finish(work, name)
+            if work is THUMBNAIL:
+                queue.take_sizes(name)
     return jobs
 
 
@@ -31,7 +38,7 @@ def test_the_selection_and_packs_then_the_screen_then_the_rest():
     queue.want([("c", 64)], now=0)
     assert jobs_in_order(queue) == [
         (VERDICT, "d"),
-        *[(VERDICT, "c"), (THUMBNAIL, "c"), (VERDICT, "b"), (THUMBNAIL, "b")],
+        *[(VERDICT, "c"), (VERDICT, "b"), (THUMBNAIL, "c"), (THUMBNAIL, "b")],
         *[(VERDICT, "a"), (THUMBNAIL, "a"), (THUMBNAIL, "d")],
     ]
     assert not queue.busy and queue.remaining is None
@@ -82,7 +89,36 @@ def test_a_pause_leaves_only_what_is_looked_at():
 
 
 def test_an_asset_is_with_one_worker_at_a_time():
+    queue = looked_up(queue_of("a"))
+    assert queue.next_batch({}) and queue.next_batch({"a": VERDICT}) is None
+
+
+def test_facts_wait_for_every_verdict_unless_they_show_and_go_before_looks():
     queue = queue_of("a")
-    while queue.to_look_up(100):
-        pass
-    assert queue.next_job(()) and queue.next_job({"a"}) is None
+    queue.add(LOOK, "w")
+    for name in "xyz":
+        queue.add(FACTS, name)
+    queue.want([("z", 64)], now=0)
+    assert jobs_in_order(queue) == [
+        *[(FACTS, "z"), (THUMBNAIL, "z"), (VERDICT, "a")],
+        *[(FACTS, "x"), (FACTS, "y"), (LOOK, "w"), (THUMBNAIL, "a")],
+    ]
+
+
+def test_verdicts_go_in_batches_but_for_the_selected_and_the_suspects():
+    names = [str(number) for number in range(40)]
+    queue = looked_up(queue_of(names))
+    assert queue.next_batch({"1": VERDICT}) == (VERDICT, ["0", *names[2:11]])
+    queue.suspect(["3", "4"])
+    assert queue.next_batch({}) == (VERDICT, names[:3])
+    assert queue.next_batch(dict.fromkeys(names[:3], VERDICT)) == (VERDICT, ["3"])
+    queue.put_first(["20", "21"])
+    assert queue.next_batch({}) == (VERDICT, ["20"])
+
+
+def test_the_screen_takes_only_one_worker_from_the_verdicts():
+    queue = queue_of("a")
+    queue.want([("x", 64), ("y", 64)], now=0)
+    assert looked_up(queue).next_batch({}) == (THUMBNAIL, ["x"])
+    assert queue.next_batch({"x": THUMBNAIL}) == (VERDICT, ["a"])
+    assert queue.next_batch({"x": THUMBNAIL, "a": VERDICT}) == (THUMBNAIL, ["y"])

@@ -12,8 +12,10 @@ import pytest
 from PySide6.QtGui import QPixmap
 
 from asset_studio.jobs.background.queue import WorkKind
+from asset_studio.jobs.judging import judge_all
 from asset_studio.jobs.workers import pool
 from asset_studio.project.catalogue import Status
+from asset_studio.project.opening import open_game
 from asset_studio.targets.registry import get_target
 from asset_studio.targets.verdict import Kind
 from asset_studio.ui.pixmaps import Pixmaps
@@ -34,10 +36,10 @@ def jobs(monkeypatch):
     """What the workers were given."""
     given, submit = [], pool.Pool.submit
 
-    def note(self, ticket, job):
+    def note(self, ticket, *job):
         if not ticket.reply_to:
-            given.append((ticket.work, ticket.job.asset.name))
-        submit(self, ticket, job)
+            given.extend((ticket.work, name) for name in names_in(ticket))
+        submit(self, ticket, *job)
 
     monkeypatch.setattr(pool.Pool, "submit", note)
     return given
@@ -46,6 +48,10 @@ def jobs(monkeypatch):
 @pytest.fixture
 def until(qtbot):
     return lambda condition: qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
+
+
+def names_in(ticket):
+    return [job.asset.name for job in ticket.jobs]
 
 
 def hue(pixmap):
@@ -90,7 +96,7 @@ def test_a_reopening_gives_the_same_and_reads_only_what_changed(game, open_works
     settle(second)
     assert {name: second.project.catalogue.status(name) for name in statuses} == statuses
     assert second.background.pixmap("broken") is None
-    assert Counter(jobs) == {(work, "tree"): 1 for work in WorkKind}
+    assert Counter(jobs) == {(work, "tree"): 1 for work in WorkKind if work is not WorkKind.FACTS}
 
 
 def test_it_follows_the_disk(game, open_workspace, settle, until, qtbot):
@@ -219,11 +225,11 @@ def test_a_file_outside_the_game_is_drawn(game, tmp_path, open_workspace, settle
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it needs SIGKILL")
 def test_a_worker_that_dies_costs_one_asset_until_a_retry(game, open_workspace, settle, monkeypatch):
-    submit, victims = pool.Pool.submit, ["crate"]
+    submit, victims = pool.Pool.submit, {"crate"}
 
-    def die_on_the_victim(self, ticket, job):
-        doomed = ticket.job.asset.name in victims
-        submit(self, ticket, partial(signal.raise_signal, signal.SIGKILL) if doomed else job)
+    def die_on_the_victim(self, ticket, job, limit):
+        doomed = victims.intersection(names_in(ticket))
+        submit(self, ticket, partial(signal.raise_signal, signal.SIGKILL) if doomed else job, limit)
 
     monkeypatch.setattr(pool.Pool, "submit", die_on_the_victim)
     workspace = open_workspace(game)
@@ -245,9 +251,9 @@ def test_a_mesh_whose_measuring_dies_still_loads_and_is_not_called_fine(
 ):
     submit = pool.Pool.submit
 
-    def die_on_one_look(self, ticket, job):
-        doomed = (ticket.work, ticket.job.asset.name) == (WorkKind.LOOK, "crate")
-        submit(self, ticket, partial(signal.raise_signal, signal.SIGKILL) if doomed else job)
+    def die_on_one_look(self, ticket, job, limit):
+        doomed = (ticket.work, names_in(ticket)) == (WorkKind.LOOK, ["crate"])
+        submit(self, ticket, partial(signal.raise_signal, signal.SIGKILL) if doomed else job, limit)
 
     monkeypatch.setattr(pool.Pool, "submit", die_on_one_look)
     workspace = open_workspace(game)
@@ -255,6 +261,56 @@ def test_a_mesh_whose_measuring_dies_still_loads_and_is_not_called_fine(
     settle(workspace)
     assert len(said) == 1 and "meshes/crate.glb" in said[0] and "look was not measured" in said[0]
     assert (catalogue.status("crate"), catalogue.status("tree")) == (Status.LOADS, Status.FINE)
+
+
+@pytest.fixture
+def many_sounds(tmp_path):
+    """A game too large for its facts to come with its verdicts, and with no look to measure."""
+    data = (make_game(tmp_path / "small") / "assets/sound/hit.wav").read_bytes()
+    write_files(tmp_path / "large", {f"assets/sound/{number:03}.wav": data for number in range(300)})
+    return tmp_path / "large"
+
+
+def test_a_large_game_gets_its_verdicts_first_and_then_the_same_facts(
+    many_sounds, open_workspace, settle, jobs
+):
+    workspace = open_workspace(many_sounds)
+    settle(workspace)
+    catalogue = workspace.project.catalogue
+    assert [work for work, _ in jobs].index(WorkKind.FACTS, 2) >= 300
+    assert (WorkKind.FACTS, "sound/050") in jobs and (WorkKind.FACTS, "sound/299") not in jobs
+    (facts,) = {catalogue.facts(each.name) for each in catalogue.assets}
+    assert facts.duration == catalogue.verdict("sound/050").duration > 0
+
+
+def test_the_verdicts_that_check_left_are_not_made_again(game, open_workspace, settle, jobs):
+    judge_all(open_game(str(game), None, None, None).project)
+    workspace = open_workspace(game)
+    settle(workspace)
+    assert WorkKind.VERDICT not in {work for work, _ in jobs}
+    catalogue = workspace.project.catalogue
+    assert catalogue.facts("crate").triangles == 12 and catalogue.status("crate") is Status.FINE
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs SIGKILL")
+@pytest.mark.parametrize("work", [WorkKind.VERDICT, WorkKind.FACTS])
+def test_a_crash_in_a_batch_is_blamed_on_its_one_file(many_sounds, open_workspace, settle, monkeypatch, work):
+    submit, deaths = pool.Pool.submit, []
+
+    def die_on_the_victim(self, ticket, job, limit):
+        if ticket.work is work and "sound/020" in names_in(ticket):
+            deaths.append(len(ticket.jobs))
+            job = partial(signal.raise_signal, signal.SIGKILL)
+        submit(self, ticket, job, limit)
+
+    monkeypatch.setattr(pool.Pool, "submit", die_on_the_victim)
+    workspace = open_workspace(many_sounds)
+    said, catalogue = collect(workspace.notified), workspace.project.catalogue
+    settle(workspace)
+    assert len(deaths) == 2 and deaths[0] > deaths[1] == 1
+    assert len(said) == 1 and "sound/020.wav" in said[0]
+    assert catalogue.verdict("sound/020").code == "worker-crashed"
+    assert catalogue.counts()[Status.FINE] == 299
 
 
 def test_a_worker_without_egl_draws_with_qt(game, open_workspace, until, monkeypatch):

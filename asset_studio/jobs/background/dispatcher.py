@@ -4,7 +4,7 @@ import math
 import socket
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -13,10 +13,10 @@ from asset_studio.jobs.background.queue import WorkKind
 from asset_studio.jobs.background.side_work import SideJob, SideWork
 from asset_studio.jobs.background.tracker import Tracker
 from asset_studio.jobs.background.updates import THUMBNAIL_SIZE, OnBitmap, Updates
-from asset_studio.jobs.background.worker_jobs import WorkerJob, warm_up_job
+from asset_studio.jobs.background.worker_jobs import WorkerJob, examine_some, warm_up_job
 from asset_studio.jobs.cache.database import CacheDatabase
 from asset_studio.jobs.preview.thumbnails import Opener, scaled_bitmap
-from asset_studio.jobs.workers.pool import JobResult, Pool, default_size
+from asset_studio.jobs.workers.pool import TIME_LIMIT, JobResult, Pool, default_size
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind, Scan
 
@@ -27,6 +27,8 @@ _REPORT_VERDICTS_EVERY = 0.25
 """Each batch of verdicts makes the window replay its packs, so a long run of them is reported less often."""
 _LARGEST_REPORT = 800
 """Assets. The cache gives thousands in one interval, and taking all at once would stall the window."""
+_BATCH_TIME_LIMIT = 15.0
+"""Seconds that one slow file may hold up the rest of its batch. It then gets the full time, alone."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +36,8 @@ class Assignment:
     """What a worker was given, and so what to do with its result."""
 
     work: WorkKind
-    job: WorkerJob
+    jobs: Sequence[WorkerJob]
+    """Several only for verdicts and facts."""
     reply_to: OnBitmap | None = None
     """Set for a picture of something outside the game."""
 
@@ -75,7 +78,7 @@ class Dispatcher:
 
     def draw_file(self, root: str, path: str, kind: Kind, reply_to: OnBitmap) -> None:
         job = WorkerJob(open_source(root), self.tracker.target, Asset(path, kind, path))
-        self._outside_jobs.append(Assignment(WorkKind.THUMBNAIL, job, reply_to))
+        self._outside_jobs.append(Assignment(WorkKind.THUMBNAIL, [job], reply_to))
 
     def turn(self, answered: int, wake_reader: socket.socket) -> None:
         """A small step of the work. With none to do itself, it waits for a worker or for `wake_reader`."""
@@ -99,32 +102,36 @@ class Dispatcher:
         if time.monotonic() > self._warm_up_at and not self._pool.worker_count:
             self._warm_up_at = math.inf
             job = warm_up_job(self.tracker.target)
-            self._outside_jobs.append(Assignment(WorkKind.THUMBNAIL, job, lambda _: None))
+            self._outside_jobs.append(Assignment(WorkKind.THUMBNAIL, [job], lambda _: None))
 
     def _feed_workers(self) -> None:
         queue = self.tracker.queue
         shown = self._side.waiting if self._side else 0
         while self._pool.has_room(queue.waiting + len(self._outside_jobs) + shown):
-            running = {each.job.asset.name for each in self._assignments if not each.reply_to}
-            due = queue.next_job(running, urgent_only=True)
+            of_game = (each for each in self._assignments if not each.reply_to)
+            running = {job.asset.name: each.work for each in of_game for job in each.jobs}
+            due = queue.next_batch(running, urgent_only=True)
             if not (due or self._outside_jobs):
-                due = queue.next_job(running)
+                due = queue.next_batch(running)
                 if side_job := self._side_job(due[0] if due else None):
                     self._pool.submit(side_job, side_job.call, side_job.time_limit)
                     continue
             if due:
-                assignment = Assignment(due[0], self.tracker.job(due[1]))
+                self._submit(Assignment(due[0], list(map(self.tracker.job, due[1]))))
             elif self._outside_jobs:
-                assignment = self._outside_jobs.popleft()
+                self._submit(self._outside_jobs.popleft())
             else:
                 return
-            job = assignment.job
-            calls: dict[WorkKind, Callable[[], object]] = {
-                WorkKind.VERDICT: job.report,
-                WorkKind.LOOK: job.look,
-                WorkKind.THUMBNAIL: partial(job.thumbnail, self._opener),
-            }
-            self._pool.submit(assignment, calls[assignment.work])
+
+    def _submit(self, assignment: Assignment) -> None:
+        jobs = assignment.jobs
+        calls: dict[WorkKind, Callable[[], object]] = {
+            WorkKind.VERDICT: partial(examine_some, jobs, not self.tracker.queue.defers_facts),
+            WorkKind.FACTS: partial(examine_some, jobs, True),
+            WorkKind.LOOK: jobs[0].look,
+            WorkKind.THUMBNAIL: partial(jobs[0].thumbnail, self._opener),
+        }
+        self._pool.submit(assignment, calls[assignment.work], _BATCH_TIME_LIMIT if jobs[1:] else TIME_LIMIT)
 
     @property
     def _assignments(self) -> list[Assignment]:
@@ -135,20 +142,25 @@ class Dispatcher:
         if not self._side:
             return None
         taken = len(self._pool.running) - len(self._assignments)
-        if rival is WorkKind.VERDICT:
+        if rival and rival.is_quick:
             return None if taken else self._side.next_job(urgent=True)
         # One worker stays free of long jobs.
         has_spare = rival is not WorkKind.LOOK and taken < default_size() - 1
         return self._side.next_job(urgent=True) or (self._side.next_job(urgent=False) if has_spare else None)
 
     def _take(self, assignment: Assignment, outcome: JobResult[Assignment | SideJob]) -> None:
+        work, jobs = assignment.work, assignment.jobs
         if assignment.reply_to:
             bitmap = None if outcome.error else scaled_bitmap(outcome.value.image, THUMBNAIL_SIZE)
             self.tracker.updates.replies.append((assignment.reply_to, bitmap))
+        elif outcome.error and jobs[1:]:
+            self.tracker.queue.suspect(job.asset.name for job in jobs)
         elif outcome.error:
-            self.tracker.take_failure(assignment.work, assignment.job, outcome.error)
+            self.tracker.take_failure(work, jobs[0], outcome.error)
         else:
-            self.tracker.take_result(assignment.job, outcome.value)
+            # Those of a batch that there was no time for are still in the queue.
+            for job, record in zip(jobs, outcome.value if work.is_quick else [outcome.value], strict=False):
+                self.tracker.take_result(job, record)
 
     def _report(self, answered: int) -> bool:
         """False if it is too soon after the last report."""
@@ -159,7 +171,7 @@ class Dispatcher:
         urgent = awaited or not judged or not judged.isdisjoint(queue.first[:1])
         now = time.monotonic()
         early = now - self._reported_at < (_REPORT_EVERY if urgent else _REPORT_VERDICTS_EVERY)
-        if last and early and busy == last.busy and len(pending.facts) + len(pending.looks) < _LARGEST_REPORT:
+        if last and early and busy == last.busy and len(judged | pending.facts.keys()) < _LARGEST_REPORT:
             return False
         updates = self.tracker.take_updates(busy, answered)
         if updates != last:

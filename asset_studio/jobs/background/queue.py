@@ -1,29 +1,41 @@
 """What background work is left, and which of it comes next."""
 
 from collections import OrderedDict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import islice
+from itertools import chain, islice, repeat, takewhile
 
 _REQUESTS_KEPT = 40
 _REQUEST_LIFE = 1.0
 """Seconds, for a request for a thumbnail that is not among the newest few."""
 _BEFORE_THE_SCREEN = 100
 """A game's packs may name all of it, and the screen should not stay blank until they are judged."""
+_LARGEST_BATCH = 128
+_FEWEST_BATCHES = 4
+"""What is left is cut into at least so many, so that every worker gets a share."""
+_FEW_VERDICTS = 100
+"""With no more than these left, each comes with its facts, which take as long again."""
 
 
 class WorkKind(Enum):
     """What a worker can be asked to make of an asset."""
 
     VERDICT = auto()
+    FACTS = auto()
+    """For an asset whose verdict came without them."""
     LOOK = auto()
     THUMBNAIL = auto()
+
+    @property
+    def is_quick(self) -> bool:
+        """Whether it takes about as long as sending it to a worker, and so goes in batches."""
+        return self in (WorkKind.VERDICT, WorkKind.FACTS)
 
 
 @dataclass(frozen=True, slots=True)
 class Remaining:
-    """What the workers are on now: verdicts, then looks, then the thumbnails that nobody asked for."""
+    """What the workers are on now: verdicts, facts, looks, and last the thumbnails that nobody asked for."""
 
     work: WorkKind
     left: int
@@ -67,7 +79,8 @@ class WorkQueue:
     """Says which background work comes next.
 
     In order: verdicts on the `first` names; what is on screen; the look of the very first name; other
-    verdicts; looks, from those of the `first` names and of what was last on screen; other thumbnails.
+    verdicts; facts; looks; other thumbnails. Each kind starts with the `first` names and with what was last
+    on screen.
     """
 
     def __init__(self) -> None:
@@ -79,9 +92,13 @@ class WorkQueue:
         self._backlogs = {work: _Backlog() for work in WorkKind}
         self._wanted: dict[str, _ThumbnailRequest] = {}
         self._urgent: dict[WorkKind, list[str]] = {}
+        self._suspects: set[str] = set()
 
     def add(self, work: WorkKind, name: str) -> None:
-        self._backlogs[work].add(name)
+        if work is WorkKind.FACTS:  # the cache keeps them with the verdict, so it has been asked already
+            self._backlogs[work].missing[name] = None
+        else:
+            self._backlogs[work].add(name)
         self._urgent.pop(work, None)
 
     def finish(self, work: WorkKind, name: str) -> None:
@@ -91,6 +108,11 @@ class WorkQueue:
         for work in WorkKind:
             self.finish(work, name)
         self._wanted.pop(name, None)
+        self._suspects.discard(name)
+
+    def suspect(self, names: Iterable[str]) -> None:
+        """A batch of these has failed. From now on each goes alone, which shows whose fault that was."""
+        self._suspects.update(names)
 
     def set_paused(self, paused: bool) -> None:
         """While paused, only what is `first` or on screen is done."""
@@ -112,8 +134,9 @@ class WorkQueue:
             newest[name] = _ThumbnailRequest({size, *(earlier.sizes if earlier else ())}, now)
             if name not in thumbnails.missing:
                 thumbnails.add(name)
-        for name in reversed(newest):
-            self._backlogs[WorkKind.LOOK].hasten(name)
+        for work in (WorkKind.VERDICT, WorkKind.FACTS, WorkKind.LOOK):
+            for name in reversed(newest):
+                self._backlogs[work].hasten(name)
         self._wanted = newest | self._wanted
         older = islice(self._wanted.items(), _REQUESTS_KEPT, None)
         lapsed = [name for name, request in older if now - request.made > _REQUEST_LIFE]
@@ -128,7 +151,7 @@ class WorkQueue:
 
     def to_look_up(self, count: int) -> tuple[WorkKind, list[str]] | None:
         """The next names to look for in the cache. Each counts as missing until it is finished."""
-        verdicts, looks, thumbnails = self._backlogs.values()
+        verdicts, _, looks, thumbnails = self._backlogs.values()
         for work, backlog, order, most in (
             (WorkKind.VERDICT, verdicts, self._wanted, count),
             (WorkKind.THUMBNAIL, thumbnails, self._wanted, count // 16),  # each is decoded too
@@ -145,9 +168,24 @@ class WorkQueue:
                 return work, names
         return None
 
-    def next_job(self, running: Collection[str], urgent_only: bool = False) -> tuple[WorkKind, str] | None:
+    def next_batch(
+        self, running: Mapping[str, WorkKind], urgent_only: bool = False
+    ) -> tuple[WorkKind, list[str]] | None:
         """One asset is with one worker at a time, so that a file which crashes one does not crash two."""
-        return next((job for job in self._jobs(urgent_only) if job[1] not in running), None)
+        is_drawing = not all(work.is_quick for work in set(running.values()))
+        jobs = (job for job in self._jobs(urgent_only, is_drawing) if job[1] not in running)
+        if (job := next(jobs, None)) is None:
+            return None
+        work, name = job
+        if not work.is_quick or name in self._suspects or name in self.first[:1]:
+            return work, [name]
+        most = min(_LARGEST_BATCH, len(self._backlogs[work].missing) // _FEWEST_BATCHES)
+        alike = takewhile(lambda job: job[0] is work and job[1] not in self._suspects, jobs)
+        return work, list(dict.fromkeys([name, *(each for _, each in islice(alike, max(most - 1, 0)))]))
+
+    @property
+    def defers_facts(self) -> bool:
+        return len(self._backlogs[WorkKind.VERDICT]) > _FEW_VERDICTS
 
     @property
     def waiting(self) -> int:
@@ -163,7 +201,7 @@ class WorkQueue:
         return bool(self._wanted) or any(
             self._backlogs[work].unchecked
             or (self._first_left(work) if self._paused else self._backlogs[work].missing)
-            for work in (WorkKind.VERDICT, WorkKind.LOOK)
+            for work in (WorkKind.VERDICT, WorkKind.FACTS, WorkKind.LOOK)
         )
 
     @property
@@ -188,23 +226,27 @@ class WorkQueue:
         del urgent[: next((at for at, name in enumerate(urgent) if left(name)), len(urgent))]
         return urgent
 
-    def _jobs(self, urgent_only: bool) -> Iterator[tuple[WorkKind, str]]:
-        unjudged, unmeasured, undrawn = (self._backlogs[work].missing for work in WorkKind)
-        yield from ((WorkKind.VERDICT, name) for name in self.first[:_BEFORE_THE_SCREEN] if name in unjudged)
-        for name in self._wanted:
-            if name in unjudged:
-                yield WorkKind.VERDICT, name
-            elif name in undrawn:
-                yield WorkKind.THUMBNAIL, name
-        yield from ((WorkKind.LOOK, name) for name in self.first[:1] if name in unmeasured)
-        yield from (
-            (WorkKind.VERDICT, name) for name in self._first_left(WorkKind.VERDICT) if name in unjudged
-        )
+    def _jobs(self, urgent_only: bool, is_drawing: bool) -> Iterator[tuple[WorkKind, str]]:
+        """While one worker `is_drawing`, the screen's pictures do not take another from the verdicts."""
+        verdict, facts, look, thumbnail = WorkKind
+
+        def due(work: WorkKind, names: Iterable[str]) -> Iterator[tuple[WorkKind, str]]:
+            return zip(repeat(work), filter(self._backlogs[work].missing.__contains__, names))
+
+        def rest(work: WorkKind) -> Iterator[tuple[WorkKind, str]]:
+            return zip(repeat(work), () if self._paused else self._backlogs[work].missing)
+
+        yield from due(verdict, chain(self.first[:_BEFORE_THE_SCREEN], self._wanted))
+        yield from due(facts, chain(self.first[:1], self._wanted))
+        pictures = chain(due(thumbnail, self._wanted), due(look, self.first[:1]))
+        if not (is_drawing and self._backlogs[verdict].missing):
+            yield from pictures
+        yield from due(verdict, self._first_left(verdict))
         if urgent_only:
             return
-        if not self._paused:
-            yield from ((WorkKind.VERDICT, name) for name in unjudged)
-        yield from ((WorkKind.LOOK, name) for name in self._first_left(WorkKind.LOOK) if name in unmeasured)
-        if not self._paused:
-            yield from ((WorkKind.LOOK, name) for name in unmeasured)
-            yield from ((WorkKind.THUMBNAIL, name) for name in undrawn)
+        yield from rest(verdict)
+        yield from pictures
+        for work in (facts, look):
+            yield from due(work, self._first_left(work))
+            yield from rest(work)
+        yield from rest(thumbnail)

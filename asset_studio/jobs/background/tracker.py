@@ -111,9 +111,7 @@ class Tracker:
         assets = [self._asset(name) for name in names]
         found = self._find(work, assets)
         for asset in assets:
-            record = found.get(asset.name)
-            # `check` leaves verdicts without facts.
-            if record and not (isinstance(record, VerdictRecord) and record.facts is None):
+            if record := found.get(asset.name):
                 self._accept(asset.name, record)
             elif asset.path and asset.name not in self._stamps:
                 self._stamps[asset.name] = stamp_all(self._source, own_files(asset))
@@ -161,8 +159,9 @@ class Tracker:
             names = [asset.name]
         for name in names:
             self._deliver(name, b"")
-        if work is WorkKind.VERDICT:
-            self.queue.finish(work, asset.name)
+        if work.is_quick:
+            self.queue.finish(WorkKind.VERDICT, asset.name)
+            self.queue.finish(WorkKind.FACTS, asset.name)
             if not asset.ignored:
                 self.updates.verdicts[asset.name] = unchecked(error)
 
@@ -229,7 +228,8 @@ class Tracker:
         return kind is not None and (self._has_opengl or kind not in _NEEDS_OPENGL)
 
     def _schedule(self, name: str) -> None:
-        self.queue.finish(WorkKind.LOOK, name)  # the verdict says whether there is one to measure
+        for work in (WorkKind.FACTS, WorkKind.LOOK):  # the verdict says whether they are needed
+            self.queue.finish(work, name)
         if name in self._assets:
             self.queue.add(WorkKind.VERDICT, name)
         if self._can_draw(name):
@@ -253,12 +253,15 @@ class Tracker:
             self.updates.looks[name] = record.look
         elif isinstance(record, VerdictRecord):
             self.queue.finish(WorkKind.VERDICT, name)
-            if has_look(self._asset(name), record.verdict):
-                self.queue.add(WorkKind.LOOK, name)
             if record.verdict:
                 self.updates.verdicts[name] = record.verdict
-            if record.facts:
-                self.updates.facts[name] = record.facts
+            if record.facts is None:
+                self.queue.add(WorkKind.FACTS, name)
+                return
+            self.queue.finish(WorkKind.FACTS, name)
+            self.updates.facts[name] = record.facts
+            if has_look(self._asset(name), record.verdict):
+                self.queue.add(WorkKind.LOOK, name)
 
     def _deliver(self, name: str, image: bytes) -> None:
         self.queue.finish(WorkKind.THUMBNAIL, name)

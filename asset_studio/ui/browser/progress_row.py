@@ -11,7 +11,12 @@ from asset_studio.ui.workspace import Workspace
 
 _SHOW_AFTER_MS = 500
 """Work that is over sooner, as after one save, does not make the row flash."""
-_WORDS = {WorkKind.VERDICT: "Checking", WorkKind.LOOK: "Measuring looks", WorkKind.THUMBNAIL: "Thumbnails"}
+_WORDS = {
+    WorkKind.VERDICT: "Checking",
+    WorkKind.FACTS: "Reading details",
+    WorkKind.LOOK: "Measuring looks",
+    WorkKind.THUMBNAIL: "Thumbnails",
+}
 
 
 class ProgressRow(QWidget):
