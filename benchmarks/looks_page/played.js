@@ -18,9 +18,14 @@ function surroundings() {
 const environment = surroundings();
 
 export function namesOf({ scene, animations }) {
-  const nodes = [];
-  scene.traverse((node) => nodes.push([node.name, node.type, node.material?.name, node.userData, node.matrix.elements]));
-  return JSON.stringify([nodes, animations.map((clip) => [clip.name, clip.duration, clip.tracks.map((each) => each.name)])]);
+  const nodes = [], places = new Map();
+  scene.traverse((node) => {
+    places.set(node.uuid, nodes.length);
+    nodes.push([node.name, node.type, node.material?.name, node.userData, node.matrix.elements]);
+  });
+  // A track calls a node with no name by an id that is new at each load.
+  const trackName = ({ name }) => name.replace(/^[^.]*/, (node) => places.get(node) ?? node);
+  return JSON.stringify([nodes, animations.map((clip) => [clip.name, clip.duration, clip.tracks.map(trackName)])]);
 }
 
 // `pose(view, views)` moves the model. The first view is at rest.

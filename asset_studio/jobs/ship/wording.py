@@ -7,12 +7,14 @@ from asset_studio.jobs.ship.shrinking import ShippedAsset
 
 
 def saving(before: int, after: int) -> str:
-    return percent(1 - after / before) if after < before else ""
+    return percent(1 - after / before) if after <= 0.9995 * before and before else ""
 
 
 def measured(row: ShippedAsset) -> str:
     """Empty for what is not a changed mesh."""
-    look = "" if row.look is None else f"{percent(row.look)} looks different"
+    if row.look is None:
+        return ""
+    look = f"{percent(row.look)} looks different" if row.look >= 5e-4 else "looks the same"
     is_moved = row.movement and row.movement.share >= 5e-5
     moved = f"moves {row.movement.share:.2%}" if row.movement and is_moved else ""
     return ", ".join(filter(None, (look, moved)))

@@ -85,7 +85,9 @@ class TextureWriter:
             with suppress(AssetError):
                 homes[self._path(index) or index].append(index)
         for home, images in homes.items():
-            if (used := [use for each in images for use in uses[each]]) and (
+            if isinstance(home, str) and self._traits.intake.view_is_whole:
+                self._unlink(images)
+            elif (used := [use for each in images for use in uses[each]]) and (
                 home in self._own or home in images
             ):
                 with suppress(AssetError):
@@ -97,6 +99,13 @@ class TextureWriter:
             "data:"
         )
         return side_path(self._draft.document.path, image["uri"]) if is_outside else None
+
+    def _unlink(self, images: list[int]) -> None:
+        """The engine opens no side file, so none ships. A link to one would lead nowhere."""
+        for image in map(self._draft.json["images"].__getitem__, images):
+            if (mime := image.get("mimeType", PNG)) in (PNG, _JPEG):
+                image["uri"] = data_uri(_blank(mime), mime)
+                self.blanked += 1
 
     def _write(self, images: list[int], uses: list[tuple[Json, str]]) -> None:
         data = bytes(self._draft.document.image_bytes(images[0]))

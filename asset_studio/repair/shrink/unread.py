@@ -96,9 +96,15 @@ def _channels(draft: Draft, view: EngineView, model: Model) -> Iterator[str]:
         channels = clip.get("channels") or []
         played = [each for at, each in enumerate(channels) if (index, at) not in view.skipped_channels]
         if len(played) < len(channels):
-            # The clip keeps its place, and glTF has none without a channel. This one moves no node.
-            clip["channels"] = played or [channels[0] | {"target": {"path": "weights"}}]
+            # The clip keeps its place, and glTF has none without a channel.
+            clip["channels"] = played or [_moving_nothing(channels[0])]
             yield "channels that are not played"
+
+
+def _moving_nothing(channel: Json) -> Json:
+    """Its node may have lost its morph targets. Its path stays, since its keys must suit that."""
+    target = channel.get("target") or {}
+    return channel | {"target": {key: value for key, value in target.items() if key != "node"}}
 
 
 def _maps(draft: Draft, intake: Intake) -> Iterator[str]:

@@ -260,7 +260,8 @@ def test_a_bad_file_is_left_with_the_reason(data):
 
 def beside_its_files(**options):
     gltf = painted(uri="../art/a%20b.png")
-    beside = {"models/m.bin": bytes(gltf.binary), "art/a b.png": png(photograph())}
+    with_idle_alpha = np.pad(photograph(), ((0, 0), (0, 0), (0, 1)), constant_values=255)
+    beside = {"models/m.bin": bytes(gltf.binary), "art/a b.png": png(with_idle_alpha)}
     return Shipped(gltf.gltf("m.bin"), path="models/m.gltf", beside=beside, lossy=True, **options)
 
 
