@@ -30,6 +30,10 @@ def web_settings(game: Path) -> tuple[PackSet, str]:
     code = read_web_code(game)
     paths = islice(Listing(skips_code=True).walk(FolderSource(game)), MOST_SEARCHED)
     files = [path for path in paths if kind_of(path) is not Kind.FILE]
+    if any((game / each).exists() for each in (*_ROOT_NAMES, "src/assets", "index.html")):
+        # Then a build holds only copies, which would hide that a file is missing.
+        spelt = {path.spelt.lstrip("./").partition("/")[0] for path in code.paths if path.is_media}
+        files = [file for file in files if not _is_built(file) or file.partition("/")[0] in spelt]
     if reached := _reached(code.paths, files):
         root = max(sorted(reached, key=_usualness), key=lambda each: _weight(reached[each]))
         why = f"Its assets are in {_shown(root)}, where its code finds {plural(len(reached[root]), 'file')}."

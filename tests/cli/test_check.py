@@ -40,7 +40,10 @@ def test_the_report_has_the_documented_shape(tmp_path, check):
         make_game(tmp_path, GOOD + '[scenarios.go]\nsteps = [["load cave"], ["load cave"]]')
     )
     assert status == 1
-    assert list(report) == ["assets", "packs", "scenarios", "advice"]
+    assert list(report) == [
+        *("target", "root", "found", "checked"),
+        *("assets", "packs", "download", "scenarios", "advice"),
+    ]
     assert [each["name"] for each in report["assets"] if not each["loads"]] == ["broken", "flat"]
     flat = report["assets"][2]
     assert {*flat.pop("advice")[0]} == {"code", "message"}
@@ -51,6 +54,12 @@ def test_the_report_has_the_documented_shape(tmp_path, check):
         "loads": False,
         "reason": "a primitive has no NORMAL",
         "notes": [],
+        "memory": None,
+        "download": {
+            "bytes": (tmp_path / "assets/meshes/flat.glb").stat().st_size,
+            "gzipped": None,
+            "files": ["meshes/flat.glb"],
+        },
     }
     assert report["packs"][0]["entries"][1] == {
         "name": "walker",

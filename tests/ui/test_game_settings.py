@@ -28,7 +28,7 @@ def settings_page(window, settle):
 
 def test_settings_take_effect_at_once_and_are_undone(open_window, settle, qtbot, tmp_path):
     window = open_window(game := write_files(tmp_path / "site", SITE))
-    assert list(window.view.banners.shown) == ["Game Settings…"]
+    assert set(window.view.banners.shown) == {"Game Settings…", "Import Packs…"}
     assert window.workspace.project.catalogue.status("models/packed.glb") is Status.FAILS
 
     page = settings_page(window, settle)

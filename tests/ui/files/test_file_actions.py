@@ -157,6 +157,7 @@ def test_restore_originals_brings_back_the_pack_entries_after_a_restart(game, op
     before = read_tree(game)
     window = open_window(game, select="tree")
     window.view.files.delete_action.trigger()
+    settle(window)
     answer(window, "Delete and Remove from Packs")
     settle(window)
     window.close_now()
@@ -239,10 +240,11 @@ def test_copy_show_and_open(qtbot, game, open_window):
     assert desktop.opened == [str(game / "assets/sound"), str(game / "assets/sound/hit.wav")]
 
 
-def test_a_plain_folder_is_offered_the_games_folders_and_then_an_import(qtbot, tmp_path, open_window, settle):
+def test_a_plain_folder_gets_the_games_folders_and_is_offered_an_import(qtbot, tmp_path, open_window, settle):
     folder = write_files(tmp_path / "stuff", {"props/bush.glb": box().glb()})
     window = open_window(folder)
-    take_offer(window, "Create Folders")
+    assert "Create Folders" not in window.view.banners.shown  # it may be a download, to be browsed
+    window.view.files.layout_offer.create_action.trigger()
     settle(window)
     assert [path for path in read_tree(folder) if path.startswith("assets/")] == [
         "assets/meshes",

@@ -1,6 +1,7 @@
 """Finds the paths in the data files that a web game loads, such as a list of levels or a material library."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -37,12 +38,16 @@ def _read(path: Path, file: str, size: int, *stamp: int) -> dict[CodePath, str]:
     text, found = source_text(path, size), {}
     is_json = suffix_of(file).startswith(".json")
     is_checked = is_json and '"frames"' not in text  # an atlas names its frames as their files were named
+    keys, key = Counter(each[1] for each in _QUOTED.finditer(text if is_checked else "") if each[2]), ""
     for number, line in enumerate(text.split("\n"), 1):
-        for spelt, is_value in _texts(line, is_json) if _ENDING.search(line) else ():
+        for spelt, is_value in _texts(line, is_json) if is_checked or _ENDING.search(line) else ():
+            if not is_value:
+                key = spelt if keys[spelt] > 1 else ""  # a field that recurs may hold something of its own
             if _ENDING.search(spelt) and (local := local_path(spelt.replace("\\/", "/").replace("\0", "\n"))):
                 certainty = Certainty.LISTED if is_checked and is_value else Certainty.MAYBE
                 shown = line.strip() if len(line) <= 200 else spelt
-                found[CodePath(file, number, local, Base.ANY, certainty, file)] = shown
+                group = f"{key} {suffix_of(local)}"
+                found[CodePath(file, number, local, Base.ANY, certainty, file, group)] = shown
     return found
 
 

@@ -5,7 +5,8 @@ import posixpath
 from collections.abc import Iterator, Sequence
 
 from asset_studio.core.text import listing
-from asset_studio.formats.table import suffix_of
+from asset_studio.formats.kind import Kind
+from asset_studio.formats.table import kind_of, suffix_of
 from asset_studio.project.source.findings import CodeFinding
 from asset_studio.project.source.js.paths import DATA_SUFFIXES, HOLE, Base, Certainty
 from asset_studio.project.source.js.reader import WebCode
@@ -23,7 +24,7 @@ def path_findings(
         (file, 0, ""): CodeFinding(UNREAD, file, 0, f"{cause}, so its paths were not checked")
         for file, cause in code.unreadable.items()
     }
-    live_tables = {(each.path.file, each.path.table) for each in reaches if each.files}
+    live_groups = {(each.path.file, each.path.group) for each in reaches if each.files}
     settled = {(each.path.file, each.path.line) for each in reaches if _is_plain(each)}
     for each in sorted(reaches, key=lambda each: -each.path.certainty):
         path = each.path
@@ -40,8 +41,8 @@ def path_findings(
                 )
                 found[key] = CodeFinding(UNSURE, path.file, path.line, message, "Check the path.")
         elif not each.files and path.certainty > Certainty.MAYBE and not resolver.lies_outside(path):
-            in_live_table = path.table is not None and (path.file, path.table) in live_tables
-            for fails in _fails(each, code, resolver, in_live_table):
+            in_live_group = path.group is not None and (path.file, path.group) in live_groups
+            for fails in _fails(each, code, resolver, in_live_group):
                 found[key] = _missing(
                     each, fails, resolver.files if len(found) < _MOST_SUGGESTIONS else (), root
                 )
@@ -63,25 +64,29 @@ def _is_checked(reach: Reach) -> bool:
     return path.certainty is Certainty.LOADED and (is_data or reach.wrong_case)
 
 
-def _fails(reach: Reach, code: WebCode, resolver: PathResolver, in_live_table: bool) -> Iterator[bool]:
+def _fails(reach: Reach, code: WebCode, resolver: PathResolver, in_live_group: bool) -> Iterator[bool]:
     """For a path that reaches nothing: True if the game is broken, False if it may be, else nothing."""
     path = reach.path
     is_loaded, has_folder = path.certainty is Certainty.LOADED, "/" in path.spelt.lstrip(HOLE)
     if path.certainty is Certainty.OPTIONAL:
         yield False
     elif path.certainty is Certainty.LISTED:
-        if resolver.has_folder_of(path):
+        if in_live_group or resolver.has_folder_of(path):
             yield not code.has_remote_folder
+    elif path.from_file:
+        yield True
     elif path.spelt[0] == HOLE:  # which may be another server
         if has_folder or is_loaded:
             yield path.is_media and resolver.has_folder_of(path) and not code.has_remote_folder
-    elif path.base is not Base.ANY or in_live_table or (resolver.has_folder_of(path) and path.is_media):
+    elif path.base is not Base.ANY or in_live_group or (resolver.has_folder_of(path) and path.is_media):
         yield True
     elif " " in path.spelt and not is_loaded:
         return
     elif is_loaded or has_folder:
         yield path.is_media and not code.has_remote_folder
-    elif path.table is not None:
+    elif kind_of(path.spelt) in (Kind.MESH, Kind.SOUND) and path.is_whole:
+        yield not code.has_remote_folder and not code.saves_files
+    elif path.group is not None:  # a bare picture's name may be that of a frame in an atlas
         yield False
 
 

@@ -10,7 +10,7 @@ from asset_studio.project.listing import SHIPPED_MARK
 
 SCRIPTS = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
 PAGES = (".html", ".htm")
-COMPONENTS = (".vue", ".svelte")
+COMPONENTS = (".vue", ".svelte", ".astro")
 STYLES = (".css", ".scss", ".less")
 SOURCE_SUFFIXES = (*SCRIPTS, *PAGES, *COMPONENTS, *STYLES)
 
@@ -28,10 +28,12 @@ _BUNDLER_MARK = re.compile(r"__webpack_require__\(|^//# sourceMappingURL=|^ *// 
 _LICENCE = re.compile(r"@license|@preserve|/\*!")
 _CODE_WORD = re.compile(r"\bfunction\b|\breturn\b|=>")
 _NODE_IMPORT = re.compile(
-    r"""^[^/*\n]*(?:from|require\()\s*["'](?:node:[\w/]+|fs(?:/promises|-extra)?|child_process|express)["']""",
+    r"""\A#!|^[^/*\n]*(?:from|require\()\s*["'](?:node:[\w/]+|fs(?:/promises|-extra)?|child_process|express"""
+    r"""|sharp|@?playwright[\w/-]*|puppeteer[\w-]*)["']""",
     re.MULTILINE,
 )
-_USES_THREE = re.compile(r"""["']three["'/]|\bTHREE\.""")
+_DRAWS = re.compile(r"""["']three["'/]|\bTHREE\.|[lL]oader\.load""")
+_TOOL = re.compile(r"^(scripts?|tools?|bin|server)/|\.[cm][jt]s$")
 _LONG_LINE, _WORDS_IN_MINIFIED_LINE, _LIBRARY_SIZE = 1000, 12, 100_000
 
 
@@ -74,9 +76,9 @@ def runs_in_the_game(file: str) -> bool:
     return is_source(file) and not is_built(file) and not _NOT_THE_GAME.search(file)
 
 
-def is_tool(text: str) -> bool:
-    """A script for Node, such as a server, whose paths are not the browser's."""
-    return not _USES_THREE.search(text) and bool(_NODE_IMPORT.search(text))
+def is_tool(file: str, text: str) -> bool:
+    """A script for Node, whose paths are not the browser's. An Electron game uses Node too."""
+    return bool(_NODE_IMPORT.search(text) and (_TOOL.search(file) or not _DRAWS.search(text)))
 
 
 def is_export(text: str) -> bool:

@@ -13,11 +13,13 @@ from asset_studio.project.source.js.paths import HOLE, Base, Certainty, CodePath
 from asset_studio.project.source.js.syntax import Script, children, find, parse, text_of
 
 _CSS_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|^[ \t]*//[^\n]*", re.DOTALL | re.MULTILINE)
-_CSS_URL = re.compile(r"""\burl\(\s*(?:"([^"\n]{1,999})"|'([^'\n]{1,999})'|([^\s"'()]{1,999}))\s*\)""")
+_CSS_URL = re.compile(r"""(?i)\burl\(\s*(?:"([^"\n]{1,999})"|'([^'\n]{1,999})'|([^\s"'()]{1,999}))\s*\)""")
 _SRC = re.compile(r"""\bsrc=(?:"([^"\n]{1,999})"|'([^'\n]{1,999})')""")
 _QUOTED = re.compile(r"""["'`]([^"'`\n]{1,300}\.\w{2,10})(?=[?#"'`])""")
-_PLACEHOLDER = re.compile(r"<%.*?%>|[$#@]?\{+.*?\}+|%[A-Z_]{3,}%|\$\w+")
-_LOADING = ("src", "srcset", "poster", "data", "gltf-model", "environment-image", "skybox-image")
+_PLACEHOLDER = re.compile(r"<%.*?%>|[$#@]?\{+.*?\}+|%[A-Z_]{3,}%|%sveltekit\.\w+%|\$\w+")
+_REQUIRE = re.compile(r"""\brequire\(\s*["']([^"']+)""")
+_NO_TEMPLATE = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)", re.DOTALL)
+_LOADING = ("src", "srcset", "poster", "data", "url", "gltf-model", "environment-image", "skybox-image")
 _SCRIPT_TYPES = ("", "module", "text/javascript", "application/javascript", "text/babel", "module-shim")
 
 
@@ -50,6 +52,9 @@ def read_page(file: str, text: str) -> Page:
         body = tag.next_named_sibling
         if body and body.type == "raw_text":
             _read_inline(page, name, values, text_of(body), body.start_point[0] + 1)
+    if not file.endswith(PAGES):  # a template's expressions are not HTML
+        for line, url in _matches(_QUOTED, _without(_NO_TEMPLATE, text), 1):
+            page.paths += _path(file, line, url, Base.ANY, Certainty.NAMED)
     return page
 
 
@@ -76,6 +81,8 @@ def _attributes(tag: Node) -> Iterator[tuple[str, str, int]]:
 def _of_attribute(page: Page, tag: str, key: str, value: str, line: int, rel: str) -> Iterator[CodePath]:
     if "url(" in value:
         yield from paths_in_style(page.file, line, value)
+    elif required := _REQUIRE.search(value):
+        yield from _path(page.file, line, required[1], Base.FILE, Certainty.LOADED)
     elif key.startswith((":", "@", "v-", "on")):
         page.scripts.append(Script.parsed(page.file, f"_ = {value}", "js", line))
     elif key != "download":
@@ -89,13 +96,14 @@ def _of_attribute(page: Page, tag: str, key: str, value: str, line: int, rel: st
 
 
 def paths_in_style(file: str, first_line: int, text: str) -> Iterator[CodePath]:
-    bare = _CSS_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+    bare = _without(_CSS_COMMENT, text)
     # A preprocessor's URLs are relative to wherever its output goes.
     base = Base.FILE if file.endswith((".css", *PAGES)) else Base.ANY
     for line, url in _matches(_CSS_URL, bare, first_line):
         is_font = re.search(r"\.(woff2?|[ot]tf|eot)\b|\.svg#", url)  # a browser takes the first that it finds
         certainty = Certainty.OPTIONAL if is_font else Certainty.LOADED
         yield from _path(file, line, url, Base.ROOT if url[0] == "/" else base, certainty)
+    yield from paths_in_foreign(file, first_line, _without(_CSS_URL, bare))  # image-set, or a variable
 
 
 def paths_in_text(file: str, first_line: int, text: str) -> Iterator[CodePath]:
@@ -110,6 +118,11 @@ def paths_in_foreign(file: str, first_line: int, text: str) -> Iterator[CodePath
     for line, url in _matches(_QUOTED, text, first_line):
         if path := local_path(url.replace(HOLE, "")):
             yield CodePath(file, line, re.sub(r"\$\{.*?}", HOLE, path), Base.ANY, Certainty.MAYBE)
+
+
+def _without(pattern: re.Pattern[str], text: str) -> str:
+    """The lines keep their numbers."""
+    return pattern.sub(lambda found: "\n" * found[0].count("\n"), text)
 
 
 def _matches(pattern: re.Pattern[str], text: str, line: int) -> Iterator[tuple[int, str]]:

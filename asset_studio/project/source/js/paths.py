@@ -22,6 +22,7 @@ DATA_SUFFIXES = frozenset(
     (".json", ".bin", ".wasm", ".txt", ".csv", ".xml", ".glsl", ".vert", ".frag", ".wgsl", ".basis", ".cube")
 )
 _REMOTE = re.compile(r"[A-Za-z][A-Za-z0-9+.\-]*:|//")
+_NO_ASSET_SERVER = re.compile(r"(?i)^(?!https?:|//)|draco|basis|\bapi\b|[?=]|//(www\.)?github\.com/(?!.*raw)")
 _LONGEST = 1000
 
 
@@ -63,8 +64,8 @@ class CodePath:
     certainty: Certainty
     user: str = ""
     """The source file that loads it. Empty where it is only a piece of another path, or nobody's to mend."""
-    table: int | None = None
-    """Equal for the paths of one file that stand in one list or object."""
+    group: int | str | None = None
+    """Equal for the paths of one file that stand alike: in one list or object, or given to one function."""
 
     @property
     def pieces(self) -> tuple[str, ...]:
@@ -89,6 +90,11 @@ class CodePath:
 
 def is_remote(text: str) -> bool:
     return bool(_REMOTE.match(text)) or "://" in text.partition("?")[0]
+
+
+def is_remote_folder(text: str) -> bool:
+    """Whether the game may put the names of its assets after `text`, and so ask another server for them."""
+    return is_remote(text) and text.endswith(("/", HOLE)) and not _NO_ASSET_SERVER.search(text)
 
 
 def local_path(text: str) -> str | None:

@@ -35,6 +35,8 @@ class WebCode:
     """Where the bundler is told that the game is served, as in "/my-game/"."""
     has_remote_folder: bool = False
     """Whether the code puts names after another server's address."""
+    saves_files: bool = False
+    """Whether it offers the player files to download."""
     unreadable: Mapping[str, str] = field(default_factory=dict)
     """By file, the cause."""
     texts: Mapping[str, list[str]] = field(default_factory=dict, repr=False)
@@ -48,7 +50,7 @@ def read_web_code(game: Path, listed: list[str] | None = None) -> WebCode:
     """Never raises. It reads again only when a source file has changed. `listed` are the game's files."""
     stamps = []
     for file in files.game_files(game) if listed is None else listed:
-        if files.runs_in_the_game(file) or _VITE_CONFIG.fullmatch(file):
+        if files.runs_in_the_game(file) or _VITE_CONFIG.fullmatch(file) or _is_package(file):
             with suppress(OSError):
                 status = (game / file).stat()
                 stamps.append((file, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
@@ -65,13 +67,16 @@ def _read(game: Path, stamps: tuple[tuple[str, int, int, int], ...]) -> WebCode:
     scripts: list[Script] = []
     pages: dict[str, bool] = {}
     texts, unreadable, site_base = {}, {}, ""
+    packages: set[str] = set()
     for file, size, *_ in stamps:
         try:
             text, suffix = source_text(game / file, size), suffix_of(file)
         except AssetError as error:
             unreadable[file] = error.cause
             continue
-        if _VITE_CONFIG.fullmatch(file):
+        if _is_package(file):
+            packages.update(re.findall(r'"([^"\n]+)"\s*:', text))
+        elif _VITE_CONFIG.fullmatch(file):
             site_base = found[1] if (found := _VITE_BASE.search(text)) else ""
         elif suffix in (*files.PAGES, *files.COMPONENTS) and not files.is_foreign(file, ""):
             page, texts[file] = read_page(file, text), text.split("\n")
@@ -84,18 +89,30 @@ def _read(game: Path, stamps: tuple[tuple[str, int, int, int], ...]) -> WebCode:
         elif suffix in files.STYLES:
             texts[file] = text.split("\n")
             paths += paths_in_style(file, 1, text)
-        elif not files.is_tool(text) and not files.is_export(text):
+        elif not files.is_tool(file, text) and not files.is_export(text):
             texts[file] = text.split("\n")
             scripts.append(Script.parsed(file, text, _LANGUAGES.get(suffix, "js")))
-    reader = ScriptReader(scripts)
+    reader = ScriptReader(scripts, packages or None)
     try:
         paths += reader.paths()
     except RecursionError:
         unreadable[scripts[0].file] = "it, or a script beside it, is nested too deeply"
     ordered = tuple(sorted(dict.fromkeys(paths), key=lambda path: (path.file, path.line)))
     return WebCode(
-        tuple(texts), ordered, reader.decoders, pages, site_base, reader.has_remote_folder, unreadable, texts
+        tuple(texts),
+        ordered,
+        reader.decoders,
+        pages,
+        site_base,
+        reader.has_remote_folder,
+        reader.saves_files,
+        unreadable,
+        texts,
     )
+
+
+def _is_package(file: str) -> bool:
+    return file.rpartition("/")[2] == "package.json"
 
 
 def source_text(path: Path, size: int) -> str:

@@ -85,6 +85,8 @@ class Scopes:
             function.parent if function.parent and function.parent.type == "variable_declarator" else function
         )
         name = text_of(part(holder, "name"))
+        if name == "constructor" and function.parent and (made := function.parent.parent):
+            function, name = made, text_of(part(made, "name"))
         is_method = function.type == "method_definition"
         is_unique = name not in _COMMON_METHODS and len(self.methods.get(name, ())) == 1
         for caller, call in self.calls.get(name, ()) if name else ():

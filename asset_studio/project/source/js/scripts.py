@@ -1,14 +1,24 @@
 """Finds the paths in a game's scripts, and how sure it is that each is loaded."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from tree_sitter import Node
 
+from asset_studio.formats.table import suffix_of
 from asset_studio.project.source.js.loaders import LoaderPaths
 from asset_studio.project.source.js.markup import paths_in_text
-from asset_studio.project.source.js.paths import HOLE, Base, Certainty, CodePath, is_remote, local_path
+from asset_studio.project.source.js.paths import (
+    HOLE,
+    MEDIA_SUFFIXES,
+    Base,
+    Certainty,
+    CodePath,
+    is_remote,
+    is_remote_folder,
+    local_path,
+)
 from asset_studio.project.source.js.scopes import Scopes
 from asset_studio.project.source.js.syntax import (
     WRAPPERS,
@@ -34,8 +44,10 @@ _NO_LOAD = re.compile(
     r"|(?i:\w*(download|upload|save|export|write|screenshot)\w*)"
 )
 _NO_LOAD_KEY = re.compile(
-    r"(?i:download\w*|suggestedName|accept|placeholder|title|label|alt|textContent|innerText|out(put)?\w*|save\w*)"
+    r"(?i:suggestedName|accept|placeholder|title|label|alt|textContent|innerText"
+    r"|(download|out|output|save|export)_?(as|file|path|dir)?_?(name)?)"
 )
+_SAVES = re.compile(rb"""\.download\s*=|["']download["']|Exporter\b|saveAs\(|SaveFilePicker""")
 _SOURCES = ("src", "poster")
 _NO_VALUE = ("literal_type", "switch_case", "subscript_expression", "expression_statement", "module")
 _TRANSPARENT = (*WRAPPERS, "ternary_expression")
@@ -44,8 +56,9 @@ _TRANSPARENT = (*WRAPPERS, "ternary_expression")
 class ScriptReader:
     """Reads all of a game's scripts together, since one's constants and functions serve another."""
 
-    def __init__(self, scripts: Sequence[Script]) -> None:
-        self._scripts = scripts
+    def __init__(self, scripts: Sequence[Script], packages: Collection[str] | None) -> None:
+        """`packages` are those that the game depends on, if it says."""
+        self._scripts, self._packages = scripts, packages
         self._scopes = Scopes(scripts)
         self._could, self._does = Values(self._scopes, False), Values(self._scopes, True)
         self._loaders = LoaderPaths(self._scopes, self._does)
@@ -59,6 +72,11 @@ class ScriptReader:
         called = self._scopes.calls
         found = {decoder for name, decoder in _DECODERS.items() if name in called}
         return frozenset(found | ({"draco", "meshopt"} if "useGLTF" in called else set()))  # drei brings both
+
+    @property
+    def saves_files(self) -> bool:
+        """Whether a file's bare name may be one that the player downloads."""
+        return any(_SAVES.search(script.root.text or b"") for script in self._scripts)
 
     def paths(self) -> list[CodePath]:
         found: list[CodePath] = []
@@ -143,12 +161,23 @@ class ScriptReader:
         for each in self._both(source):
             self._followed.update(each.made_of)
             text = each.text.rpartition("!")[2].removeprefix("url:")
-            if alias := re.match(r"[@~]/|[@~$#]\w+/(?=.*\?(url|raw))|\$lib/|@assets/", text):
-                text = f"{HOLE}/{text[alias.end() :]}"
-            is_package = not text.startswith((".", "/", HOLE))
-            base = Base.FILE if text[:1] == "." else Base.ANY if is_package else Base.ROOT
-            certainty = Certainty.MAYBE if is_package else Certainty.LOADED
+            if self._is_aliased(text):
+                base, text = Base.FILE, f"{HOLE}/{text.partition('/')[2]}"
+            else:
+                base = Base.FILE if text[:1] == "." else Base.ROOT if text[:1] in ("/", HOLE) else Base.ANY
+            certainty = Certainty.MAYBE if base is Base.ANY else Certainty.LOADED
             yield from self._path(replace(each, text=text), source, base, certainty)
+
+    def _is_aliased(self, source: str) -> bool:
+        """Whether an import starts with the bundler's name for one of the game's folders."""
+        first, *rest = source.split("/")
+        if not rest or first[:1] in ("", ".") or HOLE in first or is_remote(source):
+            return False
+        if first in ("@", "~", "$lib", "@assets"):
+            return True
+        if self._packages is None or suffix_of(source.partition("?")[0]) not in MEDIA_SUFFIXES:
+            return False
+        return first.lstrip("~") not in self._packages and f"{first}/{rest[0]}" not in self._packages
 
     def _globbed(self, patterns: Spot) -> Iterator[CodePath]:
         for each in (one for item in self._does.items(patterns) for one in self._could.spellings(item)):
@@ -176,7 +205,7 @@ class ScriptReader:
                     for each in joined([before, [one]], argument)
                 ]
             for each in spellings:
-                self.has_remote_folder |= is_remote(each.text) and each.text.endswith(HOLE)
+                self.has_remote_folder |= is_remote_folder(each.text)
                 # What is put after an unknown part is better checked where it stands.
                 if each.sure and base is not Base.ANY and not (each.spot.passed and each.text[:1] == HOLE):
                     self._followed.update(each.made_of)
@@ -194,21 +223,21 @@ class ScriptReader:
             return
         if is_loaded and parts_of(node):
             return
-        certainty, table = _role(node)
+        certainty, group = _role(node)
         could = self._could.spellings(spot)
         for each in could:
-            self.has_remote_folder |= is_remote(each.text) and each.text.endswith(("/", HOLE))
+            self.has_remote_folder |= is_remote_folder(each.text)
             line = spot.script.line_of(node)
             if "url(" in each.text or "src=" in each.text:
                 yield from ((None, path) for path in paths_in_text(spot.script.file, line, each.text))
             elif certainty:
                 sure = (
                     certainty
-                    if not re.search(r"[*<>|,;=]|: ", each.text.partition("?")[0])
+                    if not re.search(r"[*<>|;=]|: |\.\w+ *,", each.text.partition("?")[0])
                     else Certainty.MAYBE
                 )
                 yield from (
-                    (each, replace(path, table=table)) for path in self._path(each, spot, Base.ANY, sure)
+                    (each, replace(path, group=group)) for path in self._path(each, spot, Base.ANY, sure)
                 )
         if certainty is Certainty.NAMED and parts_of(node) and all("/" in each.text[1:] for each in could):
             for each in self._does.spellings(spot):
@@ -256,27 +285,30 @@ def _texts(script: Script) -> Iterator[Node]:
                 yield node
 
 
-def _role(node: Node) -> tuple[Certainty | None, int | None]:
-    """By what is done with a text; None if it is no path. Also the list or object that it stands in."""
+def _role(node: Node) -> tuple[Certainty | None, int | str | None]:
+    """By what is done with a text; None if it is no path. Also its group, as a `CodePath` has it."""
     table, inner = None, node
     for outer in ancestors(node):
         kind = outer.type
         if kind in ("pair", "jsx_attribute", "assignment_expression", "variable_declarator"):
             key = part(outer, "key") or part(outer, "left") or part(outer, "name") or children(outer)[0]
             if key == inner or _NO_LOAD_KEY.fullmatch(last_name(key) or key_of(key)):
-                return Certainty.MAYBE, None
+                return Certainty.MAYBE if "/" in text_of(node) or node.type == "string" else None, None
             if kind == "jsx_attribute" and text_of(key) in (*_SOURCES, "url"):
                 return Certainty.LOADED, None
+            if kind == "jsx_attribute" and table is None:
+                return Certainty.NAMED, f"{text_of(key)}="
             if kind != "pair":
                 break
         elif kind in ("array", "object"):
             table = outer.start_byte
         elif kind == "arguments" and outer.parent:
             name = last_name(callee_of(outer.parent))
-            if _NO_LOAD.fullmatch(name):
+            if not _LOADS.fullmatch(name) and _NO_LOAD.fullmatch(name):
                 return Certainty.MAYBE if node.type == "string" else None, None
-            if _LOADS.fullmatch(name):
-                return Certainty.LOADED if table is None else Certainty.NAMED, table
+            if table is None:
+                is_loaded = _LOADS.fullmatch(name) or (name != "get" and _goes_to_a_loader(outer.parent))
+                return Certainty.LOADED if is_loaded else Certainty.NAMED, f"{name}()"
             break
         elif kind in _NO_VALUE or operator_of(outer) not in ("", "||", "??", "&&"):
             return Certainty.MAYBE if node.type == "string" else None, None
@@ -286,3 +318,9 @@ def _role(node: Node) -> tuple[Certainty | None, int | None]:
             break
         inner = outer
     return Certainty.NAMED, table
+
+
+def _goes_to_a_loader(call: Node) -> bool:
+    """As `url("a.png")` does in `loader.load(url("a.png"))`."""
+    around = call.parent.parent if call.parent and call.parent.type == "arguments" else None
+    return bool(around and _LOADS.fullmatch(last_name(callee_of(around))) and arguments_of(around)[0] == call)

@@ -26,7 +26,13 @@ from asset_studio.project.source.js.syntax import (
 )
 
 _DEEPEST, _MOST_VALUES, _MOST_STEPS, _LONGEST = 40, 2000, 20_000, 2000
-_SITE_ROOTS = {"import.meta.env.BASE_URL": "/", "process.env.PUBLIC_URL": ""}
+_SITE_ROOTS = {
+    "import.meta.env.BASE_URL": "/",
+    **dict.fromkeys(("process.env.PUBLIC_URL", "location.origin", "window.location.origin"), ""),
+}
+_COUNTING = re.compile(
+    r"for\s*\(\s*(?:let|var)\s+(\w+)\s*=\s*(\d{1,3})\s*;\s*\1\s*<(=?)\s*(\w+)\s*;\s*(?:\1\s*\+\+|\+\+\s*\1)\s*\)"
+)
 _EACH = ("map", "forEach", "flatMap")
 _ESCAPE = re.compile(r"\\(?:u\{([0-9a-fA-F]{1,5})\}|u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))", re.DOTALL)
 
@@ -89,10 +95,26 @@ class Values:
         return [item for each in found for item in self._members(each, None, 0) if item] or [spot]
 
     def _spellings(self, spot: Spot, depth: int) -> list[Spelling]:
+        if self._follows_calls and spot.node.type == "identifier" and (counted := self._counted(spot)):
+            return [Spelling(str(each), spot, (), spot.sure) for each in counted]
         found = []
         for each in self._origins(spot, depth):
             found += self._spelt(each, depth + 1) if each else [Spelling(HOLE, spot)]
         return found if 0 < len(found) <= _MOST_VALUES else [Spelling(HOLE, spot)]
+
+    def _counted(self, name: Spot) -> range:
+        """The values of a loop's counter, if the loop has fixed bounds and skips none."""
+        found = self._scopes.binding(name.script, name.node)
+        if not found or found.scope.type != "for_statement":
+            return range(0)
+        loop = _COUNTING.match(_before(name.node, found.scope))
+        if not loop or loop[1] != text_of(name.node) or re.search(r"\b(if|switch)\b|[?&]", loop.string):
+            return range(0)
+        bound = part(part(found.scope, "condition"), "right")
+        ends = [text_of(each and each.node) for each in self._origins(name.at(bound), 0)] if bound else []
+        if len(ends) != 1 or not re.fullmatch(r"[0-9]{1,3}", ends[0]):
+            return range(0)
+        return range(int(loop[2]), int(ends[0]) + len(loop[3]))
 
     def _spelt(self, spot: Spot, depth: int) -> list[Spelling]:
         node = spot.node
@@ -140,7 +162,7 @@ class Values:
         if found.kind != "value":
             if not self._follows_calls or changes:
                 return [None]
-            home = replace(home, passed=True, sure=spot.sure and not _is_tested(name, found.scope))
+            home = replace(home, passed=True, sure=spot.sure and not _is_tested(spot.node, found.scope))
         elif changes:
             return self._assigned(home, found.node if not found.keys else None, changes, depth)
         values, keys = self._declared(home, found, depth)
@@ -290,11 +312,21 @@ def _is_settled(spot: Spot | None) -> bool:
     return spot is not None and (spot.node.type != "string" or bool(re.search(r"[./]", text_of(spot.node))))
 
 
-def _is_tested(name: str, scope: Node) -> bool:
+def _before(use: Node, scope: Node) -> str:
+    """The code that can keep a value from its use: all of `scope`, unless the use is a call's argument."""
+    holder = next(
+        (each for each in ancestors(use) if each.type.endswith(("arguments", "_statement", "ation"))), None
+    )
+    text = scope.text or b""
+    is_passed = holder and holder.type == "arguments"
+    return (text[: use.start_byte - scope.start_byte] if is_passed else text).decode(errors="replace")
+
+
+def _is_tested(name: Node, scope: Node) -> bool:
     """Whether some of the name's values may be turned away, as by `if (kind === "none") return`."""
-    word = rf"(?<![\w.$]){re.escape(name)}\b(?:\.\w+)?"
+    word = rf"(?<![\w.$]){re.escape(text_of(name))}\b(?:\.\w+)?"
     tests = rf"{word}\s*[!=]==?\s*[\"'`A-Z]|[\"'`]\s*[!=]==?\s*{word}|switch\s*\(\s*{word}|{word}\.\w+sWith\("
-    return bool(re.search(tests, text_of(scope)))
+    return bool(re.search(tests, _before(name, scope)))
 
 
 def _unescaped(text: str) -> str:

@@ -8,7 +8,7 @@ from asset_studio.project.project import Project
 from asset_studio.project.source.findings import CodeFinding
 from asset_studio.project.source.roc.lookups import Lookup, find_lookups
 from asset_studio.project.source.roc.program import Program
-from asset_studio.project.source.roc.reader import read_program
+from asset_studio.project.source.roc.reader import read_game_source, read_program
 from asset_studio.targets.verdict import Kind
 
 _OUTCOMES = {
@@ -16,6 +16,21 @@ _OUTCOMES = {
     "joint": "so what is attached to it is not drawn",
     "foot": "so that foot is not grounded",
 }
+
+
+def missing_names(project: Project) -> Iterator[CodeFinding]:
+    """Until there are packs to check, the source's own Loads are held against the files."""
+    game = project.location.game
+    if game is None or project.packs.exists or project.packs.state.packs:
+        return
+    listed = dict.fromkeys(asset.name for asset in project.catalogue.assets)
+    for pack in read_game_source(game, list(listed)).packs:
+        for name in dict.fromkeys(pack.assets):
+            if name not in listed and name not in project.target.naming.builtins:
+                near = near_name(name, listed)
+                remedy = f'Did you mean "{near}"?' if near else "Add the file, or take the name out."
+                message = f'pack "{pack.name}" lists "{name}", and no asset has that name'
+                yield CodeFinding("code-missing-file", pack.file, pack.line, message, remedy, fails=True)
 
 
 def name_findings(project: Project) -> Iterator[CodeFinding]:

@@ -53,9 +53,9 @@ class RocCode:
     def findings(self) -> Iterable[CodeFinding]:
         if not roc_files(self._game):
             return ()
-        from asset_studio.project.source.roc.advice import name_findings
+        from asset_studio.project.source.roc.advice import missing_names, name_findings
 
-        return name_findings(self._project)
+        return (*missing_names(self._project), *name_findings(self._project))
 
     def packs(self) -> "GameSource":
         from asset_studio.project.source.roc.merge import source_of

@@ -84,6 +84,16 @@ GOOD = [
     ({"vendor/a.js": "l.load('gone.glb'); l.load('hit.ogg')", "lib.min.js": "l.load('gone.glb')"}, {HIT}),
     ({"public/app.js": "function a(){return l.load('gone.glb')};" * 50}, set()),
     ({"src/a.test.js": "l.load('gone.glb')", "tool.js": "const fs = require('fs'); read('art/gone.png')"}, set()),
+    ({"tools/bake.mjs": "import fs from 'node:fs'\nimport 'three'\nloader.load('raw/gone.fbx')"}, set()),
+    ({"main.js": "const fs = require('fs'); loader.load('hit.ogg')"}, {HIT}),
+    ({"package.json": '{"dependencies": {"@kit/ui": "1", "map": "1"}}', "a.js": "import '@kit/ui/a.png'; import 'map/b.png'; import '@big/boss.glb'"}, {BOSS}),
+    ({"src/a.css": "a { background: URL( /sky/px.png ) } b { background: image-set('/sky/nx.png' 1x) }"}, {PX, NX}),
+    ({"src/A.svelte": "{#if a < 3}<M of={'/hit.ogg'} />{/if}<!-- 'gone.glb' -->"}, {HIT}),
+    ("for (let i = 0; i < 9; i++) { if (i === 4) loader.load(`models/s${i}.glb`) }; f(`models/${x}`)", MODELS),
+    ("for (const k of ['ship', 'none']) { const u = `models/${k}.glb`; if (k === 'none') continue; l.load(u) }", MODELS),
+    ("const CDN = 'https://cdn.example/m/'; setUp(CDN); spawn('far.glb')", set()),
+    ("frame('run_01.png'); loader.load(urls.get('key.png'))", set()),
+    ({"src/a.js": "fetch('m.json')", "public/m.json": '[{"file": "hit.ogg", "from": "a.ogg"}, {"from": "b.ogg"}]'}, {"m.json", HIT}),
 ]  # fmt: skip
 
 
@@ -131,6 +141,21 @@ BROKEN = [
     ({"public/level.json": '[\n"models/gone.glb"]', "src/a.js": "fetch('level.json')"}, MISSING),
     ({"src/a.js": "\nl.load('gone.glb')", "docs/index.html": "", "docs/gone.glb": "", "dist/gone.glb": ""}, MISSING),
     ({"src/lib/build/a.js": "// @ts-check\nl.load('gone.glb')"}, MISSING),
+    ("\nconst config = { model: 'gone.glb' }", MISSING),
+    ("\nplay('miss.ogg')", MISSING),
+    ("skin('sky/px.png')\nskin('gone.png')", MISSING),
+    ("\nloader.load(served('gone.png'))", MISSING),
+    ("\nconst all = { outfit: 'models/old, torn.glb' }", MISSING),
+    ("\nloader.load(location.origin + '/gone.glb')", MISSING),
+    ("d.setDecoderPath('https://cdn.example/draco/'); fetch(`https://api.example/${id}`)\nspawn('gone.glb')", MISSING),
+    ("class Foe { constructor(k) { loader.load(`models/${k}.glb`) } }; new Foe('ship')\nnew Foe('gone')", MISSING),
+    ("['ship',\n'gone'].map(k => loader.load(`models/${k}.glb`, () => k.startsWith('s')))", MISSING),
+    ({"src/a.js": "const N = 2\nfor (let i = 1; i <= N; i++) l.load(`f${i}.png`)", "public/f1.png": ""}, MISSING),
+    ("\nimport a from '@/gone.glb'", MISSING),
+    ({"src/a.js": "\nimport a from '@models/Ship.glb'", "package.json": '{"name": "a"}'}, CASE),
+    ({"src/index.html": "\n<img src=\"<%= require('./gone.png') %>\">"}, MISSING),
+    ({"src/a.astro": "\n<script>loader.load('/gone.glb')</script>"}, MISSING),
+    ({"public/m.json": '{"hit": "hit.ogg",\n"miss": "miss.ogg"}', "src/a.js": "fetch('m.json')"}, MISSING),
 ]  # fmt: skip
 
 
@@ -205,8 +230,8 @@ def test_a_path_is_read_however_it_is_cut_and_spelt(tmp_path_factory, stem, data
     for number, (start, end) in enumerate(pairwise(cuts)):
         piece = path[start:end]
         spelt = data.draw(st.sampled_from((f"'{piece}'", json.dumps(piece), f"`{piece}`", f"('{piece}')")))
-        constants.append(f"const C{number} = {spelt};\n")
         terms.append(data.draw(st.sampled_from((spelt, f"C{number}", f"`${{C{number}}}`"))))
+        constants += [f"const C{number} = {spelt};\n"] * (terms[-1] != spelt)
     file = data.draw(st.sampled_from(("a.js", "a.ts", "a.tsx", "a.html")))
     code = f"{''.join(constants)}loader.load({' + '.join(terms)})"
     files = {file: f"<script>{code}</script>" if file.endswith("html") else code}

@@ -127,6 +127,14 @@ Noises := [].{
     assert found == ['Noises.roc:4: "sound/hti" is in no pack. Did you mean "sound/hit"?']
 
 
+@pytest.mark.parametrize(("name", "status"), [("hero", 0), ("primitive/cube", 0), ("heor", 1)])
+def test_with_no_packs_file_a_load_of_what_is_not_there_fails(tmp_path, capsys, name, status):
+    source = f'\ninit = |_| [Load({{ pack: "cast", assets: ["{name}"] }})]\n'
+    write_files(tmp_path, {"main.roc": source, "assets/meshes/hero.glb": hero()})
+    assert main(["check", str(tmp_path)]) == status
+    assert ('main.roc:2: pack "cast" lists "heor"' in capsys.readouterr().out) == bool(status)
+
+
 def test_check_gives_it_as_advice(game, capsys):
     write_files(game, {"packs.toml": '[packs.cast]\nassets = ["walker"]\n'})
     write_files(game, {"main.roc": 'loaded = |_, _, m| Mesh.clip(m, "walker", "Sldie")\n'})
