@@ -15,6 +15,7 @@ from asset_studio.project.source.js.syntax import (
     ancestors,
     callee_of,
     children,
+    holds,
     key_of,
     last_name,
     part,
@@ -84,13 +85,15 @@ class Scopes:
             function.parent if function.parent and function.parent.type == "variable_declarator" else function
         )
         name = text_of(part(holder, "name"))
+        if name == "constructor" and function.parent and (made := function.parent.parent):
+            function, name = made, text_of(part(made, "name"))
         is_method = function.type == "method_definition"
         is_unique = name not in _COMMON_METHODS and len(self.methods.get(name, ())) == 1
         for caller, call in self.calls.get(name, ()) if name else ():
             callee = callee_of(call)
             if callee and is_method and callee.type == "member_expression":
                 is_own = caller is script and text_of(part(callee, "object")) == "this"
-                if is_unique or (is_own and function.parent in ancestors(call)):
+                if is_unique or (is_own and holds(function.parent or function, call)):
                     yield caller, call
             elif callee and callee.type == "identifier":
                 found = self.binding(caller, callee)
