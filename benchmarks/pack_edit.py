@@ -15,8 +15,8 @@ from asset_studio.project.packs.steps import parse_step
 from benchmarks.harness import Row, main
 
 PACKS, ASSETS, SHARED = 200, 10_000, 5
-GOAL_MS = 50
-ROUNDS = 15
+GOAL_MS, GOAL_RATIO = 33, 1.2
+TURNS, ROUNDS = 3, 8
 
 
 def run(corpus: Path) -> list[Row]:
@@ -94,20 +94,26 @@ def _measure(game: Path) -> list[Row]:
         return 1000 * elapsed
 
     reads: list[int] = []
-    rows = []
-    for loaded in (1, PACKS):
+    times: dict[int, list[float]] = {1: [], PACKS: []}
+    for loaded in (1, PACKS) * TURNS:  # in turns, so that a busy spell slows both
         project.rehearsal.set_steps(parse_step(f"load pack{number}") for number in range(loaded))
         # In the first pack, so that every later id moves.
-        times = [timed(lambda: editor.remove("pack0", [0])) for _ in range(ROUNDS)]
-        times += [timed(project.history.undo) for _ in range(ROUNDS)]
-        median = statistics.median(times)
-        what = f"An edit shows its ids, {loaded} of {PACKS} packs loaded (median)"
-        rows.append(Row(what, median, None, "ms", "", f"at most {GOAL_MS} ms", median <= GOAL_MS))
-    rows.append(
-        Row("Files of the game opened by those edits", sum(reads), None, "files", "", "none", not any(reads))
-    )
+        times[loaded] += [timed(lambda: editor.remove("pack0", [0])) for _ in range(ROUNDS)]
+        times[loaded] += [timed(project.history.undo) for _ in range(ROUNDS)]
     window.close_now()
-    return rows
+    one, every = map(statistics.median, times.values())
+    return [
+        Row(
+            f"An edit shows its ids, {PACKS} packs loaded (median)",
+            every,
+            one,
+            "ms",
+            "one pack loaded",
+            f"at most {GOAL_RATIO}x, and {GOAL_MS} ms",
+            every <= min(GOAL_RATIO * one, GOAL_MS),
+        ),
+        Row("Files of the game opened by those edits", sum(reads), None, "files", "", "none", not any(reads)),
+    ]
 
 
 def _count_opened_files(game: Path) -> Callable[[], int]:

@@ -59,6 +59,8 @@ class Catalogue:
         """These names' verdicts, looks or facts arrived, or were withdrawn."""
         self.touched: Signal[frozenset[str]] = Signal()
         """These names' files changed on disk, came or went."""
+        self.revision = 0
+        """Goes up with each change to the scan or to a verdict, which is all that a host knows."""
         self._scan = scan
         self._by_name = _by_name(scan)
         self._verdicts: dict[str, Verdict] = {}
@@ -126,6 +128,7 @@ class Catalogue:
         self._statuses.clear()
         self._facts.clear()
         self._looks.clear()
+        self.revision += 1
         self.rescanned.emit()
 
     def follow_disk(self, scan: Scan, changed: Iterable[str] = ()) -> None:
@@ -144,6 +147,7 @@ class Catalogue:
         for name in touched:
             self._statuses.pop(name, None)
             self._looks.pop(name, None)
+        self.revision += bool(relisted or withdrawn)
         if relisted:
             self.rescanned.emit()
         if touched:
@@ -159,6 +163,7 @@ class Catalogue:
     ) -> None:
         """A name need not be listed: a web pack may name a path under a URL, which has no listing."""
         facts, looks = facts or {}, looks or {}
+        self.revision += any(self._verdicts.get(name) != verdict for name, verdict in verdicts.items())
         self._verdicts.update(verdicts)
         self._facts.update(facts)
         self._looks.update(looks)

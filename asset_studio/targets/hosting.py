@@ -1,7 +1,8 @@
 """What every host has: held packs, the log and the event stream."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 from asset_studio.core.events import Events
 from asset_studio.core.moments import Moment
@@ -19,6 +20,21 @@ from asset_studio.targets.steps import (
 )
 from asset_studio.targets.verdict import Asset, Kind
 
+Value = TypeVar("Value")
+
+
+class _Remembered(NamedTuple):
+    """A part of a Load: what it rested on, gave, logged and announced."""
+
+    given: object
+    value: Any
+    log: list[LogLine]
+    outcomes: list[PendingEvent]
+
+
+LoadMemo = dict[Hashable, _Remembered]
+"""What hosts have worked out for each pack. It holds while the target, the scan and the verdicts do."""
+
 
 class BaseHost(ABC):
     """One run of a game. It reads no file: it works on the names and verdicts that it is given."""
@@ -33,6 +49,7 @@ class BaseHost(ABC):
         self.tables: Mapping[Kind, IdTable] = {}
         """Empty where the engine gives no ids."""
         self._listed = listed
+        self._memo: LoadMemo | None = None
         self._verdict_of = verdict_of
         self._held: dict[str, Collection[str]] = {}
         self._events: Events | None = None
@@ -50,6 +67,10 @@ class BaseHost(ABC):
         if self._events is None:
             self._events = Events()
         return self._events
+
+    def remember_in(self, memo: LoadMemo) -> None:
+        """Hosts that share a memo do not go through the names of a pack that another has been through."""
+        self._memo = memo
 
     def holders_of(self, name: str) -> list[str]:
         """The loaded packs that hold a name, in the order that they loaded."""
@@ -80,6 +101,25 @@ class BaseHost(ABC):
 
     @abstractmethod
     def _run(self, commands: Sequence[Command]) -> list[Manifest]: ...
+
+    def _recall(
+        self,
+        key: Hashable,
+        given: object,
+        work: Callable[[], Value],
+        holds: Callable[[Value], bool] = lambda _: True,
+    ) -> Value:
+        """Does `work`, or repeats what it gave, logged and announced for this `given`, if that `holds`."""
+        if self._memo is None:
+            return work()
+        if (known := self._memo.get(key)) and known.given == given and holds(known.value):
+            self.log += known.log
+            self._outcomes += known.outcomes
+        else:
+            lines, outcomes = len(self.log), len(self._outcomes)
+            known = self._memo[key] = _Remembered(given, work(), self.log[lines:], self._outcomes[outcomes:])
+        value: Value = known.value
+        return value
 
     def _announce(self) -> None:
         """Sends subscribers the outcomes that they have not had yet."""

@@ -12,12 +12,14 @@ def sound_memory(duration: float, channels: int) -> int:
     return round(duration * DEVICE_RATE) * channels * 4
 
 
+def unshared_memory(verdict: Verdict) -> int:
+    return verdict.memory - sum(verdict.shared_textures.values())
+
+
 def memory_together(verdicts: Iterable[Verdict]) -> int:
     """Of distinct assets that are loaded at once. A texture that the engine shares counts once."""
     total, textures = 0, {}
     for verdict in verdicts:
-        total += verdict.memory
-        if verdict.shared_textures:
-            total -= sum(verdict.shared_textures.values())
-            textures.update(verdict.shared_textures)
+        total += unshared_memory(verdict)
+        textures.update(verdict.shared_textures)
     return total + sum(textures.values())

@@ -1,8 +1,12 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from asset_studio.core.errors import Advice
+from asset_studio.core.moments import Moment
 from asset_studio.project.packs.document import PackDocument
 from asset_studio.project.packs.state import Scenario
+from asset_studio.project.packs.steps import PackCommand, Verb
 from asset_studio.project.problems import game_problems, group_by_cause
 from asset_studio.project.rehearsal.hazards import find_hazards
 from asset_studio.project.rehearsal.live import Rehearsal
@@ -214,3 +218,80 @@ def test_problems_are_grouped_by_cause_with_failures_first():
         ("wrong-format", ["meshes/shed.gltf"]),
     ]
     assert groups[0].title == "A primitive has no NORMAL"
+
+
+NAMES = ["a", "b", "c", "d", "e", "sky/a", "sky/b", "sound/a"]
+VERDICTS = st.sampled_from(
+    [
+        Verdict(memory=1000),
+        NO_NORMAL,
+        Verdict(memory=300, notes=("it has a note",), duration=2.0, size=(4, 4)),
+        Verdict(
+            memory=700, clips=(ClipInfo("Walk", 1.0), ClipInfo("Run", 0.5)), shared_textures={"bark": 500}
+        ),
+        Verdict(memory=600, shared_textures={"bark": 500}),
+    ]
+)
+PACK_NAMES = st.sampled_from("pqr")
+LISTS = st.lists(st.sampled_from([*NAMES, "nope", "../out", "primitive/cube"]), max_size=5)
+COMMANDS = st.builds(PackCommand, st.sampled_from([Verb.LOAD, Verb.LOAD, Verb.UNLOAD]), PACK_NAMES)
+RUNS = st.lists(st.lists(COMMANDS, min_size=1, max_size=2).map(tuple), min_size=2, max_size=6)
+CHANGES = st.one_of(
+    st.tuples(st.just("set_assets"), PACK_NAMES, LISTS),
+    st.tuples(st.just("set_moment"), PACK_NAMES, st.sampled_from(Moment)),
+    st.tuples(st.just("with_capacity"), st.just("meshes"), st.integers(5, 10)),
+    st.tuples(st.just("judge"), st.sampled_from(NAMES), VERDICTS),
+    st.tuples(st.just("touch"), st.sampled_from(NAMES)),
+    st.tuples(st.just("play"), RUNS),
+)
+
+
+def all_that_shows(run):
+    host = run.host
+    return (
+        [(step.result.manifests, step.result.events, step.memory, step.slots) for step in run.steps],
+        (run.log, host.manifests, host.memory),
+        [(host.entry(name), host.holders_of(name)) for name in NAMES],
+        [(list(map(table.slot, range(len(table)))), table.stale) for table in run.tables.values()],
+    )
+
+
+@settings(max_examples=150, deadline=None, derandomize=True)
+@given(
+    st.sampled_from(["rocco", "rocco-next", "web"]),
+    st.lists(VERDICTS, min_size=len(NAMES), max_size=len(NAMES)),
+    st.tuples(LISTS, LISTS, LISTS),
+    RUNS,
+    st.lists(CHANGES, min_size=3, max_size=10),
+)
+def test_replaying_what_changed_gives_what_replaying_all_does(target, verdicts, lists, run, changes):
+    replayer = replayer_of(NAMES, target=target, **dict(zip(NAMES, verdicts, strict=True)))
+    packs, catalogue = PackDocument(None), replayer.catalogue
+    packs.set_state(packs.state.with_lists(dict(zip("pqr", lists, strict=True))))
+    rehearsal = Rehearsal(packs, catalogue, lambda: replayer.target, "assets")
+    shown = []
+    for verb, *details in [("play", run), *changes]:
+        if verb == "judge":
+            catalogue.record(dict([details]))
+        elif verb == "touch":
+            catalogue.follow_disk(catalogue.scan, details)
+        elif verb == "play":
+            rehearsal.set_steps(*details)
+        else:
+            packs.set_state(getattr(packs.state, verb)(*details))
+        shown.append((rehearsal.run, all_that_shows(replayer.play(packs.state, rehearsal.steps))))
+    # At the end, since the id table marks what differs from an earlier run, which must not have changed.
+    for run, expected in shown:
+        assert all_that_shows(run) == expected
+
+
+def test_an_edit_goes_through_the_names_of_only_the_packs_that_it_reaches(rehearsal, packs, monkeypatch):
+    rehearsal.set_steps(steps("load one", "load two", "load spare"))
+    assert rehearsal.entry("d").id == 7
+    catalogue, asked = rehearsal.replayer.catalogue, []
+    verdict = catalogue.verdict
+    monkeypatch.setattr(catalogue, "verdict", lambda name: asked.append(name) or verdict(name))
+    packs.edit(packs.state.set_assets("one", ["b"])).apply()
+    assert (rehearsal.entry("d").id, asked) == (6, ["b"])
+    packs.edit(packs.state.set_assets("one", [])).apply()
+    assert (rehearsal.entry("d").id, asked) == (6, ["b", "b", "c"])

@@ -253,8 +253,8 @@ def test_stale_and_unknown_ids_are_told_apart(asset_id, state):
 def test_a_generation_wraps():
     table = SlotTable(Kind.SKY, 2)
     for _ in range(GENERATION):
-        table.release(table.take("sky/day"), "sky/day")
-    assert table.take("sky/night") == 1
+        table.release(table.take_all(["sky/day"])[0], "sky/day")
+    assert table.take_all(["sky/night"]) == [1]
     assert 1 not in table.stale
 
 

@@ -10,6 +10,7 @@ from asset_studio.project.packs.steps import PackCommand, StepCommands, Verb
 from asset_studio.project.rehearsal.overview import Overview
 from asset_studio.project.rehearsal.replay import Replayer, Run
 from asset_studio.project.rehearsal.suggestions import Suggester
+from asset_studio.targets.hosting import LoadMemo
 from asset_studio.targets.steps import Entry
 from asset_studio.targets.target import Target
 
@@ -17,7 +18,8 @@ from asset_studio.targets.target import Target
 class Rehearsal:
     """Keeps the run that the user is trying out in step with the packs and the verdicts.
 
-    Everything is worked out on first use after a change, so a burst of changes costs one replay.
+    Everything is worked out on first use after a change, so a burst of changes costs one replay. That goes
+    through the names of only those packs that an edit has reached; the others just take their ids again.
     """
 
     def __init__(
@@ -38,6 +40,8 @@ class Rehearsal:
         self._suggester: Suggester | None = None
         self._overview: Overview | None = None
         self._runs: dict[int, Run] = {}
+        self._memo: LoadMemo = {}
+        self._memo_revision = catalogue.revision
         packs.changed.connect(self._on_packs_changed)
         catalogue.rescanned.connect(self._on_rescanned)
         catalogue.judged.connect(self._on_judged)
@@ -107,7 +111,9 @@ class Rehearsal:
 
     def _run_of(self, count: int) -> Run:
         if count not in self._runs:
-            self._runs[count] = self.replayer.play(self._packs.state, self.steps[:count])
+            if self._memo_revision != self._catalogue.revision:
+                self._memo, self._memo_revision = {}, self._catalogue.revision
+            self._runs[count] = self.replayer.play(self._packs.state, self.steps[:count], self._memo)
         return self._runs[count]
 
     def _on_packs_changed(self) -> None:

@@ -2,13 +2,18 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+from operator import attrgetter
+from weakref import proxy
+
+from msgspec import Struct
 
 from asset_studio.core.errors import AssetError
 from asset_studio.project.catalogue import Catalogue
 from asset_studio.project.packs.state import Pack, PackSet
 from asset_studio.project.packs.steps import PackCommand, StepCommands, Verb
 from asset_studio.targets import steps as engine
-from asset_studio.targets.hosting import BaseHost
+from asset_studio.targets.hosting import BaseHost, LoadMemo
 from asset_studio.targets.ids import IdTable
 from asset_studio.targets.steps import Entry, LogLine
 from asset_studio.targets.target import Target
@@ -16,16 +21,25 @@ from asset_studio.targets.verdict import Asset, Kind
 
 FAILURE_CODES = frozenset(("missing", "failed", "full", "refused", "bad-capacity"))
 """Of the log lines that tell of a name which did not load."""
+_USED = attrgetter("used")
 
 
-@dataclass(frozen=True, slots=True)
-class Played:
+class Played(Struct, frozen=True):
     """One step. `memory` and `slots` are the most that was held at any point in it."""
 
     commands: StepCommands
     result: engine.Step
-    memory: int
-    slots: Mapping[Kind, int]
+    kinds: Sequence[Kind]
+    readings: Sequence[Sequence[int]]
+    """The memory, then the slots of each of `kinds`. A Load and then an Unload peak between the two."""
+
+    @property
+    def memory(self) -> int:
+        return max(each[0] for each in self.readings)
+
+    @property
+    def slots(self) -> Mapping[Kind, int]:
+        return {kind: max(each[at] for each in self.readings) for at, kind in enumerate(self.kinds, 1)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,41 +79,34 @@ class Replayer:
         self.builtins = target.naming.builtins
         self.asset_name = target.naming.asset_name
 
-    def play(self, state: PackSet, steps: Iterable[StepCommands]) -> Run:
+    def play(self, state: PackSet, steps: Iterable[StepCommands], memo: LoadMemo | None = None) -> Run:
         """A Load of a pack that `state` lacks is left out, since there is no list to send with it."""
         startup = [LogLine(line, "scan") for line in self.catalogue.scan.log]
-        gauge = _Gauge()
+
+        readings: list[Sequence[int]] = []
+
+        def read() -> None:
+            readings.append((playing.memory, *map(_USED, playing.tables.values())))
+
         try:
-            host = self._host(state.capacity, gauge)
+            host = self.target.host(self.listed, self.catalogue.verdict, self.root, state.capacity, read)
         except AssetError as error:
-            return Run(self._host({}, gauge), (), (*startup, LogLine(error.cause, error.code)), error)
-        played = []
+            idle = self.target.host(self.listed, self.catalogue.verdict, self.root, {}, read)
+            return Run(idle, (), (*startup, LogLine(error.cause, error.code)), error)
+        # The host holds `read`. In a cycle, each replay's 10,000 entries would wait for the collector.
+        playing = proxy(host)
+        if memo is not None:
+            host.remember_in(memo)
+        played, kinds, to_engine = [], tuple(host.tables), partial(_engine_command, state)
         for step in steps:
-            gauge.reset(host)
-            result = host.step(*filter(None, (_engine_command(state, command) for command in step)))
-            gauge.read()
-            played.append(Played(step, result, gauge.memory, gauge.slots))
+            readings = []
+            result = host.step(*filter(None, map(to_engine, step)))
+            read()
+            played.append(Played(step, result, kinds, readings))
         return Run(host, played, startup)
 
     def play_alone(self, state: PackSet, pack: Pack) -> Run:
         return self.play(state, [(PackCommand(Verb.LOAD, pack.name),)])
-
-    def _host(self, capacity: Mapping[str, int], gauge: "_Gauge") -> BaseHost:
-        return self.target.host(self.listed, self.catalogue.verdict, self.root, capacity, gauge.read)
-
-
-class _Gauge:
-    """Keeps the highest readings of one step: a Load and then an Unload peak between the two."""
-
-    def reset(self, host: BaseHost) -> None:
-        self._host = host
-        self.memory = 0
-        self.slots: dict[Kind, int] = {}
-
-    def read(self) -> None:
-        self.memory = max(self.memory, self._host.memory)
-        for kind, table in self._host.tables.items():
-            self.slots[kind] = max(self.slots.get(kind, 0), table.used)
 
 
 def _engine_command(state: PackSet, command: PackCommand) -> engine.Command | None:

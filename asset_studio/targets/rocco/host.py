@@ -1,13 +1,19 @@
 """The rocco host: packs in, ids and log lines out."""
 
 import os
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from itertools import filterfalse, repeat
 from typing import Any
+
+from msgspec import structs
 
 from asset_studio.core.assets import Assets
 from asset_studio.targets.hosting import BaseHost
 from asset_studio.targets.ids import Meaning
+from asset_studio.targets.memory import unshared_memory
 from asset_studio.targets.registry import get_target
+from asset_studio.targets.rocco.admission import Admission, EntryColumns
 from asset_studio.targets.rocco.capacity import Capacity, check_capacity
 from asset_studio.targets.rocco.dialects import FOLDERS, dialect_of, path_of_name
 from asset_studio.targets.rocco.drawing import Draw, Drawn, Frame, Scene, meaning_of
@@ -30,8 +36,6 @@ LoadedCallback = Callable[[Any, str, Manifest], Any]
 ViewCallback = Callable[[Any], Scene | None]
 
 _UNJUDGED = Verdict()
-_NO_SIZE = (0, 0)
-_SKY = Kind.SKY  # looking up an enum's member is slow enough to show in a replay
 
 
 class Host(BaseHost):
@@ -68,8 +72,10 @@ class Host(BaseHost):
         }
         # What a name gets without a file being read: it is loaded, or has failed for good.
         self._settled = {name: Entry(name, slot) for slot, name in enumerate(dialect.builtins)}
-        self._holds: dict[str, int] = {}
+        self._holds: Counter[str] = Counter()
         self._loaded_verdicts: dict[str, Verdict] = {}
+        self._uncounted: list[Admission] = []
+        """Those that are not in the two above yet, which only an Unload needs."""
         self._texture_holds: dict[str, int] = {}
         self._logged: set[Hashable] = set()
         self._next_clip = 1
@@ -136,62 +142,86 @@ class Host(BaseHost):
         return manifests
 
     def _load(self, command: Load) -> Manifest:
-        pack, settled, holds = command.pack, self._settled, self._holds
-        entries, held = [], {}
-        for name in command.assets:
-            entries.append(settled.get(name) or self._admit(pack, name))
-            if name in holds and name not in held:
-                holds[name] += 1
-                held[name] = True
-        self._held[pack] = held
-        manifest = self.manifests[pack] = Manifest(pack, tuple(entries))
+        pack, names, settled = command.pack, command.assets, self._settled
+        new = tuple(filterfalse(settled.__contains__, names))
+        admission = self._recall(
+            pack, (names, new), lambda: self._admit(pack, names, new), lambda known: known.fits(self.tables)
+        )
+        self._give_ids(admission)
+        self._held[pack] = admission.held
+        self._uncounted.append(admission)
+        self.memory += admission.memory
+        self._count_textures(admission.textures, 1)
+        entries = tuple(map(settled.__getitem__, names))
+        for name in admission.no_room:  # a later Load may find room
+            del settled[name]
+        manifest = self.manifests[pack] = Manifest(pack, entries)
         self._announce()
         if self._loaded:
             self.model = self._loaded(self.model, pack, manifest)
         return manifest
 
-    def _admit(self, pack: str, name: str) -> Entry:
-        asset = self._listed.get(name)
-        if asset is None:
-            return self._missing(pack, name)
-        table = self.tables[asset.kind]
-        if table.full:
-            return self._full(pack, asset, table)
-        verdict = self._verdict_of(name) or _UNJUDGED
-        self._outcomes.append(PendingEvent(asset.path, verdict.reason))
-        if verdict.reason is not None:
-            self._log_zero("failed", pack, name, f"{self._dialect.bad_file} {verdict.reason}")
-            entry = self._settled[name] = Entry(name, failure="failed", reason=verdict.reason)
-            return entry
-        for note in verdict.notes:
-            self.log.append(LogLine(f"{self.root}{asset.path} loaded, but {note}", "note", pack, name))
-        clips = self._number_clips(verdict) if verdict.clips else ()
-        size = _NO_SIZE if asset.kind is _SKY else verdict.size
-        entry = self._settled[name] = Entry(name, table.take(name), clips, verdict.duration, size)
-        self._holds[name] = 0
-        self._loaded_verdicts[name] = verdict
-        self._count_memory(verdict, 1)
-        return entry
+    def _admit(self, pack: str, names: Sequence[str], new: Sequence[str]) -> Admission:
+        """Logs and announces each of the `new` names, and takes no slot yet."""
+        admission, settled = Admission(), self._settled
+        for name in dict.fromkeys(new):
+            if (asset := self._listed.get(name)) is None:
+                admission.failed[name] = self._missing(pack, name)
+                continue
+            table = self.tables[asset.kind]
+            if asset.kind not in admission.columns:
+                admission.columns[asset.kind] = EntryColumns()
+            if len(admission.columns[asset.kind].names) >= table.room:
+                admission.no_room[name] = self._full(pack, asset, table)
+                continue
+            verdict = self._verdict_of(name) or _UNJUDGED
+            self._outcomes.append(PendingEvent(asset.path, verdict.reason))
+            if verdict.reason is not None:
+                self._log_zero("failed", pack, name, f"{self._dialect.bad_file} {verdict.reason}")
+                admission.failed[name] = Entry(name, failure="failed", reason=verdict.reason)
+                continue
+            for note in verdict.notes:
+                self.log.append(LogLine(f"{self.root}{asset.path} loaded, but {note}", "note", pack, name))
+            admission.add(name, asset.kind, verdict)
+        admission.held = {
+            name: None
+            for name in names
+            if name in admission.loading
+            or (name in settled and not settled[name].failure and name not in self._dialect.builtins)
+        }
+        return admission
 
-    def _count_memory(self, verdict: Verdict, change: int) -> None:
-        """As an asset comes (1) or goes (-1). A shared texture counts only with its first and last holder."""
-        self.memory += change * verdict.memory
-        for texture, size in verdict.shared_textures.items():
+    def _give_ids(self, admission: Admission) -> None:
+        """A table at a time, with no Python for each name: a replay may give ten thousand."""
+        settled = self._settled
+        settled.update(admission.failed)
+        settled.update(admission.no_room)
+        for kind, columns in admission.columns.items():
+            names = columns.names
+            ids = self.tables[kind].take_all(names)
+            entries = map(Entry, names, ids, repeat(()), columns.durations, columns.sizes)
+            settled.update(zip(names, entries, strict=True))
+        for name in admission.animated:
+            clips = admission.loading[name].clips
+            numbered = [
+                ClipEntry(clip.name, at, clip.duration) for at, clip in enumerate(clips, self._next_clip)
+            ]
+            settled[name] = structs.replace(settled[name], clips=tuple(numbered))
+            self._next_clip += len(clips)
+
+    def _count_textures(self, textures: Iterable[tuple[str, int]], change: int) -> None:
+        """As their holders come (1) or go (-1). A shared texture counts only with its first and last."""
+        for texture, size in textures:
             before = self._texture_holds.get(texture, 0)
             self._texture_holds[texture] = before + change
-            if before and before + change:
-                self.memory -= change * size
-
-    def _number_clips(self, verdict: Verdict) -> tuple[ClipEntry, ...]:
-        numbered = enumerate(verdict.clips, self._next_clip)
-        self._next_clip += len(verdict.clips)
-        return tuple([ClipEntry(clip.name, clip_id, clip.duration) for clip_id, clip in numbered])
+            if not (before and before + change):
+                self.memory += change * size
 
     def _missing(self, pack: str, name: str) -> Entry:
         kind = self._dialect.kind_of_name(name)
         where = f"not in {self.root}{FOLDERS[kind]}"
         self._log_zero("missing", pack, name, f"which is {where}")
-        entry = self._settled[name] = Entry(name, failure="missing", reason=f"it is {where}")
+        entry = Entry(name, failure="missing", reason=f"it is {where}")
         self._outcomes.append(PendingEvent(path_of_name(name, kind), entry.reason))
         return entry
 
@@ -208,11 +238,16 @@ class Host(BaseHost):
             self._ignore("not-loaded", pack, "is not loaded; ignoring the Unload")
             return
         holds = self._holds
+        for admission in self._uncounted:
+            holds.update(admission.held.keys())
+            self._loaded_verdicts |= admission.loading
+        self._uncounted.clear()
         for name in self._held.pop(pack):
             holds[name] -= 1
             if not holds[name]:
-                del holds[name]
-                self._count_memory(self._loaded_verdicts.pop(name), -1)
+                verdict = self._loaded_verdicts.pop(name)
+                self.memory -= unshared_memory(verdict)
+                self._count_textures(verdict.shared_textures.items(), -1)
                 self.tables[self._listed[name].kind].release(self._settled.pop(name).id, name)
 
     def _draw_mesh(self, draw: Draw) -> Drawn:

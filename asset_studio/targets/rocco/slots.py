@@ -1,5 +1,6 @@
 """One kind's id table. An id is `generation * 65536 + slot`."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 from asset_studio.targets.ids import IdSlot, IdState
@@ -29,6 +30,10 @@ class SlotTable:
     def full(self) -> bool:
         return self.used >= self.capacity
 
+    @property
+    def room(self) -> int:
+        return self.capacity - self.used
+
     @cached_property
     def full_reason(self) -> str:
         if self.kind is Kind.SHADER:
@@ -46,18 +51,14 @@ class SlotTable:
         generation, slot = divmod(asset_id, GENERATION)
         return IdSlot(slot, generation, asset_id, self.stale.get(asset_id))
 
-    def take(self, name: str) -> int:
-        """The most recently freed slot, else the next unused one. The table must not be full."""
-        self.used += 1
-        if self._free:
-            slot = self._free.pop()
-            self._names[slot] = name
-            self.stale.pop(self._ids[slot], None)  # its generation has wrapped
-            return self._ids[slot]
-        slot = len(self._names)
-        self._names.append(name)
-        self._ids.append(slot)
-        return slot
+    def take_all(self, names: Sequence[str]) -> Sequence[int]:
+        """The most recently freed slots, then the next unused ones. There must be room."""
+        self.used += len(names)
+        reused = [self._reuse(name) for name in names[: len(self._free)]] if self._free else []
+        unused = range(len(self._names), len(self._names) + len(names) - len(reused))
+        self._names += names[len(reused) :]
+        self._ids += unused
+        return [*reused, *unused] if reused else unused
 
     def release(self, asset_id: int, name: str) -> None:
         slot = asset_id % GENERATION
@@ -80,6 +81,12 @@ class SlotTable:
         if self.reserved <= slot < self.capacity and 0 < asset_id < GENERATION * GENERATION:
             return IdState.STALE, self.stale.get(asset_id)
         return IdState.UNKNOWN, None
+
+    def _reuse(self, name: str) -> int:
+        slot = self._free.pop()
+        self._names[slot] = name
+        self.stale.pop(self._ids[slot], None)  # its generation has wrapped
+        return self._ids[slot]
 
     def _recycle(self, slot: int) -> None:
         self._free.append(slot)

@@ -78,6 +78,11 @@ class WebHost(BaseHost):
 
     def _resolve(self, command: Load) -> dict[str, Entry]:
         """The refused paths. The engine announces them during the call, before any fetch can end."""
+        refused = self._recall(("resolve", command.pack), command.assets, lambda: self._refuse(command))
+        self._announce()
+        return refused
+
+    def _refuse(self, command: Load) -> dict[str, Entry]:
         refused = {}
         for path in command.assets:
             try:
@@ -86,26 +91,30 @@ class WebHost(BaseHost):
                 refused[path] = Entry(path, failure="refused", reason=error.cause)
                 self._outcomes.append(PendingEvent(path, error.cause, refused=True))
                 self._note("refused", command.pack, f'names "{path}", but {error.cause}', path)
-        self._announce()
         return refused
 
     def _fetch(self, command: Load, refused: Mapping[str, Entry], install: bool) -> Manifest:
-        pack, memory = command.pack, 0
-        entries = []
-        for path in command.assets:
-            entry, size = (refused[path], 0) if path in refused else self._fetch_one(pack, path)
-            entries.append(entry)
-            memory += size  # nothing is shared: each load decodes its own copy
+        pack = command.pack
+        manifest, held, memory = self._recall(pack, command.assets, lambda: self._fetch_all(command, refused))
         self._announce()
-        manifest = Manifest(pack, tuple(entries))
         if install:
             self._end(pack)
             self.manifests[pack] = manifest
             self.moments[pack] = Moment(command.moment)
-            self._held[pack] = dict.fromkeys([entry.name for entry in entries if entry.failure is None])
+            self._held[pack] = held
             self._memory[pack] = memory
             self.memory += memory
         return manifest
+
+    def _fetch_all(self, command: Load, refused: Mapping[str, Entry]) -> tuple[Manifest, set[str], int]:
+        """With the paths that loaded, and their memory."""
+        entries, memory = [], 0
+        for path in command.assets:
+            entry, size = (refused[path], 0) if path in refused else self._fetch_one(command.pack, path)
+            entries.append(entry)
+            memory += size  # nothing is shared: each load decodes its own copy
+        held = {entry.name for entry in entries if entry.failure is None}
+        return Manifest(command.pack, tuple(entries)), held, memory
 
     def _fetch_one(self, pack: str, path: str) -> tuple[Entry, int]:
         file, url = served_path(path), self.root + path

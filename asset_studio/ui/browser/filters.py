@@ -8,7 +8,7 @@ from asset_studio.core.text import printable
 from asset_studio.project.labels import all_tags
 from asset_studio.project.project import Project
 from asset_studio.project.query import has_term, quote, toggle_term
-from asset_studio.targets.verdict import Kind
+from asset_studio.targets.verdict import Kind, Scan
 from asset_studio.ui.browser.outline import KIND_TITLES
 from asset_studio.ui.theme import icon
 from asset_studio.ui.widgets.basic import menu_text
@@ -42,8 +42,8 @@ _PADDING = 16
 _MOST_PACK_CHIPS = 12
 
 
-def _pack_terms(project: Project) -> dict[str, str]:
-    packs = project.packs.state.packs
+def _pack_terms(project: Project, most: int | None = None) -> dict[str, str]:
+    packs = project.packs.state.packs[:most]
     return {f"pack:{quote(pack.name)}": menu_text(printable(pack.name)) for pack in packs}
 
 
@@ -91,6 +91,7 @@ class Chips(QWidget):
         self._project = project
         self._field = field
         self._offered: list[str] = []
+        self._kinds: tuple[Scan | None, set[Kind]] = None, set()
         self._for_game = True
         self.setAccessibleName("Filters")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -109,8 +110,10 @@ class Chips(QWidget):
     def follow_game(self) -> None:
         """Offers the kinds that the game has, and its packs."""
         catalogue = self._project.catalogue
-        kinds = {asset.kind for asset in catalogue.assets or catalogue.ignored}
-        packs = dict(list(_pack_terms(self._project).items())[:_MOST_PACK_CHIPS])
+        if self._kinds[0] is not catalogue.scan:
+            self._kinds = catalogue.scan, {asset.kind for asset in catalogue.assets or catalogue.ignored}
+        kinds = self._kinds[1]
+        packs = _pack_terms(self._project, _MOST_PACK_CHIPS)
         offered = [*(f"kind:{kind}" for kind in _CHIP_KINDS if kind in kinds), *_STATES, *packs]
         if not self._for_game:
             offered, packs = [*(f"kind:{kind}" for kind in _CHIP_KINDS), *_LIBRARY_STATES], {}
