@@ -2,14 +2,21 @@
 
 import json
 import os
+import posixpath
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+import msgspec
 
 from asset_studio.core.encoding import decode_text
 from asset_studio.core.errors import AssetError
 from asset_studio.core.files import read_file
+from asset_studio.core.sources import Source
+from asset_studio.project.listing import SHIPPED_MARK
 from asset_studio.project.packs.state import PackSet
+from asset_studio.targets.registry import TARGETS
 
 ROC_MAIN = "main.roc"
 PACKAGE_FILE = "package.json"
@@ -36,6 +43,13 @@ class Detection:
         return f"Opened as {self.settings.target}, because {self.why_target}. {self.about_root}".strip()
 
 
+class _ShippedFor(msgspec.Struct):
+    """The keys of a ship's record that name its engine."""
+
+    target: str
+    decoders: tuple[str, ...] = ()
+
+
 def detect_game(game: Path) -> Detection | None:
     """None for a folder with no sign of an engine, which costs two looks at the disk."""
     if os.path.isfile(game / ROC_MAIN):  # noqa: PTH113 (never raises)
@@ -49,6 +63,15 @@ def detect_game(game: Path) -> Detection | None:
 
         settings, about_root = web_settings(game)
         return Detection(settings, f"its {PACKAGE_FILE} has {package}", about_root)
+    return None
+
+
+def detect_ship(source: Source, folder: str = "") -> Detection | None:
+    """For the output of a ship, the engine that it was shipped for."""
+    with suppress(AssetError, msgspec.DecodeError, UnicodeError, RecursionError):
+        mark = msgspec.json.decode(source.read(posixpath.join(folder, SHIPPED_MARK)), type=_ShippedFor)
+        if mark.target in TARGETS:
+            return Detection(PackSet(mark.target, decoders=mark.decoders), "it was shipped for that")
     return None
 
 

@@ -9,7 +9,14 @@ from asset_studio.core.errors import AssetError
 from asset_studio.core.files import read_error
 from asset_studio.core.sources import FolderSource, ZipSource, is_url, open_source
 from asset_studio.core.web_build import assets_of_build
-from asset_studio.project.detection import PACKAGE_FILE, ROC_MAIN, Detection, detect_game, has_signs
+from asset_studio.project.detection import (
+    PACKAGE_FILE,
+    ROC_MAIN,
+    Detection,
+    detect_game,
+    detect_ship,
+    has_signs,
+)
 from asset_studio.project.listing import SHIPPED_MARK, Listing
 from asset_studio.project.packs.reader import read_settings
 from asset_studio.project.packs.state import PackSet
@@ -135,8 +142,13 @@ def locate(given: str | Path, packs: str | Path | None = None, detect: bool = Tr
         )
     source.entries("")  # raises if it is missing, damaged or cannot be listed
     if isinstance(source, ZipSource):
-        return Location(str(folder / _assets_in_zip(source)), None, None, packs_file, folder.name)
-    return _locate_folder(folder, packs_file, detect and not (packs_file and os.path.lexists(packs_file)))
+        inside = _assets_in_zip(source)
+        shipped = detect_ship(source, inside.removesuffix(ASSETS)) if detect and not packs_file else None
+        return Location(str(folder / inside), None, None, packs_file, folder.name, found=shipped)
+    location = _locate_folder(folder, packs_file, detect and not (packs_file and os.path.lexists(packs_file)))
+    if detect and location.game and not (location.found or os.path.lexists(location.packs_file or "")):
+        return replace(location, found=detect_ship(FolderSource(location.game)))
+    return location
 
 
 def _locate_folder(folder: Path, packs_file: Path | None, detect: bool) -> Location:

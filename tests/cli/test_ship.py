@@ -18,6 +18,9 @@ from tests.support.folders import read_tree
 from tests.support.games import make_game, tone, walker, write_files
 from tests.support.gltf import box, png, textured_tri
 from tests.support.kills import killed_after
+from tests.support.repairs import terrain
+from tests.support.shrinking import painted
+from tests.support.validator import validator_errors
 
 PACKS = 'format = 1\n[packs.level]\nassets = ["walker", "primitive/cube", "crate", "sky/day", "sound/hit"]\n'
 FACES = [f"sky/day/{face}.png" for face in ("nx", "ny", "nz", "px", "py", "pz")]
@@ -256,3 +259,24 @@ def test_a_prop_that_a_recipe_attached_is_credited(game, out, ship):
     write_files(game, {"assets.toml": recipe + '[assets.tree]\ncredit = { author = "Zed", licence = "MIT" }'})
     assert ship()[0] == 0 and "## Zed" in (page := (out / "CREDITS.md").read_text())
     assert "`walker (tree.glb)`" in page
+
+
+@pytest.mark.parametrize("given", ["out", "out/assets", "out.zip"])
+def test_a_ship_is_checked_by_the_engine_that_it_was_shipped_for(tmp_path, out, ship, capsys, given):
+    packs = 'format = 1\ntarget = "web"\ndecoders = ["meshopt"]\n[packs.all]\nassets = ["hill.glb"]\n'
+    game = write_files(tmp_path / "web", {"packs.toml": packs, "assets/hill.glb": terrain(20).glb()})
+    assert "meshopt" in [each["code"] for each in ship("--lossy", game=game)[1]["assets"][0]["changes"]]
+    shutil.make_archive(str(out), "zip", out.parent, out.name)
+    assert main(["check", str(out.parent / given), "--json"]) == 0
+    report = json.loads(capsys.readouterr().out)
+    assert (report["target"], [each["name"] for each in report["assets"]]) == ("web", ["hill.glb"])
+    assert main(["check", str(out.parent / given), "--target", "web"]) == 1
+
+
+@pytest.mark.parametrize("target", ["rocco", "rocco-next"])
+def test_a_mesh_ships_with_no_link_to_a_picture_that_is_left_out(tmp_path, out, ship, target):
+    packs = f'format = 1\ntarget = "{target}"\n[packs.all]\nassets = ["hill"]\n'
+    files = {"assets/meshes/hill.glb": painted(uri="grass.png").glb(), "assets/meshes/grass.png": png()}
+    status, report = ship(game=write_files(tmp_path / "linked", files | {"packs.toml": packs}))
+    assert status == 0 and [each["path"] for each in report["left_out"]] == ["meshes/grass.png"]
+    assert validator_errors(out / "assets/meshes/hill.glb") == [set()]

@@ -12,8 +12,9 @@ from asset_studio.core.errors import AssetError
 from asset_studio.core.files import disk_errors
 from asset_studio.core.folders import cache_folder
 from asset_studio.core.text import listing
-from asset_studio.jobs.ship.record import RecordedAsset, ShipRecord, read_record, write_record
+from asset_studio.jobs.ship.record import FORMAT, RecordedAsset, ShipRecord, read_record, write_record
 from asset_studio.targets.bookkeeping import is_bookkeeping
+from asset_studio.targets.target import Target
 
 ASSETS = "assets"
 CREDITS_FILE = "CREDITS.md"
@@ -60,7 +61,9 @@ class OutputFolder:
             file.write_bytes(data)
         self._staged[path] = file, found
 
-    def commit(self, paths: Collection[str], assets: Mapping[str, RecordedAsset]) -> list[str]:
+    def commit(
+        self, paths: Collection[str], assets: Mapping[str, RecordedAsset], target: Target
+    ) -> list[str]:
         """Makes `paths` the whole output, and returns those that it removed.
 
         The record owns both versions meanwhile, so the next ship finishes one that was killed.
@@ -79,7 +82,8 @@ class OutputFolder:
             with disk_errors(str(self.folder / path)):
                 (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
                 file.replace(self.folder / path)
-        if (record := ShipRecord(files=new, assets=dict(assets))) != self.record:
+        decoders = tuple(sorted(target.traits.decoders))
+        if (record := ShipRecord(FORMAT, target.name, decoders, new, dict(assets))) != self.record:
             write_record(self.folder, record, staging)
         return gone
 

@@ -29,6 +29,9 @@ class ShipRecord:
     """One output folder's record."""
 
     format: int = FORMAT
+    target: str | None = None
+    decoders: tuple[str, ...] = ()
+    """With `target`, the engine by which the output is checked when no packs.toml is at hand."""
     files: dict[str, list[str]] = field(default_factory=dict)
     """The hash of each file, by path under the folder. While files are being swapped, one may have two."""
     assets: dict[str, RecordedAsset] = field(default_factory=dict)

@@ -87,7 +87,7 @@ def ship(
         spread(stale, make, progress, warm_up, max(lanes - here, 0), here)
         output.stage(CREDITS_FILE, credits_page(plan.credits).encode())
         ordered = {each.asset.name: done[each.asset.name] for each in plan.assets}
-        removed = output.commit(paths, ordered)
+        removed = output.commit(paths, ordered, plan.target)
     return ShipReport([each.row for each in ordered.values()], reused, removed)
 
 

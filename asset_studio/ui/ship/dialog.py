@@ -5,6 +5,8 @@ import os
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QModelIndex, QUrl
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QCheckBox,
@@ -23,6 +25,7 @@ from asset_studio.jobs.ship.plan import ShipPlan, plan_saved_game
 from asset_studio.jobs.ship.shipping import ShipReport, ship
 from asset_studio.jobs.ship.wording import left_out_line, shipped_line
 from asset_studio.project.location import Location
+from asset_studio.ui.code_files import open_code_file
 from asset_studio.ui.ship import tables
 from asset_studio.ui.theme import icon
 from asset_studio.ui.widgets.basic import text_label
@@ -54,6 +57,12 @@ class ShipDialog(JobDialog):
         self.details = text_label("", "dim", wrap=True)
         self.failures, self.sizes = tables.failure_rows(), tables.size_rows()
         self.left_out, self.credits = tables.left_out_rows(), tables.credit_rows()
+        self.failure_page = tables.DetailedTable(self.failures, "What fails the check", tables.failure_detail)
+        self.failure_page.table.doubleClicked.connect(self._go_to_failure)
+        self.size_page = tables.DetailedTable(self.sizes, "Bytes before and after", tables.size_detail)
+        self.show_button = QPushButton(icon("open-in-new"), "Open Folder", autoDefault=False)
+        self.show_button.clicked.connect(self._open_folder)
+        self._written: Path | None = None
         self.credit_table = Table(self.credits, "Credits")
         self.credit_table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.credit_table.doubleClicked.connect(self._edit_credits)
@@ -63,6 +72,7 @@ class ShipDialog(JobDialog):
         self.credit_table.selectionModel().selectionChanged.connect(self._word_credit_button)
         self.tabs = named("What ships", QTabWidget(documentMode=True))
         self._lay_out()
+        self.show_button.hide()
         self.lossy.setVisible(project.target.traits.intake.has_lossy_forms)
         self._check()
 
@@ -71,15 +81,16 @@ class ShipDialog(JobDialog):
             return
         location, target = self.workspace.project.location, self.workspace.project.target.name
         typed, lossy = self.folder.text().strip(), self.lossy.isChecked() and not self.lossy.isHidden()
+        folder = (location.game or Path()) / os.path.expanduser(typed)  # noqa: PTH111 (never raises)
 
         def work(progress: Progress) -> tuple[ShipPlan, ShipReport | None]:
             plan = self._make_plan(location, target, progress)  # again, as files may have changed meanwhile
-            folder = (location.game or Path()) / os.path.expanduser(typed)  # noqa: PTH111 (never raises)
             return plan, None if plan.failures else ship(plan, folder, lossy, progress, here=False)
 
         def done(result: tuple[ShipPlan, ShipReport | None]) -> None:
             self.workspace.settings.setValue(f"{self._key}/folder", typed)
             self.workspace.settings.setValue(f"{self._key}/lossy", self.lossy.isChecked())
+            self._written = folder
             self._show(*result)
             self.tabs.setCurrentIndex(_SIZES if self.report else _FAILURES)
 
@@ -112,11 +123,13 @@ class ShipDialog(JobDialog):
     def _show(self, plan: ShipPlan, report: ShipReport | None = None) -> None:
         is_first, self.plan, self.report = self.plan is None, plan, report
         self.failures.set_rows(plan.failures)
-        self.sizes.set_rows(
-            sorted(report.assets, key=lambda each: -each.before)
-            if report
-            else sorted(plan.assets, key=lambda each: -each.size)
-        )
+        self.failure_page.table.select_rows([0] if plan.failures else [])
+        if report:
+            self.sizes.set_rows(sorted(report.assets, key=lambda each: -each.before), tables.SHIPPED_COLUMNS)
+        else:
+            self.sizes.set_rows(sorted(plan.assets, key=lambda each: -each.size), tables.PLANNED_COLUMNS)
+        self.size_page.table.select_rows([0] if report else [])
+        self.show_button.setVisible(report is not None)
         self.left_out.set_rows(sorted(plan.left_out.items(), key=lambda each: -each[1]))
         self.credit_table.clearSelection()
         self.credits.set_rows(sorted(plan.credits.items(), key=lambda each: bool(each[1].licence)))
@@ -130,9 +143,8 @@ class ShipDialog(JobDialog):
             self.tabs.setCurrentIndex(_FAILURES if plan.failures else _SIZES)
         self.headline.setText(shipped_line(report) if report else _forecast(plan))
         lines = [left_out_line(plan)] * bool(plan.left_out)
-        lines += [f"The licence of {plural(unknown, 'asset')} is unknown, and CREDITS.md says so."] * bool(
-            unknown
-        )
+        if unknown:
+            lines.append(f"The licence of {plural(unknown, 'asset')} is unknown; give it under Credits.")
         self.details.setText(" ".join(lines))
         self.details.setVisible(bool(lines))
         self.show_ready()
@@ -144,6 +156,7 @@ class ShipDialog(JobDialog):
         place.addWidget(text_label("Ship to"))
         place.addWidget(self.folder, 1)
         place.addWidget(choose)
+        place.addWidget(self.show_button)
         foot = QHBoxLayout()
         foot.addWidget(self.credit_button)
         foot.addWidget(text_label("Select the assets that share an author and a licence.", "dim"), 1)
@@ -152,8 +165,8 @@ class ShipDialog(JobDialog):
         credits.setContentsMargins(0, 0, 0, 0)
         credits.addWidget(self.credit_table)
         credits.addLayout(foot)
-        self.tabs.addTab(Table(self.failures, "What fails the check"), "Fails")
-        self.tabs.addTab(Table(self.sizes, "Bytes before and after"), "Ships")
+        self.tabs.addTab(self.failure_page, "Fails")
+        self.tabs.addTab(self.size_page, "Ships")
         self.tabs.addTab(Table(self.left_out, "Left out", "The game names every file."), "Left out")
         self.tabs.addTab(page, "Credits")
         self.tabs.setTabVisible(_FAILURES, False)
@@ -176,6 +189,22 @@ class ShipDialog(JobDialog):
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
+    def _open_folder(self) -> None:
+        if self._written:
+            QDesktopServices.openUrl(QUrl.fromLocalFile(str(self._written.absolute())))
+
+    def _go_to_failure(self, index: QModelIndex) -> None:
+        problem, selection = self.failures.rows[index.row()], self.workspace.selection
+        if problem.file:
+            open_code_file(self.workspace, problem.file)
+            return
+        if problem.pack:
+            selection.select_pack(problem.pack)
+        if problem.asset:
+            selection.select([problem.asset])
+        if problem.pack or problem.asset:
+            self.reject()
+
     def _word_credit_button(self) -> None:
         count = len(self.credit_table.rows)
         self.credit_button.setEnabled(count > 0)
@@ -194,7 +223,7 @@ class ShipDialog(JobDialog):
 
 def _forecast(plan: ShipPlan) -> str:
     if plan.failures:
-        return "The check failed, so nothing can ship. Mend what it found, then come back."
+        return "The check failed, so nothing can ship. Double-click a row to go to it."
     size = format_bytes(sum(each.size for each in plan.assets))
     return f"The check passed. {plural(len(plan.assets), 'asset')} will ship, {size} before shrinking."
 

@@ -4,19 +4,30 @@ from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from asset_studio.core.text import format_bytes
+from asset_studio.core.text import as_sentence, capitalised, format_bytes, listing, printable
 from asset_studio.jobs.ship.plan import PlannedAsset
 from asset_studio.jobs.ship.shrinking import ShippedAsset
 from asset_studio.jobs.ship.wording import measured, saving
 from asset_studio.project.credits.credit import UNKNOWN, Credit
 from asset_studio.project.problems import Problem
 from asset_studio.ui.theme import colors, icon
+from asset_studio.ui.widgets.basic import text_label
 from asset_studio.ui.widgets.cells import Cell, CellModel, Column
+from asset_studio.ui.widgets.table import Table
 
 Row = TypeVar("Row")
 
 _ASSET = Column("Asset", 200, share=0.28, elide=Qt.TextElideMode.ElideMiddle)
+_SIZE = Column("Size", 90, numeric=True)
+PLANNED_COLUMNS = (_ASSET._replace(width=0), _SIZE)
+SHIPPED_COLUMNS = (
+    _ASSET._replace(share=0.24),
+    *(Column(title, 68, numeric=True) for title in ("Before", "After", "Saved")),
+    Column("Measured", 120, fits=True),
+    Column("Changes"),
+)
 
 
 class ShipRows(CellModel, Generic[Row]):
@@ -27,9 +38,9 @@ class ShipRows(CellModel, Generic[Row]):
         self.rows: Sequence[Row] = ()
         self._cells_of = cells
 
-    def set_rows(self, rows: Sequence[Row]) -> None:
+    def set_rows(self, rows: Sequence[Row], columns: Sequence[Column] | None = None) -> None:
         self.rows = rows
-        self.show_rows(len(rows))
+        self.show_columns(columns or self.columns, len(rows))
 
     def cell(self, row: int, column: int) -> Cell:
         return self._cells_of(self.rows[row])[column]
@@ -38,23 +49,34 @@ class ShipRows(CellModel, Generic[Row]):
 def size_rows() -> ShipRows[PlannedAsset | ShippedAsset]:
     def cells(row: PlannedAsset | ShippedAsset) -> Sequence[Cell]:
         if isinstance(row, PlannedAsset):
-            return Cell(row.asset.name), Cell(format_bytes(row.size)), *[Cell()] * 4
-        remarks = [each.message for each in (*row.changes, *row.taken_back)]
+            return Cell(row.asset.name), Cell(format_bytes(row.size))
+        remarks = _remarks(row)
+        warning = icon("information-outline", "note") if row.taken_back else None
         return (
             Cell(row.name),
             Cell(format_bytes(row.before)),
             Cell(format_bytes(row.after)),
             Cell(saving(row.before, row.after)),
             Cell(measured(row)),
-            Cell(" ".join(remarks) or "Copied as it is.", colors().dim, tip="\n".join(remarks)),
+            Cell(" ".join(remarks), colors().dim, warning, "\n".join(remarks)),
         )
 
-    numbers = (Column(title, 72, numeric=True) for title in ("Before", "After", "Saved"))
-    return ShipRows((_ASSET, *numbers, Column("Measured", 120, fits=True), Column("Changes")), cells)
+    return ShipRows(PLANNED_COLUMNS, cells)
+
+
+def size_detail(row: PlannedAsset | ShippedAsset) -> str:
+    if isinstance(row, ShippedAsset):
+        return " ".join(_remarks(row))
+    sides = [path for path in (*row.paths, *row.shared) if not path.startswith(row.asset.path)]
+    return f"It ships with {listing(sides)}." if sides else ""
+
+
+def _remarks(row: ShippedAsset) -> list[str]:
+    return [each.message for each in (*row.taken_back, *row.changes)] or ["Copied as it is."]
 
 
 def left_out_rows() -> ShipRows[tuple[str, int]]:
-    columns = Column("File that no pack and no code names"), Column("Size", 90, numeric=True)
+    columns = Column("File that no pack and no code names"), _SIZE
     return ShipRows(columns, lambda row: (Cell(row[0]), Cell(format_bytes(row[1]))))
 
 
@@ -72,6 +94,35 @@ def credit_rows() -> ShipRows[tuple[str, Credit]]:
 
 def failure_rows() -> ShipRows[Problem]:
     def cells(row: Problem) -> Sequence[Cell]:
-        return Cell(row.subject, None, icon("close-circle", "bad")), Cell(row.message), Cell(row.remedy)
+        return Cell(row.subject, None, icon("close-circle", "bad")), Cell(capitalised(row.message))
 
-    return ShipRows((Column("Where", 200), Column("What fails"), Column("What to do")), cells)
+    return ShipRows((_ASSET._replace(title="Where"), Column("What fails")), cells)
+
+
+def failure_detail(row: Problem) -> str:
+    return f"{as_sentence(row.message)} {row.remedy}"
+
+
+class DetailedTable(QWidget, Generic[Row]):
+    """A table, and under it in full what the selected row has no room for."""
+
+    def __init__(self, model: ShipRows[Row], name: str, detail: Callable[[Row], str]) -> None:
+        super().__init__()
+        self._model, self._detail_of = model, detail
+        self.table = Table(model, name)
+        self.detail = text_label(wrap=True)
+        self.detail.setContentsMargins(8, 2, 8, 2)
+        self.detail.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.detail.hide()
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self.table, 1)
+        column.addWidget(self.detail)
+        self.table.selectionModel().selectionChanged.connect(self._show_detail)
+        model.dataChanged.connect(self._show_detail)
+        model.modelReset.connect(self._show_detail)
+
+    def _show_detail(self) -> None:
+        rows = [self._model.rows[at] for at in self.table.rows if at < len(self._model.rows)]
+        self.detail.setText(printable(self._detail_of(rows[0])) if rows else "")
+        self.detail.setVisible(bool(self.detail.text()))

@@ -22,6 +22,11 @@ _LICENCES = (
     "MIT",
     "All rights reserved",
 )
+_HINTS = {
+    "kit": "the download that it came in",
+    "url": "where it was published",
+    "notice": "its copyright line",
+}
 _VARIES = "varies; each keeps its own"
 
 
@@ -53,7 +58,7 @@ class CreditDialog(QDialog):
         column = QVBoxLayout(self)
         column.setContentsMargins(16, 16, 16, 12)
         column.setSpacing(10)
-        column.addWidget(text_label(f"Credit for {what}", wrap=True))
+        column.addWidget(text_label(f"Credit for {what}", "strong", wrap=True))
         column.addLayout(form)
         column.addWidget(buttons)
         self.accepted.connect(self._apply)
@@ -69,7 +74,7 @@ class CreditDialog(QDialog):
         box.setCurrentIndex(-1)
         line = box.lineEdit()
         assert line
-        empty = UNKNOWN if name in ("author", "licence") else ""
+        empty = _HINTS.get(name, UNKNOWN)
         line.setPlaceholderText(_VARIES if len(values) > 1 else empty)
         line.setText("" if len(values) > 1 else values.pop())
         line.setCursorPosition(0)
