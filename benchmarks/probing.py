@@ -1,25 +1,24 @@
 """Runs the real program under watch, for the probes. It imports Qt only when the program would."""
 
-import gc
-import os
-
 
 def run_watched(game, watch):
     """Calls `watch` with the window, just before that is shown."""
     from asset_studio.cli.main import main as program
     from asset_studio.ui import display
 
-    # The program does these before it imports the window, which has to be imported early to be watched.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(50_000)
-    display.display_problem()
-    from asset_studio.ui.window import MainWindow
+    def ask_then_watch(ask=display.display_problem):
+        """The last thing that the program does before it imports the window."""
+        if problem := ask():
+            raise SystemExit(f"This benchmark opens the window, and {problem}.")
+        from asset_studio.ui.window import MainWindow
 
-    def show(window):
-        watch(window)
-        super(MainWindow, window).show()
+        def show(window):
+            watch(window)
+            super(MainWindow, window).show()
 
-    MainWindow.show = show
+        MainWindow.show = show
+
+    display.display_problem = ask_then_watch
     program([game])
 
 

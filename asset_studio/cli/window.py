@@ -1,15 +1,19 @@
 """Browse, preview, pack and repair a game's assets, and see what its engine will do with them."""
 
 import argparse
+import gc
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from asset_studio.cli.main import PROGRAM
 from asset_studio.cli.options import add_packs, add_target
 from asset_studio.cli.output import say, warn
 from asset_studio.core.errors import AssetError
-from asset_studio.project.opening import Opening, open_game
 from asset_studio.ui.display import display_problem
 from asset_studio.ui.layouts.table import LAYOUTS
+
+if TYPE_CHECKING:
+    from asset_studio.project.opening import Opening
 
 EXAMPLES = """
 asset-studio                        opens the game here, else the sample game
@@ -37,6 +41,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    gc.set_threshold(1_000_000)  # until the window is up: what the start makes, it keeps
+    from asset_studio.project.opening import open_game
+
     opening = open_game(args.game, args.packs, args.target, args.select)
     if problem := display_problem():
         return _without_window(opening, problem, args)
@@ -47,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
     )
 
 
-def _without_window(opening: Opening, problem: str, args: argparse.Namespace) -> int:
+def _without_window(opening: "Opening", problem: str, args: argparse.Namespace) -> int:
     import shlex
 
     from asset_studio.cli.check import print_report

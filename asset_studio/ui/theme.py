@@ -1,5 +1,7 @@
 """The two themes: their colours, and the icons that follow them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from functools import cache
 from string import Template
@@ -92,9 +94,20 @@ class Theme(QObject):
         self._applied = False
 
     def apply(self, name: str) -> None:
+        with self.applying(name):
+            pass
+
+    @contextmanager
+    def applying(self, name: str) -> Iterator[None]:
+        """The colours hold at once, and the style sheet from the end.
+
+        Under a sheet, Qt restyles all that a widget holds each time that it is put into another. That is
+        more than a third of building a window.
+        """
         name = name if name in THEMES else "dark"
         app = QApplication.instance()
         if not isinstance(app, QApplication) or (self._applied and name == self.name):
+            yield
             return
         if not self._applied:
             app.setStyle("Fusion")
@@ -102,8 +115,11 @@ class Theme(QObject):
         folder = resource_path("theme")
         sheet = Template((folder / "style.qss").read_text(encoding="utf-8"))
         app.setPalette(_palette(colors()))
-        app.setStyleSheet(sheet.substitute(asdict(colors()), folder=folder.as_posix(), theme=name))
-        self.changed.emit()
+        try:
+            yield
+        finally:
+            app.setStyleSheet(sheet.substitute(asdict(colors()), folder=folder.as_posix(), theme=name))
+            self.changed.emit()
 
 
 @cache

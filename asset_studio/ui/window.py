@@ -29,16 +29,16 @@ class MainWindow(QMainWindow):
     def __init__(self, opening: Opening, layout: str | None = None) -> None:
         super().__init__()
         self.settings = open_settings()
-        theme().apply(str(self.settings.value("theme", "dark")))
         self._tasks = Tasks(self)
         self._tasks.failed.connect(lambda error: show_error(self, error))
         self._may_close = False
-        self.menus = Menus(self)
         self.setAcceptDrops(True)
         self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
         if isinstance(geometry := self.settings.value("layout/window"), QByteArray):
             self.restoreGeometry(geometry)
-        self.view = self._show(opening, layout)
+        with theme().applying(str(self.settings.value("theme", "dark"))):
+            self.menus = Menus(self)
+            self.view = self._show(opening, layout)
 
     @property
     def workspace(self) -> Workspace:

@@ -24,7 +24,9 @@ _SKY_FOLDERS = ("sky", "skies", "skybox", "skyboxes", "hdri", "hdris")
 
 def likely_backdrops(assets: Sequence[Asset]) -> list[str]:
     """The names of the skies, then of the pictures whose path says that each is a whole sky."""
-    pictures = [each for each in assets if _may_be_sky(each.path)]
+    pictures = [
+        each for each in assets if each.kind not in (Kind.MESH, Kind.SOUND) and _may_be_sky(each.path)
+    ]
     faces = {path for _, paths in face_sets(each.path for each in pictures) for path in paths}
     skies = [each.name for each in assets if each.kind is Kind.SKY and not each.ignored]
     return skies + [each.name for each in pictures if each.path not in faces]

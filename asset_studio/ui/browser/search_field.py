@@ -5,6 +5,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
 from asset_studio.ui.theme import icon
+from asset_studio.ui.widgets.basic import with_clear_button
 
 
 class SearchField(QLineEdit):
@@ -20,7 +21,7 @@ class SearchField(QLineEdit):
         self.setPlaceholderText("Search assets")
         self.setAccessibleName("Search assets")
         self.setToolTip("Words and filters, such as: knight is:skinned tris>5000 -pack:forest")
-        self.setClearButtonEnabled(True)
+        with_clear_button(self)
         self.setMaxLength(500)
         self.addAction(icon("magnify"), QLineEdit.ActionPosition.LeadingPosition)
 

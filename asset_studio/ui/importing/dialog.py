@@ -34,7 +34,7 @@ from asset_studio.ui.importing.grid import TileGrid
 from asset_studio.ui.importing.summary import finish_import
 from asset_studio.ui.importing.tiles import Tiles
 from asset_studio.ui.importing.trial_queue import TrialQueue
-from asset_studio.ui.widgets.basic import text_label
+from asset_studio.ui.widgets.basic import text_label, with_clear_button
 from asset_studio.ui.widgets.fields import choice, named
 from asset_studio.ui.widgets.job_dialog import JobDialog
 from asset_studio.ui.widgets.tile_painter import TilePainter
@@ -70,7 +70,7 @@ class ImportDialog(JobDialog):
         self.trial_queue = TrialQueue(workspace, self.tiles, self._drop.trials if self._drop else None)
         self.grid = TileGrid(self.tiles, TilePainter(), self.trial_queue.want)
         self.details = TileDetails(workspace, self.tiles, lambda: self.grid.selected)
-        self.search = named("Filter", QLineEdit(placeholderText="Filter", clearButtonEnabled=True))
+        self.search = named("Filter", with_clear_button(QLineEdit(placeholderText="Filter")))
         self.tick_all = QPushButton("Tick All", autoDefault=False)
         self.tick_none = QPushButton("Tick None", autoDefault=False)
         self.clash = choice("If a name is taken", CLASH_WORDS.values())

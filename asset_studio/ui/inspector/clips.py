@@ -14,7 +14,7 @@ from asset_studio.ui.inspector.clip_facts import ClipFacts, gap_words, speed_wor
 from asset_studio.ui.inspector.clip_rows import DURATION, ID, MARKS, NAME, ClipRows
 from asset_studio.ui.preview_controller import PreviewController
 from asset_studio.ui.theme import icon
-from asset_studio.ui.widgets.basic import make_action, tool_button, tooltip
+from asset_studio.ui.widgets.basic import make_action, tool_button, tooltip, with_clear_button
 from asset_studio.ui.widgets.viewers.controls import local_action
 from asset_studio.ui.widgets.viewers.playback import Playback
 from asset_studio.ui.workspace import Workspace
@@ -39,7 +39,7 @@ class ClipList(QWidget):
         self._workspace, self._project = workspace, workspace.project
         self._controller, self._playback = controller, playback
         self.editing = ClipEditing.of(workspace, controller, playback)
-        self.search = QLineEdit(clearButtonEnabled=True)
+        self.search = with_clear_button(QLineEdit())
         self.search.setAccessibleName("Search clips")
         self.search.setProperty("role", "inset")
         self.tick_all = QCheckBox(tristate=True)

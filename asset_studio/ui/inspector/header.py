@@ -71,6 +71,7 @@ class InspectorHeader(QWidget):
         self._write_title()
 
     def _share_room(self) -> None:
+        self.summary.setMinimumHeight(self.repair_button.sizeHint().height())
         above = self._heading.sizeHint().height() + self._counts.totalHeightForWidth(
             self.width() - 2 * _MARGIN
         )
@@ -86,7 +87,6 @@ class InspectorHeader(QWidget):
         self._heading.addWidget(self.title, 1)
         self._heading.addLayout(verdict)
         counts = self._counts = QHBoxLayout()
-        self.summary.setMinimumHeight(self.repair_button.sizeHint().height())
         counts.addWidget(self.summary, 1)
         counts.addWidget(self.repair_button)
         top = QVBoxLayout(self)

@@ -11,7 +11,7 @@ from asset_studio.ui.inspector.nodes import NodeTree
 from asset_studio.ui.inspector.part_actions import PartActions
 from asset_studio.ui.inspector.part_state import PartState
 from asset_studio.ui.preview_controller import PreviewController
-from asset_studio.ui.widgets.basic import make_action, tab_after, tool_button
+from asset_studio.ui.widgets.basic import make_action, tab_after, tool_button, with_clear_button
 from asset_studio.ui.widgets.fields import named
 from asset_studio.ui.widgets.viewers.controls import Bar, menu_button
 from asset_studio.ui.widgets.viewers.playback import Playback
@@ -28,7 +28,7 @@ class NodePage(QWidget):
         super().__init__()
         self._controller, self._playback = controller, playback
         self.state = PartState(workspace, controller, self)
-        self.filter = named("Filter the nodes", QLineEdit(placeholderText="Filter", clearButtonEnabled=True))
+        self.filter = named("Filter the nodes", with_clear_button(QLineEdit(placeholderText="Filter")))
         self.every_node = make_action(self, "All Nodes", lambda _: self._fill(), checkable=True)
         self.every_node.setToolTip("Lists the joints and the empty nodes too")
         self.tree = NodeTree(self.state, controller)

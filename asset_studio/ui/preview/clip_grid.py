@@ -20,7 +20,7 @@ from asset_studio.render.quality import Quality
 from asset_studio.render.scene import Item, RenderScene, Side
 from asset_studio.ui.clip_editing import ClipEditing
 from asset_studio.ui.preview.clip_tiles import NAME_HEIGHT, TiledViewport
-from asset_studio.ui.widgets.basic import text_label, tooltip
+from asset_studio.ui.widgets.basic import text_label, tooltip, with_clear_button
 from asset_studio.ui.widgets.viewers.controls import STRETCH, Bar, PlayButton, local_action
 from asset_studio.ui.widgets.viewers.playback import Playback, clip_label
 
@@ -63,7 +63,7 @@ class ClipGrid(QWidget):
         self._timer.timeout.connect(self._tick)
         self.view = TiledViewport()
         self.scroll_bar = QScrollBar()
-        self.search = QLineEdit(clearButtonEnabled=True)
+        self.search = with_clear_button(QLineEdit())
         self.search.setMaximumWidth(220)
         self.search.setAccessibleName("Search the grid")
         self.play_button = PlayButton(self.toggle_play, self.toggle_play)

@@ -11,7 +11,7 @@ from asset_studio.targets.traits import Wording
 from asset_studio.targets.verdict import Kind
 from asset_studio.ui.rehearsal.navigation import go_to
 from asset_studio.ui.theme import colors, icon, note_icon
-from asset_studio.ui.widgets.basic import set_role, text_label
+from asset_studio.ui.widgets.basic import set_role, text_label, with_clear_button
 from asset_studio.ui.widgets.cells import Cell, CellModel, Column
 from asset_studio.ui.widgets.tab_page import OneLine, Strip, TabPage
 from asset_studio.ui.widgets.table import Table
@@ -107,7 +107,7 @@ class Ids(TabPage):
         self.field.setAccessibleName("An id, to see what the engine would draw for it")
         self.field.setValidator(QRegularExpressionValidator(QRegularExpression(r"\s*[0-9]{0,10}\s*"), self))
         self.field.setMaximumWidth(110)
-        self.field.setClearButtonEnabled(True)
+        with_clear_button(self.field)
         self.field.textChanged.connect(self._explain)
         self.field.returnPressed.connect(self._show_drawn)
         self.answer = text_label(wrap=True)

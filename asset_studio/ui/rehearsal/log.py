@@ -9,7 +9,7 @@ from asset_studio.project.rehearsal.replay import FAILURE_CODES
 from asset_studio.targets.steps import LogLine, PastedLine
 from asset_studio.ui.rehearsal.navigation import go_to
 from asset_studio.ui.theme import note_icon, status_icon
-from asset_studio.ui.widgets.basic import make_action, set_role, text_label, tooltip
+from asset_studio.ui.widgets.basic import make_action, set_role, text_label, tooltip, with_clear_button
 from asset_studio.ui.widgets.cells import Cell, CellModel, Column
 from asset_studio.ui.widgets.tab_page import Strip, TabPage
 from asset_studio.ui.widgets.table import Table
@@ -60,7 +60,7 @@ class Log(TabPage):
         self.field = QLineEdit()
         self.field.setPlaceholderText("Paste lines from your game's log")
         self.field.setAccessibleName("Lines from the running game's log")
-        self.field.setClearButtonEnabled(True)
+        with_clear_button(self.field)
         self.field.textChanged.connect(self._read)
         self.field.returnPressed.connect(lambda: self._follow(self._at + 1))
         self.answer = text_label(wrap=True)

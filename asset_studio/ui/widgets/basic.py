@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QIcon, QKeySequence
-from PySide6.QtWidgets import QLabel, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLabel, QLineEdit, QToolButton, QVBoxLayout, QWidget
 
 from asset_studio.ui import theme
 
@@ -68,6 +68,15 @@ def make_action(
         )
     action.triggered.connect(lambda: slot(action.isChecked()) if checkable else slot())
     return action
+
+
+def with_clear_button(field: QLineEdit) -> QLineEdit:
+    """Qt's own button searches the desktop's icon themes, which slows the start."""
+    clear = make_action(field, "Clear", field.clear, theme.icon("close-circle", "dim"))
+    field.addAction(clear, QLineEdit.ActionPosition.TrailingPosition)
+    clear.setVisible(bool(field.text()))
+    field.textChanged.connect(lambda text: clear.setVisible(bool(text)))
+    return field
 
 
 def set_keywords(action: QAction, words: str) -> None:

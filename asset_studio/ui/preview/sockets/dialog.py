@@ -18,7 +18,7 @@ from asset_studio.formats.table import readable_kind
 from asset_studio.project.project import Project
 from asset_studio.targets.verdict import Kind
 from asset_studio.ui.preview.sockets.files import PropFile
-from asset_studio.ui.widgets.basic import text_label
+from asset_studio.ui.widgets.basic import text_label, with_clear_button
 from asset_studio.ui.widgets.fields import named
 from asset_studio.ui.widgets.steps.attachment import choose_prop_file, likely_hand
 
@@ -28,9 +28,7 @@ class PickList(QWidget):
 
     def __init__(self, title: str, names: list[str]) -> None:
         super().__init__()
-        self.search = named(
-            f"Find a {title.lower()}", QLineEdit(placeholderText="Find", clearButtonEnabled=True)
-        )
+        self.search = named(f"Find a {title.lower()}", with_clear_button(QLineEdit(placeholderText="Find")))
         self.list = named(title, QListWidget())
         self.list.setUniformItemSizes(True)
         self.list.addItems([printable(name) for name in names])

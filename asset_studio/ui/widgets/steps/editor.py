@@ -1,5 +1,7 @@
 """What every step's editor is, and the editors that are a field or two."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
@@ -14,12 +16,14 @@ from PySide6.QtWidgets import (
 )
 
 from asset_studio.core.text import printable
-from asset_studio.jobs.preview.step_input import StepInput
 from asset_studio.repair.request import RecipeStep
 from asset_studio.ui.widgets.basic import text_label
 from asset_studio.ui.widgets.fields import named
 from asset_studio.ui.widgets.steps.changes import fault, number
 from asset_studio.ui.widgets.viewers.controls import Chooser
+
+if TYPE_CHECKING:
+    from asset_studio.jobs.preview.step_input import StepInput
 
 _TEXTURE_SIDES = (128, 256, 512, 1024, 2048, 4096)
 _AXES = {"y": "Spin", "x": "Tip", "z": "Roll"}
@@ -34,7 +38,7 @@ class StepEditor(QWidget):
     needs_input = False
     """It is made once the worker has said what the asset holds."""
 
-    def __init__(self, step: RecipeStep, held: StepInput, others: int) -> None:
+    def __init__(self, step: RecipeStep, held: "StepInput", others: int) -> None:
         """`others` is how many more assets get each change."""
         super().__init__()
         self.step, self.held, self.others = step, held, others

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 
 from PySide6.QtWidgets import QLineEdit, QListWidgetItem, QTreeWidgetItem
 
+from asset_studio.ui.widgets.basic import with_clear_button
+
 _Rows = Iterable[tuple[str, QListWidgetItem | QTreeWidgetItem]]
 
 
@@ -11,7 +13,8 @@ class RowFilter(QLineEdit):
     """Hides each row whose name lacks one of the words typed. `rows` gives the names with their rows."""
 
     def __init__(self, nouns: str, rows: Callable[[], _Rows]) -> None:
-        super().__init__(placeholderText="Filter", clearButtonEnabled=True)
+        super().__init__(placeholderText="Filter")
+        with_clear_button(self)
         self.setAccessibleName(f"Filter the {nouns}")
         self._rows = rows
         self.textChanged.connect(self.narrow)
