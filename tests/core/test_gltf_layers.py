@@ -37,7 +37,14 @@ def test_an_exporters_slips_are_forgiven():
 
 
 @pytest.mark.parametrize(
-    "malformed", [1.5, [], {"sheenColorFactor": 0.5}, {"sheenColorTexture": "cloth.png"}]
+    "malformed",
+    [
+        1.5,
+        [],
+        {"sheenColorFactor": 0.5},
+        {"sheenRoughnessFactor": "\ud800"},
+        {"sheenColorTexture": "cloth.png"},
+    ],
 )
 def test_a_malformed_extension_costs_only_itself(malformed):
     assert layers_of(sheen=malformed, clearcoat={"clearcoatFactor": 1}) == Layers(clearcoat=1)

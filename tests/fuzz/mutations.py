@@ -60,6 +60,7 @@ ODD_TEXT = (
     "\\u(",
     "expect ",
 )
+_TOML_VALUE = re.compile(rb'(?<== )(?=("[^"]*"|\[.*\]|\{.*\}|[\w.-]+))')
 
 
 def mutate_bytes(data, random):
@@ -122,8 +123,24 @@ def mutate_glb(data, random):
     return struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body
 
 
-def mutate_gltf(data, random):
+def mutate_json_file(data, random):
     return mutate_bytes(data, random) if random.random() < 0.3 else mutate_json(data, random)
+
+
+def mutate_ogg(data, random):
+    """Mostly changes one page and mends its checksum, or the page would only be skipped."""
+    if random.random() < 0.3:
+        return mutate_bytes(data, random)
+    start = random.choice([each.start() for each in re.finditer(b"OggS", data)])
+    end = data.find(b"OggS", start + 4) % (len(data) + 1)
+    page = bytearray(mutate_bytes(data[start:end], random)[: end - start].ljust(end - start, b"\0"))
+    page[22:26], check = bytes(4), 0
+    for byte in page:
+        check ^= byte << 24
+        for _ in range(8):
+            check = check << 1 ^ 0x104C11DB7 * (check >> 31)
+    page[22:26] = struct.pack("<I", check)
+    return data[:start] + page + data[end:]
 
 
 def mutate_png(data, random):
@@ -160,6 +177,20 @@ def mutate_png(data, random):
         for kind, body in chunks
     )
     return data[:8] + b"".join(packed)
+
+
+def mutate_toml(data, random):
+    """Mostly stays valid TOML, with a value of another type or out of its range."""
+    if random.random() < 0.4:
+        return mutate_typed(data, random)
+    start, end = random.choice([each.span(1) for each in _TOML_VALUE.finditer(data)])
+    odd = (*map(json.dumps, ODD_VALUES), "nan", "-inf", "1979-05-27", "{ a = 1 }", '[["a"]]', '"a\\nb"')
+    return data[:start] + random.choice(odd).encode() + data[end:]
+
+
+def mutate_typed(data, random):
+    """A text file, which an editor may also have saved in another encoding."""
+    return mutate_bytes(data, random) if random.random() < 0.2 else mutate_text(data, random)
 
 
 def mutate_text(data, random):

@@ -59,9 +59,11 @@ def picture_seeds():
         "jpg": [
             files.saved(noise[..., :3], "JPEG", 6, icc_profile=files.swapped_profile()),
             files.saved(PIL.Image.new("CMYK", (4, 4)), "JPEG"),
-            files.animated("GIF"),
-            files.saved(noise, "WEBP", 3),
         ],
+        "gif": [files.animated("GIF")],
+        "webp": [files.saved(noise, "WEBP", 3), files.saved(noise, "WEBP", lossless=True)],
+        "bmp": [files.saved(noise, "BMP"), files.saved(planes[0], "BMP")],
+        "avif": [files.saved(noise, "AVIF")],
         "svg": [
             files.svg(),
             files.svg(

@@ -24,6 +24,7 @@ from asset_studio.formats.obj.convert import obj_to_glb
 from asset_studio.formats.ply.convert import ply_to_glb
 from asset_studio.formats.reading import InputFile
 from asset_studio.formats.stl import stl_to_glb
+from asset_studio.formats.table import format_of
 from asset_studio.jobs.preview.excerpt import excerpt
 from asset_studio.project.catalogue import Catalogue
 from asset_studio.project.location import locate
@@ -39,9 +40,9 @@ from asset_studio.targets.registry import TARGET_NAMES, get_target
 from asset_studio.targets.rocco.log_lines import parse_log
 from asset_studio.targets.rocco.png import png_fault
 from asset_studio.targets.verdict import Asset, Kind, Scan
-from tests.fuzz import meshes, mutations
+from tests.fuzz import download_files, game_files, meshes, mutations
 from tests.fuzz.picture_seeds import picture_seeds
-from tests.support import picture_files
+from tests.support import compressed, extensions, picture_files
 from tests.support.games import walker, write_files
 from tests.support.gltf import TRIANGLE, png, textured_tri, tri
 
@@ -83,7 +84,32 @@ def _models():
     return [textured, older, morphing, skinned, skinned]
 
 
+def _extended_models():
+    layered = textured_tri()
+    layered.json["materials"][0]["extensions"] = layers = {
+        "KHR_materials_transmission": {"transmissionFactor": 0.5, "transmissionTexture": {"index": 0}},
+        "KHR_materials_volume": {
+            "thicknessFactor": 1,
+            "attenuationDistance": 2,
+            "attenuationColor": [1, 0, 0],
+        },
+        "KHR_materials_ior": {"ior": 1.4},
+        "KHR_materials_clearcoat": {"clearcoatFactor": 1, "clearcoatNormalTexture": {"index": 0}},
+        "KHR_materials_sheen": {"sheenColorFactor": [1, 1, 0], "sheenRoughnessFactor": 0.5},
+        "KHR_materials_specular": {"specularFactor": 0.5, "specularColorTexture": {"index": 0}},
+    }
+    layered.json["extensionsUsed"] = list(layers)
+    models = (extensions.three_copies(), extensions.with_collider(), extensions.sofa(), layered)
+    return [model.glb() for model in (*models, compressed.meshopt_packed())]
+
+
+def _list_side_files(name, data, side_files):
+    with suppress(AssetError):
+        list(format_of(name).side_files(InputFile(data, name, MemorySource(side_files))))
+
+
 def _read_model(data):
+    _list_side_files("a.gltf", data, {})
     assets, asset = Assets(MemorySource({"meshes/a.glb": data})), Asset("a", Kind.MESH, "meshes/a.glb")
     for target in map(get_target, TARGET_NAMES):
         try:
@@ -120,6 +146,14 @@ def _read_mesh(convert, data, side_files=meshes.SIDE_FILES):
     except AssetError as error:
         raise AssertionError("a reader wrote a file that does not load") from error
     return glb
+
+
+def _mesh_format(suffix, seeds, convert):
+    def read(data):
+        _list_side_files(f"a.{suffix}", data, meshes.SIDE_FILES)
+        return _read_mesh(convert, data)
+
+    return Subject(seeds, meshes.mutate_mesh, read)
 
 
 def _read_mtl(data):
@@ -203,24 +237,59 @@ def _picture_format(suffix, mutate=mutations.mutate_bytes):
     )
 
 
+def _sound_format(suffix, mutate=mutations.mutate_bytes):
+    return Subject(
+        lambda: download_files.sound_seeds()[suffix],
+        mutate,
+        partial(download_files.read_sound, f"a.{suffix}"),
+    )
+
+
+def _web_code(path, seed):
+    return Subject(lambda: [seed], mutations.mutate_typed, partial(game_files.read_web_game, path))
+
+
+_PICTURES = ("ktx2", "basis", "dds", "tga", "psd", "hdr", "exr", "jpg", "gif", "webp", "bmp", "avif")
+
+# A format of the table goes by its suffix.
 SUBJECTS = {
-    **{suffix: _picture_format(suffix) for suffix in ("ktx2", "dds", "tga", "psd", "hdr", "exr", "jpg")},
-    "basis": _picture_format("basis"),
+    **{suffix: _picture_format(suffix) for suffix in _PICTURES},
     "svg": _picture_format("svg", mutations.mutate_text),
-    "text": Subject(lambda: [_ROC, _ROC.decode().encode("utf-16")], mutations.mutate_bytes, excerpt),
-    "glb": Subject(lambda: [model.glb() for model in _models()], mutations.mutate_glb, _read_model),
-    "gltf": Subject(lambda: [model.gltf() for model in _models()], mutations.mutate_gltf, _read_model),
-    "fbx": Subject(meshes.fbx_seeds, meshes.mutate_mesh, partial(_read_mesh, fbx_to_glb)),
-    "obj": Subject(lambda: [meshes.OBJ], meshes.mutate_mesh, partial(_read_mesh, obj_to_glb)),
-    "mtl": Subject(lambda: [meshes.MTL], meshes.mutate_mesh, _read_mtl),
-    "ply": Subject(meshes.ply_seeds, meshes.mutate_mesh, partial(_read_mesh, ply_to_glb)),
-    "stl": Subject(meshes.stl_seeds, meshes.mutate_mesh, partial(_read_mesh, stl_to_glb)),
     "png": Subject(_pictures, mutations.mutate_png, _read_picture),
+    **{suffix: _sound_format(suffix) for suffix in ("wav", "mp3", "flac")},
+    **{suffix: _sound_format(suffix, mutations.mutate_ogg) for suffix in ("ogg", "opus")},
+    "glb": Subject(lambda: [model.glb() for model in _models()], mutations.mutate_glb, _read_model),
+    "gltf": Subject(lambda: [model.gltf() for model in _models()], mutations.mutate_json_file, _read_model),
+    "extensions": Subject(_extended_models, mutations.mutate_glb, _read_model),
+    "fbx": _mesh_format("fbx", meshes.fbx_seeds, fbx_to_glb),
+    "obj": _mesh_format("obj", lambda: [meshes.OBJ], obj_to_glb),
+    "mtl": Subject(lambda: [meshes.MTL], meshes.mutate_mesh, _read_mtl),
+    "ply": _mesh_format("ply", meshes.ply_seeds, ply_to_glb),
+    "stl": _mesh_format("stl", meshes.stl_seeds, stl_to_glb),
+    "text": Subject(lambda: [_ROC, _ROC.decode().encode("utf-16")], mutations.mutate_bytes, excerpt),
+    "zip": Subject(download_files.zip_seeds, mutations.mutate_bytes, download_files.read_zip),
+    "licence": Subject(lambda: download_files.LICENCES, mutations.mutate_text, download_files.read_licence),
+    "info.json": Subject(lambda: [download_files.INFO], mutations.mutate_json, download_files.read_info),
     "roc": Subject(lambda: [_ROC, _sample("main.roc")], mutations.mutate_text, _read_roc),
-    "web-code": Subject(lambda: [_WEB], mutations.mutate_text, _read_web),
+    "js": _web_code("src/main.js", game_files.JS),
+    "ts": _web_code("src/main.ts", game_files.TS),
+    "html": _web_code("index.html", game_files.HTML),
+    "css": _web_code("src/main.css", game_files.CSS),
+    "level.json": _web_code("assets/level.json", game_files.LEVEL),
+    "index.data": Subject(lambda: [game_files.BUILD_TABLE], meshes.mutate_mesh, game_files.read_build),
+    "packs": Subject(lambda: [_sample("packs.toml")], mutations.mutate_text, read_packs),
+    "assets.toml": Subject(
+        lambda: [game_files.ASSETS_TOML], mutations.mutate_toml, game_files.read_assets_toml
+    ),
+    "library.json": Subject(
+        lambda: [game_files.LIBRARY_JSON], mutations.mutate_json_file, game_files.read_library
+    ),
+    "ship-record": Subject(
+        game_files.ship_record_seeds, mutations.mutate_json_file, game_files.read_ship_record
+    ),
+    "step": Subject(game_files.step_seeds, mutations.mutate_text, game_files.read_step),
     "search": Subject(lambda: _QUERIES, mutations.mutate_text, _read_query),
     "log": Subject(lambda: _LOG, mutations.mutate_text, lambda data: parse_log(data.decode())),
-    "packs": Subject(lambda: [_sample("packs.toml")], mutations.mutate_text, read_packs),
 }
 
 

@@ -1,6 +1,14 @@
 import pytest
 
+from asset_studio.formats.table import BY_SUFFIX
 from tests.fuzz.subjects import SUBJECTS, damaged, read_or_refuse, seeds_of
+
+OTHER_SPELLINGS = {".jpeg", ".oga", ".psb"}
+
+
+def test_every_format_that_is_read_is_fuzzed():
+    read = {suffix for suffix, row in BY_SUFFIX.items() if row.read}
+    assert read - {f".{name}" for name in SUBJECTS} == OTHER_SPELLINGS
 
 
 @pytest.mark.parametrize("name", SUBJECTS)

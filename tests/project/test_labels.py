@@ -169,3 +169,11 @@ def test_words_match_the_info_beside_a_model_and_follow_it(tmp_path):
     (tmp_path / "assets/a/info.json").write_text(json.dumps({"name": "Apple", "category": "food"}))
     assert listed(tmp_path, "food") == listed(tmp_path, "apple") == ["a/model.glb"]
     assert len(listed(tmp_path, "is:duplicate")) == 2
+
+
+@pytest.mark.parametrize("typed", ["{ a = 1 }", '"cast"', "3", "1979-05-27"])
+def test_tags_that_were_typed_as_no_list_can_be_set(game, typed):
+    (game / "assets.toml").write_text(f"[assets.hero]\ntags = {typed}\n")
+    project = Project(locate(str(game)))
+    labels.change_tags(project, [project.catalogue.get("hero")], ["new"])
+    assert entries(game)["hero"]["tags"][-1] == "new"

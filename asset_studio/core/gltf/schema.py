@@ -323,7 +323,7 @@ def optional(value: object, kind: type[Item]) -> Item:
     """An extension that engines pass over. A malformed one counts as absent, since they load the file."""
     try:
         return kind() if value is None else msgspec.convert(value, kind, strict=False)
-    except msgspec.ValidationError:
+    except (msgspec.ValidationError, UnicodeError):  # half a surrogate pair, where a number is wanted
         return kind()
 
 

@@ -234,7 +234,9 @@ def _value_end(text: str, start: int) -> int:
 
 
 def _respell(value: Value, old: str) -> str:
-    return spell_list(value, old) if isinstance(value, list | tuple) else spell(value)
+    if isinstance(value, list | tuple):
+        return spell_list(value, old if old.startswith("[") else "[]")
+    return spell(value)
 
 
 def _spell_path(path: KeyPath) -> str:
