@@ -8,6 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from asset_studio.core.folders import HOME_VARIABLE
+from tests.support.node import NEEDS_NODE
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -22,21 +23,33 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
-def _shared(name):
-    if not (SHARED / name).is_dir():
-        pytest.skip(f"there is no shared/{name} beside the checkout")
-    return SHARED / name
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    """Where `shared` is there, a test that needs it may not skip. Only a lack of Node.js excuses it."""
+    report = yield
+    needs_it = "shared_folder" in item.fixturenames and SHARED.is_dir()
+    if needs_it and report.skipped and NEEDS_NODE not in str(report.longrepr):
+        report.outcome, report.longrepr = "failed", f"it skipped, though shared/ is there: {report.longrepr}"
+    return report
 
 
 @pytest.fixture(scope="session")
-def corpus():
-    """Real assets, read-only: `game/` and `loose/`."""
-    return _shared("corpus")
+def shared_folder():
+    """Real files, read-only. The only way to them."""
+    if not SHARED.is_dir():
+        pytest.skip("there is no shared/ beside the checkout")
+    return SHARED
 
 
 @pytest.fixture(scope="session")
-def reference():
-    return _shared("reference")
+def corpus(shared_folder):
+    """Real assets: `game/` and `loose/`."""
+    return shared_folder / "corpus"
+
+
+@pytest.fixture(scope="session")
+def reference(shared_folder):
+    return shared_folder / "reference"
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -346,10 +346,8 @@ _LIBRARY = "downloads/characters/quaternius/AnimationLibrary_Godot_Standard.gltf
         ),
     ],
 )
-def test_a_real_library_walks_on_real_heroes(corpus, hero, limbs):
-    if not (corpus.parent / _LIBRARY).exists():
-        pytest.skip("there is no shared/downloads beside the checkout")
-    hero, source = (load_model(Assets(corpus.parent), each)[0] for each in (hero, _LIBRARY))
+def test_a_real_library_walks_on_real_heroes(shared_folder, hero, limbs):
+    hero, source = (load_model(Assets(shared_folder), each)[0] for each in (hero, _LIBRARY))
     walk = next(clip for clip in source.animations if clip.name == "Walk_Loop")
     made = Retargeter(hero, source).clip(walk.index, "Walk")
 

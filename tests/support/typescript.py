@@ -1,24 +1,10 @@
-"""Runs the TypeScript compiler: the npm package beside the one that GLTF_VALIDATOR names, or in .ci."""
+"""Runs the TypeScript compiler."""
 
 import json
-import os
 import re
-import shutil
 import subprocess
-from pathlib import Path
 
-import pytest
-
-_CI_PACKAGES = Path(__file__).parents[2] / ".ci" / "node_modules"
-
-
-def _compiler():
-    validator = os.environ.get("GLTF_VALIDATOR")
-    folders = [*([Path(validator).resolve().parent] if validator else []), _CI_PACKAGES]
-    tsc = next((path for each in folders if (path := each / "typescript/bin/tsc").exists()), None)
-    if not (tsc and shutil.which("node")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs node, and npm ci --prefix .ci")
-    return ["node", tsc]
+from tests.support.node import node_package
 
 
 def compile_strictly(folder):
@@ -27,7 +13,11 @@ def compile_strictly(folder):
     more = {"outDir": "out", "rootDir": ".", "skipLibCheck": True, "noUnusedLocals": True}
     (folder / "tsconfig.json").write_text(json.dumps({"compilerOptions": options | more}))
     done = subprocess.run(
-        [*_compiler(), "--pretty", "false"], cwd=folder, capture_output=True, text=True, check=False
+        ["node", node_package("typescript") / "bin/tsc", "--pretty", "false"],
+        cwd=folder,
+        capture_output=True,
+        text=True,
+        check=False,
     )
     errors = {
         (file, int(line)) for file, line in re.findall(r"^(\S+)\((\d+),\d+\): error", done.stdout, re.M)

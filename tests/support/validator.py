@@ -1,13 +1,11 @@
-"""Runs the Khronos glTF validator: the npm package whose folder GLTF_VALIDATOR names."""
+"""Runs the Khronos glTF validator."""
 
 import json
-import os
-import shutil
 import subprocess
 import tempfile
 from pathlib import Path
 
-import pytest
+from tests.support.node import node_package
 
 _SCRIPT = """
 const fs = require("fs"), path = require("path");
@@ -32,17 +30,13 @@ const validator = require(process.argv[1]);
 
 def validator_errors(*files):
     """For each path, or each file's bytes, the set of error codes. One run serves them all."""
-    package, node = os.environ.get("GLTF_VALIDATOR"), shutil.which("node")
-    if not (package and node and Path(package).exists()):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(
-            "needs node, and GLTF_VALIDATOR set to the folder of the npm package gltf-validator"
-        )
+    package = node_package("gltf-validator")
     with tempfile.TemporaryDirectory() as folder:
         paths = []
         for index, file in enumerate(files):
             paths.append(Path(folder, f"{index}.glb") if isinstance(file, bytes) else Path(file))
             if isinstance(file, bytes):
                 paths[-1].write_bytes(file)
-        command = [node, "-e", _SCRIPT, Path(package).resolve(), *paths]
+        command = ["node", "-e", _SCRIPT, package, *paths]
         output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
     return [set(codes) for codes in json.loads(output)]
