@@ -1,8 +1,10 @@
 import logging
+from functools import partial
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
-from PySide6.QtTest import QTest
+
+from tests.support.waiting import PATIENCE_MS, activate, lay_out
 
 
 @pytest.fixture(scope="session")
@@ -22,13 +24,21 @@ def _no_error_is_only_logged(caplog):
 
 
 @pytest.fixture
+def qtbot(qtbot):
+    for name in ("waitUntil", "waitSignal", "waitExposed", "waitActive"):
+        setattr(qtbot, name, partial(getattr(qtbot, name), timeout=PATIENCE_MS))
+    return qtbot
+
+
+@pytest.fixture
 def settle(qtbot):
     """Waits until a workspace or a window has no work left."""
 
-    def wait(subject, timeout=120_000):
+    def wait(subject, timeout=PATIENCE_MS):
         for _ in range(3):
             qtbot.waitUntil(lambda: not subject.busy, timeout=timeout)
             qtbot.wait(5)
+            lay_out()
 
     return wait
 
@@ -65,8 +75,7 @@ def open_window(qtbot, settle):
         opened.append(window)
         window.resize(*size)
         window.show()
-        window.activateWindow()
-        QTest.qWaitForWindowActive(window, 1000)
+        activate(window)
         settle(window)
         return window
 

@@ -21,6 +21,7 @@ from tests.support.folders import read_tree
 from tests.support.games import make_game, tone, write_files
 from tests.support.gltf import box, png, textured_tri, tri
 from tests.support.previews import open_studio
+from tests.support.waiting import lay_out
 
 __all__ = ["open_studio"]
 
@@ -38,7 +39,7 @@ def faulty_workers(monkeypatch):
 
 def settle_import(qtbot, dialog):
     for _ in range(3):
-        qtbot.wait(20)
+        lay_out()
         qtbot.waitUntil(
             lambda: not (dialog.busy or dialog.trial_queue.busy or dialog.workspace.busy), timeout=PATIENCE
         )

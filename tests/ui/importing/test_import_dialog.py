@@ -17,6 +17,7 @@ from tests.support.downloads import download_files, zip_of
 from tests.support.folders import read_tree
 from tests.support.games import make_game, tone, walker, write_files
 from tests.support.gltf import box, tri
+from tests.support.waiting import lay_out
 
 
 @pytest.fixture
@@ -41,7 +42,7 @@ def start(qtbot, tmp_path, game, open_workspace):
 
 def idle(qtbot, dialog):
     for _ in range(3):
-        qtbot.wait(20)
+        lay_out()
         qtbot.waitUntil(
             lambda: not (dialog.busy or dialog.trial_queue.busy or dialog.workspace.busy), timeout=120_000
         )
@@ -243,7 +244,7 @@ def test_a_kit_is_sized_by_one_of_its_models_and_each_tile_says_its_look(qtbot, 
 def test_tiles_that_the_filter_hides_are_not_painted(qtbot, start):
     _, dialog = start(download_files())
     dialog.search.setText("dusk")
-    qtbot.wait(20)
+    lay_out()
     alone = dialog.grid.grab().toImage()
     dialog.tiles.repaint()  # as each thumbnail that arrives does
     painted = []

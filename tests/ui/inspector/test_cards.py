@@ -7,6 +7,7 @@ from asset_studio.ui.preview.display import ViewMode
 from tests.support.games import walker
 from tests.support.gltf import Gltf, png, textured_tri
 from tests.support.previews import drag, two_tiles
+from tests.support.waiting import lay_out
 
 
 def sheets(*colors, both_sides=False):
@@ -64,7 +65,7 @@ def test_several_causes_go_worst_first_and_share_one_button(open_studio, qtbot):
     assert findings.cards[0].loss.text().startswith("Lossy") and findings.cards[1].loss.isHidden()
     for unfolded in (False, True):
         findings.more.setChecked(unfolded)
-        qtbot.wait(20)
+        lay_out()
         assert findings.cards[0].visibleRegion().boundingRect() == findings.cards[0].rect()
         for button in (findings.more, findings.make_right, findings.cards[0].button):
             assert button.visibleRegion().boundingRect().width() >= button.sizeHint().width()

@@ -16,6 +16,7 @@ from tests.support.games import make_game, write_files
 from tests.support.gltf import box
 from tests.support.legibility import illegible
 from tests.support.releases import each_release, unpack
+from tests.support.waiting import lay_out
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
 PACKS = """format = 1
@@ -237,8 +238,7 @@ def test_no_text_is_crushed_overlapped_or_cut_off(open_window, settle, qtbot, ga
     faults = set()
 
     def look(where):
-        qtbot.wait(5)
-        qtbot.wait(5)
+        lay_out()
         faults.update(f"{view.layouts.current.name}, {where}: {each}" for each in illegible(window))
 
     for asset in {each.kind: each for each in project.catalogue.assets}.values():

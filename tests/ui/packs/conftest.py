@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QPushButton
 
 from tests.support.games import make_game
 from tests.support.packs import contents
+from tests.support.waiting import activate
 
 PACKS = """\
 format = 1
@@ -35,8 +36,6 @@ class Studio:
         return contents(self.project.packs.state)
 
     def settle(self):
-        while self.rehearsal.busy:
-            QTest.qWait(20)
         self._settle(self.window)
 
     def show(self, page):
@@ -103,8 +102,7 @@ class Studio:
     def _return_to_window(self):
         QApplication.processEvents()
         if self.window.isVisible():
-            self.window.activateWindow()
-            QTest.qWaitForWindowActive(self.window, 1000)
+            activate(self.window)
 
 
 @pytest.fixture

@@ -18,6 +18,7 @@ from asset_studio.ui.theme import theme
 from asset_studio.ui.widgets.viewers.viewport import Viewport
 from tests.support.gltf import box
 from tests.support.previews import Button, Key, Modifier, changed, colour_name, drag, drawn, pixels_of, wheel
+from tests.support.waiting import activate, lay_out
 
 
 def red_box(size=1.0):
@@ -33,8 +34,7 @@ def viewport(qtbot):
     viewport.set_scene(red_box())
     viewport.frame()
     viewport.show()
-    viewport.activateWindow()
-    QTest.qWaitForWindowActive(viewport, 1000)
+    activate(viewport)
     viewport.setFocus()
     qtbot.waitUntil(lambda: viewport.canvas.frames_drawn > 0)
     yield viewport
@@ -119,7 +119,7 @@ def test_a_resize_refits_only_until_the_user_moves_the_camera(viewport, qtbot):
     wheel(viewport, 1)
     placed = viewport.camera
     viewport.resize(320, 200)
-    qtbot.wait(20)
+    lay_out()
     assert viewport.camera == placed
 
 
@@ -130,8 +130,8 @@ def test_slow_frames_lower_the_quality_until_things_rest_and_then_nothing_is_dra
     viewport.set_scene(viewport.scene, moving=True)
     assert changed(at_rest, picture(viewport)) > 0
     assert canvas.quality is not Quality.FULL
-    qtbot.waitUntil(lambda: canvas.quality is Quality.FULL)
-    qtbot.wait(50)
+    qtbot.waitUntil(lambda: canvas.quality is Quality.FULL and not canvas.busy)
+    lay_out()
     frames = canvas.frames_drawn
     qtbot.wait(400)
     assert canvas.frames_drawn == frames

@@ -3,7 +3,7 @@ import tomllib
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt
 from PySide6.QtGui import QDropEvent
 
 from asset_studio.core.assets import Assets
@@ -335,6 +335,5 @@ def test_the_command_finder_and_the_context_menu_have_the_steps(edit):
 def test_each_editor_fits_the_inspector_of_a_small_window(qtbot, edit, code):
     user = edit("walker", size=(1280, 720))
     user.add(code)
-    qtbot.wait(60)
     view, editor = user.page.scroll_area.viewport(), user.editor
-    assert view.rect().contains(editor.rect().translated(editor.mapTo(view, editor.rect().topLeft())))
+    qtbot.waitUntil(lambda: view.rect().contains(editor.rect().translated(editor.mapTo(view, QPoint()))))
