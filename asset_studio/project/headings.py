@@ -25,6 +25,7 @@ HEADINGS = {
     "code-letter-case": "The code spells a file's name in another letter case",
     "code-bad-file": "The code loads a file outside the root that fails",
     "code-unsure": "The code may name a file that is not there",
+    "code-no-decoder": "The code does not register a decoder that packs.toml lists",
     "code-unread": "A source file cannot be read",
     "roc-drift": "The Roc source differs from packs.toml",
     "roc-unreadable": "The Roc source cannot be read",

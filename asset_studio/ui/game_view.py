@@ -96,6 +96,7 @@ class GameView(QWidget):
         )
         self.toolbar.status_chosen.connect(self.browser.show_only)
         self.toolbar.problems_requested.connect(self.rehearsal.show_problems)
+        self.rehearsal.problems.code_failed.connect(self.toolbar.count_code_failures)
 
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)

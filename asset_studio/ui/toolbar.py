@@ -58,6 +58,7 @@ class Toolbar(QFrame):
         self.layout_buttons = [tool_button(action, with_text=True) for action in layouts]
         self._named = [tool_button(action, with_text=True) for action in named]
         self._picker = picker
+        self._not_found_by_code = 0
         self._words: dict[QToolButton, str] = {}
         switch = QFrame()
         switch.setProperty("role", "switch")
@@ -100,6 +101,10 @@ class Toolbar(QFrame):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
+
+    def count_code_failures(self, count: int) -> None:
+        self._not_found_by_code = count
+        self._refresh()
 
     def offer_picker(self, offered: bool) -> None:
         self._picker.setVisible(offered)
@@ -159,9 +164,11 @@ class Toolbar(QFrame):
         self.nothing.setVisible(project.location.is_game and not has_counts)
         for status in (Status.FINE, Status.LOOKS_WRONG):
             self.counts[status].setVisible(has_counts)
-        unknown = len(project.rehearsal.overview.unknown_names())
+        unknown = len(project.rehearsal.overview.unknown_names()) + self._not_found_by_code
         words = self._words[self.unknown] = f"{plural(unknown, 'name')} not found"
-        self.unknown.setToolTip(f"{words}: a pack lists what the game does not have. Show the problems")
+        self.unknown.setToolTip(
+            f"{words}: a pack or the code names what the game does not have. Show the problems"
+        )
         self.unknown.setVisible(unknown > 0)
         # "0 get id 0" would be untrue beside a name that does.
         self.counts[Status.FAILS].setVisible(counts[Status.FAILS] > 0 or (has_counts and not unknown))

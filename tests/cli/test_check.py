@@ -56,7 +56,7 @@ def test_the_report_has_the_documented_shape(tmp_path, check):
         "notes": [],
         "memory": None,
         "download": {
-            "bytes": (tmp_path / "assets/meshes/flat.glb").stat().st_size,
+            "bytes": (tmp_path / "game/assets/meshes/flat.glb").stat().st_size,
             "gzipped": None,
             "files": ["meshes/flat.glb"],
         },

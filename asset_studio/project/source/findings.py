@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+MISSING, WRONG_CASE = NOT_FOUND = "code-missing-file", "code-letter-case"
+
 
 @dataclass(frozen=True, slots=True, order=True)
 class Mention:

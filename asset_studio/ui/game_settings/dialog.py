@@ -110,6 +110,7 @@ class SettingsDialog(QDialog):
         folder.addWidget(self.browse)
         boxes.setSpacing(16)
         for box in self.decoders.values():
+            box.setMinimumHeight(self.base_url.sizeHint().height())  # in line with its label
             boxes.addWidget(box)
         boxes.addStretch()
         self._web_rows = _above(self.base_url, self.url_hint), _above(boxes, self.decoder_hint)

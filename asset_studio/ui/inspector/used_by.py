@@ -29,6 +29,7 @@ class UsedBy(QWidget):
         self.list.itemActivated.connect(lambda row: row.data(0, _DESTINATION)())
         self.hint = text_label("", "dim", wrap=True)
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.hint.setMargin(16)
         self._layout = QStackedLayout(self)
         self._layout.addWidget(self.list)
         self._layout.addWidget(self.hint)

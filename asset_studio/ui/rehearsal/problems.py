@@ -22,6 +22,7 @@ from asset_studio.project.problems import (
 )
 from asset_studio.project.rehearsal.overview import Overview
 from asset_studio.project.rehearsal.replay import Replayer
+from asset_studio.project.source.findings import NOT_FOUND
 from asset_studio.targets.findings import Severity
 from asset_studio.ui.code_files import open_code_file
 from asset_studio.ui.pack_editor import PackEditor
@@ -97,6 +98,8 @@ class Problems(QWidget):
 
     counted = Signal(int)
     """How many problems would fail `check --look`."""
+    code_failed = Signal(int)
+    """How many of the code's paths find no file."""
     step_requested = Signal(str, int)
 
     def __init__(self, workspace: Workspace) -> None:
@@ -197,6 +200,7 @@ class Problems(QWidget):
 
     def _take_source(self, problems: list[Problem]) -> None:
         self._of_source = problems
+        self.code_failed.emit(sum(each.fails and each.code in NOT_FOUND for each in problems))
         self._show()
 
     def _show(self) -> None:

@@ -51,13 +51,15 @@ def test_used_by_unused_delete_and_rename(game, open_window, settle):
     assert f"src/main.js:1: {CODE.splitlines()[0]}" in question(window).text()
     question(window).accept()
     assert (game / "src/main.js").read_text() == CODE
+    settle(window)
+    assert view.toolbar.unknown.toolTip().startswith("1 name not found")
 
 
 def test_unused_follows_the_code_and_a_renamed_pack_lists_its_lines(game, open_window, settle):
     window = open_window(game)
     window.view.browser.search.setText("is:unused")
     settle(window)
-    window.view.browser.grid.selectAll()
+    window.view.browser.tree.selectAll()
     assert list(window.workspace.selection.names) == ["models/spare.glb"]
     PackEditor(window.workspace).rename("bay", "cove")
     settle(window)

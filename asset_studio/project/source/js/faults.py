@@ -2,17 +2,18 @@
 
 import difflib
 import posixpath
+import re
 from collections.abc import Iterator, Sequence
 
 from asset_studio.core.text import listing
 from asset_studio.formats.kind import Kind
 from asset_studio.formats.table import kind_of, suffix_of
-from asset_studio.project.source.findings import CodeFinding
+from asset_studio.project.source.findings import MISSING, WRONG_CASE, CodeFinding
 from asset_studio.project.source.js.paths import DATA_SUFFIXES, HOLE, Base, Certainty
 from asset_studio.project.source.js.reader import WebCode
 from asset_studio.project.source.js.resolver import PathResolver, Reach
 
-MISSING, WRONG_CASE, UNSURE, UNREAD = "code-missing-file", "code-letter-case", "code-unsure", "code-unread"
+UNSURE, UNREAD = "code-unsure", "code-unread"
 _MOST_SUGGESTIONS = 50
 
 
@@ -47,6 +48,18 @@ def path_findings(
                     each, fails, resolver.files if len(found) < _MOST_SUGGESTIONS else (), root
                 )
     return sorted(found.values(), key=lambda each: (each.file, each.line))
+
+
+def decoder_findings(code: WebCode, listed: Sequence[str]) -> Iterator[CodeFinding]:
+    """Only where the game makes its own loader: a library's may bring decoders."""
+    lacking = [name for name in listed if name not in code.decoders]
+    for file, lines in code.texts.items() if lacking else ():
+        for number, line in enumerate(lines, 1):
+            if re.search(r"^[^/]*\bnew (THREE\.)?GLTFLoader\b", line):
+                message = f"packs.toml lists {listing(lacking)}, for which no code registers a decoder"
+                remedy = "Register it on this loader, or take it out of decoders."
+                yield CodeFinding("code-no-decoder", file, number, message, remedy)
+                return
 
 
 def _is_plain(reach: Reach) -> bool:

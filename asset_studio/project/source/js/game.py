@@ -15,7 +15,7 @@ from asset_studio.formats.table import kind_of
 from asset_studio.project.project import Project
 from asset_studio.project.source.findings import CodeFinding, Mention
 from asset_studio.project.source.js.data import holds_paths, paths_in_data
-from asset_studio.project.source.js.faults import path_findings
+from asset_studio.project.source.js.faults import decoder_findings, path_findings
 from asset_studio.project.source.js.files import game_files, is_source
 from asset_studio.project.source.js.paths import Certainty, CodePath
 from asset_studio.project.source.js.reader import read_web_code
@@ -70,7 +70,10 @@ class WebGameCode:
         return {path: sorted(each.values()) for path, each in found.items()}
 
     def findings(self) -> Iterable[CodeFinding]:
-        return path_findings(self._code, self._resolver, self._reaches, self._root)
+        return [
+            *path_findings(self._code, self._resolver, self._reaches, self._root),
+            *decoder_findings(self._code, self._project.packs.state.decoders),
+        ]
 
     def texts(self) -> Iterable[tuple[str, Sequence[str]]]:
         return self._code.texts.items()

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from asset_studio.core.near_names import near_name, pick_instead
 from asset_studio.core.text import listing
 from asset_studio.project.project import Project
-from asset_studio.project.source.findings import CodeFinding
+from asset_studio.project.source.findings import MISSING, CodeFinding
 from asset_studio.project.source.roc.lookups import Lookup, find_lookups
 from asset_studio.project.source.roc.program import Program
 from asset_studio.project.source.roc.reader import read_game_source, read_program
@@ -30,7 +30,7 @@ def missing_names(project: Project) -> Iterator[CodeFinding]:
                 near = near_name(name, listed)
                 remedy = f'Did you mean "{near}"?' if near else "Add the file, or take the name out."
                 message = f'pack "{pack.name}" lists "{name}", and no asset has that name'
-                yield CodeFinding("code-missing-file", pack.file, pack.line, message, remedy, fails=True)
+                yield CodeFinding(MISSING, pack.file, pack.line, message, remedy, fails=True)
 
 
 def name_findings(project: Project) -> Iterator[CodeFinding]:

@@ -221,6 +221,14 @@ def test_decoders_count_where_they_are_registered(tmp_path):
     assert read_web_code(write_files(tmp_path, {"a.js": code})).decoders == {"draco", "meshopt"}
 
 
+@pytest.mark.parametrize(
+    ("call", "advice"), [("", [("src/main.js:2", "code-no-decoder")]), (".setDRACOLoader(d)", [])]
+)
+def test_a_listed_decoder_is_held_against_the_code(tmp_path, call, advice):
+    project = web_game(tmp_path, f"\nconst l = new GLTFLoader(){call}", keys='decoders = ["draco"]')
+    assert faults(project, fails=False) == advice
+
+
 @settings(max_examples=60, deadline=None, derandomize=True)
 @given(st.text("abXY_-é木1", min_size=1, max_size=8), st.data())
 def test_a_path_is_read_however_it_is_cut_and_spelt(tmp_path_factory, stem, data):
