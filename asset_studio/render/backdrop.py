@@ -4,11 +4,11 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from OpenGL import GL
 
 from asset_studio.core.arrays import Floats
 from asset_studio.render.device import Device, set_layer
 from asset_studio.render.draw_list import DrawList, PixelRect
+from asset_studio.render.gl import GL
 from asset_studio.render.lighting import to_sun, tone_defines
 from asset_studio.render.meshes import MeshPass, draw_meshes, surfaces
 from asset_studio.render.objects import Objects, bind_texture

@@ -3,13 +3,12 @@
 from contextlib import suppress
 
 import numpy as np
-from OpenGL import GL
-from OpenGL.error import GLError
 
 from asset_studio.core.arrays import Floats
 from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf.material import Slot
 from asset_studio.render.draw_list import DrawList, PixelRect
+from asset_studio.render.gl import GL, GLError, result_of, text_of
 from asset_studio.render.lighting import frame_block, lighting_sky
 from asset_studio.render.objects import Objects, bind_texture, fill_data_texture
 from asset_studio.render.programs import FRAME_BINDING, Programs, Unit
@@ -27,7 +26,7 @@ class Device:
 
     def __init__(self) -> None:
         _require_version()
-        driver = GL.glGetString(GL.GL_RENDERER).decode(errors="replace").lower()
+        driver = text_of(GL.glGetString(GL.GL_RENDERER)).lower()
         self.software = any(word in driver for word in _SOFTWARE)
         self._wide_lines = _has_wide_lines()
         self.objects = Objects()
@@ -93,9 +92,9 @@ class Device:
         """Sharper textures at a slant, where that is nearly free."""
         if self.software:
             return 1.0
-        count = int(GL.glGetIntegerv(GL.GL_NUM_EXTENSIONS))
-        extensions = {GL.glGetStringi(GL.GL_EXTENSIONS, index) for index in range(count)}
-        return 8.0 if b"GL_EXT_texture_filter_anisotropic" in extensions else 1.0
+        count = result_of(GL.glGetIntegerv, GL.GL_NUM_EXTENSIONS)
+        extensions = {text_of(GL.glGetStringi(GL.GL_EXTENSIONS, index)) for index in range(count)}
+        return 8.0 if "GL_EXT_texture_filter_anisotropic" in extensions else 1.0
 
 
 def set_layer(blend: bool, write_depth: bool, test_depth: bool = True) -> None:
@@ -109,11 +108,11 @@ def _has_wide_lines() -> bool:
     with suppress(GLError):
         GL.glLineWidth(2.0)
     GL.glGetError()  # PyOpenGL does not always see the refusal at once
-    return bool(GL.glGetFloatv(GL.GL_LINE_WIDTH) == 2.0)
+    return result_of(GL.glGetIntegerv, GL.GL_LINE_WIDTH) == 2
 
 
 def _require_version() -> None:
-    version = (GL.glGetString(GL.GL_VERSION) or b"none").decode(errors="replace")
+    version = text_of(GL.glGetString(GL.GL_VERSION)) or "none"
     major, _, rest = version.partition(".")
     if not (major.isdigit() and (int(major), rest[:1]) >= (3, "3")):
         raise AssetError("no-opengl", f"OpenGL 3.3 is needed, and this system has {version}", DRIVER_REMEDY)

@@ -115,7 +115,7 @@ class DrawList:
         mirrored = (np.linalg.det(matrices[:, :, :3]) < 0).tolist()
         boxes = self._add_boxes(item, matrices)
         depths = (boxes.sum(axis=1) @ self.camera.axes[2]).tolist()
-        rows = matrices.astype(np.float32)
+        rows = matrices.astype(np.float32, order="C")
         node_count = len(pose.world)
         joints_start = self._add_texels(rows[node_count:].reshape(-1, 4)) if skins else 0
         draws: list[DrawCall] = []

@@ -1,10 +1,10 @@
 """An offscreen framebuffer that follows the size asked of it."""
 
 import numpy as np
-from OpenGL import GL
 
 from asset_studio.core.arrays import Pixels
 from asset_studio.core.errors import AssetError
+from asset_studio.render.gl import GL, result_of
 from asset_studio.render.objects import Objects
 
 
@@ -27,7 +27,7 @@ class Framebuffer:
         return self._framebuffer
 
     def _allocate(self, size: tuple[int, int], samples: int) -> None:
-        longest = int(GL.glGetIntegerv(GL.GL_MAX_RENDERBUFFER_SIZE))
+        longest = result_of(GL.glGetIntegerv, GL.GL_MAX_RENDERBUFFER_SIZE)
         if max(size) > longest:
             raise AssetError(
                 "too-large",

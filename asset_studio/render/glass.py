@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 import numpy as np
-from OpenGL import GL
 
 from asset_studio.render import meshes
 from asset_studio.render.device import Device, set_layer
 from asset_studio.render.draw_list import DrawCall, DrawList, PixelRect
+from asset_studio.render.gl import GL
 from asset_studio.render.glass_order import Area, GlassFaces, GlassRound
 from asset_studio.render.layers import blurs
 from asset_studio.render.lighting import light_defines

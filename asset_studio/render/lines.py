@@ -3,11 +3,11 @@
 import ctypes
 
 import numpy as np
-from OpenGL import GL
 
 from asset_studio.core.arrays import Floats
 from asset_studio.render.device import Device, set_layer
 from asset_studio.render.draw_list import DrawList
+from asset_studio.render.gl import GL
 from asset_studio.render.guides import SEGMENT_FLOATS
 
 _VERTICES_A_SEGMENT = 6

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from OpenGL import GL
 
 from asset_studio.core.gltf.material import AlphaMode, Material
 from asset_studio.core.gltf.model import Mode
 from asset_studio.render import layout
 from asset_studio.render.device import Device, set_layer
 from asset_studio.render.draw_list import DrawCall, DrawList
+from asset_studio.render.gl import GL
 from asset_studio.render.layers import layer_values, may_block_light
 from asset_studio.render.lighting import light_defines
 from asset_studio.render.objects import bind_texture

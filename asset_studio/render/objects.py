@@ -1,12 +1,11 @@
 """OpenGL objects, made in groups that are freed together."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
-from OpenGL import GL
 
 from asset_studio.core.arrays import AnyArray, Floats
+from asset_studio.render.gl import GL, result_of
 
 _DATA_WIDTH = 4096  # `fetch` in mesh.vert has the same
 _UPLOAD_UNIT = 15  # no shader reads it, so a texture can be made in the middle of a frame
@@ -16,42 +15,43 @@ class Objects:
     """Makes OpenGL objects, and frees them together. Their context must be current for every call."""
 
     def __init__(self) -> None:
-        self._made: list[tuple[Callable[[int, list[int]], object], int]] = []
+        self._deletions: list[Callable[[], object]] = []
 
     def __len__(self) -> int:
-        return len(self._made)
+        return len(self._deletions)
 
     def release(self) -> None:
-        while self._made:
-            delete, name = self._made.pop()
-            delete(1, [name])
+        while self._deletions:
+            self._deletions.pop()()
 
     def program(self) -> int:
-        return self._keep(GL.glCreateProgram(), lambda _, names: GL.glDeleteProgram(names[0]))
+        name = int(GL.glCreateProgram())
+        self._deletions.append(lambda: GL.glDeleteProgram(name))
+        return name
 
     def sampler(self) -> int:
-        return self._keep(GL.glGenSamplers(1), GL.glDeleteSamplers)
+        return self._make(GL.glGenSamplers, GL.glDeleteSamplers)
 
     def vertex_array(self) -> int:
         """It is left bound, as are the objects below."""
-        name = self._keep(GL.glGenVertexArrays(1), GL.glDeleteVertexArrays)
+        name = self._make(GL.glGenVertexArrays, GL.glDeleteVertexArrays)
         GL.glBindVertexArray(name)
         return name
 
     def buffer(self, target: int, data: AnyArray | None = None) -> int:
-        name = self._keep(GL.glGenBuffers(1), GL.glDeleteBuffers)
+        name = self._make(GL.glGenBuffers, GL.glDeleteBuffers)
         GL.glBindBuffer(target, name)
         if data is not None:
-            GL.glBufferData(target, data.nbytes, data, GL.GL_STATIC_DRAW)
+            GL.glBufferData(target, data.nbytes, np.ascontiguousarray(data), GL.GL_STATIC_DRAW)
         return name
 
     def framebuffer(self) -> int:
-        name = self._keep(GL.glGenFramebuffers(1), GL.glDeleteFramebuffers)
+        name = self._make(GL.glGenFramebuffers, GL.glDeleteFramebuffers)
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, name)
         return name
 
     def renderbuffer(self) -> int:
-        name = self._keep(GL.glGenRenderbuffers(1), GL.glDeleteRenderbuffers)
+        name = self._make(GL.glGenRenderbuffers, GL.glDeleteRenderbuffers)
         GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, name)
         return name
 
@@ -88,7 +88,7 @@ class Objects:
         return name
 
     def _texture(self, target: int, levels: int) -> int:
-        name = self._keep(GL.glGenTextures(1), GL.glDeleteTextures)
+        name = self._make(GL.glGenTextures, GL.glDeleteTextures)
         bind_texture(_UPLOAD_UNIT, name, target)
         GL.glTexParameteri(target, GL.GL_TEXTURE_MAX_LEVEL, levels - 1)
         minify = GL.GL_LINEAR_MIPMAP_LINEAR if levels > 1 else GL.GL_LINEAR
@@ -97,9 +97,10 @@ class Objects:
             GL.glTexParameteri(target, parameter, GL.GL_CLAMP_TO_EDGE)
         return name
 
-    def _keep(self, name: Any, delete: Callable[[int, list[int]], object]) -> int:
-        self._made.append((delete, int(name)))
-        return int(name)
+    def _make(self, generate: Callable[..., object], delete: Callable[..., object]) -> int:
+        name = result_of(generate, 1, dtype=np.uint32)
+        self._deletions.append(lambda: delete(1, np.array([name], np.uint32)))
+        return name
 
 
 def fill_data_texture(texels: Floats) -> None:
@@ -121,4 +122,6 @@ def _fill(target: int, level: int, texels: AnyArray, srgb: bool) -> None:
     else:
         storage, component = GL.GL_RGBA32F, GL.GL_FLOAT
     height, width = texels.shape[:2]
-    GL.glTexImage2D(target, level, storage, width, height, 0, GL.GL_RGBA, component, texels)
+    GL.glTexImage2D(
+        target, level, storage, width, height, 0, GL.GL_RGBA, component, np.ascontiguousarray(texels)
+    )

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 import numpy as np
-from OpenGL import GL
 
 from asset_studio.render import guides
 from asset_studio.render.device import Device
 from asset_studio.render.draw_list import DrawList
 from asset_studio.render.framebuffer import Framebuffer, read_pixels
+from asset_studio.render.gl import GL
 from asset_studio.render.meshes import draw_ids
 from asset_studio.render.scene import Item
 

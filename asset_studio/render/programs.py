@@ -3,14 +3,15 @@
 Software OpenGL runs both sides of every branch, so a feature is a #define and never a uniform.
 """
 
+import ctypes
 import re
+from collections.abc import Callable
 from enum import IntEnum
 from functools import cache
 
-from OpenGL import GL
-
 from asset_studio.core.errors import AssetError
 from asset_studio.core.resources import resource_path
+from asset_studio.render.gl import GL, result_of
 from asset_studio.render.objects import Objects
 
 FRAME_BINDING = 0
@@ -55,7 +56,7 @@ class ShaderProgram(dict[str, int]):
         self.name = name
 
     def __missing__(self, uniform: str) -> int:
-        location = self[uniform] = int(GL.glGetUniformLocation(self.name, uniform))
+        location = self[uniform] = int(GL.glGetUniformLocation(self.name, uniform.encode()))
         return location
 
 
@@ -78,24 +79,30 @@ class Programs:
         header = "#version 330 core\n" + "".join(f"#define {define}\n" for define in defines)
         shaders = [GL.glCreateShader(_STAGES[file.rpartition(".")[2]]) for file in files]
         for file, shader in zip(files, shaders, strict=True):
-            GL.glShaderSource(shader, header + _source(file))
+            GL.glShaderSource(shader, 1, [(header + _source(file)).encode()], None)
             GL.glCompileShader(shader)
             GL.glAttachShader(name, shader)
             GL.glDeleteShader(shader)  # it goes when the program does
         GL.glLinkProgram(name)
-        if not GL.glGetProgramiv(name, GL.GL_LINK_STATUS):
-            logs = [*map(GL.glGetShaderInfoLog, shaders), GL.glGetProgramInfoLog(name)]
-            log = " ".join(each.decode(errors="replace").strip() for each in logs if each)
+        if not result_of(GL.glGetProgramiv, name, GL.GL_LINK_STATUS):
+            logs = [_log(GL.glGetShaderInfoLog, shader) for shader in shaders]
+            log = " ".join(filter(None, [*logs, _log(GL.glGetProgramInfoLog, name)]))
             cause = f"the graphics driver refused the shader {' + '.join(files)} ({log})"
             raise AssetError("no-opengl", cause, "Update the driver.")
         program = ShaderProgram(name)
         GL.glUseProgram(name)
         for unit in Unit:
             GL.glUniform1i(program[f"u_{unit.name.lower()}_map"], int(unit))
-        block = GL.glGetUniformBlockIndex(name, "Frame")
+        block = GL.glGetUniformBlockIndex(name, b"Frame")
         if block != GL.GL_INVALID_INDEX:
             GL.glUniformBlockBinding(name, block, FRAME_BINDING)
         return program
+
+
+def _log(read: Callable[..., object], name: int) -> str:
+    log = ctypes.create_string_buffer(4096)
+    read(name, len(log), None, log)
+    return log.value.decode(errors="replace").strip()
 
 
 @cache

@@ -3,9 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from OpenGL import GL
-from OpenGL.error import GLError
-
 from asset_studio.core.errors import AssetError
 from asset_studio.render import guides, meshes
 from asset_studio.render.backdrop import GroundShadow, draw_sky
@@ -13,6 +10,7 @@ from asset_studio.render.camera import Camera
 from asset_studio.render.device import Device
 from asset_studio.render.draw_list import DrawCall, DrawList, draw_lists
 from asset_studio.render.framebuffer import Framebuffer
+from asset_studio.render.gl import GL, GLError, result_of
 from asset_studio.render.glass import GlassPass
 from asset_studio.render.glass_order import glass_rounds
 from asset_studio.render.lines import Lines
@@ -103,7 +101,7 @@ class Renderer:
         index = scene.side_at(point, size)
         y -= scene.cell(index, size)[1]
         draw_list = sides[index]
-        with self._working(int(GL.glGetIntegerv(GL.GL_DRAW_FRAMEBUFFER_BINDING))):
+        with self._working(result_of(GL.glGetIntegerv, GL.GL_DRAW_FRAMEBUFFER_BINDING)):
             found = pick_joint(draw_list, x, y) or pick_mesh(self._device, self._pick_canvas, draw_list, x, y)
         return Hit(index, draw_list.side.items.index(found[0]), found[1]) if found else None
 

@@ -4,12 +4,12 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
-from OpenGL import GL
 
 from asset_studio.core.caching import cached_property
 from asset_studio.core.gltf.material import LINEAR_MIPMAP_LINEAR, NEAREST, AlphaMode, Sampler, Slot
 from asset_studio.core.gltf.model import Mode
 from asset_studio.render.geometry import TANGENT, Geometry
+from asset_studio.render.gl import GL
 from asset_studio.render.layers import layer_defines
 from asset_studio.render.objects import Objects
 from asset_studio.render.prepared import PreparedModel
