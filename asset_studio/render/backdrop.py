@@ -20,17 +20,21 @@ _SHADOW_MARGIN = 1.08  # room for the blur
 _LOWEST_SUN = 0.1
 # Behind a mesh the sky has a wider lens than the mesh, whose own would show only blurred ground.
 _BACKDROP_FOV = math.radians(70)
+_MOST_TEXELS_A_PIXEL = 1.5  # that one filtered sample takes in
 
 
-def draw_sky(device: Device, draw_list: DrawList, sky: PreparedSky) -> None:
+def draw_sky(device: Device, draw_list: DrawList, sky: PreparedSky, first: bool) -> None:
     look, viewport = draw_list.side.look, draw_list.viewport
     bind_texture(Unit.BACKDROP, device.uploads.sky(sky).backdrop, GL.GL_TEXTURE_CUBE_MAP)
     graded = look.tone_map_sky_and_unlit or look.exposure != 1
-    program = device.programs.use(("sky.vert", "sky.frag"), ("GRADED", *tone_defines(look)) if graded else ())
     slope = math.tan(max(draw_list.camera.fov, _BACKDROP_FOV if draw_list.draws else 0) / 2)
+    defines = ("GRADED", *tone_defines(look)) if graded else ()
+    if first and len(sky.faces[0]) * slope > viewport.height * _MOST_TEXELS_A_PIXEL:
+        defines += ("FOUR_SAMPLES",)
+    program = device.programs.use(("sky.vert", "sky.frag"), defines)
     rays = draw_list.camera.axes * np.array([[slope * viewport.width / viewport.height], [slope], [-1]])
     GL.glUniformMatrix3fv(program["u_rays"], 1, False, rays.astype(np.float32))
-    _draw_behind(device, blend=False)
+    _draw_behind(device, False, first)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +71,7 @@ class GroundShadow:
         """Lets go of the models that cast it."""
         self._cast_for = self._patch = None
 
-    def draw(self, draw_list: DrawList) -> None:
+    def draw(self, draw_list: DrawList, first: bool) -> None:
         if not self._patch:
             return
         centre = draw_list.from_world(self._patch.centre)
@@ -77,7 +81,7 @@ class GroundShadow:
             program = self._device.programs.use(("ground.vert", "ground.frag"))
             x, y, z = centre
             GL.glUniform4f(program["u_patch"], x, y, z, self._patch.half_side / draw_list.camera.distance)
-            _draw_behind(self._device, blend=True)
+            _draw_behind(self._device, True, first)
 
     def _flatten(self, draw_list: DrawList) -> _Patch | None:
         sun = to_sun(draw_list.side.look)
@@ -114,7 +118,7 @@ class GroundShadow:
 
     def _blur(self) -> None:
         set_layer(blend=False, write_depth=False, test_depth=False)
-        program = self._device.programs.use(("blur.vert", "blur.frag"))
+        program = self._device.programs.use(("picture.vert", "blur.frag"))
         texel = 1 / _SHADOW_SIZE
         for (_, texture), (framebuffer, _), step in (
             (self._sharp, self._halfway, (texel, 0.0)),
@@ -134,9 +138,9 @@ def _target(objects: Objects) -> tuple[int, int]:
     return framebuffer, texture
 
 
-def _draw_behind(device: Device, blend: bool) -> None:
-    """Fills only the pixels that no mesh has covered, which saves shading them twice."""
-    set_layer(blend, write_depth=False)
+def _draw_behind(device: Device, blend: bool, first: bool) -> None:
+    """Unless it is `first`, only where no mesh is, which saves shading those pixels twice."""
+    set_layer(blend, write_depth=False, test_depth=not first)
     GL.glDepthRange(1.0, 1.0)
     device.draw_quad()
     GL.glDepthRange(0.0, 1.0)

@@ -32,6 +32,8 @@ class Device:
         self.objects = Objects()
         self.programs = Programs(self.objects)
         self.uploads = Uploads(self._anisotropy())
+        self.viewport = PixelRect(0, 0, 1, 1)
+        """What was last aimed at."""
         self._no_vertices = self.objects.vertex_array()
         self._frame = self.objects.buffer(GL.GL_UNIFORM_BUFFER)
         self._palette = self.objects.data_texture(np.zeros((1, 4), np.float32))
@@ -72,15 +74,16 @@ class Device:
             fill_data_texture(palette)
         if (draw_list.draws or draw_list.prop_draws) and (sky := lighting_sky(draw_list)):
             bind_texture(Unit.SKY_LIGHT, self.uploads.sky(sky).light, GL.GL_TEXTURE_CUBE_MAP)
-        GL.glPointSize(_POINT_SIZE * draw_list.viewport.pixel_ratio)
-        if self._wide_lines:
-            GL.glLineWidth(max(draw_list.viewport.pixel_ratio, 1.0))
 
     def aim(self, draw_list: DrawList, view_projection: Floats, viewport: PixelRect) -> None:
-        block = frame_block(draw_list, view_projection)
+        block = frame_block(draw_list, view_projection, viewport)
         GL.glBindBuffer(GL.GL_UNIFORM_BUFFER, self._frame)
         GL.glBufferData(GL.GL_UNIFORM_BUFFER, block.nbytes, block, GL.GL_STREAM_DRAW)
         GL.glViewport(viewport.x, viewport.y, viewport.width, viewport.height)
+        GL.glPointSize(_POINT_SIZE * viewport.pixel_ratio)
+        if self._wide_lines:
+            GL.glLineWidth(max(viewport.pixel_ratio, 1.0))
+        self.viewport = viewport
 
     def draw_quad(self) -> None:
         """Four vertices, which the vertex shader places by their number."""

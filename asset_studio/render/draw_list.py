@@ -5,6 +5,7 @@ the eye is 1 away. It is worked out in double precision, so 1 mm and 1 km draw a
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -18,6 +19,8 @@ from asset_studio.render.scene import Item, RenderScene, Side
 
 NEAR = 0.02
 _ORTHOGRAPHIC_ROOM = 8.0  # depth beyond the meshes, for the grid
+_FARTHEST = 1e30  # a file may hold infinities
+_CORNERS = layout.corners(np.zeros(3), np.ones(3)).astype(bool)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +63,8 @@ class DrawList:
         self.side = side
         self.camera = camera
         self.viewport = viewport
+        self.leaves_boxes = False
+        """Whether a morph weight outside 0 to 1 may carry a vertex out of its box."""
         self._texels: list[Floats] = []
         self._texel_count = 0
         self._boxes: list[Floats] = []
@@ -98,6 +103,14 @@ class DrawList:
             matrix[2] = (*-back, 1 - 2 * NEAR)
             matrix[3] = (*-back, 1)
         return matrix
+
+    def areas(self, draws: Sequence[DrawCall]) -> Floats:
+        """(n, 4): left, bottom, right and top, in shares of the view. What reaches behind the eye has all."""
+        clip = box_corners(draws) @ self.view_projection[:, :3].T + self.view_projection[:, 3]
+        places = (clip[..., :2] / np.maximum(clip[..., 3:], NEAR) + 1) / 2
+        areas: Floats = np.hstack([places.min(axis=1), places.max(axis=1)]).clip(0, 1)
+        areas[(clip[..., 3] < NEAR).any(axis=1)] = (0, 0, 1, 1)
+        return areas
 
     def from_world(self, points: Floats) -> Floats:
         staged: Floats = (points - np.array(self.camera.target)) / self.camera.distance
@@ -147,6 +160,7 @@ class DrawList:
 
     def _add_morphs(self, draw: DrawCall, weights: Floats) -> None:
         active = np.flatnonzero(weights)
+        self.leaves_boxes |= bool(((weights < 0) | (weights > 1)).any())
         # One idle texel keeps a resting mesh on the shader that it plays with.
         texels = np.zeros((max(len(active), 1), 4), np.float32)
         texels[: len(active), 0], texels[: len(active), 1] = active, weights[active]
@@ -157,6 +171,13 @@ class DrawList:
         self._texels.append(texels)
         self._texel_count += len(texels)
         return start
+
+
+def box_corners(draws: Sequence[DrawCall]) -> Floats:
+    """(n, 8, 3), all finite. A box that is not known holds everything."""
+    boxes = np.array([draw.box for draw in draws]).reshape(-1, 2, 3)
+    low, high = np.fmax(boxes[:, :1], -_FARTHEST), np.fmin(boxes[:, 1:], _FARTHEST)
+    return np.where(_CORNERS, high, low).clip(-_FARTHEST, _FARTHEST)
 
 
 def draw_lists(

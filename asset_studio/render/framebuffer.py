@@ -15,6 +15,8 @@ class Framebuffer:
         self.objects = Objects()
         self._shape: tuple[tuple[int, int], int] | None = None
         self._framebuffer = 0
+        self.texture = 0
+        """It holds the colour, unless that is multisampled."""
 
     def bind(self, size: tuple[int, int], samples: int = 0) -> int:
         """Returns the framebuffer's name."""
@@ -27,7 +29,8 @@ class Framebuffer:
         return self._framebuffer
 
     def _allocate(self, size: tuple[int, int], samples: int) -> None:
-        longest = result_of(GL.glGetIntegerv, GL.GL_MAX_RENDERBUFFER_SIZE)
+        limits = (GL.GL_MAX_RENDERBUFFER_SIZE, GL.GL_MAX_TEXTURE_SIZE)
+        longest = min(result_of(GL.glGetIntegerv, limit) for limit in limits)
         if max(size) > longest:
             raise AssetError(
                 "too-large",
@@ -35,10 +38,15 @@ class Framebuffer:
                 "Ask for a smaller picture.",
             )
         self._framebuffer = self.objects.framebuffer()
-        for attachment, storage in (
-            (GL.GL_COLOR_ATTACHMENT0, GL.GL_RGBA8),
-            (GL.GL_DEPTH_ATTACHMENT, GL.GL_DEPTH_COMPONENT24),
-        ):
+        buffers = {GL.GL_DEPTH_ATTACHMENT: GL.GL_DEPTH_COMPONENT24}
+        if samples:
+            buffers[GL.GL_COLOR_ATTACHMENT0] = GL.GL_RGBA8
+        else:
+            self.texture = self.objects.blank_texture([size])
+            GL.glFramebufferTexture2D(
+                GL.GL_FRAMEBUFFER, GL.GL_COLOR_ATTACHMENT0, GL.GL_TEXTURE_2D, self.texture, 0
+            )
+        for attachment, storage in buffers.items():
             buffer = self.objects.renderbuffer()
             GL.glRenderbufferStorageMultisample(GL.GL_RENDERBUFFER, samples, storage, *size)
             GL.glFramebufferRenderbuffer(GL.GL_FRAMEBUFFER, attachment, GL.GL_RENDERBUFFER, buffer)

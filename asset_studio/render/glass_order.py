@@ -6,9 +6,7 @@ from enum import Enum, auto
 
 import numpy as np
 
-from asset_studio.core.arrays import Floats, Ints
-from asset_studio.render import layout
-from asset_studio.render.draw_list import NEAR, DrawCall, DrawList
+from asset_studio.render.draw_list import DrawCall, DrawList, box_corners
 
 MOST_ROUNDS = 16
 """Each costs a copy of the picture. Of glass that lies deeper, only the nearest shows."""
@@ -17,8 +15,6 @@ Area = tuple[float, float, float, float]
 """Left, bottom, right and top, in shares of the view."""
 
 _CELLS = 64  # a side, of the grid in which overlaps are found
-_FARTHEST = 1e30  # a file may hold infinities
-_CORNERS = layout.corners(np.zeros(3), np.ones(3)).astype(bool)
 
 
 class GlassFaces(Enum):
@@ -42,11 +38,10 @@ class GlassRound:
 
 def glass_rounds(draw_list: DrawList, draws: Sequence[DrawCall]) -> tuple[list[GlassRound], list[DrawCall]]:
     """Of see-through draws: the rounds from far to near, and the blended draws that are behind no glass."""
-    boxes = np.nan_to_num(np.array([draw.box for draw in draws])).clip(-_FARTHEST, _FARTHEST)
-    corners = np.where(_CORNERS, boxes[:, None, 1], boxes[:, None, 0])
     # By its nearest corner, a bottle comes before what it holds.
-    nearest_first = np.argsort(-(corners @ draw_list.camera.axes[2]).max(axis=1), kind="stable")
-    cells = _covered_cells(corners, draw_list.view_projection).tolist()
+    nearest_first = np.argsort(-(box_corners(draws) @ draw_list.camera.axes[2]).max(axis=1), kind="stable")
+    places = draw_list.areas(draws) * _CELLS
+    cells = np.hstack([np.floor(places[:, :2]), np.ceil(places[:, 2:])]).astype(int).tolist()
     panes_before = np.zeros((_CELLS, _CELLS), np.intp)
     rounds: list[GlassRound] = []
     in_front = []
@@ -78,12 +73,3 @@ def _faces(draw: DrawCall) -> tuple[GlassFaces, ...]:
     material = draw.part.geometry.primitive.material
     hollow = material.double_sided and not material.layers.thickness
     return (GlassFaces.FRONT, GlassFaces.BACK) if hollow else (GlassFaces.ALL,)
-
-
-def _covered_cells(corners: Floats, view_projection: Floats) -> Ints:
-    """(n, 8, 3) to (n, 4): left, bottom, right and top. A box that reaches behind the eye covers all."""
-    clip = corners @ view_projection[:, :3].T + view_projection[:, 3]
-    places = (clip[..., :2] / np.maximum(clip[..., 3:], NEAR) + 1) * (_CELLS / 2)
-    cells = np.hstack([np.floor(places.min(axis=1)), np.ceil(places.max(axis=1))]).clip(0, _CELLS)
-    cells[(clip[..., 3] < NEAR).any(axis=1)] = (0, 0, _CELLS, _CELLS)
-    return cells.astype(np.intp)

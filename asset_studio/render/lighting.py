@@ -4,11 +4,8 @@ import numpy as np
 
 from asset_studio.core.arrays import Floats
 from asset_studio.core.look import Look
-from asset_studio.render.draw_list import NEAR, DrawList
+from asset_studio.render.draw_list import NEAR, DrawList, PixelRect
 from asset_studio.render.sky import PreparedSky
-
-# The matte light of `studio` in lighting.glsl, as factors of `sky.irradiance_terms`: brighter above.
-_STUDIO_IRRADIANCE = (0.47, -0.01, 0.17, 0.06, 0.0, 0.0, 0.0, 0.0, 0.0)
 
 
 def lighting_sky(draw_list: DrawList) -> PreparedSky | None:
@@ -30,9 +27,9 @@ def to_sun(look: Look) -> Floats:
     return np.negative(look.sun_direction) / length if length else np.array([0.0, 1.0, 0.0])
 
 
-def frame_block(draw_list: DrawList, view_projection: Floats) -> Floats:
+def frame_block(draw_list: DrawList, view_projection: Floats, viewport: PixelRect) -> Floats:
     """Laid out as frame.glsl declares it."""
-    look, viewport = draw_list.side.look, draw_list.viewport
+    look = draw_list.side.look
     block = np.zeros((17, 4), np.float32)
     block[:4] = view_projection.T
     block[4] = (*draw_list.camera.axes[2], not draw_list.camera.orthographic)
@@ -47,6 +44,4 @@ def frame_block(draw_list: DrawList, view_projection: Floats) -> Floats:
 def _irradiance(draw_list: DrawList) -> Floats:
     if sky := lighting_sky(draw_list):
         return sky.light.irradiance
-    if (ambient := draw_list.side.look.ambient) is None:
-        return np.outer(_STUDIO_IRRADIANCE, np.ones(3))
-    return np.outer(np.eye(9)[0], ambient)
+    return np.outer(np.eye(9)[0], draw_list.side.look.ambient or (0, 0, 0))

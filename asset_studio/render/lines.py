@@ -29,7 +29,7 @@ class Lines:
         if len(segments) == 0:
             return
         ends = draw_list.from_world(segments[:, :6].reshape(-1, 3)).reshape(-1, 6)
-        widths = segments[:, 6] * draw_list.viewport.pixel_ratio
+        widths = segments[:, 6] * self._device.viewport.pixel_ratio
         staged = np.column_stack([ends, widths, segments[:, 7:]]).astype(np.float32)
         vertices = np.repeat(staged, _VERTICES_A_SEGMENT, axis=0)
         set_layer(blend=True, write_depth=False, test_depth=test_depth)

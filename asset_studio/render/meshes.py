@@ -2,7 +2,8 @@
 
 import ctypes
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import groupby
 
 import numpy as np
 
@@ -23,6 +24,7 @@ _VISIBLE_ALPHA = 0.004
 _WIRE_COLOR: Color = (0.02, 0.03, 0.05, 0.6)
 _NORMAL_COLOR: Color = (0.25, 0.8, 1.0, 0.85)
 _NORMAL_LENGTH = 0.025  # of the view's height
+_PIXELS_A_TRIANGLE = 40  # of its box: with fewer, a second pass over a mesh costs more than it saves
 _HIDDEN_HIGHLIGHT = 0.3
 _EVERY_VERTEX, _NO_VERTEX = -1, -2  # in place of a joint, as mesh.vert reads them
 
@@ -54,7 +56,11 @@ def draw_solids(device: Device, draw_list: DrawList) -> None:
     draw_meshes(device, draw_list.prop_draws, lit)
     nearest_first = sorted(draw_list.draws, key=lambda draw: -draw.depth)
     if draw_list.scene.shading is Shading.LIT:
-        draw_meshes(device, filter(_has_solid_texels, nearest_first), lit)
+        solids = list(filter(_has_solid_texels, nearest_first))
+        backs = _worth_two_passes(device, draw_list, solids)
+        for apart, run in groupby(solids, frozenset(backs).__contains__):
+            draw_meshes(device, run, replace(lit, only_side=GL.GL_FRONT) if apart else lit)
+        draw_meshes(device, backs, replace(lit, only_side=GL.GL_BACK))
     else:
         defines = (f"SHOW_{draw_list.scene.shading.name}",)
         cutoff = 0.0 if draw_list.scene.shading is Shading.ALPHA else _VISIBLE_ALPHA
@@ -62,6 +68,20 @@ def draw_solids(device: Device, draw_list: DrawList) -> None:
         draw_meshes(
             device, nearest_first, MeshPass(files, defines, True, blend_cutoff=cutoff, uniforms=_set_joint)
         )
+
+
+def _worth_two_passes(device: Device, draw_list: DrawList, draws: Sequence[DrawCall]) -> list[DrawCall]:
+    """The double-sided draws whose back faces should wait until front faces hide them from the shader."""
+    if not device.software:
+        return []
+    two_sided = [draw for draw in surfaces(draws) if _material(draw).double_sided and not draw.part.instances]
+    areas = draw_list.areas(two_sided)
+    pixels = (areas[:, 2:] - areas[:, :2]).prod(axis=1) * device.viewport.width * device.viewport.height
+    return [
+        draw
+        for draw, covered in zip(two_sided, pixels.tolist(), strict=True)
+        if covered > len(draw.part.geometry.primitive.indices) / 3 * _PIXELS_A_TRIANGLE
+    ]
 
 
 def see_through(draw_list: DrawList) -> list[DrawCall]:
@@ -144,7 +164,7 @@ def draw_meshes(device: Device, draws: Iterable[DrawCall], style: MeshPass) -> N
         material = geometry.primitive.material
         defines = uploaded.surface_defines if style.surface else uploaded.outline_defines
         variant = defines + ("SKINNED",) * bool(draw.part.skin) + ("MORPHED",) * bool(draw.morph_count)
-        variant += ("INSTANCED",) * bool(draw.part.instances)
+        variant += ("INSTANCED",) * bool(draw.part.instances) + ("RELAY",) * device.software
         if variant != in_use:
             program, in_use, bound = device.programs.use(style.files, style.defines + variant), variant, None
         if bound != (material, uploaded.maps):

@@ -36,6 +36,7 @@ class Unit(IntEnum):
     SKY_LIGHT = 7
     BACKDROP = 8
     SHADOW = 9
+    SAMPLES = 10
     BEHIND = 16
     SPECULAR = 17
     SPECULAR_COLOR = 18

@@ -1,7 +1,9 @@
 """Draws a Scene into the current OpenGL 3.3 context."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+
+import numpy as np
 
 from asset_studio.core.errors import AssetError
 from asset_studio.render import guides, meshes
@@ -17,6 +19,7 @@ from asset_studio.render.lines import Lines
 from asset_studio.render.picking import pick_joint, pick_mesh
 from asset_studio.render.quality import Quality
 from asset_studio.render.scene import Color, Hit, Overlay, RenderScene, Shading
+from asset_studio.render.supersampling import Supersampler, mesh_area
 
 _DIVIDER: Color = (0.5, 0.5, 0.52, 1.0)
 
@@ -32,13 +35,14 @@ class Renderer:
         self._lines = Lines(self._device)
         self._canvases = {quality: Framebuffer() for quality in Quality}
         self._pick_canvas = Framebuffer()
+        self._supersampler = Supersampler(self._device)
         self._shadows: list[GroundShadow] = []
         self._glass: dict[int, GlassPass] = {}
         self._device.leave()
 
     @property
     def object_count(self) -> int:
-        owners = (*self._canvases.values(), self._pick_canvas)
+        owners = (*self._canvases.values(), self._pick_canvas, self._supersampler.canvas)
         canvases = sum(len(each.objects) for each in owners)
         canvases += sum(len(each.objects) for each in self._glass.values())
         return len(self._device.objects) + self._device.uploads.object_count + canvases
@@ -59,6 +63,9 @@ class Renderer:
         if quality is Quality.FULL and not has_edges:
             quality = Quality.FAST
         scale, samples = quality.sampling(self._device.software)
+        # Glass shows a copy of the whole picture, which must then be as fine as the meshes.
+        meshes_alone = scale > 1 and not _has_glass(scene)
+        scale = 1.0 if meshes_alone else scale
         drawn = (max(round(size[0] * scale), 1), max(round(size[1] * scale), 1))
         with self._working(framebuffer):
             sides = draw_lists(scene, camera, drawn, pixel_ratio * scale)
@@ -75,9 +82,13 @@ class Renderer:
             direct = samples == 0 and drawn == size
             target = framebuffer if direct else self._canvases[quality].bind(drawn, samples)
             GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, target)
-            _clear(scene.background, GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
-            for index, draw_list in enumerate(sides):
-                self._draw_side(draw_list, index, target)
+            if meshes_alone:
+                _clear(scene.background, GL.GL_COLOR_BUFFER_BIT)
+                self._draw_supersampled(sides, size, target)
+            else:
+                _clear(scene.background, GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
+                for index, draw_list in enumerate(sides):
+                    self._draw_side(draw_list, index, target)
             if not direct:
                 GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, framebuffer)
                 smoothing = GL.GL_NEAREST if drawn == size else GL.GL_LINEAR
@@ -115,7 +126,7 @@ class Renderer:
         self._shadows.clear()
         for index in list(self._glass):
             self._release_glass(index)
-        for owner in (*self._canvases.values(), self._pick_canvas):
+        for owner in (*self._canvases.values(), self._pick_canvas, self._supersampler.canvas):
             owner.objects.release()
         self._device.objects.release()
 
@@ -135,20 +146,53 @@ class Renderer:
             GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
 
     def _draw_side(self, draw_list: DrawList, index: int, target: int) -> None:
-        device, scene = self._device, draw_list.scene
-        device.load(draw_list)
-        shadow = self._cast_shadow(draw_list, index)
-        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, target)
-        device.aim(draw_list, draw_list.view_projection, draw_list.viewport)
+        shadow = self._begin_side(draw_list, index, target)
         with _faces_set_back(draw_list):
-            meshes.draw_solids(device, draw_list)
-        if scene.sky:
-            draw_sky(device, draw_list, scene.sky)
-        if shadow:
-            shadow.draw(draw_list)
+            meshes.draw_solids(self._device, draw_list)
+        self._draw_backdrop(draw_list, shadow, first=False)
         self._lines.draw(draw_list, guides.under_meshes(draw_list), test_depth=True)
         blended = self._draw_glass(draw_list, index, target)
         self._lines.draw(draw_list, guides.among_meshes(draw_list), test_depth=True)
+        self._draw_over_solids(draw_list, blended)
+        self._lines.draw(draw_list, guides.over_meshes(draw_list), test_depth=False)
+
+    def _draw_supersampled(self, sides: Sequence[DrawList], size: tuple[int, int], target: int) -> None:
+        """The backdrop has no edges, and lines smooth their own, so those are drawn at the picture's size."""
+        device, areas = self._device, [mesh_area(draw_list) for draw_list in sides]
+        self._supersampler.make_room(areas, size)
+        for index, (draw_list, area) in enumerate(zip(sides, areas, strict=True)):
+            self._release_glass(index)
+            self._draw_backdrop(draw_list, self._begin_side(draw_list, index, target), first=True)
+            lines = np.concatenate([guides.under_meshes(draw_list), guides.among_meshes(draw_list)])
+            self._lines.draw(draw_list, lines, test_depth=False)
+            self._supersampler.begin(draw_list, area)
+            with _faces_set_back(draw_list):
+                meshes.draw_solids(device, draw_list)
+            # Again, only where they pass in front of a mesh.
+            GL.glBlendFunc(GL.GL_DST_ALPHA, GL.GL_ONE_MINUS_SRC_ALPHA)
+            self._lines.draw(draw_list, lines, test_depth=True)
+            GL.glBlendFunc(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)
+            self._draw_over_solids(draw_list, meshes.see_through(draw_list))
+            self._supersampler.lay_over(target, area)
+            device.aim(draw_list, draw_list.view_projection, draw_list.viewport)
+            self._lines.draw(draw_list, guides.over_meshes(draw_list), test_depth=False)
+
+    def _begin_side(self, draw_list: DrawList, index: int, target: int) -> GroundShadow | None:
+        self._device.load(draw_list)
+        shadow = self._cast_shadow(draw_list, index)
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, target)
+        self._device.aim(draw_list, draw_list.view_projection, draw_list.viewport)
+        return shadow
+
+    def _draw_backdrop(self, draw_list: DrawList, shadow: GroundShadow | None, first: bool) -> None:
+        """`first` is before supersampled meshes. Otherwise it fills in around those that are drawn."""
+        if sky := draw_list.scene.sky:
+            draw_sky(self._device, draw_list, sky, first)
+        if shadow:
+            shadow.draw(draw_list, first)
+
+    def _draw_over_solids(self, draw_list: DrawList, blended: list[DrawCall]) -> None:
+        device, scene = self._device, draw_list.scene
         meshes.draw_blended(device, draw_list, blended)
         if scene.shading is not Shading.WEIGHTS:
             meshes.draw_highlight(device, draw_list)
@@ -156,7 +200,6 @@ class Renderer:
             meshes.draw_wireframe(device, draw_list)
         if Overlay.NORMALS in scene.overlays:
             meshes.draw_normals(device, draw_list)
-        self._lines.draw(draw_list, guides.over_meshes(draw_list), test_depth=False)
 
     def _draw_glass(self, draw_list: DrawList, index: int, target: int) -> list[DrawCall]:
         """With the blended draws that are behind it. Returns the other blended draws."""
@@ -193,6 +236,11 @@ def _faces_set_back(draw_list: DrawList) -> Iterator[None]:
         GL.glPolygonOffset(1.0, 2.0)
     yield
     GL.glDisable(GL.GL_POLYGON_OFFSET_FILL)
+
+
+def _has_glass(scene: RenderScene) -> bool:
+    models = {item.prepared for side in scene.sides for item in side.items}
+    return any(part.geometry.glass for model in models for part in model.parts)
 
 
 def _clear(color: Color, buffers: int) -> None:

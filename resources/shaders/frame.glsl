@@ -12,7 +12,3 @@ layout(std140) uniform Frame {
 vec3 unit(vec3 v) {
     return v * inversesqrt(dot(v, v) + 1e-36);
 }
-
-vec3 to_eye(vec3 position) {
-    return unit(u_eye.xyz - position * u_eye.w);
-}

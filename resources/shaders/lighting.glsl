@@ -36,12 +36,16 @@ vec3 surroundings(vec3 ray, float roughness) {
 }
 
 vec3 irradiance(vec3 n) {
-    vec4 sum = u_irradiance[0] + u_irradiance[1] * n.x + u_irradiance[2] * n.y + u_irradiance[3] * n.z;
-#ifdef LIGHT_SKY
-    sum += u_irradiance[4] * (n.x * n.y) + u_irradiance[5] * (n.y * n.z) + u_irradiance[6] * (n.x * n.z)
+#if defined(LIGHT_SKY)
+    vec4 sum = u_irradiance[0] + u_irradiance[1] * n.x + u_irradiance[2] * n.y + u_irradiance[3] * n.z
+        + u_irradiance[4] * (n.x * n.y) + u_irradiance[5] * (n.y * n.z) + u_irradiance[6] * (n.x * n.z)
         + u_irradiance[7] * (3.0 * n.z * n.z - 1.0) + u_irradiance[8] * (n.x * n.x - n.y * n.y);
-#endif
     return max(sum.rgb, 0.0);
+#elif defined(LIGHT_STUDIO)
+    return vec3(0.47 + dot(n, vec3(-0.01, 0.17, 0.06)));  // the matte light of `studio`: brighter above
+#else
+    return max(u_irradiance[0].rgb, 0.0);
+#endif
 }
 
 // The scale and bias of F0 over a whole lobe: Karis's fit of the split-sum table.

@@ -1,5 +1,5 @@
 // A glTF material at one pixel. A map's define holds the index of the UVs that it reads.
-#include "frame.glsl"
+#include "uniforms.glsl"
 
 in vec3 v_position;
 #ifdef NORMALS
@@ -15,8 +15,6 @@ in vec4 v_color;
 in vec2 v_uv[UV_COUNT];
 #endif
 
-// Base colour; metallic, roughness, normal scale, occlusion strength; emissive; alpha cutoff, blended.
-uniform vec4 u_material[4];
 uniform sampler2D u_base_color_map;
 uniform sampler2D u_metallic_roughness_map;
 uniform sampler2D u_normal_map;

@@ -1,5 +1,6 @@
 // Morphs, skins and places a vertex. render/geometry.py lays out what it reads.
-#include "frame.glsl"
+#define VERTEX_STAGE
+#include "uniforms.glsl"
 
 layout(location = 0) in vec3 a_position;
 out vec3 v_position;
@@ -80,6 +81,7 @@ vec3 morphed(vec3 value, int stream) {
 }
 
 void main() {
+    relay_uniforms();
     mat3x4 rows = placement();
     v_position = vec4(morphed(a_position, 0), 1.0) * rows;
     gl_Position = u_view_projection * vec4(v_position, 1.0);

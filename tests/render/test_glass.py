@@ -95,7 +95,8 @@ def test_clear_glass_leaves_the_sky_the_grid_and_a_mesh_as_they_are(draw, tone_m
     solid.json["nodes"][0] |= {"scale": [1, 6, 1]}
     bare, glazed = (draw(scene(solid, *more, **keys), camera, SIZE, quality) for more in ((), (glass,)))
     assert len(np.unique(bare[..., 2])) > 5
-    assert np.abs(bare.astype(int) - glazed).max() <= 1
+    # A software driver supersamples the grid's lines only in a frame that has glass.
+    assert np.abs(bare.astype(int) - glazed).max() <= (5 if quality is Quality.FULL else 1)
 
 
 def test_multisampled_glass_shows_what_is_behind_it(draw, monkeypatch):
