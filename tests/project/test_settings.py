@@ -50,6 +50,13 @@ def test_a_bad_value_is_named(line):
         read_packs(line.encode())
 
 
+@pytest.mark.parametrize("line", ['target = "WEB"', 'decoders = ["Meshopt"]'])
+def test_a_misspelt_choice_is_told_the_near_one(line):
+    with pytest.raises(AssetError) as raised:
+        read_packs(line.encode())
+    assert line.lower() in raised.value.remedy
+
+
 @pytest.mark.parametrize(
     ("pattern", "matched", "unmatched"),
     [

@@ -10,6 +10,7 @@ from asset_studio.core.encoding import decode_text
 from asset_studio.core.errors import Advice, AssetError
 from asset_studio.core.files import read_file
 from asset_studio.core.moments import Moment
+from asset_studio.core.near_names import near_name
 from asset_studio.project.documents.format import Snapshot, TomlTable, parse_toml
 from asset_studio.project.packs.budget import Budget, parse_budget
 from asset_studio.project.packs.state import DECODERS, SETTING_KEYS, Pack, PackSet, Scenario
@@ -70,7 +71,8 @@ def _state(table: TomlTable) -> PackSet:
         raise AssetError("packs-format", cause, "Update Asset Studio.")
     target = table.get("target", DEFAULT_TARGET)
     if target not in list(TARGETS):
-        raise _invalid("target", target, f"one of {', '.join(TARGETS)}", f'target = "{DEFAULT_TARGET}"')
+        near = near_name(str(target)[:100], list(TARGETS)) or DEFAULT_TARGET
+        raise _invalid("target", target, f"one of {', '.join(TARGETS)}", f'target = "{near}"')
     capacity = _section(table, "capacity", "[capacity], then meshes = 128")
     packs = _section(table, "packs", "[packs.NAME] above each pack")
     scenarios = _section(table, "scenarios", "[scenarios.NAME] above each scenario")
@@ -117,9 +119,8 @@ def _decoders(table: TomlTable) -> tuple[str, ...]:
     decoders = _texts(table, "decoders", "draco")
     for name in decoders:
         if name not in DECODERS:
-            raise _invalid(
-                "an item of decoders", name, f"one of {', '.join(DECODERS)}", 'decoders = ["draco"]'
-            )
+            example = f'decoders = ["{near_name(name[:100], DECODERS) or DECODERS[0]}"]'
+            raise _invalid("an item of decoders", name, f"one of {', '.join(DECODERS)}", example)
     return decoders
 
 

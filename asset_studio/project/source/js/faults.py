@@ -9,6 +9,7 @@ from asset_studio.core.text import listing
 from asset_studio.formats.kind import Kind
 from asset_studio.formats.table import kind_of, suffix_of
 from asset_studio.project.source.findings import MISSING, WRONG_CASE, CodeFinding
+from asset_studio.project.source.js.files import SOURCE_SUFFIXES
 from asset_studio.project.source.js.paths import DATA_SUFFIXES, HOLE, Base, Certainty
 from asset_studio.project.source.js.reader import WebCode
 from asset_studio.project.source.js.resolver import PathResolver, Reach
@@ -30,7 +31,7 @@ def path_findings(
     for each in sorted(reaches, key=lambda each: -each.path.certainty):
         path = each.path
         key = (path.file, path.line, posixpath.basename(path.spelt))
-        if key in found or not path.user or not _is_checked(each):
+        if key in found or not path.user or not _is_checked(each, resolver):
             continue
         if each.wrong_case:
             if path.certainty > Certainty.MAYBE:
@@ -41,6 +42,14 @@ def path_findings(
                     f'"{path.text}" may mean {listing(each.files)}, but no code is seen to add that folder'
                 )
                 found[key] = CodeFinding(UNSURE, path.file, path.line, message, "Check the path.")
+        elif (
+            code.uses_vite
+            and each.files
+            and not path.from_file
+            and path.spelt.lstrip("./").startswith("public/")
+        ):
+            message = f'only the dev server finds "{path.text}", since a build has no public/'
+            found[key] = CodeFinding(UNSURE, path.file, path.line, message, "Leave public/ out of the path.")
         elif not each.files and path.certainty > Certainty.MAYBE and not resolver.lies_outside(path):
             in_live_group = path.group is not None and (path.file, path.group) in live_groups
             for fails in _fails(each, code, resolver, in_live_group):
@@ -66,15 +75,19 @@ def _is_plain(reach: Reach) -> bool:
     return bool(reach.files) and not reach.guessed and reach.path.is_whole
 
 
-def _is_checked(reach: Reach) -> bool:
+def _is_checked(reach: Reach, resolver: PathResolver) -> bool:
     """A bare suffix is no path, and a server may make up data of its own."""
     path = reach.path
     if posixpath.basename(path.spelt).startswith("."):
         return False
     if path.is_media:
         return True
-    is_data = suffix_of(path.spelt) in DATA_SUFFIXES and "api/" not in path.spelt
-    return path.certainty is Certainty.LOADED and (is_data or reach.wrong_case)
+    if path.certainty is not Certainty.LOADED:
+        return False
+    suffix = suffix_of(path.spelt)
+    is_file = path.base is Base.PAGE and path.is_whole and suffix not in ("", ".php", *SOURCE_SUFFIXES)
+    is_data = suffix in DATA_SUFFIXES or (is_file and resolver.has_folder_of(path))
+    return reach.wrong_case or (is_data and "api/" not in path.spelt)
 
 
 def _fails(reach: Reach, code: WebCode, resolver: PathResolver, in_live_group: bool) -> Iterator[bool]:

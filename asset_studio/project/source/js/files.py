@@ -20,7 +20,7 @@ _NOT_THE_GAME = re.compile(
     r"|^([\w-]+\.(config|conf)(\.\w+)?|webpack\.\w+|gulpfile|Gruntfile)\.[cm]?[jt]s$"
 )
 _VENDORED = re.compile(
-    r"(^|/)(vendors?|third[-_]?party|bower_components|web_modules|jsm)/|[.-](min|bundle)\.\w+$"
+    r"(^|/)(vendors?|third[-_]?party|bower_components|web_modules|jsm|tests?)/|[.-](min|bundle)\.\w+$"
     r"|(^|/)three(\.(module|core|webgpu|tsl))?\.js$|(^|/)(draco_\w+|basis_transcoder|meshopt_decoder[.\w]*)\.js$"
     r"|(^|/)(GLTF|DRACO|KTX2)Loader\.js$"
 )
@@ -78,7 +78,8 @@ def runs_in_the_game(file: str) -> bool:
 
 def is_tool(file: str, text: str) -> bool:
     """A script for Node, whose paths are not the browser's. An Electron game uses Node too."""
-    return bool(_NODE_IMPORT.search(text) and (_TOOL.search(file) or not _DRAWS.search(text)))
+    uses_node = _NODE_IMPORT.search(text) or "new NodeIO(" in text
+    return bool(uses_node and (_TOOL.search(file) or not _DRAWS.search(text)))
 
 
 def is_export(text: str) -> bool:
@@ -87,7 +88,7 @@ def is_export(text: str) -> bool:
 
 
 def is_foreign(file: str, text: str) -> bool:
-    """A library or a bundle: nobody mends a path in it."""
+    """A library, a bundle or a test: nobody mends a path in it."""
     if _VENDORED.search(file) or _BUNDLER_MARK.search(text):
         return True
     in_library = not {"lib", "libs"}.isdisjoint(posixpath.dirname(file).split("/"))

@@ -35,6 +35,7 @@ class WebCode:
     """Where the bundler is told that the game is served, as in "/my-game/"."""
     has_remote_folder: bool = False
     """Whether the code puts names after another server's address."""
+    uses_vite: bool = False
     saves_files: bool = False
     """Whether it offers the player files to download."""
     unreadable: Mapping[str, str] = field(default_factory=dict)
@@ -105,6 +106,7 @@ def _read(game: Path, stamps: tuple[tuple[str, int, int, int], ...]) -> WebCode:
         pages,
         site_base,
         reader.has_remote_folder,
+        "vite" in packages or any(_VITE_CONFIG.fullmatch(file) for file, *_ in stamps),
         reader.saves_files,
         unreadable,
         texts,

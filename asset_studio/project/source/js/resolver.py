@@ -153,7 +153,9 @@ class PathResolver:
             folders = [each for each in pages if pages[each] or not each or path.file.startswith(f"{each}/")]
         if spelt[0] == "/" or not folders:
             folders = [*folders, ""]
-        if posixpath.basename(self._root) not in _SERVED_WHOLE:  # which a build copies under its own name
+        name = posixpath.basename(self._root)
+        if name != "public" and not (name in _SERVED_WHOLE and self._code.uses_vite):
+            # A build may copy it under its own name.
             folders = [*folders, posixpath.dirname(self._root)]
         for folder in dict.fromkeys(folders):
             yield _joined(folder, spelt.lstrip("/"))

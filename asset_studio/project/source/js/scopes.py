@@ -52,7 +52,11 @@ class Scopes:
         self.calls: dict[str, list[tuple[Script, Node]]] = defaultdict(list)
         self.methods: dict[str, list[Node]] = defaultdict(list)
         self._changes: dict[tuple[Script, str], list[Node]] = defaultdict(list)
+        self._props: dict[str, list[tuple[Script, Node]]] = defaultdict(list)
         for script in scripts:
+            for text in script.all("text") if script.file.endswith(("sx", ".js")) else ():
+                if (holder := text.parent) and holder.type == "jsx_attribute":
+                    self._props[text_of(holder.child(0))].append((script, text))
             for call in script.all("call"):
                 self.calls[last_name(callee_of(call))].append((script, call))
             for method in script.all("method"):
@@ -99,6 +103,14 @@ class Scopes:
                 found = self.binding(caller, callee)
                 if found and found.kind == "value" and found.node == function:
                     yield caller, call
+
+    def props(self, component: Node, key: str) -> Iterator[tuple[Script, Node]]:
+        """The strings that JSX gives a function as its property `key`."""
+        for script, text in self._props.get(key, ()):
+            tag = part(text.parent and text.parent.parent, "name")
+            found = self.binding(script, tag) if tag else None
+            if found and found.node == component:
+                yield script, text
 
     def _followed(self, found: Binding) -> Binding:
         if found.kind == "import" and found.keys:

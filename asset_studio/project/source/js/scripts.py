@@ -44,7 +44,7 @@ _NO_LOAD = re.compile(
     r"|(?i:\w*(download|upload|save|export|write|screenshot)\w*)"
 )
 _NO_LOAD_KEY = re.compile(
-    r"(?i:suggestedName|accept|placeholder|title|label|alt|textContent|innerText"
+    r"(?i:suggestedName|accept|placeholder|title|label|alt|textContent|innerText|original\w*"
     r"|(download|out|output|save|export)_?(as|file|path|dir)?_?(name)?)"
 )
 _SAVES = re.compile(rb"""\.download\s*=|["']download["']|Exporter\b|saveAs\(|SaveFilePicker""")
@@ -112,16 +112,14 @@ class ScriptReader:
         elif name in ("glob", "globEager") and text_of(owner) == "import.meta":
             yield from self._globbed(first)
         elif (name == "context" and text_of(owner) == "require") or name in _WHOLE_FOLDERS:
-            for each in self._could.spellings(first):
-                folder = replace(each, text=f"{each.text.rstrip('/')}/{HOLE}")
-                yield from self._path(
-                    folder, call, Base.FILE if name == "context" else Base.PAGE, Certainty.MAYBE
-                )
+            yield from self._folders(first, Base.FILE if name == "context" else Base.PAGE)
         elif name in ("load", "loadAsync") and owner:
             start = self._loaders.path_of(call.at(owner))
             base, prefix = (start, None) if isinstance(start, Base) else (Base.PAGE, start)
             for item in self._does.items(first):
                 yield from self._loaded(item, base, prefix)
+        elif name in ("replace", "replaceAll"):
+            yield from self._endings(arguments[-1])
         elif name in ("fetch", "Audio") and text_of(owner) in ("", "window"):
             yield from self._loaded(first, Base.PAGE)
         elif name == "setAttribute" and key_of(first.node) in _SOURCES:
@@ -134,6 +132,17 @@ class ScriptReader:
             self._followed.update(
                 node for each in self._does.spellings(arguments[-1]) for node in each.made_of
             )
+
+    def _folders(self, folder: Spot, base: Base) -> Iterator[CodePath]:
+        for each in self._could.spellings(folder):
+            whole = replace(each, text=f"{each.text.rstrip('/')}/{HOLE}")
+            yield from self._path(whole, folder, base, Certainty.MAYBE)
+
+    def _endings(self, ending: Spot) -> Iterator[CodePath]:
+        """As when one texture's name is made of another's."""
+        for each in self._could.spellings(ending):
+            if suffix_of(HOLE + each.text) in MEDIA_SUFFIXES:
+                yield from self._path(replace(each, text=HOLE + each.text), ending, Base.ANY, Certainty.MAYBE)
 
     def _is_own(self, call: Spot, callee: Node) -> bool:
         """The game's own function may do anything with a path. Its loads are read where it makes them."""
@@ -150,7 +159,10 @@ class ScriptReader:
     def _of_url(self, path: Spot, against: Spot) -> Iterator[CodePath]:
         spelt = text_of(against.node)
         if spelt == "import.meta.url":
-            return self._loaded(path, Base.FILE)
+            is_package = key_of(path.node).partition("/")[0] in (self._packages or ())
+            if not is_package:
+                return self._loaded(path, Base.FILE)
+            self._followed.add(path.node)
         if re.search(r"\blocation\b|baseURI", spelt):
             return self._loaded(path, Base.PAGE)
         if all(is_remote(each.text) for each in self._could.spellings(against)):
@@ -312,7 +324,7 @@ def _role(node: Node) -> tuple[Certainty | None, int | str | None]:
             break
         elif kind in _NO_VALUE or operator_of(outer) not in ("", "||", "??", "&&"):
             return Certainty.MAYBE if node.type == "string" else None, None
-        elif kind == "template_substitution":
+        elif kind == "template_substitution" or last_name(part(outer, "left")) == "name":
             return Certainty.MAYBE, None
         elif kind not in _TRANSPARENT and kind != "binary_expression":
             break

@@ -111,7 +111,11 @@ class Values:
         if not loop or loop[1] != text_of(name.node) or re.search(r"\b(if|switch)\b|[?&]", loop.string):
             return range(0)
         bound = part(part(found.scope, "condition"), "right")
-        ends = [text_of(each and each.node) for each in self._origins(name.at(bound), 0)] if bound else []
+        ends = (
+            [text_of(each.node if each else None) for each in self._origins(name.at(bound), 0)]
+            if bound
+            else []
+        )
         if len(ends) != 1 or not re.fullmatch(r"[0-9]{1,3}", ends[0]):
             return range(0)
         return range(int(loop[2]), int(ends[0]) + len(loop[3]))
@@ -131,7 +135,9 @@ class Values:
         ]
         if operator_of(node) == "+" and all(each[0].text.isdigit() for each in parts[:2]):
             parts[:2] = [[Spelling(HOLE, spot)]]  # it may be arithmetic
-        return joined(parts, spot) if parts else [Spelling(HOLE, spot)]
+        found = joined(parts, spot) if parts else [Spelling(HOLE, spot)]
+        self._steps += len(found)
+        return found
 
     def _origins(self, spot: Spot, depth: int) -> Spots:
         self._steps += 1
@@ -173,7 +179,8 @@ class Values:
     def _assigned(self, home: Spot, first: Node | None, changes: list[Node], depth: int) -> Spots:
         if any(each.type != "assignment_expression" for each in changes):
             return [None]
-        values = [*([first] if first else []), *(part(each, "right") for each in changes)]
+        later = (None if _grows(each) else part(each, "right") for each in changes)
+        values = [*([first] if first else []), *later]
         if len(values) > 1:
             home, depth = replace(home, sure=False), depth + _DEEPEST // 4  # one may be made of the other
         return self._each(home, values, depth)
@@ -193,6 +200,8 @@ class Values:
         if last_name(callee) in _EACH and (over := part(callee, "object")):
             return self._looped(home.at(over), keys, depth) if position == 0 else ([None], ())
         values: list[Spot | None] = [None]
+        if keys and (props := list(self._scopes.props(found.node, str(keys[0])))):
+            return [None, *(replace(home.at(node, at), caller=at.file) for at, node in props)], keys[1:]
         for script, call in self._scopes.callers(found.script, found.node):
             passed = replace(home.at(call, script), caller=script.file)
             values += self._each(passed, arguments_of(call)[position : position + 1], depth + 4)
@@ -268,17 +277,29 @@ def joined(parts: list[list[Spelling]], spot: Spot) -> list[Spelling]:
     """Each way to put the parts one after another."""
     if math.prod(map(len, parts)) > _MOST_VALUES:
         parts = [each if len(each) == 1 else [Spelling(HOLE, spot)] for each in parts]
-    # Two parts that vary may vary together, so that not every pair occurs.
-    is_sure = spot.sure and sum(len({each.text for each in one} - {HOLE}) > 1 for one in parts) < 2
+    # Two parts that vary may vary together, so only those that were written together surely occur.
+    varying = [at for at, one in enumerate(parts) if len({each.text for each in one} - {HOLE}) > 1]
     return [
         Spelling(
             "".join(each.text for each in chosen)[:_LONGEST],
             next((each.spot for each in chosen[::-1] if each.spot.passed and each.made_of), spot),
             (spot.node, *(node for each in chosen for node in each.made_of)),
-            is_sure and all(each.sure and (each.text or not each.spot.passed) for each in chosen),
+            spot.sure
+            and (len(varying) < 2 or len({_record_of(chosen[at].spot.node) for at in varying}) == 1)
+            and all(each.sure and (each.text or not each.spot.passed) for each in chosen),
         )
         for chosen in product(*parts)
     ]
+
+
+def _record_of(value: Node) -> Node:
+    """What values that occur together have in common: one object, or one call."""
+    holder = value.parent
+    if value.type != "string" or holder is None:
+        return value
+    if holder.type == "pair":
+        return holder.parent or value
+    return holder if holder.type == "arguments" else value
 
 
 def parts_of(node: Node) -> list[Node | str]:
@@ -304,6 +325,14 @@ def parts_of(node: Node) -> list[Node | str]:
     return parts[1:]
 
 
+def _grows(assignment: Node) -> bool:
+    """As `a = a + b` does. Its values would double with each round."""
+    value, name = part(assignment, "right"), text_of(part(assignment, "left"))
+    return bool(
+        value and any(not isinstance(each, str) and text_of(each) == name for each in parts_of(value))
+    )
+
+
 def _afresh(spot: Spot, node: Node) -> Spot:
     return Spot(spot.script, node)
 
@@ -326,7 +355,9 @@ def _is_tested(name: Node, scope: Node) -> bool:
     """Whether some of the name's values may be turned away, as by `if (kind === "none") return`."""
     word = rf"(?<![\w.$]){re.escape(text_of(name))}\b(?:\.\w+)?"
     tests = rf"{word}\s*[!=]==?\s*[\"'`A-Z]|[\"'`]\s*[!=]==?\s*{word}|switch\s*\(\s*{word}|{word}\.\w+sWith\("
-    return bool(re.search(tests, _before(name, scope)))
+    flag = rf"if\s*\(\s*!?{re.escape(text_of(name))}\.\w+\s*\)"
+    unlisted = rf"if\s*\(\s*![\w.]+[(\[]{word}[)\]]\s*\)\s*{{?\s*(return|continue)"
+    return bool(re.search(f"{tests}|{flag}|{unlisted}", _before(name, scope)))
 
 
 def _unescaped(text: str) -> str:

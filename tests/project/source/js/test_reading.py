@@ -94,6 +94,13 @@ GOOD = [
     ("const CDN = 'https://cdn.example/m/'; setUp(CDN); spawn('far.glb')", set()),
     ("frame('run_01.png'); loader.load(urls.get('key.png'))", set()),
     ({"src/a.js": "fetch('m.json')", "public/m.json": '[{"file": "hit.ogg", "from": "a.ogg"}, {"from": "b.ogg"}]'}, {"m.json", HIT}),
+    ("const title = f(file.name || 'model.glb'), credits = [{ file: 'hit.ogg', original: 'Thud.wav' }]", {HIT}),
+    ("const one = 'sky/px.png'; l.load(one); l.load(one.replace('px.png', 'nx.png'))", {PX, NX}),
+    ("function put(k) { if (!HAS.has(k)) return; l.load(`models/${k}.glb`) }; put('none')", MODELS),
+    ("for (const e of [{ id: 'ship', mesh: true }, { id: 'blob' }]) if (e.mesh) l.load(`models/${e.id}.glb`)", MODELS),
+    ({"package.json": '{"dependencies": {"three": "1"}}', "a.js": "new URL('three/libs/a.wasm', import.meta.url)"}, set()),
+    ({"src/test/fixtures.js": "l.load('gone.glb')", "tools/a.js": "new NodeIO().read('raw/gone.glb')"}, set()),
+    ("let u = 'ship.glb'; u = 'models/' + u; loader.load(u)", MODELS),
 ]  # fmt: skip
 
 
@@ -156,6 +163,12 @@ BROKEN = [
     ({"src/index.html": "\n<img src=\"<%= require('./gone.png') %>\">"}, MISSING),
     ({"src/a.astro": "\n<script>loader.load('/gone.glb')</script>"}, MISSING),
     ({"public/m.json": '{"hit": "hit.ogg",\n"miss": "miss.ogg"}', "src/a.js": "fetch('m.json')"}, MISSING),
+    ("\nloader.load('models/ship.gbl')", MISSING),
+    ("function get(k) { if (cache.has(k)) return; l.load(`models/${k}.glb`) }\nget('gone')", MISSING),
+    ({"src/a.tsx": "const M = ({ of }: P) => useGLTF(`/models/${of}.glb`), a = <M of='ship' />\nconst b = <M of='gone' />"}, MISSING),
+    ("[{ d: 'models', f: 'ship' },\n{ d: 'sky', f: 'gone' }].forEach(e => loader.load(`${e.d}/${e.f}.glb`))", MISSING),
+    ("const get = (d, f) => loader.load(`${d}/${f}.glb`); get('models', 'ship')\nget('sky', 'gone')", MISSING),
+    ({"src/a.js": "for (const k of ['a',\n'b']) l.load(`${k}/${k}.glb`)", "public/a/a.glb": ""}, MISSING),
 ]  # fmt: skip
 
 
@@ -171,6 +184,20 @@ def test_a_page_that_spells_the_root_must_spell_it_everywhere(tmp_path):
     )
     project = web_game(tmp_path, {"index.html": "", "main.js": code}, "assets")
     assert faults(project) == [("main.js:2", MISSING)]
+
+
+@pytest.mark.parametrize(
+    ("root", "config", "fails", "advice"),
+    [
+        ("static", "webpack.config.js", [], []),
+        ("static", "vite.config.js", [("src/a.js:1", MISSING)], []),
+        ("public", "vite.config.js", [], [("src/a.js:1", "code-unsure")]),
+    ],
+)
+def test_vite_serves_its_public_folder_without_its_name(tmp_path, root, config, fails, advice):
+    page = "index.html" if root == "public" else "src/index.html"
+    project = web_game(tmp_path, {page: "", config: "", "src/a.js": f"new Audio('{root}/hit.ogg')"}, root)
+    assert (faults(project), faults(project, fails=False)) == (fails, advice)
 
 
 def test_base_url_is_where_the_root_is_served(tmp_path):
@@ -245,3 +272,21 @@ def test_a_path_is_read_however_it_is_cut_and_spelt(tmp_path_factory, stem, data
     files = {file: f"<script>{code}</script>" if file.endswith("html") else code}
     project = web_game(tmp_path_factory.mktemp("game"), files, files=(path, "models/other.glb"))
     assert (faults(project), files_in_use(project)) == ([], {path})
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(st.data())
+def test_a_fault_is_told_at_its_line_however_the_file_is_saved(tmp_path_factory, data):
+    calls = ("l.load('{}')", 'useGLTF("/{}?v=1")', "put({{ url: `./{}` }})", "x.src = '{}#a'")
+    remarks = ("", "// l.load('gone.glb')", "/* 'models/gone.glb' */", "const é = '木'")
+    lines = [data.draw(st.sampled_from(calls)).format(each) + ";" for each in FILES]
+    lines = data.draw(st.permutations([*lines, *data.draw(st.lists(st.sampled_from(remarks), unique=True))]))
+    broken = data.draw(st.sampled_from(FILES))
+    in_its_place, fault = data.draw(st.sampled_from((([], MISSING), ([broken.upper()], CASE))))
+    text = data.draw(st.sampled_from(("\n", "\r\n"))).join(lines)
+    code = {"src/a.js": text.encode(data.draw(st.sampled_from(("utf-8", "utf-8-sig", "utf-16"))))}
+    files = [*in_its_place, *(each for each in FILES if each != broken)]
+    line = next(number for number, each in enumerate(lines, 1) if broken in each)
+    assert faults(web_game(tmp_path_factory.mktemp("game"), code, files=files)) == [
+        (f"src/a.js:{line}", fault)
+    ]
