@@ -16,6 +16,7 @@ from tests.support.games import make_game, write_files
 from tests.support.gltf import box
 from tests.support.legibility import illegible
 from tests.support.releases import each_release, unpack
+from tests.support.waiting import lay_out
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
 PACKS = """format = 1
@@ -237,8 +238,7 @@ def test_no_text_is_crushed_overlapped_or_cut_off(open_window, settle, qtbot, ga
     faults = set()
 
     def look(where):
-        qtbot.wait(5)
-        qtbot.wait(5)
+        lay_out()
         faults.update(f"{view.layouts.current.name}, {where}: {each}" for each in illegible(window))
 
     for asset in {each.kind: each for each in project.catalogue.assets}.values():
@@ -289,3 +289,17 @@ def test_a_layout_with_no_inspector_tells_of_unapplied_changes(open_window, sett
         settle(window)
         offered.append("Apply the Changes" in window.view.banners.shown)
     assert offered == [False, True, False]
+
+
+def test_the_place_keeps_its_room_after_a_wider_layout(game, open_window, settle):
+    window = open_window(game, size=(1440, 900))
+    view, count = window.view, window.view.browser.count
+    before = count.width()
+    view.layouts.choose("browse")
+    for text in ("tree", ""):  # a new count is measured at the wide layout's least width
+        view.browser.search.setText(text)
+        settle(window)
+    assert count.width() > before
+    view.layouts.choose("studio")
+    settle(window)
+    assert count.width() == before
