@@ -2,16 +2,19 @@
 
 import difflib
 import posixpath
+import re
 from collections.abc import Iterator, Sequence
 
 from asset_studio.core.text import listing
-from asset_studio.formats.table import suffix_of
-from asset_studio.project.source.findings import CodeFinding
+from asset_studio.formats.kind import Kind
+from asset_studio.formats.table import kind_of, suffix_of
+from asset_studio.project.source.findings import MISSING, WRONG_CASE, CodeFinding
+from asset_studio.project.source.js.files import SOURCE_SUFFIXES
 from asset_studio.project.source.js.paths import DATA_SUFFIXES, HOLE, Base, Certainty
 from asset_studio.project.source.js.reader import WebCode
 from asset_studio.project.source.js.resolver import PathResolver, Reach
 
-MISSING, WRONG_CASE, UNSURE, UNREAD = "code-missing-file", "code-letter-case", "code-unsure", "code-unread"
+UNSURE, UNREAD = "code-unsure", "code-unread"
 _MOST_SUGGESTIONS = 50
 
 
@@ -23,12 +26,12 @@ def path_findings(
         (file, 0, ""): CodeFinding(UNREAD, file, 0, f"{cause}, so its paths were not checked")
         for file, cause in code.unreadable.items()
     }
-    live_tables = {(each.path.file, each.path.table) for each in reaches if each.files}
+    live_groups = {(each.path.file, each.path.group) for each in reaches if each.files}
     settled = {(each.path.file, each.path.line) for each in reaches if _is_plain(each)}
     for each in sorted(reaches, key=lambda each: -each.path.certainty):
         path = each.path
         key = (path.file, path.line, posixpath.basename(path.spelt))
-        if key in found or not path.user or not _is_checked(each):
+        if key in found or not path.user or not _is_checked(each, resolver):
             continue
         if each.wrong_case:
             if path.certainty > Certainty.MAYBE:
@@ -39,49 +42,77 @@ def path_findings(
                     f'"{path.text}" may mean {listing(each.files)}, but no code is seen to add that folder'
                 )
                 found[key] = CodeFinding(UNSURE, path.file, path.line, message, "Check the path.")
+        elif (
+            code.uses_vite
+            and each.files
+            and not path.from_file
+            and path.spelt.lstrip("./").startswith("public/")
+        ):
+            message = f'only the dev server finds "{path.text}", since a build has no public/'
+            found[key] = CodeFinding(UNSURE, path.file, path.line, message, "Leave public/ out of the path.")
         elif not each.files and path.certainty > Certainty.MAYBE and not resolver.lies_outside(path):
-            in_live_table = path.table is not None and (path.file, path.table) in live_tables
-            for fails in _fails(each, code, resolver, in_live_table):
+            in_live_group = path.group is not None and (path.file, path.group) in live_groups
+            for fails in _fails(each, code, resolver, in_live_group):
                 found[key] = _missing(
                     each, fails, resolver.files if len(found) < _MOST_SUGGESTIONS else (), root
                 )
     return sorted(found.values(), key=lambda each: (each.file, each.line))
 
 
+def decoder_findings(code: WebCode, listed: Sequence[str]) -> Iterator[CodeFinding]:
+    """Only where the game makes its own loader: a library's may bring decoders."""
+    lacking = [name for name in listed if name not in code.decoders]
+    for file, lines in code.texts.items() if lacking else ():
+        for number, line in enumerate(lines, 1):
+            if re.search(r"^[^/]*\bnew (THREE\.)?GLTFLoader\b", line):
+                message = f"packs.toml lists {listing(lacking)}, for which no code registers a decoder"
+                remedy = "Register it on this loader, or take it out of decoders."
+                yield CodeFinding("code-no-decoder", file, number, message, remedy)
+                return
+
+
 def _is_plain(reach: Reach) -> bool:
     return bool(reach.files) and not reach.guessed and reach.path.is_whole
 
 
-def _is_checked(reach: Reach) -> bool:
+def _is_checked(reach: Reach, resolver: PathResolver) -> bool:
     """A bare suffix is no path, and a server may make up data of its own."""
     path = reach.path
     if posixpath.basename(path.spelt).startswith("."):
         return False
     if path.is_media:
         return True
-    is_data = suffix_of(path.spelt) in DATA_SUFFIXES and "api/" not in path.spelt
-    return path.certainty is Certainty.LOADED and (is_data or reach.wrong_case)
+    if path.certainty is not Certainty.LOADED:
+        return False
+    suffix = suffix_of(path.spelt)
+    is_file = path.base is Base.PAGE and path.is_whole and suffix not in ("", ".php", *SOURCE_SUFFIXES)
+    is_data = suffix in DATA_SUFFIXES or (is_file and resolver.has_folder_of(path))
+    return reach.wrong_case or (is_data and "api/" not in path.spelt)
 
 
-def _fails(reach: Reach, code: WebCode, resolver: PathResolver, in_live_table: bool) -> Iterator[bool]:
+def _fails(reach: Reach, code: WebCode, resolver: PathResolver, in_live_group: bool) -> Iterator[bool]:
     """For a path that reaches nothing: True if the game is broken, False if it may be, else nothing."""
     path = reach.path
     is_loaded, has_folder = path.certainty is Certainty.LOADED, "/" in path.spelt.lstrip(HOLE)
     if path.certainty is Certainty.OPTIONAL:
         yield False
     elif path.certainty is Certainty.LISTED:
-        if resolver.has_folder_of(path):
+        if in_live_group or resolver.has_folder_of(path):
             yield not code.has_remote_folder
+    elif path.from_file:
+        yield True
     elif path.spelt[0] == HOLE:  # which may be another server
         if has_folder or is_loaded:
             yield path.is_media and resolver.has_folder_of(path) and not code.has_remote_folder
-    elif path.base is not Base.ANY or in_live_table or (resolver.has_folder_of(path) and path.is_media):
+    elif path.base is not Base.ANY or in_live_group or (resolver.has_folder_of(path) and path.is_media):
         yield True
     elif " " in path.spelt and not is_loaded:
         return
     elif is_loaded or has_folder:
         yield path.is_media and not code.has_remote_folder
-    elif path.table is not None:
+    elif kind_of(path.spelt) in (Kind.MESH, Kind.SOUND) and path.is_whole:
+        yield not code.has_remote_folder and not code.saves_files
+    elif path.group is not None:  # a bare picture's name may be that of a frame in an atlas
         yield False
 
 

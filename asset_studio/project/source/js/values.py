@@ -26,7 +26,13 @@ from asset_studio.project.source.js.syntax import (
 )
 
 _DEEPEST, _MOST_VALUES, _MOST_STEPS, _LONGEST = 40, 2000, 20_000, 2000
-_SITE_ROOTS = {"import.meta.env.BASE_URL": "/", "process.env.PUBLIC_URL": ""}
+_SITE_ROOTS = {
+    "import.meta.env.BASE_URL": "/",
+    **dict.fromkeys(("process.env.PUBLIC_URL", "location.origin", "window.location.origin"), ""),
+}
+_COUNTING = re.compile(
+    r"for\s*\(\s*(?:let|var)\s+(\w+)\s*=\s*(\d{1,3})\s*;\s*\1\s*<(=?)\s*(\w+)\s*;\s*(?:\1\s*\+\+|\+\+\s*\1)\s*\)"
+)
 _EACH = ("map", "forEach", "flatMap")
 _ESCAPE = re.compile(r"\\(?:u\{([0-9a-fA-F]{1,5})\}|u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))", re.DOTALL)
 
@@ -89,10 +95,30 @@ class Values:
         return [item for each in found for item in self._members(each, None, 0) if item] or [spot]
 
     def _spellings(self, spot: Spot, depth: int) -> list[Spelling]:
+        if self._follows_calls and spot.node.type == "identifier" and (counted := self._counted(spot)):
+            return [Spelling(str(each), spot, (), spot.sure) for each in counted]
         found = []
         for each in self._origins(spot, depth):
             found += self._spelt(each, depth + 1) if each else [Spelling(HOLE, spot)]
         return found if 0 < len(found) <= _MOST_VALUES else [Spelling(HOLE, spot)]
+
+    def _counted(self, name: Spot) -> range:
+        """The values of a loop's counter, if the loop has fixed bounds and skips none."""
+        found = self._scopes.binding(name.script, name.node)
+        if not found or found.scope.type != "for_statement":
+            return range(0)
+        loop = _COUNTING.match(_before(name.node, found.scope))
+        if not loop or loop[1] != text_of(name.node) or re.search(r"\b(if|switch)\b|[?&]", loop.string):
+            return range(0)
+        bound = part(part(found.scope, "condition"), "right")
+        ends = (
+            [text_of(each.node if each else None) for each in self._origins(name.at(bound), 0)]
+            if bound
+            else []
+        )
+        if len(ends) != 1 or not re.fullmatch(r"[0-9]{1,3}", ends[0]):
+            return range(0)
+        return range(int(loop[2]), int(ends[0]) + len(loop[3]))
 
     def _spelt(self, spot: Spot, depth: int) -> list[Spelling]:
         node = spot.node
@@ -109,7 +135,9 @@ class Values:
         ]
         if operator_of(node) == "+" and all(each[0].text.isdigit() for each in parts[:2]):
             parts[:2] = [[Spelling(HOLE, spot)]]  # it may be arithmetic
-        return joined(parts, spot) if parts else [Spelling(HOLE, spot)]
+        found = joined(parts, spot) if parts else [Spelling(HOLE, spot)]
+        self._steps += len(found)
+        return found
 
     def _origins(self, spot: Spot, depth: int) -> Spots:
         self._steps += 1
@@ -140,7 +168,7 @@ class Values:
         if found.kind != "value":
             if not self._follows_calls or changes:
                 return [None]
-            home = replace(home, passed=True, sure=spot.sure and not _is_tested(name, found.scope))
+            home = replace(home, passed=True, sure=spot.sure and not _is_tested(spot.node, found.scope))
         elif changes:
             return self._assigned(home, found.node if not found.keys else None, changes, depth)
         values, keys = self._declared(home, found, depth)
@@ -151,7 +179,8 @@ class Values:
     def _assigned(self, home: Spot, first: Node | None, changes: list[Node], depth: int) -> Spots:
         if any(each.type != "assignment_expression" for each in changes):
             return [None]
-        values = [*([first] if first else []), *(part(each, "right") for each in changes)]
+        later = (None if _grows(each) else part(each, "right") for each in changes)
+        values = [*([first] if first else []), *later]
         if len(values) > 1:
             home, depth = replace(home, sure=False), depth + _DEEPEST // 4  # one may be made of the other
         return self._each(home, values, depth)
@@ -171,6 +200,8 @@ class Values:
         if last_name(callee) in _EACH and (over := part(callee, "object")):
             return self._looped(home.at(over), keys, depth) if position == 0 else ([None], ())
         values: list[Spot | None] = [None]
+        if keys and (props := list(self._scopes.props(found.node, str(keys[0])))):
+            return [None, *(replace(home.at(node, at), caller=at.file) for at, node in props)], keys[1:]
         for script, call in self._scopes.callers(found.script, found.node):
             passed = replace(home.at(call, script), caller=script.file)
             values += self._each(passed, arguments_of(call)[position : position + 1], depth + 4)
@@ -246,17 +277,29 @@ def joined(parts: list[list[Spelling]], spot: Spot) -> list[Spelling]:
     """Each way to put the parts one after another."""
     if math.prod(map(len, parts)) > _MOST_VALUES:
         parts = [each if len(each) == 1 else [Spelling(HOLE, spot)] for each in parts]
-    # Two parts that vary may vary together, so that not every pair occurs.
-    is_sure = spot.sure and sum(len({each.text for each in one} - {HOLE}) > 1 for one in parts) < 2
+    # Two parts that vary may vary together, so only those that were written together surely occur.
+    varying = [at for at, one in enumerate(parts) if len({each.text for each in one} - {HOLE}) > 1]
     return [
         Spelling(
             "".join(each.text for each in chosen)[:_LONGEST],
             next((each.spot for each in chosen[::-1] if each.spot.passed and each.made_of), spot),
             (spot.node, *(node for each in chosen for node in each.made_of)),
-            is_sure and all(each.sure and (each.text or not each.spot.passed) for each in chosen),
+            spot.sure
+            and (len(varying) < 2 or len({_record_of(chosen[at].spot.node) for at in varying}) == 1)
+            and all(each.sure and (each.text or not each.spot.passed) for each in chosen),
         )
         for chosen in product(*parts)
     ]
+
+
+def _record_of(value: Node) -> Node:
+    """What values that occur together have in common: one object, or one call."""
+    holder = value.parent
+    if value.type != "string" or holder is None:
+        return value
+    if holder.type == "pair":
+        return holder.parent or value
+    return holder if holder.type == "arguments" else value
 
 
 def parts_of(node: Node) -> list[Node | str]:
@@ -282,6 +325,14 @@ def parts_of(node: Node) -> list[Node | str]:
     return parts[1:]
 
 
+def _grows(assignment: Node) -> bool:
+    """As `a = a + b` does. Its values would double with each round."""
+    value, name = part(assignment, "right"), text_of(part(assignment, "left"))
+    return bool(
+        value and any(not isinstance(each, str) and text_of(each) == name for each in parts_of(value))
+    )
+
+
 def _afresh(spot: Spot, node: Node) -> Spot:
     return Spot(spot.script, node)
 
@@ -290,11 +341,23 @@ def _is_settled(spot: Spot | None) -> bool:
     return spot is not None and (spot.node.type != "string" or bool(re.search(r"[./]", text_of(spot.node))))
 
 
-def _is_tested(name: str, scope: Node) -> bool:
+def _before(use: Node, scope: Node) -> str:
+    """The code that can keep a value from its use: all of `scope`, unless the use is a call's argument."""
+    holder = next(
+        (each for each in ancestors(use) if each.type.endswith(("arguments", "_statement", "ation"))), None
+    )
+    text = scope.text or b""
+    is_passed = holder and holder.type == "arguments"
+    return (text[: use.start_byte - scope.start_byte] if is_passed else text).decode(errors="replace")
+
+
+def _is_tested(name: Node, scope: Node) -> bool:
     """Whether some of the name's values may be turned away, as by `if (kind === "none") return`."""
-    word = rf"(?<![\w.$]){re.escape(name)}\b(?:\.\w+)?"
+    word = rf"(?<![\w.$]){re.escape(text_of(name))}\b(?:\.\w+)?"
     tests = rf"{word}\s*[!=]==?\s*[\"'`A-Z]|[\"'`]\s*[!=]==?\s*{word}|switch\s*\(\s*{word}|{word}\.\w+sWith\("
-    return bool(re.search(tests, text_of(scope)))
+    flag = rf"if\s*\(\s*!?{re.escape(text_of(name))}\.\w+\s*\)"
+    unlisted = rf"if\s*\(\s*![\w.]+[(\[]{word}[)\]]\s*\)\s*{{?\s*(return|continue)"
+    return bool(re.search(f"{tests}|{flag}|{unlisted}", _before(name, scope)))
 
 
 def _unescaped(text: str) -> str:
