@@ -46,7 +46,13 @@ def run(args: argparse.Namespace) -> int:
     return 0 if report.passed else 1
 
 
-def print_report(project: Project, packed_only: bool = False, look: bool = False, gzip: bool = False) -> int:
+def print_report(
+    project: Project,
+    packed_only: bool = False,
+    look: bool = False,
+    gzip: bool = False,
+    concludes: bool = True,
+) -> int:
     """Checks the game, tells what was found, and returns the exit status."""
     if found := project.location.found:
         say(found.sentence)
@@ -70,6 +76,8 @@ def print_report(project: Project, packed_only: bool = False, look: bool = False
         say(paint(remedy, "dim"))
     else:
         _say_summary(report, project)
+        if concludes:
+            say(paint("The check passed.", "good") if report.passed else paint("The check failed.", "bad"))
     return 0 if report.passed else 1
 
 
@@ -211,4 +219,3 @@ def _say_summary(report: CheckReport, project: Project) -> None:
     )
     if report.outside_root:
         say(f"Also judged {plural(report.outside_root, 'file')} that the code loads from outside the root.")
-    say(paint("The check passed.", "good") if report.passed else paint("The check failed.", "bad"))

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from asset_studio.cli.options import add_game, add_json, open_project
+from asset_studio.cli.options import add_game, add_json, names_folder, open_project
 from asset_studio.cli.output import paint, print_json, say
 from asset_studio.core.errors import AssetError
 from asset_studio.core.text import plural
@@ -71,7 +71,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _named(output: str, file_name: str) -> Path:
-    return Path(output, file_name) if output.endswith("/") or Path(output).is_dir() else Path(output)
+    return Path(output, file_name) if names_folder(output) else Path(output)
 
 
 def _sentence(path: Path, status: str, packs: int) -> str:

@@ -5,10 +5,9 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
 from asset_studio.cli.fix import add_steps, outcome_json, print_details, request_of, warn_of_stored_sources
-from asset_studio.cli.options import add_json, add_packs, add_target, finite, open_project
+from asset_studio.cli.options import Files, add_json, add_packs, add_target, finite, open_project
 from asset_studio.cli.output import paint, print_json, progress_bar, say, warn
 from asset_studio.cli.undo import finish_cut_short, undo_last
 from asset_studio.core.errors import AssetError
@@ -36,7 +35,9 @@ asset-studio import --undo --into my-game
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("sources", metavar="SOURCE", nargs="*", type=Path, help="a file, a folder or a zip")
+    parser.add_argument(
+        "sources", metavar="SOURCE", nargs="*", action=Files, help="a file, a folder or a zip"
+    )
     parser.add_argument(
         "--into", metavar="GAME", dest="game", required=True, help="a game or its assets folder"
     )

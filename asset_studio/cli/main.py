@@ -54,6 +54,20 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _report_system_error(error)
 
 
+def windowed() -> int:
+    """For a start from an icon. There is no console, so what stopped the program is shown in a box."""
+    with contextlib.redirect_stderr(io.StringIO()) as said:
+        try:
+            status = main()
+        except SystemExit as leaving:  # from argparse
+            status = int(leaving.code or 0)
+    if status == BAD_USAGE and said.getvalue():
+        from asset_studio.ui.display import show_failure
+
+        show_failure(said.getvalue())
+    return status
+
+
 def parser_for(command: str | None) -> tuple[argparse.ArgumentParser, ModuleType]:
     """None is the window."""
     module = _module_of(command)
@@ -110,7 +124,13 @@ def _prepare_streams() -> None:
         if stream is None:  # closed by the caller, or a program with no console
             setattr(sys, name, stream := Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # A file or a pipe gets the same bytes on every system.
+            plain = {} if stream.isatty() else {"encoding": "utf-8", "newline": "\n"}
+            stream.reconfigure(errors="backslashreplace", **plain)  # type: ignore[arg-type]
+    if sys.platform == "win32" and (sys.stdout.isatty() or sys.stderr.isatty()):
+        import colorama
+
+        colorama.just_fix_windows_console()  # or it would print colour codes as they are
 
 
 def _drop_output() -> None:

@@ -1,9 +1,11 @@
 """The arguments that several commands share."""
 
 import argparse
+import glob
 import math
+import os
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from asset_studio.cli.output import paint, warn
 from asset_studio.core.assets import Assets
@@ -20,6 +22,24 @@ from asset_studio.targets.registry import TARGETS, get_target
 if TYPE_CHECKING:
     from asset_studio.project.project import Project
     from asset_studio.targets.target import Target
+
+
+class Files(argparse.Action):
+    """Takes paths, and expands `*` and `?` in them, which Windows' shells leave to the program."""
+
+    def __call__(self, _: object, args: argparse.Namespace, given: Any, flag: object = None) -> None:
+        setattr(args, self.dest, [Path(each) for pattern in given for each in _matches(pattern)])
+
+
+def _matches(pattern: str) -> list[str]:
+    if os.path.lexists(pattern):
+        return [pattern]
+    return sorted(glob.glob(pattern.replace("[", "[[]"))) or [pattern]  # noqa: PTH207 (it may be absolute)
+
+
+def names_folder(output: str) -> bool:
+    """Whether it is a folder, or by its last slash is to become one."""
+    return output.endswith(("/", "\\")) or Path(output).is_dir()
 
 
 def add_game(parser: argparse.ArgumentParser, optional: bool = True) -> None:

@@ -11,7 +11,15 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from asset_studio.cli.options import add_clip_options, add_target, chosen_clip, chosen_target, open_file
+from asset_studio.cli.options import (
+    Files,
+    add_clip_options,
+    add_target,
+    chosen_clip,
+    chosen_target,
+    names_folder,
+    open_file,
+)
 from asset_studio.cli.output import say, warn, warn_error
 from asset_studio.core.arrays import Pixels
 from asset_studio.core.assets import Assets
@@ -57,7 +65,7 @@ class _Shot:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("files", nargs="+", type=Path, metavar="FILE", help="a model, a picture, or a sky's folder")
+    add("files", nargs="+", action=Files, metavar="FILE", help="a model, a picture, or a sky's folder")
     add("-o", "--output", required=True, metavar="OUT", help="a .png, or a folder to hold one for each file")
     add("--size", type=_size, default=(960, 540), metavar="WxH", help="in pixels (default: 960x540)")
     add_clip_options(parser)
@@ -234,7 +242,7 @@ def _missing_faces(sky: Sky) -> list[str]:
 
 def _output_paths(files: list[Path], given: str) -> list[Path]:
     output = Path(given)
-    if output.suffix and not output.is_dir() and not given.endswith(("/", "\\")):
+    if output.suffix and not names_folder(given):
         if len(files) > 1 or output.suffix.lower() != ".png":
             wanted = "a folder for several files" if len(files) > 1 else "a .png or a folder"
             raise AssetError("usage", f"OUT must be {wanted}", "End a new folder's name with a slash.", given)

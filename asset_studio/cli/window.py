@@ -5,10 +5,7 @@ import gc
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from asset_studio.cli.main import PROGRAM
 from asset_studio.cli.options import add_packs, add_target
-from asset_studio.cli.output import say, warn
-from asset_studio.core.errors import AssetError
 from asset_studio.ui.display import display_problem
 from asset_studio.ui.layouts.table import LAYOUTS
 
@@ -55,23 +52,6 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _without_window(opening: "Opening", problem: str, args: argparse.Namespace) -> int:
-    import shlex
+    from asset_studio.cli.no_window import without_window
 
-    from asset_studio.cli.check import print_report
-
-    project = opening.project
-    warn(f"The window cannot open: {problem}. Here is what `{PROGRAM} check` finds.")
-    if project.packs.error:
-        raise project.packs.error
-    print_report(project)
-    root = project.location.root
-    mesh = next((each.path for each in project.catalogue.assets if each.kind == "mesh"), "meshes/FILE.glb")
-    say()
-    say("To get a picture without a display:")
-    say(f"  {PROGRAM} render {shlex.quote(f'{root}/{mesh}')} -o picture.png")
-    say(f"  xvfb-run -a {PROGRAM} {shlex.quote(root)} --screenshot window.png")
-    if args.screenshot:
-        raise AssetError(
-            "no-display", "it was not saved", "Run the command under xvfb-run.", str(args.screenshot)
-        )
-    return 0
+    return without_window(opening, problem, args)

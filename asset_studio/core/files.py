@@ -4,7 +4,8 @@ import contextlib
 import errno
 import os
 import stat
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from asset_studio.core.errors import AssetError, naming
@@ -15,6 +16,10 @@ _WRITE_REMEDIES = {
     errno.EDQUOT: "Free some disk space and try again.",
     errno.EROFS: "Work on a copy in a folder that you can write to.",
 }
+_ACCESS_DENIED = 5
+_IN_USE = (_ACCESS_DENIED, 32, 33)
+"""Windows' codes for a file that is open elsewhere. A rename onto such a file is simply denied."""
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5)
 
 
 def missing(path: str) -> AssetError:
@@ -28,10 +33,16 @@ def read_error(error: OSError | ValueError, path: str) -> AssetError:
     if error.errno == errno.ELOOP:
         return AssetError("unreadable", "its links form a loop", "Remove the link.", path)
     cause = (error.strerror or str(error)).lower()
-    return AssetError("unreadable", f"it cannot be read: {cause}", "Check its permissions.", path)
+    remedy = f"{'Close any program that has it open. ' * (os.name == 'nt')}Check its permissions."
+    return AssetError("unreadable", f"it cannot be read: {cause}", remedy, path)
 
 
 def write_error(error: OSError, path: str) -> AssetError:
+    if (code := getattr(error, "winerror", None)) in _IN_USE:
+        cause = "another program has it open" + ", or it is read-only" * (code == _ACCESS_DENIED)
+        return AssetError(
+            "unwritable", f"it cannot be written: {cause}", "Close it there and try again.", path
+        )
     cause = (error.strerror or str(error)).lower()
     remedy = _WRITE_REMEDIES.get(
         error.errno or 0, "Check that the folder exists and that you may write to it."
@@ -45,6 +56,32 @@ def disk_errors(path: str) -> Iterator[None]:
         yield
     except OSError as error:
         raise write_error(error, path) from error
+
+
+def replace_file(source: Path, destination: Path) -> None:
+    _when_free(lambda: source.replace(destination))
+
+
+def rename_file(source: Path, destination: Path) -> None:
+    """Or a folder."""
+    _when_free(lambda: source.rename(destination))
+
+
+def remove_file(path: Path, missing_ok: bool = False) -> None:
+    _when_free(lambda: path.unlink(missing_ok))
+
+
+def _when_free(change: Callable[[], object]) -> None:
+    """Windows moves no open file, and a virus scanner, a game or a worker may have it open for a moment."""
+    for pause in _PAUSES:
+        try:
+            change()
+            return
+        except OSError as error:
+            if getattr(error, "winerror", None) not in _IN_USE:
+                raise
+        time.sleep(pause)
+    change()
 
 
 def is_read_only(path: Path) -> bool:
@@ -94,7 +131,7 @@ def write_atomic(path: Path, data: bytes, scratch: Path | None = None) -> None:
             os.fsync(file.fileno())
         with contextlib.suppress(OSError):
             temporary.chmod(stat.S_IMODE(destination.stat().st_mode))
-        temporary.replace(destination)
+        replace_file(temporary, destination)
     except OSError as error:
         raise write_error(error, str(path)) from error
     finally:

@@ -2,6 +2,7 @@
 
 import http.client
 import re
+import ssl
 import time
 import urllib.error
 import urllib.request
@@ -67,7 +68,7 @@ class HttpSource:
     def _fetch(self, url: str) -> bytes:
         headers = {"User-Agent": f"asset-studio/{__version__}", "Accept-Encoding": "gzip"}
         request = urllib.request.Request(url, headers=headers)
-        opener = urllib.request.build_opener(_RedirectsUnder(self.root))
+        opener = urllib.request.build_opener(_RedirectsUnder(self.root), *_trusting_the_system(url))
         give_up = time.monotonic() + self._deadline
         with opener.open(request, timeout=self._timeout) as response:
             declared = response.length
@@ -87,6 +88,15 @@ class HttpSource:
         if is_page and _PAGE.match(data) and not _names_a_page(url):
             raise AssetError("missing", "the server answered with a web page in its place", _REMEDY)
         return data
+
+
+def _trusting_the_system(url: str) -> list[urllib.request.BaseHandler]:
+    """Python on macOS has no root certificates of its own, and a frozen build has none anywhere."""
+    if urlsplit(url).scheme != "https":
+        return []
+    import truststore
+
+    return [urllib.request.HTTPSHandler(context=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT))]
 
 
 def _names_a_page(url: str) -> bool:

@@ -6,13 +6,14 @@ import re
 import threading
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import lru_cache
 from operator import attrgetter
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple, Protocol
 
 from asset_studio.core.caching import cached_property
+from asset_studio.core.change_time import change_time
 from asset_studio.core.errors import AssetError, naming
 from asset_studio.core.files import missing, read_error, read_file
 from asset_studio.core.limits import (
@@ -91,12 +92,13 @@ class FolderSource:
             pending += [(f"{folder}{each.name}/", above | {real}) for each in entries[::-1] if _is_dir(each)]
 
     def stamp(self, path: str) -> Stamp | None:
+        file = os.path.join(self.root, path)  # noqa: PTH118 (pathlib triples the cost)
         try:
-            status = os.stat(os.path.join(self.root, path))  # noqa: PTH116, PTH118 (pathlib triples the cost)
+            status = os.stat(file)  # noqa: PTH116
         except (OSError, ValueError):
             return None
         # The change time catches a copy that kept the old modification time, and a change of permissions.
-        return status.st_mtime_ns ^ (status.st_ctime_ns >> 1), status.st_size
+        return status.st_mtime_ns ^ (change_time(file, status) >> 1), status.st_size
 
     def _list(self, folder: str) -> list[os.DirEntry[str]]:
         try:
@@ -171,7 +173,10 @@ class MemorySource:
 
 
 class ZipSource:
-    """A zip, or the folder `inside` it. It is opened on first use. Members that would escape are left out."""
+    """A zip, or the folder `inside` it. Members that would escape are left out.
+
+    It is listed on first use, and is open only during a read, since Windows replaces no open file.
+    """
 
     def __init__(
         self, file: str | Path, inside: str = "", within: "tuple[ZipSource, str] | None" = None
@@ -181,6 +186,7 @@ class ZipSource:
         self._within = within
         self._prefix = f"{inside.strip('/')}/" if inside else ""
         self._lock = threading.Lock()
+        self._listed: Stamp | None = None
         self.root = f"{os.fspath(file)}/{self._prefix}"
         self._opening = (file, inside, within, os.urandom(8))
 
@@ -212,14 +218,27 @@ class ZipSource:
             if member.flag_bits & 1:
                 raise AssetError("unreadable", "the zip is encrypted", "Unpack it with its password first.")
             try:
-                with self._lock, self._archive.open(member) as file:
+                with self._lock, self._reopened() as archive, archive.open(member) as file:
                     yield file
             except NotImplementedError as error:
                 method = "Deflate64" if member.compress_type == 9 else f"method {member.compress_type}"
                 cause = f"the zip is packed with {method}, which is not read"
                 raise AssetError("unreadable", cause, "Unpack it, and use that folder.") from error
             except Exception as error:  # each compression method has errors of its own
+                if self._listed != self._stamp_on_disk():
+                    cause = "the zip was replaced or removed after it was opened"
+                    raise AssetError("unreadable", cause, "Open it again.", str(self._file)) from error
                 raise self._damaged(error) from error
+
+    @contextmanager
+    def _reopened(self) -> Iterator["zipfile.ZipFile"]:
+        """Should the zip have changed, a member's checksum tells."""
+        archive = self._archive
+        with nullcontext(archive.fp) if self._within else self._file.open("rb") as archive.fp:
+            yield archive
+
+    def _stamp_on_disk(self) -> Stamp | None:
+        return FolderSource("").stamp(str(self._file))
 
     def entries(self, folder: str) -> list[FolderEntry]:
         return entries_in(self._folders, folder)
@@ -248,7 +267,9 @@ class ZipSource:
             if self._within:
                 outer, path = self._within
                 return zipfile.ZipFile(outer.spooled(path, MAX_FILE_BYTES))
-            return zipfile.ZipFile(self._file)
+            self._listed = self._stamp_on_disk()
+            with self._file.open("rb") as file:
+                return zipfile.ZipFile(file)
         except OSError as error:
             raise read_error(error, str(self._file)) from error
         except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:

@@ -17,7 +17,7 @@ from asset_studio.project.project import Project
 from asset_studio.project.recipes.recipe import Recipe
 from asset_studio.project.recipes.status import RecipeStatus, Standing
 from asset_studio.project.store.file_actions import with_recipes
-from asset_studio.project.store.originals import Change, Delete, FileEdit, KeepSource, Move, Write
+from asset_studio.project.store.originals import Change, Delete, FileEdit, KeepSource, Write
 from asset_studio.project.store.swap import ABSENT, digest
 from asset_studio.repair.outcome import Outcome, Remark
 from asset_studio.repair.request import Request
@@ -165,16 +165,11 @@ def _changes(project: Project, outcome: Outcome) -> Iterator[Change]:
     for path, data in outcome.files.items():
         if data is None:
             continue
-        twin = removed.get(path.casefold())
-        if twin and outcome.replaced[path] is None and project.assets.source.stamp(path):
-            # On a disk that ignores letter case, x.GLB and x.glb are one file: removing one would lose both.
-            del removed[path.casefold()]
-            old = outcome.replaced[twin]
-            yield Move(twin, path) if data == old else Write(twin, data, digest(old or b""))
-        else:
-            old = outcome.replaced[path]
-            yield Write(path, data, ABSENT if old is None else digest(old))
-    yield from map(Delete, removed.values())
+        old, twin = outcome.replaced[path], removed.get(path.casefold())
+        if old is None and twin and project.assets.source.stamp(path):
+            old = outcome.replaced[twin]  # the disk ignores letter case, so x.glb is x.GLB
+        yield Write(path, data, ABSENT if old is None else digest(old))
+    yield from (Delete(path) for path, data in outcome.files.items() if data is None)
 
 
 def _left_for_clash(outcome: Outcome) -> Outcome:

@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 from asset_studio.core.errors import AssetError
+from asset_studio.core.files import rename_file
 from asset_studio.core.folders import data_folder
 from asset_studio.core.resources import resource_path
 
@@ -24,7 +25,7 @@ def sample_game() -> Path:
         with tempfile.TemporaryDirectory(dir=game.parent, prefix=".sample-") as staging:
             copy = Path(staging) / game.name
             _copy_contents(resource_path("sample"), copy)
-            copy.rename(game)
+            rename_file(copy, game)
     except OSError as error:
         if not game.is_dir():  # else another window made it first
             raise AssetError(

@@ -14,6 +14,7 @@ from asset_studio.render.lighting import frame_block, lighting_sky
 from asset_studio.render.objects import Objects, bind_texture, fill_data_texture
 from asset_studio.render.programs import FRAME_BINDING, Programs, Unit
 from asset_studio.render.uploads import Uploads
+from asset_studio.render.wgl import follow_toolkit
 
 DRIVER_REMEDY = "Update the graphics driver; on Debian or Ubuntu, install libegl1 and libgl1-mesa-dri."
 
@@ -26,6 +27,7 @@ class Device:
     """What the drawing passes share of one OpenGL context."""
 
     def __init__(self) -> None:
+        follow_toolkit()
         _require_version()
         driver = GL.glGetString(GL.GL_RENDERER).decode(errors="replace").lower()
         self.software = any(word in driver for word in _SOFTWARE)

@@ -20,6 +20,20 @@ def display_problem() -> str | None:
     return None
 
 
+def show_failure(text: str) -> None:
+    """Says why the program stopped, before or without its window."""
+    if display_problem():
+        print(text, end="", file=sys.stderr)
+        return
+    from PySide6.QtCore import Qt
+    from PySide6.QtWidgets import QApplication, QMessageBox
+
+    _application = QApplication.instance() or QApplication(sys.argv[:1])
+    box = QMessageBox(QMessageBox.Icon.Warning, "Asset Studio", text.strip().removeprefix("error: "))
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.exec()
+
+
 def _unhook_imports() -> None:
     """PySide reads the source of each later import, to look for `__feature__`. We use none."""
     builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)

@@ -14,12 +14,13 @@ def open_headless() -> "Headless":
     """Call it on the process's main thread, which Qt needs."""
     from asset_studio.render.headless import Headless
 
-    try:
-        return Headless()
-    except AssetError:
-        # With no display, Qt would abort the process.
-        if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
-            raise
+    if sys.platform not in ("win32", "darwin"):  # where an EGL library is some other program's
+        try:
+            return Headless()
+        except AssetError:
+            # With no display, Qt would abort the process.
+            if not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+                raise
     return Headless(QtContext())
 
 
@@ -31,6 +32,8 @@ class QtContext:
 
         from asset_studio.render.device import DRIVER_REMEDY
 
+        # On macOS, each worker would get an icon in the Dock.
+        os.environ["QT_MAC_DISABLE_FOREGROUND_APPLICATION_TRANSFORM"] = "1"
         self._application = QGuiApplication.instance() or QGuiApplication(["asset-studio"])
         wanted = QSurfaceFormat()
         wanted.setVersion(3, 3)

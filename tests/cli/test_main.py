@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import signal
 import subprocess
 import sys
@@ -14,11 +15,12 @@ import psutil
 import pytest
 
 from asset_studio import __version__
-from asset_studio.cli.main import COMMANDS, main
+from asset_studio.cli.main import COMMANDS, main, windowed
 from asset_studio.cli.output import print_json
 from tests.support.folders import forbid_listing
 from tests.support.games import make_game, write_files
 from tests.support.gltf import tri
+from tests.support.systems import on_linux
 
 PROGRAM = [sys.executable, "-m", "asset_studio"]
 
@@ -140,13 +142,50 @@ def test_ctrl_c_in_mid_work_is_quiet_and_leaves_no_process(command, tmp_path):
     assert [each for each in psutil.wait_procs(workers, timeout=10)[1] if each.status() != "zombie"] == []
 
 
+@on_linux
 @pytest.mark.parametrize("display", [None, ":4242"], ids=["unset", "dead"])
 def test_with_no_display_the_report_is_printed_in_place_of_the_window(display, tmp_path):
     done = run(make_game(tmp_path), DISPLAY=display, WAYLAND_DISPLAY=None, QT_QPA_PLATFORM=None)
     assert done.returncode == 0
     assert "The window cannot open" in done.stderr
-    for expected in ("has no NORMAL", "asset-studio render", "xvfb-run"):
+    for expected in ("has no NORMAL", "-m asset_studio render", "xvfb-run"):
         assert expected in done.stdout
+
+
+@on_linux
+def test_with_no_display_each_command_that_the_sample_suggests_works_as_printed(tmp_path):
+    unset = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    environment = {key: value for key, value in os.environ.items() if key not in unset}
+    environment |= {"PATH": os.defpath, "ASSET_STUDIO_HOME": str(tmp_path / "my home")}
+    launcher = (Path(__file__).parents[2] / "packaging/run").read_text()
+    launcher = re.sub(r".*bootstrap.*\n", "", launcher).replace(
+        '"$root/.venv/bin/asset-studio"', shlex.join(PROGRAM)
+    )
+    write_files(tmp_path, {"packaging/run": launcher})
+    (tmp_path / "packaging/run").chmod(0o755)
+
+    def shell(line):
+        done = subprocess.run(line, shell=True, capture_output=True, text=True, env=environment, cwd=tmp_path)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    said = shell("packaging/run")
+    assert "The check failed" not in said and "sample game" in said
+    commands = [line for line in said.splitlines() if "packaging/run" in line]
+    assert len(commands) == 3
+    for command in commands:
+        shell(command)
+    assert sorted(each.name for each in tmp_path.glob("*.png")) == ["picture.png", "window.png"]
+
+
+def test_a_start_from_an_icon_shows_what_stopped_it(monkeypatch, qapp):
+    from PySide6.QtWidgets import QMessageBox
+
+    shown = []
+    monkeypatch.setattr(QMessageBox, "exec", lambda box: shown.append(box.text()))
+    monkeypatch.setattr(sys, "argv", ["asset-studio-window", "gone-game"])
+    assert windowed() == 2
+    assert len(shown) == 1 and shown[0].startswith("gone-game: it does not exist")
 
 
 def test_a_screenshot_gives_up_after_a_fault(tmp_path):

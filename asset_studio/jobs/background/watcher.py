@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from asset_studio.core.change_time import change_time
 from asset_studio.targets.bookkeeping import is_bookkeeping, is_tool_folder
 
 _TICK_MS = 50
@@ -228,7 +229,7 @@ def _status(path: str | Path | None) -> os.stat_result | None:
 
 def _state(path: str | Path | None) -> object:
     status = _status(path)
-    return status and (status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size)
+    return path and status and (status.st_ino, status.st_mtime_ns, change_time(path, status), status.st_size)
 
 
 def _identity(folder: str) -> object:

@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from asset_studio.core.errors import AssetError
-from asset_studio.core.files import disk_errors
+from asset_studio.core.files import disk_errors, remove_file, replace_file
 from asset_studio.core.folders import cache_folder
 from asset_studio.core.text import listing
 from asset_studio.jobs.ship.record import FORMAT, RecordedAsset, ShipRecord, read_record, write_record
@@ -81,7 +81,7 @@ class OutputFolder:
         for path, (file, _) in self._staged.items():
             with disk_errors(str(self.folder / path)):
                 (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
-                file.replace(self.folder / path)
+                replace_file(file, self.folder / path)
         decoders = tuple(sorted(target.traits.decoders))
         if (record := ShipRecord(FORMAT, target.name, decoders, new, dict(assets))) != self.record:
             write_record(self.folder, record, staging)
@@ -89,7 +89,7 @@ class OutputFolder:
 
     def _remove(self, path: str) -> None:
         with disk_errors(str(self.folder / path)):
-            (self.folder / path).unlink()
+            remove_file(self.folder / path)
         with suppress(OSError):  # rocco would list an empty folder as a sky
             for folder in Path(path).parents[:-2]:
                 (self.folder / folder).rmdir()

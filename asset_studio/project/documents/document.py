@@ -8,7 +8,14 @@ from pathlib import Path
 from typing import Generic
 
 from asset_studio.core.errors import Advice, AssetError
-from asset_studio.core.files import disk_errors, is_read_only, read_file, read_only_error, write_atomic
+from asset_studio.core.files import (
+    disk_errors,
+    is_read_only,
+    read_file,
+    read_only_error,
+    remove_file,
+    write_atomic,
+)
 from asset_studio.core.signal import Signal
 from asset_studio.project.documents.format import DocumentFormat, Precedence, Snapshot, State
 from asset_studio.project.documents.lock import STORE_NAME, WriteLock
@@ -157,7 +164,7 @@ class TextDocument(Generic[State]):
             )
         if data is None:
             with disk_errors(str(self.path)):
-                self.path.resolve().unlink(missing_ok=True)
+                remove_file(self.path.resolve(), missing_ok=True)
         else:
             # Where git ignores it, should a kill leave the temporary file behind.
             store = self.path.resolve().with_name(STORE_NAME)

@@ -168,7 +168,7 @@ class Store:
             files: dict[str, Version] = {}
             moves = []
             kept: dict[str, Path] = {}
-            for change in changes:
+            for change in self._respelt(changes):
                 with disk_errors(change.path):
                     if isinstance(change, KeepSource):
                         self._stage_source(change, folder, kept)
@@ -290,6 +290,16 @@ class Store:
         check_inside(path)
         return (self._assets.relative_to(self._game) / path).as_posix()
 
+    def _respelt(self, changes: Iterable[Change]) -> Iterator[Change]:
+        """On a disk that ignores letter case, to write x.glb and then delete x.GLB would lose both."""
+        written: dict[str, str] = {}
+        for change in changes:
+            if isinstance(change, Write) and not change.in_game:
+                written[change.path.casefold()] = change.path
+            twin = written.get(change.path.casefold()) if isinstance(change, Delete) else None
+            is_one_file = twin and _are_one_file(self._assets / twin, self._assets / change.path)
+            yield Move(change.path, twin) if twin and is_one_file else change
+
     def _stage(self, change: Change, folder: Path) -> Iterator[Version]:
         check_inside(change.path)
         path = change.path if isinstance(change, Write) and change.in_game else self._under_game(change.path)
@@ -370,6 +380,13 @@ class Store:
             with suppress(FileExistsError):  # another process took this number
                 folder.mkdir()
                 return folder
+
+
+def _are_one_file(first: Path, second: Path) -> bool:
+    try:
+        return os.path.samestat(first.lstat(), second.lstat())
+    except OSError:
+        return False
 
 
 def _remove_if_spent(folder: Path) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from enum import Enum
 from pathlib import Path
 
-from asset_studio.core.files import disk_errors, write_atomic
+from asset_studio.core.files import disk_errors, remove_file, write_atomic
 
 
 class Phase(Enum):
@@ -42,13 +42,13 @@ def mark(folder: Path, phase: Phase, waiting: Collection[str] = ()) -> None:
     applied = folder / Phase.APPLIED.value
     with disk_errors(str(folder)):
         if phase is Phase.UNDONE:
-            applied.unlink(missing_ok=True)
+            remove_file(applied, missing_ok=True)
         elif phase is Phase.WAITING:
             write_atomic(folder / phase.value, json.dumps(sorted(waiting)).encode())
         elif phase is not Phase.APPLIED:
             (folder / phase.value).touch()
         for other in _UNFINISHED:
             if other is not phase:
-                (folder / other.value).unlink(missing_ok=True)
+                remove_file(folder / other.value, missing_ok=True)
         if phase is not Phase.UNDONE:
             applied.touch()

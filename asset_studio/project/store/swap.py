@@ -7,6 +7,9 @@ import shutil
 import stat
 from pathlib import Path
 
+from asset_studio.core.change_time import change_time
+from asset_studio.core.files import remove_file, replace_file
+
 ABSENT = "absent"
 FOLDER = "folder"
 
@@ -38,30 +41,30 @@ def changed_at(path: Path) -> int:
         status = path.stat()
     except (OSError, ValueError):
         return 0
-    return max(status.st_mtime_ns, status.st_ctime_ns)
+    return max(status.st_mtime_ns, change_time(path, status))
 
 
 def swap(live: Path, keep_at: Path | None, bring: Path | None) -> None:
     """Keeps the file `live` at `keep_at`, then replaces it with `bring`, or removes it."""
     if keep_at:
         keep_at.parent.mkdir(parents=True, exist_ok=True)
-        keep_at.unlink(missing_ok=True)
+        remove_file(keep_at, missing_ok=True)
         try:
             # A second name takes no room, so this works on a full disk.
             os.link(live, keep_at, follow_symlinks=False)
         except (OSError, NotImplementedError):
             _copy(live, keep_at)
     if bring is None:
-        live.unlink()
+        remove_file(live)
         return
     live.parent.mkdir(parents=True, exist_ok=True)
     try:
-        bring.replace(live)
+        replace_file(bring, live)
     except OSError as error:
         if error.errno != errno.EXDEV:
             raise
         _copy(bring, live)
-        bring.unlink()
+        remove_file(bring)
 
 
 def _copy(source: Path, destination: Path) -> None:
@@ -71,6 +74,6 @@ def _copy(source: Path, destination: Path) -> None:
         if not partial.is_symlink() and os.access(partial, os.W_OK):
             with partial.open("ab") as file:
                 os.fsync(file.fileno())
-        partial.replace(destination)
+        replace_file(partial, destination)
     finally:
         partial.unlink(missing_ok=True)

@@ -19,7 +19,7 @@ from typing import Any
 import msgspec
 
 from asset_studio.core.errors import AssetError
-from asset_studio.core.files import disk_errors, read_file, write_atomic
+from asset_studio.core.files import disk_errors, read_file, rename_file, write_atomic
 from asset_studio.project.documents.lock import STORE_NAME
 from asset_studio.project.documents.revision import Rewrite
 from asset_studio.project.store.phases import Phase, mark, phase_of, waiting_paths
@@ -309,4 +309,4 @@ class Transaction:
     def _move(self, old: str, new: str) -> None:
         with disk_errors(old):
             (self.game / new).parent.mkdir(parents=True, exist_ok=True)
-            (self.game / old).rename(self.game / new)
+            rename_file(self.game / old, self.game / new)

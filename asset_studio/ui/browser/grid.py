@@ -28,6 +28,7 @@ from asset_studio.ui.theme import colors
 from asset_studio.ui.widgets.basic import tooltip
 from asset_studio.ui.widgets.cells import Index
 from asset_studio.ui.widgets.tile_painter import TilePainter, tint
+from asset_studio.ui.widgets.viewers.navigation import wheel_notches
 
 _GAP = 2
 _MARGIN = 5
@@ -52,6 +53,7 @@ class AssetGrid(AssetView, QAbstractItemView):
 
     def __init__(self, entries: Entries, tile_painter: TilePainter) -> None:
         QAbstractItemView.__init__(self)
+        self._notches = 0.0
         self.groups: Sequence[Folder] = [Folder()]
         """One without a title has no heading."""
         self._tile_size = self._columns = self._cell_width = self._cell_height = 1
@@ -248,7 +250,10 @@ class AssetGrid(AssetView, QAbstractItemView):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            self.zoomed.emit(round(event.angleDelta().y() / 120))
+            self._notches += wheel_notches(event)  # a trackpad sends fractions
+            if steps := int(self._notches):
+                self._notches -= steps
+                self.zoomed.emit(steps)
         else:
             super().wheelEvent(event)
 

@@ -1,8 +1,8 @@
 import shutil
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QAction, QColor, QContextMenuEvent, QCursor, QDrag, QTextDocument
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QAction, QColor, QContextMenuEvent, QCursor, QDrag, QTextDocument, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu, QWidget
 
@@ -365,3 +365,13 @@ def test_a_press_selects_on_release_and_a_drag_leaves_the_selection_alone(panel,
 
     QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=row)
     assert selection.names == ("tree",)
+
+
+def test_a_trackpads_small_steps_add_up_to_a_tile_size(panel):
+    before, at = panel.tile_slider.value(), QPointF(20, 20)
+    for _ in range(8):
+        keys = Qt.MouseButton.NoButton, Modifier.ControlModifier
+        panel.grid.wheelEvent(
+            QWheelEvent(at, at, QPoint(), QPoint(0, 15), *keys, Qt.ScrollPhase.ScrollUpdate, False)
+        )
+    assert panel.tile_slider.value() == before + 1

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
+from asset_studio.core.change_time import change_time
 from asset_studio.core.errors import AssetError
 from asset_studio.formats.table import suffix_of
 from asset_studio.project.source.js.paths import Base, Certainty, CodePath, local_path
@@ -29,7 +30,7 @@ def paths_in_data(game: Path, file: str) -> dict[CodePath, str]:
     """Each with the text around it."""
     with suppress(OSError, AssetError):
         status = (game / file).stat()
-        return _read(game / file, file, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+        return _read(game / file, file, status.st_size, status.st_mtime_ns, change_time(game / file, status))
     return {}
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
+from asset_studio.core.change_time import change_time
 from asset_studio.core.encoding import decode_legacy_text
 from asset_studio.core.errors import AssetError
 from asset_studio.core.files import read_file
@@ -53,7 +54,7 @@ def read_web_code(game: Path, listed: list[str] | None = None) -> WebCode:
         if files.runs_in_the_game(file) or _VITE_CONFIG.fullmatch(file) or _is_package(file):
             with suppress(OSError):
                 status = (game / file).stat()
-                stamps.append((file, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+                stamps.append((file, status.st_size, status.st_mtime_ns, change_time(game / file, status)))
     return _read(game.absolute(), tuple(stamps)) if stamps else WebCode()
 
 
