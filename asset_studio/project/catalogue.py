@@ -163,7 +163,10 @@ class Catalogue:
     ) -> None:
         """A name need not be listed: a web pack may name a path under a URL, which has no listing."""
         facts, looks = facts or {}, looks or {}
-        self.revision += any(self._verdicts.get(name) != verdict for name, verdict in verdicts.items())
+        known = self._verdicts
+        self.revision += any(
+            known.get(name) != new or known[name].files != new.files for name, new in verdicts.items()
+        )
         self._verdicts.update(verdicts)
         self._facts.update(facts)
         self._looks.update(looks)

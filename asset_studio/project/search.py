@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from itertools import compress, repeat
+from operator import attrgetter, not_
 from typing import TYPE_CHECKING
 
 from asset_studio.project.catalogue import Catalogue, Status
@@ -18,7 +20,8 @@ if TYPE_CHECKING:
 
 Test = Callable[[Asset], object]
 
-_INDEXED_AT_ONCE = 150
+_INDEXED_AT_ONCE = 100
+_NAME = attrgetter("name")
 _NO_FACTS = Facts()
 _STATUSES = {
     AssetState.FAILING: (Status.FAILS,),
@@ -69,7 +72,7 @@ def _asks_state(query: Query, states: Sequence[AssetState]) -> bool:
 
 
 class Search:
-    """Finds a game's assets that meet a query. Call `index` with the names whose facts have arrived."""
+    """Finds a game's assets that meet a query. It follows the catalogue, so a key looks at no asset twice."""
 
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
@@ -82,8 +85,11 @@ class Search:
         self.scores: dict[str, int] = {}
         """By name, of the last search. Lower is better."""
         self._indexed: dict[str, tuple[Asset, Facts | None, Labels]] = {}
+        self._indexed_for = catalogue.scan, self.book
         self._waiting: set[str] = set()
+        """The names whose facts may be newer than the index."""
         self._matches: Matches[str] | None = None
+        catalogue.judged.connect(self._waiting.update)
 
     @cached_property
     def _index(self) -> "SearchIndex[str]":
@@ -100,25 +106,38 @@ class Search:
         self._renew(filter(None, map(self._catalogue.get, some)))
         return bool(self._waiting)
 
-    def find(self, query: Query, assets: Sequence[Asset], packs: PackSet) -> list[Asset]:
-        """Those of `assets` that meet the query, in their order."""
+    def find(
+        self, query: Query, assets: Sequence[Asset], packs: PackSet, hurried: bool = False
+    ) -> list[Asset]:
+        """Those of `assets` that meet the query, in their order.
+
+        If thousands of facts have only just come, a `hurried` search leaves most of them to `index`.
+        """
         self._matches, self.scores = None, {}
         if not query:
             return list(assets)
-        self._renew(assets)
+        scan, book = self._indexed_for
+        if scan is not self._catalogue.scan or book is not self.book:
+            self._indexed_for = self._catalogue.scan, self.book
+            self._renew(filter(None, map(self._catalogue.get, list(self._indexed))))
+        while self.index() and not hurried:
+            pass
+        names = list(map(_NAME, assets))
+        self._renew(compress(assets, map(not_, map(self._indexed.__contains__, names))))
 
         def holders(field: Field, value: str) -> Iterable[str]:
             if field is Field.PACK:
                 return _packed(packs, value)
-            return (asset.name for asset in filter(self._state_test(AssetState(value), packs), assets))
+            return compress(names, map(self._state_test(AssetState(value), packs), assets))
 
-        self._matches = found = self._index.find(query, [asset.name for asset in assets], holders)
+        self._matches = found = self._index.find(query, names, holders)
         self.scores = dict(zip(found.ranked, found.scores, strict=True))
-        return [asset for asset in assets if asset.name in self.scores]
+        return list(compress(assets, map(self.scores.__contains__, names)))
 
     def rank(self, assets: Sequence[Asset]) -> list[Asset]:
         """Best first, for the words last searched."""
-        return sorted(assets, key=lambda asset: self.scores.get(asset.name, 0))
+        scores = list(map(self.scores.get, map(_NAME, assets), repeat(0)))
+        return list(map(assets.__getitem__, sorted(range(len(assets)), key=scores.__getitem__)))
 
     def found_by(self, name: str) -> str:
         """The tag, kit, clip or node through which the last search found it, if that was not by its name."""
@@ -151,15 +170,17 @@ class Search:
                     self.in_use is not None and asset.path and not (asset.ignored or is_used(asset))
                 )
             case AssetState.DUPLICATE:
-                everything = (*self._catalogue.assets, *self._catalogue.ignored)
-                copies = Counter(self._facts(asset).digest for asset in everything)
-                return lambda asset: (digest := self._facts(asset).digest) and copies[digest] > 1
+                copied = self._copied()
+                return lambda asset: asset.name in copied
             case _:
                 statuses, status = _STATUSES[state], self._catalogue.status
                 return lambda asset: status(asset.name) in statuses
 
-    def _facts(self, asset: Asset) -> Facts:
-        return self._catalogue.facts(asset.name) or _NO_FACTS
+    def _copied(self) -> set[str]:
+        names = map(_NAME, (*self._catalogue.assets, *self._catalogue.ignored))
+        digests = {name: facts.digest for name in names if (facts := self._catalogue.facts(name))}
+        repeated = {digest for digest, count in Counter(digests.values()).items() if digest and count > 1}
+        return set(compress(digests, map(repeated.__contains__, digests.values())))
 
 
 def _entry(asset: Asset, facts: Facts | None, labels: Labels) -> "SearchEntry":

@@ -88,7 +88,7 @@ def _shorten_pauses() -> None:
     gc.freeze()
     gc.set_threshold(2000)
     # Painting takes the GIL back for every row, and would wait out a busy thread's 5 ms each time.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0001)
 
 
 def _start_qt(without_window: Callable[[str], int]) -> QApplication:

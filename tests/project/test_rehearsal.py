@@ -295,3 +295,12 @@ def test_an_edit_goes_through_the_names_of_only_the_packs_that_it_reaches(rehear
     assert (rehearsal.entry("d").id, asked) == (6, ["b"])
     packs.edit(packs.state.set_assets("one", [])).apply()
     assert (rehearsal.entry("d").id, asked) == (6, ["b", "b", "c"])
+
+
+def test_a_look_or_the_same_verdict_again_is_told_but_replays_nothing(rehearsal):
+    rehearsal.set_loaded(["one"], True)
+    run, catalogue, told = rehearsal.run, rehearsal.replayer.catalogue, []
+    rehearsal.changed.connect(lambda: told.append(rehearsal.run is run))
+    catalogue.record({"a": Verdict(memory=1000)}, looks={"b": None})
+    catalogue.record({"a": Verdict(memory=1000, files={"meshes/a.glb": 7})})
+    assert told == [True, False]

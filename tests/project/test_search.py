@@ -176,3 +176,21 @@ def test_any_text_gives_results_or_a_clear_error(search, text):
 @given(st.text(min_size=1))
 def test_any_pack_name_can_be_quoted(name):
     assert parse_query(f"pack:{quote(name)}") == (TextTerm(Field.PACK, (name,)),)
+
+
+def test_a_hurried_search_knows_every_name_and_the_newest_facts_once_they_are_indexed():
+    assets = tuple(Asset(f"mesh{number}", Kind.MESH, f"{number}.glb") for number in range(500))
+    catalogue = Catalogue(Scan(assets))
+    search = Search(catalogue)
+
+    def count(text, hurried=True):
+        return len(search.find(parse_query(text), assets, PACKS, hurried))
+
+    assert count("mesh") == 500
+    catalogue.record({}, {asset.name: Facts(clip_names=("Walk",)) for asset in assets})
+    assert 0 < count("clip:walk") < 500
+    while search.index():
+        pass
+    assert count("clip:walk") == 500
+    catalogue.record({}, {asset.name: Facts(clip_names=("Run",)) for asset in assets})
+    assert count("clip:run", hurried=False) == 500

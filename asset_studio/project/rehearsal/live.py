@@ -41,7 +41,7 @@ class Rehearsal:
         self._overview: Overview | None = None
         self._runs: dict[int, Run] = {}
         self._memo: LoadMemo = {}
-        self._memo_revision = catalogue.revision
+        self._memo_revision = self._revision = catalogue.revision
         packs.changed.connect(self._on_packs_changed)
         catalogue.rescanned.connect(self._on_rescanned)
         catalogue.judged.connect(self._on_judged)
@@ -141,9 +141,13 @@ class Rehearsal:
         self._replay()
 
     def _on_judged(self, names: frozenset[str]) -> None:
-        if not names.isdisjoint(map(self.replayer.asset_name, self._packs.state.packed)):
+        if names.isdisjoint(map(self.replayer.asset_name, self._packs.state.packed)):
+            return
+        if self._revision != self._catalogue.revision:
             self._replay()
+        else:
+            self.changed.emit()  # looks and facts show in a pack's rows, but change no run
 
     def _replay(self) -> None:
-        self._runs, self._overview = {}, None
+        self._runs, self._overview, self._revision = {}, None, self._catalogue.revision
         self.changed.emit()

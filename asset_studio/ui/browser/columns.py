@@ -80,4 +80,5 @@ def sort_entries(
             return float(value)
         return -math.inf if descending else math.inf
 
-    return sorted(listed, key=entries.remembered((column, descending), key), reverse=descending)
+    keys = entries.remembered((column, descending), key, listed)
+    return list(map(listed.__getitem__, sorted(range(len(keys)), key=keys.__getitem__, reverse=descending)))

@@ -19,7 +19,7 @@ from asset_studio.project.library.items import ImportStatus
 from asset_studio.project.recipes.recipe import Labels
 from asset_studio.targets.verdict import Asset, Kind, Scan
 from asset_studio.ui.browser import captions
-from asset_studio.ui.browser.outline import Entry
+from asset_studio.ui.browser.outline import Entry, names_of
 from asset_studio.ui.mime import names_to_mime
 from asset_studio.ui.workspace import Workspace
 
@@ -54,19 +54,6 @@ def split(entries: Sequence[Entry]) -> tuple[list[Asset], list[str]]:
     return list(compress(entries, map(not_, is_key))), list(compress(entries, is_key))  # type: ignore[arg-type]
 
 
-class EntryMemo(dict[Entry, Any]):
-    """Keeps a value for each of the library's items, so that a key does not work out 50,000 again."""
-
-    def __init__(self, value_of: Callable[[Entry], object]) -> None:
-        self.value_of = value_of
-
-    def __missing__(self, entry: Entry) -> object:
-        value = self.value_of(entry)
-        if isinstance(entry, str):
-            self[entry] = value
-        return value
-
-
 class Entries:
     """Answers the views' questions about an entry, from the game's catalogue or from the library."""
 
@@ -75,16 +62,24 @@ class Entries:
         self.project = workspace.project
         self._library = workspace.library.contents
         self._file_names: tuple[Scan | None, Counter[str]] = None, Counter()
-        self._memos: dict[Hashable, EntryMemo] = {}
-        workspace.listen(self._library.updated, self._forget)
+        self._memos: dict[Hashable, dict[str, Any]] = {}
+        catalogue = self.project.catalogue
+        for changed in (self._library.updated, catalogue.judged, catalogue.touched):
+            workspace.listen(changed, self._forget)
+        for replaced in (catalogue.rescanned, self.project.recipes.changed):
+            workspace.listen(replaced, self._memos.clear)
 
-    def remembered(self, purpose: Hashable, value_of: Callable[[Entry], Value]) -> Callable[[Entry], Value]:
-        """`value_of`, which is not asked again for an item until that changes."""
-        memo = self._memos[purpose] = self._memos.pop(purpose, EntryMemo(value_of))
-        memo.value_of = value_of
+    def remembered(
+        self, purpose: Hashable, value_of: Callable[[Entry], Value], listed: Sequence[Entry]
+    ) -> list[Value]:
+        """`value_of` each. It is not asked again until the entry changes, so a key does not ask 50,000."""
+        memo = self._memos[purpose] = self._memos.pop(purpose, {})
         if len(self._memos) > _MEMOS_KEPT:
             del self._memos[next(iter(self._memos))]
-        return memo.__getitem__
+        names = names_of(listed)
+        unknown = list(map(not_, map(memo.__contains__, names)))
+        memo.update(zip(compress(names, unknown), map(value_of, compress(listed, unknown)), strict=True))
+        return list(map(memo.__getitem__, names))
 
     def summary(self, entry: Entry) -> EntrySummary:
         return self._of_asset(entry) if isinstance(entry, Asset) else self._of_item(entry)

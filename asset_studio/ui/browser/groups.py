@@ -65,7 +65,7 @@ def grouped(entries: Entries, listed: Sequence[Entry], by: Grouping, ranked: boo
         return []
     members: dict[str, list[Entry]] = defaultdict(list)
     for entry, titles in zip(
-        listed, map(entries.remembered(by, _titles(entries.workspace, by)), listed), strict=True
+        listed, entries.remembered(by, _titles(entries.workspace, by), listed), strict=True
     ):
         for title in titles:
             members[title].append(entry)

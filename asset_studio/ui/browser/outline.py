@@ -38,9 +38,9 @@ class Folder:
     _names: list[str] | None = None
 
     def names(self) -> list[str]:
-        """`name_of` each of its own entries, without a Python call for each of 50,000."""
+        """Of its own entries."""
         if self._names is None:
-            self._names = list(map(getattr, self.assets, repeat("name"), self.assets))  # type: ignore[arg-type]
+            self._names = names_of(self.assets)
         return self._names
 
     def walk(self) -> Iterator["Folder"]:
@@ -55,6 +55,11 @@ class Folder:
 def name_of(entry: Entry) -> str:
     """By which the selection knows it."""
     return entry.name if isinstance(entry, Asset) else entry
+
+
+def names_of(entries: Sequence[Entry]) -> list[str]:
+    """`name_of` each, without a Python call for each of 50,000."""
+    return list(map(getattr, entries, repeat("name"), entries))  # type: ignore[arg-type]
 
 
 def flat(assets: Sequence[Entry]) -> Folder:

@@ -2,6 +2,8 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import filterfalse
+from operator import attrgetter
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal, SignalInstance
 from PySide6.QtGui import QGuiApplication
@@ -18,6 +20,7 @@ from asset_studio.ui.browser.places import Place, PlaceOutline, Scope
 from asset_studio.ui.workspace import Workspace
 
 _FOLLOW_MS = 400
+_PATH = attrgetter("path")
 
 
 class Results(QObject):
@@ -106,15 +109,15 @@ class Results(QObject):
             search.in_use = usage.in_use if usage else None
         is_whole = self.place.scope is Scope.GAME and not (self.place.kit or self.place.folder)
         builtins = map(builtin_asset, project.target.builtin_meshes() if is_whole else ())
-        found = search.rank(search.find(query, [*self._assets, *builtins], project.packs.state))
-        assets = [each for each in found if each.path]
+        found = search.rank(search.find(query, [*self._assets, *builtins], project.packs.state, hurried=True))
+        assets = list(filter(_PATH, found))
         self._matches = self._library.contents.find(query, self._keys) if self._keys else Matches()
         entries = _merged(assets, search.scores, self._matches)
         judged = self._keys if needs_verdicts(query) else ()
         if judged is not self._judged and (judged or self._judged):
             self._library.service.judge(judged)
         self._judged = judged
-        listed = entries, [each for each in found if not each.path]
+        listed = entries, list(filterfalse(_PATH, found))
         if tell or listed != (self.entries, self.primitives):
             self.entries, self.primitives = listed
             (tell or self.changed).emit()
@@ -131,9 +134,11 @@ class Results(QObject):
         self._search.book = self._project.recipes.state
         if self._search.index(names):
             self._indexing.start()
+        if self.query:
+            self._follow_soon()
 
-    def _on_judged(self, names: frozenset[str]) -> None:
-        self._index(names)
+    def _on_judged(self, _names: frozenset[str]) -> None:
+        self._indexing.start()
         self._follow_soon()
 
     def _on_library_relisted(self) -> None:
@@ -161,8 +166,8 @@ class Results(QObject):
 
 def _merged(assets: list[Asset], scores: Mapping[str, int], items: Matches[str]) -> Sequence[Entry]:
     """Both are ranked already. Among equals, the game's come first."""
-    if not assets:
-        return items.ranked
+    if not (assets and items.ranked):
+        return assets or items.ranked
     merged: list[Entry] = []
     done = 0
     for asset in assets:

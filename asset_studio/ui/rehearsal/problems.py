@@ -109,6 +109,7 @@ class Problems(QWidget):
         self._of_game: list[Problem] = []
         self._of_source: list[Problem] = []
         self._source_is_stale = True
+        self._revision = project.catalogue.revision
         self._overview: Overview | None = None
         """Of a snapshot of the catalogue, for the thread. It serves until the catalogue changes."""
         self.model = ProblemsModel()
@@ -165,7 +166,9 @@ class Problems(QWidget):
     def _on_catalogue_changed(self) -> None:
         self._overview = None
         # The code is held against the verdicts too, once they are all in.
-        self._source_is_stale |= not self._project.catalogue.counts()[Status.PENDING]
+        catalogue = self._project.catalogue
+        if catalogue.revision != self._revision and not catalogue.counts()[Status.PENDING]:
+            self._source_is_stale, self._revision = True, catalogue.revision
         self._look_soon()
 
     def _look_soon(self) -> None:
