@@ -10,7 +10,8 @@ from asset_studio.core.gltf.material import Picture, Slot, TextureMap
 from asset_studio.core.gltf.model import Mode, Primitive
 from asset_studio.render.layers import transmits
 
-_POSITION, _NORMAL, TANGENT, _COLOR, _FIRST_UV = range(5)  # the locations in mesh.vert
+# The locations in mesh.vert. With the colour last, Mesa compiles one shader for meshes with and without it.
+_POSITION, _NORMAL, TANGENT, _FIRST_UV, COLOR = 0, 1, 2, 3, 15
 _UNTRANSFORMED = ((1, 0, 0), (0, 1, 0))
 
 
@@ -47,7 +48,7 @@ class Boxes:
 
 def build_geometry(primitive: Primitive, decoded: Container[Picture]) -> Geometry:
     uvs, uv_slots = _uv_attributes(primitive, decoded)
-    optional = {_NORMAL: primitive.normals, _COLOR: primitive.colors}
+    optional = {_NORMAL: primitive.normals, COLOR: primitive.colors}
     if primitive.normals is not None and uv_slots.keys() & {Slot.NORMAL, Slot.CLEARCOAT_NORMAL}:
         optional[TANGENT] = primitive.tangents
     # Two to an attribute: each map may have its own, and OpenGL promises only 16 attributes.

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from asset_studio.core.gltf.model import GpuInstances, Node, Primitive
+from asset_studio.core.gltf.model import GpuInstances, Node
 from asset_studio.core.gltf.transforms import moved_boxes
 from asset_studio.render.geometry import Boxes, Geometry
 
@@ -19,15 +19,6 @@ class InstanceRun:
     """In its geometry's `texels`."""
     count: int
     mirrored: bool
-
-
-def tintable(primitive: Primitive, nodes: list[Node]) -> Primitive:
-    """With white vertex colours for the colours of its instances to multiply, if it has none of its own."""
-    if primitive.colors is None and any(
-        node.instances and node.instances.colors is not None for node in nodes
-    ):
-        return replace(primitive, colors=np.ones((len(primitive.positions), 4), np.float32))
-    return primitive
 
 
 def with_instances(geometry: Geometry, nodes: list[Node]) -> tuple[Geometry, dict[Node, list[InstanceRun]]]:

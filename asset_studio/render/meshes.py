@@ -12,6 +12,7 @@ from asset_studio.core.gltf.model import Mode
 from asset_studio.render import layout
 from asset_studio.render.device import Device, set_layer
 from asset_studio.render.draw_list import DrawCall, DrawList
+from asset_studio.render.geometry import COLOR
 from asset_studio.render.gl import GL
 from asset_studio.render.layers import layer_values, may_block_light
 from asset_studio.render.lighting import light_defines
@@ -44,6 +45,8 @@ class MeshPass:
     only_side: int | None = None
     """GL_FRONT or GL_BACK, to draw the two sides of a double-sided material apart."""
     as_points: bool = False
+    uvs: bool = False
+    """Whether it shows the UVs, even of a material that has no map."""
     uniforms: Callable[[ShaderProgram, DrawCall], object] | None = None
 
 
@@ -65,9 +68,9 @@ def draw_solids(device: Device, draw_list: DrawList) -> None:
         defines = (f"SHOW_{draw_list.scene.shading.name}",)
         cutoff = 0.0 if draw_list.scene.shading is Shading.ALPHA else _VISIBLE_ALPHA
         files = ("mesh.vert", "channel.frag")
-        draw_meshes(
-            device, nearest_first, MeshPass(files, defines, True, blend_cutoff=cutoff, uniforms=_set_joint)
-        )
+        uvs = draw_list.scene.shading is Shading.UV_CHECKER
+        style = MeshPass(files, defines, True, blend_cutoff=cutoff, uvs=uvs, uniforms=_set_joint)
+        draw_meshes(device, nearest_first, style)
 
 
 def _worth_two_passes(device: Device, draw_list: DrawList, draws: Sequence[DrawCall]) -> list[DrawCall]:
@@ -157,12 +160,14 @@ def draw_ids(device: Device, draws: Sequence[DrawCall]) -> None:
 
 
 def draw_meshes(device: Device, draws: Iterable[DrawCall], style: MeshPass) -> None:
-    program, in_use, bound = ShaderProgram(0), None, None
+    program, in_use, bound, white = ShaderProgram(0), None, None, False
     for draw in draws:
         geometry = draw.part.geometry
         uploaded = device.uploads.model(draw.item.prepared).geometry(geometry)
         material = geometry.primitive.material
         defines = uploaded.surface_defines if style.surface else uploaded.outline_defines
+        if style.uvs and geometry.uv_count and not geometry.uv_slots:
+            defines += ("UV_COUNT 1",)
         variant = defines + ("SKINNED",) * bool(draw.part.skin) + ("MORPHED",) * bool(draw.morph_count)
         variant += ("INSTANCED",) * bool(draw.part.instances) + ("RELAY",) * device.software
         if variant != in_use:
@@ -177,6 +182,9 @@ def draw_meshes(device: Device, draws: Iterable[DrawCall], style: MeshPass) -> N
         if style.uniforms:
             style.uniforms(program, draw)
         GL.glBindVertexArray(uploaded.vertex_array)
+        if not white and COLOR not in geometry.attributes:
+            GL.glVertexAttrib4f(COLOR, 1.0, 1.0, 1.0, 1.0)
+        white = COLOR not in geometry.attributes  # an array of colours leaves that value undefined
         _issue(draw, style)
 
 
@@ -202,13 +210,11 @@ def _issue(draw: DrawCall, style: MeshPass) -> None:
 
 def _set_material(program: ShaderProgram, material: Material, style: MeshPass) -> None:
     cutoff = style.blend_cutoff if material.alpha_mode is AlphaMode.BLEND else material.alpha_cutoff
-    values = (
-        material.base_color,
-        (material.metallic, material.roughness, material.normal_scale, material.occlusion_strength),
-        (*material.emissive, 0.0),
-        (cutoff, style.blended, 0.0, 0.0),
-    )
-    GL.glUniform4fv(program["u_material"], 4, np.array(values, np.float32))
+    values = ((material.metallic, material.roughness, style.blended), material.emissive)
+    GL.glUniform3fv(program["u_material"], 2, np.array(values, np.float32))
+    GL.glUniform4f(program["u_base_color"], *material.base_color)
+    if (location := program["u_scales"]) >= 0:
+        GL.glUniform3f(location, material.normal_scale, material.occlusion_strength, cutoff)
     if (location := program["u_layers"]) >= 0:
         GL.glUniform4fv(location, 5, layer_values(material.layers))
 

@@ -8,6 +8,7 @@ from asset_studio.core.arrays import AnyArray, Floats
 from asset_studio.render.gl import GL, result_of
 
 _DATA_WIDTH = 4096  # `fetch` in mesh.vert has the same
+_MOST_PADDED = 2**16
 _UPLOAD_UNIT = 15  # no shader reads it, so a texture can be made in the middle of a frame
 
 
@@ -105,8 +106,10 @@ class Objects:
 
 def fill_data_texture(texels: Floats) -> None:
     """Replaces the contents of the bound one."""
-    width = min(len(texels), _DATA_WIDTH)
-    rows = np.zeros((-(-len(texels) // width), width, 4), np.float32)
+    # Mesa compiles a shader anew for each mix of sides that are and are not powers of two.
+    count = 1 << (len(texels) - 1).bit_length() if len(texels) < _MOST_PADDED else len(texels)
+    width = min(count, _DATA_WIDTH)
+    rows = np.zeros((-(-count // width), width, 4), np.float32)
     rows.reshape(-1, 4)[: len(texels)] = texels
     _fill(GL.GL_TEXTURE_2D, 0, rows, srgb=False)
 

@@ -11,7 +11,7 @@ from asset_studio.core.gltf.model import Model, Node, Primitive, Skin
 from asset_studio.core.gltf.pose import Pose, pose_at
 from asset_studio.core.resizing import PixelContent, resized
 from asset_studio.render.geometry import Boxes, Geometry, build_geometry, joint_boxes, rigid_box
-from asset_studio.render.instances import InstanceRun, around_instances, tintable, with_instances
+from asset_studio.render.instances import InstanceRun, around_instances, with_instances
 from asset_studio.render.mipmaps import mip_chain
 from asset_studio.render.skeleton import bare_joints, joint_places
 
@@ -92,7 +92,7 @@ def _parts(
         instanced.setdefault(primitive, []).extend([node] if node.instances else ())
     geometries, runs = {}, {}
     for primitive, nodes in instanced.items():
-        geometries[primitive] = build_geometry(tintable(primitive, nodes), decoded)
+        geometries[primitive] = build_geometry(primitive, decoded)
         if nodes:
             geometries[primitive], runs[primitive] = with_instances(geometries[primitive], nodes)
     parts: list[PreparedPart] = []

@@ -77,10 +77,9 @@ class Programs:
 
     def _link(self, files: tuple[str, ...], defines: tuple[str, ...]) -> ShaderProgram:
         name = self._objects.program()
-        header = "#version 330 core\n" + "".join(f"#define {define}\n" for define in defines)
         shaders = [GL.glCreateShader(_STAGES[file.rpartition(".")[2]]) for file in files]
         for file, shader in zip(files, shaders, strict=True):
-            GL.glShaderSource(shader, 1, [(header + _source(file)).encode()], None)
+            GL.glShaderSource(shader, 1, [_variant(file, defines).encode()], None)
             GL.glCompileShader(shader)
             GL.glAttachShader(name, shader)
             GL.glDeleteShader(shader)  # it goes when the program does
@@ -98,6 +97,17 @@ class Programs:
         if block != GL.GL_INVALID_INDEX:
             GL.glUniformBlockBinding(name, block, FRAME_BINDING)
         return program
+
+
+def _variant(file: str, defines: tuple[str, ...]) -> str:
+    """With only the defines that it reads, so that the driver can tell when it has compiled it before."""
+    read = (define for define in defines if define.split()[0] in _words(file))
+    return "#version 330 core\n" + "".join(f"#define {define}\n" for define in read) + _source(file)
+
+
+@cache
+def _words(file: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", _source(file)))
 
 
 def _log(read: Callable[..., object], name: int) -> str:

@@ -131,9 +131,8 @@ def _defines(geometry: Geometry) -> tuple[tuple[str, ...], tuple[str, ...]]:
     primitive, material = geometry.primitive, geometry.primitive.material
     has_normals, is_surface = primitive.normals is not None, primitive.mode is Mode.TRIANGLES
     maps = {slot: f"{slot.name}_UV {index}" for slot, index in geometry.uv_slots.items()}
-    uv_count = [f"UV_COUNT {geometry.uv_count}"] if geometry.uv_count else []
-    colors = ["COLORS"] if primitive.colors is not None else []
-    base_color = [*uv_count, *colors, *([maps.pop(Slot.BASE_COLOR)] if Slot.BASE_COLOR in maps else [])]
+    uv_count = [f"UV_COUNT {geometry.uv_count}"] if maps else []
+    base_color = [*uv_count, *([maps.pop(Slot.BASE_COLOR)] if Slot.BASE_COLOR in maps else [])]
     cutout = [] if material.alpha_mode is AlphaMode.OPAQUE else ["CUTOUT"]
     flags = {
         "NORMALS": has_normals,

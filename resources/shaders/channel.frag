@@ -45,7 +45,7 @@ void main() {
 #elif defined(SHOW_EMISSIVE)
     vec3 color = encode_srgb(emissive());
 #elif defined(SHOW_VERTEX_COLOR)
-    vec3 color = encode_srgb(vertex_color().rgb);
+    vec3 color = encode_srgb(v_color.rgb);
 #elif defined(SHOW_UV_CHECKER)
     vec3 color = uv_checker() * headlight();
 #elif defined(SHOW_WEIGHTS)

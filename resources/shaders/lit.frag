@@ -70,7 +70,7 @@ void main() {
 #else
     vec4 shown = shade(base.rgb);
 #endif
-    o_color = shown * mix(1.0, clamp(base.a, 0.0, 1.0), u_material[3].y);
+    o_color = shown * mix(1.0, clamp(base.a, 0.0, 1.0), u_material[0].z);
     cut_out(base.a);
 #if defined(TRANSMISSION) && !defined(GLASS_PASS)
     if (shown.a == 0.0) discard;

@@ -8,29 +8,21 @@ in vec3 v_normal;
 #ifdef TANGENTS
 in vec4 v_tangent;
 #endif
-#ifdef COLORS
 in vec4 v_color;
-#endif
 #ifdef UV_COUNT
 in vec2 v_uv[UV_COUNT];
 #endif
 
+// Normal scale, occlusion strength, alpha cutoff. Not relayed, so that more materials share a vertex shader.
+uniform vec3 u_scales;
 uniform sampler2D u_base_color_map;
 uniform sampler2D u_metallic_roughness_map;
 uniform sampler2D u_normal_map;
 uniform sampler2D u_occlusion_map;
 uniform sampler2D u_emissive_map;
 
-vec4 vertex_color() {
-#ifdef COLORS
-    return v_color;
-#else
-    return vec4(1.0);
-#endif
-}
-
 vec4 base_color() {
-    vec4 color = u_material[0] * vertex_color();
+    vec4 color = v_color;
 #ifdef BASE_COLOR_UV
     color *= texture(u_base_color_map, v_uv[BASE_COLOR_UV]);
 #endif
@@ -40,12 +32,12 @@ vec4 base_color() {
 // Call it last: derivatives are undefined beside a discarded pixel.
 void cut_out(float alpha) {
 #ifdef CUTOUT
-    if (alpha < u_material[3].x) discard;
+    if (alpha < u_scales.z) discard;
 #endif
 }
 
 vec2 metallic_roughness() {
-    vec2 values = u_material[1].xy;
+    vec2 values = u_material[0].xy;
 #ifdef METALLIC_ROUGHNESS_UV
     values *= texture(u_metallic_roughness_map, v_uv[METALLIC_ROUGHNESS_UV]).bg;
 #endif
@@ -54,7 +46,7 @@ vec2 metallic_roughness() {
 
 float occlusion() {
 #ifdef OCCLUSION_UV
-    return mix(1.0, texture(u_occlusion_map, v_uv[OCCLUSION_UV]).r, u_material[1].w);
+    return mix(1.0, texture(u_occlusion_map, v_uv[OCCLUSION_UV]).r, u_scales.y);
 #else
     return 1.0;
 #endif
@@ -62,9 +54,9 @@ float occlusion() {
 
 vec3 emissive() {
 #ifdef EMISSIVE_UV
-    return u_material[2].rgb * texture(u_emissive_map, v_uv[EMISSIVE_UV]).rgb;
+    return u_material[1] * texture(u_emissive_map, v_uv[EMISSIVE_UV]).rgb;
 #else
-    return u_material[2].rgb;
+    return u_material[1];
 #endif
 }
 
@@ -103,7 +95,7 @@ vec3 mapped_normal(sampler2D map, vec2 uv, float scale) {
 
 vec3 shading_normal() {
 #ifdef NORMAL_UV
-    return mapped_normal(u_normal_map, v_uv[NORMAL_UV], u_material[1].z);
+    return mapped_normal(u_normal_map, v_uv[NORMAL_UV], u_scales.x);
 #else
     return surface_normal();
 #endif

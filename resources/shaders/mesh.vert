@@ -3,7 +3,9 @@
 #include "uniforms.glsl"
 
 layout(location = 0) in vec3 a_position;
+layout(location = 15) in vec4 a_color;
 out vec3 v_position;
+out vec4 v_color;
 out float v_weight;  // of the joint u_joint
 
 #ifdef NORMALS
@@ -14,12 +16,8 @@ out vec3 v_normal;
 layout(location = 2) in vec4 a_tangent;
 out vec4 v_tangent;
 #endif
-#ifdef COLORS
-layout(location = 3) in vec4 a_color;
-out vec4 v_color;
-#endif
 #ifdef UV_COUNT
-layout(location = 4) in vec4 a_uv_pairs[(UV_COUNT + 1) / 2];
+layout(location = 3) in vec4 a_uv_pairs[(UV_COUNT + 1) / 2];
 out vec2 v_uv[UV_COUNT];
 #endif
 #ifdef VOLUME
@@ -29,6 +27,7 @@ out float v_scale;  // of a thickness, from the mesh's units to the stage's
 const int EVERY_VERTEX = -1;
 
 uniform vec4 u_model[3];
+uniform vec4 u_base_color;
 uniform int u_joint;
 uniform ivec4 u_layout;   // vertices, texels of influences a vertex, texels of one morph target a vertex, first instance
 uniform ivec4 u_palette;  // first joint, first morph, morphs
@@ -96,11 +95,12 @@ void main() {
     v_tangent = vec4(unit(morphed(a_tangent.xyz, 2) * turn), a_tangent.w * hand);
 #endif
 #endif
-#ifdef COLORS
     v_color = a_color;
 #ifdef INSTANCED
     v_color *= instance(3);
 #endif
+#ifndef SHOW_VERTEX_COLOR
+    v_color *= u_base_color;
 #endif
 #ifdef UV_COUNT
     for (int i = 0; i < UV_COUNT; i++) v_uv[i] = i % 2 == 0 ? a_uv_pairs[i / 2].xy : a_uv_pairs[i / 2].zw;

@@ -2,7 +2,10 @@
 
 vec3 encode_srgb(vec3 color) {
     color = clamp(color, 0.0, 1.0);
-    return mix(1.055 * pow(color, vec3(1.0 / 2.4)) - 0.055, color * 12.92, lessThan(color, vec3(0.0031308)));
+    // 1.055 * pow(color, 1 / 2.4) - 0.055, fitted to within 0.03 in 255: `pow` is slow in software.
+    vec3 root = sqrt(sqrt(color));
+    vec3 curve = (((0.073523 * root - 0.315545) * root + 1.104473) * root + 0.203084) * root - 0.065535;
+    return mix(curve, color * 12.92, lessThan(color, vec3(0.0031308)));
 }
 
 vec3 decode_srgb(vec3 color) {

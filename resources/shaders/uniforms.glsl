@@ -3,13 +3,15 @@
 // the lighting itself. With RELAY they reach the fragment shader as flat varyings, under the same names.
 #include "frame.glsl"
 
-// Base colour; metallic, roughness, normal scale, occlusion strength; emissive; alpha cutoff, blended.
-uniform vec4 u_material[4];
+// Metallic, roughness, blended; emissive.
+uniform vec3 u_material[2];
 
 #if defined(RELAY) && defined(VERTEX_STAGE)
-flat out vec4 v_material[4], v_eye, v_to_sun, v_sun, v_irradiance[9];
+flat out vec3 v_material[2];
+flat out vec4 v_eye, v_to_sun, v_sun, v_irradiance[9];
 #elif defined(RELAY)
-flat in vec4 v_material[4], v_eye, v_to_sun, v_sun, v_irradiance[9];
+flat in vec3 v_material[2];
+flat in vec4 v_eye, v_to_sun, v_sun, v_irradiance[9];
 #define u_material v_material
 #define u_eye v_eye
 #define u_to_sun v_to_sun
