@@ -19,7 +19,7 @@ asset-studio ship my-web-game -o release --lossy --json
 """
 
 _MOST_NAMED = 8
-_WIDEST_NAME = 48
+_WIDEST_NAME = 72
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
