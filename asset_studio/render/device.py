@@ -3,17 +3,17 @@
 from contextlib import suppress
 
 import numpy as np
-from OpenGL import GL
-from OpenGL.error import GLError
 
 from asset_studio.core.arrays import Floats
 from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf.material import Slot
 from asset_studio.render.draw_list import DrawList, PixelRect
+from asset_studio.render.gl import GL, GLError, result_of, text_of
 from asset_studio.render.lighting import frame_block, lighting_sky
 from asset_studio.render.objects import Objects, bind_texture, fill_data_texture
 from asset_studio.render.programs import FRAME_BINDING, Programs, Unit
 from asset_studio.render.uploads import Uploads
+from asset_studio.render.wgl import follow_toolkit
 
 DRIVER_REMEDY = "Update the graphics driver; on Debian or Ubuntu, install libegl1 and libgl1-mesa-dri."
 
@@ -26,13 +26,16 @@ class Device:
     """What the drawing passes share of one OpenGL context."""
 
     def __init__(self) -> None:
+        follow_toolkit()
         _require_version()
-        driver = GL.glGetString(GL.GL_RENDERER).decode(errors="replace").lower()
+        driver = text_of(GL.glGetString(GL.GL_RENDERER)).lower()
         self.software = any(word in driver for word in _SOFTWARE)
         self._wide_lines = _has_wide_lines()
         self.objects = Objects()
         self.programs = Programs(self.objects)
         self.uploads = Uploads(self._anisotropy())
+        self.viewport = PixelRect(0, 0, 1, 1)
+        """What was last aimed at."""
         self._no_vertices = self.objects.vertex_array()
         self._frame = self.objects.buffer(GL.GL_UNIFORM_BUFFER)
         self._palette = self.objects.data_texture(np.zeros((1, 4), np.float32))
@@ -73,15 +76,16 @@ class Device:
             fill_data_texture(palette)
         if (draw_list.draws or draw_list.prop_draws) and (sky := lighting_sky(draw_list)):
             bind_texture(Unit.SKY_LIGHT, self.uploads.sky(sky).light, GL.GL_TEXTURE_CUBE_MAP)
-        GL.glPointSize(_POINT_SIZE * draw_list.viewport.pixel_ratio)
-        if self._wide_lines:
-            GL.glLineWidth(max(draw_list.viewport.pixel_ratio, 1.0))
 
     def aim(self, draw_list: DrawList, view_projection: Floats, viewport: PixelRect) -> None:
-        block = frame_block(draw_list, view_projection)
+        block = frame_block(draw_list, view_projection, viewport)
         GL.glBindBuffer(GL.GL_UNIFORM_BUFFER, self._frame)
         GL.glBufferData(GL.GL_UNIFORM_BUFFER, block.nbytes, block, GL.GL_STREAM_DRAW)
         GL.glViewport(viewport.x, viewport.y, viewport.width, viewport.height)
+        GL.glPointSize(_POINT_SIZE * viewport.pixel_ratio)
+        if self._wide_lines:
+            GL.glLineWidth(max(viewport.pixel_ratio, 1.0))
+        self.viewport = viewport
 
     def draw_quad(self) -> None:
         """Four vertices, which the vertex shader places by their number."""
@@ -93,9 +97,9 @@ class Device:
         """Sharper textures at a slant, where that is nearly free."""
         if self.software:
             return 1.0
-        count = int(GL.glGetIntegerv(GL.GL_NUM_EXTENSIONS))
-        extensions = {GL.glGetStringi(GL.GL_EXTENSIONS, index) for index in range(count)}
-        return 8.0 if b"GL_EXT_texture_filter_anisotropic" in extensions else 1.0
+        count = result_of(GL.glGetIntegerv, GL.GL_NUM_EXTENSIONS)
+        extensions = {text_of(GL.glGetStringi(GL.GL_EXTENSIONS, index)) for index in range(count)}
+        return 8.0 if "GL_EXT_texture_filter_anisotropic" in extensions else 1.0
 
 
 def set_layer(blend: bool, write_depth: bool, test_depth: bool = True) -> None:
@@ -109,11 +113,11 @@ def _has_wide_lines() -> bool:
     with suppress(GLError):
         GL.glLineWidth(2.0)
     GL.glGetError()  # PyOpenGL does not always see the refusal at once
-    return bool(GL.glGetFloatv(GL.GL_LINE_WIDTH) == 2.0)
+    return result_of(GL.glGetIntegerv, GL.GL_LINE_WIDTH) == 2
 
 
 def _require_version() -> None:
-    version = (GL.glGetString(GL.GL_VERSION) or b"none").decode(errors="replace")
+    version = text_of(GL.glGetString(GL.GL_VERSION)) or "none"
     major, _, rest = version.partition(".")
     if not (major.isdigit() and (int(major), rest[:1]) >= (3, "3")):
         raise AssetError("no-opengl", f"OpenGL 3.3 is needed, and this system has {version}", DRIVER_REMEDY)
