@@ -9,6 +9,7 @@ from asset_studio.cli.main import main
 from tests.support.games import make_game, write_files
 from tests.support.gltf import tri
 from tests.support.repairs import hatted, mixamo
+from tests.support.systems import ESCAPE
 
 
 @pytest.fixture
@@ -115,12 +116,12 @@ def test_a_full_disk_leaves_every_file_whole(game, monkeypatch, capsys):
 
 
 def test_the_report_says_what_changed_what_is_lost_and_keeps_names_as_text(game, capsys):
-    write_files(game / "assets/meshes", {"\x1b[31m.glb": b"junk that is no model"})
+    write_files(game / "assets/meshes", {f"{ESCAPE}[31m.glb": b"junk that is no model"})
     assert main(["fix", str(game), "--with", "fold-joints"]) == 1
     report = capsys.readouterr().out
     for words in ("hat: fails -> loads", "Loses the own motion", "Vertices move by up to", "1 still failing"):
         assert words in report
-    assert "\x1b" not in report
+    assert ESCAPE not in report
     assert "crate" not in report
 
 

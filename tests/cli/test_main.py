@@ -20,7 +20,7 @@ from asset_studio.cli.output import print_json
 from tests.support.folders import forbid_listing
 from tests.support.games import make_game, write_files
 from tests.support.gltf import tri
-from tests.support.systems import on_linux
+from tests.support.systems import on_linux, on_posix
 
 PROGRAM = [sys.executable, "-m", "asset_studio"]
 
@@ -91,6 +91,7 @@ def test_json_holds_no_nan(capsys):
     assert json.loads(capsys.readouterr().out) == {"box": [None, None, 1]}
 
 
+@on_posix
 def test_a_closed_pipe_ends_a_command_quietly(tmp_path):
     reader, writer = os.pipe()
     os.close(reader)
@@ -99,6 +100,7 @@ def test_a_closed_pipe_ends_a_command_quietly(tmp_path):
 
 
 @pytest.mark.parametrize("unbuffered", ["", "1"])
+@on_linux
 def test_output_to_a_full_disk_is_one_line_and_status_2(unbuffered, tmp_path):
     with Path("/dev/full").open("w") as full:
         command, environment = (
@@ -124,6 +126,7 @@ def test_a_folder_that_may_not_be_read_is_named(locked, status, tmp_path, monkey
 
 
 @pytest.mark.parametrize("command", [["check"], []], ids=["check", "window"])
+@on_posix
 def test_ctrl_c_in_mid_work_is_quiet_and_leaves_no_process(command, tmp_path):
     meshes = {f"assets/meshes/m{at}.glb": tri([[0, 0, at], [1, 0, 0], [0, 1, 0]]).glb() for at in range(4000)}
     game = write_files(tmp_path, meshes)

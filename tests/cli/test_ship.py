@@ -20,6 +20,7 @@ from tests.support.gltf import box, png, textured_tri
 from tests.support.kills import killed_after
 from tests.support.repairs import terrain
 from tests.support.shrinking import painted
+from tests.support.systems import make_link
 from tests.support.validator import validator_errors
 
 PACKS = 'format = 1\n[packs.level]\nassets = ["walker", "primitive/cube", "crate", "sky/day", "sound/hit"]\n'
@@ -153,7 +154,7 @@ def test_a_file_that_the_user_changed_or_added_is_never_replaced(game, out, ship
 
 def test_no_ship_goes_into_a_strangers_folder_or_among_the_assets(game, tmp_path, ship):
     write_files(tmp_path, {"notes/todo.txt": "mine", "file": "mine"})
-    (tmp_path / "link").symlink_to(game / "assets")
+    make_link(tmp_path / "link", game / "assets")
     before = read_tree(game), read_tree(tmp_path / "notes")
     for place in ("notes", "file", "game", "game/assets", "game/assets/out", "link/out", "."):
         assert ship(out=tmp_path / place)[0] == 2, place
@@ -165,7 +166,7 @@ def test_nothing_is_written_or_removed_through_a_link_or_a_record_that_leads_out
 ):
     ship()
     kept = shutil.move(out / "assets/sound", tmp_path / "builds/kept")
-    (out / "assets/sound").symlink_to(kept)
+    make_link(out / "assets/sound", kept)
     assert ship()[0] == 2
     record = json.loads((out / ".ship.json").read_text())
     record["files"]["../kept/hit.wav"] = record["files"]["assets/sound/hit.wav"]

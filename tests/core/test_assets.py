@@ -13,6 +13,7 @@ from asset_studio.core import AssetError, Assets
 from asset_studio.core.sources import FolderEntry, MemorySource
 from tests.support.games import tone, write_files
 from tests.support.gltf import png, textured_tri, tri
+from tests.support.systems import make_link, on_posix
 
 ROWS = np.array([[[255, 0, 0, 255]], [[0, 0, 255, 128]]], np.uint8)
 FILES = {
@@ -201,10 +202,11 @@ def test_a_missing_buffer_fails_under_the_models_path():
         Assets(MemorySource({"m/a.gltf": tri().gltf("a.bin")})).load_model("m/a.gltf")
 
 
+@on_posix
 def test_links_are_followed_and_their_loops_end(tmp_path):
     write_files(tmp_path, {"library/a.txt": b"a", "assets/é 木.txt": b"b", "assets/.asset-studio/kept": b""})
     for link, to in {"kit": "../library", "up": ".", "self": "self"}.items():
-        (tmp_path / "assets" / link).symlink_to(to)
+        make_link(tmp_path / "assets" / link, to)
     os.mkfifo(tmp_path / "assets/pipe")
     assets = Assets(tmp_path / "assets")
     assert assets.load("kit/a.txt") == b"a"

@@ -7,6 +7,7 @@ from asset_studio.core import AssetError
 from asset_studio.core.encoding import decode_text
 from asset_studio.core.files import write_atomic
 from asset_studio.core.text import as_sentence, format_bytes, printable
+from tests.support.systems import make_link
 
 
 def test_a_write_that_fails_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):
@@ -22,7 +23,7 @@ def test_a_write_that_fails_leaves_the_old_file_and_nothing_else(tmp_path, monke
 
 def test_a_write_goes_through_a_link_and_keeps_the_mode(tmp_path):
     (tmp_path / "real").touch(0o640)
-    (tmp_path / "link").symlink_to("real")
+    make_link(tmp_path / "link", "real")
     write_atomic(tmp_path / "link", b"new")
     assert (tmp_path / "link").is_symlink()
     assert ((tmp_path / "real").read_bytes(), (tmp_path / "real").stat().st_mode & 0o777) == (b"new", 0o640)

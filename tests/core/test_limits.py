@@ -39,8 +39,15 @@ except AssetError as error:
     outcome = {"code": error.code, "cause": error.cause}
 for name in TARGET_NAMES:
     get_target(name).judge(assets, Asset(path, kind_of(path), path))
-peak = next(line for line in open("/proc/self/status") if line.startswith("VmHWM"))
-print(json.dumps(outcome | {"peak": int(peak.split()[1]) * 1024}))
+if sys.platform == "linux":  # whose rusage counts the parent's peak too
+    peak = 1024 * next(int(line.split()[1]) for line in open("/proc/self/status") if line.startswith("VmHWM"))
+elif sys.platform == "win32":
+    import psutil
+    peak = psutil.Process().memory_info().peak_wset
+else:
+    import resource
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+print(json.dumps(outcome | {"peak": peak}))
 """
 
 

@@ -7,6 +7,7 @@ import watchfiles
 from asset_studio.jobs.background import watcher
 from asset_studio.jobs.background.watcher import Burst, Watcher
 from tests.support.games import write_files
+from tests.support.systems import make_link
 
 
 class Listener:
@@ -64,11 +65,11 @@ def test_a_file_that_is_written_without_end_does_not_hold_the_rest_up():
 
 def test_a_link_is_followed_to_a_folder_or_a_file_and_a_loop_is_harmless(root, tmp_path, listen):
     shared = write_files(tmp_path / "shared", {"kit/b.glb": b"b", "c.glb": b"c"})
-    (root / "loop").symlink_to(root)
-    (root / "self").symlink_to(root / "self")
-    (root / "meshes/c.glb").symlink_to(shared / "c.glb")
+    make_link(root / "loop", root)
+    make_link(root / "self", root / "self")
+    make_link(root / "meshes/c.glb", shared / "c.glb")
     listener = listen(root)
-    assert listener.hears(lambda: (root / "kit").symlink_to(shared / "kit"))
+    assert listener.hears(lambda: make_link(root / "kit", shared / "kit"))
     assert listener.hears(lambda: (shared / "kit/b.glb").write_bytes(b"bb"))
     assert listener.hears(lambda: (shared / "c.glb").write_bytes(b"cc"))
 

@@ -4,6 +4,7 @@ import pytest
 
 from asset_studio.jobs.library.kits import find_kits
 from tests.support.games import write_files
+from tests.support.systems import make_link
 
 
 def kits(place, *others):
@@ -55,7 +56,7 @@ def test_links_end_and_give_no_twins(tmp_path):
         "../far/back": place,
         "../far/round": far,
     }.items():
-        (place / name).symlink_to(to)
+        make_link(place / name, to)
     assert kits(place) == {"place": ["Models/a.glb", "far/b.glb"]}
 
 

@@ -15,6 +15,7 @@ from asset_studio.project.store.originals import Delete, MakeFolder, Move, Store
 from asset_studio.project.store.swap import ABSENT, digest
 from tests.support.folders import read_tree
 from tests.support.games import write_files
+from tests.support.systems import make_link
 
 FILES = {
     "assets/meshes/tree.glb": b"old tree",
@@ -197,7 +198,7 @@ def test_a_failure_half_way_takes_back_what_was_done(game):
 def test_a_link_is_replaced_and_comes_back_and_its_target_is_never_written(game, tmp_path):
     write_files(tmp_path, {"library/bush.glb": b"shared"})
     link = game / "assets/meshes/bush.glb"
-    link.symlink_to("../../../library/bush.glb")
+    make_link(link, "../../../library/bush.glb")
     undo = (
         open_store(game).edit("fix", "Repair", [Write("meshes/bush.glb", b"mine", digest(b"shared"))]).apply()
     )
@@ -213,7 +214,7 @@ def test_a_linked_folder_on_another_disk_is_changed_and_restored_by_copying(game
         pytest.skip("there is no second disk")
     with tempfile.TemporaryDirectory(dir=memory) as folder:
         files = {"a.glb": b"a", "b.glb": b"b"}
-        (game / "assets/far").symlink_to(write_files(Path(folder), files))
+        make_link(game / "assets/far", write_files(Path(folder), files))
         undo = (
             open_store(game).edit("fix", "Repair", [Write("far/a.glb", b"new"), Delete("far/b.glb")]).apply()
         )

@@ -14,6 +14,7 @@ from asset_studio.project.store import file_actions as files
 from tests.support.folders import read_tree
 from tests.support.games import write_files
 from tests.support.recipes import dancer, edit_recipes, recipes, shape, states, studio
+from tests.support.systems import make_link
 
 TYPED = """\
 # Ours
@@ -106,7 +107,7 @@ def test_a_file_that_does_not_read_is_named_and_never_overwritten(game, tmp_path
 )
 def test_a_source_outside_the_game_is_refused(game, tmp_path, source):
     outside = write_files(tmp_path, {"outside.glb": dancer()}) / "outside.glb"
-    (game / "link").symlink_to(tmp_path)
+    make_link(game / "link", tmp_path)
     write_files(game, {"assets.toml": f"[assets.hero]\nsource = '{source.format(outside=outside)}'\n"})
     status, assets = studio("build", game)
     assert (status, assets["hero"]["error"]["code"]) == (1, "outside-root")

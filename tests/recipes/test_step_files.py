@@ -16,6 +16,7 @@ from tests.support.folders import read_tree
 from tests.support.games import write_files
 from tests.support.gltf import Gltf
 from tests.support.recipes import clone, edit_recipes, recipes, shape, states, studio
+from tests.support.systems import make_link
 
 
 @pytest.fixture
@@ -136,7 +137,7 @@ def test_a_step_may_not_read_its_own_asset(game):
 
 @pytest.mark.parametrize("path", ["../downloads/moves.glb", "{outside}", "link.glb"])
 def test_assets_toml_cannot_name_a_file_outside_the_game(game, outside, path):
-    (game / "link.glb").symlink_to(outside)
+    make_link(game / "link.glb", outside)
     steps = json.dumps([f"add-clips={path.format(outside=outside)}"])
     write_files(game, {"assets.toml": f"format = 1\n[assets.hero]\nsteps = {steps}\n"})
     new = write_files(outside.parent, {"hero.glb": bare_hero()}) / "hero.glb"
@@ -150,7 +151,7 @@ def test_assets_toml_cannot_name_a_file_outside_the_game(game, outside, path):
 def test_nor_can_a_side_file_lead_out_of_it(game, outside):
     pair = with_side_file("Hop")
     write_files(game, {"hop.gltf": pair["hop.gltf"]})
-    (game / "hop.bin").symlink_to(write_files(outside.parent, pair) / "hop.bin")
+    make_link(game / "hop.bin", write_files(outside.parent, pair) / "hop.bin")
     _, answer = add(game, "hop.gltf")
     assert (clips(game), answer["hero"]["applied"]) == ({}, [])
 

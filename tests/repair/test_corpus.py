@@ -5,12 +5,12 @@ import pytest
 
 from asset_studio.core.assets import Assets
 from asset_studio.core.gltf.pose import pose_at
-from asset_studio.render.headless import Headless
 from asset_studio.repair.pipeline import repair
 from asset_studio.repair.registry import REPAIRS, Grade, get_repair
 from asset_studio.repair.request import Request
 from asset_studio.targets.registry import get_target
 from asset_studio.targets.verdict import Asset, Kind
+from asset_studio.ui.offscreen import open_headless
 from tests.support.validator import validator_errors
 
 NEXT = get_target("rocco-next")
@@ -79,7 +79,7 @@ def test_as_engine_afterwards_looks_like_as_authored_before(safely_repaired):
         clip = model.animations[len(model.animations) // 2] if model.animations else None
         return headless.portrait(model, (64, 64), clip=clip, time=0.4, look=NEXT.look).astype(int)
 
-    with Headless() as headless:
+    with open_headless() as headless:
         gaps = {
             name: np.abs(picture(old) - picture(new)).mean() for name, (old, new) in safely_repaired.items()
         }

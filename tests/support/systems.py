@@ -4,17 +4,30 @@ import errno
 import io
 import os
 import sys
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 import pytest
+
+ESCAPE = "\x9b" if os.name == "nt" else "\x1b"
+"""A character that a terminal obeys, and that a file's name may hold."""
 
 on_posix = pytest.mark.skipif(os.name == "nt", reason="it needs POSIX's modes, signals or file names")
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux")
 
 
+def make_link(path, to):
+    """Skips the test on a Windows that allows none, as it is outside Developer Mode."""
+    with suppress(OSError) if os.name == "nt" else nullcontext():
+        path.symlink_to(to, target_is_directory=os.path.isdir(path.parent / to))  # noqa: PTH112 (never raises)
+    if not path.is_symlink():
+        pytest.skip("this system makes no symbolic link")
+
+
 def ignore_case(monkeypatch, folder):
     """Under `folder`, a name finds a file in any letter case, and a file keeps the case that it was given."""
+    if Path(str(folder).swapcase()).exists():
+        return
 
     def found(path):
         if isinstance(path, int) or not (path := os.fspath(path)).startswith(f"{folder}{os.sep}"):

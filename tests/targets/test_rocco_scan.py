@@ -5,6 +5,7 @@ from asset_studio.core.errors import AssetError
 from asset_studio.core.sources import MemorySource
 from asset_studio.targets import get_target
 from tests.support.engine import memory
+from tests.support.systems import make_link
 
 
 def scan(paths, target="rocco"):
@@ -75,9 +76,9 @@ def test_a_link_to_a_file_is_listed_and_a_link_to_a_sky_is_not(tmp_path):
     for folder in ("meshes", "sky/empty"):
         (tmp_path / folder).mkdir(parents=True)
     (tmp_path / "meshes/a.glb").touch()
-    (tmp_path / "meshes/b.glb").symlink_to("a.glb")
-    (tmp_path / "meshes/loop.glb").symlink_to("loop.glb")
-    (tmp_path / "sky/linked").symlink_to("empty")
+    make_link(tmp_path / "meshes/b.glb", "a.glb")
+    make_link(tmp_path / "meshes/loop.glb", "loop.glb")
+    make_link(tmp_path / "sky/linked", "empty")
     target, assets = get_target("rocco"), Assets(tmp_path)
     found = target.scan(assets)
     assert [each.name for each in found.assets] == ["a", "b", "loop", "sky/empty"]

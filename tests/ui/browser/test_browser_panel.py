@@ -17,6 +17,7 @@ from asset_studio.ui.theme import colors
 from asset_studio.ui.widgets.basic import EmptyState
 from tests.support.games import make_game, write_files
 from tests.support.gltf import box
+from tests.support.systems import make_link
 
 Key, Modifier, LEFT = Qt.Key, Qt.KeyboardModifier, Qt.MouseButton.LeftButton
 MODES = ("tree", "grid", "table")
@@ -316,7 +317,7 @@ def test_the_panel_follows_the_disk(tmp_path, open_panel, qtbot):
 
 def test_a_folder_that_is_not_laid_out_is_shown_by_folder(tmp_path, open_panel):
     write_files(tmp_path, {"Kit/Models/a.glb": box().glb(), "Kit/licence.txt": "CC0"})
-    (tmp_path / "Kit/loop").symlink_to(tmp_path)
+    make_link(tmp_path / "Kit/loop", tmp_path)
     panel = open_panel(tmp_path)
     panel.place_actions.go_to(Place(Scope.GAME))
     assert headings(panel) == {"Kit": 2}
