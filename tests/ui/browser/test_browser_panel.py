@@ -1,8 +1,8 @@
 import shutil
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QAction, QColor, QContextMenuEvent, QCursor, QDrag, QTextDocument
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QAction, QColor, QContextMenuEvent, QCursor, QDrag, QTextDocument, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu, QWidget
 
@@ -17,6 +17,7 @@ from asset_studio.ui.theme import colors
 from asset_studio.ui.widgets.basic import EmptyState
 from tests.support.games import make_game, write_files
 from tests.support.gltf import box
+from tests.support.systems import make_link
 
 Key, Modifier, LEFT = Qt.Key, Qt.KeyboardModifier, Qt.MouseButton.LeftButton
 MODES = ("tree", "grid", "table")
@@ -316,7 +317,7 @@ def test_the_panel_follows_the_disk(tmp_path, open_panel, qtbot):
 
 def test_a_folder_that_is_not_laid_out_is_shown_by_folder(tmp_path, open_panel):
     write_files(tmp_path, {"Kit/Models/a.glb": box().glb(), "Kit/licence.txt": "CC0"})
-    (tmp_path / "Kit/loop").symlink_to(tmp_path)
+    make_link(tmp_path / "Kit/loop", tmp_path)
     panel = open_panel(tmp_path)
     panel.place_actions.go_to(Place(Scope.GAME))
     assert headings(panel) == {"Kit": 2}
@@ -365,3 +366,13 @@ def test_a_press_selects_on_release_and_a_drag_leaves_the_selection_alone(panel,
 
     QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=row)
     assert selection.names == ("tree",)
+
+
+def test_a_trackpads_small_steps_add_up_to_a_tile_size(panel):
+    before, at = panel.tile_slider.value(), QPointF(20, 20)
+    for _ in range(8):
+        keys = Qt.MouseButton.NoButton, Modifier.ControlModifier
+        panel.grid.wheelEvent(
+            QWheelEvent(at, at, QPoint(), QPoint(0, 15), *keys, Qt.ScrollPhase.ScrollUpdate, False)
+        )
+    assert panel.tile_slider.value() == before + 1
