@@ -38,9 +38,12 @@ def warn_error(error: object) -> None:
 
 
 def print_json(value: object) -> None:
+    import msgspec
+
     try:
-        text = json.dumps(value, indent=2, allow_nan=False)
-    except ValueError:
+        # json indents in Python, which takes a tenth of a large check.
+        text = msgspec.json.format(json.dumps(value, allow_nan=False), indent=2)
+    except (ValueError, msgspec.DecodeError):  # the second for a file name that is not UTF-8
         # JSON has no NaN or infinity, and a broken file can give either.
         text = json.dumps(json.loads(json.dumps(value), parse_constant=lambda _: None), indent=2)
     print(text)

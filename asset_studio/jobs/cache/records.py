@@ -116,10 +116,9 @@ def build_token() -> str:
     if getattr(sys, "frozen", False):
         state = [FolderSource("").stamp(sys.executable)]
     else:
-        code, shaders = (
-            FolderSource(Path(asset_studio.__file__).parent),
-            FolderSource(resource_path("shaders")),
-        )
-        state = [code.stamp(path) for path in code.walk() if path.endswith(".py")]
-        state += map(shaders.stamp, shaders.walk())
+        shaders = FolderSource(resource_path("shaders"))
+        state = list(map(shaders.stamp, shaders.walk()))
+        for folder, inner, files in os.walk(Path(asset_studio.__file__).parent):
+            inner[:] = sorted(set(inner) - {"__pycache__"})
+            state += map(FolderSource(folder).stamp, sorted(each for each in files if each.endswith(".py")))
     return f"{asset_studio.__version__}+{zlib.crc32(repr(state).encode()):08x}"

@@ -1,9 +1,11 @@
 """What the engine never says about the materials of a mesh that it loads."""
 
+import math
 from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from asset_studio.core.arrays import AnyArray
 from asset_studio.core.errors import Advice, AssetError
 from asset_studio.core.gltf.material import Slot
 from asset_studio.core.paths import side_path
@@ -121,8 +123,14 @@ def _culled_sheets(mesh: LoadedMesh) -> list[str]:
 def _is_sheet(glb: Glb, parts: list[LoadedPart]) -> bool:
     if sum(part.triangles for part in parts) > _LARGEST_SHEET:
         return False
-    corners = np.concatenate(
-        [glb.array(part.positions)[glb.array(part.indices)[:, 0] if part.indices else ...] for part in parts]
-    ).reshape(-1, 3, 3)
-    areas = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-    return bool(np.linalg.norm(areas.sum(axis=0)) > 0.9 * np.linalg.norm(areas, axis=1).sum())
+    corners = np.concatenate([_corners(glb, part) for part in parts]).reshape(-1, 3, 3)
+    # (corner, axis, triangle). On rows of three, `np.cross` and `norm` took a seventh of a verdict.
+    first, second, third = np.ascontiguousarray(corners.transpose(1, 2, 0))
+    (ax, ay, az), (bx, by, bz) = second - first, third - first
+    x, y, z = ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx
+    return bool(math.hypot(x.sum(), y.sum(), z.sum()) > 0.9 * np.sqrt(x * x + y * y + z * z).sum())
+
+
+def _corners(glb: Glb, part: LoadedPart) -> AnyArray:
+    positions = glb.array(part.positions)
+    return positions.take(glb.array(part.indices)[:, 0], axis=0) if part.indices else positions

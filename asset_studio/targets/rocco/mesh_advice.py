@@ -124,7 +124,7 @@ def _uneven_spans(glb: Glb, spans: Iterable[Span]) -> set[Span]:
     if not distinct:
         return set()
     keys = np.flatnonzero(_uneven(np.concatenate([glb.array(span) for span in distinct])))
-    return {distinct[at] for at in np.unique(np.searchsorted(ends, keys, side="right"))}
+    return {distinct[at] for at in np.flatnonzero(np.bincount(np.searchsorted(ends, keys, side="right")))}
 
 
 def _pose_advice(mesh: LoadedMesh, rig: LoadedRig) -> Iterator[Advice]:
