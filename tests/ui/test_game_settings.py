@@ -57,7 +57,7 @@ def test_settings_take_effect_at_once_and_are_undone(open_window, settle, qtbot,
     window.view.saving.save()
     lines = ['root = "public"', 'base_url = "/play"', 'ignore = ["/raw/"]', 'decoders = ["draco"]']
     assert (game / "packs.toml").read_text().splitlines() == ["format = 1", 'target = "web"', *lines]
-    assert not window.view.banners.shown
+    assert list(window.view.banners.shown) == ["Import Packs…"]
 
 
 def test_roccos_folders_are_offered_only_where_they_hide_nothing(open_window, settle, tmp_path):

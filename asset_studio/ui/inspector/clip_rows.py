@@ -4,12 +4,12 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QDropEvent, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView
 
-from asset_studio.ui.inspector.listing import Listing
+from asset_studio.ui.inspector.listing import RowList
 
 NAME, DURATION, ID, MARKS = range(4)
 
 
-class ClipRows(Listing):
+class ClipRows(RowList):
     """Shows the clips. It only reports a drag: the rows change when the recipe does."""
 
     dropped = Signal(int, int)

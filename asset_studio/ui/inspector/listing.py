@@ -19,7 +19,7 @@ def plain(view: View, accessible_name: str) -> View:
     return view
 
 
-class Listing(QTreeWidget):
+class RowList(QTreeWidget):
     """The list that the inspector's tabs are built on.
 
     A name that takes the room, then short columns set to the right.

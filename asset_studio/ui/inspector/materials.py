@@ -12,7 +12,7 @@ from asset_studio.core.arrays import Pixels
 from asset_studio.core.color import linear_to_srgb
 from asset_studio.core.gltf.material import AlphaMode, Layers, Material, Picture, Slot
 from asset_studio.core.text import printable
-from asset_studio.ui.inspector.listing import Listing
+from asset_studio.ui.inspector.listing import RowList
 from asset_studio.ui.preview_controller import PreviewController
 from asset_studio.ui.theme import icon
 from asset_studio.ui.widgets.basic import tooltip
@@ -39,7 +39,7 @@ _SWATCH = 18
 _OPEN_MATERIALS = 3
 
 
-class MaterialList(Listing):
+class MaterialList(RowList):
     """Lists a mesh's materials, with their factors and textures."""
 
     def __init__(self, controller: PreviewController) -> None:

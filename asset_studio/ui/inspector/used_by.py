@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QStackedLayout, QTreeWidgetItem, QWidget
 from asset_studio.core.text import printable
 from asset_studio.project.source.code import code_language
 from asset_studio.ui.code_files import open_code_file
-from asset_studio.ui.inspector.listing import Listing
+from asset_studio.ui.inspector.listing import RowList
 from asset_studio.ui.preview_controller import PreviewController
 from asset_studio.ui.theme import icon
 from asset_studio.ui.widgets.basic import text_label, tooltip
@@ -25,7 +25,7 @@ class UsedBy(QWidget):
     def __init__(self, workspace: Workspace, controller: PreviewController) -> None:
         super().__init__()
         self._workspace, self._project, self._controller = workspace, workspace.project, controller
-        self.list = Listing("Used by", columns=2)
+        self.list = RowList("Used by", columns=2)
         self.list.itemActivated.connect(lambda row: row.data(0, _DESTINATION)())
         self.hint = text_label("", "dim", wrap=True)
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)

@@ -83,6 +83,8 @@ class SourceActions(QObject):
     def _enable(self) -> None:
         project = self._workspace.project
         state, is_roc = project.packs.state, project.target.traits.language == "roc"
+        if state.packs:
+            self._workspace.withdrawn.emit(_OFFER)
         in_folder = project.location.game is not None and project.packs.error is None
         exports = in_folder and (project.packs.exists or bool(state.packs))
         self.import_action.setEnabled(in_folder and bool(code_language(project)))
@@ -98,7 +100,7 @@ class SourceActions(QObject):
 
     def _offer(self, source: "GameSource") -> None:
         if source.packs and not self._workspace.project.packs.state.packs:
-            text = f"This game has no packs.toml, but its code names {plural(len(source.packs), 'pack')}."
+            text = f"This game has no packs yet, but its code names {plural(len(source.packs), 'pack')}."
             self._workspace.offer(text, _OFFER, self.import_packs)
 
     def _review(self, source: "GameSource") -> None:
