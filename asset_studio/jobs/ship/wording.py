@@ -28,6 +28,7 @@ def shipped_line(report: ShipReport) -> str:
     return f"Shipped {plural(len(report.assets), 'asset')}: {sizes}.{reused}"
 
 
-def left_out_line(plan: ShipPlan) -> str:
+def left_out_line(plan: ShipPlan, done: bool = True) -> str:
     size = format_bytes(sum(plan.left_out.values()))
-    return f"Left out {plural(len(plan.left_out), 'file')} ({size}) that no pack and no code names."
+    verb = "Left out" if done else "It leaves out"
+    return f"{verb} {plural(len(plan.left_out), 'file')} ({size}) that no pack and no code names."

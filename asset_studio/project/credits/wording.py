@@ -40,6 +40,9 @@ _LEGAL_CODE = re.compile(r"creative commons corporation|terms and conditions for
 _FIELD = re.compile(r"^[\s*#>-]{0,12}([a-z][a-z ()]{2,14}?)[*\s]{0,4}:[* \t]*(\S.*)$", re.I | re.M)
 _AUTHOR_FIELDS = ("author", "authors", "author(s)", "artist", "creator", "created by")
 _LICENCE_FIELDS = ("license type", "license", "licence", "license(s)")
+_WHOLE_NAME = re.compile(
+    r"public domain|royalty[- ]free|all rights reserved|(?:the )?unlicense|wtfpl|zlib|bsd-[23]-clause", re.I
+)
 _URL_FIELDS = ("source", "url", "link")
 _MADE = r"created|distributed|made|designed|composed|recorded|models?|mesh|textures?|art|assets|music|sounds?"
 _BYLINES = (
@@ -73,7 +76,9 @@ def credit_in_text(text: str, is_licence_file: bool = True) -> Credit:
         return values.pop() if len(values) == 1 else ""
 
     found = licences_in(text)
-    stated = only(_LICENCE_FIELDS[:1])
+    stated = only(_LICENCE_FIELDS)
+    # After a bare "License:" there may as well be "see the site", or a sentence.
+    stated = only(_LICENCE_FIELDS[:1]) or (stated if _WHOLE_NAME.fullmatch(stated) else "")
     licence = found.pop() if len(found) == 1 else "" if found or not stated else licence_name(stated)
     has_authors = any(name in fields for name in _AUTHOR_FIELDS)
     author = without_link(only(_AUTHOR_FIELDS)) if has_authors else _byline(text)

@@ -66,9 +66,9 @@ def byte_weights(weights: Floats) -> Ints:
 
 
 def quantised_rotations(block: Block) -> Block:
-    if block.values.dtype.kind != "f" or not np.allclose(np.linalg.norm(block.values, axis=1), 1, atol=1e-4):
-        return block
-    return _normalized(block, block.values, "i2")
+    values = block.values
+    is_unit = values.dtype.kind == "f" and (np.abs((values * values).sum(axis=1) - 1) <= 2e-4).all()
+    return _normalized(block, values, "i2") if is_unit else block
 
 
 def _normalized(block: Block, values: Floats, dtype: str) -> Block:

@@ -27,7 +27,7 @@ _COLUMNS = (
     Column("Shared", 62, numeric=True),
     Column("Download", 72, numeric=True),
     Column("Gzipped", 64, numeric=True),
-    Column("Budget", 80),
+    Column("Budget", 80, numeric=True),
 )
 _PACK, _MEMORY, _SHARED, _DOWNLOAD, _GZIPPED, BUDGET = range(len(_COLUMNS))
 

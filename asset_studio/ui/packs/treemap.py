@@ -156,7 +156,11 @@ class Treemap(QWidget):
         assets = sorted(filter(group.sizes.get, group.sizes), key=lambda asset: -group.sizes[asset])
         margin, line = min(2.0, rect.width() / 4, rect.height() / 4), self.fontMetrics().height() + 2
         rect = rect.adjusted(margin, margin, -margin, -margin)
-        if group.title and rect.height() > 2 * line and rect.width() > 2 * line:
+        if group.title and min(rect.height(), rect.width()) <= 2 * line:
+            # With no heading, its assets would seem to belong to the group above.
+            self.tiles.append(TreemapTile(rect, group.title, total, tuple(assets), group))
+            return
+        if group.title:
             heading = QRectF(rect.left(), rect.top(), rect.width(), line)
             self.tiles.append(TreemapTile(heading, group.title, total, tuple(assets), group, True))
             rect.setTop(heading.bottom())

@@ -142,7 +142,7 @@ class ShipDialog(JobDialog):
         if is_first:
             self.tabs.setCurrentIndex(_FAILURES if plan.failures else _SIZES)
         self.headline.setText(shipped_line(report) if report else _forecast(plan))
-        lines = [left_out_line(plan)] * bool(plan.left_out)
+        lines = [left_out_line(plan, done=report is not None)] * bool(plan.left_out)
         if unknown:
             lines.append(f"The licence of {plural(unknown, 'asset')} is unknown; give it under Credits.")
         self.details.setText(" ".join(lines))

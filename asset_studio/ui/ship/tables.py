@@ -6,7 +6,8 @@ from typing import Generic, TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from asset_studio.core.text import as_sentence, capitalised, format_bytes, listing, printable
+from asset_studio.core.text import as_sentence, capitalised, format_bytes, printable
+from asset_studio.jobs.cache.stamps import own_files
 from asset_studio.jobs.ship.plan import PlannedAsset
 from asset_studio.jobs.ship.shrinking import ShippedAsset
 from asset_studio.jobs.ship.wording import measured, saving
@@ -21,7 +22,7 @@ Row = TypeVar("Row")
 
 _ASSET = Column("Asset", 200, share=0.28, elide=Qt.TextElideMode.ElideMiddle)
 _SIZE = Column("Size", 90, numeric=True)
-PLANNED_COLUMNS = (_ASSET._replace(width=0), _SIZE)
+PLANNED_COLUMNS = (_ASSET._replace(share=0.4), _SIZE, Column("Side files"))
 SHIPPED_COLUMNS = (
     _ASSET._replace(share=0.24),
     *(Column(title, 68, numeric=True) for title in ("Before", "After", "Saved")),
@@ -49,7 +50,8 @@ class ShipRows(CellModel, Generic[Row]):
 def size_rows() -> ShipRows[PlannedAsset | ShippedAsset]:
     def cells(row: PlannedAsset | ShippedAsset) -> Sequence[Cell]:
         if isinstance(row, PlannedAsset):
-            return Cell(row.asset.name), Cell(format_bytes(row.size))
+            sides = [path for path in (*row.paths, *row.shared) if path not in own_files(row.asset)]
+            return Cell(row.asset.name), Cell(format_bytes(row.size)), Cell(", ".join(sides), colors().dim)
         remarks = _remarks(row)
         warning = icon("information-outline", "note") if row.taken_back else None
         return (
@@ -65,10 +67,7 @@ def size_rows() -> ShipRows[PlannedAsset | ShippedAsset]:
 
 
 def size_detail(row: PlannedAsset | ShippedAsset) -> str:
-    if isinstance(row, ShippedAsset):
-        return " ".join(_remarks(row))
-    sides = [path for path in (*row.paths, *row.shared) if not path.startswith(row.asset.path)]
-    return f"It ships with {listing(sides)}." if sides else ""
+    return " ".join(_remarks(row)) if isinstance(row, ShippedAsset) else ""
 
 
 def _remarks(row: ShippedAsset) -> list[str]:
@@ -76,7 +75,7 @@ def _remarks(row: ShippedAsset) -> list[str]:
 
 
 def left_out_rows() -> ShipRows[tuple[str, int]]:
-    columns = Column("File that no pack and no code names"), _SIZE
+    columns = _ASSET._replace(title="File that no pack and no code names", share=0.4), _SIZE
     return ShipRows(columns, lambda row: (Cell(row[0]), Cell(format_bytes(row[1]))))
 
 

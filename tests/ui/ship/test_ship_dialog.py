@@ -25,7 +25,9 @@ def test_ship_saves_checks_takes_credits_and_writes(tmp_path, open_window, settl
     settle(window)
     dialog = shown(window, ShipDialog)
     assert [each.subject for each in dialog.failures.rows] == ["broken"] and not dialog.go_button.isEnabled()
-    dialog.reject()
+    assert dialog.failures.rows[0].remedy in dialog.failure_page.detail.text()
+    dialog.failure_page.table.doubleClicked.emit(dialog.failures.index(0, 0))
+    assert view.workspace.selection.names == ("broken",) and not dialog.isVisible()
 
     project.history.undo()
     view.saving.save()
@@ -52,6 +54,8 @@ def test_ship_saves_checks_takes_credits_and_writes(tmp_path, open_window, settl
     assert sum(each.after for each in dialog.sizes.rows) == sum(
         each.stat().st_size for each in (game / "release/assets").rglob("*.*")
     )
+    dialog.size_page.table.select_rows([[each.name for each in dialog.sizes.rows].index("sound/hit")])
+    assert dialog.size_page.detail.text() == "Copied as it is." and dialog.show_button.isVisible()
     assert "CC0-1.0" in (game / "release/CREDITS.md").read_text() and dialog.cancel_button.text() == "Close"
 
 
