@@ -15,7 +15,7 @@ from asset_studio.project.search import (
     needs_usage,
     needs_verdicts,
 )
-from asset_studio.targets.verdict import Asset
+from asset_studio.targets.verdict import Asset, Kind
 
 EXAMPLES = """\
 asset-studio list my-game
@@ -69,7 +69,8 @@ def _find(project: Project, query: Query) -> list[Asset]:
     if needs_usage(query):
         from asset_studio.project.source.usage import usage_of
 
-        search.in_use = usage_of(project).in_use
+        has_side_files = any(asset.kind in (Kind.IMAGE, Kind.FILE) for asset in assets)
+        search.in_use = usage_of(project, waits_for_verdicts=not has_side_files).in_use
     if needs_recipes(query):
         from asset_studio.jobs.cache.hashes import cached_hashes
         from asset_studio.project.recipes.status import survey

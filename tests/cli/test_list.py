@@ -5,6 +5,7 @@ import pytest
 from asset_studio.cli.main import main
 from asset_studio.core.sources import FolderSource
 from tests.support.games import make_game, write_files
+from tests.support.gltf import png, textured_tri
 
 NAMES = ["broken", "crate", "flat", "tree", "walker", "sky/day", "sound/hit"]
 
@@ -68,3 +69,11 @@ def test_a_bad_filter_is_bad_usage(game, capsys):
     assert main(["list", str(game), "--filter", "tris>lots"]) == 2
     said = capsys.readouterr()
     assert said.out == "" and "tris>lots" in said.err
+
+
+def test_a_texture_in_use_is_not_unused(tmp_path, capsys):
+    models = {"a.glb": textured_tri(uri="a.png").glb(), "a.png": png(), "b.png": png()}
+    write_files(tmp_path / "assets", models)
+    write_files(tmp_path, {"packs.toml": 'target = "web"', "main.js": "loader.load('assets/a.glb')"})
+    assert main(["list", str(tmp_path), "--filter", "is:unused"]) == 0
+    assert capsys.readouterr().out.splitlines() == ["b.png"]
