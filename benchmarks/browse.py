@@ -40,12 +40,19 @@ def _measure(folder: Path, count: int, f3d: float) -> tuple[list[Row], float]:
     home = folder / f"home-{count}"
     # All the large game's thumbnails would take minutes, so on reopening it only verdicts can be counted.
     checked = best_of(1, lambda: check(game, "rocco", count))
+    alone = probe(folder / f"alone-{count}", "judge", game)
     used = probe(home, "fill" if count == _SMALL else "use", game)
     checked = min(checked, best_of(1, lambda: check(game, "rocco", count)))
     again = probe(home, "judge", game)
     reads = sum(again["read"].values()) if count == _SMALL else again["read"].get("verdict", 0)
     assert used["rows"] >= count and used["read"]["verdict"] == count, used
     stall, title = used["stall"] * 1000, f"{count:,} assets"
+
+    def beside_check(what: str, seconds: float) -> Row:
+        # Starting the window takes longer than checking the small game, so that has no goal.
+        goal, met = ("at most 1.5x", seconds <= 1.5 * checked) if count == _LARGE else ("", None)
+        return Row(f"{title}: {what}", seconds, checked, "s", "a cold `check`", goal, met)
+
     rows = [
         Row(
             f"{title}: window and tree up",
@@ -56,15 +63,8 @@ def _measure(folder: Path, count: int, f3d: float) -> tuple[list[Row], float]:
             "at most 1.5x",
             cold <= 1.5 * f3d,
         ),
-        # Starting the window takes longer than checking the small game, so that has no goal.
-        Row(
-            f"{title}: every verdict, first opening",
-            used["judged"],
-            checked,
-            "s",
-            "a cold `check`",
-            *(("at most 1.5x", used["judged"] <= 1.5 * checked) if count == _LARGE else ()),
-        ),
+        beside_check("every verdict, first opening, left alone", alone["judged"]),
+        beside_check("every verdict, first opening, scrolled and searched", used["judged"]),
         Row(f"{title}: every verdict, reopening", again["judged"], None, "s"),
         Row(f"{title}: assets read on reopening", reads, None, "assets", goal="0", met=reads == 0),
         Row(f"{title}: worst stall while filling", stall, None, "ms", goal="at most 50", met=stall <= 50),

@@ -110,8 +110,13 @@ class Catalogue:
     def counts(self) -> Counter[Status]:
         """How many of the listed assets have each status."""
         counts = Counter(self._statuses.values())
-        counts[Status.PENDING] = len(self.assets) - len(self._statuses)
+        counts[Status.PENDING] = self.pending
         return counts
+
+    @property
+    def pending(self) -> int:
+        """How many of the listed assets have no verdict yet."""
+        return len(self.assets) - len(self._statuses)
 
     def snapshot(self) -> "Catalogue":
         """A copy that later changes do not reach, for another thread to read."""

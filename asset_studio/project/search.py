@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from itertools import compress, repeat
+from itertools import compress, islice, repeat
 from operator import attrgetter, not_
 from typing import TYPE_CHECKING
 
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 Test = Callable[[Asset], object]
 
 _INDEXED_AT_ONCE = 100
+_INDEXED_IN_A_HURRY = 300
 _NAME = attrgetter("name")
 _NO_FACTS = Facts()
 _STATUSES = {
@@ -97,21 +98,24 @@ class Search:
 
         return SearchIndex()
 
+    @property
+    def is_behind(self) -> bool:
+        """Whether `index` has work left."""
+        return bool(self._waiting)
+
     def index(self, names: Iterable[str] = ()) -> bool:
         """Does ahead of time a little of what the next search would have to. Tells whether more is left."""
         self._waiting.update(names)
-        if self._waiting and not self._indexed:
-            self._waiting.update(each.name for each in (*self._catalogue.assets, *self._catalogue.ignored))
         some = [self._waiting.pop() for _ in range(min(len(self._waiting), _INDEXED_AT_ONCE))]
         self._renew(filter(None, map(self._catalogue.get, some)))
-        return bool(self._waiting)
+        return self.is_behind
 
     def find(
         self, query: Query, assets: Sequence[Asset], packs: PackSet, hurried: bool = False
     ) -> list[Asset]:
         """Those of `assets` that meet the query, in their order.
 
-        If thousands of facts have only just come, a `hurried` search leaves most of them to `index`.
+        If thousands of names or facts have only just come, a `hurried` search leaves most of them to `index`.
         """
         self._matches, self.scores = None, {}
         if not query:
@@ -120,10 +124,12 @@ class Search:
         if scan is not self._catalogue.scan or book is not self.book:
             self._indexed_for = self._catalogue.scan, self.book
             self._renew(filter(None, map(self._catalogue.get, list(self._indexed))))
+        names = list(map(_NAME, assets))
+        unknown = compress(assets, map(not_, map(self._indexed.__contains__, names)))
+        self._renew(islice(unknown, _INDEXED_IN_A_HURRY if hurried else None))
+        self._waiting.update(map(_NAME, unknown))
         while self.index() and not hurried:
             pass
-        names = list(map(_NAME, assets))
-        self._renew(compress(assets, map(not_, map(self._indexed.__contains__, names))))
 
         def holders(field: Field, value: str) -> Iterable[str]:
             if field is Field.PACK:

@@ -1,6 +1,7 @@
 from asset_studio.jobs.background.queue import Remaining, WorkKind, WorkQueue
 
 VERDICT, FACTS, LOOK, THUMBNAIL = WorkKind
+LATER = 60
 
 
 def queue_of(names):
@@ -21,7 +22,7 @@ def looked_up(queue):
 def jobs_in_order(queue):
     looked_up(queue)
     jobs = []
-    while batch := queue.next_batch({}):
+    while batch := queue.next_batch({}, LATER):
         work, names = batch
         for name in names:
             jobs.append((work, name))
@@ -90,7 +91,7 @@ def test_a_pause_leaves_only_what_is_looked_at():
 
 def test_an_asset_is_with_one_worker_at_a_time():
     queue = looked_up(queue_of("a"))
-    assert queue.next_batch({}) and queue.next_batch({"a": VERDICT}) is None
+    assert queue.next_batch({}, LATER) and queue.next_batch({"a": VERDICT}, LATER) is None
 
 
 def test_facts_wait_for_every_verdict_unless_they_show_and_go_before_looks():
@@ -108,17 +109,25 @@ def test_facts_wait_for_every_verdict_unless_they_show_and_go_before_looks():
 def test_verdicts_go_in_batches_but_for_the_selected_and_the_suspects():
     names = [str(number) for number in range(40)]
     queue = looked_up(queue_of(names))
-    assert queue.next_batch({"1": VERDICT}) == (VERDICT, ["0", *names[2:11]])
+    assert queue.next_batch({"1": VERDICT}, LATER) == (VERDICT, ["0", *names[2:11]])
     queue.suspect(["3", "4"])
-    assert queue.next_batch({}) == (VERDICT, names[:3])
-    assert queue.next_batch(dict.fromkeys(names[:3], VERDICT)) == (VERDICT, ["3"])
+    assert queue.next_batch({}, LATER) == (VERDICT, names[:3])
+    assert queue.next_batch(dict.fromkeys(names[:3], VERDICT), LATER) == (VERDICT, ["3"])
     queue.put_first(["20", "21"])
-    assert queue.next_batch({}) == (VERDICT, ["20"])
+    assert queue.next_batch({}, LATER) == (VERDICT, ["20"])
 
 
 def test_the_screen_takes_only_one_worker_from_the_verdicts():
     queue = queue_of("a")
     queue.want([("x", 64), ("y", 64)], now=0)
-    assert looked_up(queue).next_batch({}) == (THUMBNAIL, ["x"])
-    assert queue.next_batch({"x": THUMBNAIL}) == (VERDICT, ["a"])
-    assert queue.next_batch({"x": THUMBNAIL, "a": VERDICT}) == (THUMBNAIL, ["y"])
+    assert looked_up(queue).next_batch({}, LATER) == (THUMBNAIL, ["x"])
+    assert queue.next_batch({"x": THUMBNAIL}, LATER) == (VERDICT, ["a"])
+    assert queue.next_batch({"x": THUMBNAIL, "a": VERDICT}, LATER) == (THUMBNAIL, ["y"])
+
+
+def test_what_is_scrolled_past_is_not_drawn_while_many_verdicts_are_left():
+    queue = queue_of([str(number) for number in range(200)])
+    queue.want([("x", 64)], now=1)
+    assert looked_up(queue).next_batch({}, 1.1)[0] is VERDICT
+    queue.want([("x", 64)], now=1.2)
+    assert queue.next_batch({}, 1.3) == (THUMBNAIL, ["x"])

@@ -280,6 +280,8 @@ def test_replaying_what_changed_gives_what_replaying_all_does(target, verdicts, 
         else:
             packs.set_state(getattr(packs.state, verb)(*details))
         shown.append((rehearsal.run, all_that_shows(replayer.play(packs.state, rehearsal.steps))))
+        for pack in packs.state.packs:
+            assert rehearsal.overview.usage(pack) == Overview(replayer, packs.state).usage(pack)
     # At the end, since the id table marks what differs from an earlier run, which must not have changed.
     for run, expected in shown:
         assert all_that_shows(run) == expected

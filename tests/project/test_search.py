@@ -178,7 +178,7 @@ def test_any_pack_name_can_be_quoted(name):
     assert parse_query(f"pack:{quote(name)}") == (TextTerm(Field.PACK, (name,)),)
 
 
-def test_a_hurried_search_knows_every_name_and_the_newest_facts_once_they_are_indexed():
+def test_a_hurried_search_leaves_a_flood_of_names_or_facts_to_the_indexing():
     assets = tuple(Asset(f"mesh{number}", Kind.MESH, f"{number}.glb") for number in range(500))
     catalogue = Catalogue(Scan(assets))
     search = Search(catalogue)
@@ -186,7 +186,8 @@ def test_a_hurried_search_knows_every_name_and_the_newest_facts_once_they_are_in
     def count(text, hurried=True):
         return len(search.find(parse_query(text), assets, PACKS, hurried))
 
-    assert count("mesh") == 500
+    assert 0 < count("mesh") < 500 and search.is_behind
+    assert count("mesh") == 500 and not search.is_behind
     catalogue.record({}, {asset.name: Facts(clip_names=("Walk",)) for asset in assets})
     assert 0 < count("clip:walk") < 500
     while search.index():

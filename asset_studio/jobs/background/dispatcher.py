@@ -25,7 +25,7 @@ _WARM_UP_AFTER = 2.0
 _REPORT_EVERY = 0.05
 _REPORT_VERDICTS_EVERY = 0.25
 """Each batch of verdicts makes the window replay its packs, so a long run of them is reported less often."""
-_LARGEST_REPORT = 800
+_LARGEST_REPORT = 500
 """Assets. The cache gives thousands in one interval, and taking all at once would stall the window."""
 _BATCH_TIME_LIMIT = 15.0
 """Seconds that one slow file may hold up the rest of its batch. It then gets the full time, alone."""
@@ -57,7 +57,7 @@ class Dispatcher:
         self._outside_jobs: deque[Assignment] = deque()
         self._refresh_wanted = self._retry_wanted = False
         self._warm_up_at = time.monotonic() + _WARM_UP_AFTER
-        self._reported_at = 0.0
+        self._reported_at = self._verdicts_reported_at = 0.0
         self._no_updates: Updates | None = None
         """What a report would be if nothing had happened since the last."""
 
@@ -105,14 +105,14 @@ class Dispatcher:
             self._outside_jobs.append(Assignment(WorkKind.THUMBNAIL, [job], lambda _: None))
 
     def _feed_workers(self) -> None:
-        queue = self.tracker.queue
+        queue, now = self.tracker.queue, time.monotonic()
         shown = self._side.waiting if self._side else 0
         while self._pool.has_room(queue.waiting + len(self._outside_jobs) + shown):
             of_game = (each for each in self._assignments if not each.reply_to)
             running = {job.asset.name: each.work for each in of_game for job in each.jobs}
-            due = queue.next_batch(running, urgent_only=True)
+            due = queue.next_batch(running, now, urgent_only=True)
             if not (due or self._outside_jobs):
-                due = queue.next_batch(running)
+                due = queue.next_batch(running, now)
                 if side_job := self._side_job(due[0] if due else None):
                     self._pool.submit(side_job, side_job.call, side_job.time_limit)
                     continue
@@ -163,21 +163,26 @@ class Dispatcher:
                 self.tracker.take_result(job, record)
 
     def _report(self, answered: int) -> bool:
-        """False if it is too soon after the last report."""
+        """False if something is held back, since it is too soon after the last report."""
         pending, queue, last = self.tracker.updates, self.tracker.queue, self._no_updates
         busy = queue.busy or any(each.reply_to for each in (*self._outside_jobs, *self._assignments))
-        awaited = pending.bitmaps or pending.replies or pending.changed or pending.scan
-        judged = pending.verdicts.keys() | pending.looks.keys()
-        urgent = awaited or not judged or not judged.isdisjoint(queue.first[:1])
+        judged = {*pending.verdicts, *pending.facts, *pending.looks}
         now = time.monotonic()
-        early = now - self._reported_at < (_REPORT_EVERY if urgent else _REPORT_VERDICTS_EVERY)
-        if last and early and busy == last.busy and len(judged | pending.facts.keys()) < _LARGEST_REPORT:
+        is_due = not last or busy != last.busy or len(judged) >= _LARGEST_REPORT
+        if not is_due and now - self._reported_at < _REPORT_EVERY:
             return False
-        updates = self.tracker.take_updates(busy, answered)
+        is_awaited = not busy or pending.changed or pending.scan or not judged.isdisjoint(queue.first[:1])
+        is_early = now - self._verdicts_reported_at < _REPORT_VERDICTS_EVERY
+        holds_verdicts = bool(judged) and is_early and not (is_due or is_awaited)
+        updates = self.tracker.take_updates(busy, answered, holds_verdicts)
+        if last and holds_verdicts:
+            updates.remaining = last.remaining
+        elif judged:
+            self._verdicts_reported_at = now
         if updates != last:
             self._reported_at = now
             self._no_updates = Updates(
                 updates.generation, remaining=updates.remaining, busy=busy, answered=answered
             )
             self._on_updates(updates)
-        return True
+        return not holds_verdicts

@@ -1,5 +1,6 @@
 """What background work is left, and which of it comes next."""
 
+import math
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -16,6 +17,8 @@ _FEWEST_BATCHES = 4
 """What is left is cut into at least so many, so that every worker gets a share."""
 _FEW_VERDICTS = 100
 """With no more than these left, each comes with its facts, which take as long again."""
+_STILL_AFTER = 0.25
+"""Seconds with nothing new on screen. Until then, more than a few verdicts go before the rest of it."""
 
 
 class WorkKind(Enum):
@@ -93,6 +96,7 @@ class WorkQueue:
         self._wanted: dict[str, _ThumbnailRequest] = {}
         self._urgent: dict[WorkKind, list[str]] = {}
         self._suspects: set[str] = set()
+        self._moved_at = -math.inf
 
     def add(self, work: WorkKind, name: str) -> None:
         if work is WorkKind.FACTS:  # the cache keeps them with the verdict, so it has been asked already
@@ -131,6 +135,8 @@ class WorkQueue:
         thumbnails = self._backlogs[WorkKind.THUMBNAIL]
         for name, size in pictures:
             earlier = newest.get(name) or self._wanted.pop(name, None)
+            if earlier is None:
+                self._moved_at = now
             newest[name] = _ThumbnailRequest({size, *(earlier.sizes if earlier else ())}, now)
             if name not in thumbnails.missing:
                 thumbnails.add(name)
@@ -169,11 +175,12 @@ class WorkQueue:
         return None
 
     def next_batch(
-        self, running: Mapping[str, WorkKind], urgent_only: bool = False
+        self, running: Mapping[str, WorkKind], now: float, urgent_only: bool = False
     ) -> tuple[WorkKind, list[str]] | None:
         """One asset is with one worker at a time, so that a file which crashes one does not crash two."""
         is_drawing = not all(work.is_quick for work in set(running.values()))
-        jobs = (job for job in self._jobs(urgent_only, is_drawing) if job[1] not in running)
+        is_moving = now - self._moved_at < _STILL_AFTER and self.defers_facts and not self._paused
+        jobs = (job for job in self._jobs(urgent_only, is_drawing, is_moving) if job[1] not in running)
         if (job := next(jobs, None)) is None:
             return None
         work, name = job
@@ -226,7 +233,7 @@ class WorkQueue:
         del urgent[: next((at for at, name in enumerate(urgent) if left(name)), len(urgent))]
         return urgent
 
-    def _jobs(self, urgent_only: bool, is_drawing: bool) -> Iterator[tuple[WorkKind, str]]:
+    def _jobs(self, urgent_only: bool, is_drawing: bool, is_moving: bool) -> Iterator[tuple[WorkKind, str]]:
         """While one worker `is_drawing`, the screen's pictures do not take another from the verdicts."""
         verdict, facts, look, thumbnail = WorkKind
 
@@ -237,9 +244,9 @@ class WorkQueue:
             return zip(repeat(work), () if self._paused else self._backlogs[work].missing)
 
         yield from due(verdict, chain(self.first[:_BEFORE_THE_SCREEN], self._wanted))
-        yield from due(facts, chain(self.first[:1], self._wanted))
+        yield from due(facts, chain(self.first[:1], () if is_moving else self._wanted))
         pictures = chain(due(thumbnail, self._wanted), due(look, self.first[:1]))
-        if not (is_drawing and self._backlogs[verdict].missing):
+        if not (is_moving or (is_drawing and self._backlogs[verdict].missing)):
             yield from pictures
         yield from due(verdict, self._first_left(verdict))
         if urgent_only:

@@ -165,9 +165,15 @@ class Tracker:
             if not asset.ignored:
                 self.updates.verdicts[asset.name] = unchecked(error)
 
-    def take_updates(self, busy: bool, answered: int) -> Updates:
-        self.save()
-        updates, self.updates = self.updates, Updates(self.updates.generation)
+    def take_updates(self, busy: bool, answered: int, holds_verdicts: bool) -> Updates:
+        """If it `holds_verdicts`, they stay for a later report, with the facts and the looks."""
+        updates, later = self.updates, Updates(self.updates.generation)
+        if holds_verdicts:
+            later.verdicts, later.facts, later.looks = updates.verdicts, updates.facts, updates.looks
+            updates.verdicts, updates.facts, updates.looks = {}, {}, {}
+        else:
+            self.save()
+        self.updates = later
         return replace(updates, remaining=self.queue.remaining, busy=busy, answered=answered)
 
     def save(self) -> None:

@@ -137,17 +137,18 @@ class Rehearsal:
         self.changed.emit()
 
     def _on_rescanned(self) -> None:
-        self._replayer = self._suggester = None
+        self._replayer = self._suggester = self._overview = None
         self._replay()
 
     def _on_judged(self, names: frozenset[str]) -> None:
         if names.isdisjoint(map(self.replayer.asset_name, self._packs.state.packed)):
             return
         if self._revision != self._catalogue.revision:
+            self._overview = self._overview and self._overview.after_verdicts(names)
             self._replay()
         else:
             self.changed.emit()  # looks and facts show in a pack's rows, but change no run
 
     def _replay(self) -> None:
-        self._runs, self._overview, self._revision = {}, None, self._catalogue.revision
+        self._runs, self._revision = {}, self._catalogue.revision
         self.changed.emit()

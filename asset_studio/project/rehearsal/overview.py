@@ -45,6 +45,16 @@ class Overview:
             }
         return edited
 
+    def after_verdicts(self, names: frozenset[str]) -> "Overview":
+        """The overview once these assets have new verdicts. It keeps what is known of the other packs."""
+        later, asset_name = Overview(self.replayer, self.state), self.replayer.asset_name
+        later._usage = {
+            name: each
+            for name, each in self._usage.copy().items()
+            if names.isdisjoint(map(asset_name, self.state.by_name[name].assets))
+        }
+        return later
+
     def usage(self, pack: Pack) -> Usage:
         if pack.name not in self._usage:
             self._usage[pack.name] = self._measure(pack)

@@ -43,7 +43,7 @@ class Results(QObject):
         self._project = project = workspace.project
         self._library = library = workspace.library
         self._outline, self._tasks = outline, workspace.tasks
-        self._preloaded = self._relisted = False
+        self._preloaded = self._relisted = self._is_partial = False
         self._assets: list[Asset] = []
         self._keys: Sequence[str] = ()
         self._judged: Sequence[str] = ()
@@ -65,7 +65,7 @@ class Results(QObject):
         library.relisted.connect(self._on_library_relisted)
         library.changed.connect(self._follow_soon)
         self._relist()
-        self._index(each.name for each in self._assets if project.catalogue.facts(each.name))
+        workspace.background.started.connect(lambda: self._index(each.name for each in self._assets))
 
     @property
     def total(self) -> int:
@@ -109,8 +109,11 @@ class Results(QObject):
             search.in_use = usage.in_use if usage else None
         is_whole = self.place.scope is Scope.GAME and not (self.place.kit or self.place.folder)
         builtins = map(builtin_asset, project.target.builtin_meshes() if is_whole else ())
-        found = search.rank(search.find(query, [*self._assets, *builtins], project.packs.state, hurried=True))
+        found = search.rank(search.find(query, [*builtins, *self._assets], project.packs.state, hurried=True))
         assets = list(filter(_PATH, found))
+        self._is_partial = bool(query) and search.is_behind
+        if self._is_partial:
+            self._indexing.start()
         self._matches = self._library.contents.find(query, self._keys) if self._keys else Matches()
         entries = _merged(assets, search.scores, self._matches)
         judged = self._keys if needs_verdicts(query) else ()
@@ -134,8 +137,8 @@ class Results(QObject):
         self._search.book = self._project.recipes.state
         if self._search.index(names):
             self._indexing.start()
-        if self.query:
-            self._follow_soon()
+        elif self._is_partial:
+            self._search_again()
 
     def _on_judged(self, _names: frozenset[str]) -> None:
         self._indexing.start()

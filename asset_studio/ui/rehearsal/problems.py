@@ -167,7 +167,7 @@ class Problems(QWidget):
         self._overview = None
         # The code is held against the verdicts too, once they are all in.
         catalogue = self._project.catalogue
-        if catalogue.revision != self._revision and not catalogue.counts()[Status.PENDING]:
+        if catalogue.revision != self._revision and not catalogue.pending:
             self._source_is_stale, self._revision = True, catalogue.revision
         self._look_soon()
 
