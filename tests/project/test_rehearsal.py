@@ -249,8 +249,9 @@ CHANGES = st.one_of(
 def all_that_shows(run):
     host = run.host
     return (
-        [(step.result.manifests, step.result.events, step.memory, step.slots) for step in run.steps],
-        (run.log, host.manifests, host.memory),
+        [(step.result.events, step.memory, step.slots) for step in run.steps],
+        [(each.pack, len(each), each.entries) for step in run.steps for each in step.result.manifests],
+        (run.log, list(host.manifests), host.memory),
         [(host.entry(name), host.holders_of(name)) for name in NAMES],
         [(list(map(table.slot, range(len(table)))), table.stale) for table in run.tables.values()],
     )

@@ -1,7 +1,7 @@
 """What each pack costs when it is loaded alone, and how the packs overlap."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -34,6 +34,7 @@ class Overview:
         self.replayer = replayer
         self.state = state
         self._usage: dict[str, Usage] = {}
+        self._other_holders: dict[str, Mapping[str, Sequence[str]]] = {}
 
     def after_edit(self, state: PackSet) -> "Overview":
         """The overview of another version of the packs. It keeps what is known of those left as they were."""
@@ -60,9 +61,19 @@ class Overview:
             self._usage[pack.name] = self._measure(pack)
         return self._usage[pack.name]
 
+    def other_holders(self, pack: Pack) -> Mapping[str, Sequence[str]]:
+        """Its names that other packs list too, with those packs. After an edit, `holders` is slower."""
+        if pack.name not in self._other_holders:
+            names, found = set(pack.assets), defaultdict(list)
+            for other in self.state.packs:
+                for name in names.intersection(other.assets) if other.name != pack.name else ():
+                    found[name].append(other.name)
+            self._other_holders[pack.name] = dict(found)
+        return self._other_holders[pack.name]
+
     def shared_memory(self, pack: Pack) -> int:
         """Of its assets that another pack lists too, and of the textures that it shares with another."""
-        own = self._loading(name for name in pack.assets if len(self.state.holders(name)) == 1)
+        own = self._loading(name for name in pack.assets if name not in self.other_holders(pack))
         textures = {key: size for verdict in own for key, size in verdict.shared_textures.items()}
         common = sum(size for key, size in textures.items() if self._texture_packs[key] > 1)
         return self.usage(pack).memory - memory_together(own) + common

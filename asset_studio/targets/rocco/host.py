@@ -2,18 +2,16 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from itertools import filterfalse, repeat
-from typing import Any
-
-from msgspec import structs
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from itertools import chain
+from typing import Any, cast
 
 from asset_studio.core.assets import Assets
 from asset_studio.targets.hosting import BaseHost
 from asset_studio.targets.ids import Meaning
 from asset_studio.targets.memory import unshared_memory
 from asset_studio.targets.registry import get_target
-from asset_studio.targets.rocco.admission import Admission, EntryColumns
+from asset_studio.targets.rocco.admission import Admission, Arrival, LazyManifest, Placement
 from asset_studio.targets.rocco.capacity import Capacity, check_capacity
 from asset_studio.targets.rocco.dialects import FOLDERS, dialect_of, path_of_name
 from asset_studio.targets.rocco.drawing import Draw, Drawn, Frame, Scene, meaning_of
@@ -21,7 +19,6 @@ from asset_studio.targets.rocco.location import find_assets
 from asset_studio.targets.rocco.slots import ShaderTable, SlotTable
 from asset_studio.targets.rocco.words import quoted
 from asset_studio.targets.steps import (
-    ClipEntry,
     Command,
     Entry,
     Load,
@@ -71,11 +68,11 @@ class Host(BaseHost):
             kind: self._new_table(kind, capacity.of(kind)) for kind in dialect.kinds
         }
         # What a name gets without a file being read: it is loaded, or has failed for good.
-        self._settled = {name: Entry(name, slot) for slot, name in enumerate(dialect.builtins)}
+        builtins = Admission(new={name: Entry(name, slot) for slot, name in enumerate(dialect.builtins)})
+        self._settled = dict.fromkeys(builtins.new, Placement(builtins))
         self._holds: Counter[str] = Counter()
-        self._loaded_verdicts: dict[str, Verdict] = {}
-        self._uncounted: list[Admission] = []
-        """Those that are not in the two above yet, which only an Unload needs."""
+        self._uncounted: list[Collection[str]] = []
+        """Holds that wait for an Unload, since nothing else needs their count."""
         self._texture_holds: dict[str, int] = {}
         self._logged: set[Hashable] = set()
         self._next_clip = 1
@@ -101,7 +98,7 @@ class Host(BaseHost):
 
     def entry(self, name: str) -> Entry | None:
         """What a name has now, if it is loaded, built in, or has failed for the rest of the run."""
-        return self._settled.get(name)
+        return placement.entry(name) if (placement := self._settled.get(name)) else None
 
     def explain(self, kind: Kind, asset_id: int, draw_id: int = 0) -> Meaning:
         return meaning_of(self.tables[kind], asset_id, draw_id)
@@ -142,72 +139,58 @@ class Host(BaseHost):
         return manifests
 
     def _load(self, command: Load) -> Manifest:
-        pack, names, settled = command.pack, command.assets, self._settled
-        new = tuple(filterfalse(settled.__contains__, names))
+        pack, names, settled, tables = command.pack, command.assets, self._settled, self.tables
         admission = self._recall(
-            pack, (names, new), lambda: self._admit(pack, names, new), lambda known: known.fits(self.tables)
+            pack, names, lambda: self._admit(pack, names), lambda known: known.holds(tables, settled)
         )
-        self._give_ids(admission)
+        # No Python for each name from here on: a replay may place ten thousand.
+        ids = {kind: tables[kind].take_all(arrivals) for kind, arrivals in admission.by_kind.items()}
+        placement = Placement(
+            admission, ids, self._next_clip, tuple(map(settled.__getitem__, admission.known))
+        )
+        settled.update(dict.fromkeys(admission.new, placement))
+        self._next_clip += admission.clips
         self._held[pack] = admission.held
-        self._uncounted.append(admission)
+        self._uncounted.append(admission.held)
         self.memory += admission.memory
         self._count_textures(admission.textures, 1)
-        entries = tuple(map(settled.__getitem__, names))
-        for name in admission.no_room:  # a later Load may find room
-            del settled[name]
-        manifest = self.manifests[pack] = Manifest(pack, entries)
+        manifest = (
+            Manifest(pack, placement.entries()) if self._memo is None else LazyManifest(pack, placement)
+        )
+        self.manifests[pack] = manifest
         self._announce()
         if self._loaded:
             self.model = self._loaded(self.model, pack, manifest)
         return manifest
 
-    def _admit(self, pack: str, names: Sequence[str], new: Sequence[str]) -> Admission:
-        """Logs and announces each of the `new` names, and takes no slot yet."""
-        admission, settled = Admission(), self._settled
-        for name in dict.fromkeys(new):
-            if (asset := self._listed.get(name)) is None:
-                admission.failed[name] = self._missing(pack, name)
-                continue
-            table = self.tables[asset.kind]
-            if asset.kind not in admission.columns:
-                admission.columns[asset.kind] = EntryColumns()
-            if len(admission.columns[asset.kind].names) >= table.room:
-                admission.no_room[name] = self._full(pack, asset, table)
-                continue
-            verdict = self._verdict_of(name) or _UNJUDGED
-            self._outcomes.append(PendingEvent(asset.path, verdict.reason))
-            if verdict.reason is not None:
-                self._log_zero("failed", pack, name, f"{self._dialect.bad_file} {verdict.reason}")
-                admission.failed[name] = Entry(name, failure="failed", reason=verdict.reason)
-                continue
-            for note in verdict.notes:
-                self.log.append(LogLine(f"{self.root}{asset.path} loaded, but {note}", "note", pack, name))
-            admission.add(name, asset.kind, verdict)
-        admission.held = {
-            name: None
-            for name in names
-            if name in admission.loading
-            or (name in settled and not settled[name].failure and name not in self._dialect.builtins)
-        }
+    def _admit(self, pack: str, names: Sequence[str]) -> Admission:
+        """Logs and announces each name that is new, and takes no slot yet."""
+        admission = Admission(tuple(names))
+        for name in dict.fromkeys(names):
+            if placement := self._settled.get(name):
+                admission.known.append(name)
+                if isinstance(placement.admission.new[name], Arrival):
+                    admission.held[name] = None
+            elif (asset := self._listed.get(name)) is None:
+                admission.new[name] = self._missing(pack, name)
+            elif len(admission.by_kind.setdefault(asset.kind, [])) >= self.tables[asset.kind].room:
+                admission.no_room[name] = self._full(pack, asset, self.tables[asset.kind])
+            elif (verdict := self._read(pack, asset)).reason is None:
+                admission.add(name, asset.kind, verdict)
+            else:
+                admission.new[name] = Entry(name, failure="failed", reason=verdict.reason)
         return admission
 
-    def _give_ids(self, admission: Admission) -> None:
-        """A table at a time, with no Python for each name: a replay may give ten thousand."""
-        settled = self._settled
-        settled.update(admission.failed)
-        settled.update(admission.no_room)
-        for kind, columns in admission.columns.items():
-            names = columns.names
-            ids = self.tables[kind].take_all(names)
-            entries = map(Entry, names, ids, repeat(()), columns.durations, columns.sizes)
-            settled.update(zip(names, entries, strict=True))
-        for name in admission.animated:
-            clips = admission.loading[name].clips
-            numbered = [
-                ClipEntry(clip.name, at, clip.duration) for at, clip in enumerate(clips, self._next_clip)
-            ]
-            settled[name] = structs.replace(settled[name], clips=tuple(numbered))
-            self._next_clip += len(clips)
+    def _read(self, pack: str, asset: Asset) -> Verdict:
+        name = asset.name
+        verdict = self._verdict_of(name) or _UNJUDGED
+        self._outcomes.append(PendingEvent(asset.path, verdict.reason))
+        if verdict.reason is not None:
+            self._log_zero("failed", pack, name, f"{self._dialect.bad_file} {verdict.reason}")
+            return verdict
+        for note in verdict.notes:
+            self.log.append(LogLine(f"{self.root}{asset.path} loaded, but {note}", "note", pack, name))
+        return verdict
 
     def _count_textures(self, textures: Iterable[tuple[str, int]], change: int) -> None:
         """As their holders come (1) or go (-1). A shared texture counts only with its first and last."""
@@ -238,21 +221,22 @@ class Host(BaseHost):
             self._ignore("not-loaded", pack, "is not loaded; ignoring the Unload")
             return
         holds = self._holds
-        for admission in self._uncounted:
-            holds.update(admission.held.keys())
-            self._loaded_verdicts |= admission.loading
+        holds.update(chain.from_iterable(self._uncounted))
         self._uncounted.clear()
         for name in self._held.pop(pack):
             holds[name] -= 1
             if not holds[name]:
-                verdict = self._loaded_verdicts.pop(name)
-                self.memory -= unshared_memory(verdict)
-                self._count_textures(verdict.shared_textures.items(), -1)
-                self.tables[self._listed[name].kind].release(self._settled.pop(name).id, name)
+                placement = self._settled.pop(name)
+                arrival = cast(Arrival, placement.admission.new[name])
+                self.memory -= unshared_memory(arrival.verdict)
+                self._count_textures(arrival.verdict.shared_textures.items(), -1)
+                self.tables[arrival.kind].release(placement.ids[arrival.kind][arrival.at], name)
 
     def _draw_mesh(self, draw: Draw) -> Drawn:
         mesh = self._use(Kind.MESH, draw.mesh, draw.id) or self._dialect.builtins[0]
-        clip = next((clip.name for clip in self._settled[mesh].clips if clip.id == draw.clip), None)
+        clip = next(
+            (clip.name for clip in self._settled[mesh].entry(mesh).clips if clip.id == draw.clip), None
+        )
         if draw.clip and clip is None and mesh != self._dialect.builtins[0]:
             text = f"clip id {draw.clip} is not a Clip of mesh {quoted(mesh)}; drawing the bind pose"
             self._log_once(("clip", draw.clip), LogLine(text, "bad-clip-id", name=mesh))

@@ -23,7 +23,8 @@ class SlotTable:
         self.used = self.reserved
         self.stale: dict[int, str] = {}
         self._names: list[str | None] = [*builtins] or [None]
-        self._ids = list(range(self.reserved))
+        self._later_ids: dict[int, int] = {}
+        """By slot, once it has been freed. Until then its id is its number."""
         self._free: list[int] = []
 
     @property
@@ -45,7 +46,8 @@ class SlotTable:
         return len(self._names)
 
     def slot(self, slot: int) -> IdSlot:
-        return IdSlot(slot, self._ids[slot] // GENERATION, self._ids[slot], self._names[slot])
+        asset_id = self._later_ids.get(slot, slot)
+        return IdSlot(slot, asset_id // GENERATION, asset_id, self._names[slot])
 
     def slot_of(self, asset_id: int) -> IdSlot:
         generation, slot = divmod(asset_id, GENERATION)
@@ -54,17 +56,15 @@ class SlotTable:
     def take_all(self, names: Sequence[str]) -> Sequence[int]:
         """The most recently freed slots, then the next unused ones. There must be room."""
         self.used += len(names)
-        reused = [self._reuse(name) for name in names[: len(self._free)]] if self._free else []
-        unused = range(len(self._names), len(self._names) + len(names) - len(reused))
-        self._names += names[len(reused) :]
-        self._ids += unused
-        return [*reused, *unused] if reused else unused
+        if not (free := len(self._free)):
+            return self._append(names)
+        return [*map(self._reuse, names[:free]), *self._append(names[free:])]
 
     def release(self, asset_id: int, name: str) -> None:
         slot = asset_id % GENERATION
         self.stale[asset_id] = name
         self._names[slot] = None
-        self._ids[slot] = (asset_id + GENERATION) % (GENERATION * GENERATION)
+        self._later_ids[slot] = (asset_id + GENERATION) % (GENERATION * GENERATION)
         self._recycle(slot)
 
     def end_step(self) -> None:
@@ -75,18 +75,23 @@ class SlotTable:
         if asset_id == 0:
             return IdState.ZERO, self._names[0]
         slot = asset_id % GENERATION
-        current, name = (self._ids[slot], self._names[slot]) if slot < len(self._ids) else (slot, None)
-        if asset_id == current:
+        name = self._names[slot] if slot < len(self._names) else None
+        if asset_id == self._later_ids.get(slot, slot):
             return (IdState.UNKNOWN, None) if name is None else (IdState.LIVE, name)
         if self.reserved <= slot < self.capacity and 0 < asset_id < GENERATION * GENERATION:
             return IdState.STALE, self.stale.get(asset_id)
         return IdState.UNKNOWN, None
 
+    def _append(self, names: Sequence[str]) -> range:
+        first = len(self._names)
+        self._names += names
+        return range(first, len(self._names))
+
     def _reuse(self, name: str) -> int:
         slot = self._free.pop()
         self._names[slot] = name
-        self.stale.pop(self._ids[slot], None)  # its generation has wrapped
-        return self._ids[slot]
+        self.stale.pop(self._later_ids[slot], None)  # its generation has wrapped
+        return self._later_ids[slot]
 
     def _recycle(self, slot: int) -> None:
         self._free.append(slot)

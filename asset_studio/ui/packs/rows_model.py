@@ -77,11 +77,8 @@ class RowsModel(TakesNames):
             return Cell(format_bytes(memory) if memory else "", colors().dim)
         if column == DOWNLOAD:
             return download_cell(self.overview, name)
-        if column == OTHERS:
-            holders = self.overview.state.holders(name)
-            return Cell(
-                ", ".join(each for each in holders if self.pack and each != self.pack.name), colors().dim
-            )
+        if column == OTHERS and self.pack:
+            return Cell(", ".join(self.overview.other_holders(self.pack).get(name, ())), colors().dim)
         return self._status_cell(row)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
