@@ -28,6 +28,7 @@ LATER_FRAMES = "all frames but the first"
 INKS = "the CMYK inks"
 
 _REMEDY = "Export it again as a PNG."
+_BAND_PIXELS = 2**16
 _SIGNATURES = (SIGNATURE, b"\xff\xd8\xff", b"GIF8")
 
 
@@ -165,7 +166,13 @@ def _turned(pixels: Pixels, orientation: int) -> Pixels:
 
 def _rgba(picture: "PIL.Image.Image", profile: bytes = b"") -> Pixels:
     picture = cmyk_as_rgb(picture, profile) if picture.mode == "CMYK" else picture
-    return np.asarray(picture if picture.mode == "RGBA" else picture.convert("RGBA"))
+    # In bands, or Pillow would make up to three more copies of the whole.
+    pixels = np.empty((picture.height, picture.width, 4), np.uint8)
+    rows = max(_BAND_PIXELS // picture.width, 1)
+    for top in range(0, picture.height, rows):
+        band = picture.crop((0, top, picture.width, min(top + rows, picture.height)))
+        pixels[top : top + rows] = band if band.mode == "RGBA" else band.convert("RGBA")
+    return pixels
 
 
 def _png_pixels(picture: "PIL.Image.Image", data: bytes | memoryview) -> Pixels:

@@ -6,6 +6,7 @@ import numpy as np
 
 from asset_studio.core.arrays import Pixels
 from asset_studio.core.gltf.clip import Clip
+from asset_studio.core.gltf.material import decoding_once
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.gltf.pose import pose_at
 from asset_studio.core.look import Look
@@ -33,7 +34,8 @@ def model_portrait(
     view: View = View.DEFAULT,
 ) -> tuple[RenderScene, Camera]:
     wanted = 2 ** math.ceil(math.log2(max(size) * _TEXELS_A_PIXEL))
-    prepared = prepare(model, min(max(wanted, _SMALLEST_TEXTURE), MAX_TEXTURE))
+    with decoding_once():
+        prepared = prepare(model, min(max(wanted, _SMALLEST_TEXTURE), MAX_TEXTURE))
     pose = pose_at(model, clip, time) if clip else prepared.rest
     scene = RenderScene((Side((Item(prepared, pose),), look),), sky, background)
     return scene, layout.frame(scene, Camera().facing(view), size)

@@ -144,8 +144,12 @@ def _textures(
                 if texture.sampler.min_filter not in (NEAREST, LINEAR):
                     mipmapped.add(key)
     textures = {}
+    fitted: dict[tuple[int, PixelContent], Pixels] = {}  # pictures of the same bytes may share their pixels
     for (picture, srgb), contents in uses.items():
-        height, width = (min(side, max_texture) for side in pictures[picture].shape[:2])
-        pixels = resized(pictures[picture], width, height, min(contents))
+        source, content = pictures[picture], min(contents)
+        if (id(source), content) not in fitted:
+            height, width = (min(side, max_texture) for side in source.shape[:2])
+            fitted[id(source), content] = resized(source, width, height, content)
+        pixels = fitted[id(source), content]
         textures[picture, srgb] = mip_chain(pixels, srgb) if (picture, srgb) in mipmapped else (pixels,)
     return textures

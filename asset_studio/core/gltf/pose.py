@@ -15,6 +15,7 @@ from asset_studio.core.gltf.transforms import compose, moved_boxes, slerp, to_wo
 
 _SKINNED_AT_ONCE = 2**16
 _COPIED_AT_ONCE = 2**18  # vertices
+_FEW_VERTICES = 256
 _AXES = np.eye(3)
 
 
@@ -153,10 +154,14 @@ class Pose:
     def blocks(self, node: Node, primitive: Primitive, directions: Floats | None = None) -> Iterator[Floats]:
         """What `positions` joins, a few GPU instances at a time.
 
-        With (k, 3) `directions`, only the instances that may reach farthest along one of them, either way.
+        With (k, 3) `directions`, it may leave out what reaches farthest along none of them, either way.
         """
         if node.instances is None:
-            yield self.positions(node, primitive)
+            is_large = len(primitive.positions) > _FEW_VERTICES
+            if directions is not None and node.skin is None and is_large:
+                yield self._farthest(node, primitive, directions)
+            else:
+                yield self.positions(node, primitive)
             return
         if not (len(primitive.positions) and node.copies):
             return
@@ -192,6 +197,16 @@ class Pose:
     def each_part(self, directions: Floats | None = None) -> Iterator[Floats]:
         """What `vertices` joins, without holding it all at once. `directions` is as for `blocks`."""
         return (block for part in self.model.parts for block in self.blocks(*part, directions))
+
+    def _farthest(self, node: Node, primitive: Primitive, directions: Floats) -> Floats:
+        """Of a rigid part. Turning the directions is far less work than moving every vertex."""
+        matrix = self.world[node.index, :3]
+        with np.errstate(all="ignore"):
+            points = self._morphed(node, primitive)
+            reaches = (directions @ matrix[:, :3]).astype(points.dtype) @ points.T
+            chosen = points[np.concatenate([reaches.argmin(axis=1), reaches.argmax(axis=1)])]
+            moved: Floats = chosen @ matrix[:, :3].T + matrix[:, 3]
+        return moved if np.isfinite(moved).all() else self.positions(node, primitive)
 
     def _morphed(self, node: Node, primitive: Primitive) -> Floats:
         positions = primitive.positions
