@@ -27,37 +27,35 @@ SECONDS = 2.0
 def run(corpus: Path) -> list[Row]:
     root = corpus / "game" / "assets"
     assets = Assets(root)
-    plain = RenderScene(shadow=False)
-    default = RenderScene(sky=prepare_sky(assets.load_sky("sky/beach")), overlays=Overlay.GRID)
+    staged = RenderScene(sky=prepare_sky(assets.load_sky("sky/beach")), overlays=Overlay.GRID)
     rows = []
     with Headless() as headless:
         for name in MODELS:
             file = root / "meshes" / f"{name}.glb"
             prepared = prepare(assets.load_model(f"meshes/{name}.glb"))
-            ours, peer = our_rate(headless, prepared, plain, Quality.FAST), f3d_rate(file)
-            what = f"{name}, {'playing and ' if prepared.model.animations else ''}orbiting"
-            rows.append(
-                Row(f"{what}, like settings", ours, peer, "fps", "F3D", "2x or more", ours >= 2 * peer)
-            )
-            for quality in Quality:
-                rate = our_rate(headless, prepared, default, quality)
-                rows.append(
-                    Row(f"{name}, with sky, shadow and grid, {quality.name.lower()}", rate, None, "fps")
-                )
-            with tempfile.TemporaryDirectory() as folder:
-                ours, peer = race(3, *render_commands([file], SIZE, Path(folder)))
-            rows.append(
-                Row(
-                    f"{name}, first picture of a new process",
-                    ours,
-                    peer,
-                    "s",
-                    "F3D",
-                    "1x or less",
-                    ours <= peer,
-                )
-            )
+            rows += [*rate_rows(headless, prepared, staged, file), first_picture_row(file)]
     return rows
+
+
+def rate_rows(headless: Headless, prepared: PreparedModel, staged: RenderScene, file: Path) -> list[Row]:
+    plain, peer = our_rate(headless, prepared, RenderScene(shadow=False), Quality.FAST), f3d_rate(file)
+    what = f"{file.stem}, {'playing and ' if prepared.model.animations else ''}orbiting, like settings"
+    rows = [Row(what, plain, peer, "fps", "F3D", "2x or more", plain >= 2 * peer)]
+    # The goal is Knight's, and only Knight shows the lower qualities.
+    has_goal = file.stem == "Knight"
+    for quality in Quality if has_goal else [Quality.FULL]:
+        rate = our_rate(headless, prepared, staged, quality)
+        what = f"{file.stem}, with sky, shadow and grid, {quality.name.lower()}"
+        goal = ("2x or more", rate >= 2 * peer) if has_goal and quality is Quality.FULL else ("", None)
+        rows.append(Row(what, rate, peer, "fps", "F3D, plain", *goal))
+    return rows
+
+
+def first_picture_row(file: Path) -> Row:
+    with tempfile.TemporaryDirectory() as folder:
+        ours, peer = race(3, *render_commands([file], SIZE, Path(folder)))
+    what = f"{file.stem}, first picture of a new process"
+    return Row(what, ours, peer, "s", "F3D", "at most 0.75", ours <= 0.75 * peer)
 
 
 def our_rate(

@@ -20,9 +20,10 @@ def run(corpus: Path) -> list[Row]:
             ours, peer = race(3, *commands)
         drawn, peer_drawn = (len(list((folder / maker).iterdir())) for maker in ("ours", "f3d"))
     what, peer_name = f"Thumbnails of {drawn} meshes", f"F3D, {peer_drawn} meshes"
+    first = f"{what}, with no shader in the driver's cache"
     return [
-        Row(what, ours, peer, "s", peer_name, "0.5x or less", ours <= peer / 2),
-        Row(f"{what}, with no shader in the driver's cache", first_ours, first_peer, "s", peer_name),
+        Row(what, ours, peer, "s", peer_name, "at most 0.33", ours <= 0.33 * peer),
+        Row(first, first_ours, first_peer, "s", peer_name, "at most 0.5", first_ours <= 0.5 * first_peer),
     ]
 
 

@@ -41,6 +41,7 @@ from asset_studio.targets.verdict import Asset, Kind
 
 if TYPE_CHECKING:
     from asset_studio.render.headless import Headless
+    from asset_studio.render.headless_pool import HeadlessPool
     from asset_studio.targets.target import Target
 
 EXAMPLES = """\
@@ -60,6 +61,14 @@ class _Shot:
 
     subject: tuple[RenderScene, Camera] | Pixels
     """A picture needs no drawing, and is here as it will be saved."""
+    warnings: Sequence[str]
+
+
+@dataclass(frozen=True, slots=True)
+class _Rendered:
+    """One file's picture, ready to be saved."""
+
+    pixels: Pixels
     warnings: Sequence[str]
 
 
@@ -89,6 +98,7 @@ def run(args: argparse.Namespace) -> int:
     with ThreadPoolExecutor(2) as readers:
         shots = _ahead(readers, partial(_compose, args, sky), args.files)
         # OpenGL is imported and opened while the first files decode.
+        from asset_studio.render.headless_pool import HeadlessPool
         from asset_studio.ui.offscreen import open_headless
 
         try:
@@ -96,42 +106,47 @@ def run(args: argparse.Namespace) -> int:
         except AssetError as error:
             warn_error(error)
             return 1
-        with headless:
-            return _draw_all(headless, zip(args.files, shots, outputs, strict=True), args)
+        with HeadlessPool(headless, len(args.files), args.size) as pool:
+            return _draw_all(pool, zip(args.files, shots, outputs, strict=True), args)
 
 
 def _draw_all(
-    headless: "Headless", jobs: Iterable[tuple[Path, Future[_Shot], Path]], args: argparse.Namespace
+    pool: "HeadlessPool", jobs: Iterable[tuple[Path, Future[_Shot], Path]], args: argparse.Namespace
 ) -> int:
-    status = 0
-    channels = 3 if args.background[3] == 1 else 4
+    statuses = [0]
     with ThreadPoolExecutor(1) as writer:
-        saving: deque[Future[Path]] = deque()
+        started: deque[tuple[Path, Future[_Rendered], Future[Path]]] = deque()
         for file, composing, output in jobs:
-            try:
-                shot = composing.result()
-                pixels = (
-                    headless.picture(*shot.subject, args.size)
-                    if isinstance(shot.subject, tuple)
-                    else shot.subject
-                )
-            except AssetError as error:
-                warn_error(f"{file}: {AssetError(error.code, error.cause, error.remedy)}")
-                status = max(status, 1 if os.access(file, os.R_OK) else 2)
-                continue
-            for warning in shot.warnings:
-                warn(f"{file}: {warning}")
-            saving.append(writer.submit(_save, output, pixels[..., :channels]))
-            if len(saving) > 1:
-                say(str(saving.popleft().result()))
-        for last in saving:
-            say(str(last.result()))
-    return status
+            drawing = pool.submit(partial(_draw, args, composing))
+            started.append((file, drawing, writer.submit(_save, output, drawing)))
+            if len(started) > pool.depth:
+                statuses.append(_report(*started.popleft()))
+        statuses += [_report(*each) for each in started]
+    return max(statuses)
 
 
-def _save(output: Path, pixels: Pixels) -> Path:
-    write_atomic(output, encode_png(pixels, compress_level=2))
+def _draw(args: argparse.Namespace, composing: Future[_Shot], headless: "Headless") -> _Rendered:
+    shot = composing.result()
+    pixels = headless.picture(*shot.subject, args.size) if isinstance(shot.subject, tuple) else shot.subject
+    return _Rendered(pixels[..., : 3 if args.background[3] == 1 else 4], shot.warnings)
+
+
+def _save(output: Path, drawing: Future[_Rendered]) -> Path:
+    write_atomic(output, encode_png(drawing.result().pixels, compress_level=2))
     return output
+
+
+def _report(file: Path, drawing: Future[_Rendered], saving: Future[Path]) -> int:
+    """Returns the file's exit status."""
+    try:
+        warnings = drawing.result().warnings
+    except AssetError as error:
+        warn_error(f"{file}: {AssetError(error.code, error.cause, error.remedy)}")
+        return 1 if os.access(file, os.R_OK) else 2
+    for warning in warnings:
+        warn(f"{file}: {warning}")
+    say(str(saving.result()))
+    return 0
 
 
 def _ahead(

@@ -78,7 +78,8 @@ class GroundShadow:
         eye_height = draw_list.camera.axes[2, 1] - (0 if draw_list.camera.orthographic else centre[1])
         if eye_height > 0:
             bind_texture(Unit.SHADOW, self._sharp[1])
-            program = self._device.programs.use(("ground.vert", "ground.frag"))
+            is_fine = first and draw_list.viewport.height < 2 * _SHADOW_SIZE
+            program = self._device.programs.use(("ground.vert", "ground.frag"), ("FOUR_SAMPLES",) * is_fine)
             x, y, z = centre
             GL.glUniform4f(program["u_patch"], x, y, z, self._patch.half_side / draw_list.camera.distance)
             _draw_behind(self._device, True, first)

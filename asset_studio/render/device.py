@@ -8,7 +8,7 @@ from asset_studio.core.arrays import Floats
 from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf.material import Slot
 from asset_studio.render.draw_list import DrawList, PixelRect
-from asset_studio.render.gl import GL, GLError, result_of, text_of
+from asset_studio.render.gl import GL, GLError, poll_for_errors, result_of, text_of
 from asset_studio.render.lighting import frame_block, lighting_sky
 from asset_studio.render.objects import Objects, bind_texture, fill_data_texture
 from asset_studio.render.programs import FRAME_BINDING, Programs, Unit
@@ -27,6 +27,7 @@ class Device:
 
     def __init__(self) -> None:
         follow_toolkit()
+        poll_for_errors()
         _require_version()
         driver = text_of(GL.glGetString(GL.GL_RENDERER)).lower()
         self.software = any(word in driver for word in _SOFTWARE)

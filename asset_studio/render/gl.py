@@ -6,25 +6,44 @@ An array is passed as its address: it must be C-contiguous, and of the type that
 
 import ctypes
 from collections.abc import Callable
-from importlib import import_module
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
+from OpenGL.dispatch import use_debug_output
 from OpenGL.error import GLError as GLError
+from OpenGL.raw.GL.VERSION import (
+    GL_1_0,
+    GL_1_1,
+    GL_1_2,
+    GL_1_3,
+    GL_1_4,
+    GL_1_5,
+    GL_2_0,
+    GL_2_1,
+    GL_3_0,
+    GL_3_1,
+    GL_3_2,
+    GL_3_3,
+)
 
 from asset_studio.core.arrays import AnyArray
 
-_VERSIONS = ("1_0", "1_1", "1_2", "1_3", "1_4", "1_5", "2_0", "2_1", "3_0", "3_1", "3_2", "3_3")
+_VERSIONS = (GL_1_0, GL_1_1, GL_1_2, GL_1_3, GL_1_4, GL_1_5, GL_2_0, GL_2_1, GL_3_0, GL_3_1, GL_3_2, GL_3_3)
 
 GL: Any = SimpleNamespace(
     **{
         name: value
         for version in _VERSIONS
-        for name, value in vars(import_module(f"OpenGL.raw.GL.VERSION.GL_{version}")).items()
+        for name, value in vars(version).items()
         if name.startswith(("gl", "GL_"))
     }
 )
+
+
+def poll_for_errors() -> None:
+    """For the current context. PyOpenGL's other way, a callback, would import `OpenGL.GL` after all."""
+    use_debug_output(False)
 
 
 def result_of(call: Callable[..., object], *arguments: int, dtype: type = np.int32) -> int:

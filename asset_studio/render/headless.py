@@ -47,6 +47,11 @@ class Headless:
         finally:
             self._context.done_current()
 
+    @property
+    def is_software_egl(self) -> bool:
+        """Whether it draws on the processor, in a context that any thread may take."""
+        return isinstance(self._context, EglContext) and self._renderer.software
+
     def __enter__(self) -> Self:
         return self
 

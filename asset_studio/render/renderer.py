@@ -41,6 +41,10 @@ class Renderer:
         self._device.leave()
 
     @property
+    def software(self) -> bool:
+        return self._device.software
+
+    @property
     def object_count(self) -> int:
         owners = (*self._canvases.values(), self._pick_canvas, self._supersampler.canvas)
         canvases = sum(len(each.objects) for each in owners)

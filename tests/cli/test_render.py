@@ -61,6 +61,17 @@ def test_a_file_that_hides_every_mesh_says_why_its_picture_is_empty(game, capsys
     assert "every mesh in its scene is hidden" in capsys.readouterr().err
 
 
+def test_a_batch_that_is_drawn_two_at_a_time_gives_each_file_its_own_picture_in_order(capsys):
+    names = ["crate", "tree", "walker"] * 4
+    assert render(*(f"meshes/{name}.glb" for name in names), "-o", "batch/") == 0
+    written = capsys.readouterr().out.split()
+    assert [Path(each).stem.partition("-")[0] for each in written] == names
+    for name in set(names):
+        assert render(f"meshes/{name}.glb", "-o", f"{name}.png") == 0
+    for name, path in zip(names, written, strict=True):
+        assert np.array_equal(picture(path), picture(f"{name}.png"))
+
+
 def test_many_files_go_into_a_folder_and_a_broken_one_costs_only_itself(game, capsys):
     write_files(game / "assets", {"other/Crate.glb": box((0, 0, 1, 1)).glb()})
     files = ["meshes/broken.glb", "meshes/crate.glb", "meshes/tree.glb", "other/Crate.glb", "sky/day"]

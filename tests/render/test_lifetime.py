@@ -93,6 +93,18 @@ def test_a_picture_too_large_for_the_driver_is_an_error_that_passes(headless):
     assert headless.portrait(item(walker()).prepared.model, SIZE)[..., 3].any()
 
 
+def test_drawing_does_not_import_the_slow_wrappers_of_pyopengl():
+    script = """
+import sys
+from asset_studio.render.figure import figure
+from asset_studio.ui.offscreen import open_headless
+with open_headless() as headless:
+    print(headless.portrait(figure().model, (16, 16)).any(), "OpenGL.GL" in sys.modules)
+"""
+    done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
+    assert done.stdout.split() == ["True", "False"], done.stderr
+
+
 def test_a_qt_context_draws_what_egl_draws():
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         pytest.fail("this needs a display: run the tests under xvfb-run")
