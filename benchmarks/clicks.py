@@ -1,22 +1,31 @@
-"""From a click on an asset to its painted picture, in the real window."""
+"""From an arrow key or a click to the painted picture, in the real window."""
 
+import json
 import os
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop
+from PySide6.QtCore import QEventLoop, Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from asset_studio.core.folders import HOME_VARIABLE
 from asset_studio.project.opening import open_game
 from asset_studio.targets.verdict import Kind
+from asset_studio.ui.app import shorten_pauses
 from asset_studio.ui.window import MainWindow
 from benchmarks.harness import Row, main
-from benchmarks.preview import require_window, settle
+from benchmarks.preview import require_window, wait
 
-_ROUNDS = 3
+_ROUNDS = 2
+_LOOKING = 0.4
+"""Seconds for which each mesh is looked at before the next key."""
 _KINDS = {Kind.MESH: "meshes", Kind.SKY: "skies", Kind.SOUND: "sounds", Kind.IMAGE: "pictures"}
 
 
@@ -25,19 +34,28 @@ def run(corpus: Path) -> list[Row]:
     with tempfile.TemporaryDirectory() as scratch:
         os.environ[HOME_VARIABLE] = scratch
         window = MainWindow(open_game(str(corpus / "game"), None, "rocco-next", None))
-        window.workspace.background.set_paused(True)
         window.resize(1280, 720)
         window.show()
+        shorten_pauses()
         try:
-            return _clicks(window)
+            while window.workspace.background.busy:
+                wait(0.2)
+            window.workspace.background.set_paused(True)
+            clicks, arrows = _clicks(window), _arrows(window)
+            size = window.view.preview.mesh_page.viewport.size().toTuple()
         finally:
             window.close_now()
+    return [*_beside_f3d(arrows, size), *clicks]
 
 
 def _clicks(window: MainWindow) -> list[Row]:
-    assets = window.workspace.project.catalogue.assets
-    settle(window)
-    rounds = [[_click(window, asset.name) for asset in assets] for _ in range(_ROUNDS)]
+    """Nothing is read ahead for these, as for a click far from the last."""
+    assets, select = window.workspace.project.catalogue.assets, window.workspace.selection.select
+
+    def click(name: str) -> float:
+        return _until_picture(window, partial(select, [name]), 0.02)
+
+    rounds = [[click(asset.name) for asset in assets] for _ in range(_ROUNDS)]
     best = dict(zip(assets, map(min, *rounds), strict=True))
     rows = []
     for kind, word in _KINDS.items():
@@ -50,16 +68,49 @@ def _clicks(window: MainWindow) -> list[Row]:
     return rows
 
 
-def _click(window: MainWindow, name: str) -> float:
-    """Milliseconds."""
-    pane = window.view.preview
+def _arrows(window: MainWindow) -> dict[str, float]:
+    """Down the tree's meshes and up again. The least milliseconds, by file."""
+    project, tree = window.workspace.project, window.view.browser.tree
+    controller = window.view.preview.controller
+    meshes = [each for each in project.catalogue.assets if each.kind is Kind.MESH]
+    # With a key, so that the first mesh is one that the user has come to.
+    _until_picture(window, partial(window.workspace.selection.select, [meshes[1].name]), _LOOKING)
+    _until_picture(window, partial(QTest.keyClick, tree, Qt.Key.Key_Up), 2.0)
+    least: dict[str, float] = {}
+    for key in (Qt.Key.Key_Down, Qt.Key.Key_Up):
+        for _ in meshes[1:]:
+            before = controller.name
+            spent = _until_picture(window, partial(QTest.keyClick, tree, key), _LOOKING)
+            assert controller.name != before and controller.asset in meshes, controller.name
+            file = project.assets.resolve(controller.asset.path)
+            least[file] = min(spent, least.get(file, spent))
+    return least
+
+
+def _beside_f3d(ours: dict[str, float], size: tuple[int, int]) -> list[Row]:
+    """Only the files that both read count."""
+    peer = Path(__file__).with_name("f3d_peer.py")
+    command = [sys.executable, peer, "shows", *map(str, (*size, _ROUNDS)), *ours]
+    theirs = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+    mine, f3d = [ours[file] for file in theirs], [seconds * 1000 for seconds in theirs.values()]
+    what, name = f"Arrow to the next mesh, {len(theirs)} meshes at {size[0]}x{size[1]}", "a running F3D"
+    median, peer_median = statistics.median(mine), statistics.median(f3d)
+    return [
+        Row(f"{what}: median", median, peer_median, "ms", name, "at most 0.5", median <= peer_median / 2),
+        Row(f"{what}: slowest", max(mine), max(f3d), "ms", name),
+    ]
+
+
+def _until_picture(window: MainWindow, act: Callable[[], object], then_wait: float) -> float:
+    """Milliseconds. The trials of repairs go on behind it, as they do for a user."""
     start = time.perf_counter()
-    window.workspace.selection.select([name])
-    while pane.busy:
+    act()
+    while window.view.preview.busy:
         QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-    QApplication.processEvents()
+    if window.view.preview.page is not window.view.preview.mesh_page:
+        QApplication.processEvents()  # only the viewport is busy until it has painted
     spent = time.perf_counter() - start
-    settle(window, 0.02)
+    wait(then_wait)
     return spent * 1000
 
 

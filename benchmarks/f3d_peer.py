@@ -2,8 +2,10 @@
 
 python f3d_peer.py pictures WIDTH HEIGHT FOLDER FILE...
 python f3d_peer.py frames WIDTH HEIGHT SECONDS FILE      prints frames a second, orbiting and playing
+python f3d_peer.py shows WIDTH HEIGHT ROUNDS FILE...     prints, as JSON, the least seconds to show each file
 """
 
+import json
 import sys
 import time
 from pathlib import Path
@@ -27,6 +29,24 @@ def pictures(engine, folder: str, *files: str) -> None:
             continue
         engine.window.camera.reset_to_default().azimuth(-30).elevation(18).reset_to_bounds()
         engine.window.render_to_image().save(f"{folder}/{Path(file).stem}.png")
+
+
+def shows(engine, rounds: str, *files: str) -> None:
+    from OpenGL.GL import glFinish
+
+    least: dict[str, float] = {}
+    for file in files * int(rounds):
+        start = time.perf_counter()
+        try:
+            engine.scene.clear().add(file)
+        except RuntimeError:
+            continue
+        engine.window.camera.reset_to_default().azimuth(-30).elevation(18).reset_to_bounds()
+        engine.window.render()
+        glFinish()
+        spent = time.perf_counter() - start
+        least[file] = min(spent, least.get(file, spent))
+    print(json.dumps(least))
 
 
 def frames(engine, seconds: str, file: str) -> None:
@@ -56,4 +76,4 @@ def frame_rate(frame, seconds: float) -> float:
 
 if __name__ == "__main__":
     job, width, height, *rest = sys.argv[1:]
-    {"pictures": pictures, "frames": frames}[job](open_engine(int(width), int(height)), *rest)
+    {"pictures": pictures, "shows": shows, "frames": frames}[job](open_engine(int(width), int(height)), *rest)

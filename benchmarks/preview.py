@@ -56,16 +56,16 @@ def _make_game(folder: Path, corpus: Path) -> Path:
     return assets
 
 
-def _wait(seconds: float) -> None:
+def wait(seconds: float) -> None:
     loop = QEventLoop()
     QTimer.singleShot(round(seconds * 1000), loop.quit)
     loop.exec()
 
 
 def settle(window: MainWindow, pause: float = 0.2) -> None:
-    _wait(pause)
+    wait(pause)
     while window.busy:
-        _wait(pause)
+        wait(pause)
 
 
 def _playing(window: MainWindow) -> Row:
@@ -73,9 +73,9 @@ def _playing(window: MainWindow) -> Row:
     pane = window.view.preview
     canvas = pane.mesh_page.viewport.canvas
     pane.play_clip("Walking_A")
-    _wait(1)
+    wait(1)
     frames, start = canvas.frames_drawn, time.perf_counter()
-    _wait(_PLAY_SECONDS)
+    wait(_PLAY_SECONDS)
     rate = (canvas.frames_drawn - frames) / (time.perf_counter() - start)
     quality = canvas.quality.name.lower()
     pane.playback.pause()

@@ -72,7 +72,7 @@ def run_window(
             # After a fault the window may never come to rest, and nobody is there to close it.
             guard.raised.connect(lambda _: _leave(window, 1), Qt.ConnectionType.QueuedConnection)
             _when_idle(window, hold_still)
-        _shorten_pauses()
+        shorten_pauses()
         status = app.exec()
         guard.uninstall()
         # Left to Python's exit, widgets would be destroyed in any order, some after the application.
@@ -82,7 +82,7 @@ def run_window(
     return status
 
 
-def _shorten_pauses() -> None:
+def shorten_pauses() -> None:
     """From here on, a short wait matters more than the total."""
     # What the start made lives on, so looking through it for garbage would only stall the window.
     gc.freeze()

@@ -19,6 +19,7 @@ from asset_studio.jobs.workers.running import Runner
 from asset_studio.project.library.items import Kit, LibraryItem
 from asset_studio.repair.placement import scale_factor
 from asset_studio.targets.verdict import Asset
+from asset_studio.ui.read_ahead import ReadAhead
 from asset_studio.ui.widgets.plots import pyqtgraph
 from asset_studio.ui.widgets.viewers.tool import ViewportTool
 from asset_studio.ui.workspace import Workspace
@@ -94,6 +95,7 @@ class PreviewController(QObject):
         self._listed_as: Asset | None = None
         self._damaged: Preview | None = None
         self._reusable: dict[str, MeshPreview] = {}
+        self.read_ahead = ReadAhead(workspace, self)
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._patience.timeout.connect(lambda: self._show(None))
 
@@ -251,6 +253,7 @@ class PreviewController(QObject):
     def _load(self) -> None:
         assets, target, tasks = self._project.assets, self._project.target, self._workspace.tasks
         self.loading = self._wanted is not None
+        self.read_ahead.pause()
         if self._wanted is None:
             tasks.cancel(self)
             self._show(None)
@@ -261,15 +264,22 @@ class PreviewController(QObject):
             self._listed_as = None
             self._load_item(*found)
         elif self._group is None:
-            self._listed_as = self._project.catalogue.get(self._wanted)
-            load = partial(load_preview, assets, target, self._wanted, self._listed_as, variant=self.variant)
-            self._workspace.decode(partial(_preview, load), self._on_loaded, self._on_failed, key=self)
+            self._load_asset(self._wanted)
         else:
             self._group, self._drafting = self._members(), False
             lay_out = partial(load_pack, assets, target, self._group, self._reusable)
             label = f"Laying out {printable(self._wanted)}"
             work = partial(_lay_out, lay_out, self._workspace.workers)
             tasks.run(work, self._on_loaded, self._on_failed, key=self, label=label)
+
+    def _load_asset(self, name: str) -> None:
+        project = self._project
+        asset = self._listed_as = project.catalogue.get(name)
+        if asset and self.variant is None and self.read_ahead.covers(asset):
+            self.read_ahead.fetch(asset, self._on_loaded, key=self)
+        else:
+            load = partial(load_preview, project.assets, project.target, name, asset, variant=self.variant)
+            self._workspace.decode(partial(_preview, load), self._on_loaded, self._on_failed, key=self)
 
     def _wanted_item(self) -> tuple[LibraryItem, Kit] | None:
         library = self._workspace.library.contents
@@ -342,6 +352,8 @@ class PreviewController(QObject):
         self.is_draft = self._drafting
         self.changed.emit(again)
         self.damage_changed.emit()
+        if not self.loading:
+            self.read_ahead.resume()
 
 
 def _preview(load: Callable[[Runner], Preview], run: Runner) -> Preview:

@@ -1,7 +1,7 @@
 """What is selected, shared by every panel."""
 
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from PySide6.QtCore import QObject, Signal
 
@@ -26,6 +26,8 @@ class Selection(QObject):
         self.library_keys: tuple[str, ...] = ()
         self.library_current: str | None = None
         """The library's item that is previewed. There is then no `current`."""
+        self.neighbours: Sequence[str] = ()
+        """What the arrow keys reach next, if the user made this selection in the browser."""
         self.pack: str | None = None
 
     def select(
@@ -45,6 +47,7 @@ class Selection(QObject):
         wanted = chosen, current, keys, library_current
         if wanted != (self.names, self.current, self.library_keys, self.library_current):
             self.names, self.current, self.library_keys, self.library_current = wanted
+            self.neighbours = ()
             self.changed.emit()
 
     def translate(self, old: Scan, new: Scan) -> None:

@@ -14,7 +14,8 @@ from asset_studio.jobs.progress import Cancelled, Progress
 UNEXPECTED = "unexpected"
 """The code of the error that stands for any other exception, which is logged and shown as a bug."""
 
-_THREADS = 4
+_THREADS = 5
+"""One more than the panels need, for the reading ahead."""
 
 _log = logging.getLogger(__name__)
 

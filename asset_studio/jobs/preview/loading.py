@@ -1,7 +1,7 @@
 """Reads and prepares what a preview shows. It is all slow: the window passes a worker's `Runner`."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -15,11 +15,12 @@ from asset_studio.core.sky import FACES, SEAM_LIMIT, Sky, seam_errors
 from asset_studio.core.sources import is_url
 from asset_studio.formats.load import load_audio, load_image
 from asset_studio.formats.table import format_of
-from asset_studio.jobs.cache.stamps import own_files
+from asset_studio.jobs.cache.stamps import RecordingSource, Stamps, own_files
 from asset_studio.jobs.preview.excerpt import MOST_TEXT_BYTES, excerpt
 from asset_studio.jobs.preview.meshes import load_authored_mesh, load_mesh, preview_unlisted
 from asset_studio.jobs.preview.previews import (
     ImagePreview,
+    MeshPreview,
     Preview,
     SkyPreview,
     SoundPreview,
@@ -35,6 +36,19 @@ from asset_studio.targets.verdict import Asset, Kind
 _FACE_SIDE = 512
 _SMALLEST_LEVEL = 256
 _DRAWING_SIDE = 1024
+
+
+@dataclass(frozen=True, eq=False)
+class StampedPreview:
+    """A preview that can be kept: it is true for as long as its stamps are."""
+
+    preview: Preview
+    stamps: Stamps = field(default_factory=dict)
+    """Empty if it may not be kept."""
+
+    @property
+    def memory(self) -> int:
+        return self.preview.memory if isinstance(self.preview, MeshPreview) else 0
 
 
 def warm_up(target: Target) -> None:
@@ -59,6 +73,19 @@ def load_preview(
         return run(partial(_read, assets, target, name, asset, variant), asset.path if asset else name)
     except AssetError as error:
         return Preview(error=error)
+
+
+def load_stamped(assets: Assets, target: Target, asset: Asset) -> StampedPreview:
+    source = RecordingSource(assets.source)
+    preview = _read(Assets(source), target, asset.name, asset, None)
+    return StampedPreview(preview, source.stamps if source.repeatable and not preview.error else {})
+
+
+def load_if_small(assets: Assets, target: Target, asset: Asset, most_bytes: int) -> StampedPreview | None:
+    if (_file_size(assets, asset) or 0) > most_bytes:
+        return None
+    read = load_stamped(assets, target, asset)
+    return read if read.memory <= most_bytes else None
 
 
 def _read(assets: Assets, target: Target, name: str, asset: Asset | None, variant: str | None) -> Preview:

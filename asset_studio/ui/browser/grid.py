@@ -49,6 +49,7 @@ class AssetGrid(AssetView, QAbstractItemView):
     """The entry whose star was clicked."""
 
     delegate: TileDelegate
+    arrows = (_Move.MoveRight, _Move.MoveLeft, _Move.MoveDown, _Move.MoveUp)
 
     def __init__(self, entries: Entries, tile_painter: TilePainter) -> None:
         QAbstractItemView.__init__(self)

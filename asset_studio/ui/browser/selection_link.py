@@ -88,6 +88,7 @@ class SelectionLink(QObject):
         if chosen and selects:
             with self._quietly():
                 self.select(*chosen)
+            self._selection.neighbours = self.view.neighbours() if len(chosen[0]) == 1 else ()
         elif chosen:
             self._to_view()
 

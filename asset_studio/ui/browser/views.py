@@ -29,6 +29,7 @@ from asset_studio.ui.widgets.tile_painter import TilePainter
 _MOST_ROWS_OPEN = 5000
 """A tree lays out every row of its open folders, so with more than this it opens only the first few."""
 _Select = QItemSelectionModel.SelectionFlag
+_Move = QAbstractItemView.CursorAction
 _Mixin = QAbstractItemView if TYPE_CHECKING else object
 
 
@@ -59,6 +60,8 @@ class AssetView(_Mixin):  # type: ignore[misc, valid-type]
     on_typed: Callable[[str], object]
     on_dragged: Callable[[bool], object]
     """Once a drag has ended, with whether it was only a click that slipped."""
+    arrows: Sequence[QAbstractItemView.CursorAction] = (_Move.MoveDown, _Move.MoveUp)
+    """Those that go to another entry, the likeliest first."""
 
     def _set_up(
         self,
@@ -132,6 +135,12 @@ class AssetView(_Mixin):  # type: ignore[misc, valid-type]
     def selected_names(self) -> list[str]:
         """The names of assets and the keys of items."""
         return list(dict.fromkeys(map(name_of, self.selected_entries())))
+
+    def neighbours(self) -> list[str]:
+        """The names or keys that one press of an arrow key reaches."""
+        moves = (self.moveCursor(each, Qt.KeyboardModifier.NoModifier) for each in self.arrows)
+        reached = (self.rows.entry(index) for index in moves if index != self.currentIndex())
+        return list(dict.fromkeys(name_of(each) for each in reached if each and not isinstance(each, Folder)))
 
     def select_entries(self, entries: Sequence[Entry], keep: bool = False) -> None:
         selection = self.rows.selection_of(list(map(name_of, entries)))
