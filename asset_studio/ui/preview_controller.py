@@ -207,6 +207,7 @@ class PreviewController(QObject):
 
     def shutdown(self) -> None:
         self._workspace.tasks.cancel(self)
+        self.read_ahead.pause()
         self._patience.stop()
         self.loading = False
 

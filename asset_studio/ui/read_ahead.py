@@ -11,7 +11,6 @@ from asset_studio.jobs.preview.loading import StampedPreview, load_if_small, loa
 from asset_studio.jobs.preview.previews import Preview
 from asset_studio.jobs.preview.thumbnails import pictured_as
 from asset_studio.jobs.workers.foreground import ForegroundWorkers
-from asset_studio.jobs.workers.running import Runner
 from asset_studio.targets.verdict import Asset, Kind
 from asset_studio.ui.workspace import Workspace
 
@@ -37,7 +36,6 @@ class ReadAhead(QObject):
         self._reading: Asset | None = None
         self._passed_over: set[Asset] = set()
         self._paused = True
-        # Behind the painting of what was just shown.
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._read_next)
         workspace.listen(self._project.catalogue.touched, self._forget)
@@ -58,19 +56,28 @@ class ReadAhead(QObject):
 
     def fetch(self, asset: Asset, on_done: Callable[[Preview], object], key: Hashable) -> None:
         """The selected mesh. It never waits for the reading ahead: the first of the two to end is shown."""
-        assets, held = self._project.assets, self.held.get(asset)
-        job = partial(load_stamped, assets, self._project.target, asset)
-
-        def work(run: Runner) -> StampedPreview:
-            return held if held and unchanged(assets.source, held.stamps) else run(job, asset.path)
+        assets, held, tasks = self._project.assets, self.held.get(asset), self._workspace.tasks
+        self._selected = asset
+        this = self._fetch_again = partial(self.fetch, asset, on_done, key)
 
         def take(read: StampedPreview) -> None:
-            self._fetch_again = None
-            self._hold(asset, read)
-            on_done(read.preview)
+            if self._fetch_again is this:
+                self._fetch_again = None
+                self._hold(asset, read)
+                on_done(read.preview)
 
-        self._selected, self._fetch_again = asset, partial(self.fetch, asset, on_done, key)
-        self._workspace.decode(work, take, lambda error: take(StampedPreview(Preview(error=error))), key=key)
+        # Stamps are no reading. By way of a thread, the window would be painted once more for the key.
+        if held and unchanged(assets.source, held.stamps):
+            tasks.cancel(key)
+            tasks.post(partial(take, held))
+        else:
+            job = partial(load_stamped, assets, self._project.target, asset)
+            self._workspace.decode(
+                lambda run: run(job, asset.path),
+                take,
+                lambda error: take(StampedPreview(Preview(error=error))),
+                key=key,
+            )
 
     def _hold(self, asset: Asset, read: StampedPreview | None) -> None:
         if read and read.stamps:

@@ -26,7 +26,7 @@ from asset_studio.ui.preview.sky_page import SkyPage
 from asset_studio.ui.preview.sockets.tool import PropTool
 from asset_studio.ui.preview.text_page import TextPage
 from asset_studio.ui.preview_controller import PreviewController
-from asset_studio.ui.widgets.basic import make_action, tab_before
+from asset_studio.ui.widgets.basic import make_action, paint_now, tab_before
 from asset_studio.ui.widgets.viewers.canvas import has_opengl, load_renderer
 from asset_studio.ui.widgets.viewers.notice import Notice
 from asset_studio.ui.widgets.viewers.page import PreviewPage
@@ -164,6 +164,8 @@ class PreviewPane(QWidget):
         page.show_preview(self.controller.preview, again)
         self._enable_playing()
         self._play_waiting_clip()
+        if page is self.mesh_page and page.busy and not again:
+            paint_now(self)  # the inspector hears of it next, and takes as long as the picture
 
     def _enable_playing(self) -> None:
         for action in (self.play_action, self.stop_action):

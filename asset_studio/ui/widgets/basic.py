@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt
 from PySide6.QtGui import QAction, QIcon, QKeySequence
 from PySide6.QtWidgets import QLabel, QLineEdit, QToolButton, QVBoxLayout, QWidget
 
@@ -14,6 +14,8 @@ from asset_studio.ui import theme
 Key = str | QKeySequence | QKeySequence.StandardKey
 
 _TOOLTIP_COLUMNS = 72
+_LAYOUT_DEPTH = 8
+"""A layout that has changed asks its parent's with another event."""
 
 
 def text_label(text: str = "", role: str | None = None, wrap: bool = False) -> QLabel:
@@ -97,6 +99,13 @@ def tool_button(action: QAction, with_text: bool = False) -> QToolButton:
     if with_text:
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     return button
+
+
+def paint_now(widget: QWidget) -> None:
+    """Lays out and paints what has changed in its window, and handles no other event."""
+    for _ in range(_LAYOUT_DEPTH):
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+    QCoreApplication.sendPostedEvents(widget.window(), QEvent.Type.UpdateRequest)
 
 
 def tab_before(late: QWidget, neighbour: QWidget) -> None:
