@@ -32,26 +32,33 @@ def best_of(runs: int, work: Callable[[], object]) -> float:
     return min(times)
 
 
-def table(rows: Iterable[Row]) -> str:
-    lines = ["| What | Ours | Peer | Ours / peer | Goal | Met |", "|---|---|---|---|---|---|"]
-    for row in rows:
+def print_table(rows: Iterable[Row]) -> None:
+    """Each row as it comes, so that a failure loses none."""
+    for number, row in enumerate(rows):
+        if not number:
+            print("| What | Ours | Peer | Ours / peer | Goal | Met |\n|---|---|---|---|---|---|")
         peer = "" if row.peer is None else f"{_figure(row.peer)} {row.unit} ({row.peer_name})"
         ratio = f"{row.ours / row.peer:.2f}" if row.peer else ""
         met = "" if row.met is None else "yes" if row.met else "**no**"
-        lines.append(
-            f"| {row.what} | {_figure(row.ours)} {row.unit} | {peer} | {ratio} | {row.goal} | {met} |"
-        )
-    return "\n".join(lines)
+        cells = (row.what, f"{_figure(row.ours)} {row.unit}", peer, ratio, row.goal, met)
+        print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def _figure(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
+def add_corpus(parser: argparse.ArgumentParser) -> None:
+    def corpus(text: str) -> Path:
+        if not Path(text, "game", "assets").is_dir():
+            raise argparse.ArgumentTypeError(f"{text} holds no game/assets")
+        return Path(text).resolve()
+
+    about = "a folder that holds game/assets"
+    parser.add_argument("--corpus", type=corpus, default=str(DEFAULT_CORPUS), help=about)
+
+
 def main(run: Callable[[Path], Iterable[Row]]) -> None:
     parser = argparse.ArgumentParser()
-    parser.add_argument("--corpus", type=Path, default=DEFAULT_CORPUS, help="a folder that holds game/assets")
-    corpus = parser.parse_args().corpus
-    if not (corpus / "game" / "assets").is_dir():
-        parser.error(f"{corpus} holds no game/assets; name a corpus with --corpus")
-    print(table(run(corpus)))
+    add_corpus(parser)
+    print_table(run(parser.parse_args().corpus))

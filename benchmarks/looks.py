@@ -16,12 +16,14 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from asset_studio.cli.main import main as asset_studio
-from benchmarks.harness import DEFAULT_CORPUS
+from benchmarks.harness import DEFAULT_CORPUS, Row
 from benchmarks.looks_browser import COLUMNS, DrawingServer, NotDrawnError, browser
 
 GLTF = (".glb", ".gltf")
 MODELS = (*GLTF, ".fbx", ".obj", ".ply", ".stl")
 GOAL = 0.03
+OUT = Path("build/looks")
+SIDE = 224
 TOLERANCE = 0.1  # of the sRGB range, in any channel or in coverage
 BACKDROP = (72, 78, 90)
 SHEET_TILE, SHEET_CAPTION, SHEET_PAIRS = 160, 26, 6
@@ -155,18 +157,7 @@ def _models(paths: list[Path]) -> list[JudgedModel]:
     return list(models.values())
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("paths", nargs="*", type=Path, default=[DEFAULT_CORPUS], help="models or folders")
-    parser.add_argument("--result", type=Path, help="judge this .glb against one model, and import nothing")
-    parser.add_argument("--target", choices=("rocco", "rocco-next"), default="rocco")
-    parser.add_argument("--out", type=Path, default=Path("build/looks"))
-    parser.add_argument("--size", type=int, default=224, help="the side of one view, in samples (even)")
-    parser.add_argument("--judge-only", action="store_true", help="leave out Asset Studio's own figures")
-    options = parser.parse_args()
-    models = _models(options.paths)
-    if not models or (options.result and len(models) > 1):
-        parser.error("name at least one model, and only one with --result")
+def _judge_all(models: list[JudgedModel], options: argparse.Namespace) -> None:
     options.out.mkdir(parents=True, exist_ok=True)
     with browser() as server:
         for model in models:
@@ -181,6 +172,30 @@ def main() -> None:
             )
             (options.out / "looks.json").write_text(json.dumps(list(map(asdict, models)), indent=1))
     contact_sheet(models, options.out).save(options.out / "contact-sheet.png")
+
+
+def run(corpus: Path) -> list[Row]:
+    """The corpus, and the downloads beside it."""
+    models = _models([each for each in (corpus, corpus.parent / "downloads") if each.is_dir()])
+    _judge_all(models, argparse.Namespace(result=None, target="rocco", out=OUT, size=SIDE, judge_only=True))
+    within = sum(map(_meets_goal, models))
+    what = f"Imports for rocco within {GOAL:.0%} of their source (see {OUT})"
+    return [Row(what, within, len(models), "models", "all", "all", within == len(models))]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("paths", nargs="*", type=Path, default=[DEFAULT_CORPUS], help="models or folders")
+    parser.add_argument("--result", type=Path, help="judge this .glb against one model, and import nothing")
+    parser.add_argument("--target", choices=("rocco", "rocco-next"), default="rocco")
+    parser.add_argument("--out", type=Path, default=OUT)
+    parser.add_argument("--size", type=int, default=SIDE, help="the side of one view, in samples (even)")
+    parser.add_argument("--judge-only", action="store_true", help="leave out Asset Studio's own figures")
+    options = parser.parse_args()
+    models = _models(options.paths)
+    if not models or (options.result and len(models) > 1):
+        parser.error("name at least one model, and only one with --result")
+    _judge_all(models, options)
     print(f"{sum(map(_meets_goal, models))} of {len(models)} are within {GOAL:.0%}. See {options.out}.")
 
 

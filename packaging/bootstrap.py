@@ -44,6 +44,7 @@ LIBRARIES = {
     "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
 }
 TEST_PROGRAMS = {"Xvfb": "xvfb", "xauth": "xauth"}
+BENCH_PROGRAMS = {"node": "nodejs", "npm": "npm", "chromium": "chromium"}
 
 
 class SetupError(Exception):
@@ -154,6 +155,13 @@ def set_up(purpose: str) -> None:
         if testing or lacks_venv or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
             raise
         say(f"{error}\nGoing on, since only the window and pictures need them.")
+    if purpose == "bench" and (
+        peers := [name for each, name in BENCH_PROGRAMS.items() if not shutil.which(each)]
+    ):
+        try:
+            install_packages(peers)
+        except SetupError as error:
+            say(f"{error}\nGoing on, since only some benchmarks need them.")
     install_project(purpose)
 
 
