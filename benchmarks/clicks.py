@@ -53,7 +53,7 @@ def _clicks(window: MainWindow) -> list[Row]:
     assets, select = window.workspace.project.catalogue.assets, window.workspace.selection.select
 
     def click(name: str) -> float:
-        return _until_picture(window, partial(select, [name]), 0.02)
+        return _until_picture(window, partial(select, [name]), 0.02)[0]
 
     rounds = [[click(asset.name) for asset in assets] for _ in range(_ROUNDS)]
     best = dict(zip(assets, map(min, *rounds), strict=True))
@@ -68,7 +68,7 @@ def _clicks(window: MainWindow) -> list[Row]:
     return rows
 
 
-def _arrows(window: MainWindow) -> dict[str, float]:
+def _arrows(window: MainWindow) -> dict[str, tuple[float, float]]:
     """Down the tree's meshes and up again. The least milliseconds, by file."""
     project, tree = window.workspace.project, window.view.browser.tree
     controller = window.view.preview.controller
@@ -76,7 +76,7 @@ def _arrows(window: MainWindow) -> dict[str, float]:
     # With a key, so that the first mesh is one that the user has come to.
     _until_picture(window, partial(window.workspace.selection.select, [meshes[1].name]), _LOOKING)
     _until_picture(window, partial(QTest.keyClick, tree, Qt.Key.Key_Up), 2.0)
-    least: dict[str, float] = {}
+    least: dict[str, tuple[float, float]] = {}
     for key in (Qt.Key.Key_Down, Qt.Key.Key_Up):
         for _ in meshes[1:]:
             before = controller.name
@@ -87,31 +87,44 @@ def _arrows(window: MainWindow) -> dict[str, float]:
     return least
 
 
-def _beside_f3d(ours: dict[str, float], size: tuple[int, int]) -> list[Row]:
+def _beside_f3d(ours: dict[str, tuple[float, float]], size: tuple[int, int]) -> list[Row]:
     """Only the files that both read count."""
     peer = Path(__file__).with_name("f3d_peer.py")
     command = [sys.executable, peer, "shows", *map(str, (*size, _ROUNDS)), *ours]
     theirs = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
-    mine, f3d = [ours[file] for file in theirs], [seconds * 1000 for seconds in theirs.values()]
+    mine, whole = zip(*(ours[file] for file in theirs), strict=True)
+    f3d = [seconds * 1000 for seconds in theirs.values()]
     what, name = f"Arrow to the next mesh, {len(theirs)} meshes at {size[0]}x{size[1]}", "a running F3D"
     median, peer_median = statistics.median(mine), statistics.median(f3d)
     return [
         Row(f"{what}: median", median, peer_median, "ms", name, "at most 0.5", median <= peer_median / 2),
         Row(f"{what}: slowest", max(mine), max(f3d), "ms", name),
+        Row(f"{what}: median until the inspector too", statistics.median(whole), peer_median, "ms", name),
     ]
 
 
-def _until_picture(window: MainWindow, act: Callable[[], object], then_wait: float) -> float:
-    """Milliseconds. The trials of repairs go on behind it, as they do for a user."""
+def _until_picture(window: MainWindow, act: Callable[[], object], then_wait: float) -> tuple[float, float]:
+    """Milliseconds until the picture is on the screen, and until the other panels are too.
+
+    The trials of repairs go on behind it, as they do for a user.
+    """
+    pane = window.view.preview
+    canvas, shown_at = pane.mesh_page.viewport.canvas, {}
+
+    def note_frame() -> None:
+        shown_at.setdefault(canvas.frames_drawn, time.perf_counter())
+
+    canvas.frameSwapped.connect(note_frame)
     start = time.perf_counter()
     act()
-    while window.view.preview.busy:
+    while pane.busy:
         QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-    if window.view.preview.page is not window.view.preview.mesh_page:
-        QApplication.processEvents()  # only the viewport is busy until it has painted
-    spent = time.perf_counter() - start
+    QApplication.processEvents()
+    end = time.perf_counter()
+    canvas.frameSwapped.disconnect(note_frame)
+    picture = shown_at[canvas.frames_drawn] if pane.page is pane.mesh_page else end
     wait(then_wait)
-    return spent * 1000
+    return (picture - start) * 1000, (end - start) * 1000
 
 
 if __name__ == "__main__":

@@ -9,9 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QMenu
 
 from asset_studio import __version__
 from asset_studio.core.folders import log_folder
-from asset_studio.ui.command_finder import CommandFinder
 from asset_studio.ui.commands import MENUS, Commands
-from asset_studio.ui.key_sheet import KeySheet
 from asset_studio.ui.settings import recent_games
 from asset_studio.ui.theme import THEMES, theme
 from asset_studio.ui.widgets.basic import make_action, menu_text
@@ -59,7 +57,7 @@ class Menus(QObject):
                 make_action(
                     self, "Find a Command…", self._find_command, "magnify", ["Ctrl+K", "Ctrl+Shift+P"]
                 ),
-                make_action(self, "Mouse and Keys", lambda: KeySheet(window).open(), shortcut="F1"),
+                make_action(self, "Mouse and Keys", self._show_keys, shortcut="F1"),
                 make_action(self, "About Asset Studio", self._about),
             ]
         )
@@ -116,7 +114,14 @@ class Menus(QObject):
         ask_text(self._window, "Open URL", "The address of a served assets folder:", "", self._window.open)
 
     def _find_command(self) -> None:
+        from asset_studio.ui.command_finder import CommandFinder
+
         CommandFinder(self._window.menuBar(), self._window).open()
+
+    def _show_keys(self) -> None:
+        from asset_studio.ui.key_sheet import KeySheet
+
+        KeySheet(self._window).open()
 
     def _about(self) -> None:
         about = f"Asset Studio {__version__}\nFree software under the MIT licence."

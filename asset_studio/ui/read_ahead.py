@@ -33,7 +33,7 @@ class ReadAhead(QObject):
         self._selected: Asset | None = None
         self._fetch_again: Callable[[], None] | None = None
         """Set while the selected mesh is being read."""
-        self._reading: Asset | None = None
+        self.reading: Asset | None = None
         self._passed_over: set[Asset] = set()
         self._paused = True
         self._soon = QTimer(self, singleShot=True, interval=0)
@@ -92,14 +92,14 @@ class ReadAhead(QObject):
         listed = map(self._project.catalogue.get, self._workspace.selection.neighbours)
         wanted = [each for each in listed if each and each != self._selected and self.covers(each)]
         room = self._keep_only(wanted)
-        if self._reading not in wanted:
+        if self.reading not in wanted:
             self._stop_reading()
         asset = next(
             (each for each in wanted if each not in self.held and each not in self._passed_over), None
         )
-        if asset is None or self._reading:
+        if asset is None or self.reading:
             return
-        self._reading = asset
+        self.reading = asset
         job = partial(load_if_small, self._project.assets, self._project.target, asset, room)
         self._workspace.tasks.run(
             lambda progress: self._workers.runner(progress)(job, asset.path),
@@ -111,7 +111,7 @@ class ReadAhead(QObject):
 
     def _on_read(self, asset: Asset, read: StampedPreview | AssetError | None) -> None:
         """What went wrong is told if the mesh is selected, which reads it again."""
-        self._reading = None
+        self.reading = None
         self._hold(asset, None if isinstance(read, AssetError) else read)
         if self._fetch_again and asset == self._selected and asset in self.held:
             self._fetch_again()
@@ -132,7 +132,7 @@ class ReadAhead(QObject):
 
     def _stop_reading(self) -> None:
         self._workspace.tasks.cancel(self)
-        self._reading = None
+        self.reading = None
 
     def _forget(self, names: frozenset[str] | None = None) -> None:
         def stays(asset: Asset) -> bool:
@@ -140,7 +140,7 @@ class ReadAhead(QObject):
 
         self.held = {asset: read for asset, read in self.held.items() if stays(asset)}
         self._passed_over = set(filter(stays, self._passed_over))
-        if self._reading and not stays(self._reading):
+        if self.reading and not stays(self.reading):
             self._stop_reading()
         self._soon.start()
 

@@ -14,7 +14,6 @@ from asset_studio.targets.verdict import Asset, Kind
 from asset_studio.ui.inspector.facts import Fact
 from asset_studio.ui.preview_controller import PreviewController
 from asset_studio.ui.widgets.basic import make_action, set_keywords
-from asset_studio.ui.widgets.credit_dialog import CreditDialog
 from asset_studio.ui.workspace import Workspace
 
 
@@ -76,5 +75,7 @@ class CreditFacts(QObject):
         self.changed.emit()
 
     def _edit(self) -> None:
+        from asset_studio.ui.widgets.credit_dialog import CreditDialog
+
         if shown := {asset: self._credit(asset) for asset in self._selected()}:
             CreditDialog(self._workspace, self._parent, shown).open()

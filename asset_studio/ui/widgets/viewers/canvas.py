@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import shiboken6
 from PySide6.QtCore import QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QOpenGLContext, QSurfaceFormat
+from PySide6.QtGui import QOpenGLContext, QResizeEvent, QSurfaceFormat
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
 from PySide6.QtWidgets import QWidget
 
@@ -68,7 +68,7 @@ class Canvas(QOpenGLWidget):
         """That of the last frame."""
         self._scene, self._camera = RenderScene(), Camera()
         self._moving = False
-        self._waiting = False
+        self._waiting = self._resizing = False
         self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
         self._rest.timeout.connect(self._come_to_rest)
 
@@ -113,7 +113,18 @@ class Canvas(QOpenGLWidget):
         except AssetError as error:
             self._set_trouble(error)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Qt would draw at once, before the camera or the scene has followed, and then again."""
+        self._resizing = True
+        try:
+            super().resizeEvent(event)
+        finally:
+            self._resizing = False
+        self.present(self._scene, self._camera, self._moving)
+
     def paintGL(self) -> None:
+        if self._resizing:
+            return
         self._waiting = False
         if self.renderer is not None:
             try:
