@@ -10,7 +10,7 @@ from asset_studio.core.gltf.compression import decode_draco
 from asset_studio.repair.geometry.grouping import distinct_rows
 from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.gltf.references import DRACO, MESHOPT, Json, require
-from asset_studio.repair.shrink.storage import Block, SharedView, Use, describe
+from asset_studio.repair.shrink.storage import DataBlock, SharedView, Use, describe
 
 _DRACO_JSON, _MESHOPT_JSON = 200, 150  # bytes
 _DRACO_KINDS = {0: "POSITION", 1: "NORMAL", 3: "TEXCOORD_0"}
@@ -18,7 +18,7 @@ _FIRST_GENERIC = 8
 _MODES = {Use.TRIANGLES: "TRIANGLES", Use.OTHER_INDICES: "INDICES"}
 
 
-def store_as_draco(draft: Draft, entry: Json, blocks: Mapping[str, Block], corners: Ints) -> Ints | None:
+def store_as_draco(draft: Draft, entry: Json, blocks: Mapping[str, DataBlock], corners: Ints) -> Ints | None:
     """The new number of each vertex, or -1. None, with nothing changed, where Draco does not suit or pay."""
     import DracoPy
 
@@ -69,17 +69,17 @@ def store_as_draco(draft: Draft, entry: Json, blocks: Mapping[str, Block], corne
         return None
     for name, block in decoded.items():
         entry["attributes"][name] = draft.append("accessors", describe(block, name == "POSITION"))
-    indices = Block(triangles.astype("u2" if triangles.max() < 65535 else "u4")[:, None], "SCALAR")
+    indices = DataBlock(triangles.astype("u2" if triangles.max() < 65535 else "u4")[:, None], "SCALAR")
     entry["indices"] = draft.append("accessors", describe(indices))
     packed = {"bufferView": draft.add_view(stream), "attributes": ids}
     entry["extensions"] = (entry.get("extensions") or {}) | {require(draft.json, DRACO): packed}
     return _matched(blocks, decoded, step)
 
 
-def _matched(old: Mapping[str, Block], new: Mapping[str, Block], step: float) -> Ints:
+def _matched(old: Mapping[str, DataBlock], new: Mapping[str, DataBlock], step: float) -> Ints:
     """For each old vertex, a new one that lies and is weighted as it was, or -1."""
 
-    def rows(blocks: Mapping[str, Block]) -> AnyArray:
+    def rows(blocks: Mapping[str, DataBlock]) -> AnyArray:
         rig = (each.values for name, each in blocks.items() if name.startswith(("JOINTS", "WEIGHTS")))
         return np.hstack([np.rint(blocks["POSITION"].values / step), *rig], dtype=np.float32)
 

@@ -10,7 +10,7 @@ from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.gltf.references import Json
 from asset_studio.repair.retarget.keys import continuous, needed_keys
 from asset_studio.repair.shrink.quantise import quantised_rotations
-from asset_studio.repair.shrink.storage import Block, BlockStore, Use
+from asset_studio.repair.shrink.storage import BlockStore, DataBlock, Use
 from asset_studio.targets.intake import Intake
 
 _SAFE, _LOSSY = 1e-5, 1e-4
@@ -20,11 +20,11 @@ _REST = {"translation": (0, 0, 0), "rotation": (0, 0, 0, 1), "scale": (1, 1, 1)}
 
 
 @dataclass(slots=True, eq=False)
-class _Track:
+class _SamplerKeys:
     """The keys of a sampler, and of all others that hold the same."""
 
-    times: Block
-    values: Block
+    times: DataBlock
+    values: DataBlock
     path: str
     interpolation: str
     still: tuple[float, ...] | None = None
@@ -39,16 +39,16 @@ class KeyWriter:
         self.quantised = False
         self._draft, self._store, self._intake, self._lossy = draft, store, intake, lossy
         self._tolerance = _LOSSY if lossy else _SAFE
-        self._tracks: dict[object, _Track] = {}
-        self._samplers: dict[_Track, Json] = {}
-        self._times: dict[Block, int] = {}
+        self._tracks: dict[object, _SamplerKeys] = {}
+        self._samplers: dict[_SamplerKeys, Json] = {}
+        self._times: dict[DataBlock, int] = {}
 
     def write(self) -> None:
         clips = [
             (clip, [self._track(clip, each) for each in clip["channels"]]) for clip in self._draft.clips()
         ]
         before = sum(len(track.times.values) for _, tracks in clips for track in tracks)
-        groups: dict[object, list[_Track]] = defaultdict(list)
+        groups: dict[object, list[_SamplerKeys]] = defaultdict(list)
         for track in filter(_can_thin, self._tracks.values()):
             shape = track.values.values.shape
             groups[track.times.values.tobytes(), track.path, track.interpolation, shape].append(track)
@@ -56,16 +56,16 @@ class KeyWriter:
             self._thin(group)
         self.dropped = before - sum(self._write_clip(*each) for each in clips)
 
-    def _track(self, clip: Json, channel: Json) -> _Track:
+    def _track(self, clip: Json, channel: Json) -> _SamplerKeys:
         sampler = clip["samplers"][channel["sampler"]]
         times, values = self._store.read(sampler["input"]), self._store.read(sampler["output"])
         how = channel["target"].get("path"), sampler.get("interpolation") or "LINEAR"
         key = (times.values.tobytes(), values.values.tobytes(), values.values.dtype, *how)
         if key not in self._tracks:
-            self._tracks[key] = _Track(times, values, *how)
+            self._tracks[key] = _SamplerKeys(times, values, *how)
         return self._tracks[key]
 
-    def _thin(self, tracks: list[_Track]) -> None:
+    def _thin(self, tracks: list[_SamplerKeys]) -> None:
         first = tracks[0]
         times = first.times.floats[:, 0]
         values = np.stack([each.values.floats for each in tracks]).reshape(len(tracks), len(times), -1)
@@ -83,7 +83,7 @@ class KeyWriter:
                 track.times, keys = replace(track.times, values=track.times.values[rows]), keys[rows]
             track.values = replace(track.values, values=keys.reshape(-1, track.values.values.shape[1]))
 
-    def _needed(self, times: Floats, values: Floats, example: _Track) -> AnyArray:
+    def _needed(self, times: Floats, values: Floats, example: _SamplerKeys) -> AnyArray:
         if example.interpolation == "STEP":
             changes = (values[:, 1:] != values[:, :-1]).any(axis=2)
             return np.column_stack([np.ones(len(values), bool), changes])
@@ -91,7 +91,7 @@ class KeyWriter:
         values = continuous(values) if turns else values
         return needed_keys(times, values, self._tolerance * np.abs(values).max(axis=(1, 2)) + 1e-12, turns)
 
-    def _write_clip(self, clip: Json, tracks: list[_Track]) -> int:
+    def _write_clip(self, clip: Json, tracks: list[_SamplerKeys]) -> int:
         """Returns how many keys its channels have now."""
         pairs = list(zip(clip["channels"], tracks, strict=True))
         if not self._intake.needs_rest_channels:
@@ -111,7 +111,7 @@ class KeyWriter:
         clip |= {"channels": [channel for channel, _ in pairs], "samplers": samplers}
         return sum(len(track.times.values) for _, track in pairs)
 
-    def _rests(self, channel: Json, track: _Track) -> bool:
+    def _rests(self, channel: Json, track: _SamplerKeys) -> bool:
         if track.still is None or track.path not in _REST or channel["target"].get("node") is None:
             return False
         node = self._draft.json["nodes"][channel["target"]["node"]]
@@ -119,7 +119,7 @@ class KeyWriter:
         gap = max(abs(one - other) for one, other in zip(rest, track.still, strict=True))
         return "matrix" not in node and gap <= self._tolerance * max(map(abs, rest))
 
-    def _sampler(self, track: _Track) -> Json:
+    def _sampler(self, track: _SamplerKeys) -> Json:
         if track not in self._samplers:
             values = track.values
             if self._lossy and track.path == "rotation" and track.interpolation != "CUBICSPLINE":
@@ -133,7 +133,7 @@ class KeyWriter:
         return self._samplers[track]
 
 
-def _can_thin(track: _Track) -> bool:
+def _can_thin(track: _SamplerKeys) -> bool:
     keys, rows = len(track.times.values), len(track.values.values)
     matches = keys > 0 and (
         rows == keys if track.path in _REST else track.path == "weights" and rows % keys == 0

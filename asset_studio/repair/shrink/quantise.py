@@ -12,7 +12,7 @@ import numpy as np
 
 from asset_studio.core.arrays import Floats, Ints
 from asset_studio.core.color import linear_to_srgb
-from asset_studio.repair.shrink.storage import Block
+from asset_studio.repair.shrink.storage import DataBlock
 
 _POSITION_BITS = 15
 _COARSEST = -10  # a millimetre, since a large mesh is still seen from close by
@@ -20,7 +20,7 @@ _UV_EXPONENT = -15
 _LARGEST_MULTIPLE = 2**23
 
 
-def grid_exponent(positions: Iterable[Block]) -> int | None:
+def grid_exponent(positions: Iterable[DataBlock]) -> int | None:
     """One grid for all parts of a mesh, so that no crack opens between them. Whole numbers lie on it."""
     corners = np.array([end(each.floats, axis=0) for each in positions for end in (np.min, np.max)])
     extent = float(np.ptp(corners, axis=0).max()) if len(corners) else 0.0
@@ -29,7 +29,7 @@ def grid_exponent(positions: Iterable[Block]) -> int | None:
     )
 
 
-def quantised(name: str, block: Block, grid: int | None, is_morph: bool = False) -> Block:
+def quantised(name: str, block: DataBlock, grid: int | None, is_morph: bool = False) -> DataBlock:
     """The block itself, where no coarser form suits it."""
     values, kind = block.values, name.partition("_")[0]
     if values.dtype.kind != "f" or not np.isfinite(values).all():
@@ -65,18 +65,18 @@ def byte_weights(weights: Floats) -> Ints:
     return rounded
 
 
-def quantised_rotations(block: Block) -> Block:
+def quantised_rotations(block: DataBlock) -> DataBlock:
     values = block.values
     is_unit = values.dtype.kind == "f" and (np.abs((values * values).sum(axis=1) - 1) <= 2e-4).all()
     return _normalized(block, values, "i2") if is_unit else block
 
 
-def _normalized(block: Block, values: Floats, dtype: str) -> Block:
+def _normalized(block: DataBlock, values: Floats, dtype: str) -> DataBlock:
     stored = np.rint(values.clip(-1, 1) * np.iinfo(np.dtype(dtype)).max).astype(dtype)
     return replace(block, values=stored, normalized=True)
 
 
-def _on_grid(block: Block, exponent: int) -> Block:
+def _on_grid(block: DataBlock, exponent: int) -> DataBlock:
     """The low bits become zeros, which compress to nothing."""
     multiples = np.rint(np.ldexp(block.values, -exponent))
     if np.abs(multiples).max() >= _LARGEST_MULTIPLE:

@@ -26,7 +26,7 @@ class Use(Enum):
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Block:
+class DataBlock:
     """One accessor's elements, as they are to be stored."""
 
     values: AnyArray
@@ -61,18 +61,18 @@ class BlockStore:
     def __init__(self, draft: Draft) -> None:
         self.views: dict[object, SharedView] = {}
         self._draft = draft
-        self._read: dict[int, Block] = {}
+        self._read: dict[int, DataBlock] = {}
         self._added: dict[object, int] = {}
 
-    def read(self, index: int) -> Block:
+    def read(self, index: int) -> DataBlock:
         if index not in self._read:
             values, entry = read_accessor(self._draft.document, index), self._draft.json["accessors"][index]
-            self._read[index] = Block(
+            self._read[index] = DataBlock(
                 values, entry["type"], bool(entry.get("normalized")), entry.get("extras")
             )
         return self._read[index]
 
-    def add(self, block: Block, use: Use, bounds: bool = False) -> int:
+    def add(self, block: DataBlock, use: Use, bounds: bool = False) -> int:
         values = block.values
         key = (values.tobytes(), values.dtype, block.type, block.normalized, repr(block.extras), use)
         if key not in self._added:
@@ -115,7 +115,7 @@ class BlockStore:
         return {"bufferView": view.index} | ({"byteOffset": offset} if offset else {})
 
 
-def describe(block: Block, bounds: bool = False) -> Json:
+def describe(block: DataBlock, bounds: bool = False) -> Json:
     """An accessor's entry, without the place of its data."""
     values = block.values
     entry: Json = {"componentType": _CODES[values.dtype], "count": len(values), "type": block.type}

@@ -11,7 +11,7 @@ from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.gltf.references import DRACO, VARIANTS, Json, extension, material_holders
 from asset_studio.repair.shrink.codecs import store_as_draco
 from asset_studio.repair.shrink.quantise import byte_weights, grid_exponent, quantised
-from asset_studio.repair.shrink.storage import Block, BlockStore, Use
+from asset_studio.repair.shrink.storage import BlockStore, DataBlock, Use
 from asset_studio.repair.shrink.unread import needs_tangents
 from asset_studio.targets.intake import Intake
 
@@ -98,7 +98,7 @@ class VertexWriter:
             if moved is None:
                 self._store_plainly(entry, blocks, corners if is_indexed else None)
 
-    def _store_as_draco(self, entry: Json, blocks: dict[_Key, Block], corners: Ints) -> Ints | None:
+    def _store_as_draco(self, entry: Json, blocks: dict[_Key, DataBlock], corners: Ints) -> Ints | None:
         own = {name: each for (_, name), each in blocks.items()}
         key = (corners.tobytes(), *((name, each.values.tobytes()) for name, each in own.items()))
         if key not in self._streams:
@@ -109,7 +109,7 @@ class VertexWriter:
             entry["extensions"] = (entry.get("extensions") or {}) | {DRACO: dict(extension(twin, DRACO))}
         return moved
 
-    def _store_plainly(self, entry: Json, blocks: dict[_Key, Block], corners: Ints | None) -> None:
+    def _store_plainly(self, entry: Json, blocks: dict[_Key, DataBlock], corners: Ints | None) -> None:
         for (number, name), block in blocks.items():
             table, use = (
                 (entry["attributes"], Use.VERTICES) if number < 0 else (entry["targets"][number], Use.MORPH)
@@ -122,10 +122,10 @@ class VertexWriter:
             # The largest number of each type is not an index: it restarts a strip.
             dtype = corners.dtype if corners.itemsize == 1 else "u2" if corners.max() < 65535 else "u4"
             whole = "mode" not in entry and len(corners) % 3 == 0
-            block = Block(corners.astype(dtype)[:, None], "SCALAR")
+            block = DataBlock(corners.astype(dtype)[:, None], "SCALAR")
             entry["indices"] = self._store.add(block, Use.TRIANGLES if whole else Use.OTHER_INDICES)
 
-    def _narrowed(self, stored: dict[_Key, Block], vertices: _VertexSet) -> dict[_Key, Block]:
+    def _narrowed(self, stored: dict[_Key, DataBlock], vertices: _VertexSet) -> dict[_Key, DataBlock]:
         blocks = dict(stored)
         if self._lossy:
             for key in (key for key in stored if vertices.accessors[key] not in self._aliased):
@@ -161,7 +161,7 @@ class VertexWriter:
         )
 
 
-def _distinct(blocks: dict[_Key, Block]) -> tuple[Ints, Ints]:
+def _distinct(blocks: dict[_Key, DataBlock]) -> tuple[Ints, Ints]:
     return distinct_rows(
         np.hstack([np.ascontiguousarray(each.values).view(np.uint8) for each in blocks.values()])
     )
