@@ -37,7 +37,7 @@ class Losses:
 
 
 @dataclass(frozen=True, slots=True)
-class Attempt:
+class SmallerMesh:
     """A mesh's files in one smaller form, not yet judged."""
 
     files: Mapping[str, bytes]
@@ -67,7 +67,7 @@ def outside_buffers(document: Document) -> list[str]:
     return [side_path(document.path, uri) for uri in uris]
 
 
-def attempt(mesh: StoredMesh, document: Document, losses: Losses) -> Attempt:
+def attempt(mesh: StoredMesh, document: Document, losses: Losses) -> SmallerMesh:
     """`document` is spent on it. It has at most one buffer in a side file."""
     draft, traits = Draft(document), mesh.traits
     packed = any(
@@ -109,7 +109,7 @@ def attempt(mesh: StoredMesh, document: Document, losses: Losses) -> Attempt:
         (DRACO in used and draco and vertices.numbers, "draco", "Compressed it with Draco."),
     )
     changes = [Remark(code, message) for happened, code, message in said if happened]
-    return Attempt(
+    return SmallerMesh(
         _files(draft, binary, mesh.is_binary, uri) | textures.side_files,
         (*changes, Remark("repack", "Stored equal data once, and left out what nothing names.")),
         Losses(is_coarser, bool(textures.converted)),

@@ -15,7 +15,7 @@ from asset_studio.core.text import listing
 from asset_studio.repair.movement import measure
 from asset_studio.repair.outcome import Remark
 from asset_studio.repair.overlay import OverlaySource
-from asset_studio.repair.shrink.mesh import Attempt, Losses, StoredMesh, attempt, outside_buffers
+from asset_studio.repair.shrink.mesh import Losses, SmallerMesh, StoredMesh, attempt, outside_buffers
 from asset_studio.repair.shrink.png import smaller_png
 from asset_studio.repair.shrink.result import Shrunk
 from asset_studio.repair.shrink.textures import PictureCoder
@@ -118,7 +118,7 @@ class _Shrinker:
     def _with(self, files: Mapping[str, bytes]) -> Assets:
         return Assets(OverlaySource(self._source, files))
 
-    def _judged(self, mesh: StoredMesh, appearance: Appearance, made: Attempt) -> Shrunk:
+    def _judged(self, mesh: StoredMesh, appearance: Appearance, made: SmallerMesh) -> Shrunk:
         """Raises `AssetError` with the reason not to keep it."""
         if sum(len(data) - len(self._source.read(path)) for path, data in made.files.items()) >= 0:
             raise AssetError("no-smaller", "it would be no smaller")
