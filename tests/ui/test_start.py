@@ -19,7 +19,7 @@ from asset_studio.ui.widgets.basic import paint_now
 from asset_studio.ui.window import MainWindow
 
 def sizes(window):
-    window.grab()
+    paint_now(window)
     return sorted(
         (type(each).__name__, each.accessibleName(), each.minimumHeight(), each.geometry().getRect())
         for each in window.findChildren(QWidget) if each.isVisible()
@@ -51,4 +51,5 @@ def test_the_first_window_needs_nothing_heavy_and_is_laid_out_like_any_other(tmp
     assert "asset_studio.ui.game_view" in found["modules"]
     assert HEAVY.intersection(found["modules"]) == set()
     assert set(found["dialogs"]) <= {"TextDialog", "TagsDialog"}  # these have no module of their own
-    assert len(found["first"]) > 50 and found["first"] == found["second"]
+    assert len(found["first"]) > 50
+    assert [each for each in zip(found["first"], found["second"], strict=True) if each[0] != each[1]] == []
