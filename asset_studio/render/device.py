@@ -19,6 +19,7 @@ DRIVER_REMEDY = "Update the graphics driver; on Debian or Ubuntu, install libegl
 
 _SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
 _POINT_SIZE = 2.0
+_MOST_RELAYED_INDICES = 90_000  # beyond that, the varyings cost the vertices more than they save the pixels
 _MAP_UNITS = tuple(int(Unit[slot.name]) for slot in Slot)
 
 
@@ -37,6 +38,8 @@ class Device:
         self.uploads = Uploads(self._anisotropy())
         self.viewport = PixelRect(0, 0, 1, 1)
         """What was last aimed at."""
+        self.relays = False
+        """Whether the loaded side's shaders take RELAY: see uniforms.glsl."""
         self._no_vertices = self.objects.vertex_array()
         self._frame = self.objects.buffer(GL.GL_UNIFORM_BUFFER)
         self._palette = self.objects.data_texture(np.zeros((1, 4), np.float32))
@@ -72,6 +75,9 @@ class Device:
 
     def load(self, draw_list: DrawList) -> None:
         """Hands the shaders a stage's joints, morph weights and light."""
+        parts = (draw.part for draw in draw_list.draws)
+        indices = sum(len(part.geometry.primitive.indices) * part.copies for part in parts)
+        self.relays = self.software and indices <= _MOST_RELAYED_INDICES
         if (palette := draw_list.palette) is not None:
             bind_texture(Unit.PALETTE, self._palette)
             fill_data_texture(palette)

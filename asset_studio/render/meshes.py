@@ -25,7 +25,7 @@ _VISIBLE_ALPHA = 0.004
 _WIRE_COLOR: Color = (0.02, 0.03, 0.05, 0.6)
 _NORMAL_COLOR: Color = (0.25, 0.8, 1.0, 0.85)
 _NORMAL_LENGTH = 0.025  # of the view's height
-_PIXELS_A_TRIANGLE = 40  # of its box: with fewer, a second pass over a mesh costs more than it saves
+_PIXELS_A_TRIANGLE = 20  # of its box: with fewer, a second pass over a mesh costs more than it saves
 _HIDDEN_HIGHLIGHT = 0.3
 _EVERY_VERTEX, _NO_VERTEX = -1, -2  # in place of a joint, as mesh.vert reads them
 
@@ -169,7 +169,7 @@ def draw_meshes(device: Device, draws: Iterable[DrawCall], style: MeshPass) -> N
         if style.uvs and geometry.uv_count and not geometry.uv_slots:
             defines += ("UV_COUNT 1",)
         variant = defines + ("SKINNED",) * bool(draw.part.skin) + ("MORPHED",) * bool(draw.morph_count)
-        variant += ("INSTANCED",) * bool(draw.part.instances) + ("RELAY",) * device.software
+        variant += ("INSTANCED",) * bool(draw.part.instances) + ("RELAY",) * device.relays
         if variant != in_use:
             program, in_use, bound = device.programs.use(style.files, style.defines + variant), variant, None
         if bound != (material, uploaded.maps):
@@ -190,7 +190,7 @@ def draw_meshes(device: Device, draws: Iterable[DrawCall], style: MeshPass) -> N
 
 def _issue(draw: DrawCall, style: MeshPass) -> None:
     primitive = draw.part.geometry.primitive
-    copies = draw.part.instances.count if draw.part.instances else 1
+    copies = draw.part.copies
     run = range(len(primitive.indices)) if draw.indices is None else draw.indices
     if style.as_points:
         used = primitive.indices[run.start : run.stop]

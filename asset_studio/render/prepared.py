@@ -35,6 +35,10 @@ class PreparedPart:
     instances: InstanceRun | None = None
     sources: Sources = ()
 
+    @property
+    def copies(self) -> int:
+        return self.instances.count if self.instances else 1
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class PreparedModel:

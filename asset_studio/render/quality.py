@@ -21,8 +21,8 @@ class Quality(Enum):
     def sampling(self, software: bool) -> tuple[float, int]:
         """The scale to draw at, and the multisamples to ask for."""
         if self is Quality.FULL:
-            # Software OpenGL multisamples up to five times slower than it draws four times the pixels,
-            # and compiles every shader again to do it.
+            # Software OpenGL multisamples more slowly than it draws four times the pixels, since it then
+            # shades hidden faces too, and it compiles every shader again to do it.
             return (2.0, 0) if software else (1.0, 4)
         return (0.5 if self is Quality.DRAFT else 1.0), 0
 

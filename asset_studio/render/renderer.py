@@ -153,7 +153,10 @@ class Renderer:
         shadow = self._begin_side(draw_list, index, target)
         with _faces_set_back(draw_list):
             meshes.draw_solids(self._device, draw_list)
-        self._draw_backdrop(draw_list, shadow, first=False)
+        if sky := draw_list.scene.sky:
+            draw_sky(self._device, draw_list, sky, first=False)
+        if shadow:
+            shadow.draw(draw_list, first=False)
         self._lines.draw(draw_list, guides.under_meshes(draw_list), test_depth=True)
         blended = self._draw_glass(draw_list, index, target)
         self._lines.draw(draw_list, guides.among_meshes(draw_list), test_depth=True)
@@ -166,7 +169,13 @@ class Renderer:
         self._supersampler.make_room(areas, size)
         for index, (draw_list, area) in enumerate(zip(sides, areas, strict=True)):
             self._release_glass(index)
-            self._draw_backdrop(draw_list, self._begin_side(draw_list, index, target), first=True)
+            # The sky is first, so that other cores fill it while this one casts the shadow.
+            self._aim(draw_list, target)
+            if sky := draw_list.scene.sky:
+                draw_sky(device, draw_list, sky, first=True)
+                GL.glFlush()
+            if shadow := self._begin_side(draw_list, index, target):
+                shadow.draw(draw_list, first=True)
             lines = np.concatenate([guides.under_meshes(draw_list), guides.among_meshes(draw_list)])
             self._lines.draw(draw_list, lines, test_depth=False)
             self._supersampler.begin(draw_list, area)
@@ -178,22 +187,18 @@ class Renderer:
             GL.glBlendFunc(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)
             self._draw_over_solids(draw_list, meshes.see_through(draw_list))
             self._supersampler.lay_over(target, area)
-            device.aim(draw_list, draw_list.view_projection, draw_list.viewport)
+            self._aim(draw_list, target)
             self._lines.draw(draw_list, guides.over_meshes(draw_list), test_depth=False)
 
     def _begin_side(self, draw_list: DrawList, index: int, target: int) -> GroundShadow | None:
         self._device.load(draw_list)
         shadow = self._cast_shadow(draw_list, index)
-        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, target)
-        self._device.aim(draw_list, draw_list.view_projection, draw_list.viewport)
+        self._aim(draw_list, target)
         return shadow
 
-    def _draw_backdrop(self, draw_list: DrawList, shadow: GroundShadow | None, first: bool) -> None:
-        """`first` is before supersampled meshes. Otherwise it fills in around those that are drawn."""
-        if sky := draw_list.scene.sky:
-            draw_sky(self._device, draw_list, sky, first)
-        if shadow:
-            shadow.draw(draw_list, first)
+    def _aim(self, draw_list: DrawList, target: int) -> None:
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, target)
+        self._device.aim(draw_list, draw_list.view_projection, draw_list.viewport)
 
     def _draw_over_solids(self, draw_list: DrawList, blended: list[DrawCall]) -> None:
         device, scene = self._device, draw_list.scene
