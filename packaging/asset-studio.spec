@@ -1,5 +1,6 @@
 # A folder that runs without Python: pyinstaller packaging/asset-studio.spec
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
@@ -25,10 +26,11 @@ analysis = Analysis(
         *copy_metadata("asset-studio", recursive=True),  # it holds each library's licence
         *collect_data_files("qtawesome", includes=["fonts/materialdesignicons6*"]),
     ],
-    # Workers find their jobs by name, as PyOpenGL does its platform and Qt the icon font.
+    # Workers find their jobs by name, as PyOpenGL does its platform, the renderer its calls and Qt the icon font.
     hiddenimports=[
         *collect_submodules("asset_studio"),
         *collect_submodules("OpenGL.platform"),
+        *collect_submodules("OpenGL.raw.GL.VERSION"),
         "qtawesome",
         "_cffi_backend",
     ],
@@ -37,11 +39,25 @@ analysis = Analysis(
 if sys.platform == "linux":
     analysis.exclude_system_libraries(list_of_exceptions=CARRIED)
 
-program = EXE(
-    PYZ(analysis.pure),
-    analysis.scripts,
-    exclude_binaries=True,
-    name="asset-studio",
-    icon=None if sys.platform == "linux" else str(ROOT / "resources" / "icons" / "asset-studio.png"),
+icon = None if sys.platform == "linux" else str(ROOT / "resources" / "icons" / "asset-studio.png")
+code = PYZ(analysis.pure)
+# One program for the commands, and one that opens the window with no console. frozen_main.py goes by the name.
+commands, window = (
+    EXE(code, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon)
+    for name, console in (("asset-studio", True), ("asset-studio-window", False))
 )
-COLLECT(program, analysis.binaries, analysis.datas, name="asset-studio")
+folder = COLLECT(window, commands, analysis.binaries, analysis.datas, name="asset-studio")
+
+if sys.platform == "darwin":
+    BUNDLE(
+        folder,
+        name="Asset Studio.app",
+        icon=icon,
+        bundle_identifier="asset-studio",
+        version=version("asset-studio"),
+        info_plist={
+            "CFBundleExecutable": "asset-studio-window",
+            "LSBackgroundOnly": False,
+            "NSHighResolutionCapable": True,
+        },
+    )

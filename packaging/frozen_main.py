@@ -2,6 +2,7 @@
 
 import multiprocessing
 import sys
+from pathlib import Path
 
 if __name__ == "__main__":
     # A worker process is this same program, started again: it must turn off here.
@@ -13,6 +14,6 @@ if __name__ == "__main__":
     if sys.argv[1:] == [binding.FLAG]:
         binding.serve()
 
-    from asset_studio.cli.main import main
+    from asset_studio.cli.main import main, windowed
 
-    sys.exit(main())
+    sys.exit(windowed() if Path(sys.executable).stem.endswith("-window") else main())

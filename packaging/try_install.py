@@ -1,6 +1,7 @@
 """Tries an installed `asset-studio` on the sample game, beside this checkout's: try_install.py PROGRAM
 
-It needs a display, and works in the current folder.
+It needs a display, and works in the current folder. The tests' builders make the files that it imports.
+With `--other-qt`, the window need not match the checkout's pixel for pixel.
 """
 
 import json
@@ -11,6 +12,12 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+from tests.support import cards, compressed, picture_files, sounds
+from tests.support.games import write_files
+from tests.support.repairs import terrain
 
 CHECKOUT = str(Path(sys.executable).with_name("asset-studio"))
 GAME = "installed/data/sample-game"
@@ -51,12 +58,16 @@ def pixels(file: str) -> np.ndarray:
 
 
 def try_window(program: str) -> None:
-    run(program, "--screenshot", "installed.png")
-    run(CHECKOUT, "--screenshot", "checkout.png", home="checkout")
-    found, wanted = pixels("installed.png"), pixels("checkout.png")
+    windowed = f"{program}-window"
+    run(windowed if Path(windowed).exists() else program, "--screenshot", "installed.png")
+    found = pixels("installed.png")
     red, green, blue = np.moveaxis(found, -1, 0)
     require(np.mean((blue > 220) & (blue - red > 50)) > 0.02, "the viewport shows the sky")
     require(np.mean((red > 160) & (green > 110) & (blue < 70)) > 0.003, "it shows Pip's yellow coat")
+    if "--other-qt" in sys.argv:
+        return
+    run(CHECKOUT, "--screenshot", "checkout.png", home="checkout")
+    wanted = pixels("checkout.png")
     # Only the browser: the status bar shows each copy's own path.
     browser = np.s_[: len(found) * 2 // 3, : found.shape[1] // 6]
     differing = np.mean(np.abs(found[browser] - wanted[browser]).max(axis=-1) > 24)
@@ -76,10 +87,54 @@ def try_commands(program: str) -> None:
     run(program, "import", "wedge.obj", "plate.fbx", "--into", GAME)
     run(program, "fix", GAME)
     run(program, "export", "roc", GAME)
-    require({"wedge", "plate"} <= set(run(program, "list", GAME).split()), "import, fix and export run")
+    require({"wedge", "plate"} <= set(run(program, "list", GAME).split()), "an OBJ and an FBX are imported")
     run(program, "check", GAME)
+
+
+def try_libraries(program: str) -> None:
+    """Each is imported on first use, so only a file that needs it shows that it is there and fits."""
+    grey = np.full((8, 8, 3), 128, np.uint8)
+    files = {
+        "draco.glb": compressed.draco().glb(),
+        "meshopt.glb": compressed.meshopt_packed().glb(),
+        "basis.glb": picture_files.ktx2_tri(scheme=2).glb(),
+        "leaf.glb": cards.one_card(cards.disc()).glb(),
+        "hills.glb": terrain(260).glb(),
+        "song.mp3": sounds.encoded(sounds.sine(), "MP3"),
+        "ring.flac": sounds.flac_with("ARTIST=Test"),
+    }
+    write_files(Path("kit"), files)
+    Path("native/assets/meshes").mkdir(parents=True)
+    report = json.loads(run(program, "import", "kit", "--into", "native", "--lossy", "--json"))
+    applied = {repair for each in report["assets"] for repair in each["applied"]}
+    require(sum(each["loads"] for each in report["assets"]) == len(files), "meshes and sounds are decoded")
+    require({"simplify", "cut-outs"} <= applied, "a mesh is simplified, and a leaf cut out")
+    pictures = {
+        "light.exr": picture_files.exr_of(grey),
+        "photo.avif": picture_files.saved(grey, "AVIF"),
+        "logo.svg": picture_files.svg(),
+    }
+    write_files(Path(), pictures)
+    run(program, "render", *pictures, "-o", "drawn/")
+    require(len(list(Path("drawn").iterdir())) == len(pictures), "EXR, AVIF and SVG are read")
+    run(program, "native", "--select", "sound/song", "--screenshot", "sound.png")
+
+    page = {
+        "index.html": '<img src="/logo.svg"><script type="module" src="/src/main.ts"></script>',
+        "src/main.ts": 'import "./more.js";\nconst url: string = "/hills.glb";\nloader.load(url);',
+        "src/more.js": 'loader.load("/leaf.glb");',
+        "packs.toml": 'format = 1\ntarget = "web"\nroot = "public"\ndecoders = ["draco", "meshopt"]',
+    }
+    used = ("hills.glb", "leaf.glb", "logo.svg")
+    write_files(
+        Path("site"), page | {f"public/{name}": (files | pictures)[name] for name in (*used, "song.mp3")}
+    )
+    report = json.loads(run(program, "ship", "site", "-o", "shipped", "--lossy", "--json"))
+    require({each["name"] for each in report["assets"]} == set(used), "HTML, JS and TS are read")
+    require(report["after"] < report["before"] / 4, "a web game ships smaller")
 
 
 if __name__ == "__main__":
     try_window(sys.argv[1])
     try_commands(sys.argv[1])
+    try_libraries(sys.argv[1])
