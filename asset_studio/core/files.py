@@ -63,8 +63,13 @@ def replace_file(source: Path, destination: Path) -> None:
 
 
 def rename_file(source: Path, destination: Path) -> None:
-    """Or a folder."""
+    """Or a folder. Some disks that ignore letter case pass over a rename that changes only that."""
     _when_free(lambda: source.rename(destination))
+    is_respelling = source.name.casefold() == destination.name.casefold()
+    if is_respelling and destination.name not in {each.name for each in destination.parent.iterdir()}:
+        aside = destination.with_name(f"{os.urandom(4).hex()}-{destination.name}")
+        _when_free(lambda: destination.rename(aside))
+        _when_free(lambda: aside.rename(destination))
 
 
 def remove_file(path: Path, missing_ok: bool = False) -> None:

@@ -44,8 +44,9 @@ def ignore_case(monkeypatch, folder):
 
     def moving(call):
         def move(source, destination):
-            call(found(source), taken := found(destination))
-            call(taken, Path(taken).with_name(Path(destination).name))
+            if (moved := found(source)) != (taken := found(destination)):  # else, as on FAT, nothing happens
+                call(moved, taken)
+                call(taken, Path(taken).with_name(Path(destination).name))
 
         return move
 
