@@ -11,6 +11,8 @@ from asset_studio.core.folders import HOME_VARIABLE
 from tests.support.node import NEEDS_NODE
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+SLOW_FIXTURES = {"shared_folder", "open_window", "open_workspace"}
+"""Real files, and what starts worker processes. A test that takes one is slow, unless it is marked quick."""
 
 settings.register_profile(
     "quick",
@@ -21,6 +23,13 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SLOW_FIXTURES.intersection(item.fixturenames) and not item.get_closest_marker("quick"):
+            item.add_marker("slow")
 
 
 @pytest.hookimpl(wrapper=True)
