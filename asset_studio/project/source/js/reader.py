@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
+from asset_studio.core.change_time import change_time
 from asset_studio.core.encoding import decode_legacy_text
 from asset_studio.core.errors import AssetError
 from asset_studio.core.files import read_file
@@ -35,6 +36,7 @@ class WebCode:
     """Where the bundler is told that the game is served, as in "/my-game/"."""
     has_remote_folder: bool = False
     """Whether the code puts names after another server's address."""
+    uses_vite: bool = False
     saves_files: bool = False
     """Whether it offers the player files to download."""
     unreadable: Mapping[str, str] = field(default_factory=dict)
@@ -53,7 +55,7 @@ def read_web_code(game: Path, listed: list[str] | None = None) -> WebCode:
         if files.runs_in_the_game(file) or _VITE_CONFIG.fullmatch(file) or _is_package(file):
             with suppress(OSError):
                 status = (game / file).stat()
-                stamps.append((file, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+                stamps.append((file, status.st_size, status.st_mtime_ns, change_time(game / file, status)))
     return _read(game.absolute(), tuple(stamps)) if stamps else WebCode()
 
 
@@ -105,6 +107,7 @@ def _read(game: Path, stamps: tuple[tuple[str, int, int, int], ...]) -> WebCode:
         pages,
         site_base,
         reader.has_remote_folder,
+        "vite" in packages or any(_VITE_CONFIG.fullmatch(file) for file, *_ in stamps),
         reader.saves_files,
         unreadable,
         texts,
