@@ -229,6 +229,7 @@ def test_a_rebuilt_file_has_a_new_stamp(tmp_path):
     assert len(stamps) == 2
 
 
+@pytest.mark.slow
 @given(st.lists(st.tuples(st.text("a/.", max_size=5), st.integers(-1, 4), st.integers(-1, 4)), max_size=4))
 def test_any_table_reads_or_is_refused(rows):
     files = {"index.data": b"abcd", "index.data.js": f"var files = {json.dumps(rows)};".encode()}

@@ -61,6 +61,7 @@ def game(tmp_path):
     return write_files(tmp_path, {"packs.toml": PACKS, "src/good.ts": GOOD})
 
 
+@pytest.mark.slow
 def test_it_compiles_with_every_name_as_text_and_a_misspelt_name_does_not(game):
     odd = walker()
     for name in HOSTILE:

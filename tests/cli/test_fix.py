@@ -11,6 +11,8 @@ from tests.support.gltf import tri
 from tests.support.repairs import hatted, mixamo
 from tests.support.systems import ESCAPE
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def game(tmp_path):

@@ -22,6 +22,8 @@ from tests.support.gltf import box, png, textured_tri, tri
 from tests.support.systems import ESCAPE
 from tests.support.validator import validator_errors
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def game(tmp_path):

@@ -17,6 +17,8 @@ from tests.support.games import tone, write_files
 from tests.support.gltf import box, png, textured_tri, tri
 from tests.support.picture_files import ktx2, psd
 
+pytestmark = pytest.mark.slow
+
 SMALL, LARGE = box().glb(), box(size=9).glb()
 
 

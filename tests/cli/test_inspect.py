@@ -55,6 +55,7 @@ def close_to(expected):
     return pytest.approx(expected, rel=1e-4) if isinstance(expected, float) else expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RULE_VERDICTS)
 def test_the_engines_own_answer_on_a_rule_case(inspect, name):
     expected = RULE_VERDICTS[name]
@@ -179,6 +180,7 @@ def test_a_mesh_that_many_nodes_share_is_measured_without_a_copy_for_each(inspec
     assert peak < 30e6  # all 6 million vertices at once would take 144 MB
 
 
+@pytest.mark.slow
 def test_instances_hidden_meshes_and_variants_are_listed_and_posed(inspect, write, capsys):
     file = write("a.glb", with_collider(True, three_copies(True, sofa(True))).glb())
     found = inspect(file, "--target", "web")

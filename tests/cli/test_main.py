@@ -22,6 +22,8 @@ from tests.support.games import make_game, write_files
 from tests.support.gltf import tri
 from tests.support.systems import on_linux, on_posix
 
+pytestmark = pytest.mark.slow
+
 PROGRAM = [sys.executable, "-m", "asset_studio"]
 
 

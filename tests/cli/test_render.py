@@ -14,6 +14,8 @@ from tests.support.gltf import Gltf, box, png, textured_tri
 from tests.support.picture_files import exr
 from tests.support.pictures import ROOT, at
 
+pytestmark = pytest.mark.slow
+
 SKY_BLUE = [90, 150, 230]
 
 

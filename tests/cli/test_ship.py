@@ -23,6 +23,8 @@ from tests.support.shrinking import painted
 from tests.support.systems import make_link
 from tests.support.validator import validator_errors
 
+pytestmark = pytest.mark.slow
+
 PACKS = 'format = 1\n[packs.level]\nassets = ["walker", "primitive/cube", "crate", "sky/day", "sound/hit"]\n'
 FACES = [f"sky/day/{face}.png" for face in ("nx", "ny", "nz", "px", "py", "pz")]
 NAMED = ["meshes/crate.glb", "meshes/walker.glb", *FACES, "sound/hit.wav"]

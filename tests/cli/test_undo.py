@@ -19,6 +19,8 @@ from tests.support.games import make_game, write_files
 from tests.support.gltf import box, tri
 from tests.support.kills import killed_after
 
+pytestmark = pytest.mark.slow
+
 TEXT = '# Ours\n[packs.p]\nassets = [\n  "crate", "flat",  # props\n\n  "tree",  # tall\n  "walker",\n]\n'
 BOSS = '\n# Pulled\n[packs.boss]\nassets = ["ogre"]\n'
 

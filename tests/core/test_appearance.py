@@ -12,6 +12,8 @@ from tests.support.extensions import hide, instance
 from tests.support.gltf import Gltf, box, tri
 from tests.support.pictures import add_layers, add_square, add_texture, square
 
+pytestmark = pytest.mark.slow
+
 RED, BLUE, BLACK = (1, 0, 0, 1), (0, 0, 1, 1), (0, 0, 0, 1)
 R, B, CLEAR = (255, 0, 0, 255), (0, 0, 255, 255), (255, 0, 0, 0)
 

@@ -140,6 +140,7 @@ def test_a_refused_path_has_an_empty_url(path):
     assert [(event.event, event.path, event.url) for event in events] == [("asset:failed", path, "")]
 
 
+@pytest.mark.slow
 @given(st.lists(st.sampled_from(["..", ".", "/", "\\", "%2e", "%2F", "a", ":", "\t", "%5c"])).map("".join))
 def test_no_accepted_path_leaves_the_root(path):
     from urllib.parse import unquote

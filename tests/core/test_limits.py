@@ -145,6 +145,7 @@ def zip_bomb(folder):
         archive.filelist[0].file_size = 2 * limits.MAX_ZIP_BYTES
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "make",
     [

@@ -14,6 +14,8 @@ from tests.support.games import write_files
 from tests.support.meshes import areas, converted, named_files, row_png
 from tests.support.validator import validator_errors
 
+pytestmark = pytest.mark.slow
+
 RED, GREEN = (255, 0, 0), (0, 255, 0)
 both_forms = pytest.mark.parametrize("form", [TinyFbx.text, TinyFbx.binary])
 

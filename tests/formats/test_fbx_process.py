@@ -44,6 +44,7 @@ def test_a_module_in_the_current_folder_is_not_imported(tmp_path, monkeypatch):
     assert converted("hero.fbx", WAVING).model.triangles == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("stand_in", "seconds", "code"),
     [

@@ -52,6 +52,7 @@ def test_a_side_file_that_appears_changes_moves_or_goes_converts_again(read):
     assert (found, read.count) == ([b"model", b"modeloak", b"modelelm", b"modelelm", b"model"], 5)
 
 
+@pytest.mark.slow
 def test_a_damaged_entry_or_one_of_another_format_is_never_believed(read):
     wanted = read()
     (entry,) = entries()

@@ -175,6 +175,7 @@ def test_a_file_with_nothing_to_draw_is_refused(text):
     assert raised.value.code == "bad-obj"
 
 
+@pytest.mark.slow
 @settings(max_examples=200)
 @given(st.integers(0, len(TEXTURED)), st.text("0123456789-/., \nfvtnse#\\", max_size=5), st.integers(0, 4))
 def test_a_damaged_file_gives_a_model_or_a_clear_error(at, junk, cut):

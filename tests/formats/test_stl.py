@@ -39,6 +39,7 @@ def test_every_form_gives_the_same_flat_triangles(data):
     assert (result.model.nodes, result.part.colors, result.losses) == (("bracket",), None, "")
 
 
+@pytest.mark.slow
 @given(st.lists(st.tuples(*[st.tuples(*[st.floats(-1000, 1000, width=32)] * 3)] * 3), min_size=1, max_size=5))
 def test_any_triangles_come_back_as_written(stated):
     for write in (text_stl, binary_stl):

@@ -92,6 +92,7 @@ def test_it_has_a_preview_and_a_thumbnail_though_no_engine_lists_it(file):
     assert decode_image(draw_thumbnail(assets.source, target, asset).image).pixels[..., 3].any()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("file", MODELS | PICTURES, indirect=True)
 def test_it_is_imported_in_a_format_that_games_load(file):
     game = file.parents[1] / "game"

@@ -16,6 +16,7 @@ def test_the_good_inputs_are_read(name):
     assert {read_or_refuse(name, seed) for seed in seeds_of(name)} == {"read"}
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 @pytest.mark.parametrize("name", SUBJECTS)
 def test_a_damaged_input_gives_a_value_or_a_clear_error(name):

@@ -45,6 +45,7 @@ def worker_ids():
     return {each.pid for each in multiprocessing.active_children()}
 
 
+@pytest.mark.slow
 def test_one_worker_is_ready_before_the_first_job_and_a_second_after_it(workers):
     workers.start()
     wait_for(worker_ids)
@@ -59,6 +60,7 @@ def test_it_has_the_priority_of_the_window(workers):
     assert workers.runner(Progress())(partial(os.nice, 0), "a") == os.nice(0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("job", "limit", "code"),
     [(partial(os._exit, 3), 60, "worker-crashed"), (partial(time.sleep, 600), 0.2, "worker-hung")],
@@ -78,6 +80,7 @@ def test_a_call_does_not_wait_for_a_job_that_never_ends(workers, start_endless):
     assert not endless.done()
 
 
+@pytest.mark.slow
 def test_a_cancel_frees_the_caller_and_then_ends_the_job(workers, start_endless):
     progress = Progress()
     endless, busy = start_endless(progress), worker_ids()

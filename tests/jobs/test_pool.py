@@ -16,6 +16,8 @@ from asset_studio.core.files import read_file
 from asset_studio.jobs.workers.messages import pack, receive, send, unpack
 from asset_studio.jobs.workers.pool import Pool
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def pool():

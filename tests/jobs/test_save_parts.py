@@ -12,6 +12,8 @@ from tests.support.games import write_files
 from tests.support.gltf import Gltf
 from tests.support.recipes import recipes, states, studio
 
+pytestmark = pytest.mark.slow
+
 
 def pair():
     gltf = Gltf()

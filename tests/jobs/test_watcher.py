@@ -9,6 +9,8 @@ from asset_studio.jobs.background.watcher import Burst, Watcher
 from tests.support.games import write_files
 from tests.support.systems import make_link
 
+pytestmark = pytest.mark.slow
+
 
 class Listener:
     def __init__(self, root, *more):

@@ -23,6 +23,8 @@ from tests.support.games import tone, write_files
 from tests.support.gltf import png, rig, textured_tri, tri
 from tests.support.recipes import studio
 
+pytestmark = pytest.mark.slow
+
 KIT = ["barrel", "crate", "sign", "beach", "clouds", "dusk", "step", "logo"]
 
 

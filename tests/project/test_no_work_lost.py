@@ -6,6 +6,7 @@ import tomllib
 from itertools import count
 from pathlib import Path
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
@@ -18,6 +19,8 @@ from asset_studio.project.store import file_actions as files
 from asset_studio.project.store.originals import Write
 from tests.support.games import write_files
 from tests.support.kills import killed_after
+
+pytestmark = pytest.mark.slow
 
 TEXT = """\
 # Ours

@@ -256,6 +256,7 @@ def all_that_shows(run):
     )
 
 
+@pytest.mark.slow
 @settings(max_examples=150, deadline=None, derandomize=True)
 @given(
     st.sampled_from(["rocco", "rocco-next", "web"]),

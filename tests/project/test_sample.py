@@ -91,6 +91,7 @@ def test_the_skies_are_seamless(name):
     assert max(errors.values()) < 0.01
 
 
+@pytest.mark.slow
 def test_the_script_makes_what_is_shipped(tmp_path):
     script = Path(__file__).parents[2] / "packaging" / "sample_game"
     subprocess.run([sys.executable, script, "meshes", "sound", "downloads", "--into", tmp_path], check=True)

@@ -296,6 +296,7 @@ for limit in itertools.count():
 """
 
 
+@pytest.mark.slow
 @linux_only
 def test_a_kill_at_any_point_of_a_step_or_its_undo_leaves_whole_files_and_undo_restores_all(game):
     before = read_tree(game)
@@ -342,6 +343,7 @@ print(raised.value)
 """
 
 
+@pytest.mark.slow
 @linux_only
 @pytest.mark.parametrize("limit", ["tmpfs", "quota"])
 def test_a_full_disk_changes_nothing_and_undo_still_works_on_it(game, tmp_path, limit):

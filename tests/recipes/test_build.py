@@ -18,6 +18,8 @@ from tests.support.games import tone, write_files
 from tests.support.gltf import tri
 from tests.support.recipes import clone, dancer, edit_recipes, recipes, shape, states, studio
 
+pytestmark = pytest.mark.slow
+
 WALKER = "assets/meshes/walker.glb"
 
 

@@ -16,6 +16,8 @@ from tests.support.games import write_files
 from tests.support.recipes import dancer, edit_recipes, recipes, shape, states, studio
 from tests.support.systems import make_link
 
+pytestmark = pytest.mark.slow
+
 TYPED = """\
 # Ours
 format = 1

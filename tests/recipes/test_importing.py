@@ -22,6 +22,7 @@ OBJ = {
 POST = "meshes/post.glb"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("zipped", [False, True])
 def test_a_download_is_kept_with_its_side_files_and_outlives_its_folder(game, tmp_path, zipped):
     before, downloads = read_tree(game), write_files(tmp_path / "downloads", OBJ)
@@ -84,6 +85,7 @@ def test_a_sky_keeps_its_options(game):
     assert (studio("build", game)[0], face_side(game)) == (0, 8)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("imported", [False, True])
 def test_six_faces_are_a_source_wherever_they_came_from(game, tmp_path, imported):
     folder = tmp_path / "day" if imported else game / "assets/sky/day"

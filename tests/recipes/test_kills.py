@@ -4,6 +4,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import pytest
 import soundfile
 from hypothesis import settings
 from hypothesis import strategies as st
@@ -19,6 +20,8 @@ from asset_studio.repair.request import RecipeStep, Request
 from tests.support.folders import read_tree
 from tests.support.games import tone, write_files
 from tests.support.kills import killed_after
+
+pytestmark = pytest.mark.slow
 
 KILLS = st.none() | st.integers(0, 45)
 RATE = 8000

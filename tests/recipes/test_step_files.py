@@ -18,6 +18,8 @@ from tests.support.gltf import Gltf
 from tests.support.recipes import clone, edit_recipes, recipes, shape, states, studio
 from tests.support.systems import make_link
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def game(tmp_path):

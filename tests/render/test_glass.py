@@ -29,6 +29,8 @@ from tests.support.pictures import (
     scene,
 )
 
+pytestmark = pytest.mark.slow
+
 WHITE = (1, 1, 1, 1)
 DARK = replace(FLAT_LIGHT, ambient=(0, 0, 0))
 NO_REFLECTION = {"specularFactor": 0}

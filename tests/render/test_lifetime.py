@@ -36,6 +36,7 @@ def busy_scene():
     return scene(textured_tri(), walker(), sky=sky, look=look, shadow=True, overlays=Overlay.GRID)
 
 
+@pytest.mark.slow
 def test_browsing_200_meshes_leaks_no_object_and_keeps_no_model(headless):
     with headless.current(SIZE) as (renderer, framebuffer):
         renderer.draw(busy_scene(), Camera(), SIZE, framebuffer)
@@ -93,6 +94,7 @@ def test_a_picture_too_large_for_the_driver_is_an_error_that_passes(headless):
     assert headless.portrait(item(walker()).prepared.model, SIZE)[..., 3].any()
 
 
+@pytest.mark.slow
 def test_a_qt_context_draws_what_egl_draws():
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         pytest.fail("this needs a display: run the tests under xvfb-run")

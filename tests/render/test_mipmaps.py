@@ -1,10 +1,12 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from asset_studio.render.mipmaps import mip_chain
 
 
+@pytest.mark.slow
 @given(st.integers(1, 40), st.integers(1, 40), st.tuples(*[st.integers(0, 255)] * 4), st.booleans())
 def test_levels_have_the_sizes_that_opengl_expects_and_keep_a_flat_colour(width, height, color, srgb):
     levels = mip_chain(np.full((height, width, 4), color, np.uint8), srgb)

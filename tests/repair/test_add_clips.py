@@ -19,6 +19,8 @@ from tests.support.humanoids import Humanoid
 from tests.support.repairs import Repaired, about, swing
 from tests.support.validator import validator_errors
 
+pytestmark = pytest.mark.slow
+
 
 def added(hero, source, options="", target="rocco"):
     files = MemorySource({"art/Walking.glb": source.gltf.glb()})

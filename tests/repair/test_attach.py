@@ -17,6 +17,8 @@ from tests.support.repairs import Repaired, about, corners, hatted, puppet
 from tests.support.sockets import arm
 from tests.support.validator import validator_errors
 
+pytestmark = pytest.mark.slow
+
 NAME = st.text('ab@:|="\\ ./\n', min_size=1, max_size=8) | st.sampled_from(["x.glb@y", "a|pos=1,2,3"])
 TRIPLE = st.tuples(*[st.floats(-1e6, 1e6)] * 3)
 

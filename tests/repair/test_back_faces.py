@@ -6,6 +6,8 @@ from tests.support.gltf import box
 from tests.support.repairs import Repaired, corners
 from tests.support.validator import validator_errors
 
+pytestmark = pytest.mark.slow
+
 
 def backed(gltf, target="rocco"):
     return Repaired(gltf, target, asked={"back-faces": ""}, only=frozenset(["back-faces"]))

@@ -16,6 +16,8 @@ from tests.support.gltf import Gltf, png
 from tests.support.repairs import MESH, Repaired, chain, swing
 from tests.support.validator import validator_errors
 
+pytestmark = pytest.mark.slow
+
 SPOTS = np.random.default_rng(3).uniform(0.01, 0.99, (300, 2))
 
 

@@ -70,6 +70,7 @@ def every_kind_of_key():
     return gltf
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("start", "end"), [(0.3, 1.7), (0.1, 0.5), (0.5, 1), (1.2, 1.3), (0, 0.2), (0.7, 9)])
 def test_a_trimmed_clip_plays_as_that_stretch_did(start, end):
     kinds = ("LINEAR", "STEP", "CUBICSPLINE")
@@ -151,6 +152,7 @@ def test_a_key_picks_its_clip_alone_and_survives_in_a_range(names, new):
         assert ClipRange.parse(str(wanted := ClipRange(key, 0.25, 3, new))).among([key]) == wanted
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("carrier", ["Armature", "Root", "Hips"])
 @pytest.mark.parametrize("kind", ["LINEAR", "CUBICSPLINE"])
 def test_a_walk_loops_on_the_spot_and_keeps_its_sway_and_bob(carrier, kind):

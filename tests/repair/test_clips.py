@@ -64,6 +64,7 @@ def test_a_repair_that_would_stop_a_file_loading_is_taken_back():
     assert "the engine would refuse the file" in fixed.why_not
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("asked", "left"),
     [
@@ -92,6 +93,7 @@ def test_a_misspelt_name_does_not_cost_every_clip():
     assert '"Walk_A"' in fixed.why_not
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("asked", "said"),
     [
@@ -117,6 +119,7 @@ def test_a_file_without_clips_says_so(asked):
     assert "The file has no clips." in Repaired(gltf, asked=asked).why_not
 
 
+@pytest.mark.slow
 def test_the_validator_finds_nothing_wrong():
     outputs = [Repaired(cubic()), Repaired(jumping()), Repaired(library(), asked={"drop-clips": "*"})]
     assert validator_errors(*(fixed.data for fixed in outputs)) == [set()] * 3

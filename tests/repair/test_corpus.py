@@ -13,6 +13,8 @@ from asset_studio.targets.verdict import Asset, Kind
 from asset_studio.ui.offscreen import open_headless
 from tests.support.validator import validator_errors
 
+pytestmark = pytest.mark.slow
+
 NEXT = get_target("rocco-next")
 LOSSY = Request(lossy=True)
 

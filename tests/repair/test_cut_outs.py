@@ -21,6 +21,8 @@ from tests.support.cards import (
 from tests.support.gltf import Gltf
 from tests.support.repairs import Repaired, corners, swing
 
+pytestmark = pytest.mark.slow
+
 LEFT_HALF = np.tile(np.arange(64) < 32, (64, 1))
 RAMP = np.tile((np.arange(256) + 0.5) / 256, (4, 1))
 CLAMPED = {"wrapS": CLAMP, "wrapT": CLAMP}

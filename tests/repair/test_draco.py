@@ -40,6 +40,7 @@ def attributes_of(data):
     return read_attributes(Document.parse(data), 0, 0)[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flagged", [False, True])
 @pytest.mark.parametrize(("name", "values", "width", "dtype", "normalized"), CASES)
 def test_an_attribute_keeps_its_values(name, values, width, dtype, normalized, flagged):

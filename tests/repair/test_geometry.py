@@ -9,6 +9,8 @@ from tests.support.gltf import TRIANGLE, Gltf, box, textured_tri, tri
 from tests.support.repairs import Repaired, corners, farthest, terrain
 from tests.support.validator import validator_errors
 
+pytestmark = pytest.mark.slow
+
 QUAD = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0]]
 
 

@@ -8,6 +8,8 @@ from tests.support.cards import card, covers, disc, facing_areas, masked, materi
 from tests.support.gltf import Gltf, png
 from tests.support.repairs import Repaired
 
+pytestmark = pytest.mark.slow
+
 TRANSMISSION = "KHR_materials_transmission"
 CHECKS = np.indices((8, 8)).sum(axis=0) % 2
 

@@ -27,6 +27,8 @@ from tests.support.gltf import box, rig, tri
 from tests.support.repairs import Repaired, corners, hatted, swing, terrain
 from tests.support.validator import validator_errors
 
+pytestmark = pytest.mark.slow
+
 
 def in_a_row(gltf, count, node=0):
     return instance(gltf, node, TRANSLATION=np.arange(count)[:, None] * [2.0, 0, 0])

@@ -40,6 +40,7 @@ SLIPS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("path", "value", "three_loads"), SLIPS)
 def test_a_slip_is_previewed_judged_and_mended(path, value, three_loads):
     data = slipped(path, value)
@@ -50,6 +51,7 @@ def test_a_slip_is_previewed_judged_and_mended(path, value, three_loads):
         assert np.array_equal(corners(fixed.before), corners(fixed.engine))
 
 
+@pytest.mark.slow
 def test_mended_files_are_valid():
     files = [Repaired(slipped(path, value)).data for path, value, _ in SLIPS]
     assert validator_errors(*files) == [set()] * len(files)

@@ -11,6 +11,8 @@ from tests.support.gltf import Gltf
 from tests.support.repairs import Repaired, chain, farthest, mixamo, skin_part, swing
 from tests.support.validator import validator_errors
 
+pytestmark = pytest.mark.slow
+
 TIPS = [f"finger{at}_3" for at in range(15)]
 
 

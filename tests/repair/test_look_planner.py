@@ -62,6 +62,7 @@ def test_a_difference_under_a_hundredth_is_left():
     assert 0 < outcome.look_after < 0.01
 
 
+@pytest.mark.slow
 def test_a_bake_that_adds_geometry_waits_for_lossy():
     sheet = squares(lambda gltf: {"color": RED, "doubleSided": True})
     safe, lossy = Repaired(sheet, "rocco").outcome, Repaired(sheet, "rocco", lossy=True).outcome
@@ -108,6 +109,7 @@ def test_a_step_that_changes_the_model_on_purpose_is_no_difference():
     assert outcome.look_after < 0.01
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("order", "lowest"), [(("ground", "turn=x:180"), False), (("turn=x:180", "ground"), True)]
 )

@@ -33,6 +33,8 @@ from tests.support.picture_files import (
     uastc_block,
 )
 
+pytestmark = pytest.mark.slow
+
 TILES = CORNERS[..., :3].repeat(16, axis=0).repeat(32, axis=1)
 DEEP = png_of(8, 16, 2, [bytes(48)] * 8)
 

@@ -122,6 +122,7 @@ def test_a_skys_faces_are_capped_together():
     assert Repaired(None, asset=SKY, beside=sky(), asked={"cap-textures": "4"}).outcome.after.size == (4, 4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("use", "grey"), HALVED_CHECKER.items())
 def test_a_map_is_capped_as_its_material_reads_it(use, grey):
     repaired = Repaired(checkered_tri(use), asked={"cap-textures": "4"}, only=frozenset(["cap-textures"]))

@@ -247,6 +247,7 @@ def _places(value):
             yield from _places(value[key])
 
 
+@pytest.mark.slow
 @given(
     st.sampled_from([hatted, puppet]),
     st.integers(0, 10_000),

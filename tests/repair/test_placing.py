@@ -10,6 +10,7 @@ from tests.support.validator import validator_errors
 ALL = {"turn": "x:-60,30", "height": "1.8", "ground": ""}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", ["rocco", "web"])
 @pytest.mark.parametrize("build", [box, hatted, mixamo, puppet])
 def test_it_stands_on_the_ground_at_its_height_with_and_without_a_clip(build, target):
@@ -62,6 +63,7 @@ def test_a_flat_model_has_no_height_to_scale():
     assert "flat" in fixed.why_not
 
 
+@pytest.mark.slow
 def test_the_validator_finds_nothing_wrong():
     outputs = [Repaired(build(), asked=ALL).data for build in (box, hatted, mixamo, puppet)]
     assert validator_errors(*outputs) == [set()] * 4

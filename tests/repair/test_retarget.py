@@ -19,6 +19,8 @@ from tests.support.gltf import Gltf, tri
 from tests.support.humanoids import BONES, CLIPS, Humanoid, turn
 from tests.support.repairs import about, chain, skin_part, swing
 
+pytestmark = pytest.mark.slow
+
 FLAT = dict.fromkeys(("collarL", "collarR", "armL", "armR", "thighL", "thighR"), "root")
 RIGS = {
     "mixamo": {"centimetres": True},

@@ -20,6 +20,8 @@ from tests.support.repairs import (
 )
 from tests.support.validator import validator_errors
 
+pytestmark = pytest.mark.slow
+
 EIGHT_BITS = 0.004  # what the engine's rounding of weights moves a vertex of these models by, at most
 
 

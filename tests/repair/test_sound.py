@@ -47,6 +47,7 @@ def test_flac_becomes_wav_sample_for_sample_with_its_credits(subtype):
         assert (file.copyright, file.comment, file.subtype) == ("Someone", "CC BY 4.0", subtype)
 
 
+@pytest.mark.slow
 def test_a_long_mp3_becomes_ogg():
     outcome = download("s.mp3", tone(50, format="MP3"))
     assert (outcome.asset.path, outcome.after.duration) == ("s.ogg", pytest.approx(50, abs=0.1))

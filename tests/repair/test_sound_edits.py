@@ -16,6 +16,8 @@ from asset_studio.targets.registry import get_target
 from asset_studio.targets.verdict import Kind
 from tests.support.sounds import encoded, flac_with, sine
 
+pytestmark = pytest.mark.slow
+
 RATE = 48000
 LOSSY = {"s.ogg": ("OGG", "VORBIS"), "s.opus": ("OGG", "OPUS"), "s.mp3": ("MP3", None)}
 

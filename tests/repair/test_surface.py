@@ -11,6 +11,8 @@ from tests.support.pictures import add_layers
 from tests.support.repairs import Repaired
 from tests.support.validator import validator_errors
 
+pytestmark = pytest.mark.slow
+
 BAKE = {"bake-materials": ""}
 RED = png((255, 0, 0, 255))
 NOISE = np.random.default_rng(1).integers(0, 256, (8, 8, 3), np.uint8)

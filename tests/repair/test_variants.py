@@ -10,6 +10,8 @@ from tests.support.gltf import Gltf, png
 from tests.support.repairs import Repaired
 from tests.support.validator import validator_errors
 
+pytestmark = pytest.mark.slow
+
 UVS = {"TEXCOORD_0": [[0, 0], [1, 0], [0, 1]], "TEXCOORD_1": [[0.5, 0.5], [0.75, 0.5], [0.5, 0.25]]}
 WAYS = {
     "plain": {},

@@ -49,6 +49,7 @@ def assert_sound(data):
             pose_at(seen.model, clip, 0.5).bounds()
 
 
+@pytest.mark.slow
 @settings(max_examples=200)
 @given(
     st.sampled_from(SEEDS),
@@ -75,6 +76,7 @@ def test_changed_bytes(seed, at, patch):
     assert_sound(seed[:at] + patch + seed[at + len(patch) :])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("make", [tri, rig])
 def test_a_chain_of_5000_nodes_loads_and_a_cycle_through_them_does_not(make):
     gltf = make()

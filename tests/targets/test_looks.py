@@ -113,6 +113,7 @@ CASES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("cause", "make", "share", "newest", "finding"), CASES)
 def test_each_cause_alone(cause, make, share, newest, finding):
     report = look(make())

@@ -24,6 +24,7 @@ def advice(data, target, path="s.wav"):
     return {each.code: each.finding for each in get_target(target).judge_bytes(data, Kind.SOUND, path).advice}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", ["rocco", "rocco-next", "web"])
 @pytest.mark.parametrize("form", ["WAV", "OGG"])
 @pytest.mark.parametrize("name", SOUNDS)

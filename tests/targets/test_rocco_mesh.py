@@ -138,6 +138,7 @@ RULES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("make", "path", "value", "reason"), RULES)
 def test_one_change_to_a_good_file(make, path, value, reason):
     gltf = changed(make(), path, value)

@@ -158,6 +158,7 @@ def test_a_bad_step_is_refused(text):
     assert caught.value.code == "bad-step"
 
 
+@pytest.mark.slow
 @given(st.lists(st.builds(PackCommand, st.sampled_from(Verb), st.text() | st.text("; '\"\\#\n")), max_size=4))
 def test_any_step_reads_back(step):
     assert parse_step(format_step(step)) == tuple(step)

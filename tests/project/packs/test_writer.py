@@ -233,6 +233,7 @@ def unknown_keys(table, known):
     return {key: value for key, value in table.items() if key not in known}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", LAYOUTS, ids=range(len(LAYOUTS)))
 @settings(max_examples=30)
 @given(st.data())

@@ -15,6 +15,8 @@ from tests.support.repairs import corners, farthest, terrain
 from tests.support.shrinking import TIMES, Shipped, bending, morphing, painted, photograph
 from tests.support.validator import validator_errors
 
+pytestmark = pytest.mark.slow
+
 FLOAT, BYTE, UNSIGNED_BYTE, UNSIGNED_SHORT = 5126, 5120, 5121, 5123
 EXTRA = {
     "TANGENT": np.tile([1.0, 0, 0, 1], (144, 1)),

@@ -19,6 +19,8 @@ from asset_studio.targets.registry import get_target
 from asset_studio.targets.verdict import Asset, Kind
 from tests.support.shrinking import photograph
 
+pytestmark = pytest.mark.slow
+
 
 def loose(pixels, **keys):
     output = io.BytesIO()

@@ -12,6 +12,8 @@ from asset_studio.repair.sky.layouts import looks_like_sky
 from asset_studio.repair.sky.make import SkyOptions, make_sky
 from tests.support import skies
 
+pytestmark = pytest.mark.slow
+
 RGBE = np.dstack((skies.panorama(), np.full((64, 128), 127, np.uint8)))
 
 

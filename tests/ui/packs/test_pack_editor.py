@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, QComboBox, QLineEdit, QSpinBox
 
@@ -19,6 +20,7 @@ def choose(menu, text):
     next(action for action in menu.actions() if action.text() == text).trigger()
 
 
+@pytest.mark.quick
 def test_a_first_pack_is_made_filled_ticked_and_saved(open_studio):
     studio = open_studio(packs=None)
     studio.press("Ctrl+N")

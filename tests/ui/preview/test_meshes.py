@@ -1,6 +1,7 @@
 import gc
 import weakref
 
+import pytest
 from PySide6.QtTest import QTest
 
 from asset_studio.core.look import ToneMap
@@ -48,6 +49,7 @@ def test_as_engine_shows_what_each_target_makes_of_the_file(open_studio):
     assert studio.viewport.camera == camera
 
 
+@pytest.mark.quick
 def test_what_gets_id_0_is_the_magenta_cube_with_its_reason(open_studio):
     studio = open_studio("flat", {"notes.txt": "hello"})
     assert studio.colour_at(LEFT_TILE) != "magenta"

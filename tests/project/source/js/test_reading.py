@@ -104,6 +104,7 @@ GOOD = [
 ]  # fmt: skip
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("code", "used"), GOOD)
 def test_a_good_game_has_no_failure_and_uses_just_its_files(tmp_path, code, used):
     project = web_game(tmp_path, code)

@@ -1,11 +1,15 @@
 import random
 import re
 
+import pytest
+
 from asset_studio.core.resources import resource_path
 from asset_studio.project.source.roc.lookups import find_lookups
 from asset_studio.project.source.roc.program import Program
 from asset_studio.project.source.roc.reader import read_game_source
 from tests.project.source.roc.test_reader import SPELLINGS, THEMES, UNKNOWABLE
+
+pytestmark = pytest.mark.slow
 
 GOOD = [resource_path("sample/main.roc").read_text(), THEMES, *SPELLINGS.values(), *UNKNOWABLE.values()]
 PIECE = re.compile(r'"[^"\n$]*"|\w+|\s+|.')

@@ -267,6 +267,7 @@ BOMBS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.timeout(120)
 @pytest.mark.parametrize("main", BOMBS.values(), ids=BOMBS)
 def test_endless_work_is_cut_short(read, main):

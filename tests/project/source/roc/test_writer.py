@@ -53,6 +53,7 @@ def test_the_module_has_the_documented_shape():
     ]
 
 
+@pytest.mark.slow
 @given(pack_lists)
 def test_importing_an_export_gives_the_same_packs(tmp_path_factory, packs):
     text = module_source([Pack(name, assets) for name, assets in packs.items()], clips={})
