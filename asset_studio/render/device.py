@@ -8,7 +8,7 @@ from asset_studio.core.arrays import Floats
 from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf.material import Slot
 from asset_studio.render.draw_list import DrawList, PixelRect
-from asset_studio.render.gl import GL, GLError, result_of, text_of
+from asset_studio.render.gl import GL, GLError, poll_for_errors, result_of, text_of
 from asset_studio.render.lighting import frame_block, lighting_sky
 from asset_studio.render.objects import Objects, bind_texture, fill_data_texture
 from asset_studio.render.programs import FRAME_BINDING, Programs, Unit
@@ -19,6 +19,7 @@ DRIVER_REMEDY = "Update the graphics driver; on Debian or Ubuntu, install libegl
 
 _SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
 _POINT_SIZE = 2.0
+_MOST_RELAYED_INDICES = 90_000  # beyond that, the varyings cost the vertices more than they save the pixels
 _MAP_UNITS = tuple(int(Unit[slot.name]) for slot in Slot)
 
 
@@ -27,6 +28,7 @@ class Device:
 
     def __init__(self) -> None:
         follow_toolkit()
+        poll_for_errors()
         _require_version()
         driver = text_of(GL.glGetString(GL.GL_RENDERER)).lower()
         self.software = any(word in driver for word in _SOFTWARE)
@@ -36,6 +38,8 @@ class Device:
         self.uploads = Uploads(self._anisotropy())
         self.viewport = PixelRect(0, 0, 1, 1)
         """What was last aimed at."""
+        self.relays = False
+        """Whether the loaded side's shaders take RELAY: see uniforms.glsl."""
         self._no_vertices = self.objects.vertex_array()
         self._frame = self.objects.buffer(GL.GL_UNIFORM_BUFFER)
         self._palette = self.objects.data_texture(np.zeros((1, 4), np.float32))
@@ -71,6 +75,9 @@ class Device:
 
     def load(self, draw_list: DrawList) -> None:
         """Hands the shaders a stage's joints, morph weights and light."""
+        parts = (draw.part for draw in draw_list.draws)
+        indices = sum(len(part.geometry.primitive.indices) * part.copies for part in parts)
+        self.relays = self.software and indices <= _MOST_RELAYED_INDICES
         if (palette := draw_list.palette) is not None:
             bind_texture(Unit.PALETTE, self._palette)
             fill_data_texture(palette)
