@@ -62,11 +62,13 @@ def frame_node(item: Item, node: int, camera: Camera, aspect: float) -> Camera:
     return camera.framed(item.to_world(np.concatenate(points)), aspect)
 
 
-def arrange(models: Sequence[PreparedModel], one_row: int = _ONE_ROW) -> list[Vector]:
+def arrange(
+    models: Sequence[PreparedModel], one_row: int = _ONE_ROW, scales: Sequence[float] = (1.0,)
+) -> list[Vector]:
     """Offsets that stand the models on one floor, in rows from left to right. The first does not move."""
     if not models:
         return []
-    lows, highs = np.array([model.bounds for model in models]).transpose(1, 0, 2)
+    lows, highs = np.array([model.bounds for model in models]).transpose(1, 0, 2) * np.c_[scales]
     sizes = highs - lows
     cells = sizes + sizes.max(axis=1, keepdims=True) * 0.2
     cells[:, 2] += sizes[:, 1]  # room to see over the row in front

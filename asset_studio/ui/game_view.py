@@ -120,6 +120,10 @@ class GameView(QWidget):
         if not event.spontaneous():
             self.area.go_to(Panel.ASSETS if Panel.ASSETS in self.area.in_sight else self.area.in_use)
 
+    def add_to_library(self, paths: list[str]) -> None:
+        self.area.reveal(Panel.ASSETS)
+        self.browser.place_actions.add(paths)
+
     def shutdown(self) -> None:
         self.layouts.save()
         self.preview.shutdown()
@@ -176,6 +180,8 @@ class GameView(QWidget):
         self.toolbar.offer_picker(Panel.PREVIEW in in_sight and Panel.ASSETS not in in_sight)
 
     def _make_way_for_clips(self, is_open: bool) -> None:
+        if not is_open and self.area.in_use is Panel.INSPECTOR and Panel.PREVIEW in self.area.in_sight:
+            self.area.go_to(Panel.PREVIEW)  # or Qt hands the keyboard to some button
         for widget in (self.inspector, self.recipe.footer):
             widget.setVisible(not is_open)
         if is_open:

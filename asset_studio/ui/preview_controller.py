@@ -18,6 +18,7 @@ from asset_studio.jobs.workers.foreground import CONVERSION_TIME_LIMIT, Foregrou
 from asset_studio.jobs.workers.running import Runner
 from asset_studio.project.library.items import Kit, LibraryItem
 from asset_studio.repair.placement import scale_factor
+from asset_studio.repair.request import RecipeStep
 from asset_studio.targets.verdict import Asset
 from asset_studio.ui.read_ahead import ReadAhead
 from asset_studio.ui.widgets.plots import pyqtgraph
@@ -82,6 +83,8 @@ class PreviewController(QObject):
         self.is_draft = False
         """Whether `preview` shows edits that are not written."""
         self.sizing = False
+        self.drafted_sizes: dict[str, RecipeStep] = {}
+        """By asset, for those that stand beside the previewed one."""
         """Whether the user is setting the size, and wants the figure beside the mesh."""
         self.sound_range: tuple[float, float] | None = None
         """The stretch of a sound that the user is choosing."""
@@ -152,6 +155,11 @@ class PreviewController(QObject):
         """`factor` is the value of a `scale` step, which shows at once."""
         if (sizing, factor) != (self.sizing, self._factor):
             self.sizing, self._factor = sizing, factor
+            self.sized.emit()
+
+    def set_drafted_sizes(self, sizes: dict[str, RecipeStep]) -> None:
+        if sizes != self.drafted_sizes:
+            self.drafted_sizes = sizes
             self.sized.emit()
 
     def set_sound_range(self, span: tuple[float, float] | None) -> None:

@@ -107,10 +107,12 @@ class MainWindow(QMainWindow):
             ask(
                 self,
                 "Import or Open",
-                f"{paths[0]}\n\nImport it into {location.title}, or open it to look through it?",
+                f"{paths[0]}\n\nImport it into {location.title}, keep it in the library beside every game,"
+                f" or open it in place of {location.title}?",
                 {
-                    "Import All": lambda: self.workspace.bring_requested.emit(paths, None),
                     "Choose What to Import…": lambda: self.workspace.import_requested.emit(paths),
+                    "Import All": lambda: self.workspace.bring_requested.emit(paths, None),
+                    "Add to Library": lambda: self.view.add_to_library(paths),
                     "Open": lambda: self.open(paths[0]),
                 },
             )

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QPushButton
 from asset_studio.core import AssetError
 from asset_studio.core.folders import log_folder
 from asset_studio.project.catalogue import Status
+from asset_studio.ui.browser.places import Scope
 from asset_studio.ui.command_finder import CommandFinder, menu_commands
 from asset_studio.ui.crash import LOG_NAME, CrashGuard
 from asset_studio.ui.settings import recent_games
@@ -228,3 +229,14 @@ def test_tab_reaches_the_search_field(open_window, tmp_path):
         reached.add(window.focusWidget())
         window.focusNextChild()
     assert window.view.browser.search in reached
+
+
+def test_a_dropped_download_can_be_looked_through_without_leaving_the_game(open_window, settle, tmp_path):
+    game, kit = make_game(tmp_path / "a"), make_game(tmp_path / "kit") / "assets/meshes"
+    window = open_window(game)
+    window.take_dropped([str(kit)])
+    answer(window, "Add to Library")
+    settle(window)
+    assert window.workspace.project.location.game == game
+    assert [each.name for each in window.workspace.library.kits] == ["meshes"]
+    assert window.view.browser.place_actions.place.scope is Scope.LIBRARY

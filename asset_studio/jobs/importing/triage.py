@@ -34,6 +34,7 @@ class Doubt(Enum):
     CLASH = auto()
     LOSSY = auto()
     PICTURE = auto()
+    EXPOSURE = auto()
 
 
 @dataclass(slots=True)
@@ -87,6 +88,8 @@ def triage(
             found.doubts[conversion.candidate] = Doubt.CLASH
         elif loads and _may_be_image(conversion.candidate, target):
             found.doubts[conversion.candidate] = Doubt.PICTURE
+        elif loads and len(requests) == 1 and _is_sky_of_light(conversion.candidate):
+            found.doubts[conversion.candidate] = Doubt.EXPOSURE
     if not any_loads:  # a wide picture that was dropped alone was probably meant as a sky
         wide = (each.conversion.candidate for each in found.requests)
         found.doubts |= {each: Doubt.PICTURE for each in wide if each.can_be_sky and each.kind is Kind.IMAGE}
@@ -113,6 +116,10 @@ def _may_be_image(candidate: Candidate, target: Target) -> bool:
     is_shaped = candidate.kind is Kind.SKY and candidate.can_be_sky
     takes_images = target.naming.why_unloadable(Kind.IMAGE) is None
     return is_shaped and takes_images and not format_of(candidate.paths[0]).holds_light
+
+
+def _is_sky_of_light(candidate: Candidate) -> bool:
+    return candidate.kind is Kind.SKY and format_of(candidate.paths[0]).holds_light
 
 
 class _TwinFinder:

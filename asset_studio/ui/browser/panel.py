@@ -209,7 +209,8 @@ class BrowserPanel(QWidget):
         self._results.relabelled.connect(self._show_labels)
         workspace.library.thumbnails_ready.connect(self._repaint)
         workspace.library.changed.connect(self._repaint)
-        workspace.library.progressed.connect(self._follow_indexing)
+        workspace.library.progressed.connect(self._renew_empty_page)
+        workspace.listen(project.history.changed, self._renew_empty_page)  # a folder may have been made
         workspace.selection.changed.connect(self._follow_selection)
         self._results.changed.connect(self._show_results)
         self._results.replaced.connect(self._show_anew)
@@ -280,6 +281,7 @@ class BrowserPanel(QWidget):
         before, self._unmatched_in = self._unmatched_in, self._results.place if unmatched else None
         if unmatched and before == self._unmatched_in:
             return  # one more letter that finds nothing
+        had_focus = self._empty is not None and self._empty.isAncestorOf(self.window().focusWidget() or self)
         if self._empty:
             self._pages.removeWidget(self._empty)
             self._empty.hide()
@@ -289,6 +291,8 @@ class BrowserPanel(QWidget):
             self._empty = empty_state(self._workspace, self.place_actions, unmatched)
             self._pages.addWidget(self._empty)
         self._pages.setCurrentWidget(self._empty or self.view)
+        if had_focus:
+            (self._empty or self.view).setFocus()
 
     def _show_anew(self) -> None:
         """A search shows its best first. Without one, what is selected comes back into sight."""
@@ -307,7 +311,7 @@ class BrowserPanel(QWidget):
             self._show_results()
         self.view.viewport().update()
 
-    def _follow_indexing(self) -> None:
+    def _renew_empty_page(self) -> None:
         if self._empty and not self._workspace.library.service.indexing:
             self._show_page(bool(self._results.query))
 

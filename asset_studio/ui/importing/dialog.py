@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from asset_studio.core.text import plural, printable
+from asset_studio.core.text import plural
 from asset_studio.jobs.importing.batch import Batch, PackPlace, stage_import
 from asset_studio.jobs.importing.candidate import Candidate
 from asset_studio.jobs.importing.capacity import overflow
@@ -37,6 +37,7 @@ from asset_studio.ui.importing.trial_queue import TrialQueue
 from asset_studio.ui.widgets.basic import text_label, with_clear_button
 from asset_studio.ui.widgets.fields import choice, named
 from asset_studio.ui.widgets.job_dialog import JobDialog
+from asset_studio.ui.widgets.tab_page import OneLine
 from asset_studio.ui.widgets.tile_painter import TilePainter
 from asset_studio.ui.workspace import Workspace
 
@@ -51,6 +52,11 @@ _DOUBTS = {
         "picture may be a sky or an image",
         "pictures may be skies or images",
         "choose under Import as",
+    ),
+    Doubt.EXPOSURE: (
+        "sky holds more light than a PNG can",
+        "skies hold more light than a PNG can",
+        "choose the exposure, heading and size",
     ),
 }
 
@@ -175,8 +181,8 @@ class ImportDialog(JobDialog):
             self.clips_left.emit(clips, self._adds_clips)
 
     def _lay_out(self, title: str) -> None:
-        label = text_label(printable(title), "title")
-        label.setMinimumWidth(1)
+        label = OneLine()
+        label.say(title, "title")
         self.search.setFixedWidth(170)
         above = QHBoxLayout()
         above.addWidget(label, 1)
@@ -226,7 +232,7 @@ class ImportDialog(JobDialog):
             self.grid.setCurrentIndex(self.tiles.index(0))
             self.grid.setFocus(Qt.FocusReason.OtherFocusReason)
         else:
-            hint = "Import takes .glb, .gltf and .obj models, skies, sounds and pictures."
+            hint = "Import takes glTF, FBX, OBJ, PLY and STL models, skies, sounds and pictures."
             self.details.comparison.show_message(
                 "folder-search-outline", "There is nothing here to import", hint
             )

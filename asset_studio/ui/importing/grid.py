@@ -58,7 +58,7 @@ class TileGrid(QListView):
 
     def filter(self, text: str) -> None:
         for row, tile in enumerate(self._tiles.tiles):
-            about = f"{tile.stem} {tile.kind} {tile.candidate.paths[0]}".casefold()
+            about = f"{tile.stem} {tile.kind} {tile.candidate.paths[0]} {self._tiles.hint(tile)}".casefold()
             self.setRowHidden(row, not all(word in about for word in text.casefold().split()))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -46,6 +46,8 @@ def finish_import(
     workspace.withdrawn.emit(DETAILS)
     if remarks or warnings:
         brief = remarks if len(remarks) < 2 else [_tally(batch, remarks)]
+        if len(names) == 1 and headline.startswith(f"Imported {names[0]}"):
+            brief = [each.removeprefix(f"{names[0]}: ") for each in brief]
         text, remarks = printable(" ".join((f"{headline}.", *brief, *warnings))), remarks + warnings
         workspace.offer(text, DETAILS, lambda: show_list(parent, "Import", f"{headline}.", remarks))
     return True

@@ -18,6 +18,7 @@ from asset_studio.project.catalogue import Status, status_of
 from asset_studio.project.project import Project
 from asset_studio.repair.request import RecipeStep
 from asset_studio.repair.sky.make import SkyOptions
+from asset_studio.targets.looks.report import WORTH_MENDING
 from asset_studio.targets.verdict import Kind
 from asset_studio.ui.widgets.basic import tooltip
 from asset_studio.ui.widgets.cells import Index
@@ -142,7 +143,7 @@ class Tiles(QAbstractListModel):
             dict.fromkeys(suffix_of(path)[1:].upper().replace("GLTF", "glTF") for path in paths)
         )
         look = tile.trial.outcome.look_after if tile.trial and self.is_tried(tile) else None
-        about = tile.kind.capitalize() if look is None else f"{percent(look)} differs"
+        about = f"{percent(look)} differs" if look and look > WORTH_MENDING else tile.kind.capitalize()
         return f"{about} · {formats}"
 
     def title(self, tile: Tile) -> str:

@@ -44,7 +44,9 @@ class Card(QFrame):
         self.share.setToolTip("How much of what is seen this changes")
         said = [each.message for each in found if cause and each.severity is not Severity.ADVICE]
         self.engine_line = _paragraph(" ".join(f"Engine: “{each}”" for each in said), "dim")
-        self.remedy = _paragraph(next((each.remedy for each in found if each.remedy), ""), "dim")
+        self.where = _paragraph(content.where, "dim")
+        remedy = next((each.remedy for each in found if each.remedy), "")
+        self.remedy = _paragraph(remedy.removeprefix(content.where).strip(), "dim")
         self.button = QPushButton(self)
         is_main = any(each.severity is Severity.FAILS for each in found)
         self.button.setProperty("role", "primary" if is_main else "on-card")
@@ -66,6 +68,7 @@ class Card(QFrame):
         column.setSpacing(3)
         column.addLayout(heading)
         column.addWidget(self.engine_line)
+        column.addWidget(self.where)
         column.addWidget(self.button, 0, Qt.AlignmentFlag.AlignLeft)
         for label in (self.trial, self.loss, self.remedy):
             column.addWidget(label)
@@ -75,7 +78,7 @@ class Card(QFrame):
         row.addWidget(mark, 0, Qt.AlignmentFlag.AlignTop)
         row.addLayout(column, 1)
         self.dismiss.setVisible(concern.harmless)
-        for label in (self.message, self.share, self.engine_line):
+        for label in (self.message, self.share, self.engine_line, self.where):
             label.setVisible(bool(label.text()))
 
     def show_cure(self, cure: Cure | None, enabled: bool) -> None:

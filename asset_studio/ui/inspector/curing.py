@@ -108,7 +108,10 @@ class Curing(QObject):
         select = [new if name == old else name for name in workspace.selection.names]
         self.writing = False
         if change_files(workspace, label, edit, select):
-            told = " ".join(filter(None, (f"Repaired {new}.", outcome.describe_look(), *outcome.losses)))
+            moved = outcome.movement.describe() if outcome.movement else ""
+            told = " ".join(
+                filter(None, (f"Repaired {new}.", outcome.describe_look(), moved, *outcome.losses))
+            )
             workspace.offer(printable(told), UNDO, lambda: workspace.attempt(self._project.history.undo))
         self._start_over()
 

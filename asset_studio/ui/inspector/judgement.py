@@ -9,7 +9,7 @@ from asset_studio.project.catalogue import Status
 from asset_studio.project.looks import Concern, concerns
 from asset_studio.project.project import Project
 from asset_studio.repair.registry import REPAIRS, Repair, curing, offers_for_ignored
-from asset_studio.targets.findings import Finding, Severity, advice_finding, findings
+from asset_studio.targets.findings import FAULT, Finding, Severity, advice_finding, findings
 from asset_studio.targets.looks.report import WORTH_MENDING
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Kind
@@ -25,6 +25,8 @@ class CardContent:
 
     concern: Concern
     goal: CureGoal | None = None
+    where: str = ""
+    """Of a refusal: the part of the file that is at fault, which the engine does not name."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +71,8 @@ def judgement_of(project: Project, name: str, preview: Preview | None, is_old: b
     else:
         cards = [CardContent(each, _goal(each, found, asset.kind, target)) for each in listed]
     if not verdict.loads:
+        where = next((each.finding for each in verdict.advice if each.code == FAULT), "")
+        cards = [replace(each, where=where) if found[0] in each.concern.findings else each for each in cards]
         return Judgement(status, target.wording.fails_alone, tuple(cards))
     figure = f" · {percent(look.share)}" if look and look.share > WORTH_MENDING else ""
     return Judgement(status, f"{status_words(status, target).lower()}{figure}{tag}", tuple(cards))

@@ -65,6 +65,9 @@ class InspectorPanel(QWidget):
         self._preferred_tab: QWidget | None = self.clips
         self._preferred_for_items: QWidget | None = self.report_tab
         self._arranging = False
+        self._worked_on: str | None = None
+        """The asset for which the user last turned to a tab, or changed a step."""
+        self.tabs.tabBarClicked.connect(self._note_work)
         self.tabs.currentChanged.connect(self._remember_tab)
         self.tabs.currentChanged.connect(self._write_credit)
         self._lay_out()
@@ -89,13 +92,18 @@ class InspectorPanel(QWidget):
         self._fit_tabs()
 
     def _share_room(self) -> None:
-        """In a low panel, the findings give way to the tabs that edit."""
+        """In a low panel, the findings give way to the tabs that edit, but not before they were seen."""
         is_editing = self.tabs.currentWidget() in (self._editing, self.nodes)
+        is_editing &= self._worked_on == self._controller.name
         self.header.set_room(self.height())
         self.header.set_brief(is_editing and self.height() < _ROOM_FOR_BOTH)
 
+    def _note_work(self) -> None:
+        self._worked_on = self._controller.name
+        self._share_room()
+
     def _bring_up(self, tab: QWidget) -> None:
-        self._preferred_tab = tab
+        self._preferred_tab, self._worked_on = tab, self._controller.name
         self._on_controller_changed()
 
     def _lay_out(self) -> None:
@@ -140,6 +148,9 @@ class InspectorPanel(QWidget):
         if first := next((tab for tab in (preferred, *wanted) if tab and wanted[tab]), None):
             self.tabs.setCurrentWidget(first)
         self._arranging = False
+        if self._controller.is_draft:
+            self._worked_on = name
+        self._share_room()
         self._fit_tabs()
 
     def _fit_tabs(self) -> None:
@@ -154,7 +165,7 @@ class InspectorPanel(QWidget):
         if not self._arranging and self._controller.item:
             self._preferred_for_items = self.tabs.currentWidget()
         elif not self._arranging:
-            self._preferred_tab = self.tabs.currentWidget()
+            self._preferred_tab, self._worked_on = self.tabs.currentWidget(), self._controller.name
         self._share_room()
 
     def _reveal_node(self) -> None:

@@ -10,6 +10,8 @@ from asset_studio.jobs.preview.motion import TileSubject
 from asset_studio.jobs.preview.pack_layout import MOST_PACK_BYTES
 from asset_studio.jobs.preview.previews import MeshPreview, Preview
 from asset_studio.jobs.preview.thumbnails import pictured_as
+from asset_studio.repair.placement import scale_factor
+from asset_studio.repair.request import RecipeStep
 from asset_studio.targets.verdict import Asset, Kind
 from asset_studio.ui.widgets.basic import make_action
 from asset_studio.ui.workspace import Workspace
@@ -142,6 +144,14 @@ class Lineup(QObject):
         else:
             return partial(load_still, project.assets, project.target, key, asset)
         return partial(load_outside_still, subject, project.target)
+
+
+def drafted_scale(mesh: MeshPreview, step: RecipeStep | None) -> float:
+    """What a `height` or `scale` step, once applied, makes it larger by."""
+    if not (step and mesh.model and isinstance(step.value, float)):
+        return 1.0
+    now = height_of(mesh) if step.code == "height" else scale_factor(mesh.model)
+    return step.value / now if now else 1.0
 
 
 def height_of(mesh: MeshPreview) -> float:

@@ -17,7 +17,7 @@ from asset_studio.ui.preview.clip_grid_switch import ClipGridSwitch
 from asset_studio.ui.preview.clip_strip import ClipStrip
 from asset_studio.ui.preview.display import SHADINGS, Display
 from asset_studio.ui.preview.fade_tool import FadeTool
-from asset_studio.ui.preview.lineup import Lineup, height_of
+from asset_studio.ui.preview.lineup import Lineup, drafted_scale, height_of
 from asset_studio.ui.preview.name_tags import NameTags
 from asset_studio.ui.preview.scene_builder import ONE_ROW, SceneBuilder, ShownMesh
 from asset_studio.ui.preview.variant_chooser import VariantChooser
@@ -181,7 +181,12 @@ class MeshPage(PreviewPage):
         self.viewport.shutdown()
 
     def _cast(self, mesh: MeshPreview) -> None:
-        self.builder.cast_mesh(self._controller.name or "", mesh, self.lineup.around(self._key))
+        controller, row = self._controller, self.lineup.around(self._key)
+        scales = [
+            drafted_scale(each, controller.drafted_sizes.get(key)) if each else controller.scale
+            for key, each in row.items()
+        ]
+        self.builder.cast_mesh(controller.name or "", mesh, row, scales)
 
     def _show_lineup_button(self) -> None:
         self._lineup_button.setVisible(self.lineup.selected > 1 and not self.builder.is_group)
@@ -250,6 +255,8 @@ class MeshPage(PreviewPage):
 
     def _on_sized(self) -> None:
         overlays = self.viewport.scene.overlays
+        if self.builder.is_lineup:
+            self._on_lineup_changed()
         self._refresh()
         if Overlay.FIGURE in overlays & ~self.viewport.scene.overlays:
             self.viewport.frame()  # the camera stood back for the figure
@@ -357,7 +364,7 @@ class MeshPage(PreviewPage):
         if self.builder.is_group:
             its_id = id_text(self._project, shown.name, shown.mesh.view.reason)
             return f"{printable(shown.name)}  {its_id}".rstrip()
-        key, scale = (shown.name, 1.0) if shown.beside else (self._key, self.builder.scale)
+        key, scale = (shown.name, shown.scale) if shown.beside else (self._key, self.builder.scale)
         name = printable(self.lineup.caption(key).rpartition("/")[2])
         name = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, _WIDEST_NAME)
         return f"{name}\n{format_length(height_of(shown.mesh) * scale)}"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 
 from asset_studio.core.arrays import Floats
 from asset_studio.render.scene import Item
@@ -48,6 +48,7 @@ class NameTags:
         captions = (each for each in viewport.findChildren(Caption) if each not in self._tags)
         taken = [each.geometry() for each in captions if not each.isHidden()] if self._texts else []
         points = viewport.camera.project(self._ends, (width, height)).reshape(-1, 2, 2)
+        middles = [QPoint(*map(int, each)) for each in np.nan_to_num(points.mean(axis=1)).clip(-1, 1e5)]
         for at, (text, (foot, head)) in enumerate(zip(self._texts, points, strict=False)):
             if not (0 < foot[0] < width and 0 < foot[1] < height) or shown == _MOST_TAGS:
                 continue
@@ -58,7 +59,10 @@ class NameTags:
             for x, y in ((head[0], head[1] - 4 - line), under[0]) if self._compared else under:
                 if 0 <= y < height and np.isfinite(x):
                     tag.move(int(min(max(x - tag.width() / 2, 0), width - tag.width())), int(y))
-                    if not any(tag.geometry().intersects(other) for other in taken):
+                    # Over another mesh, it would seem to tell that one's height.
+                    others = middles[:at] + middles[at + 1 :] if self._compared and at else ()
+                    box = tag.geometry()
+                    if not any(map(box.intersects, taken)) and not any(map(box.contains, others)):
                         taken.append(tag.geometry())
                         shown += 1
                         break

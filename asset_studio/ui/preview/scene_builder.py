@@ -33,6 +33,8 @@ class ShownMesh:
     second: bool = False
     beside: bool = False
     """It only stands by, at rest, to be compared with the first."""
+    scale: float = 1.0
+    """Of one that stands by, to show a size that is not applied yet."""
 
     def prepared(self, as_engine: bool) -> PreparedModel | None:
         return self.mesh.engine if as_engine or self.mesh.authored is None else self.mesh.authored
@@ -78,8 +80,10 @@ class SceneBuilder:
     def clear(self) -> None:
         self.meshes, self.is_group, self._poses = [], False, {}
 
-    def cast_mesh(self, name: str, mesh: MeshPreview, row: Mapping[str, MeshPreview | None]) -> None:
-        """`row` has those that stand beside it, in order, and None in its own place."""
+    def cast_mesh(
+        self, name: str, mesh: MeshPreview, row: Mapping[str, MeshPreview | None], scales: Sequence[float]
+    ) -> None:
+        """`row` has those that stand beside it, in order, and None in its own place. Each has a scale."""
         self.clear()
         self.meshes = [ShownMesh(name, mesh)]
         if self._playback.second and (shown := mesh.authored or mesh.engine):
@@ -88,11 +92,11 @@ class SceneBuilder:
             models = [
                 shown for each in row.values() if (shown := (each or mesh).authored or (each or mesh).engine)
             ]
-            offsets = np.array(arrange(models, ONE_ROW))
+            offsets = np.array(arrange(models, ONE_ROW, scales))
             offsets -= offsets[list(row.values()).index(None)]  # the tools expect the first at the origin
             self.meshes += [
-                ShownMesh(key, each, as_vector(offset), beside=True)
-                for (key, each), offset in zip(row.items(), offsets, strict=True)
+                ShownMesh(key, each, as_vector(offset), beside=True, scale=scale)
+                for (key, each), offset, scale in zip(row.items(), offsets, scales, strict=True)
                 if each
             ]
 
@@ -139,7 +143,7 @@ class SceneBuilder:
         verdict = self._verdict_of(each.name)
         box = (verdict.box.min, verdict.box.max) if verdict and verdict.box else None
         if each.beside:
-            return Item(prepared, prepared.rest, each.offset, box=box)
+            return Item(prepared, prepared.rest, each.offset, box=box, scale=each.scale)
         has_node = node is not None and each.shows_file(as_engine) and node < len(prepared.model.all_nodes)
         return Item(
             prepared,

@@ -83,6 +83,16 @@ class RecipeDrafts(QObject):
     def names(self) -> list[str]:
         return [draft.asset.name for draft in self.by_path.values()]
 
+    @property
+    def sizes(self) -> dict[str, RecipeStep]:
+        """By asset, the `height` or `scale` step of each draft that has one."""
+        return {
+            draft.asset.name: step
+            for draft in self.by_path.values()
+            for step in draft.steps
+            if step.code in SIZE_CODES and not fault(step)
+        }
+
     def of(self, status: RecipeStatus) -> RecipeDraft:
         return self.by_path.get(status.asset.path) or RecipeDraft.saved(status)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
@@ -56,6 +56,8 @@ class RecipePage(QWidget):
         self.status = text_label("", "dim", wrap=True)
         self.revert_button, self.apply_button = QPushButton("Revert"), QPushButton("Apply")
         self.apply_button.setProperty("role", "primary")
+        for button in (self.revert_button, self.apply_button):
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # they vanish, and would take the keyboard along
         self._reading = QTimer(self, singleShot=True, interval=0)
         self._lay_out()
         self._connect()
@@ -167,6 +169,7 @@ class RecipePage(QWidget):
 
     def _follow_drafts(self) -> None:
         """Other panels change them too."""
+        self._controller.set_drafted_sizes(self.drafts.sizes)
         if (draft := self._assets.draft) and draft.steps != filled(self.steps.steps):
             self._show_recipe()
 

@@ -113,13 +113,15 @@ class ReportView(QWidget):
             self._section("Changes", ["It is converted as it is, and nothing is lost."])
 
     def _account(self, outcome: Outcome, changed: bool) -> None:
-        self._section("The look", filter(None, [outcome.describe_look()]))
+        if outcome.look_after or outcome.look_before != 0:
+            self._section("The look", filter(None, [outcome.describe_look()]))
         if changed:
             movement = [outcome.movement.describe()] if outcome.movement else []
             self._section("Changes", [*(change.message for change in outcome.changes), *movement])
             self._section("What is lost", outcome.losses)
         self._section("Lossy repairs that would help", (get_repair(code).title for code in outcome.skipped))
-        self._section("Steps that would help", (get_repair(code).title for code in outcome.suggested))
+        if not outcome.skipped:  # they are the last resort
+            self._section("Steps that would help", (get_repair(code).title for code in outcome.suggested))
         left = (each.message for each in outcome.unrepaired)
         self._section("Still to know" if outcome.after.loads else "What to do", left)
 

@@ -4,7 +4,7 @@ from itertools import count
 import pytest
 from PySide6.QtCore import QObject, Qt, QUrl, Slot
 from PySide6.QtGui import QDesktopServices, QGuiApplication
-from PySide6.QtWidgets import QAbstractItemView, QPushButton
+from PySide6.QtWidgets import QAbstractItemView, QLabel, QPushButton
 
 from asset_studio.project.location import locate
 from asset_studio.project.project import Project
@@ -264,3 +264,21 @@ def test_a_laid_out_game_gets_no_offer(game, open_window):
     window = open_window(game)
     assert "Create Folders" not in window.view.banners.shown
     assert not window.view.files.layout_offer.create_action.isEnabled()
+
+
+def test_an_empty_game_follows_its_new_folders_and_hands_the_keyboard_to_its_first_assets(
+    tmp_path, open_window, settle
+):
+    window = open_window(write_files(tmp_path / "game", {"main.roc": b"app [] {}"}))
+    browser = window.view.browser
+
+    def said():
+        return [each.text() for each in browser.findChildren(QLabel) if each.isVisible()]
+
+    assert "There is no assets folder" in said()
+    take_offer(window, "Create Folders")
+    settle(window)
+    assert "No assets yet" in said()
+    window.take_dropped([str(write_files(tmp_path / "new", {"bush.glb": box().glb()}) / "bush.glb")])
+    settle(window)
+    assert window.focusWidget() is browser.view

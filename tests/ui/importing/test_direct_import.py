@@ -295,3 +295,9 @@ def test_an_opened_download_gets_the_verdict_after_import_and_is_never_imported_
     user.workspace.bring_requested.emit(list(keys), "level")
     user.idle()
     assert read_tree(folder) == before
+
+
+def test_a_panorama_of_light_that_is_dropped_alone_asks_for_its_exposure(start):
+    user = start({"beach.hdr": download_files()["beach.hdr"]})
+    user.drop_on_pack(names_to_mime((), (), user.library.keys()), 1)
+    assert "exposure" in user.dialog.reason.text() and user.dialog.details.exposure.isVisible()

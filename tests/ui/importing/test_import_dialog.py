@@ -71,9 +71,9 @@ def test_a_kit_is_seen_ticked_settled_packed_and_undone_as_one(qtbot, qtmodeltes
     tiles = dialog.tiles
     qtmodeltester.check(tiles)
     assert [(tiles.title(tile), tiles.hint(tile)) for tile in tiles.tiles] == [
-        ("barrel", "0% differs · OBJ"),
+        ("barrel", "Mesh · OBJ"),
         ("crate-2", "Taken: renamed"),
-        ("sign", "0% differs · GLB, FBX, OBJ"),
+        ("sign", "Mesh · GLB, FBX, OBJ"),
         ("beach", "Sky · HDR"),
         ("clouds", "Sky · PNG"),
         ("dusk", "Sky · PNG"),
@@ -82,6 +82,9 @@ def test_a_kit_is_seen_ticked_settled_packed_and_undone_as_one(qtbot, qtmodeltes
     ]
     assert [tiles.status(tile) for tile in tiles.tiles] == [Status.FINE] * 7 + [Status.FAILS]
     assert all(tile.pixmap for tile in tiles.tiles)
+    dialog.search.setText("taken")
+    assert [tile.stem for tile in dialog.grid.shown] == ["crate"]
+    dialog.search.clear()
 
     crate = select(qtbot, dialog, "crate")
     for picture in (crate.pixmap.toImage(), dialog.details.comparison.viewport.picture()):
@@ -221,7 +224,7 @@ def test_a_kit_is_sized_by_one_of_its_models_and_each_tile_says_its_look(qtbot, 
     files = {"man.glb": box(size=3).glb(), "hut.glb": box(size=10).glb(), "bang.wav": tone()}
     workspace, dialog = start(files)
     man, details = select(qtbot, dialog, "man"), dialog.details
-    assert dialog.tiles.hint(man) == "0% differs · GLB"
+    assert dialog.tiles.hint(man) == "Mesh · GLB"
     details.tabs.setCurrentIndex(1)
     details.steps.panel.menu.steps["kit"].trigger()
     qtbot.waitUntil(lambda: bool(man.steps), timeout=120_000)

@@ -51,7 +51,10 @@ def test_a_cause_is_one_card_whose_button_repairs_at_once_and_can_be_undone(open
     studio.settle()
     assert verdict.text() == "fine" and studio.display.mode is ViewMode.SPLIT
     banner = studio.window.view.banners.shown[UNDO]
-    assert "0% looks different in the engine; before, 50% did" in banner.findChild(QLabel).text()
+    assert (
+        "0% looks different in the engine; before, 50% did. No vertex moves"
+        in banner.findChild(QLabel).text()
+    )
     banner.findChild(type(card.button)).click()
     studio.settle()
     assert file.read_bytes() == FILES["meshes/tiles.glb"] and verdict.text() == "looks wrong · 50%"
@@ -182,3 +185,23 @@ def test_the_first_card_that_the_window_shows_is_whole(open_studio):
     studio.select("Flags")
     (card,) = studio.inspector.header.findings.cards
     assert card.visibleRegion().boundingRect().height() == card.height()
+
+
+def test_the_next_asset_shows_its_cards_though_the_recipe_tab_is_still_up(open_studio):
+    studio = open_studio("tiles", FILES)
+    findings, recipe = studio.inspector.header.findings, studio.window.view.recipe
+    recipe.show_action.trigger()
+    studio.settle()
+    assert not any(card.isVisible() for card in findings.cards)
+    studio.select("flags")
+    assert recipe.isVisible() and findings.cards[0].isVisible()
+
+
+def test_a_refusal_names_the_part_at_fault_beside_the_button_that_mends_it(open_studio, qtbot):
+    gltf = Gltf()
+    gltf.node(mesh=gltf.mesh(gltf.primitive()))
+    gltf.node(mesh=gltf.mesh(gltf.primitive(mode=3)), name="Antenna")
+    studio = open_studio("radio", {"meshes/radio.glb": gltf.glb()})
+    card = tried(studio, qtbot).cards[0]
+    assert card.button.isVisible() and card.where.isVisible()
+    assert 'A part of "Antenna" is' in card.where.text() and "Antenna" not in card.remedy.text()

@@ -70,3 +70,21 @@ def test_a_draft_shows_beside_the_others_and_outlasts_a_tag(open_studio):
     labels.change_tags(studio.project, [studio.project.catalogue.get("tall")], add=["post"])
     studio.settle()
     assert studio.pane.controller.is_draft and studio.page.tags.shown == ["tall\n1 m", "low\n50 cm"]
+
+
+def test_a_kit_shows_all_its_new_sizes_before_they_are_applied(open_studio):
+    studio = open_studio(files=POSTS)
+    studio.workspace.selection.select(["low", "tall"])
+    studio.settle()
+    recipe = studio.window.view.recipe
+    recipe.add_step("kit")
+    studio.settle()
+    recipe.page.steps.open(None)
+    studio.settle()
+    assert studio.page.tags.shown == ["low\n1.8 m", "tall\n7.2 m"]
+    studio.viewport.frame()
+    (low, floor), (tall, same_floor) = heights_drawn(studio)
+    assert tall / low == pytest.approx(4, rel=0.06) and abs(floor - same_floor) <= 1
+    recipe.page.revert()
+    studio.settle()
+    assert studio.page.tags.shown == ["low\n50 cm", "tall\n2 m"]

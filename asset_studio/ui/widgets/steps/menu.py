@@ -15,8 +15,12 @@ from asset_studio.ui.widgets.basic import make_action, set_keywords, tooltip
 KIT = "kit"
 """Stands where a code would, for a `scale` step that makes this model as tall as the figure."""
 
-_SMALL_WORDS = frozenset(("a", "and", "by", "into", "it", "on", "or", "the", "to"))
-_FIRST = ("height", "scale", "turn", "ground")
+_SMALL_WORDS = frozenset(("a", "and", "by", "from", "in", "into", "on", "or", "the", "to"))
+_SECTIONS = (
+    ("height", "scale", "turn", "ground"),
+    ("add-clips", "in-place", "trim-clip", "keep-clips", "drop-clips", "rename-clips", "order-clips"),
+)
+"""The other steps follow as the registry lists them."""
 _ALSO_CALLED = {
     "height": "size resize tall metres meters",
     "scale": "size resize grow shrink",
@@ -65,13 +69,14 @@ def repair_for(code: str) -> Repair:
 
 
 def _section(repair: Repair) -> int:
-    if repair.code in _FIRST:
-        return 0
-    return 3 if Kind.MESH not in repair.kinds else 2 if repair.grade is Grade.LOOK else 1
+    return _place(repair)[0]
 
 
 def _place(repair: Repair) -> tuple[int, int]:
-    return _section(repair), _FIRST.index(repair.code) if repair.code in _FIRST else 0
+    for at, codes in enumerate(_SECTIONS):
+        if repair.code in codes:
+            return at, codes.index(repair.code)
+    return len(_SECTIONS) + (2 if Kind.MESH not in repair.kinds else repair.grade is Grade.LOOK), 0
 
 
 def _title_case(title: str) -> str:
