@@ -181,3 +181,12 @@ def test_fewer_keys_stay_within_the_tolerance():
     assert kept[0].sum() < 60
     line = Channel(0, 0, "weights", "LINEAR", times[kept[0]], values[0, kept[0]])
     assert line.sample(times) == pytest.approx(values[0], abs=0.01)
+
+
+def test_a_clip_that_a_second_file_repeats_is_added_once_and_that_is_told():
+    first, second = Humanoid(clips=["Walk"]), Humanoid(clips=["Walk", "Hop"])
+    files = MemorySource({"a.glb": first.gltf.glb(), "b.glb": second.gltf.glb()})
+    steps = (RecipeStep("add-clips", "a.glb"), RecipeStep("add-clips", "b.glb"))
+    result = Repaired(Humanoid().gltf, "rocco", steps=steps, game=GameAccess(files=files))
+    assert names(result) == ["Walk", "Hop"]
+    assert any('It already had "Walk"' in each.message for each in result.outcome.changes)

@@ -32,3 +32,11 @@ def left_out_line(plan: ShipPlan, done: bool = True) -> str:
     size = format_bytes(sum(plan.left_out.values()))
     verb = "Left out" if done else "It leaves out"
     return f"{verb} {plural(len(plan.left_out), 'file')} ({size}) that no pack and no code names."
+
+
+def misspelt_line(plan: ShipPlan) -> str:
+    if not plan.misspelt:
+        return ""
+    first, *rest = plan.misspelt
+    more = f" The check lists {len(rest):,} more." if rest else ""
+    return f"{first.subject}: {first.message.rstrip('.')}. {first.remedy}".rstrip() + more

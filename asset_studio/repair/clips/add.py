@@ -33,6 +33,7 @@ def add_clips(work: Work) -> Done | None:
         work.problems.append(AssetError("no-match", cause, "Correct the joint map again."))
     taken = [clip_name(each, index) for index, each in enumerate(work.draft.all("animations"))]
     held, added = {clip.name: clip for clip in work.draft.model.animations}, {}
+    twins = []
     for index, name in zip(wanted, free_names(wanted.values(), taken), strict=True):
         try:
             clip = retargeter.clip(index, name)
@@ -41,7 +42,9 @@ def add_clips(work: Work) -> Done | None:
             continue
         # An earlier run may have added it, under its own name or with a number.
         namesakes = (each for key, each in held.items() if key.startswith(wanted[index]))
-        if not any(_keys(each) == _keys(clip) for each in namesakes):
+        if any(_keys(each) == _keys(clip) for each in namesakes):
+            twins.append(wanted[index])
+        else:
             _write(work.draft, clip)
             added[index] = name
     if not added:
@@ -49,6 +52,8 @@ def add_clips(work: Work) -> Done | None:
     message = f'Added {plural(len(added), "clip")} from "{file}": {listing(added.values())}. '
     if renamed := [name for index, name in added.items() if name != wanted[index]]:
         message += f"A name that was taken got a number: {listing(renamed)}. "
+    if twins:
+        message += f"It already had {listing(twins)}, key for key. "
     losses = tuple(_losses(retargeter, source, list(added)))
     return Done(message + retargeter.joint_map.message, losses, deliberate=True)
 

@@ -8,7 +8,7 @@ from asset_studio.project.catalogue import Status
 from asset_studio.project.packs.state import PackSet
 from asset_studio.project.packs.steps import Verb
 from asset_studio.project.rehearsal.replay import Played, Run
-from asset_studio.ui.rehearsal.navigation import go_to
+from asset_studio.ui.navigation import go_to
 from asset_studio.ui.theme import colors, status_icon
 from asset_studio.ui.widgets.cells import URL_COLUMN, Cell, CellModel, Column
 from asset_studio.ui.widgets.tab_page import TabPage

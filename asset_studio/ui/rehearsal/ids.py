@@ -9,7 +9,7 @@ from asset_studio.project.rehearsal.replay import Run
 from asset_studio.targets.ids import CAPACITY_FIELDS, IdSlot, IdState, IdTable, Meaning
 from asset_studio.targets.traits import Wording
 from asset_studio.targets.verdict import Kind
-from asset_studio.ui.rehearsal.navigation import go_to
+from asset_studio.ui.navigation import go_to
 from asset_studio.ui.theme import colors, icon, note_icon
 from asset_studio.ui.widgets.basic import set_role, text_label, with_clear_button
 from asset_studio.ui.widgets.cells import Cell, CellModel, Column
@@ -39,6 +39,7 @@ class IdsModel(CellModel):
         self._run = self._before = run
         self._kind = Kind.MESH
         self._stale: list[tuple[int, str]] = []
+        self._last_held: dict[int, str] = {}
 
     def show_run(self, run: Run, kind: Kind) -> None:
         if run is not self._run:
@@ -46,6 +47,7 @@ class IdsModel(CellModel):
         self._kind = kind
         table = run.tables.get(kind)
         self._stale = [] if table is None else list(table.stale.items())
+        self._last_held = {self._table.slot_of(stale).slot: name for stale, name in self._stale}
         self.show_rows(0 if table is None else len(table) + len(self._stale))
 
     def name(self, row: int) -> str | None:
@@ -76,7 +78,8 @@ class IdsModel(CellModel):
     def _text(self, slot: IdSlot, column: int) -> str:
         reserved = slot.slot < self._table.reserved
         if column == _NAME:
-            return slot.name or ("none" if reserved else "free")
+            was = self._last_held.get(slot.slot)
+            return slot.name or ("none" if reserved else f"free, was {was}" if was else "free")
         if column == _HOLDERS:
             return "the engine" if reserved else ", ".join(self._run.host.holders_of(slot.name or ""))
         if column == _ID and not reserved and slot.name is None:

@@ -7,7 +7,7 @@ from asset_studio.core.text import printable
 from asset_studio.project.catalogue import Status
 from asset_studio.project.rehearsal.replay import FAILURE_CODES
 from asset_studio.targets.steps import LogLine, PastedLine
-from asset_studio.ui.rehearsal.navigation import go_to
+from asset_studio.ui.navigation import go_to
 from asset_studio.ui.theme import note_icon, status_icon
 from asset_studio.ui.widgets.basic import make_action, set_role, text_label, tooltip, with_clear_button
 from asset_studio.ui.widgets.cells import Cell, CellModel, Column

@@ -19,13 +19,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from asset_studio.core.text import format_bytes, plural
+from asset_studio.core.text import format_bytes, plural, printable
 from asset_studio.jobs.progress import Progress
 from asset_studio.jobs.ship.plan import ShipPlan, plan_saved_game
 from asset_studio.jobs.ship.shipping import ShipReport, ship
-from asset_studio.jobs.ship.wording import left_out_line, shipped_line
+from asset_studio.jobs.ship.wording import left_out_line, misspelt_line, shipped_line
 from asset_studio.project.location import Location
 from asset_studio.ui.code_files import open_code_file
+from asset_studio.ui.navigation import go_to
 from asset_studio.ui.ship import tables
 from asset_studio.ui.theme import icon
 from asset_studio.ui.widgets.basic import text_label
@@ -55,6 +56,8 @@ class ShipDialog(JobDialog):
         self.lossy.setChecked(str(settings.value(f"{self._key}/lossy")).lower() == "true")
         self.headline = text_label("Checking the game…", "strong", wrap=True)
         self.details = text_label("", "dim", wrap=True)
+        self.warning = text_label("", "note", wrap=True)
+        self.warning.hide()
         self.failures, self.sizes = tables.failure_rows(), tables.size_rows()
         self.left_out, self.credits = tables.left_out_rows(), tables.credit_rows()
         self.failure_page = tables.DetailedTable(self.failures, "What fails the check", tables.failure_detail)
@@ -145,6 +148,8 @@ class ShipDialog(JobDialog):
         lines = [left_out_line(plan, done=report is not None)] * bool(plan.left_out)
         if unknown:
             lines.append(f"The licence of {plural(unknown, 'asset')} is unknown; give it under Credits.")
+        self.warning.setText(printable(misspelt_line(plan)))
+        self.warning.setVisible(bool(plan.misspelt))
         self.details.setText(" ".join(lines))
         self.details.setVisible(bool(lines))
         self.show_ready()
@@ -175,6 +180,7 @@ class ShipDialog(JobDialog):
         column = QVBoxLayout(self.body)
         column.setContentsMargins(0, 0, 0, 0)
         column.addWidget(self.headline)
+        column.addWidget(self.warning)
         column.addWidget(self.details)
         column.addWidget(self.tabs, 1)
         column.addSpacing(4)
@@ -194,16 +200,12 @@ class ShipDialog(JobDialog):
             QDesktopServices.openUrl(QUrl.fromLocalFile(str(self._written.absolute())))
 
     def _go_to_failure(self, index: QModelIndex) -> None:
-        problem, selection = self.failures.rows[index.row()], self.workspace.selection
+        problem = self.failures.rows[index.row()]
         if problem.file:
             open_code_file(self.workspace, problem.file)
-            return
-        if problem.pack:
-            selection.select_pack(problem.pack)
-        if problem.asset:
-            selection.select([problem.asset])
-        if problem.pack or problem.asset:
+        elif problem.pack or problem.asset:
             self.reject()
+            go_to(self.workspace, problem.asset, problem.pack)
 
     def _word_credit_button(self) -> None:
         count = len(self.credit_table.rows)

@@ -49,7 +49,7 @@ def test_ticks_update_the_id_table_the_manifest_and_the_log(open_studio):
     assert marked(ids) == [6]
     studio.tick(0)
     assert table(studio, ids.table, 5) == [
-        ("5", "1", "–", "free", ""),
+        ("5", "1", "–", "free, was walker", ""),
         ("6", "0", "6", "crate", "cave"),
         ("5", "0", "5", "was walker", "stale"),
     ]

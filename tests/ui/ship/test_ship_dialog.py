@@ -81,3 +81,17 @@ def test_a_selections_credit_is_one_undo_and_untouched_fields_stay(tmp_path, ope
     assert ("Licence", "CC-BY") in inspector.details.credit
     workspace.project.history.undo()
     assert recipes(game) == {"crate": {"credit": {"author": "<b>Kay", "from": "Bits"}}}
+
+
+def test_ship_warns_of_a_misspelt_name_in_the_code_and_goes_to_one_in_a_pack(tmp_path, open_window, settle):
+    game = make_game(tmp_path, PACKS.replace('"crate"', '"crat"'))
+    write_files(game, {"main.roc": b'loaded = |manifest| Mesh.resolve(manifest, "Walker")\n'})
+    window, asked = open_window(game), []
+    window.workspace.pack_row_requested.connect(lambda *row: asked.append(row))
+    window.view.shipping.ship_action.trigger()
+    settle(window)
+    dialog = shown(window, ShipDialog)
+    assert dialog.warning.isVisible() and dialog.warning.text().startswith("main.roc:1: ")
+    assert 'Did you mean "walker"?' in dialog.warning.text()
+    dialog.failure_page.table.doubleClicked.emit(dialog.failures.index(0, 0))
+    assert asked == [("level", 1)]
