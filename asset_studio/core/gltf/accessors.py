@@ -60,7 +60,8 @@ def read_floats(document: Document, index: int) -> Floats:
 
 def as_floats(values: AnyArray, normalized: bool) -> Floats:
     if not normalized or values.dtype.kind == "f":
-        return np.require(values, np.float32, ["C", "A"])
+        floats = np.asarray(values, np.float32, order="C")
+        return floats if floats.flags.aligned else floats.copy()
     scaled: Floats = values.astype(np.float32, order="C") / np.float32(np.iinfo(values.dtype).max)
     return np.maximum(scaled, -1, out=scaled)
 

@@ -10,6 +10,7 @@ from asset_studio.core.gltf.json_fixes import fix_json
 from asset_studio.core.gltf.material import Layers, Slot
 from asset_studio.core.gltf.schema import Item, MaterialExtensions, TextureInfo, Vec3, optional
 
+NO_LAYERS = Layers()
 _LARGEST = 1e12  # of a factor with no upper limit, so that a shader's floats hold its square
 
 
@@ -64,6 +65,9 @@ class _Clearcoat(Struct, rename="camel", frozen=True):
 
 
 def build_layers(stored: MaterialExtensions) -> tuple[Layers, dict[Slot, TextureInfo | None]]:
+    given = (stored.ior, stored.specular, stored.transmission, stored.volume, stored.sheen, stored.clearcoat)
+    if not any(given):
+        return NO_LAYERS, {}
     ior, specular = _read(stored.ior, _Ior).ior, _read(stored.specular, _Specular)
     transmission, volume = _read(stored.transmission, _Transmission), _read(stored.volume, _Volume)
     sheen, coat = _read(stored.sheen, _Sheen), _read(stored.clearcoat, _Clearcoat)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf import schema
-from asset_studio.core.gltf.build_layers import build_layers
+from asset_studio.core.gltf.build_layers import NO_LAYERS, build_layers
 from asset_studio.core.gltf.document import Document
 from asset_studio.core.gltf.material import (
     CLAMP,
@@ -16,7 +16,6 @@ from asset_studio.core.gltf.material import (
     REPEAT,
     AlphaMode,
     BasisPicture,
-    Layers,
     Material,
     Picture,
     Sampler,
@@ -59,7 +58,7 @@ class MaterialBuilder:
             Slot.EMISSIVE: stored.emissive_texture,
         }
         layered = self._layers and stored.extensions.unlit is None
-        layers, layer_infos = build_layers(stored.extensions) if layered else (Layers(), {})
+        layers, layer_infos = build_layers(stored.extensions) if layered else (NO_LAYERS, {})
         red, green, blue = (
             part * stored.extensions.emissive.emissive_strength for part in stored.emissive_factor
         )
