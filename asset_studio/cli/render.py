@@ -132,7 +132,7 @@ def _draw(args: argparse.Namespace, composing: Future[_Shot], headless: "Headles
 
 
 def _save(output: Path, drawing: Future[_Rendered]) -> Path:
-    write_atomic(output, encode_png(drawing.result().pixels, compress_level=2))
+    write_atomic(output, encode_png(drawing.result().pixels, runs_only=True))
     return output
 
 

@@ -171,7 +171,7 @@ def _rgba(picture: "PIL.Image.Image", profile: bytes = b"") -> Pixels:
     rows = max(_BAND_PIXELS // picture.width, 1)
     for top in range(0, picture.height, rows):
         band = picture.crop((0, top, picture.width, min(top + rows, picture.height)))
-        pixels[top : top + rows] = band if band.mode == "RGBA" else band.convert("RGBA")
+        pixels[top : top + rows] = np.asarray(band if band.mode == "RGBA" else band.convert("RGBA"))
     return pixels
 
 

@@ -29,7 +29,7 @@ class HeadlessPool:
         if first.is_software_egl and pictures >= _FEWEST_PICTURES and size[0] * size[1] <= _MOST_PIXELS:
             self._idle.put(self._owned.enter_context(Headless()))
             self._threads = self._owned.enter_context(ThreadPoolExecutor(2))
-        self.depth = 4 if self._threads else 1
+        self.depth = 8 if self._threads else 1
         """How many jobs to submit beyond the one that is waited for."""
 
     def __enter__(self) -> Self:
