@@ -165,6 +165,8 @@ def test_every_control_has_a_name_and_is_reached_by_tab(open_studio):
         while (focused := studio.window.focusWidget()) not in reached:
             reached.add(focused)
             QTest.keyClick(focused, Key.Key_Tab)
+            if focused is studio.window.focusWidget() is studio.inspector.details:  # it went to its link
+                QTest.keyClick(focused, Key.Key_Tab)
         controls = [
             each
             for panel in (studio.pane, studio.inspector)
