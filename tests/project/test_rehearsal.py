@@ -249,8 +249,9 @@ CHANGES = st.one_of(
 def all_that_shows(run):
     host = run.host
     return (
-        [(step.result.manifests, step.result.events, step.memory, step.slots) for step in run.steps],
-        (run.log, host.manifests, host.memory),
+        [(step.result.events, step.memory, step.slots) for step in run.steps],
+        [(each.pack, len(each), each.entries) for step in run.steps for each in step.result.manifests],
+        (run.log, list(host.manifests), host.memory),
         [(host.entry(name), host.holders_of(name)) for name in NAMES],
         [(list(map(table.slot, range(len(table)))), table.stale) for table in run.tables.values()],
     )
@@ -281,6 +282,8 @@ def test_replaying_what_changed_gives_what_replaying_all_does(target, verdicts, 
         else:
             packs.set_state(getattr(packs.state, verb)(*details))
         shown.append((rehearsal.run, all_that_shows(replayer.play(packs.state, rehearsal.steps))))
+        for pack in packs.state.packs:
+            assert rehearsal.overview.usage(pack) == Overview(replayer, packs.state).usage(pack)
     # At the end, since the id table marks what differs from an earlier run, which must not have changed.
     for run, expected in shown:
         assert all_that_shows(run) == expected
