@@ -1,11 +1,11 @@
 """Icons drawn from the Material Design font that QtAwesome ships."""
 
 import importlib.util
-import json
 from collections.abc import Callable
 from functools import cache, lru_cache
 from pathlib import Path
 
+import msgspec
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QIconEngine, QPainter, QPixmap
 
@@ -61,5 +61,5 @@ def _font() -> tuple[str, dict[str, str]]:
     spec = importlib.util.find_spec("qtawesome")
     fonts = Path(spec.origin or "" if spec else "").parent / "fonts"
     loaded = QFontDatabase.addApplicationFont(str(next(fonts.glob("materialdesignicons6*.ttf"))))
-    codes = json.loads(next(fonts.glob("materialdesignicons6*.json")).read_bytes())
+    codes = msgspec.json.decode(next(fonts.glob("materialdesignicons6*.json")).read_bytes())
     return QFontDatabase.applicationFontFamilies(loaded)[0], codes

@@ -16,7 +16,6 @@ from asset_studio.formats.load import read_image
 from asset_studio.formats.table import format_of
 from asset_studio.render.sky import PreparedSky, prepare_sky
 from asset_studio.repair.sky.face_names import face_sets
-from asset_studio.repair.sky.make import SkyOptions, faces_from_one
 from asset_studio.targets.verdict import Asset
 
 _SKY_FOLDERS = ("sky", "skies", "skybox", "skyboxes", "hdri", "hdris")
@@ -45,6 +44,8 @@ def load_backdrop(assets: Assets, folder: str) -> tuple[PreparedSky, bool]:
 
 def load_panorama(source: Source, path: str) -> PreparedSky:
     """A panorama, a cross or a strip, as importing it would make it."""
+    from asset_studio.repair.sky.make import SkyOptions, faces_from_one
+
     image, _ = read_image(source, path)
     with naming(path):
         try:

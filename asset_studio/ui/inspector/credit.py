@@ -9,7 +9,6 @@ from asset_studio.core.text import printable
 from asset_studio.jobs.cache.stamps import own_files
 from asset_studio.project import labels
 from asset_studio.project.credits.credit import TITLES, UNKNOWN, Credit
-from asset_studio.project.credits.embedded import credit_at, credit_in_fields
 from asset_studio.targets.verdict import Asset, Kind
 from asset_studio.ui.inspector.facts import Fact
 from asset_studio.ui.preview_controller import PreviewController
@@ -49,12 +48,16 @@ class CreditFacts(QObject):
         return [(TITLES[name], printable(text)) for name, text in texts.items() if text]
 
     def _credit(self, asset: Asset) -> Credit:
+        from asset_studio.project.credits.embedded import credit_in_fields
+
         own, mesh = self._in_file.get(asset, Credit()), self._controller.mesh
         if asset == self._controller.asset and mesh and mesh.authored:
             own = credit_in_fields(mesh.authored.model.credits)
         return self._project.recipes.state.of(asset).credit.completed_by(own)
 
     def _read(self, asset: Asset) -> None:
+        from asset_studio.project.credits.embedded import credit_at
+
         def take(credit: Credit) -> None:
             self._in_file = {asset: credit}
             self.changed.emit()

@@ -63,6 +63,8 @@ class CellModel(QAbstractTableModel):
         self._backed = 0
         """The rows that have data behind them: fewer than `_count` while Qt is told of a removal."""
         self._cells: dict[tuple[int, int], Cell] = {}
+        self.widths: dict[tuple[int, str], int] = {}
+        """By column and font: what a table has measured of the present cells."""
         theme().changed.connect(self.repaint)
 
     def cell(self, row: int, column: int) -> Cell:
@@ -76,7 +78,7 @@ class CellModel(QAbstractTableModel):
 
     def show_rows(self, count: int) -> None:
         """Rows come and go at the end, so that the selection and the scroll position stay."""
-        self._cells.clear()
+        self._forget()
         self._backed = count
         if count > self._count:
             self.beginInsertRows(ROOT, self._count, count - 1)
@@ -95,13 +97,17 @@ class CellModel(QAbstractTableModel):
         self._backed = 0
         self.beginResetModel()
         self.columns, self._count, self._backed = columns, count, count
-        self._cells.clear()
+        self._forget()
         self.endResetModel()
 
     def repaint(self) -> None:
-        self._cells.clear()
+        self._forget()
         if self._count:
             self.dataChanged.emit(self.index(0, 0), self.index(self._count - 1, len(self.columns) - 1))
+
+    def _forget(self) -> None:
+        self._cells.clear()
+        self.widths.clear()
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else self._count

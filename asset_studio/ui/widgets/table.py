@@ -140,10 +140,13 @@ class Table(QTableView):
 
     def width_of(self, column: int) -> int:
         """At which its cells are whole. Of a long table, some from all over stand for the rest."""
-        count = self._cells.rowCount()
-        rows = range(0, count, 1 + count // _ROWS_MEASURED)
-        width = max((self._delegate.width_of(self._cells.index(row, column)) for row in rows), default=0)
-        return width or self._cells.columns[column].width * (len(rows) < count)
+        known, key = self._cells.widths, (column, self.font().key())
+        if key not in known:
+            count = self._cells.rowCount()
+            rows = range(0, count, 1 + count // _ROWS_MEASURED)
+            width = max((self._delegate.width_of(self._cells.index(row, column)) for row in rows), default=0)
+            known[key] = width or self._cells.columns[column].width * (len(rows) < count)
+        return known[key]
 
     def scroll_to(self, row: int) -> None:
         """Puts a row at the top, even one that has only just been added."""
