@@ -177,7 +177,8 @@ def box_corners(draws: Sequence[DrawCall]) -> Floats:
     """(n, 8, 3), all finite. A box that is not known holds everything."""
     boxes = np.array([draw.box for draw in draws]).reshape(-1, 2, 3)
     low, high = np.fmax(boxes[:, :1], -_FARTHEST), np.fmin(boxes[:, 1:], _FARTHEST)
-    return np.where(_CORNERS, high, low).clip(-_FARTHEST, _FARTHEST)
+    corners: Floats = np.where(_CORNERS, high, low).clip(-_FARTHEST, _FARTHEST)
+    return corners
 
 
 def draw_lists(

@@ -235,3 +235,19 @@ def test_a_handle_is_live_and_a_clip_wins_only_while_it_plays():
     assert instance.pose().vertices()[1].tolist() == [2, 0, 0]
     instance.stop()
     assert (joint.position, joint.rotation) == ((0, 0, 3), (0, 0, 0, 1))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_bounds_of_a_large_rigid_part_are_those_of_all_its_vertices(seed):
+    random = np.random.default_rng(seed)
+    turn = random.normal(size=4)
+    gltf = Gltf()
+    gltf.node(
+        mesh=gltf.mesh(gltf.primitive(random.normal(size=(900, 3)))),
+        rotation=(turn / np.linalg.norm(turn)).tolist(),
+        scale=random.uniform(-3, 3, 3).tolist(),
+        translation=[5, -2, 1e4],
+    )
+    pose = pose_at(decode_model(gltf.glb()))
+    vertices = pose.vertices()
+    assert np.allclose(pose.bounds(), (vertices.min(axis=0), vertices.max(axis=0)), rtol=0, atol=1e-6)
