@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 Test = Callable[[Asset], object]
 
 _INDEXED_AT_ONCE = 100
-_INDEXED_IN_A_HURRY = 300
+_INDEXED_IN_A_HURRY = 200
 _NAME = attrgetter("name")
 _NO_FACTS = Facts()
 _STATUSES = {

@@ -187,7 +187,7 @@ def test_a_hurried_search_leaves_a_flood_of_names_or_facts_to_the_indexing():
         return len(search.find(parse_query(text), assets, PACKS, hurried))
 
     assert 0 < count("mesh") < 500 and search.is_behind
-    assert count("mesh") == 500 and not search.is_behind
+    assert count("mesh", hurried=False) == 500 and not search.is_behind
     catalogue.record({}, {asset.name: Facts(clip_names=("Walk",)) for asset in assets})
     assert 0 < count("clip:walk") < 500
     while search.index():

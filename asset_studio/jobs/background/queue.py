@@ -105,6 +105,12 @@ class WorkQueue:
             self._backlogs[work].add(name)
         self._urgent.pop(work, None)
 
+    def start_over(self, to_judge: Iterable[str], to_draw: Iterable[str]) -> None:
+        """Drops all the work but this, and the thumbnails that are wanted."""
+        self._backlogs, self._urgent = {work: _Backlog() for work in WorkKind}, {}
+        self._backlogs[WorkKind.VERDICT].unchecked = OrderedDict.fromkeys(to_judge)
+        self._backlogs[WorkKind.THUMBNAIL].unchecked = OrderedDict.fromkeys(chain(to_draw, self._wanted))
+
     def finish(self, work: WorkKind, name: str) -> None:
         self._backlogs[work].drop(name)
 

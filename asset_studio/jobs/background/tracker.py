@@ -64,8 +64,7 @@ class Tracker:
         self._take_scan(scan)
         self._failed.clear()
         self._unmeasured.clear()
-        for name in self._assets:
-            self._schedule(name)
+        self.queue.start_over(self._assets, filter(self._can_draw, self._assets))
 
     def refresh(self, retry: bool = False) -> None:
         """Scans again, and compares every stamp. It reads no asset."""

@@ -11,7 +11,7 @@ from asset_studio.jobs.preview.thumbnails import Opener, draw_thumbnail
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind
 
-_BATCH_SECONDS = 0.05
+_BATCH_SECONDS = 0.1
 """What the user asks for next waits no longer for a worker."""
 _TRIANGLE = b"""{
 "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
@@ -22,7 +22,7 @@ _TRIANGLE = b"""{
 }"""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)  # with slots, a batch of them is slow to pickle
 class WorkerJob:
     """One asset to judge, measure or draw, with all that a worker needs for it."""
 
