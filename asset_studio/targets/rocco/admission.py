@@ -63,13 +63,13 @@ class Admission:
         return is_same and not self.no_room
 
 
-class Placement(Struct, eq=False):
+class RunAdmission(Struct, eq=False):
     """An admission in one run. It makes an entry only when asked, since few of a replay's are looked at."""
 
     admission: Admission
     ids: Mapping[Kind, Sequence[int]] = {}
     first_clip: int = 0
-    earlier: Sequence["Placement"] = ()
+    earlier: Sequence["RunAdmission"] = ()
     """Of each of the admission's `known` names."""
 
     def entry(self, name: str) -> Entry:
@@ -92,9 +92,9 @@ class Placement(Struct, eq=False):
 class LazyManifest(Manifest):
     """Makes its entries when they are first read."""
 
-    _placement: Placement
+    _placement: RunAdmission
 
-    def __init__(self, pack: str, placement: Placement) -> None:
+    def __init__(self, pack: str, placement: RunAdmission) -> None:
         object.__setattr__(self, "pack", pack)
         object.__setattr__(self, "_placement", placement)
 

@@ -11,7 +11,7 @@ from asset_studio.targets.hosting import BaseHost
 from asset_studio.targets.ids import Meaning
 from asset_studio.targets.memory import unshared_memory
 from asset_studio.targets.registry import get_target
-from asset_studio.targets.rocco.admission import Admission, Arrival, LazyManifest, Placement
+from asset_studio.targets.rocco.admission import Admission, Arrival, LazyManifest, RunAdmission
 from asset_studio.targets.rocco.capacity import Capacity, check_capacity
 from asset_studio.targets.rocco.dialects import FOLDERS, dialect_of, path_of_name
 from asset_studio.targets.rocco.drawing import Draw, Drawn, Frame, Scene, meaning_of
@@ -69,7 +69,7 @@ class Host(BaseHost):
         }
         # What a name gets without a file being read: it is loaded, or has failed for good.
         builtins = Admission(new={name: Entry(name, slot) for slot, name in enumerate(dialect.builtins)})
-        self._settled = dict.fromkeys(builtins.new, Placement(builtins))
+        self._settled = dict.fromkeys(builtins.new, RunAdmission(builtins))
         self._holds: Counter[str] = Counter()
         self._uncounted: list[Collection[str]] = []
         """Holds that wait for an Unload, since nothing else needs their count."""
@@ -145,7 +145,7 @@ class Host(BaseHost):
         )
         # No Python for each name from here on: a replay may place ten thousand.
         ids = {kind: tables[kind].take_all(arrivals) for kind, arrivals in admission.by_kind.items()}
-        placement = Placement(
+        placement = RunAdmission(
             admission, ids, self._next_clip, tuple(map(settled.__getitem__, admission.known))
         )
         settled.update(dict.fromkeys(admission.new, placement))
