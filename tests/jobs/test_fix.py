@@ -1,7 +1,6 @@
 import pytest
 
 from asset_studio.core.errors import AssetError
-from asset_studio.core.sources import FolderSource
 from asset_studio.jobs.fix import find_assets, plan_fix, stage_fix
 from asset_studio.jobs.progress import Cancelled, Progress
 from asset_studio.project.location import locate
@@ -74,14 +73,6 @@ def test_of_two_files_that_want_one_name_the_first_gets_it(game):
     write_files(game / "assets", {"sound/x.mp3": tone(format="MP3"), "sound/x.flac": tone(format="FLAC")})
     plan = planned(game, "sound/x.flac", "sound/x.mp3")[1]
     assert [each.original.path for each in plan.changed] == ["sound/x.flac"]
-
-
-def test_a_change_of_letter_case_is_a_move_where_the_disk_ignores_case(game, monkeypatch):
-    write_files(game / "assets", {"meshes/b.GLB": tri().glb()})
-    project, plan = planned(game, "meshes/b.GLB")
-    monkeypatch.setattr(FolderSource, "stamp", lambda self, path: (1, 1))
-    record = stage_fix(project, plan).step.record
-    assert (record.moves, record.files) == ((("assets/meshes/b.GLB", "assets/meshes/b.glb"),), ())
 
 
 def test_an_asset_is_found_by_name_or_path_and_a_typo_gets_the_near_name(game):

@@ -9,6 +9,7 @@ from asset_studio.core.sources import FolderSource
 from asset_studio.jobs.cache import records
 from asset_studio.jobs.judging import judge_all, measure_all
 from asset_studio.jobs.progress import Cancelled, Progress
+from asset_studio.project.listing import SHIPPED_MARK
 from asset_studio.project.location import locate
 from asset_studio.project.project import Project
 from tests.support.folders import read_tree
@@ -24,7 +25,13 @@ def game(tmp_path):
 @pytest.fixture
 def reads(monkeypatch):
     paths, read = [], FolderSource.read
-    monkeypatch.setattr(FolderSource, "read", lambda self, path: paths.append(path) or read(self, path))
+
+    def noting(self, path):
+        if path != SHIPPED_MARK:  # any opening asks for it
+            paths.append(path)
+        return read(self, path)
+
+    monkeypatch.setattr(FolderSource, "read", noting)
     return paths
 
 

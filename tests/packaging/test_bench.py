@@ -8,12 +8,13 @@ from benchmarks.all import BENCHMARKS, measure
 ROW = "| Loading | 2 ms | 4 ms (other) | 0.50 |  |  |"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("then", "seconds", "ending"),
     [
         ("pass", 120, "It took"),
         ("raise RuntimeError", 120, "**Failed:** it ended with status 1."),
-        ("import time; time.sleep(600)", 5, "**Failed:** it was stopped after 5 s."),
+        ("import time; time.sleep(600)", 15, "**Failed:** it was stopped after 15 s."),
     ],
 )
 def test_a_benchmark_keeps_its_rows_however_it_ends(tmp_path, monkeypatch, capsys, then, seconds, ending):

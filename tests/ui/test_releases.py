@@ -70,6 +70,7 @@ def test_its_recovery_copy_erases_nothing_that_was_pulled_since(stored, open_win
     assert all(set(each["assets"]) <= set(state.pack(each["name"]).assets) for each in kept["packs"])
 
 
+@pytest.mark.slow
 def test_its_settings_hold_and_none_is_dropped(stored, settle):
     old = QSettings(str(stored / "settings.ini"), QSettings.Format.IniFormat)
     config_folder().mkdir()

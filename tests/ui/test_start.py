@@ -4,6 +4,8 @@ import json
 import subprocess
 import sys
 
+import pytest
+
 from tests.support.games import make_game
 
 HEAVY = {"DracoPy", "OpenEXR", "OpenGL", "PIL", "contourpy", "fast_simplification", "meshopt", "miniaudio"}
@@ -44,6 +46,7 @@ main([sys.argv[1]])
 """
 
 
+@pytest.mark.slow
 def test_the_first_window_needs_nothing_heavy_and_is_laid_out_like_any_other(tmp_path):
     """Only the first is built before the style sheet is set."""
     command = [sys.executable, "-c", SCRIPT, make_game(tmp_path, '[packs.all]\nassets = ["crate"]')]
