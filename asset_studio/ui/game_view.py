@@ -81,6 +81,7 @@ class GameView(QWidget):
         for panel in (self.browser, self.preview):
             panel.addActions(self.files.keyed)
         self.area = PanelArea(self)
+        workspace.closing.connect(self.area.shutdown)
         self._add_panels()
         self.layouts = LayoutSwitcher(workspace, self.area)
         self.panel_buttons = PanelButtons(self.layouts)

@@ -4,7 +4,7 @@ import logging
 import threading
 
 import pytest
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import SIGNAL, Qt, QTimer
 from PySide6.QtWidgets import QPushButton
 
 from asset_studio.core import AssetError
@@ -240,3 +240,11 @@ def test_a_dropped_download_can_be_looked_through_without_leaving_the_game(open_
     assert window.workspace.project.location.game == game
     assert [each.name for each in window.workspace.library.kits] == ["meshes"]
     assert window.view.browser.place_actions.place.scope is Scope.LIBRARY
+
+
+def test_a_game_that_was_left_no_longer_follows_the_focus(open_window, qapp, tmp_path):
+    window = open_window(make_game(tmp_path / "a"))
+    signal = SIGNAL("focusChanged(QWidget*,QWidget*)")
+    listening = qapp.receivers(signal)
+    window.view.shutdown()
+    assert qapp.receivers(signal) == listening - 2  # the panels' area, and the keys that play

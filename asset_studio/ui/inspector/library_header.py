@@ -99,14 +99,16 @@ class LibraryHeader(QWidget):
         self.verdict.setText(words)
         count, can_import = len(self._workspace.selection.library_keys), self._workspace.can_import_selection
         name = self._name_in_game if can_import else None
+        in_game = self._workspace.library.contents.in_game
+        new = sum(not in_game(key) for key in self._workspace.selection.library_keys)
         self.clips_button.setVisible(can_import and self._holds_only_clips and count < 2)
         can_import &= count > 1 or not self._holds_only_clips
         self.owned.setText(f'This game has it, as "{printable(name or "")}".')
         self.owned.setVisible(bool(name))
         self.go_button.setVisible(bool(name) and count < 2)
-        self.import_button.setText(f"Import {count:,}" if count > 1 else "Import")
-        self.import_button.setVisible(can_import and (count > 1 or not name))
-        self.pack_button.setText("Add to Pack" if name and count < 2 else "Import into Pack")
+        self.import_button.setText(f"Import {new:,}" if count > 1 else "Import")
+        self.import_button.setVisible(can_import and new > 0)
+        self.pack_button.setText("Import into Pack" if new else "Add to Pack")
         self.pack_button.setVisible(can_import)
         for button in (self.import_button, self.pack_button):
             button.setEnabled(count > 1 or bool(name) or status is not Status.FAILS or item.can_be_sky)

@@ -132,6 +132,11 @@ class PanelArea(QWidget):
         largest = max(controls, key=lambda each: each.width() * each.height(), default=frame)
         largest.setFocus(Qt.FocusReason.ShortcutFocusReason)
 
+    def shutdown(self) -> None:
+        """The focus may change while the panels are being destroyed."""
+        if isinstance(app := QApplication.instance(), QApplication):
+            app.focusChanged.disconnect(self._follow_focus)
+
     def minimumSizeHint(self) -> QSize:
         return QSize(760, 420)
 

@@ -76,7 +76,7 @@ class PreviewPane(QWidget):
         layout.addLayout(floating, 0, 0)
 
         self._add_commands()
-        PlayKeys(self, self.play_action, self.stop_action)
+        workspace.closing.connect(PlayKeys(self, self.play_action, self.stop_action).shutdown)
         self.controller.changed.connect(self._show)
         self.playback.clips_changed.connect(self._enable_playing)
         self.controller.damage_changed.connect(self._mark_old)

@@ -29,6 +29,11 @@ class PlayKeys(QObject):
         if isinstance(app := QApplication.instance(), QApplication):
             app.focusChanged.connect(self._follow_focus)
 
+    def shutdown(self) -> None:
+        """The focus may change while the pane is being destroyed."""
+        if isinstance(app := QApplication.instance(), QApplication):
+            app.focusChanged.disconnect(self._follow_focus)
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Show and watched is self._pane:
             self._follow_focus(None, QApplication.focusWidget())

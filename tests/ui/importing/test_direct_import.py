@@ -301,3 +301,15 @@ def test_a_panorama_of_light_that_is_dropped_alone_asks_for_its_exposure(start):
     user = start({"beach.hdr": download_files()["beach.hdr"]})
     user.drop_on_pack(names_to_mime((), (), user.library.keys()), 1)
     assert "exposure" in user.dialog.reason.text() and user.dialog.details.exposure.isVisible()
+
+
+def test_the_import_button_counts_only_what_the_game_lacks(start, settle):
+    user = start({"a.glb": box(size=3).glb(), "b.glb": box(size=4).glb()})
+    window, keys = user.window, list(user.library.keys())
+    header = window.view.inspector.library_header
+    window.workspace.selection.select((), None, keys, keys[0])
+    settle(window)
+    assert header.import_button.text() == "Import 2"
+    header.import_button.click()
+    settle(window)
+    assert header.import_button.isHidden() and header.pack_button.text() == "Add to Pack"

@@ -102,7 +102,7 @@ def test_a_size_grows_at_once_beside_the_figure_and_is_written_only_by_apply(gam
     user.idle()
     assert (user.drawn_height(), user.preview.controller.is_draft) == (pytest.approx(1.51), True)
     assert (user.viewport.camera, read_tree(game)) == (camera, before)
-    for words in ("from 2 m to 1.51 m", "No vertex moves", "looks different in the engine"):
+    for words in ("from 2 m to 1.51 m", "No vertex moves", "Result: fine"):
         assert words in user.page.report.text
 
     user.apply()

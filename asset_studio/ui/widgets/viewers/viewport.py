@@ -141,7 +141,8 @@ class Viewport(QWidget):
         camera = self.camera if view is None else self.camera.facing(view)
         also = [tool.framed(first) for first in self.scene.sides[0].items[:1] for tool in self._tools]
         camera = layout.frame(self.scene, camera, (self.width(), self.height()), also)
-        animated = any(item.prepared.model.animations for side in self.scene.sides for item in side.items)
+        models = (item.prepared.model for side in self.scene.sides for item in side.items)
+        animated = any(each.animations or each.skins for each in models)  # a bare rig may be given clips
         self.set_camera(camera.zoomed(-_ROOM_TO_MOVE) if animated else camera)
         self.fitted = True
 
