@@ -144,10 +144,10 @@ def test_wildcards_are_expanded_where_the_shell_leaves_them(tmp_path, capsys):
 def test_https_trusts_what_the_system_trusts_and_no_more(tmp_path, monkeypatch):
     pem = write_files(tmp_path, {"a": b"data"}) / "server.pem"
     key = tmp_path / "server.key"
+    monkeypatch.setenv("OPENSSL_CONF", os.devnull)
     request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
-    subprocess.run(
-        ["openssl", *request.split(), "-keyout", key, "-out", pem], check=True, capture_output=True
-    )
+    made = subprocess.run(["openssl", *request.split(), "-keyout", key, "-out", pem], capture_output=True)
+    assert not made.returncode, made.stderr
     served = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     served.load_cert_chain(pem, key)
     handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)

@@ -21,7 +21,7 @@ BOSS = '\n[packs.boss]\nassets = ["ogre"]\n'
 
 @pytest.fixture
 def path(tmp_path):
-    (tmp_path / "packs.toml").write_text(TEXT)
+    (tmp_path / "packs.toml").write_bytes(TEXT.encode())
     return tmp_path / "packs.toml"
 
 
