@@ -1,6 +1,7 @@
 from PySide6.QtWidgets import QApplication
 
 from asset_studio.targets.verdict import Kind
+from asset_studio.ui.packs.rows_model import STATUS
 from tests.support.games import write_files
 from tests.support.packs import steps
 
@@ -208,7 +209,7 @@ def test_the_web_target_shows_moments_and_events(open_studio):
     ]
     assert studio.column(events.table, 2)[5] == "again: meshes/tree.glb"
     studio.click(events.table, 1)
-    assert studio.rows.rows == [1] and studio.column(studio.rows, 4)[1] == "Use meshes/crate.glb"
+    assert studio.rows.rows == [1] and studio.column(studio.rows, STATUS)[1] == "Use meshes/crate.glb"
     studio.editor.contents.moment.activated.emit(2)
     assert studio.column(events.table, 0)[1] == "2  tick"
 
