@@ -283,7 +283,9 @@ def test_a_fault_is_told_at_its_line_however_the_file_is_saved(tmp_path_factory,
     lines = [data.draw(st.sampled_from(calls)).format(each) + ";" for each in FILES]
     lines = data.draw(st.permutations([*lines, *data.draw(st.lists(st.sampled_from(remarks), unique=True))]))
     broken = data.draw(st.sampled_from(FILES))
-    in_its_place, fault = data.draw(st.sampled_from((([], MISSING), ([broken[:-1] + broken[-1].upper()], CASE))))
+    in_its_place, fault = data.draw(
+        st.sampled_from((([], MISSING), ([broken[:-1] + broken[-1].upper()], CASE)))
+    )
     text = data.draw(st.sampled_from(("\n", "\r\n"))).join(lines)
     code = {"src/a.js": text.encode(data.draw(st.sampled_from(("utf-8", "utf-8-sig", "utf-16"))))}
     files = [*in_its_place, *(each for each in FILES if each != broken)]
