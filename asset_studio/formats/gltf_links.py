@@ -5,7 +5,7 @@ import posixpath
 from urllib.parse import quote, unquote
 
 from asset_studio.core.errors import AssetError
-from asset_studio.core.gltf.container import MAGIC, pack_glb
+from asset_studio.core.gltf.container import MAGIC, is_data_uri, pack_glb
 from asset_studio.core.gltf.document import Document
 from asset_studio.core.paths import side_path
 from asset_studio.formats.reading import InputFile
@@ -20,7 +20,7 @@ def relinked(file: InputFile) -> tuple[bytes, tuple[str, ...]]:
     moved = False
     for key, typed in (("buffers", document.gltf.buffers), ("images", document.gltf.images)):
         for index, uri in enumerate(each.uri for each in typed):
-            if not uri or uri[:5].lower() == "data:":
+            if not uri or is_data_uri(uri):
                 continue
             # Some exporters do not escape a name, so one with a % in it is tried as it stands too.
             path = finder.find(unquote(uri), file.path) or finder.find(uri, file.path)

@@ -1,12 +1,12 @@
 """Gives a downloaded glTF file a PNG for each texture in a format that glTF does not allow."""
 
-import base64
 import posixpath
 from contextlib import suppress
 from urllib.parse import unquote
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf import schema
+from asset_studio.core.gltf.container import data_uri, is_data_uri
 from asset_studio.core.gltf.document import Document
 from asset_studio.core.images import KTX2_SIGNATURE, image_size
 from asset_studio.core.sources import MemorySource
@@ -61,17 +61,16 @@ def _as_png(document: Document, index: int) -> tuple[bytes, Reading] | None:
 
 def _store(document: Document, index: int, name: str, png: bytes) -> None:
     """As a data URI, which packing the file turns into bytes again."""
-    entry, encoded = document.json["images"][index], base64.b64encode(png).decode()
+    entry = document.json["images"][index]
     entry |= {"name": name, "mimeType": "image/png"}
     if (view := document.gltf.images[index].buffer_view) is None:
-        entry["uri"] = f"data:image/png;base64,{encoded}"
+        entry["uri"] = data_uri(png, "image/png")
         return
     # Its view moves with it, since one that was left behind would keep the old bytes in the file.
     buffers = document.json["buffers"]
     document.json["bufferViews"][view] = {"buffer": len(buffers), "byteLength": len(png)}
-    buffers.append({"byteLength": len(png), "uri": f"data:application/octet-stream;base64,{encoded}"})
+    buffers.append({"byteLength": len(png), "uri": data_uri(png)})
 
 
 def _file_name(image: schema.Image) -> str:
-    is_outside = image.uri and image.uri[:5].lower() != "data:"
-    return posixpath.basename(unquote(image.uri or "")) if is_outside else ""
+    return posixpath.basename(unquote(image.uri)) if image.uri and not is_data_uri(image.uri) else ""

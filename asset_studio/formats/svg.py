@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.file_signatures import refuse_by_signature
+from asset_studio.core.gltf.container import data_uri
 from asset_studio.core.images import Image, decode_image, image_size, unread_picture
 from asset_studio.core.limits import MAX_SVG_BYTES, require_file_size, require_pixels
 from asset_studio.core.text import listing
@@ -103,7 +104,7 @@ def _checked_data_url(label: str, text: str, outside: list[str]) -> str:
         except AssetError as error:
             raise AssetError(error.code, f"of a picture in it, {error.cause}", error.remedy) from error
         mime = "text/plain"  # resvg then goes by the content
-    return f"data:{mime};base64,{base64.b64encode(data).decode()}"
+    return data_uri(data, mime)
 
 
 def _fix_size(root: ElementTree.Element, longest: int | None) -> tuple[int, int] | None:

@@ -20,7 +20,7 @@ from asset_studio.project.recipes.status import RecipeStatus, Standing
 from asset_studio.project.recipes.steps import as_run, failed_steps
 from asset_studio.repair.outcome import Outcome, Remark
 from asset_studio.repair.overlay import OverlaySource
-from asset_studio.repair.pipeline import briefly, in_full, repair
+from asset_studio.repair.pipeline import repair
 from asset_studio.repair.request import Request
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind
@@ -98,8 +98,7 @@ def make(job: BuildJob) -> Made:
 
 def make_to_show(job: BuildJob) -> Made:
     """Sooner than `make`, with less of a report. It must not be written."""
-    with briefly():
-        return replace(make(job), only_to_show=True)
+    return replace(make(replace(job, request=replace(job.request, brief=True))), only_to_show=True)
 
 
 def step_files(job: BuildJob, request: Request) -> StepFiles:
@@ -219,7 +218,7 @@ def _converted(job: BuildJob) -> _Attempt:
     from asset_studio.jobs.importing.recording import convert_source
 
     asset, recipe = job.status.asset, job.status.recipe.with_request(job.request)
-    converted = convert_source(job.game, asset, recipe, job.target, job.request.game)
+    converted = convert_source(job.game, asset, recipe, job.target, job.request)
     if not converted.files:
         after = converted.outcome.after
         raise AssetError(after.code, f"its source cannot be used: {after.reason}", after.remedy)
@@ -269,7 +268,7 @@ def _settle(job: BuildJob, live: RecordingSource, attempt: _Attempt, found: Step
     made = replace(Made.of(outcome, status), files=changed, replaced=held)
     if not changed:
         made = replace(made, changes=(), losses=(), movement=None)
-    elif old and status.export != status.asset.path and status.asset.kind is Kind.MESH and in_full():
+    elif old and status.export != status.asset.path and status.asset.kind is Kind.MESH and not request.brief:
         # What the user compares a mesh with is the asset as it is now, and not its source.
         now = repair(job.assets, status.asset, job.target, _NO_REPAIR)
         made = replace(made, look_before=now.look_before)

@@ -14,7 +14,7 @@ _MOST_NEAR = 4
 
 def fold(text: str) -> str:
     """Without letter case or accents, so that `cafe` finds `Café` however it is encoded."""
-    return text.lower() if text.isascii() else _unaccented(text).casefold()
+    return text.lower() if text.isascii() else unaccented(text).casefold()
 
 
 def clean_tag(typed: str) -> str:
@@ -31,7 +31,7 @@ def runs(text: str) -> list[str]:
 def words_of(text: str) -> tuple[str, ...]:
     """Folded, in order. `OakTree2_big` has `oak`, `tree`, `2`, `oaktree2` and `big`."""
     words: list[str] = []
-    for run in runs(text if text.isascii() else _unaccented(text)):
+    for run in runs(text if text.isascii() else unaccented(text)):
         words += (*_PIECE.findall(run), run)
     return tuple(dict.fromkeys(word.casefold() for word in words))
 
@@ -67,5 +67,5 @@ def _may_mean(typed: str, word: str, edits: float) -> bool:
     return (edits == 1 or is_shorthand) and all(letter in letters for letter in typed)
 
 
-def _unaccented(text: str) -> str:
+def unaccented(text: str) -> str:
     return "".join(each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each))

@@ -5,8 +5,7 @@ Both entry points may run on several threads, and never raise for a bad file.
 
 import posixpath
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from contextvars import ContextVar
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -34,24 +33,6 @@ SAFE_MOVEMENT = 0.01
 _SAFE_ONLY = Request()
 _OF_THE_FORMAT = ("not-glb", "bad-sound", "bad-png")
 _FOR_DOWNLOADS = frozenset(("pack-glb", "embed-textures", "set-suffix"))
-_BRIEFLY = ContextVar("briefly", default=False)
-
-
-@contextmanager
-def briefly() -> Iterator[None]:
-    """For results that are only looked at: no movement is measured, nor what lossy repairs would gain.
-
-    Nothing then holds the safe repairs to `SAFE_MOVEMENT`, so such a result must not be written.
-    """
-    token = _BRIEFLY.set(True)
-    try:
-        yield
-    finally:
-        _BRIEFLY.reset(token)
-
-
-def in_full() -> bool:
-    return not _BRIEFLY.get()
 
 
 def repair(assets: Assets, asset: Asset, target: Target, request: Request = _SAFE_ONLY) -> Outcome:
@@ -131,15 +112,15 @@ def _outcome(planner: Planner, start: RepairState, asset: Asset) -> tuple[Outcom
     gauge = LookGauge(planner, start)
     settled = planner.finish(start)
     end = finish_by_look(planner, gauge, settled)
-    skipped = () if end.verdict.loads and not in_full() else _skipped(planner, gauge, settled, end)
+    skipped = () if end.verdict.loads and planner.request.brief else _skipped(planner, gauge, settled, end)
     return _report(planner, gauge, end, asset, skipped), end
 
 
 def _report(
     planner: Planner, gauge: LookGauge, end: RepairState, asset: Asset, skipped: tuple[str, ...]
 ) -> Outcome:
-    start = gauge.start
-    look_before = gauge.share(start) if in_full() else None
+    start, brief = gauge.start, planner.request.brief
+    look_before = None if brief else gauge.share(start)
     if (gauge.share(end) or 0) <= WORTH_MENDING:
         # Why a repair that nobody asked for was no use does not matter, once the look is right.
         idle = (each for each in REPAIRS if each.grade is Grade.LOOK and not planner.request.names(each))
@@ -170,7 +151,7 @@ def _report(
         return replace(left_alone, unrepaired=(Remark("still-fails", why), *left_alone.unrepaired))
     try:
         with guarded(asset.path):
-            movement = _movement(planner, end) if asset.kind is Kind.MESH and in_full() else None
+            movement = _movement(planner, end) if asset.kind is Kind.MESH and not brief else None
     except AssetError as error:
         return replace(left_alone, unrepaired=(_remark(error.code, "The result was not kept", error),))
     replaced = {path: planner.original(path) for path in end.files}

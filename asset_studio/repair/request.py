@@ -91,6 +91,8 @@ class Request:
     """If any, no repair runs but these and the steps."""
     game: GameAccess = field(default_factory=GameAccess, compare=False, repr=False)
     """It is no part of a recipe."""
+    brief: bool = field(default=False, compare=False, repr=False)
+    """No movement is measured, nor what lossy repairs would gain. Such a result must not be written."""
 
     def __post_init__(self) -> None:
         for step in self.named:

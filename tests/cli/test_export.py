@@ -121,6 +121,14 @@ def test_a_load_that_cannot_be_read_may_be_any_pack(game, capsys):
     assert [each["code"] for each in check(game, capsys)[1]] == ["roc-unreadable"]
 
 
+def test_an_export_that_was_saved_again_as_utf_16_is_still_held_to_the_packs(game, capsys):
+    main(["export", "json", str(game)])
+    (game / "packs.json").write_bytes((game / "packs.json").read_bytes().decode().encode("utf-16"))
+    assert check(game, capsys) == (0, [])
+    write_files(game, {"packs.toml": PACKS.replace("sky/day", "crate")})
+    assert [each["code"] for each in check(game, capsys)[1]] == ["export-out-of-date"]
+
+
 def test_a_game_that_loads_from_its_export_has_no_drift(game, capsys):
     write_files(game, {"main.roc": "import Packs\ninit = |_| [Load(Packs.my_forest)]\n"})
     main(["export", "roc", str(game)])

@@ -122,6 +122,12 @@ def test_a_picture_gives_its_text_and_a_damaged_file_nothing():
     assert {credit_in_file(b"glTF?", f"a.{each}") for each in ("glb", "png", "ogg")} == {Credit()}
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1"])
+def test_a_model_gives_its_notice_however_its_text_was_saved(encoding):
+    text = '{"asset": {"version": "2.0", "copyright": "© 2020 Zoë"}}'
+    assert credit_in_file(text.encode(encoding), "a.gltf") == Credit("Zoë", notice="© 2020 Zoë")
+
+
 def model(**asset):
     gltf = box()
     gltf.json["asset"] |= asset

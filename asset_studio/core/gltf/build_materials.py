@@ -6,6 +6,7 @@ from dataclasses import replace
 from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf import schema
 from asset_studio.core.gltf.build_layers import build_layers
+from asset_studio.core.gltf.container import is_data_uri
 from asset_studio.core.gltf.document import Document
 from asset_studio.core.gltf.material import (
     CLAMP,
@@ -112,7 +113,7 @@ class MaterialBuilder:
             raise invalid("it has no image in a format that is read")
         if index not in self._pictures:
             image = pick(self._document.gltf.images, index, "image")
-            file = image.uri if image.uri and not image.uri.startswith("data:") else ""
+            file = image.uri if image.uri and not is_data_uri(image.uri) else ""
             name = image.name or file or f"image {index}"
             try:
                 kind = BasisPicture if index == required or index == ktx2 != texture.source else Picture

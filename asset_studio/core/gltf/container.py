@@ -57,6 +57,10 @@ def _chunk(kind: bytes, body: bytes, filler: bytes) -> list[bytes]:
     return [struct.pack("<I4s", len(body) + len(padding), kind), body, padding]
 
 
+def is_data_uri(uri: str) -> bool:
+    return uri[:5].lower() == "data:"
+
+
 def data_uri(data: bytes | memoryview, mime: str = "application/octet-stream") -> str:
     return f"data:{mime};base64,{base64.b64encode(data).decode()}"
 

@@ -10,7 +10,7 @@ from asset_studio.core.encoding import decode_text
 from asset_studio.core.errors import AssetError
 from asset_studio.core.file_signatures import LFS_SIGNATURE, refuse_by_signature
 from asset_studio.core.gltf import schema
-from asset_studio.core.gltf.container import MAGIC, split_glb
+from asset_studio.core.gltf.container import MAGIC, is_data_uri, split_glb
 from asset_studio.core.gltf.schema import invalid, pick
 from asset_studio.core.limits import MAX_JSON_BYTES, require_at_most, require_decoded_size
 from asset_studio.core.paths import side_path
@@ -60,7 +60,7 @@ class Document:
         """The paths under the root that the file names, found or not."""
         paths: dict[str, None] = {}
         for uri in [each.uri for each in self.gltf.buffers] + [each.uri for each in self.gltf.images]:
-            if uri and not _is_data(uri):
+            if uri and not is_data_uri(uri):
                 try:
                     paths[side_path(self.path, uri)] = None
                 except AssetError:
@@ -122,7 +122,7 @@ class Document:
 
     def _fetch(self, uri: str) -> bytes:
         if uri not in self._fetched:
-            data = _decode_data_uri(uri) if _is_data(uri) else self._read_side_file(uri)
+            data = _decode_data_uri(uri) if is_data_uri(uri) else self._read_side_file(uri)
             self.spend(len(data))
             self._fetched[uri] = data
         return self._fetched[uri]
@@ -145,10 +145,6 @@ class Document:
             )
             raise AssetError(error.code, f'its side file "{path}": {error.cause}', remedy) from error
         return data
-
-
-def _is_data(uri: str) -> bool:
-    return uri[:5].lower() == "data:"
 
 
 def _decode_data_uri(uri: str) -> bytes:

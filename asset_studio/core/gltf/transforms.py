@@ -5,6 +5,16 @@ from numpy.typing import ArrayLike
 
 from asset_studio.core.arrays import Floats, Ints
 
+IDENTITY = {"translation": (0, 0, 0), "rotation": (0, 0, 0, 1), "scale": (1, 1, 1)}
+"""What a node has, where it states none."""
+
+
+def unit(vectors: Floats, fallback: ArrayLike = (0, 1, 0)) -> Floats:
+    """One with no length, or no finite one, becomes `fallback`."""
+    lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors, dtype=np.float64))[..., None]
+    usable = np.isfinite(lengths) & (lengths > 1e-30)
+    return np.where(usable, vectors / np.where(usable, lengths, 1), fallback)
+
 
 def normalized(quaternions: Floats) -> Floats:
     """One of zero length becomes the identity."""

@@ -94,7 +94,7 @@ def _times(stated: Floats, span: tuple[float, float]) -> Floats:
     """From the take's start: its two ends and the keys between, rising even as 32-bit floats."""
     times, length = stated - span[0], span[1] - span[0]
     inside = times[(times > _SHORTEST) & (times < length - _SHORTEST)]
-    return np.unique(np.array([0, *inside.tolist(), length], np.float32))
+    return np.unique(np.concatenate(([0.0], inside, [length])).astype(np.float32))
 
 
 def _transforms(

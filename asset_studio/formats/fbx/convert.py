@@ -6,7 +6,7 @@ import numpy as np
 
 from asset_studio.core.arrays import Floats
 from asset_studio.core.errors import AssetError
-from asset_studio.core.gltf.transforms import normalized
+from asset_studio.core.gltf.transforms import IDENTITY, normalized
 from asset_studio.core.limits import MAX_NODES, require_at_most
 from asset_studio.formats.fbx.clips import add_clips
 from asset_studio.formats.fbx.materials import stated_material
@@ -25,7 +25,6 @@ from asset_studio.formats.mesh.glb import JsonObject
 from asset_studio.formats.mesh.material import StatedMaterial
 from asset_studio.formats.mesh.writer import MeshWriter, move_to_origin
 
-_AT_REST = {"translation": (0, 0, 0), "rotation": (0, 0, 0, 1), "scale": (1, 1, 1)}
 _MOST_JOINTS = 65_534
 
 
@@ -76,7 +75,7 @@ class _SceneConverter:
             if not at and not self._needs_root():
                 continue
             stated: JsonObject = {"name": node.name or ("" if at else self._context.stem)}
-            for path, rest in _AT_REST.items():
+            for path, rest in IDENTITY.items():
                 values = np.array(getattr(node, path))
                 if not (np.abs(values) < LARGEST).all():
                     self._context.lose("The transforms of {} were not numbers, and were reset.", node.name)

@@ -6,17 +6,11 @@ import numpy as np
 
 from asset_studio.core.arrays import Floats, Ints
 from asset_studio.core.color import srgb_to_linear
+from asset_studio.core.gltf.transforms import unit
 from asset_studio.core.limits import require_decoded_size
 from asset_studio.formats.fbx.scene import FbxChannel, FbxCluster, FbxLayer, FbxMesh, FbxShape
 from asset_studio.formats.mesh.context import MeshContext
-from asset_studio.formats.mesh.geometry import (
-    PolygonMesh,
-    WeldedPart,
-    from_top,
-    require_count,
-    unit,
-    weld_groups,
-)
+from asset_studio.formats.mesh.geometry import PolygonMesh, WeldedPart, from_top, require_count, weld_groups
 from asset_studio.formats.mesh.polygons import places_in_runs
 
 _MOST_INFLUENCES = 8

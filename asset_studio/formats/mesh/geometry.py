@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from asset_studio.core.arrays import AnyArray, Floats, Ints
+from asset_studio.core.gltf.transforms import unit
 from asset_studio.core.limits import MAX_ELEMENTS, MAX_PARTS, require_at_most
 from asset_studio.core.text import plural
 from asset_studio.formats.mesh.context import MeshContext
@@ -59,12 +60,6 @@ def is_sound(rows: Floats) -> AnyArray:
 def from_top(uvs: Floats) -> Floats:
     """These formats count V from the bottom, and glTF from the top."""
     return np.stack((uvs[:, 0], 1 - uvs[:, 1]), axis=1)
-
-
-def unit(vectors: Floats) -> Floats:
-    """One of no length points up."""
-    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64))[:, None]
-    return np.where(lengths > 0, vectors / np.where(lengths > 0, lengths, 1), (0, 1, 0))
 
 
 def far_offset(positions: Floats) -> Floats:

@@ -48,7 +48,8 @@ class Conversion:
     """Those that are for another kind of asset are passed over."""
     only: frozenset[str] = frozenset()
     game: GameAccess = field(default_factory=GameAccess)
+    brief: bool = False
 
     @property
     def request(self) -> Request:
-        return Request(self.lossy, self.steps, self.only, self.game)
+        return Request(self.lossy, self.steps, self.only, self.game, self.brief)

@@ -13,9 +13,9 @@ from asset_studio.jobs.importing.conversion import Converted, convert
 from asset_studio.project.recipes.marks import file_hash
 from asset_studio.project.recipes.recipe import Built, Recipe, split_stored
 from asset_studio.project.recipes.sources import paths_in_game, stored_below
+from asset_studio.repair.request import Request
 from asset_studio.repair.sky.face_names import face_sets
 from asset_studio.repair.sky.make import MAX_FACE_SIZE, MAX_STOPS, SkyOptions
-from asset_studio.repair.step_files import GameAccess
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind
 
@@ -50,7 +50,7 @@ def _from(recipe: Recipe, paths: list[str]) -> Recipe:
     return replace(recipe, source=folder, faces=tuple(posixpath.relpath(each, folder) for each in paths))
 
 
-def convert_source(game: Path, asset: Asset, recipe: Recipe, target: Target, access: GameAccess) -> Converted:
+def convert_source(game: Path, asset: Asset, recipe: Recipe, target: Target, request: Request) -> Converted:
     """Its `inputs` are under the game folder, if the source is followed."""
     folder, path = ("", recipe.source) if recipe.is_followed else split_stored(recipe.source)
     root = FolderSource(game / folder)
@@ -72,7 +72,7 @@ def convert_source(game: Path, asset: Asset, recipe: Recipe, target: Target, acc
     candidate = Candidate(root, paths, posixpath.basename(asset.name), asset.kind, recipe.source)
     sky = SkyOptions(recipe.exposure, recipe.heading, recipe.size or None)
     conversion = Conversion(candidate, asset.kind, recipe.lossy, sky, recipe.steps, frozenset(recipe.only))
-    converted = convert(replace(conversion, game=access), target, stamp=False)
+    converted = convert(replace(conversion, game=request.game, brief=request.brief), target, stamp=False)
     before = recipe.built.inputs if recipe.built and recipe.is_followed else {}
     lost = next((each for each in before if not root.stamp(each)), None)
     # A source that still names a lost texture would make a worse asset than the last.

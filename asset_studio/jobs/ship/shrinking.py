@@ -9,6 +9,7 @@ from asset_studio.core.sources import FolderSource, Source
 from asset_studio.jobs.cache.stamps import RecordingSource
 from asset_studio.jobs.ship.plan import PlannedAsset
 from asset_studio.repair.outcome import Movement, Remark
+from asset_studio.repair.shrink.result import Shrunk
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Kind
 
@@ -49,14 +50,22 @@ def hash_inputs(source: Source, planned: PlannedAsset) -> str:
 def shrunk_files(folder: FolderSource, planned: PlannedAsset, target: Target, lossy: bool) -> ShippedFiles:
     from asset_studio.repair.shrink.pipeline import shrink
 
-    source, asset = RecordingSource(folder), planned.asset
-    shrunk = shrink(Assets(source), asset, target, lossy, planned.shared, planned.verdict)
+    source = RecordingSource(folder)
+    shrunk = shrink(Assets(source), planned.asset, target, lossy, planned.shared, planned.verdict)
+    return _shipped(source, planned, shrunk)
+
+
+def copied_files(folder: FolderSource, planned: PlannedAsset, why: Remark) -> ShippedFiles:
+    return _shipped(RecordingSource(folder), planned, Shrunk(taken_back=(why,)))
+
+
+def _shipped(source: RecordingSource, planned: PlannedAsset, shrunk: Shrunk) -> ShippedFiles:
     changed = {path: data for path, data in shrunk.files.items() if path in planned.paths}
     files = {path: source.read(path) for path in planned.paths}
     before, after = sum(map(len, files.values())), sum(map(len, (files | changed).values()))
     row = ShippedAsset(
-        asset.name,
-        asset.kind,
+        planned.asset.name,
+        planned.asset.kind,
         planned.paths,
         before,
         after,
@@ -66,14 +75,6 @@ def shrunk_files(folder: FolderSource, planned: PlannedAsset, target: Target, lo
         shrunk.movement,
     )
     return ShippedFiles(row, hash_inputs(source, planned), files | changed)
-
-
-def copied_files(source: Source, planned: PlannedAsset, why: Remark) -> ShippedFiles:
-    source, asset = RecordingSource(source), planned.asset
-    files = {path: source.read(path) for path in planned.paths}
-    size = sum(map(len, files.values()))
-    row = ShippedAsset(asset.name, asset.kind, planned.paths, size, size, taken_back=(why,))
-    return ShippedFiles(row, hash_inputs(source, planned), files)
 
 
 def warm_up() -> None:

@@ -15,9 +15,7 @@ def measured(row: ShippedAsset) -> str:
     if row.look is None:
         return ""
     look = f"{percent(row.look)} looks different" if row.look >= 5e-4 else "looks the same"
-    is_moved = row.movement and row.movement.share >= 5e-5
-    moved = f"moves {row.movement.share:.2%}" if row.movement and is_moved else ""
-    return ", ".join(filter(None, (look, moved)))
+    return f"{look}, moves {row.movement.share:.2%}" if row.movement and row.movement.share >= 5e-5 else look
 
 
 def shipped_line(report: ShipReport) -> str:

@@ -7,8 +7,9 @@ from typing import Any
 
 import msgspec
 
+from asset_studio.core.encoding import decode_legacy_text
 from asset_studio.core.errors import AssetError
-from asset_studio.core.gltf.container import split_glb
+from asset_studio.core.gltf.container import MAGIC, split_glb
 from asset_studio.core.sources import Source
 from asset_studio.formats.kind import Kind
 from asset_studio.formats.table import kind_of, suffix_of
@@ -70,8 +71,8 @@ def _as_text(value: object) -> str:
 
 
 def _gltf_fields(data: bytes) -> dict[str, Any]:
-    text = split_glb(data)[0] if data.startswith(b"glTF") else data
-    asset = msgspec.json.decode(text.removeprefix(b"\xef\xbb\xbf").rstrip(b"\0"), type=_GltfHead).asset
+    text = split_glb(data)[0] if data.startswith(MAGIC) else data
+    asset = msgspec.json.decode(decode_legacy_text(text).rstrip("\0"), type=_GltfHead).asset
     extras = asset.get("extras")
     return {**(extras if isinstance(extras, dict) else {}), **asset}
 

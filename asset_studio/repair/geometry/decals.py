@@ -7,8 +7,9 @@ import shapely
 
 from asset_studio.core.appearance.opacity import spread_points
 from asset_studio.core.arrays import Floats, Ints
+from asset_studio.core.gltf.transforms import unit
 from asset_studio.repair.geometry.grouping import connected, distinct_rows, face_normals, sum_by
-from asset_studio.repair.gltf.part import DraftPart, unit
+from asset_studio.repair.gltf.part import DraftPart
 
 HAIR = 0.0005
 """The share of a model's size that a decal is lifted by."""

@@ -3,10 +3,11 @@
 import numpy as np
 
 from asset_studio.core.arrays import Floats
+from asset_studio.core.gltf.transforms import unit
 from asset_studio.core.text import plural
 from asset_studio.repair.geometry.grouping import distinct_rows, face_normals, sum_by
 from asset_studio.repair.geometry.weld import weld_part
-from asset_studio.repair.gltf.part import DraftPart, drawn_vertices, triangle_parts, unit
+from asset_studio.repair.gltf.part import DraftPart, drawn_vertices, triangle_parts
 from asset_studio.repair.work import Done, Work
 
 # A vertex is a crease if one of its faces leans further than this from the mean of them all.
@@ -14,8 +15,8 @@ _CREASE = np.cos(np.radians(35))
 
 
 def make_normals(work: Work) -> Done | None:
-    most = work.target.traits.most_vertices
     """Flat, as glTF says to shade them, unless the vertices that this adds would not fit."""
+    most = work.target.traits.most_vertices
     for shade in (_flat, _creased, _smooth):
         parts = triangle_parts(work.draft)
         bare = [part for part, _ in parts if "NORMAL" not in part.attributes]

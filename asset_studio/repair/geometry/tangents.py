@@ -5,10 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from asset_studio.core.arrays import Floats
+from asset_studio.core.gltf.transforms import unit
 from asset_studio.core.text import listing, plural
 from asset_studio.repair.geometry.grouping import sum_by
-from asset_studio.repair.gltf.part import DraftPart, drawn_vertices, triangle_parts, unit
+from asset_studio.repair.gltf.part import DraftPart, drawn_vertices, triangle_parts
 from asset_studio.repair.gltf.references import Json, variant_mappings
+from asset_studio.repair.retarget.rotations import across
 from asset_studio.repair.work import Done, Work
 
 
@@ -54,7 +56,7 @@ def _add_tangents(part: DraftPart, uvs: Floats, room: int) -> None:
     along_v = (edges[:, 1] * steps[:, 0, :1] - edges[:, 0] * steps[:, 1, :1]) * winding
 
     normals = unit(part.attributes["NORMAL"])[triangles]
-    tangents = unit(_across(along_u[:, None], normals), (0, 0, 0))
+    tangents = unit(across(along_u[:, None], normals), (0, 0, 0))
     # A normal map's green points up the picture, and v runs down it.
     mirrored = (np.cross(normals, tangents) * along_v[:, None]).sum(axis=2) > 0
     tangents *= _corner_angles(corners)[..., None]
@@ -70,11 +72,6 @@ def _add_tangents(part: DraftPart, uvs: Floats, room: int) -> None:
     )
 
 
-def _across(vectors: Floats, normals: Floats) -> Floats:
-    flattened: Floats = vectors - normals * (vectors * normals).sum(axis=-1, keepdims=True)
-    return flattened
-
-
 def _corner_angles(corners: Floats) -> Floats:
     ahead, behind = (unit(np.roll(corners, step, axis=1) - corners) for step in (-1, 1))
     angles: Floats = np.arccos((ahead * behind).sum(axis=2).clip(-1, 1))
@@ -83,5 +80,5 @@ def _corner_angles(corners: Floats) -> Floats:
 
 def _or_any_tangent(tangents: Floats, normals: Floats) -> Floats:
     """Where the UVs have no area, any direction along the surface serves."""
-    spare = _across(np.eye(3)[np.abs(normals).argmin(axis=1)], normals)
+    spare = across(np.eye(3)[np.abs(normals).argmin(axis=1)], normals)
     return np.where(np.linalg.norm(tangents, axis=1, keepdims=True) > 1e-9, tangents, spare)

@@ -8,6 +8,7 @@ import numpy as np
 from asset_studio.core.arrays import AnyArray, Floats, Ints
 from asset_studio.core.gltf.accessors import read_floats
 from asset_studio.core.gltf.primitives import read_attributes, unroll
+from asset_studio.core.gltf.transforms import unit
 from asset_studio.repair.gltf.draft import FLOAT, INDICES, VERTICES, Draft
 from asset_studio.repair.gltf.references import DRACO, Json, drop_extension, extension
 
@@ -40,12 +41,6 @@ def is_plain(draft: Draft, name: str, accessor: int) -> bool:
 def is_misshapen(draft: Draft, name: str, accessor: int) -> bool:
     """Of a part's own attribute: whether the core had to cut or pad it. A morph target's may be VEC3."""
     return name.startswith(("TEXCOORD_", "TANGENT")) and draft.json["accessors"][accessor]["type"] == "VEC3"
-
-
-def unit(vectors: Floats, fallback: tuple[float, float, float] = (0, 1, 0)) -> Floats:
-    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    usable = np.isfinite(lengths) & (lengths > 1e-30)
-    return np.where(usable, vectors / np.where(usable, lengths, 1), fallback)
 
 
 def _turned(vectors: Floats, turns: Floats) -> Floats:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from asset_studio.core.gltf.container import is_data_uri
 from asset_studio.core.gltf.material import AlphaMode, Slot, map_content
 from asset_studio.core.resizing import PixelContent
 from asset_studio.repair.gltf.draft import Draft
@@ -74,7 +75,7 @@ def image_content(draft: Draft, index: int) -> PixelContent:
 def image_name(draft: Draft, index: int) -> str:
     image = draft.json["images"][index]
     uri = image.get("uri") or "data:"
-    return str(image.get("name") or f"image {index}") if uri.startswith("data:") else str(uri)
+    return str(image.get("name") or f"image {index}") if is_data_uri(uri) else str(uri)
 
 
 def store_image(draft: Draft, index: int, data: bytes) -> None:

@@ -11,7 +11,14 @@ from asset_studio.core.gltf.model import Node, Primitive
 from asset_studio.core.gltf.pose import Pose, pose_at
 from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.gltf.part import DraftPart
-from asset_studio.repair.gltf.references import OTHER_IMAGE_FORMATS, Json, declare, extension, texture_slots
+from asset_studio.repair.gltf.references import (
+    OTHER_IMAGE_FORMATS,
+    Json,
+    declare,
+    extension,
+    require,
+    texture_slots,
+)
 from asset_studio.repair.gltf.textures import PNG, image_name, mime_type
 
 
@@ -86,9 +93,8 @@ class Transplant:
     def _declare(self, entry: Json) -> None:
         for name in entry.get("extensions") or ():
             declare(self._draft.json, name)
-            required = self._draft.json.get("extensionsRequired") or []
-            if name in (self._donor.json.get("extensionsRequired") or ()) and name not in required:
-                self._draft.json["extensionsRequired"] = [*required, name]
+            if name in (self._donor.json.get("extensionsRequired") or ()):
+                require(self._draft.json, name)
         for key, value in entry.items():
             if isinstance(value, dict) and key != "extras":
                 self._declare(value)

@@ -68,7 +68,7 @@ def limbs_by_shape(tree: JointTree) -> tuple[dict[str, int], dict[str, int]] | N
         ahead = ahead + across(places[limb.line[-1]] - ankle + (knee - thigh), unit(ankle - thigh))
     left = sideways * (1 if np.cross(up, ahead) @ sideways > 0 else -1)
     by_side = (sorted(pair, key=lambda limb: -places[limb.joints[0]] @ left) for pair in (legs, arms))
-    first, second = (_roles(tree, leg, arm) for leg, arm in zip(*by_side, strict=True))
+    first, second = (_roles(leg, arm) for leg, arm in zip(*by_side, strict=True))
     return first, second
 
 
@@ -93,7 +93,7 @@ def fingers_by_shape(tree: JointTree, hand: int) -> dict[str, int]:
     }
 
 
-def _roles(tree: JointTree, leg: _Limb, arm: _Limb) -> dict[str, int]:
+def _roles(leg: _Limb, arm: _Limb) -> dict[str, int]:
     names = ("thigh", "shin", "foot", "upper arm", "forearm", "hand")
     roles = dict(zip(names, (*leg.joints, *arm.joints), strict=True))
     if beyond := leg.line[leg.line.index(roles["foot"]) + 1 :]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from asset_studio.core.arrays import AnyArray, Floats
+from asset_studio.core.gltf.transforms import IDENTITY
 from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.gltf.references import Json
 from asset_studio.repair.retarget.keys import continuous, needed_keys
@@ -16,7 +17,6 @@ from asset_studio.targets.intake import Intake
 _SAFE, _LOSSY = 1e-5, 1e-4
 """How far a key may be from what blending gives, as a share of its track's largest value."""
 _TIMES_JSON = 110  # bytes of one more accessor
-_REST = {"translation": (0, 0, 0), "rotation": (0, 0, 0, 1), "scale": (1, 1, 1)}
 
 
 @dataclass(slots=True, eq=False)
@@ -112,10 +112,10 @@ class KeyWriter:
         return sum(len(track.times.values) for _, track in pairs)
 
     def _rests(self, channel: Json, track: _SamplerKeys) -> bool:
-        if track.still is None or track.path not in _REST or channel["target"].get("node") is None:
+        if track.still is None or track.path not in IDENTITY or channel["target"].get("node") is None:
             return False
         node = self._draft.json["nodes"][channel["target"]["node"]]
-        rest = node.get(track.path) or _REST[track.path]
+        rest = node.get(track.path) or IDENTITY[track.path]
         gap = max(abs(one - other) for one, other in zip(rest, track.still, strict=True))
         return "matrix" not in node and gap <= self._tolerance * max(map(abs, rest))
 
@@ -136,6 +136,6 @@ class KeyWriter:
 def _can_thin(track: _SamplerKeys) -> bool:
     keys, rows = len(track.times.values), len(track.values.values)
     matches = keys > 0 and (
-        rows == keys if track.path in _REST else track.path == "weights" and rows % keys == 0
+        rows == keys if track.path in IDENTITY else track.path == "weights" and rows % keys == 0
     )
     return matches and track.interpolation in ("LINEAR", "STEP")

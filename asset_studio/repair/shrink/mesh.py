@@ -7,12 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from asset_studio.core.arrays import Ints
-from asset_studio.core.gltf.container import data_uri, pack_glb
+from asset_studio.core.gltf.container import data_uri, is_data_uri, pack_glb
 from asset_studio.core.gltf.document import Document
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.paths import side_path
 from asset_studio.core.text import plural
 from asset_studio.repair.gltf.draft import Draft
+from asset_studio.repair.gltf.part import has_triangles
 from asset_studio.repair.gltf.references import DRACO, INSTANCING, MESHOPT, extension, require
 from asset_studio.repair.outcome import Remark
 from asset_studio.repair.shrink.codecs import store_as_meshopt
@@ -61,9 +62,7 @@ class StoredMesh:
 
 
 def outside_buffers(document: Document) -> list[str]:
-    uris = (
-        each.uri for each in document.gltf.buffers if each.uri and not each.uri.lower().startswith("data:")
-    )
+    uris = (each.uri for each in document.gltf.buffers if each.uri and not is_data_uri(each.uri))
     return [side_path(document.path, uri) for uri in uris]
 
 
@@ -133,8 +132,7 @@ def _vertex_map(
 ) -> Iterator[tuple[tuple[int, int], Ints]]:
     for node in (each for each in model.scene.walk() if each.mesh):
         entries = draft.json["meshes"][draft.json["nodes"][node.index]["mesh"]]["primitives"]
-        drawn = (each for each in entries if each.get("mode", 4) >= 4 and "POSITION" in each["attributes"])
-        for place, entry in enumerate(drawn):
+        for place, entry in enumerate(filter(has_triangles, entries)):
             count = draft.json["accessors"][entry["attributes"]["POSITION"]]["count"]
             yield (node.index, place), numbers.get(id(entry), np.arange(count))
 

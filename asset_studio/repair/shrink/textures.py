@@ -8,7 +8,7 @@ from contextlib import suppress
 import PIL.Image
 
 from asset_studio.core.errors import AssetError
-from asset_studio.core.gltf.container import data_uri
+from asset_studio.core.gltf.container import data_uri, is_data_uri
 from asset_studio.core.gltf.material import NEAREST
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.paths import side_path
@@ -95,9 +95,7 @@ class TextureWriter:
 
     def _path(self, index: int) -> str | None:
         image = self._draft.json["images"][index]
-        is_outside = image.get("bufferView") is None and not image.get("uri", "data:").lower().startswith(
-            "data:"
-        )
+        is_outside = image.get("bufferView") is None and not is_data_uri(image.get("uri", "data:"))
         return side_path(self._draft.document.path, image["uri"]) if is_outside else None
 
     def _unlink(self, images: list[int]) -> None:
@@ -129,9 +127,8 @@ class TextureWriter:
 
     def _embed(self, image: Json, data: bytes, colors: frozenset[bool]) -> None:
         if image.get("bufferView") is None and self._traits.intake.view_is_whole:
-            image["uri"] = data_uri(
-                data, mime_type(data) or PNG
-            )  # in a buffer view it might come to be drawn
+            # In a buffer view it might come to be drawn.
+            image["uri"] = data_uri(data, mime_type(data) or PNG)
         elif label := image.get("mimeType") or (image.get("uri") and mime_type(data)):
             # A loader makes one texture of one view, which cannot be both colours and data.
             if (data, colors) not in self._views:

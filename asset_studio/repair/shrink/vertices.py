@@ -8,6 +8,7 @@ import numpy as np
 from asset_studio.core.arrays import Ints
 from asset_studio.repair.geometry.grouping import distinct_rows
 from asset_studio.repair.gltf.draft import Draft
+from asset_studio.repair.gltf.part import TRIANGLES
 from asset_studio.repair.gltf.references import DRACO, VARIANTS, Json, extension, material_holders
 from asset_studio.repair.shrink.codecs import store_as_draco
 from asset_studio.repair.shrink.quantise import byte_weights, grid_exponent, quantised
@@ -15,7 +16,6 @@ from asset_studio.repair.shrink.storage import BlockStore, DataBlock, Use
 from asset_studio.repair.shrink.unread import needs_tangents
 from asset_studio.targets.intake import Intake
 
-_TRIANGLES = 4
 _Key = tuple[int, str]
 """A morph target's number, or -1 for the part itself, and an attribute's name."""
 
@@ -116,7 +116,7 @@ class VertexWriter:
             )
             table[name] = self._store.add(block, use, bounds=name == "POSITION")
             self.needs_extension |= self._lossy and block.values.dtype.kind == "i"
-        if entry.get("mode") == _TRIANGLES:
+        if entry.get("mode") == TRIANGLES:
             del entry["mode"]
         if corners is not None:
             # The largest number of each type is not an index: it restarts a strip.
@@ -145,7 +145,7 @@ class VertexWriter:
     def _may_renumber(self, entry: Json) -> bool:
         """An unknown extension may name vertices, and the tangents that an engine makes rest on them."""
         return (
-            entry.get("mode", _TRIANGLES) == _TRIANGLES
+            entry.get("mode", TRIANGLES) == TRIANGLES
             and (entry.get("extensions") or {}).keys() <= {VARIANTS}
             and (self._lossy or "TANGENT" in entry["attributes"] or not needs_tangents(self._draft, entry))
         )

@@ -40,10 +40,7 @@ def stand_up(rig: Rig) -> bool:
     """Whether it moved any vertex."""
     if not rig.members:
         return False
-    tree = rig.tree
-    at_rest = np.zeros((len(tree.nodes), 4, 4))
-    for joint, bind in rig.binds.items():
-        at_rest[joint] = tree.relative(joint, invertible=True) @ bind
+    tree, at_rest = rig.tree, rig.at_rest()
 
     islands = _islands(rig.members)
     # An island hangs from its top joint, which is the one to get right if its fingers are curled.

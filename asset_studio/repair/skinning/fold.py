@@ -36,17 +36,9 @@ def fold_joints(work: Work) -> Done | None:
     return Done(message, (f"the own motion of the joints {names}", *losses))
 
 
-def _at_rest(rig: Rig) -> Floats:
-    """By node: what a joint does to the stored vertices with no clip."""
-    matrices = np.zeros((len(rig.tree.nodes), 4, 4))
-    for joint, bind in rig.binds.items():
-        matrices[joint] = rig.tree.relative(joint, invertible=True) @ bind
-    return matrices
-
-
 def _hand_over(rig: Rig, heirs: dict[int, int]) -> None:
     """A folded joint stays bent as it rests, and does not spring back to how it was bound."""
-    at_rest, earlier = _at_rest(rig), [member.joints for member in rig.members]
+    at_rest, earlier = rig.at_rest(), [member.joints for member in rig.members]
     rig.renumber(heirs)
     for member, joints in zip(rig.members, earlier, strict=True):
         old, new = (
@@ -74,7 +66,7 @@ class _Folding:
             joint: (np.broadcast_to(motion.world(joint), (frames.count, 4, 4))[rows] @ bind)[:, :3]
             for joint, bind in rig.binds.items()
         }
-        self._at_rest = _at_rest(rig)
+        self._at_rest = rig.at_rest()
         self._places = {joint: motion.world(joint)[0, :3, 3] for joint in rig.binds}
         self._probes = {joint: _probes(rig, joint) for joint in rig.binds}
         self._parents = {joint: rig.joint_above(joint) for joint in rig.binds}

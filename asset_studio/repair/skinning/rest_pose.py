@@ -99,10 +99,8 @@ def _refit_weights(member: Member, stored: Floats, old: Floats, new: Floats) -> 
 
 def _settle(rig: Rig) -> float:
     """Stores each vertex where it rests, and binds each joint there. Returns the farthest that one went."""
-    at_rest = np.zeros((len(rig.tree.nodes), 4, 4))
-    for joint, bind in rig.binds.items():
-        world = rig.tree.relative(joint, invertible=True)
-        at_rest[joint], rig.binds[joint] = world @ bind, np.linalg.inv(world)
+    at_rest = rig.at_rest()
+    rig.binds = {joint: np.linalg.inv(rig.tree.relative(joint, invertible=True)) for joint in rig.binds}
     farthest = 0.0
     for member in rig.members:
         stored = member.part.positions

@@ -68,6 +68,13 @@ class Rig:
     def weighted(self) -> set[int]:
         return {joint for member in self.members for joint in member.weighted()}
 
+    def at_rest(self) -> Floats:
+        """By node: what a joint does to the stored vertices with no clip."""
+        matrices = np.zeros((len(self.tree.nodes), 4, 4))
+        for joint, bind in self.binds.items():
+            matrices[joint] = self.tree.relative(joint, invertible=True) @ bind
+        return matrices
+
     def joint_above(self, node: int) -> int | None:
         return next((each for each in self.tree.upwards(node) if each != node and each in self.binds), None)
 

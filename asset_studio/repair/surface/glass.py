@@ -10,6 +10,7 @@ from asset_studio.core.arrays import Floats
 from asset_studio.core.color import linear_to_srgb, srgb_to_linear
 from asset_studio.core.gltf.material import AlphaMode, Material, Slot
 from asset_studio.core.gltf.model import Model
+from asset_studio.core.gltf.transforms import unit
 from asset_studio.core.text import listing
 from asset_studio.repair.clips.patterns import matches
 from asset_studio.repair.geometry.cut_outs import Cut, cut_sheets, make_opaque, own_materials, repaint
@@ -18,7 +19,6 @@ from asset_studio.repair.geometry.grouping import face_normals
 from asset_studio.repair.geometry.masks import Mask
 from asset_studio.repair.geometry.sheets import Sheet, name_of, named, read_sheets
 from asset_studio.repair.gltf.draft import Draft
-from asset_studio.repair.gltf.part import unit
 from asset_studio.repair.gltf.references import Json, drop_extension, undeclare
 from asset_studio.repair.pictures.stored import redrawing_losses
 from asset_studio.repair.surface.glass_looks import GlassLook, look_through

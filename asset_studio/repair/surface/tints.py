@@ -51,7 +51,7 @@ def tinted_charts(sheet: MaterialSheet, tile: Ints, spare: int) -> list[Charts]:
         numbers = np.unique(joined[rows], return_inverse=True)[1]
         return Charts(sheet, rows, numbers, points[rows], 2, resampled=True)
 
-    errors = _overlap_errors(sheet, points, joined, fields)
+    errors = _overlap_errors(points, joined, fields)
     return _mended(sheet, errors, kept, fewest_vertices(sheet) + spare, tile)
 
 
@@ -104,7 +104,7 @@ def _cells(sheet: MaterialSheet, tile: Ints | None = None) -> Charts:
     return Charts(sheet, np.arange(len(sheet)), numbers, points, 1, cells=True, resampled=resampled)
 
 
-def _overlap_errors(sheet: MaterialSheet, points: Floats, joined: Ints, fields: Floats) -> Floats:
+def _overlap_errors(points: Floats, joined: Ints, fields: Floats) -> Floats:
     """How wrong each triangle is, where it shares its texels with another of its island or has too few."""
     low, high = bounds_by(joined, points)
     scale = min(

@@ -9,7 +9,7 @@ from asset_studio.core.arrays import AnyArray, Floats, frozen
 from asset_studio.core.gltf.clip import Channel, Clip, Decoded
 from asset_studio.core.gltf.material import Material
 from asset_studio.core.gltf.model import Mesh, Model, Node, Primitive, SceneGraph, Skin
-from asset_studio.core.gltf.transforms import decompose, normalized
+from asset_studio.core.gltf.transforms import decompose, normalized, unit
 from asset_studio.targets.rocco import schema
 from asset_studio.targets.rocco.glb import Glb
 from asset_studio.targets.rocco.mesh import LoadedMesh
@@ -106,12 +106,12 @@ def _bake(mesh: LoadedMesh, placed: Placed) -> dict[str, AnyArray]:
     indices = glb.array(part.indices) if part.indices else np.arange(part.vertices)
     arrays = {
         "indices": indices.reshape(-1, 3)[:, [0, 1, 2] if handedness > 0 else [0, 2, 1]].ravel(),
-        "normals": _unit(glb.array(part.normals) @ cofactors.T * handedness),
+        "normals": unit(glb.array(part.normals) @ cofactors.T * handedness, 0),
         "uvs": glb.array(part.uvs) if part.uvs else np.zeros((part.vertices, 2)),
     }
     if part.tangents and not mesh.dialect.one_material:
         tangents = glb.array(part.tangents)
-        arrays["tangents"] = np.hstack([_unit(tangents[:, :3] @ basis.T), tangents[:, 3:] * handedness])
+        arrays["tangents"] = np.hstack([unit(tangents[:, :3] @ basis.T, 0), tangents[:, 3:] * handedness])
     if part.colors and not mesh.dialect.one_material:
         arrays["colors"] = np.ones((part.vertices, 4))
         arrays["colors"][:, : part.colors.width] = glb.floats(part.colors)
@@ -120,11 +120,6 @@ def _bake(mesh: LoadedMesh, placed: Placed) -> dict[str, AnyArray]:
         arrays["weights"] = weights / 255
         arrays["joints"] = np.where(weights > 0, glb.array(part.joints), 0)
     return arrays
-
-
-def _unit(vectors: Floats) -> Floats:
-    unit: Floats = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-    return unit
 
 
 def _join(run: list[dict[str, AnyArray]], material: Material) -> Primitive:

@@ -52,7 +52,7 @@ def path_findings(
             found[key] = CodeFinding(UNSURE, path.file, path.line, message, "Leave public/ out of the path.")
         elif not each.files and path.certainty > Certainty.MAYBE and not resolver.lies_outside(path):
             in_live_group = path.group is not None and (path.file, path.group) in live_groups
-            for fails in _fails(each, code, resolver, in_live_group):
+            if (fails := _fails(each, code, resolver, in_live_group)) is not None:
                 found[key] = _missing(
                     each, fails, resolver.files if len(found) < _MOST_SUGGESTIONS else (), root
                 )
@@ -90,30 +90,29 @@ def _is_checked(reach: Reach, resolver: PathResolver) -> bool:
     return reach.wrong_case or (is_data and "api/" not in path.spelt)
 
 
-def _fails(reach: Reach, code: WebCode, resolver: PathResolver, in_live_group: bool) -> Iterator[bool]:
-    """For a path that reaches nothing: True if the game is broken, False if it may be, else nothing."""
-    path = reach.path
+def _fails(reach: Reach, code: WebCode, resolver: PathResolver, in_live_group: bool) -> bool | None:
+    """For a path that reaches nothing: True if the game is broken, False if it may be, else None."""
+    path, is_local = reach.path, not code.has_remote_folder
     is_loaded, has_folder = path.certainty is Certainty.LOADED, "/" in path.spelt.lstrip(HOLE)
     if path.certainty is Certainty.OPTIONAL:
-        yield False
-    elif path.certainty is Certainty.LISTED:
-        if in_live_group or resolver.has_folder_of(path):
-            yield not code.has_remote_folder
-    elif path.from_file:
-        yield True
-    elif path.spelt[0] == HOLE:  # which may be another server
+        return False
+    if path.certainty is Certainty.LISTED:
+        return is_local if in_live_group or resolver.has_folder_of(path) else None
+    if path.from_file:
+        return True
+    if path.spelt[0] == HOLE:  # which may be another server
         if has_folder or is_loaded:
-            yield path.is_media and resolver.has_folder_of(path) and not code.has_remote_folder
-    elif path.base is not Base.ANY or in_live_group or (resolver.has_folder_of(path) and path.is_media):
-        yield True
-    elif " " in path.spelt and not is_loaded:
-        return
-    elif is_loaded or has_folder:
-        yield path.is_media and not code.has_remote_folder
-    elif kind_of(path.spelt) in (Kind.MESH, Kind.SOUND) and path.is_whole:
-        yield not code.has_remote_folder and not code.saves_files
-    elif path.group is not None:  # a bare picture's name may be that of a frame in an atlas
-        yield False
+            return path.is_media and resolver.has_folder_of(path) and is_local
+        return None
+    if path.base is not Base.ANY or in_live_group or (resolver.has_folder_of(path) and path.is_media):
+        return True
+    if " " in path.spelt and not is_loaded:
+        return None
+    if is_loaded or has_folder:
+        return path.is_media and is_local
+    if kind_of(path.spelt) in (Kind.MESH, Kind.SOUND) and path.is_whole:
+        return is_local and not code.saves_files
+    return None if path.group is None else False  # a bare picture's name may be that of a frame in an atlas
 
 
 def _wrong_case(reach: Reach, root: str) -> CodeFinding:

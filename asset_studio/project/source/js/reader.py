@@ -123,8 +123,4 @@ def source_text(path: Path, size: int) -> str:
         raise AssetError(
             "too-large", f"it is over the limit of {format_bytes(MAX_SOURCE_BYTES)} for a source file"
         )
-    data = read_file(path)
-    try:
-        return decode_legacy_text(data)
-    except UnicodeError:
-        return data.decode(errors="replace")
+    return decode_legacy_text(read_file(path))

@@ -1,5 +1,6 @@
 """Finds the files that the paths in a web game's code reach, and the paths that reach none."""
 
+import os
 import posixpath
 import unicodedata
 from bisect import bisect_left
@@ -8,6 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from asset_studio.project.file_names import name_key
 from asset_studio.project.source.js.files import PAGES, is_built, is_source
 from asset_studio.project.source.js.paths import HOLE, Base, Certainty, CodePath
 from asset_studio.project.source.js.reader import WebCode
@@ -31,7 +33,7 @@ class FileIndex:
     """Looks up paths and patterns among some files, whatever the disk makes of letter case."""
 
     def __init__(self, files: Iterable[str], ignores_case: bool = False) -> None:
-        self._key = _folded if ignores_case else _composed
+        self._key = name_key if ignores_case else _composed
         self._files = sorted((self._key(file), file) for file in files)
         self._found: dict[str, list[str]] = {}
 
@@ -109,10 +111,8 @@ class PathResolver:
     def lies_outside(self, path: CodePath) -> bool:
         """Whether it names a file that is there, in a folder that is not listed."""
         places = self._places(path, path.spelt) if path.is_whole else ()
-        return any(
-            (each.startswith(".") or "/." in each or is_built(each)) and _is_file(self._game / each)
-            for each in places
-        )
+        unlisted = (each for each in places if each.startswith(".") or "/." in each or is_built(each))
+        return any(os.path.isfile(self._game / each) for each in unlisted)  # noqa: PTH113 (never raises)
 
     def _among(
         self, index: FileIndex, places: list[str], path: CodePath, every: bool = False
@@ -222,14 +222,3 @@ def _ends_so(text: str, pieces: list[str]) -> bool:
 
 def _composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
-
-
-def _folded(text: str) -> str:
-    return _composed(text).casefold()
-
-
-def _is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except (OSError, ValueError):
-        return False

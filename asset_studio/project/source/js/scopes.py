@@ -4,6 +4,7 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from tree_sitter import Node
@@ -48,7 +49,6 @@ class Scopes:
         self._scripts = scripts
         self._by_file = {script.file: script for script in scripts}
         self._declared: dict[tuple[Script, int], dict[str, Binding]] = {}
-        self._globals: dict[str, list[Binding]] | None = None
         self.calls: dict[str, list[tuple[Script, Node]]] = defaultdict(list)
         self.methods: dict[str, list[Node]] = defaultdict(list)
         self._changes: dict[tuple[Script, str], list[Node]] = defaultdict(list)
@@ -76,7 +76,7 @@ class Scopes:
         for scope in ancestors(name):
             if found := self._names(script, scope).get(word):
                 return self._followed(found)
-        shared = self._shared().get(word, ())
+        shared = self._globals.get(word, ())
         return shared[0] if len(shared) == 1 else None
 
     def exported(self, script: Script, source: Node | None, name: str) -> Binding | None:
@@ -128,16 +128,16 @@ class Scopes:
         tried = (path, *(stem + suffix for stem in stems for suffix in SCRIPTS))
         return next((self._by_file[each] for each in tried if each in self._by_file), None)
 
-    def _shared(self) -> dict[str, list[Binding]]:
+    @cached_property
+    def _globals(self) -> dict[str, list[Binding]]:
         """What plain scripts declare at the top, they declare for each other."""
-        if self._globals is None:
-            self._globals = defaultdict(list)
-            for script in self._scripts:
-                is_module = any(each.type.endswith("port_statement") for each in script.root.children)
-                if not is_module and not script.file.endswith(PAGES):
-                    for name, found in self._names(script, script.root).items():
-                        self._globals[name].append(found)
-        return self._globals
+        shared = defaultdict(list)
+        for script in self._scripts:
+            is_module = any(each.type.endswith("port_statement") for each in script.root.children)
+            if not is_module and not script.file.endswith(PAGES):
+                for name, found in self._names(script, script.root).items():
+                    shared[name].append(found)
+        return shared
 
     def _names(self, script: Script, scope: Node) -> dict[str, Binding]:
         if (script, scope.id) not in self._declared:

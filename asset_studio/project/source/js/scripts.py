@@ -94,7 +94,7 @@ class ScriptReader:
             for spelling, path in self._of_text(Spot(script, node), node in loaded)
         ]
         for spelling, path in rest:
-            is_piece = spelling is not None and not self._followed.isdisjoint(_named_by(spelling))
+            is_piece = spelling is not None and not self._followed.isdisjoint(spelling.made_of[:1])
             found.append(
                 replace(path, certainty=Certainty.MAYBE, base=Base.ROOT, user="") if is_piece else path
             )
@@ -270,11 +270,6 @@ class ScriptReader:
         certainty = certainty if spelling.sure else Certainty.MAYBE
         line = spot.script.line_of(spot.node)
         yield CodePath(spot.script.file, line, path, base, certainty, spot.caller or use.script.file)
-
-
-def _named_by(spelling: Spelling) -> tuple[Node, ...]:
-    """The expression that it was read from."""
-    return spelling.made_of[:1]
 
 
 def _texts(script: Script) -> Iterator[Node]:

@@ -62,6 +62,7 @@ class Spelling:
     spot: Spot
     """Where someone would mend it."""
     made_of: tuple[Node, ...] = ()
+    """The expression that it was read from, then its pieces."""
     sure: bool = True
 
 

@@ -1,13 +1,13 @@
 """Writes packs as Roc: a module for the game to import, or lines to paste."""
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count
 from typing import NamedTuple
 
 from asset_studio.project.packs.state import Pack
+from asset_studio.project.words import unaccented
 
 MODULE = "Packs"
 MARK = "# Written by Asset Studio"
@@ -52,10 +52,7 @@ def value_names(names: Iterable[str], noun: str, reserved: Iterable[str] = ()) -
 
 
 def _value_name(name: str, noun: str, unusable: frozenset[str]) -> str:
-    unaccented = "".join(
-        each for each in unicodedata.normalize("NFKD", name) if not unicodedata.combining(each)
-    )
-    words = re.findall("[a-z0-9]+", re.sub("(?<=[a-z])(?=[A-Z])", "_", unaccented).lower())
+    words = re.findall("[a-z0-9]+", re.sub("(?<=[a-z])(?=[A-Z])", "_", unaccented(name)).lower())
     if not words or words[0][0].isdigit():
         words.insert(0, noun)
     value = "_".join(words)
