@@ -15,6 +15,7 @@ from asset_studio.jobs.preview.loading import load_preview
 from asset_studio.jobs.preview.previews import ImagePreview, MeshPreview
 from asset_studio.jobs.preview.thumbnails import draw_thumbnail
 from asset_studio.targets import Asset, get_target
+from asset_studio.ui.offscreen import open_headless
 from tests.support import picture_files as files
 from tests.support import skies
 from tests.support.games import write_files
@@ -89,7 +90,9 @@ def test_it_has_a_preview_and_a_thumbnail_though_no_engine_lists_it(file):
     preview = load_preview(assets, target, asset.name, asset)
     assert isinstance(preview, MeshPreview if file.name in MODELS else ImagePreview)
     assert preview.error is None
-    assert decode_image(draw_thumbnail(assets.source, target, asset).image).pixels[..., 3].any()
+    assert (
+        decode_image(draw_thumbnail(assets.source, target, asset, open_headless).image).pixels[..., 3].any()
+    )
 
 
 @pytest.mark.slow

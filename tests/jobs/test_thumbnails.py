@@ -8,6 +8,7 @@ from asset_studio.jobs.preview.thumbnails import draw_thumbnail, scaled_bitmap
 from asset_studio.project.catalogue import builtin_asset
 from asset_studio.targets.registry import TARGET_NAMES, get_target
 from asset_studio.targets.verdict import Asset, Kind
+from asset_studio.ui.offscreen import open_headless
 from tests.support.games import tone
 from tests.support.gltf import Gltf, box, png, textured_tri
 from tests.support.pictures import checker
@@ -16,7 +17,9 @@ from tests.support.skies import hdr
 
 def drawn(files, kind, path=None, size=256):
     path = path or next(iter(files))
-    thumbnail = draw_thumbnail(MemorySource(files), get_target("rocco"), Asset(path, kind, path))
+    thumbnail = draw_thumbnail(
+        MemorySource(files), get_target("rocco"), Asset(path, kind, path), open_headless
+    )
     bitmap = scaled_bitmap(thumbnail.image, size)
     return bitmap and np.frombuffer(bitmap.data, np.uint8).reshape(bitmap.height, bitmap.width, 4).astype(int)
 
@@ -29,7 +32,9 @@ def test_a_mesh_is_framed_on_nothing():
 
 
 def test_a_primitive_needs_no_file():
-    thumbnail = draw_thumbnail(MemorySource({}), get_target("rocco"), builtin_asset("primitive/sphere"))
+    thumbnail = draw_thumbnail(
+        MemorySource({}), get_target("rocco"), builtin_asset("primitive/sphere"), open_headless
+    )
     assert thumbnail.image and thumbnail.stamps == {}
 
 
@@ -58,7 +63,7 @@ def test_fine_detail_keeps_its_light():
 @pytest.mark.parametrize("target", TARGET_NAMES)
 def test_the_warm_up_draws_under_any_target(target):
     job = warm_up_job(get_target(target))
-    assert draw_thumbnail(job.source, job.target, job.asset).image
+    assert draw_thumbnail(job.source, job.target, job.asset, open_headless).image
 
 
 def test_the_obj_and_hdr_files_of_a_download_have_one():
@@ -82,5 +87,5 @@ def test_an_empty_model_has_none():
 
 def test_it_rests_on_a_texture_that_is_not_there_yet():
     source = MemorySource({"m/a.glb": textured_tri(uri="skin.png").glb()})
-    thumbnail = draw_thumbnail(source, get_target("rocco"), Asset("a", Kind.MESH, "m/a.glb"))
+    thumbnail = draw_thumbnail(source, get_target("rocco"), Asset("a", Kind.MESH, "m/a.glb"), open_headless)
     assert thumbnail.image and thumbnail.stamps["m/skin.png"] is None

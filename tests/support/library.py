@@ -5,9 +5,9 @@ import time
 
 from asset_studio.jobs.background.service import BackgroundService
 from asset_studio.jobs.library.service import LibraryService
-from asset_studio.jobs.preview.thumbnails import _open_egl
 from asset_studio.project.location import locate
 from asset_studio.project.project import Project
+from asset_studio.ui.offscreen import open_headless
 
 
 class RunningLibrary:
@@ -17,7 +17,7 @@ class RunningLibrary:
         self.posted = queue.SimpleQueue()
         self.bitmaps = {}
         self.background = BackgroundService(
-            project.assets.source.root, project.target, project.catalogue.scan, lambda _: None, _open_egl
+            project.assets.source.root, project.target, project.catalogue.scan, lambda _: None, open_headless
         )
         self.service = LibraryService(project, self.background, self.posted.put)
         self.service.drawn.connect(self.bitmaps.update)

@@ -50,14 +50,8 @@ def has_engine_view(asset: Asset) -> bool:
     return asset.kind is Kind.MESH and bool(asset.path) and not asset.ignored
 
 
-def _open_egl() -> "Headless":
-    from asset_studio.render.headless import Headless
-
-    return Headless()
-
-
 def draw_thumbnail(
-    source: Source, target: Target, asset: Asset, opener: Opener = _open_egl, as_engine: bool = False
+    source: Source, target: Target, asset: Asset, opener: Opener, as_engine: bool = False
 ) -> ThumbnailRecord:
     """`opener` is called only if OpenGL is needed. `as_engine` is for an asset that `has_engine_view`."""
     recording = RecordingSource(source)

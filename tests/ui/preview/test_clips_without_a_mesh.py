@@ -4,6 +4,7 @@ from asset_studio.core.assets import Assets
 from asset_studio.core.images import decode_image
 from asset_studio.jobs.preview.thumbnails import draw_thumbnail
 from asset_studio.targets import Asset, Kind, get_target
+from asset_studio.ui.offscreen import open_headless
 from tests.support.games import write_files
 from tests.support.gltf import Gltf
 from tests.support.previews import open_studio  # noqa: F401
@@ -33,6 +34,8 @@ def test_it_plays_at_once_as_a_skeleton_that_fills_the_view(open_studio):  # noq
 
 def test_its_thumbnail_shows_the_skeleton_in_motion(tmp_path):
     write_files(tmp_path, {"arm.glb": arm()})
-    record = draw_thumbnail(Assets(tmp_path).source, get_target(), Asset("arm", Kind.MESH, "arm.glb"))
+    record = draw_thumbnail(
+        Assets(tmp_path).source, get_target(), Asset("arm", Kind.MESH, "arm.glb"), open_headless
+    )
     rows, columns = np.nonzero(decode_image(record.image).pixels[..., 3] > 128)
     assert np.ptp(rows) > 2 * np.ptp(columns) > 80
