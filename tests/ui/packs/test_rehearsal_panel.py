@@ -208,7 +208,7 @@ def test_the_web_target_shows_moments_and_events(open_studio):
     ]
     assert studio.column(events.table, 2)[5] == "again: meshes/tree.glb"
     studio.click(events.table, 1)
-    assert studio.rows.rows == [1] and studio.column(studio.rows, 4)[1] == "Use meshes/crate.glb"
+    assert studio.rows.rows == [1] and studio.column(studio.rows, 5)[1] == "Use meshes/crate.glb"
     studio.editor.contents.moment.activated.emit(2)
     assert studio.column(events.table, 0)[1] == "2  tick"
 
