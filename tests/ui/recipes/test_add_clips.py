@@ -188,6 +188,7 @@ def test_a_tile_is_followed_and_asked_about_before_it_is_deleted(qtbot, game, us
     qtbot.waitUntil(lambda: [clip.name for clip in user.playback.clips] == ["Nod"], timeout=120_000)
     user.select("bows")
     user.view.files.delete_action.trigger()
+    user.idle()
     assert "Used by:\nhero" in question(user.window).text()
 
 
