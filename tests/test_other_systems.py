@@ -11,6 +11,7 @@ import sys
 import threading
 import time
 import zipfile
+from pathlib import Path
 
 import psutil
 import pytest
@@ -138,6 +139,23 @@ def test_wildcards_are_expanded_where_the_shell_leaves_them(tmp_path, capsys):
     assert sorted(read_tree(tmp_path / "out")) == ["a.png", "b.png", "cc.png"]
     assert main(["render", str(kit / "*.fbx"), "-o", str(tmp_path / "out")]) == 2
     assert "*.fbx" in capsys.readouterr().err
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.name != "nt", reason="only there does Qt carry an OpenGL of its own")
+def test_a_windows_with_no_driver_draws_with_the_opengl_that_qt_carries():
+    script = """
+import ctypes, os
+os.environ["QT_OPENGL"] = "software"
+from asset_studio.ui.offscreen import open_headless
+from tests.support.gltf import box
+from tests.support.pictures import item
+with open_headless() as headless:
+    assert ctypes.windll.kernel32.GetModuleHandleW("opengl32sw.dll")
+    assert headless.portrait(item(box()).prepared.model, (64, 64))[32, 32, 3] == 255
+"""
+    done = subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[1], capture_output=True)
+    assert done.returncode == 0, done.stderr
 
 
 @pytest.mark.skipif(not shutil.which("openssl"), reason="openssl makes the certificate")

@@ -46,6 +46,10 @@ class Location:
     found: Detection | None = None
     """What was worked out, for want of a packs.toml."""
 
+    def __post_init__(self) -> None:
+        # The engine adds each path with forward slashes, and one line should not show both kinds.
+        object.__setattr__(self, "root", self.root.replace(os.sep, "/"))
+
     @property
     def recipes_file(self) -> Path | None:
         return self.game and self.game / RECIPES_FILE

@@ -26,6 +26,7 @@ from asset_studio.core.files import write_atomic
 from asset_studio.core.resources import resource_path
 from asset_studio.project.opening import Opening
 from asset_studio.ui.crash import CrashGuard
+from asset_studio.ui.display import allow_software_opengl
 from asset_studio.ui.window import MainWindow
 
 _IDLE_POLL_MS = 50
@@ -38,6 +39,7 @@ _INTERRUPTED = 130
 
 def request_opengl() -> None:
     """Call before the application is made: macOS fixes the version then."""
+    allow_software_opengl()
     surface = QSurfaceFormat()
     surface.setVersion(3, 3)
     surface.setProfile(QSurfaceFormat.OpenGLContextProfile.CoreProfile)

@@ -20,6 +20,12 @@ def display_problem() -> str | None:
     return None
 
 
+def allow_software_opengl() -> None:
+    """Call before Qt starts. With no driver it turns to a Mesa of its own, which offers 3.0 unless asked."""
+    if sys.platform == "win32":
+        os.environ.setdefault("MESA_GL_VERSION_OVERRIDE", "3.3")
+
+
 def show_failure(text: str) -> None:
     """Says why the program stopped, before or without its window."""
     if display_problem():

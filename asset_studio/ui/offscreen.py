@@ -5,6 +5,7 @@ import sys
 from typing import TYPE_CHECKING
 
 from asset_studio.core.errors import AssetError
+from asset_studio.ui.display import allow_software_opengl
 
 if TYPE_CHECKING:
     from asset_studio.render.headless import Headless
@@ -34,6 +35,7 @@ class QtContext:
 
         # On macOS, each worker would get an icon in the Dock.
         os.environ["QT_MAC_DISABLE_FOREGROUND_APPLICATION_TRANSFORM"] = "1"
+        allow_software_opengl()
         self._application = QGuiApplication.instance() or QGuiApplication(["asset-studio"])
         wanted = QSurfaceFormat()
         wanted.setVersion(3, 3)

@@ -57,6 +57,6 @@ def test_one_step_changes_a_file_and_two_documents_and_a_later_run_undoes_it(tmp
     edit.along_with(Revision(notes, lambda state: {"elm": state["elm"]})).apply()
     assert not any(b"oak" in data for data in read_tree(tmp_path).values() if data)
 
-    notes.path.write_text('ash = "new"\n' + notes.path.read_text())
+    notes.path.write_bytes(b'ash = "new"\n' + notes.path.read_bytes())
     open_game(tmp_path)[0].undo_last().apply()
     assert read_tree(tmp_path) == before | {"notes.toml": b'ash = "new"\n' + before["notes.toml"]}

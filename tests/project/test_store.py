@@ -122,9 +122,10 @@ def test_a_step_stored_in_format_1_is_undone(game):
 def test_the_game_can_move_and_modes_and_times_come_back(game):
     tree = game / "assets/meshes/tree.glb"
     tree.chmod(0o640)
+    mode = tree.stat().st_mode  # Windows keeps less of it
     os.utime(tree, (1000, 1000))
     open_store(game).edit("fix", "Repair", CHANGES).apply()
-    assert tree.stat().st_mode & 0o777 == 0o640
+    assert tree.stat().st_mode == mode
     moved = game.rename(game.with_name("moved"))
     open_store(moved).undo_last("fix").apply()
     assert files_of(moved) == FILES
