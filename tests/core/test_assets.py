@@ -2,6 +2,7 @@
 
 import io
 import os
+import posixpath
 import zipfile
 
 import numpy as np
@@ -149,7 +150,7 @@ def test_no_accepted_path_leaves_the_root(path):
         url = Assets("/game/assets").resolve(path)
     except AssetError:
         return
-    assert (os.path.normpath(unquote(url).replace("\\", "/")) + "/").startswith("/game/assets/")
+    assert (posixpath.normpath(unquote(url).replace("\\", "/")) + "/").startswith("/game/assets/")
 
 
 def test_handlers_run_in_order_past_one_that_raises_until_unsubscribed(caplog):
