@@ -19,7 +19,6 @@ from tests.support.downloads import download_files, zip_of
 from tests.support.folders import forbid_listing, read_tree
 from tests.support.games import make_game, tone, write_files
 from tests.support.gltf import box, png, textured_tri, tri
-from tests.support.systems import ESCAPE
 from tests.support.validator import validator_errors
 
 pytestmark = pytest.mark.slow
@@ -140,12 +139,12 @@ def test_what_cannot_be_imported_is_left_out_with_its_reason_and_the_rest_goes_o
         "noise.mp3": b"noise",
         "sky.exr": b"",
         "bad.zip": b"no zip",
-        f"{ESCAPE}[31m{'_b_' if os.name == 'nt' else '<b>'}good.glb": box().glb(),
+        "_[31m_b_good.glb" if os.name == "nt" else "\x1b[31m<b>good.glb": box().glb(),
     }
     assert main(["import", str(download(files)), "--into", str(game)]) == 1
     printed = capsys.readouterr().out
     assert list(verdicts(game)) == ["_[31m_b_good"]
-    assert ESCAPE not in printed
+    assert "\x1b" not in printed
     assert "hero_skin" not in printed
     for words in ("BLEND files cannot be imported", "Blender", "Git LFS", "Imported 1 mesh; 6 left out."):
         assert words in printed
