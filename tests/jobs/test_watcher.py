@@ -7,7 +7,7 @@ import watchfiles
 from asset_studio.jobs.background import watcher
 from asset_studio.jobs.background.watcher import Burst, Watcher
 from tests.support.games import write_files
-from tests.support.systems import make_link
+from tests.support.systems import make_link, on_posix
 
 pytestmark = pytest.mark.slow
 
@@ -98,6 +98,7 @@ def test_packs_are_told_apart_and_git_is_not_heard(root, listen):
     assert not listener.assets.is_set()
 
 
+@on_posix
 def test_a_folder_that_cannot_be_read_does_not_blind_it(root, listen, monkeypatch):
     monkeypatch.setattr(watcher, "_POLL", 0.7)
     (root / "locked").mkdir(mode=0)
