@@ -22,6 +22,7 @@ from asset_studio.repair.geometry.simplify import simplify
 from asset_studio.repair.geometry.tangents import make_tangents
 from asset_studio.repair.geometry.triangulate import triangulate
 from asset_studio.repair.geometry.weld import weld
+from asset_studio.repair.geometry.wrappers import flatten_wrappers
 from asset_studio.repair.pictures.cap import cap_textures
 from asset_studio.repair.pictures.faces import name_faces
 from asset_studio.repair.pictures.resave import resave_png
@@ -64,6 +65,7 @@ FUNCTIONS: dict[str, Callable[[Work], Done | None]] = {
     "rename-clips": rename_clips,
     "order-clips": order_clips,
     "keep-variant": keep_variant,
+    "flatten": flatten_wrappers,
     "expand-data": expand_data,
     "drop-hidden": drop_hidden,
     "triangulate": triangulate,

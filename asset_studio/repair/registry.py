@@ -180,6 +180,12 @@ REPAIRS = (
         value=Parameter("A variant's name", "Velvet", values.name),
     ),
     Repair(
+        "flatten",
+        "Flatten wrapper nodes",
+        "Takes out the empty nodes that the whole scene is nested in. Everything stays where it is.",
+        grade=Grade.CHOICE,
+    ),
+    Repair(
         "expand-data",
         "Expand compressed data",
         "Stores sparse, quantised, Draco and meshopt data as plain numbers.",
