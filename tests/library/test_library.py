@@ -131,15 +131,19 @@ def test_reopening_reads_no_asset(place, start, jobs):
 
 def test_the_games_own_verdicts_come_before_the_indexing(place, start, tmp_path, monkeypatch):
     write_files(tmp_path / "game/assets/meshes", {f"{each}.glb": tall(each + 1) for each in range(40)})
-    names, submit = [], Pool.submit
+    judged, judged_at_surveys, submit = set(), [], Pool.submit
 
     def noting(pool, ticket, job, *rest, **options):
-        names.append(getattr(job, "func", job).__name__)
+        name = getattr(job, "func", job).__name__
+        if name == "examine_some":
+            judged.update(each.asset.name for each in ticket.jobs)
+        elif name == "survey_kit":
+            judged_at_surveys.append(len(judged))
         submit(pool, ticket, job, *rest, **options)
 
     monkeypatch.setattr(Pool, "submit", noting)
     start(place)
-    assert names[: names.index("survey_kit")].count("report") == 40
+    assert judged_at_surveys[0] == 40
 
 
 def test_the_disk_is_followed(place, start):

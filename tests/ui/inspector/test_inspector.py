@@ -109,7 +109,7 @@ def test_the_node_model_is_sound_for_a_tree_and_a_long_chain(open_studio, qtmode
     assert nodes.index_of(5004).parent().data() == "Node 5003"
 
 
-def test_details_materials_and_side_files_and_names_stay_text(open_studio):
+def test_details_materials_and_side_files_and_names_stay_text(open_studio, qtbot):
     gltf = textured_tri(uri="skin.png")
     gltf.json["asset"] |= {"copyright": "<b>Ada</b>", "extras": {"author": "Ada", "license": "CC-BY-4.0"}}
     gltf.json["materials"][0] |= {"name": "<i>paint</i>", "normalTexture": {"index": gltf.texture(b"junk")}}
@@ -135,7 +135,7 @@ def test_details_materials_and_side_files_and_names_stay_text(open_studio):
 
     studio.select("meshes/skin.png")
     inspector.tabs.setCurrentWidget(inspector.used_by)
-    assert texts(inspector.used_by.list) == [(name, "reads this file")]
+    qtbot.waitUntil(lambda: texts(inspector.used_by.list) == [(name, "reads this file")])
 
 
 def test_a_material_lists_the_layers_that_it_has(open_studio):
