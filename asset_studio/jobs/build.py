@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.text import plural
@@ -23,6 +23,9 @@ from asset_studio.repair.outcome import Outcome, Remark
 from asset_studio.repair.request import Request
 from asset_studio.targets.findings import unchecked
 from asset_studio.targets.verdict import Asset
+
+if TYPE_CHECKING:
+    from asset_studio.repair.sky.make import SkyOptions
 
 BUILD = "build"
 _MOST_THREADS = 4  # codecs and array work release the interpreter, but each holds whole pictures
@@ -92,9 +95,13 @@ def plan_recipes(
     progress: Progress | None = None,
     run: Runner = run_here,
     maker: Maker = make,
+    skies: "Mapping[Asset, SkyOptions | None] | None" = None,
 ) -> Plan:
     """Gives each asset just this recipe. It writes nothing, and blocks."""
-    jobs = [build_job(project, asset, request) for asset, request in requests.items()]
+    jobs = [
+        replace(build_job(project, asset, request), sky=(skies or {}).get(asset))
+        for asset, request in requests.items()
+    ]
     return plan(jobs, "Edit", progress, run, maker)
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError
@@ -24,6 +25,9 @@ from asset_studio.repair.pipeline import repair
 from asset_studio.repair.request import Request
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind
+
+if TYPE_CHECKING:
+    from asset_studio.repair.sky.make import SkyOptions
 
 _MOST_EARLIER = 12
 _NO_REPAIR = Request(only=frozenset(("set-suffix",)))
@@ -48,6 +52,8 @@ class BuildJob:
     request: Request
     """The whole of what the recipe is to say."""
     keep: Keep | None = None
+    sky: "SkyOptions | None" = None
+    """In place of the recipe's, for a sky that is converted from its source."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -218,6 +224,8 @@ def _converted(job: BuildJob) -> _Attempt:
     from asset_studio.jobs.importing.recording import convert_source
 
     asset, recipe = job.status.asset, job.status.recipe.with_request(job.request)
+    if sky := job.sky:
+        recipe = replace(recipe, exposure=sky.exposure, heading=sky.heading, size=sky.size or 0)
     converted = convert_source(job.game, asset, recipe, job.target, job.request)
     if not converted.files:
         after = converted.outcome.after

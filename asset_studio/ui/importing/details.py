@@ -1,17 +1,16 @@
 """One tile of the import dialog, close up: its preview, its name and choices, and its report."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
-from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import (
     QCheckBox,
-    QDoubleSpinBox,
     QFormLayout,
     QHBoxLayout,
     QLineEdit,
     QPushButton,
-    QSpinBox,
     QTabWidget,
     QVBoxLayout,
     QWidget,
@@ -23,19 +22,18 @@ from asset_studio.jobs.importing.destination import OnClash
 from asset_studio.jobs.importing.trials import Trial
 from asset_studio.jobs.preview.loading import load_preview
 from asset_studio.jobs.preview.previews import Preview
-from asset_studio.repair.sky.make import MAX_FACE_SIZE, MAX_STOPS, SkyOptions
 from asset_studio.targets.verdict import Kind
 from asset_studio.ui.importing.steps import ImportSteps
 from asset_studio.ui.importing.tiles import Tile, Tiles
 from asset_studio.ui.widgets.basic import text_label
 from asset_studio.ui.widgets.fields import choice, named
 from asset_studio.ui.widgets.report import ReportView, scrolled
+from asset_studio.ui.widgets.sky_fields import SkyFields
 from asset_studio.ui.widgets.viewers.comparison import ComparedSide, Comparison
 from asset_studio.ui.workspace import Workspace
 
 CLASH_WORDS = {OnClash.RENAME: "Keep both", OnClash.REPLACE: "Replace", OnClash.SKIP: "Skip"}
 _PICTURE_KINDS = (Kind.SKY, Kind.IMAGE)
-_SIZES = (None, 256, 512, 1024, 2048, MAX_FACE_SIZE)
 
 
 class TileDetails(QWidget):
@@ -58,12 +56,7 @@ class TileDetails(QWidget):
         self.engine_name.setMinimumWidth(1)
         self.kind = choice("Import as", [kind.capitalize() for kind in _PICTURE_KINDS])
         self.clash = choice("Its name is taken", CLASH_WORDS.values())
-        self.exposure = named("Exposure, in stops", QDoubleSpinBox(suffix=" EV", singleStep=0.5, decimals=1))
-        self.exposure.setRange(-MAX_STOPS, MAX_STOPS)
-        self.heading = named("Heading, in degrees", QSpinBox(suffix="°", singleStep=15))
-        self.heading.setWrapping(True)
-        self.heading.setRange(-180, 180)
-        self.face_size = choice("Size of a face", [f"{size} px" if size else "Auto" for size in _SIZES])
+        self.sky = SkyFields(self)
         self.lossy = QCheckBox("Allow lossy repairs for this file")
         self.lossy.clicked.connect(self._take_choices)
         self.add_clips = QPushButton(autoDefault=False)
@@ -74,11 +67,8 @@ class TileDetails(QWidget):
 
         self.name.textEdited.connect(self._take_choices)
         self.clash.activated.connect(self._take_clash)
-        for combo in (self.kind, self.face_size):
-            combo.activated.connect(self._take_choices)
-        for spin in (self.exposure, self.heading):
-            spin.setKeyboardTracking(False)
-            spin.valueChanged.connect(self._take_choices)
+        self.kind.activated.connect(self._take_choices)
+        self.sky.changed.connect(self._take_sky)
         tiles.settled.connect(self._follow)
         self.show_tile(None)
 
@@ -94,10 +84,7 @@ class TileDetails(QWidget):
             self.name.setText(printable(tile.stem))
             self.lossy.setChecked(tile.lossy)
             self.kind.setCurrentIndex(int(tile.kind is Kind.IMAGE))
-            self.face_size.setCurrentIndex(_SIZES.index(tile.sky.size))
-            with QSignalBlocker(self.exposure), QSignalBlocker(self.heading):
-                self.exposure.setValue(tile.sky.exposure)
-                self.heading.setValue(round(tile.sky.heading))
+            self.sky.show_options(tile.sky)
         self._follow()
 
     def shutdown(self) -> None:
@@ -106,8 +93,8 @@ class TileDetails(QWidget):
         self.comparison.shutdown()
 
     def _lay_out(self) -> None:
-        self._sky_row.addWidget(self.exposure, 1)
-        for label, widget in (("Heading", self.heading), ("Size", self.face_size)):
+        self._sky_row.addWidget(self.sky.exposure, 1)
+        for label, widget in (("Heading", self.sky.heading), ("Size", self.sky.face_size)):
             self._sky_row.addWidget(text_label(label))
             self._sky_row.addWidget(widget, 1)
         self._form.addRow("Name", self.name)
@@ -131,12 +118,14 @@ class TileDetails(QWidget):
         if tile := self.tile:
             tile.lossy = self.lossy.isChecked()
             tile.stem = self.name.text() or tile.candidate.stem
-            tile.sky = SkyOptions(
-                self.exposure.value(), self.heading.value(), _SIZES[self.face_size.currentIndex()]
-            )
             if tile.candidate.can_be_sky:
                 tile.kind = _PICTURE_KINDS[self.kind.currentIndex()]
             self._tiles.settle()
+
+    def _take_sky(self, change: Mapping[str, Any]) -> None:
+        if self.tile:
+            self.tile.sky = replace(self.tile.sky, **change)
+            self._take_choices()
 
     def _take_clash(self, row: int) -> None:
         if self.tile:

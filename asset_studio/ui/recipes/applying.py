@@ -60,8 +60,11 @@ class Applier(QObject):
             self._workspace.workers.runner(progress, CONVERSION_TIME_LIMIT),
         )
         requests = {draft.asset: draft.request for draft in drafts}
+        skies = {draft.asset: draft.sky for draft in drafts}
         try:
-            plan = Plan((seen,), "Edit") if seen else plan_recipes(project, requests, progress, run)
+            plan = (
+                Plan((seen,), "Edit") if seen else plan_recipes(project, requests, progress, run, skies=skies)
+            )
         except Cancelled:
             return None
         return plan, stage(project, plan) if plan.changed else None

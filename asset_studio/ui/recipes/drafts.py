@@ -2,15 +2,19 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 
 from asset_studio.core.errors import naming
 from asset_studio.project.recipes.status import RecipeStatus
 from asset_studio.repair.request import RecipeStep, Request
-from asset_studio.targets.verdict import Asset
+from asset_studio.targets.verdict import Asset, Kind
 from asset_studio.ui.widgets.steps.changes import SIZE_CODES, Steps, carried, fault, filled, number, row_of
 from asset_studio.ui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from asset_studio.repair.sky.make import SkyOptions
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +24,8 @@ class RecipeDraft:
     status: RecipeStatus
     steps: Steps
     lossy: bool
+    sky: "SkyOptions | None" = None
+    """None leaves them as the recipe has them."""
 
     @classmethod
     def saved(cls, status: RecipeStatus) -> "RecipeDraft":
@@ -39,7 +45,34 @@ class RecipeDraft:
 
     @property
     def is_changed(self) -> bool:
-        return (self.steps, self.lossy) != (self.status.recipe.steps, self.status.recipe.lossy)
+        recipe = self.status.recipe
+        is_other_sky = self.sky not in (None, self._saved_sky)
+        return is_other_sky or (self.steps, self.lossy) != (recipe.steps, recipe.lossy)
+
+    @property
+    def sky_options(self) -> "SkyOptions | None":
+        """None unless it is a sky that can be converted again from its source."""
+        saved = self._saved_sky
+        return saved and (self.sky or saved)
+
+    @property
+    def _saved_sky(self) -> "SkyOptions | None":
+        status, recipe = self.status, self.status.recipe
+        in_place = not recipe.is_followed and recipe.built and recipe.built.in_place
+        if (
+            self.asset.kind is not Kind.SKY
+            or not (recipe.source and status.has_source)
+            or status.export
+            or in_place
+        ):
+            return None
+        from asset_studio.repair.sky.make import SkyOptions
+
+        return SkyOptions(recipe.exposure, recipe.heading, recipe.size or None)
+
+    def with_sky(self, change: Mapping[str, Any]) -> "RecipeDraft":
+        options = self.sky_options
+        return replace(self, sky=options and replace(options, **change))
 
     @property
     def request(self) -> Request:
@@ -114,7 +147,7 @@ class RecipeDrafts(QObject):
         """One that was changed again meanwhile stays."""
         for draft in list(drafts):
             now = self.by_path.get(draft.asset.path)
-            if now and (now.steps, now.lossy) == (draft.steps, draft.lossy):
+            if now and (now.steps, now.lossy, now.sky) == (draft.steps, draft.lossy, draft.sky):
                 del self.by_path[draft.asset.path]
         self.changed.emit()
 

@@ -13,7 +13,6 @@ from asset_studio.jobs.workers.foreground import CONVERSION_TIME_LIMIT
 from asset_studio.jobs.workers.running import Runner
 from asset_studio.repair.outcome import Outcome
 from asset_studio.repair.request import Request
-from asset_studio.targets.verdict import Asset
 from asset_studio.ui.preview_controller import PreviewController
 from asset_studio.ui.recipes.drafts import RecipeDraft, RecipeDrafts
 from asset_studio.ui.workspace import Workspace
@@ -88,17 +87,19 @@ class LivePreview(QObject):
             return
         try:
             maker = make if self._reports else make_to_show
-            work = partial(self._work, self.draft.asset, self.draft.request, self._controller.variant, maker)
+            work = partial(self._work, self.draft, self.draft.request, self._controller.variant, maker)
         except AssetError as error:
             self._fail(error)
         else:
             self._workspace.decode(work, self._take, self._fail, key=self, time_limit=CONVERSION_TIME_LIMIT)
 
     def _work(
-        self, asset: Asset, request: Request, variant: str | None, maker: Maker, run: Runner
+        self, draft: RecipeDraft, request: Request, variant: str | None, maker: Maker, run: Runner
     ) -> tuple[Outcome, Preview]:
-        project = self._workspace.project
-        (outcome,) = plan_recipes(project, {asset: request}, run=run, maker=maker).outcomes
+        project, asset = self._workspace.project, draft.asset
+        (outcome,) = plan_recipes(
+            project, {asset: request}, run=run, maker=maker, skies={asset: draft.sky}
+        ).outcomes
         if isinstance(outcome, Made) and outcome.error:
             raise outcome.error
         after = outcome.assets_after(project.assets)

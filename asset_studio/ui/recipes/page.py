@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QCheckBox, QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from asset_studio.core.text import listing, plural, printable
 from asset_studio.repair.registry import REPAIRS, Grade
@@ -17,6 +17,7 @@ from asset_studio.ui.recipes.source_line import SourceLine
 from asset_studio.ui.recipes.subjects import EditedAssets
 from asset_studio.ui.widgets.basic import set_role, text_label, tooltip
 from asset_studio.ui.widgets.report import ReportView, scrolled
+from asset_studio.ui.widgets.sky_fields import SkyFields
 from asset_studio.ui.widgets.steps.changes import filled
 from asset_studio.ui.widgets.steps.clip_file import ClipFileEditor
 from asset_studio.ui.widgets.steps.editor import SpanEditor
@@ -46,6 +47,8 @@ class RecipePage(QWidget):
         self._opening_factor = 1.0
         self.source = SourceLine()
         self.scope = text_label("", "dim", wrap=True)
+        self.sky = SkyFields(self)
+        self._sky_form = QWidget()
         self.steps = StepsPanel()
         self.lossy = QCheckBox("Allow lossy repairs")
         self.lossy.setToolTip(
@@ -86,11 +89,16 @@ class RecipePage(QWidget):
         self._follow_editor()
 
     def _lay_out(self) -> None:
+        form = QFormLayout(self._sky_form)
+        form.setContentsMargins(0, 0, 0, 0)
+        form.addRow("Exposure", self.sky.exposure)
+        form.addRow("Heading", self.sky.heading)
+        form.addRow("Size", self.sky.face_size)
         self._body = QWidget()
         column = QVBoxLayout(self._body)
         column.setContentsMargins(_MARGIN, 8, _MARGIN, 8)
         column.setSpacing(8)
-        for widget in (self.source, self.scope, self.steps, self.lossy, self.report):
+        for widget in (self.source, self.scope, self._sky_form, self.steps, self.lossy, self.report):
             column.addWidget(widget)
         column.addStretch()
         self.scroll_area = scrolled(self._body, "Recipe")
@@ -128,6 +136,7 @@ class RecipePage(QWidget):
         self.steps.input_wanted.connect(self._read_input)
         self.steps.editor_changed.connect(self._on_editor_changed)
         self.source.remove_button.clicked.connect(self._remove_absent)
+        self.sky.changed.connect(self._assets.change_sky)
         self.lossy.clicked.connect(self._assets.allow_loss)
         self.revert_button.clicked.connect(self.revert)
         self.apply_button.clicked.connect(lambda: self.applier.apply())
@@ -163,6 +172,9 @@ class RecipePage(QWidget):
             self.lossy.setChecked(draft.lossy)
             self.lossy.setVisible(draft.lossy or draft.asset.kind in _WITH_LOSSY_REPAIRS)
             self.scope.setText(f"Each change goes to the {others + 1:,} selected {draft.asset.kind} files.")
+        if sky := draft and draft.sky_options:
+            self.sky.show_options(sky)
+        self._sky_form.setVisible(bool(sky))
         self.scope.setVisible(others > 0)
         self._body.setVisible(draft is not None)  # last, since it moves the focus through the steps
         self._show_result()

@@ -1,8 +1,9 @@
 """The assets that the Recipe tab edits: the previewed one, and the selected ones of its kind."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
@@ -93,6 +94,9 @@ class EditedAssets(QObject):
             each.following(None, replace(was, text=number(float(was.text) * by))) for each, was in sizes
         ]
         self._drafts.put([replace(first, steps=steps), *scaled])
+
+    def change_sky(self, change: Mapping[str, Any]) -> None:
+        self._drafts.put([self._drafts.of(each).with_sky(change) for each in self.statuses])
 
     def allow_loss(self, lossy: bool) -> None:
         self._drafts.put([replace(self._drafts.of(each), lossy=lossy) for each in self.statuses])

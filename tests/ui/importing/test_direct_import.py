@@ -300,7 +300,7 @@ def test_an_opened_download_gets_the_verdict_after_import_and_is_never_imported_
 def test_a_panorama_of_light_that_is_dropped_alone_asks_for_its_exposure(start):
     user = start({"beach.hdr": download_files()["beach.hdr"]})
     user.drop_on_pack(names_to_mime((), (), user.library.keys()), 1)
-    assert "exposure" in user.dialog.reason.text() and user.dialog.details.exposure.isVisible()
+    assert "exposure" in user.dialog.reason.text() and user.dialog.details.sky.exposure.isVisible()
 
 
 def test_the_import_button_counts_only_what_the_game_lacks(start, settle):

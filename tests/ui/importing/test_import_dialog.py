@@ -130,9 +130,9 @@ def test_a_sky_takes_its_options_and_a_picture_can_be_overruled(qtbot, game, sta
     details = dialog.details
     choose(details.kind, "Image")
     select(qtbot, dialog, "noon")
-    details.heading.setValue(90)
-    details.exposure.setValue(-1)
-    choose(details.face_size, "256 px")
+    details.sky.heading.setValue(90)
+    details.sky.exposure.setValue(-1)
+    choose(details.sky.face_size, "256 px")
     idle(qtbot, dialog)
     seen = details.comparison.sky_viewport.picture()
     ahead = seen.pixelColor(seen.rect().center())

@@ -6,10 +6,13 @@ import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt
 from PySide6.QtGui import QDropEvent
 
+from asset_studio.cli.main import main
 from asset_studio.core.assets import Assets
 from asset_studio.core.gltf.pose import pose_at
+from asset_studio.core.images import encode_png
 from asset_studio.render.scene import Overlay
 from asset_studio.ui.command_finder import CommandFinder
+from tests.support import skies
 from tests.support.cards import card, material
 from tests.support.extensions import sofa
 from tests.support.folders import read_tree
@@ -112,6 +115,44 @@ def test_a_size_grows_at_once_beside_the_figure_and_is_written_only_by_apply(gam
     user.window.view.undo.undo.trigger()
     user.idle()
     assert (read_tree(game), user.rows, user.drawn_height()) == (before, [], 2)
+
+
+def test_a_sky_is_exposed_turned_and_sized_again_from_its_panorama(game, edit, tmp_path_factory):
+    source = tmp_path_factory.mktemp("download") / "dusk.png"
+    source.write_bytes(encode_png(skies.panorama()))
+    assert main(["import", str(source), "--into", str(game), "--as", "sky", "--size", "16"]) == 0
+    before, user = read_tree(game), edit("tree")
+    user.tab.show_action.trigger()
+    user.idle()
+    fields = user.page.sky
+    assert not fields.exposure.isVisible()
+    user.select("sky/dusk")
+    assert fields.exposure.isVisible() and fields.face_size.currentText() == "16 px"
+    shown = user.preview.sky_page.viewport.picture()
+
+    fields.exposure.setValue(-1)
+    user.idle()
+    assert user.preview.sky_page.viewport.picture() != shown and read_tree(game) == before
+    user.page.revert_button.click()
+    assert (fields.exposure.value(), user.tab.unapplied) == (0, [])
+
+    fields.exposure.setValue(-1)
+    fields.heading.setValue(90)
+    fields.face_size.activated.emit(fields.face_size.findText("256 px"))
+    user.select("tree")  # so that Apply cannot take the preview's result
+    user.apply()
+    entry = tomllib.loads((game / "assets.toml").read_text())["assets"]["sky/dusk"]
+    assert (entry["exposure"], entry["heading"], entry["size"]) == (-1, 90, 256)
+    pixels = Assets(game / "assets").load_image("sky/dusk/nz.png").pixels
+    # What lay along +X, (255, 128, 128), with half the light.
+    assert len(pixels) == 256 and pixels[128, 128, :3] == pytest.approx((188, 92, 92), abs=3)
+    assert main(["build", str(game), "--check"]) == 0
+
+    user.select("sky/dusk")
+    assert (fields.heading.value(), user.tab.unapplied) == (90, [])
+    user.window.view.undo.undo.trigger()
+    user.idle()
+    assert (read_tree(game), fields.heading.value()) == (before, 0)
 
 
 def test_a_step_chosen_before_the_recipe_is_read_changes_nothing(edit):
