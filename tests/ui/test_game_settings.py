@@ -1,4 +1,5 @@
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMessageBox, QPushButton
 
 from asset_studio.project.catalogue import Status
 from asset_studio.ui.game_settings.dialog import SettingsDialog
@@ -72,3 +73,31 @@ def test_roccos_folders_are_offered_only_where_they_hide_nothing(open_window, se
         settle(window)
         assert window.workspace.project.location.title == name
         assert "Create Folders" not in window.view.banners.shown
+
+
+def test_a_decoder_added_to_the_code_is_followed_until_the_user_has_a_list(
+    open_window, settle, qapp, tmp_path
+):
+    window = open_window(game := write_files(tmp_path / "site", SITE))
+    project, banners = window.workspace.project, window.view.banners.shown
+
+    def come_back_from(code):
+        write_files(game, {"main.js": f"{code}\n{SITE['main.js']}"})
+        qapp.applicationStateChanged.emit(Qt.ApplicationState.ApplicationActive)
+        settle(window)
+        return project.catalogue.verdict("models/packed.glb").loads
+
+    assert come_back_from("loader.setDRACOLoader(draco)")
+    assert not come_back_from("")
+    assert not come_back_from("loader.setMeshoptDecoder(meshopt)")
+    assert not project.packs.dirty and not (game / "packs.toml").exists() and "Add to Decoders" not in banners
+
+    project.packs.save()
+    assert 'decoders = ["meshopt"]' in (game / "packs.toml").read_text()
+    assert not come_back_from("loader.setDRACOLoader(draco)")
+    banners["Add to Decoders"].findChild(QPushButton).click()
+    settle(window)
+    assert project.packs.state.decoders == ("meshopt", "draco")
+    assert project.catalogue.verdict("models/packed.glb").loads
+    window.view.undo.undo.trigger()
+    assert project.packs.state.decoders == ("meshopt",)

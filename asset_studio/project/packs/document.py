@@ -47,3 +47,10 @@ class PackDocument(TextDocument[PackSet]):
         self, path: Path | None, lock: WriteLock | None = None, found: PackSet | None = None
     ) -> None:
         super().__init__(PacksFormat(found), path, lock)
+
+    def follow_found(self, found: PackSet) -> None:
+        """Takes what is found of the game now, unless it has a file or unsaved edits."""
+        if not (self.exists or self.dirty):
+            self.format, self.base = PacksFormat(found), found
+            self.disk = self._authored = Snapshot(found)
+            self.set_state(found)

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from asset_studio.core.text import printable
 from asset_studio.project.packs.state import PackSet
+from asset_studio.ui.game_settings.decoders import DecoderFollower
 from asset_studio.ui.widgets.basic import make_action, set_keywords
 from asset_studio.ui.workspace import Workspace
 
@@ -23,6 +24,7 @@ class SettingsActions(QObject):
         workspace.commands.add("File", self.action)
         workspace.listen(project.packs.changed, self._follow_packs)
         self._follow_packs()
+        DecoderFollower(workspace, self)
         if found := project.location.found:
             text = printable(found.sentence)
             if found.settings.target == PackSet().target:

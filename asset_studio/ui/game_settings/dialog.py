@@ -24,11 +24,11 @@ from asset_studio.core.text import printable
 from asset_studio.project.packs.state import DECODERS, SETTING_KEYS, PackSet
 from asset_studio.project.settings_choices import SettingsChoices, settings_choices
 from asset_studio.targets.registry import TARGETS
+from asset_studio.ui.game_settings.decoders import DECODER_NAMES
 from asset_studio.ui.game_settings.ignored import IgnoredFiles
 from asset_studio.ui.widgets.basic import set_role, text_label
 from asset_studio.ui.workspace import Workspace
 
-_DECODER_NAMES = {"draco": "Draco", "meshopt": "meshopt", "ktx2": "KTX2"}
 _ROOT_HINT = "Packs name the files from here on. No file is moved."
 
 
@@ -58,7 +58,7 @@ class SettingsDialog(QDialog):
         self.ignored = IgnoredFiles(self._state.ignore)
         self.base_url = QLineEdit(self._state.base_url or "", placeholderText="Such as / or assets/")
         self.url_hint = text_label(role="dim", wrap=True)
-        self.decoders = {name: QCheckBox(_DECODER_NAMES[name]) for name in DECODERS}
+        self.decoders = {name: QCheckBox(DECODER_NAMES[name]) for name in DECODERS}
         for name, box in self.decoders.items():
             box.setChecked(name in self._state.decoders)
         self.decoder_hint = text_label("A model that needs an unticked one fails.", "dim", wrap=True)
@@ -142,7 +142,7 @@ class SettingsDialog(QDialog):
         self._choices = choices
         for root in (*choices.roots(), "."):
             self._offer_root(root)
-        if names := [_DECODER_NAMES[name] for name in DECODERS if name in choices.decoders]:
+        if names := [DECODER_NAMES[name] for name in DECODERS if name in choices.decoders]:
             self.decoder_hint.setText(f"The code registers {' and '.join(names)}. {self.decoder_hint.text()}")
         self._list_files()
 
