@@ -1,5 +1,6 @@
 """What is being previewed. It follows the selection, the target and the disk."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -49,6 +50,8 @@ class PreviewController(QObject):
     node_changed = Signal()
     draft_outdated = Signal()
     """What the draft on show was made from may have changed."""
+    draft_dropped = Signal()
+    """It was applied or reverted. It stays on show until the file is read again."""
     sized = Signal()
     """`sizing` or `scale` has changed."""
     range_changed = Signal()
@@ -138,7 +141,12 @@ class PreviewController(QObject):
     def scale(self) -> float:
         """What the mesh is drawn larger by, until a draft of the wanted size is made."""
         model = self.mesh.model if self.mesh and self._shows_wanted() else None
-        return self._factor / scale_factor(model) if self._factor and model else 1.0
+        scale = self._factor / scale_factor(model) if self._factor and model else 1.0
+        return 1.0 if math.isclose(scale, 1, rel_tol=1e-5) else scale  # a step keeps six digits
+
+    @property
+    def shows_unapplied(self) -> bool:
+        return (self.is_draft and self._drafting) or self.scale != 1
 
     def show_draft(self, name: str, preview: Preview) -> None:
         """In place of the file, until `drop_draft` or until something else is shown."""
@@ -150,6 +158,7 @@ class PreviewController(QObject):
         if self._drafting:
             self._drafting = False
             self._load()
+            self.draft_dropped.emit()
 
     def set_size(self, sizing: bool, factor: float | None = None) -> None:
         """`factor` is the value of a `scale` step, which shows at once."""

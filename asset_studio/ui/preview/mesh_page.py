@@ -114,6 +114,7 @@ class MeshPage(PreviewPage):
         controller.tool_added.connect(self._plug_in)
         for tool in controller.tools:
             self._plug_in(tool)
+        controller.draft_dropped.connect(self._write_captions)
         controller.sized.connect(self._on_sized)
         playback.changed.connect(self._on_playback)
         workspace.listen(self._project.catalogue.judged, self._on_judged)
@@ -219,7 +220,7 @@ class MeshPage(PreviewPage):
     def _refresh(self) -> None:
         framed = _framed_things(self.viewport.scene)
         self._draw()
-        self.viewport.set_captions([self._caption(as_engine) for as_engine in self.builder.views])
+        self._write_captions()
         self.variants.set_usable(not all(self.builder.views))
         self.frame_node_action.setEnabled(self._controller.node is not None)
         self._write_footnote()
@@ -330,6 +331,9 @@ class MeshPage(PreviewPage):
                 layout.frame_node(item, item.selected, self.viewport.camera, width / height)
             )
 
+    def _write_captions(self) -> None:
+        self.viewport.set_captions([self._caption(as_engine) for as_engine in self.builder.views])
+
     def _caption(self, as_engine: bool) -> str:
         mesh, target = self._controller.mesh, self._project.target
         words = [f"As {target.name}" if as_engine else "As authored" if len(self.builder.views) > 1 else ""]
@@ -351,7 +355,7 @@ class MeshPage(PreviewPage):
             )
         if self.builder.is_lineup and len(self.builder.meshes) < self.lineup.selected:
             words.insert(0, f"{len(self.builder.meshes)} of the {self.lineup.selected:,} selected")
-        if self._controller.is_draft or self._controller.scale != 1:
+        if self._controller.shows_unapplied:
             words.insert(0, "Not applied yet")
         return " · ".join(word for word in words if word)
 

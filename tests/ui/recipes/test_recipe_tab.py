@@ -117,6 +117,20 @@ def test_a_size_grows_at_once_beside_the_figure_and_is_written_only_by_apply(gam
     assert (read_tree(game), user.rows, user.drawn_height()) == (before, [], 2)
 
 
+def test_the_viewport_stops_saying_not_applied_before_the_file_is_read_again(game, edit, monkeypatch, qtbot):
+    write_files(game, {"assets/meshes/odd.glb": box(size=0.737).glb()})
+    user, captions = edit("odd"), []
+    monkeypatch.setattr(user.viewport, "set_captions", lambda texts: captions.append(" ".join(texts)))
+    user.add("height").set_height(1.8)
+    user.idle()
+    assert "Not applied yet" in captions[-1]
+    with monkeypatch.context() as slow:
+        slow.setattr(user.preview.controller, "_on_loaded", lambda preview: None)
+        user.page.apply_button.click()
+        qtbot.waitUntil(lambda: not user.tab.unapplied)
+        assert user.preview.controller.is_draft and "Not applied yet" not in captions[-1]
+
+
 def test_a_sky_is_exposed_turned_and_sized_again_from_its_panorama(game, edit, tmp_path_factory):
     source = tmp_path_factory.mktemp("download") / "dusk.png"
     source.write_bytes(encode_png(skies.panorama()))
