@@ -13,7 +13,7 @@ from asset_studio.core.gltf.model import Node
 from asset_studio.core.text import printable
 from asset_studio.jobs.preview.loading import load_preview
 from asset_studio.jobs.preview.pack_layout import load_pack
-from asset_studio.jobs.preview.previews import MeshPreview, PackPreview, Preview, SoundPreview, damage_since
+from asset_studio.jobs.preview.previews import MeshPreview, PackPreview, Preview, damage_since
 from asset_studio.jobs.progress import Cancelled, Progress
 from asset_studio.jobs.workers.foreground import CONVERSION_TIME_LIMIT, ForegroundWorkers
 from asset_studio.jobs.workers.running import Runner
@@ -22,7 +22,6 @@ from asset_studio.repair.placement import scale_factor
 from asset_studio.repair.request import RecipeStep
 from asset_studio.targets.verdict import Asset
 from asset_studio.ui.read_ahead import ReadAhead
-from asset_studio.ui.widgets.plots import pyqtgraph
 from asset_studio.ui.widgets.viewers.tool import ViewportTool
 from asset_studio.ui.workspace import Workspace
 
@@ -86,9 +85,9 @@ class PreviewController(QObject):
         self.is_draft = False
         """Whether `preview` shows edits that are not written."""
         self.sizing = False
+        """Whether the user is setting the size, and wants the figure beside the mesh."""
         self.drafted_sizes: dict[str, RecipeStep] = {}
         """By asset, for those that stand beside the previewed one."""
-        """Whether the user is setting the size, and wants the figure beside the mesh."""
         self.sound_range: tuple[float, float] | None = None
         """The stretch of a sound that the user is choosing."""
         self._factor: float | None = None
@@ -297,7 +296,7 @@ class PreviewController(QObject):
             self.read_ahead.fetch(asset, self._on_loaded, key=self)
         else:
             load = partial(load_preview, project.assets, project.target, name, asset, variant=self.variant)
-            self._workspace.decode(partial(_preview, load), self._on_loaded, self._on_failed, key=self)
+            self._workspace.decode(load, self._on_loaded, self._on_failed, key=self)
 
     def _wanted_item(self) -> tuple[LibraryItem, Kit] | None:
         library = self._workspace.library.contents
@@ -324,7 +323,7 @@ class PreviewController(QObject):
             self._show(preview)
             workspace.tasks.run(try_import, self._on_imported, self._on_imported, key=self, stoppable=True)
 
-        workspace.decode(partial(_preview, read), show, lambda error: show(Preview(error=error)), key=self)
+        workspace.decode(read, show, lambda error: show(Preview(error=error)), key=self)
 
     def _on_imported(self, after: "AfterImport | AssetError") -> None:
         self.after = after
@@ -372,13 +371,6 @@ class PreviewController(QObject):
         self.damage_changed.emit()
         if not self.loading:
             self.read_ahead.resume()
-
-
-def _preview(load: Callable[[Runner], Preview], run: Runner) -> Preview:
-    preview = load(run)
-    if isinstance(preview, SoundPreview):
-        pyqtgraph()  # its page would import this on the GUI thread
-    return preview
 
 
 def _lay_out(

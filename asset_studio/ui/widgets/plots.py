@@ -1,4 +1,4 @@
-"""pyqtgraph in the window's theme. Its import takes 0.4 s, so it waits until some thread asks for it."""
+"""pyqtgraph in the window's theme. Its import takes 0.4 s, so it waits until a plot is shown."""
 
 from typing import Any
 
@@ -12,6 +12,7 @@ _DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.
 
 
 def pyqtgraph() -> Any:
+    """On the GUI thread only. Its import builds PySide's lazy types, and meeting a half-built one crashes."""
     import pyqtgraph
 
     return pyqtgraph

@@ -1,4 +1,6 @@
+import builtins
 import io
+import threading
 
 import numpy as np
 import pytest
@@ -122,3 +124,16 @@ def test_a_range_is_dragged_by_its_ends_or_drawn_afresh_and_only_it_plays(open_s
     assert np.array_equal(player.next_block(audio, 9000), audio.samples[8000:12000])
     player.loop = True
     assert np.array_equal(player.next_block(audio, 8000), np.tile(audio.samples[8000:12000], (2, 1)))
+
+
+def test_only_the_gui_thread_imports_what_builds_qts_types(open_studio, monkeypatch):
+    threads, real = set(), builtins.__import__
+
+    def noting(name, *rest, **options):
+        if name.startswith(("pyqtgraph", "PySide6")):
+            threads.add(threading.current_thread())
+        return real(name, *rest, **options)
+
+    monkeypatch.setattr(builtins, "__import__", noting)
+    open_studio("sound/pair", FILES)
+    assert threads == {threading.main_thread()}
