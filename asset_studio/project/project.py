@@ -1,5 +1,6 @@
 """One open game: the separate objects that describe it, tied together."""
 
+import copy
 import os
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -80,6 +81,12 @@ class Project:
 
         game, assets = self.location.game, self.location.assets_folder
         return Surveyor(game, assets) if game and assets else None
+
+    def snapshot(self) -> "Project":
+        """For another thread to read: later verdicts and scans do not reach its catalogue."""
+        twin = copy.copy(self)
+        twin.catalogue = self.catalogue.snapshot()
+        return twin
 
     def set_target(self, name: str) -> None:
         """Looks at the game as another engine would, and leaves the packs as they are."""

@@ -43,7 +43,7 @@ class UsageKeeper(QObject):
         """None until it is first known."""
         if self._is_stale and not self.busy:
             self._is_stale = False
-            read = partial(usage_of, self._workspace.project, waits_for_verdicts=True)
+            read = partial(usage_of, self._workspace.project.snapshot(), waits_for_verdicts=True)
             self._workspace.tasks.run(read, self._take, key=self)
         return self._usage
 

@@ -155,8 +155,9 @@ class FileActions(QObject):
                 self._workspace.notify(f"Renamed {printable(asset.name)} to {printable(new.name)}")
                 self._tell_of_lines(asset.name, usage.lines_of([asset]))
 
+        snapshot = project.snapshot()
         self._workspace.tasks.run(
-            lambda: (files.stage_rename(project, asset, stem), usage_of(project, True)), finish
+            lambda: (files.stage_rename(project, asset, stem), usage_of(snapshot, True)), finish
         )
 
     def _on_pack_renamed(self, old: str) -> None:

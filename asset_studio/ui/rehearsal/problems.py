@@ -189,7 +189,7 @@ class Problems(QWidget):
         )
         if self._source_is_stale:
             self._source_is_stale = False
-            tasks.run(lambda: source_problems(self._project), self._take_source, key=(self, "source"))
+            tasks.run(partial(source_problems, project.snapshot()), self._take_source, key=(self, "source"))
 
     def _take_game(self, problems: list[Problem]) -> None:
         self._of_game = problems
