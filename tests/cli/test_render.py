@@ -87,7 +87,7 @@ def test_many_files_go_into_a_folder_and_a_broken_one_costs_only_itself(game, ca
     }
     assert [strongest(f"new/folder/{name}.png") for name in ("crate", "tree", "Crate-2")] == ["r", "g", "b"]
     assert at(picture("new/folder/day.png")) == SKY_BLUE
-    assert "meshes/broken.glb" in capsys.readouterr().err
+    assert str(Path("meshes/broken.glb")) in capsys.readouterr().err
 
 
 def test_a_clip_poses_the_mesh_without_looping():

@@ -1,4 +1,5 @@
 import shutil
+import sys
 import threading
 
 import pytest
@@ -85,7 +86,8 @@ def test_a_folder_that_is_deleted_and_made_again_is_watched_again(root, listen):
 
     assert listener.hears(make_again)
     assert listener.hears(lambda: (root / "meshes/a.glb").write_bytes(b"newer"))
-    assert listener.hears(lambda: shutil.rmtree(root.parent))
+    # Windows may keep a watched folder until its handle closes, and then refuses to remove the parent.
+    assert listener.hears(lambda: shutil.rmtree(root.parent, ignore_errors=sys.platform == "win32"))
     assert listener.hears(lambda: write_files(root, {"meshes/a.glb": b"back"}))
     assert listener.hears(lambda: (root / "meshes/a.glb").write_bytes(b"again"))
 

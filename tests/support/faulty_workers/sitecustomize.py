@@ -3,7 +3,7 @@
 It stands for a native decoder with a bug: opening a file that is marked by its name really ends the process.
 """
 
-import ctypes
+import faulthandler
 import os
 import sys
 import time
@@ -12,7 +12,7 @@ import time
 def _on_event(event, arguments):
     name = os.path.basename(str(arguments[0])) if event == "open" else ""  # noqa: PTH119 (pathlib is not loaded)
     if name.startswith("segfault"):
-        ctypes.string_at(0)
+        faulthandler._sigsegv()  # on Windows, ctypes would turn a bad read into an exception
     elif name.startswith("endless"):
         time.sleep(600)
 
