@@ -1,11 +1,11 @@
 import multiprocessing
 import os
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
 
+import psutil
 import pytest
 
 from asset_studio.core.errors import AssetError
@@ -55,9 +55,9 @@ def test_one_worker_is_ready_before_the_first_job_and_a_second_after_it(workers)
     assert {run(os.getpid, "a")} == ready
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="it has no nice")
 def test_it_has_the_priority_of_the_window(workers):
-    assert workers.runner(Progress())(partial(os.nice, 0), "a") == os.nice(0)
+    worker = psutil.Process(workers.runner(Progress())(os.getpid, "a"))
+    assert worker.nice() == psutil.Process().nice()
 
 
 @pytest.mark.slow

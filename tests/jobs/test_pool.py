@@ -10,6 +10,7 @@ from contextlib import closing
 from functools import partial
 
 import numpy as np
+import psutil
 import pytest
 
 from asset_studio.core.files import read_file
@@ -104,3 +105,8 @@ def test_workers_end_when_the_program_is_killed():
         program.kill()
         # Every process that it started holds this pipe, so it closes only when the last has gone.
         assert program.communicate(timeout=20)[0] == ""
+
+
+def test_a_background_worker_leaves_the_cores_to_the_window(pool):
+    lower = psutil.BELOW_NORMAL_PRIORITY_CLASS if psutil.WINDOWS else min(psutil.Process().nice() + 10, 19)
+    assert psutil.Process(outcome_of(pool, os.getpid).value).nice() == lower

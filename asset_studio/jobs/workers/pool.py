@@ -269,7 +269,12 @@ def _set_up(background: bool) -> None:
     os.environ.update(OPENBLAS_NUM_THREADS="1", LP_NUM_THREADS="0")
     if sys.platform == "linux" and (tune := getattr(ctypes.CDLL(None), "mallopt", None)):
         tune(_M_ARENA_MAX, 1)  # each thread's own arena would keep memory that cannot be given back
-    if background and sys.platform != "win32":
+    if not background:
+        return
+    if sys.platform == "win32":
+        this_process, below_normal = ctypes.c_void_p(-1), 0x4000
+        ctypes.WinDLL("kernel32").SetPriorityClass(this_process, below_normal)
+    else:
         with suppress(OSError):
             os.nice(10)
 
