@@ -46,7 +46,8 @@ commands, window = (
     EXE(code, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon)
     for name, console in (("asset-studio", True), ("asset-studio-window", False))
 )
-folder = COLLECT(window, commands, analysis.binaries, analysis.datas, name="asset-studio")
+# The last program says whether the app is one with windows, or runs in the background only.
+folder = COLLECT(commands, window, analysis.binaries, analysis.datas, name="asset-studio")
 
 if sys.platform == "darwin":
     BUNDLE(
@@ -55,9 +56,5 @@ if sys.platform == "darwin":
         icon=icon,
         bundle_identifier="asset-studio",
         version=version("asset-studio"),
-        info_plist={
-            "CFBundleExecutable": "asset-studio-window",
-            "LSBackgroundOnly": False,
-            "NSHighResolutionCapable": True,
-        },
+        info_plist={"CFBundleExecutable": "asset-studio-window"},  # or it would be the first by name
     )
