@@ -34,7 +34,7 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
             exec(compile(example, page.name, "exec"), names)
         for line in re.findall(r"^\$ asset-studio(.*)", example, re.MULTILINE):
             command = [sys.executable, "-m", "asset_studio", *shlex.split(line, comments=True)]
-            done = subprocess.run(command, capture_output=True, text=True)
+            done = subprocess.run(command, capture_output=True, encoding="utf-8")
             assert done.returncode == int("exits 1" in line), f"{line}\n{done.stdout}{done.stderr}"
             assert "Traceback" not in done.stderr
 

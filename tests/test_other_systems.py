@@ -2,6 +2,7 @@
 
 import functools
 import http.server
+import io
 import json
 import os
 import shutil
@@ -12,6 +13,7 @@ import threading
 import time
 import zipfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -139,6 +141,37 @@ def test_wildcards_are_expanded_where_the_shell_leaves_them(tmp_path, capsys):
     assert sorted(read_tree(tmp_path / "out")) == ["a.png", "b.png", "cc.png"]
     assert main(["render", str(kit / "*.fbx"), "-o", str(tmp_path / "out")]) == 2
     assert "*.fbx" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("terminal", [True, False])
+def test_a_windows_console_is_asked_to_obey_colour_codes(terminal, tmp_path, monkeypatch):
+    asked = []
+    colorama = SimpleNamespace(just_fix_windows_console=lambda: asked.append(True))
+    monkeypatch.setitem(sys.modules, "colorama", colorama)
+    windows = SimpleNamespace(platform="win32", stdout=io.StringIO(), stderr=io.StringIO())
+    windows.stdout.isatty = lambda: terminal
+    monkeypatch.setattr("asset_studio.cli.main.sys", windows)
+    assert main(["list", str(make_game(tmp_path))]) == 0
+    assert bool(asked) == terminal
+
+
+@pytest.mark.slow
+def test_a_worker_asks_to_stay_out_of_the_dock_before_qt_starts():
+    script = """
+import os, sys
+from PySide6 import QtGui
+from asset_studio.ui.offscreen import QtContext
+class Application:
+    instance = lambda: None
+    def __init__(self, _):
+        print(os.environ["QT_MAC_DISABLE_FOREGROUND_APPLICATION_TRANSFORM"])
+        sys.exit()
+QtGui.QGuiApplication = Application
+QtContext()
+"""
+    environment = os.environ | {"QT_MAC_DISABLE_FOREGROUND_APPLICATION_TRANSFORM": ""}
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, env=environment)
+    assert done.stdout.strip() == "1", done.stderr
 
 
 @pytest.mark.slow

@@ -18,12 +18,12 @@ from tests.support.extensions import instance
 from tests.support.games import tone, write_files
 from tests.support.gltf import png, tri
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces an address-space cap")
-
 LOAD_UNDER_A_CAP = """
-import json, os, resource, sys
+import json, os, sys
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
-resource.setrlimit(resource.RLIMIT_AS, (2 * 2**30, 2 * 2**30))
+if sys.platform == "linux":  # elsewhere there is no cap, and the peak alone tells
+    import resource
+    resource.setrlimit(resource.RLIMIT_AS, (2 * 2**30, 2 * 2**30))
 from asset_studio.core import AssetError, Assets
 from asset_studio.formats.load import load_image
 from asset_studio.formats.table import kind_of
@@ -59,7 +59,8 @@ def zero_filled(count):
 
 def huge_file(folder):
     with (folder / "a.glb").open("wb") as file:
-        file.truncate(3 * 2**30)
+        file.seek(3 * 2**30)
+        file.write(b"\0")
 
 
 def huge_accessor(folder):

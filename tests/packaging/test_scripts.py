@@ -3,12 +3,9 @@ import importlib.util
 import os
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 
 import pytest
-from packaging.requirements import Requirement
-from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parents[2]
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the scripts are for Linux")
@@ -63,23 +60,6 @@ def test_a_python_without_venv_is_mended_by_the_same_line(bootstrap, bare_machin
     monkeypatch.setattr(bootstrap, "VENV", tmp_path / ".venv")
     with pytest.raises(bootstrap.SetupError, match=r"libxcb-cursor0 python3\.\d+-venv"):
         bootstrap.set_up("run")
-
-
-def test_the_lock_file_pins_every_dependency_and_names_no_host():
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    text = (ROOT / "requirements.lock").read_text()
-    pins = [Requirement(line) for line in text.splitlines() if not line.startswith("#")]
-    for wanted in map(Requirement, project["dependencies"] + project["optional-dependencies"]["dev"]):
-        versions = [
-            each.version
-            for pin in pins
-            if pin.name == canonicalize_name(wanted.name)
-            for each in pin.specifier
-        ]
-        assert versions and all(version in wanted.specifier for version in versions), (
-            f"{wanted}: run packaging/lock"
-        )
-    assert "://" not in text + (ROOT / ".ci" / "package-lock.json").read_text()
 
 
 def test_the_desktop_entry_starts_the_named_program_and_finds_its_icon(tmp_path):

@@ -195,7 +195,6 @@ def test_a_failure_half_way_takes_back_what_was_done(game):
     assert (raised.value.code, read_tree(game)) == ("unwritable", before)
 
 
-@linux_only
 def test_a_link_is_replaced_and_comes_back_and_its_target_is_never_written(game, tmp_path):
     write_files(tmp_path, {"library/bush.glb": b"shared"})
     link = game / "assets/meshes/bush.glb"
@@ -208,7 +207,6 @@ def test_a_link_is_replaced_and_comes_back_and_its_target_is_never_written(game,
     assert link.readlink() == Path("../../../library/bush.glb")
 
 
-@linux_only
 def test_a_linked_folder_on_another_disk_is_changed_and_restored_by_copying(game):
     memory = Path("/dev/shm")
     if not os.access(memory, os.W_OK) or memory.stat().st_dev == game.stat().st_dev:
