@@ -171,14 +171,11 @@ def _run(arguments: list[str]) -> int:
 def _refuse_misspelt_command(word: str) -> None:
     if not word.isalpha() or os.path.lexists(word):
         return
-    from difflib import get_close_matches
-
     from asset_studio.core.errors import AssetError
+    from asset_studio.core.near_names import did_you_mean
 
-    if near := get_close_matches(word, COMMANDS, 1, 0.7):
-        raise AssetError(
-            "missing", "it is neither a folder nor a command", f'Did you mean "{near[0]}"?', word
-        )
+    if remedy := did_you_mean(word, COMMANDS):
+        raise AssetError("missing", "it is neither a folder nor a command", remedy, word)
 
 
 def _parse(parser: argparse.ArgumentParser, arguments: list[str]) -> argparse.Namespace:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from asset_studio.core.errors import AssetError
+from asset_studio.core.near_names import did_you_mean
 from asset_studio.jobs.build import Plan as Plan
 from asset_studio.jobs.build import build_job, plan, stage, status_of
 from asset_studio.jobs.making import BuildJob, Made, make
@@ -14,7 +15,6 @@ from asset_studio.jobs.workers.running import Runner, run_here
 from asset_studio.project.project import Project
 from asset_studio.project.recipes.steps import merge_requests, suited
 from asset_studio.project.store.originals import FileEdit
-from asset_studio.repair.clips.patterns import near_name
 from asset_studio.repair.pipeline import listed_name, repair
 from asset_studio.repair.registry import offers_for_ignored
 from asset_studio.repair.request import Request
@@ -83,6 +83,5 @@ def _fix(chosen: bool, job: BuildJob) -> Made:
 
 def unknown_name(project: Project, name: str) -> AssetError:
     names = [asset.name for asset in (*project.catalogue.assets, *project.catalogue.ignored)]
-    near = near_name(name, names)
-    remedy = f'Did you mean "{near}"?' if near else "The list command gives the names."
+    remedy = did_you_mean(name, names) or "The list command gives the names."
     return AssetError("unknown-name", f'there is no asset called "{name}"', remedy)

@@ -1,6 +1,5 @@
 """The search language: words and filters, such as `knight is:skinned tris>5k -pack:forest`."""
 
-import difflib
 import operator
 import re
 from collections.abc import Callable, Collection
@@ -9,6 +8,7 @@ from enum import StrEnum
 from typing import Any
 
 from asset_studio.core.errors import AssetError
+from asset_studio.core.near_names import near_name
 from asset_studio.core.text import printable
 from asset_studio.targets.verdict import Kind
 
@@ -217,8 +217,8 @@ def _unquote(text: str) -> str:
 
 
 def _suggest(given: str, choices: Collection[str]) -> str:
-    close = difflib.get_close_matches(given[:40], list(choices), n=1, cutoff=0.7)
-    return f"Did you mean {close[0]}?" if close else f"Use one of {', '.join(choices)}."
+    near = near_name(given[:40], choices)
+    return f"Did you mean {near}?" if near else f"Use one of {', '.join(choices)}."
 
 
 def _refusal(token: str, cause: str, remedy: str) -> AssetError:

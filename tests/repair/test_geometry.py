@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
+from asset_studio.core.arrays import distinct_rows
 from asset_studio.core.gltf.document import Document
-from asset_studio.repair.geometry.grouping import connected, distinct_rows
+from asset_studio.repair.geometry.grouping import connected
 from asset_studio.repair.gltf.draft import Draft
 from tests.support.compressed import draco, meshopt_packed
 from tests.support.gltf import TRIANGLE, Gltf, box, textured_tri, tri

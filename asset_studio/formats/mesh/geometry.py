@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from asset_studio.core.arrays import AnyArray, Floats, Ints
+from asset_studio.core.arrays import AnyArray, Floats, Ints, distinct_rows
 from asset_studio.core.gltf.transforms import unit
 from asset_studio.core.limits import MAX_ELEMENTS, MAX_PARTS, require_at_most
 from asset_studio.core.text import plural
@@ -101,7 +101,9 @@ def weld_groups(
     ):
         stated = _stated({name: rows[own] for name, rows in values.items()})
         keys = [mesh.vertices[own, None].astype(np.uint32) if deforms else corners[own] + 0.0]
-        first, welded[own] = _distinct_rows([*keys, *stated.values()])
+        first, welded[own] = distinct_rows(
+            np.hstack([each.view(np.uint32) for each in (*keys, *stated.values())])
+        )
         attributes = {"POSITION": corners[own[first]]} | {name: rows[first] for name, rows in stated.items()}
         yield group, WeldedPart(attributes, welded[faces].reshape(-1), mesh.vertices[own[first]])
 
@@ -166,22 +168,3 @@ def _stated(values: dict[str, Floats]) -> dict[str, Floats]:
         for name, rows in values.items()
         if (fits := np.abs(rows) < LARGEST).any()
     }
-
-
-def _distinct_rows(columns: list[AnyArray]) -> tuple[Ints, Ints]:
-    """The first row of each kind, in the file's order, and which of those each row is."""
-    words = np.hstack([np.ascontiguousarray(each).view(np.uint32) for each in columns])
-    # Sorting hashes is several times as fast as sorting the rows themselves.
-    keys: AnyArray = np.zeros(len(words), np.uint64)
-    for column in words.T:
-        keys = (keys ^ column ^ (keys >> np.uint64(29))) * np.uint64(0x9E3779B97F4A7C15)
-    order = np.argsort(keys)
-    ordered = words[order]
-    # Rows that share only a hash are still told apart here.
-    is_new = np.concatenate(([True], (ordered[1:] != ordered[:-1]).any(axis=1)))
-    first = np.minimum.reduceat(order, np.flatnonzero(is_new))
-    is_first = np.zeros(len(words), bool)
-    is_first[first] = True
-    shared = np.empty(len(words), np.intp)
-    shared[order] = (np.cumsum(is_first) - 1)[first][np.cumsum(is_new) - 1]
-    return np.flatnonzero(is_first), shared

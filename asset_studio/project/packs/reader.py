@@ -209,11 +209,9 @@ def _misspelt(table: TomlTable, prefix: str, known: tuple[str, ...]) -> Iterator
     for key in table:
         if key in known:
             continue
-        from difflib import get_close_matches
-
-        if near := get_close_matches(key.lower(), known, 1, 0.75):
+        if near := near_name(key, known):
             yield Advice.of(
-                "packs-unknown-key", f"{prefix}{key} is not read", f"Rename it to {prefix}{near[0]}."
+                "packs-unknown-key", f"{prefix}{key} is not read", f"Rename it to {prefix}{near}."
             )
         elif prefix and key in _TOP_KEYS:
             yield Advice.of(

@@ -7,9 +7,9 @@ from functools import lru_cache
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf.clip import Clip
+from asset_studio.core.near_names import did_you_mean
 from asset_studio.core.text import listing
 
-_NEAR = 70  # of 100
 DROPPED_EARLIER = "An earlier step dropped it: change that step to keep it."
 
 
@@ -72,27 +72,7 @@ def leading(order: Sequence[str], before: Sequence[str]) -> Sequence[str]:
 
 def no_match(noun: str, pattern: str, names: Sequence[str], remedy: str = "", of: str = "") -> AssetError:
     """With no `remedy`, it suggests the nearest name, or else lists them. `of` names another file."""
-    if not remedy and (near := near_name(pattern, names)):
-        remedy = f'Did you mean "{near}"?'
-    elif not remedy:
-        remedy = f"Its {noun}s are {listing(names, 12)}." if names else f"The file has no {noun}s."
+    listed = f"Its {noun}s are {listing(names, 12)}." if names else f"The file has no {noun}s."
+    remedy = remedy or did_you_mean(pattern.replace("*", ""), names) or listed
     whose = f' of "{of}"' if of else ""
     return AssetError("no-match", f'no {noun}{whose} matches "{pattern}"', remedy)
-
-
-def near_name(pattern: str, names: Sequence[str]) -> str | None:
-    """The name that a pattern which matches none was probably meant for."""
-    from rapidfuzz import fuzz
-
-    typed = pattern.replace("*", "").casefold()
-
-    def likeness(name: str) -> tuple[float, float]:
-        # "Walk" is near "Armature|Walking_A", and "Wlak" near its word "Walk".
-        folded = name.casefold()
-        words = "".join(each if each.isalnum() else " " for each in folded).split()
-        whole = fuzz.ratio(typed, folded)
-        within = fuzz.partial_ratio(typed, folded) if 2 < len(typed) <= len(folded) else 0.0
-        return max(whole, within * 0.85, *(fuzz.ratio(typed, word) for word in words)), whole
-
-    best = max(names, key=likeness, default=None)
-    return best if best is not None and likeness(best)[0] >= _NEAR else None

@@ -2,16 +2,7 @@
 
 import numpy as np
 
-from asset_studio.core.arrays import AnyArray, Floats, Ints
-
-
-def distinct_rows(rows: AnyArray) -> tuple[Ints, Ints]:
-    """The first row of each kind, in their order, and the kind of every row."""
-    rows = np.ascontiguousarray(rows + rows.dtype.type(0))  # the sum turns -0.0 into 0.0
-    whole = rows.view(np.dtype((np.void, rows.itemsize * rows.shape[1]))).reshape(-1)
-    _, firsts, kinds = np.unique(whole, return_index=True, return_inverse=True)
-    order = np.argsort(firsts)
-    return firsts[order], np.argsort(order)[kinds]
+from asset_studio.core.arrays import Floats, Ints
 
 
 def sum_by(groups: Ints, values: Floats, count: int) -> Floats:

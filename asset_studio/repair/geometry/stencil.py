@@ -6,10 +6,9 @@ import numpy as np
 import shapely
 
 from asset_studio.core.appearance.opacity import spread_points
-from asset_studio.core.arrays import AnyArray, Floats, Ints
+from asset_studio.core.arrays import AnyArray, Floats, Ints, distinct_rows
 from asset_studio.core.caching import cached_property
 from asset_studio.core.gltf.material import CLAMP, MIRROR
-from asset_studio.repair.geometry.grouping import distinct_rows
 from asset_studio.repair.geometry.masks import Mask
 from asset_studio.repair.gltf.part import DraftPart
 

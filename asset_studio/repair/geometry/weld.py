@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from asset_studio.repair.geometry.grouping import distinct_rows
+from asset_studio.core.arrays import distinct_rows
 from asset_studio.repair.gltf.part import DraftPart, drawn_vertices, triangle_parts
 from asset_studio.repair.work import Done, Work
 

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from asset_studio.core.arrays import AnyArray, Floats, Ints
-from asset_studio.repair.geometry.grouping import distinct_rows
+from asset_studio.core.arrays import AnyArray, Floats, Ints, distinct_rows
 from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.gltf.part import DraftPart, has_triangles
 

@@ -5,9 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from asset_studio.core.arrays import AnyArray, Ints
+from asset_studio.core.arrays import AnyArray, Ints, distinct_rows
 from asset_studio.core.gltf.compression import decode_draco
-from asset_studio.repair.geometry.grouping import distinct_rows
 from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.gltf.references import DRACO, MESHOPT, Json, require
 from asset_studio.repair.shrink.storage import DataBlock, SharedView, Use, describe

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from asset_studio.core.arrays import Ints
-from asset_studio.repair.geometry.grouping import distinct_rows
+from asset_studio.core.arrays import Ints, distinct_rows
 from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.gltf.part import TRIANGLES
 from asset_studio.repair.gltf.references import DRACO, VARIANTS, Json, extension, material_holders

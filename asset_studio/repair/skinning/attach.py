@@ -10,8 +10,8 @@ import numpy as np
 
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.gltf.sockets import named_nodes, unscaling
+from asset_studio.core.near_names import near_name
 from asset_studio.core.text import listing
-from asset_studio.repair.clips.patterns import near_name
 from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.gltf.transplant import Transplant
 from asset_studio.repair.gltf.tree import Tree

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from asset_studio.core.arrays import Floats, Ints, Pixels
+from asset_studio.core.arrays import Floats, Ints, Pixels, distinct_rows
 from asset_studio.core.caching import cached_property
 from asset_studio.core.gltf.material import Sampler, Slot, wrapped
-from asset_studio.repair.geometry.grouping import distinct_rows
 from asset_studio.repair.surface.charts import Charts
 from asset_studio.repair.surface.packing import shelved
 from asset_studio.repair.surface.raster import batches, cover, planes, sample

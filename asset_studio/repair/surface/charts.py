@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from asset_studio.core.arrays import Floats, Ints
+from asset_studio.core.arrays import Floats, Ints, distinct_rows
 from asset_studio.core.caching import cached_property
-from asset_studio.repair.geometry.grouping import connected, distinct_rows
+from asset_studio.repair.geometry.grouping import connected
 from asset_studio.repair.gltf.part import DraftPart
 from asset_studio.repair.gltf.splitting import count_split
 from asset_studio.repair.surface.sheets import Coated, MaterialSheet

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from asset_studio.core.arrays import Floats, Ints
+from asset_studio.core.arrays import Floats, Ints, distinct_rows
 from asset_studio.core.gltf.material import CLAMP, MIRROR
-from asset_studio.repair.geometry.grouping import distinct_rows
 from asset_studio.repair.surface.charts import Charts, bounds_by, islands
 from asset_studio.repair.surface.grid_cut import cut_on_grid
 from asset_studio.repair.surface.sheets import MaterialSheet

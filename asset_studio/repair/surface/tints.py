@@ -4,9 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from asset_studio.core.arrays import Floats, Ints
+from asset_studio.core.arrays import Floats, Ints, distinct_rows
 from asset_studio.core.color import linear_to_srgb
-from asset_studio.repair.geometry.grouping import distinct_rows
 from asset_studio.repair.surface.charts import Charts, bounds_by, islands
 from asset_studio.repair.surface.color_table import best_axes, color_table
 from asset_studio.repair.surface.packing import shelved

@@ -1,10 +1,10 @@
 """Says which of the code's paths are at fault, and how badly."""
 
-import difflib
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
+from asset_studio.core.near_names import near_name
 from asset_studio.core.text import listing
 from asset_studio.formats.kind import Kind
 from asset_studio.formats.table import kind_of, suffix_of
@@ -134,9 +134,7 @@ def _missing(reach: Reach, fails: bool, files: Sequence[str], root: str) -> Code
     stem = posixpath.splitext(name)[0]
     alike = [each for each in by_name if suffix_of(each) == suffix_of(name) or each.startswith(f"{stem}.")]
     stems = {posixpath.splitext(each)[0]: by_name[each] for each in alike[:2000]}
-    near = by_name.get(name) or next(
-        (stems[each] for each in difflib.get_close_matches(stem, stems, 1, 0.7)), None
-    )
+    near = by_name.get(name) or stems.get(near_name(stem, stems) or "")
     remedy = f"Did you mean {near}?" if near else remedy
     asset = _asset(near, root) if near else None
     return CodeFinding(MISSING if fails else UNSURE, path.file, path.line, message, remedy, fails, asset)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from asset_studio.core.near_names import near_name, pick_instead
+from asset_studio.core.near_names import did_you_mean, pick_instead
 from asset_studio.core.text import listing
 from asset_studio.project.project import Project
 from asset_studio.project.source.findings import MISSING, CodeFinding
@@ -27,8 +27,7 @@ def missing_names(project: Project) -> Iterator[CodeFinding]:
     for pack in read_game_source(game, list(listed)).packs:
         for name in dict.fromkeys(pack.assets):
             if name not in listed and name not in project.target.naming.builtins:
-                near = near_name(name, listed)
-                remedy = f'Did you mean "{near}"?' if near else "Add the file, or take the name out."
+                remedy = did_you_mean(name, listed) or "Add the file, or take the name out."
                 message = f'pack "{pack.name}" lists "{name}", and no asset has that name'
                 yield CodeFinding(MISSING, pack.file, pack.line, message, remedy, fails=True)
 
@@ -60,10 +59,10 @@ def _unpacked(project: Project, lookup: Lookup, packed: Collection[str]) -> Code
     name, listed = lookup.name, project.catalogue.assets
     if project.catalogue.get(name) or name in project.target.naming.builtins:
         remedy = "Add it to a pack."
-    elif (near := near_name(name, packed)) is not None:
-        remedy = f'Did you mean "{near}"?'
-    elif (near := near_name(name, [asset.name for asset in listed])) is not None:
-        remedy = f'Did you mean "{near}"? That is in no pack either.'
+    elif offer := did_you_mean(name, packed):
+        remedy = offer
+    elif offer := did_you_mean(name, [asset.name for asset in listed]):
+        remedy = f"{offer} That is in no pack either."
     else:
         remedy = "No asset has that name. Add the file and pack it, or take the line out."
     message = f'"{name}" is in no pack, so its id is 0'
