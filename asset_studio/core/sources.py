@@ -33,8 +33,10 @@ Stamp = tuple[int, int]
 BUILD_DATA, BUILD_TABLE = "index.data", "index.data.js"
 """The two files that hold the assets of rocco's web build."""
 
+PRIVATE_FOLDERS = (".asset-studio", ".git")
+"""Those that tools keep for themselves, which hold no assets."""
+
 _IN_BUILD = r"(?P<outer>.*/)?index\.data(?:\.js|/(?P<inside>.*))?"
-_NEVER_ASSETS = (".asset-studio", ".git")
 
 
 class FolderEntry(NamedTuple):
@@ -64,6 +66,16 @@ class Source(Protocol):
         """None if there is no such file, or no way to tell that it changed."""
 
 
+def file_stamp(file: str | Path) -> Stamp | None:
+    """None if there is no such file on disk."""
+    try:
+        status = os.stat(file)  # noqa: PTH116
+    except (OSError, ValueError):
+        return None
+    # The change time catches a copy that kept the old modification time, and a change of permissions.
+    return status.st_mtime_ns ^ (change_time(file, status) >> 1), status.st_size
+
+
 class FolderSource:
     """The files under a folder on disk."""
 
@@ -82,7 +94,7 @@ class FolderSource:
         while pending:
             folder, above = pending.pop()
             real = os.path.realpath(self.folder / folder)
-            if real in above or posixpath.basename(folder[:-1]) in _NEVER_ASSETS:
+            if real in above or posixpath.basename(folder[:-1]) in PRIVATE_FOLDERS:
                 continue  # a link back up, or a tool's own files
             try:
                 entries = self._list(folder)
@@ -92,13 +104,7 @@ class FolderSource:
             pending += [(f"{folder}{each.name}/", above | {real}) for each in entries[::-1] if _is_dir(each)]
 
     def stamp(self, path: str) -> Stamp | None:
-        file = os.path.join(self.root, path)  # noqa: PTH118 (pathlib triples the cost)
-        try:
-            status = os.stat(file)  # noqa: PTH116
-        except (OSError, ValueError):
-            return None
-        # The change time catches a copy that kept the old modification time, and a change of permissions.
-        return status.st_mtime_ns ^ (change_time(file, status) >> 1), status.st_size
+        return file_stamp(os.path.join(self.root, path))  # noqa: PTH118 (pathlib triples the cost)
 
     def _list(self, folder: str) -> list[os.DirEntry[str]]:
         try:
@@ -195,9 +201,8 @@ class ZipSource:
 
     def read(self, path: str) -> bytes:
         with self._opened(path, MAX_FILE_BYTES) as file:
-            return file.read(
-                self._members[posixpath.normpath(path)].file_size + 1
-            )  # never more than declared
+            declared = self._members[posixpath.normpath(path)].file_size
+            return file.read(declared + 1)  # a bomb is never expanded further
 
     def spooled(self, path: str, limit: int = MAX_ZIP_BYTES) -> IO[bytes]:
         """A copy to seek in. It is on disk if it is large, since a bundle may hold many kits, all open."""
@@ -225,7 +230,7 @@ class ZipSource:
                 cause = f"the zip is packed with {method}, which is not read"
                 raise AssetError("unreadable", cause, "Unpack it, and use that folder.") from error
             except Exception as error:  # each compression method has errors of its own
-                if self._listed != self._stamp_on_disk():
+                if self._listed != file_stamp(self._file):
                     cause = "the zip was replaced or removed after it was opened"
                     raise AssetError("unreadable", cause, "Open it again.", str(self._file)) from error
                 raise self._damaged(error) from error
@@ -236,9 +241,6 @@ class ZipSource:
         archive = self._archive
         with nullcontext(archive.fp) if self._within else self._file.open("rb") as archive.fp:
             yield archive
-
-    def _stamp_on_disk(self) -> Stamp | None:
-        return FolderSource("").stamp(str(self._file))
 
     def entries(self, folder: str) -> list[FolderEntry]:
         return entries_in(self._folders, folder)
@@ -267,7 +269,7 @@ class ZipSource:
             if self._within:
                 outer, path = self._within
                 return zipfile.ZipFile(outer.spooled(path, MAX_FILE_BYTES))
-            self._listed = self._stamp_on_disk()
+            self._listed = file_stamp(self._file)
             with self._file.open("rb") as file:
                 return zipfile.ZipFile(file)
         except OSError as error:

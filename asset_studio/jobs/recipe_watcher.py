@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from asset_studio.core.sources import FolderSource, Stamp
+from asset_studio.core.sources import Stamp, file_stamp
 from asset_studio.jobs.cache.hashes import cached_hashes
 from asset_studio.project.project import Project
 from asset_studio.project.recipes.recipe import RecipeBook
@@ -41,7 +41,6 @@ class RecipeWatcher:
         """`on_file` is told when assets.toml itself may have changed."""
         self._project = project
         self._on_file, self._on_report = on_file, on_report
-        self._disk = FolderSource("")
         self._opened = time.time_ns()
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name="recipe-watcher", daemon=True)
@@ -63,14 +62,14 @@ class RecipeWatcher:
     def _watch(self, surveyor: Surveyor) -> None:
         project, file = self._project, str(self._project.location.recipes_file)
         surveyed: dict[str, Stamp | None] = {}
-        glanced, file_stamp, since = surveyed, None, 0.0
+        glanced, own_stamp, since = surveyed, None, 0.0
         book = target = None
         pause = 0.0
         while not self._stop.wait(pause):
             began = time.thread_time()
-            if file_stamp != (file_stamp := self._disk.stamp(file)):
+            if own_stamp != (own_stamp := file_stamp(file)):
                 self._on_file()
-            if glanced != (glanced := {path: self._disk.stamp(path) for path in surveyed}):
+            if glanced != (glanced := {path: file_stamp(path) for path in surveyed}):
                 since = time.monotonic()
             pause = max(_GLANCE, (time.thread_time() - began) / _MOST_BUSY)
             is_new = book is not project.recipes.state or target is not project.target or glanced != surveyed

@@ -34,9 +34,10 @@ def test_text_reads_the_same_in_every_encoding(encoding):
     assert decode_text("a é\r\n木\r".encode(encoding)) == "a é\n木\n"
 
 
-def test_text_in_a_legacy_encoding_names_its_line():
+@pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])
+def test_text_in_a_legacy_encoding_names_its_line(mark):
     with pytest.raises(AssetError, match="line 2"):
-        decode_text("a\né".encode("latin-1"))
+        decode_text(mark + "a\né".encode("latin-1"))
 
 
 def test_only_what_a_terminal_would_obey_is_spelt_out():

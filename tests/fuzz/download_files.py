@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from asset_studio.core.encoding import decode_legacy_text
+from asset_studio.core.encoding import OR_LATIN_1, decode_text
 from asset_studio.core.sound_tags import read_tags, with_loop
 from asset_studio.core.sources import MemorySource, open_source
 from asset_studio.formats.reading import InputFile
@@ -67,7 +67,7 @@ def read_sound(name, data):
 
 def read_licence(data):
     for is_licence_file in (True, False):
-        _require_a_page(credit_in_text(decode_legacy_text(data), is_licence_file))
+        _require_a_page(credit_in_text(decode_text(data, OR_LATIN_1), is_licence_file))
 
 
 def read_info(data):

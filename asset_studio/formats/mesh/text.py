@@ -6,7 +6,7 @@ import warnings
 import numpy as np
 
 from asset_studio.core.arrays import AnyArray, Ints
-from asset_studio.core.encoding import decode_legacy_text
+from asset_studio.core.encoding import OR_LATIN_1, decode_text
 
 _RESPELLINGS = (
     # Microsoft's C library prints 1.#QNAN, -1.#IND00, 1.#INF, 1.#J and -nan(ind).
@@ -21,7 +21,7 @@ _RESPELLINGS = (
 
 def model_text(data: bytes) -> bytes:
     """As UTF-8, with a newline after every line, and without the marks that pad or end a file."""
-    return decode_legacy_text(data).encode().rstrip(b"\0\x1a") + b"\n"
+    return decode_text(data, OR_LATIN_1).encode().rstrip(b"\0\x1a") + b"\n"
 
 
 def respelt(text: bytes) -> bytes:

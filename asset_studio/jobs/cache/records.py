@@ -13,7 +13,7 @@ import msgspec
 
 import asset_studio
 from asset_studio.core.resources import resource_path
-from asset_studio.core.sources import FolderSource, Source, is_url
+from asset_studio.core.sources import FolderSource, Source, file_stamp, is_url
 from asset_studio.jobs.cache.database import CacheDatabase
 from asset_studio.jobs.cache.stamps import Stamps, unchanged
 from asset_studio.project.facts import Facts
@@ -114,7 +114,7 @@ def look_cache(store: CacheDatabase, source: Source, target: str) -> RecordCache
 def build_token() -> str:
     """The version, and the state of the program's files: an install from git changes them but not it."""
     if getattr(sys, "frozen", False):
-        state = [FolderSource("").stamp(sys.executable)]
+        state = [file_stamp(sys.executable)]
     else:
         shaders = FolderSource(resource_path("shaders"))
         state = list(map(shaders.stamp, shaders.walk()))

@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import reduce
 from pathlib import Path
 
-from asset_studio.core.encoding import decode_legacy_text
+from asset_studio.core.encoding import OR_LATIN_1, decode_text
 from asset_studio.core.errors import AssetError
 from asset_studio.core.sources import FolderSource, Source
 from asset_studio.jobs.importing.candidate import Candidate
@@ -73,7 +73,9 @@ class LicenceTexts:
             self._credits[key] = Credit()
             with suppress(AssetError, ValueError, RecursionError):
                 stamp = source.stamp(path)
-                text = decode_legacy_text(source.read(path)) if stamp and stamp[1] <= LONGEST_TEXT else ""
+                text = (
+                    decode_text(source.read(path), OR_LATIN_1) if stamp and stamp[1] <= LONGEST_TEXT else ""
+                )
                 if name != _INFO:
                     self._credits[key] = credit_in_text(text, bool(_LICENCE.search(name)))
                 elif isinstance(fields := json.loads(text), dict):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from asset_studio import __version__
 from asset_studio.core.files import read_error
-from asset_studio.core.sources import FolderSource, Stamp
+from asset_studio.core.sources import FolderSource, Stamp, file_stamp
 from asset_studio.formats.kind import Kind
 from asset_studio.formats.table import format_of
 from asset_studio.jobs.importing.discovery import is_litter
@@ -90,7 +90,7 @@ def find_kits(place: str, others: Sequence[str], known: Mapping[str, str]) -> li
 
 
 def _zip_plan(place: str, file: str) -> KitPlan:
-    stamp = _token(place, [(file, FolderSource("").stamp(file))])
+    stamp = _token(place, [(file, file_stamp(file))])
     return KitPlan(Kit(library_key(file), Path(file).stem, place, file, True, stamp=stamp))
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from asset_studio.core.encoding import decode_legacy_text
+from asset_studio.core.encoding import OR_LATIN_1, decode_text
 from asset_studio.core.errors import AssetError
 from asset_studio.core.gltf.container import MAGIC, split_glb
 from asset_studio.core.sources import Source
@@ -72,7 +72,7 @@ def _as_text(value: object) -> str:
 
 def _gltf_fields(data: bytes) -> dict[str, Any]:
     text = split_glb(data)[0] if data.startswith(MAGIC) else data
-    asset = msgspec.json.decode(decode_legacy_text(text).rstrip("\0"), type=_GltfHead).asset
+    asset = msgspec.json.decode(decode_text(text, OR_LATIN_1).rstrip("\0"), type=_GltfHead).asset
     extras = asset.get("extras")
     return {**(extras if isinstance(extras, dict) else {}), **asset}
 

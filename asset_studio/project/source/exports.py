@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from asset_studio.core.encoding import decode_legacy_text, decode_text
+from asset_studio.core.encoding import decode_text
 from asset_studio.core.errors import AssetError
 from asset_studio.core.files import read_file, write_atomic
 from asset_studio.project.location import PACKS_FILE, Location
@@ -122,7 +122,7 @@ def _begins_as_export(path: Path, form: ExportFormat) -> bool:
     with suppress(OSError):
         if path.is_file():  # opening a pipe would block
             with path.open("rb") as file:
-                return form.wrote(decode_legacy_text(file.read(_HEAD_BYTES)))
+                return form.wrote(decode_text(file.read(_HEAD_BYTES), "replace"))
     return False
 
 

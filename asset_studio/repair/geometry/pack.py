@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from asset_studio.core.encoding import decode_legacy_text
+from asset_studio.core.encoding import OR_LATIN_1, decode_text
 from asset_studio.core.gltf.accessors import read_accessor
 from asset_studio.core.gltf.container import MAGIC, split_glb
 from asset_studio.core.gltf.json_fixes import fix_json
@@ -22,7 +22,7 @@ def pack_glb(work: Work) -> Done | None:
     # Old exporters write Latin-1, and the sign in a copyright line must survive that.
     recoded = b"\0" not in stored[:4] and stored != stored.decode(errors="replace").encode()
     if recoded:
-        draft.json.update(json.loads(decode_legacy_text(stored).rstrip("\0")))
+        draft.json.update(json.loads(decode_text(stored, OR_LATIN_1).rstrip("\0")))
     mended = list(dict.fromkeys([*(fix.key for fix in fix_json(draft.json)), *_mend_bounds(draft)]))
     changes = (
         (not is_binary, "Packed the .gltf and its buffers as one file."),

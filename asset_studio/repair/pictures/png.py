@@ -7,7 +7,7 @@ from contextlib import suppress
 import numpy as np
 
 from asset_studio.core.arrays import Pixels
-from asset_studio.core.encoding import decode_legacy_text
+from asset_studio.core.encoding import OR_LATIN_1, decode_text
 from asset_studio.core.images import encode_png
 from asset_studio.core.pictures.png_chunks import SIGNATURE, chunk, chunks
 
@@ -53,4 +53,4 @@ def _unturned(text: bytes) -> bytes:
 def _utf8(text: object) -> bytes:
     # Pillow reads EXIF as Latin-1, though most writers put UTF-8 there.
     stored = text if isinstance(text, bytes) else str(text).encode("latin-1", "replace")
-    return decode_legacy_text(stored).encode()
+    return decode_text(stored, OR_LATIN_1).encode()

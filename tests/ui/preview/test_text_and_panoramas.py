@@ -43,7 +43,7 @@ def test_a_cut_inside_a_character_does_no_harm(encoding):
 def test_odd_text_is_made_safe_to_show_and_says_how():
     assert excerpt("a\tb\u202e\x1b".encode()) == ("a\tb\\u202e\\x1b", [])
     text, (remark,) = excerpt("café".encode("latin-1"))
-    assert text == "café" and "not UTF-8" in remark
+    assert text == "caf\ufffd" and "not UTF-8" in remark
     text, (remark,) = excerpt(b"x" * 4500)
     assert list(map(len, text.split("\n"))) == [2000, 2000, 500] and "broken" in remark
     assert excerpt(png()) is None

@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from asset_studio.core.change_time import change_time
-from asset_studio.core.encoding import decode_legacy_text
+from asset_studio.core.encoding import decode_text
 from asset_studio.core.errors import AssetError
 from asset_studio.core.files import read_file
 from asset_studio.core.text import format_bytes
@@ -123,4 +123,4 @@ def source_text(path: Path, size: int) -> str:
         raise AssetError(
             "too-large", f"it is over the limit of {format_bytes(MAX_SOURCE_BYTES)} for a source file"
         )
-    return decode_legacy_text(read_file(path))
+    return decode_text(read_file(path), "replace")
