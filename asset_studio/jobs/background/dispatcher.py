@@ -1,4 +1,4 @@
-"""Feeds the workers from the tracker, and reports what they find in batches."""
+"""Feeds the workers from the tracker, and gives it what they find."""
 
 import math
 import socket
@@ -10,6 +10,7 @@ from functools import partial
 
 from asset_studio.core.sources import open_source
 from asset_studio.jobs.background.queue import WorkKind
+from asset_studio.jobs.background.reporter import REPORT_EVERY, Reporter
 from asset_studio.jobs.background.side_work import SideJob, SideWork
 from asset_studio.jobs.background.tracker import Tracker
 from asset_studio.jobs.background.updates import THUMBNAIL_SIZE, OnBitmap, Updates
@@ -22,11 +23,6 @@ from asset_studio.targets.verdict import Asset, Kind, Scan
 
 _IDLE_WAIT = 1.0
 _WARM_UP_AFTER = 2.0
-_REPORT_EVERY = 0.05
-_REPORT_VERDICTS_EVERY = 0.25
-"""Each batch of verdicts makes the window replay its packs, so a long run of them is reported less often."""
-_LARGEST_REPORT = 500
-"""Assets. The cache gives thousands in one interval, and taking all at once would stall the window."""
 _BATCH_TIME_LIMIT = 15.0
 """Seconds that one slow file may hold up the rest of its batch. It then gets the full time, alone."""
 
@@ -52,14 +48,11 @@ class Dispatcher:
         self.tracker = Tracker(root, self._store, target, scan)
         self._pool: Pool[Assignment | SideJob] = Pool()
         self._side: SideWork | None = None
-        self._on_updates = on_updates
+        self._reporter = Reporter(self.tracker, on_updates)
         self._opener = opener
         self._outside_jobs: deque[Assignment] = deque()
         self._refresh_wanted = self._retry_wanted = False
         self._warm_up_at = time.monotonic() + _WARM_UP_AFTER
-        self._reported_at = self._verdicts_reported_at = 0.0
-        self._no_updates: Updates | None = None
-        """What a report would be if nothing had happened since the last."""
 
     def close(self) -> None:
         self._pool.close()
@@ -89,8 +82,8 @@ class Dispatcher:
         side_patience = self._side.turn() if self._side else _IDLE_WAIT
         self._warm_up()
         self._feed_workers()
-        held_back = not self._report(answered)
-        patience = 0 if looking else _REPORT_EVERY if held_back else _IDLE_WAIT
+        held_back = not self._reporter.report(self._busy, answered)
+        patience = 0 if looking else REPORT_EVERY if held_back else _IDLE_WAIT
         for outcome in self._pool.collect(min(patience, side_patience), [wake_reader]):
             if isinstance(ticket := outcome.ticket, SideJob):
                 ticket.take(outcome)
@@ -137,6 +130,11 @@ class Dispatcher:
     def _assignments(self) -> list[Assignment]:
         return [each for each in self._pool.running if isinstance(each, Assignment)]
 
+    @property
+    def _busy(self) -> bool:
+        outside = (*self._outside_jobs, *self._assignments)
+        return self.tracker.queue.busy or any(each.reply_to for each in outside)
+
     def _side_job(self, rival: WorkKind | None) -> SideJob | None:
         """What is on screen goes before the game's looks, and has at most one worker beside its verdicts."""
         if not self._side:
@@ -161,28 +159,3 @@ class Dispatcher:
             # Those of a batch that there was no time for are still in the queue.
             for job, record in zip(jobs, outcome.value if work.is_quick else [outcome.value], strict=False):
                 self.tracker.take_result(job, record)
-
-    def _report(self, answered: int) -> bool:
-        """False if something is held back, since it is too soon after the last report."""
-        pending, queue, last = self.tracker.updates, self.tracker.queue, self._no_updates
-        busy = queue.busy or any(each.reply_to for each in (*self._outside_jobs, *self._assignments))
-        judged = {*pending.verdicts, *pending.facts, *pending.looks}
-        now = time.monotonic()
-        is_due = not last or busy != last.busy or len(judged) >= _LARGEST_REPORT
-        if not is_due and now - self._reported_at < _REPORT_EVERY:
-            return False
-        is_awaited = not busy or pending.changed or pending.scan or not judged.isdisjoint(queue.first[:1])
-        is_early = now - self._verdicts_reported_at < _REPORT_VERDICTS_EVERY
-        holds_verdicts = bool(judged) and is_early and not (is_due or is_awaited)
-        updates = self.tracker.take_updates(busy, answered, holds_verdicts)
-        if last and holds_verdicts:
-            updates.remaining = last.remaining
-        elif judged:
-            self._verdicts_reported_at = now
-        if updates != last:
-            self._reported_at = now
-            self._no_updates = Updates(
-                updates.generation, remaining=updates.remaining, busy=busy, answered=answered
-            )
-            self._on_updates(updates)
-        return not holds_verdicts

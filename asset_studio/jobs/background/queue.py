@@ -36,6 +36,9 @@ class WorkKind(Enum):
         return self in (WorkKind.VERDICT, WorkKind.FACTS)
 
 
+_Job = tuple[WorkKind, str]
+
+
 @dataclass(frozen=True, slots=True)
 class Remaining:
     """What the workers are on now: verdicts, facts, looks, and last the thumbnails that nobody asked for."""
@@ -184,9 +187,8 @@ class WorkQueue:
         self, running: Mapping[str, WorkKind], now: float, urgent_only: bool = False
     ) -> tuple[WorkKind, list[str]] | None:
         """One asset is with one worker at a time, so that a file which crashes one does not crash two."""
-        is_drawing = not all(work.is_quick for work in set(running.values()))
-        is_moving = now - self._moved_at < _STILL_AFTER and self.defers_facts and not self._paused
-        jobs = (job for job in self._jobs(urgent_only, is_drawing, is_moving) if job[1] not in running)
+        ordered = chain(self._urgent_jobs(running, now), () if urgent_only else self._other_jobs())
+        jobs = (job for job in ordered if job[1] not in running)
         if (job := next(jobs, None)) is None:
             return None
         work, name = job
@@ -239,27 +241,30 @@ class WorkQueue:
         del urgent[: next((at for at, name in enumerate(urgent) if left(name)), len(urgent))]
         return urgent
 
-    def _jobs(self, urgent_only: bool, is_drawing: bool, is_moving: bool) -> Iterator[tuple[WorkKind, str]]:
-        """While one worker `is_drawing`, the screen's pictures do not take another from the verdicts."""
-        verdict, facts, look, thumbnail = WorkKind
+    def _urgent_jobs(self, running: Mapping[str, WorkKind], now: float) -> Iterator[_Job]:
+        verdict = WorkKind.VERDICT
+        is_scrolling = now - self._moved_at < _STILL_AFTER and self.defers_facts and not self._paused
+        yield from self._due(verdict, chain(self.first[:_BEFORE_THE_SCREEN], self._wanted))
+        yield from self._due(WorkKind.FACTS, chain(self.first[:1], () if is_scrolling else self._wanted))
+        # While one worker draws, the screen's pictures do not take another from the verdicts.
+        is_drawing = not all(work.is_quick for work in set(running.values()))
+        if not (is_scrolling or (is_drawing and self._backlogs[verdict].missing)):
+            yield from self._pictures_on_show()
+        yield from self._due(verdict, self._first_left(verdict))
 
-        def due(work: WorkKind, names: Iterable[str]) -> Iterator[tuple[WorkKind, str]]:
-            return zip(repeat(work), filter(self._backlogs[work].missing.__contains__, names))
+    def _other_jobs(self) -> Iterator[_Job]:
+        yield from self._rest(WorkKind.VERDICT)
+        yield from self._pictures_on_show()
+        for work in (WorkKind.FACTS, WorkKind.LOOK):
+            yield from self._due(work, self._first_left(work))
+            yield from self._rest(work)
+        yield from self._rest(WorkKind.THUMBNAIL)
 
-        def rest(work: WorkKind) -> Iterator[tuple[WorkKind, str]]:
-            return zip(repeat(work), () if self._paused else self._backlogs[work].missing)
+    def _pictures_on_show(self) -> Iterator[_Job]:
+        return chain(self._due(WorkKind.THUMBNAIL, self._wanted), self._due(WorkKind.LOOK, self.first[:1]))
 
-        yield from due(verdict, chain(self.first[:_BEFORE_THE_SCREEN], self._wanted))
-        yield from due(facts, chain(self.first[:1], () if is_moving else self._wanted))
-        pictures = chain(due(thumbnail, self._wanted), due(look, self.first[:1]))
-        if not (is_moving or (is_drawing and self._backlogs[verdict].missing)):
-            yield from pictures
-        yield from due(verdict, self._first_left(verdict))
-        if urgent_only:
-            return
-        yield from rest(verdict)
-        yield from pictures
-        for work in (facts, look):
-            yield from due(work, self._first_left(work))
-            yield from rest(work)
-        yield from rest(thumbnail)
+    def _due(self, work: WorkKind, names: Iterable[str]) -> Iterator[_Job]:
+        return zip(repeat(work), filter(self._backlogs[work].missing.__contains__, names))
+
+    def _rest(self, work: WorkKind) -> Iterator[_Job]:
+        return zip(repeat(work), () if self._paused else self._backlogs[work].missing)
