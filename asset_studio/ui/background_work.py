@@ -16,7 +16,7 @@ from asset_studio.jobs.background.updates import Updates
 from asset_studio.jobs.background.watcher import Watcher
 from asset_studio.targets.verdict import Kind
 from asset_studio.ui.offscreen import open_headless
-from asset_studio.ui.pixmaps import Pixmaps, thumbnail_size, to_pixmap
+from asset_studio.ui.pixmaps import Pixmaps, to_pixmap
 
 if TYPE_CHECKING:
     from asset_studio.ui.workspace import Workspace
@@ -41,10 +41,6 @@ class BackgroundWork(QObject):
         self.remaining: Remaining | None = None
         self._workspace = workspace
         self._project = project = workspace.project
-        self._pixmaps = Pixmaps()
-        self._asked: dict[tuple[str, int], None] = {}
-        self._ask_timer = QTimer(self, singleShot=True, interval=0)
-        self._ask_timer.timeout.connect(self._send_asked)
         self.shows_engine_view = False
         self._pictures_from = 0
         """The count of requests before which the thumbnails that come are of the other view."""
@@ -64,6 +60,7 @@ class BackgroundWork(QObject):
             open_headless,
         )
         self.service.list_by(project.listing)
+        self._pixmaps = Pixmaps(self, self.service.want)
         self._watcher = Watcher(
             _place_on_disk(root),
             project.location.packs_file,
@@ -83,18 +80,12 @@ class BackgroundWork(QObject):
     @property
     def busy(self) -> bool:
         """Whether a verdict, a look, a refresh or a thumbnail that was asked for is still to come."""
-        awaited = self._working or self._asked or self._answered < self.service.requests
-        return bool(awaited) and not self._closed
+        awaited = self._working or self._pixmaps.is_asking or self._answered < self.service.requests
+        return awaited and not self._closed
 
     def pixmap(self, name: str, size: int = 64) -> QPixmap | None:
         """The thumbnail, about `size` device pixels a side. If it is not at hand, it is asked for."""
-        size = thumbnail_size(size)
-        pixmap, final = self._pixmaps.get(name, size)
-        if not final and not self._closed:
-            self._asked[name, size] = None
-            if not self._ask_timer.isActive():
-                self._ask_timer.start()
-        return pixmap
+        return self._pixmaps.get(name, size)
 
     def show_engine_view(self, wanted: bool) -> None:
         """Whether the thumbnails of meshes show what the engine draws. The choice is remembered."""
@@ -123,20 +114,15 @@ class BackgroundWork(QObject):
     def shutdown(self) -> None:
         if not self._closed:
             self._closed = True
-            self._ask_timer.stop()
             self.service.stop()
             self._watcher.stop()
-            self._pixmaps.clear()
+            self._pixmaps.shutdown()
 
     def _start(self) -> None:
         if not self._closed:
             self.service.start()
             self._watcher.start()
             self.started.emit()
-
-    def _send_asked(self) -> None:
-        self.service.want(list(self._asked))
-        self._asked.clear()
 
     def _prioritise(self) -> None:
         selection = self._workspace.selection
@@ -164,9 +150,8 @@ class BackgroundWork(QObject):
             return
         if updates.generation == self._generation:
             self._update_catalogue(updates)
-            for name, sizes in updates.bitmaps.items() if updates.answered >= self._pictures_from else ():
-                for size, bitmap in sizes.items():
-                    self._pixmaps.put(name, size, to_pixmap(bitmap))
+            if updates.answered >= self._pictures_from:
+                self._pixmaps.take(updates.bitmaps)
             if updates.bitmaps:
                 self.thumbnails_ready.emit(frozenset(updates.bitmaps))
         for problem in updates.problems:

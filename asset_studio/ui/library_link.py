@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QPixmap
 
 from asset_studio.jobs.background.updates import Bitmap
 from asset_studio.jobs.library.service import LibraryService
 from asset_studio.project.library.items import ImportVerdict, Kit, LibraryItem
-from asset_studio.ui.pixmaps import Pixmaps, thumbnail_size, to_pixmap
+from asset_studio.ui.pixmaps import Pixmaps
 
 if TYPE_CHECKING:
     from asset_studio.ui.workspace import Workspace
@@ -34,10 +34,7 @@ class LibraryLink(QObject):
         self.service = LibraryService(workspace.project, background.service, workspace.tasks.post)
         self.contents = self.service.library
         self._selection = workspace.selection
-        self._pixmaps = Pixmaps()
-        self._asked: dict[tuple[str, int], None] = {}
-        self._ask_timer = QTimer(self, singleShot=True, interval=0)
-        self._ask_timer.timeout.connect(self._send_asked)
+        self._pixmaps = Pixmaps(self, self.service.want)
         workspace.listen(self.contents.relisted, self._on_relisted)
         workspace.listen(self.contents.updated, self.changed.emit)
         workspace.listen(self.contents.touched, self._on_touched)
@@ -51,7 +48,7 @@ class LibraryLink(QObject):
 
     @property
     def busy(self) -> bool:
-        return self._ask_timer.isActive() or self.service.busy
+        return self._pixmaps.is_asking or self.service.busy
 
     @property
     def kits(self) -> tuple[Kit, ...]:
@@ -68,30 +65,16 @@ class LibraryLink(QObject):
         """If it is not at hand, it is asked for, and `changed` tells when it has come."""
         verdict = self.contents.verdict(key)
         if verdict is None:
-            self._ask(key, 0)
+            self._pixmaps.ask(key, 0)  # no size: the verdict alone
         return verdict
 
     def pixmap(self, key: str, size: int = 64) -> QPixmap | None:
         """The thumbnail, about `size` device pixels a side. If it is not at hand, it is asked for."""
-        size = thumbnail_size(size)
-        pixmap, final = self._pixmaps.get(key, size)
-        if not final:
-            self._ask(key, size)
-        return pixmap
+        return self._pixmaps.get(key, size)
 
     def shutdown(self) -> None:
-        self._ask_timer.stop()
+        self._pixmaps.shutdown()
         self.service.stop()
-        self._pixmaps.clear()
-
-    def _ask(self, key: str, size: int) -> None:
-        self._asked[key, size] = None
-        if not self._ask_timer.isActive():
-            self._ask_timer.start()
-
-    def _send_asked(self) -> None:
-        self.service.want(list(self._asked))
-        self._asked.clear()
 
     def _on_relisted(self) -> None:
         selection = self._selection
@@ -106,7 +89,5 @@ class LibraryLink(QObject):
         self.touched.emit(keys)
 
     def _take_bitmaps(self, bitmaps: Mapping[str, Mapping[int, Bitmap | None]]) -> None:
-        for key, sizes in bitmaps.items():
-            for size, bitmap in sizes.items():
-                self._pixmaps.put(key, size, to_pixmap(bitmap))
+        self._pixmaps.take(bitmaps)
         self.thumbnails_ready.emit(frozenset(bitmaps))

@@ -9,9 +9,9 @@ from dataclasses import replace
 from functools import partial
 
 import pytest
-from PySide6.QtGui import QPixmap
 
 from asset_studio.jobs.background.queue import WorkKind
+from asset_studio.jobs.background.updates import Bitmap
 from asset_studio.jobs.judging import judge_all
 from asset_studio.jobs.workers import pool
 from asset_studio.project.catalogue import Status
@@ -333,11 +333,13 @@ def test_without_opengl_it_says_so_once_and_does_the_rest(game, open_workspace, 
     assert workspace.project.catalogue.status("crate") is Status.FINE
 
 
-def test_the_pixmaps_in_memory_are_bounded(qapp):
-    pixmaps = Pixmaps(limit=3 * 70_000)
+def test_the_pixmaps_in_memory_are_bounded_and_those_missing_are_asked_for_at_once(qapp, qtbot):
+    wanted = []
+    pixmaps = Pixmaps(None, wanted.append, limit=3 * 70_000)
     for name in "abcd":
-        pixmaps.put(name, 128, QPixmap(128, 128))
+        pixmaps.take({name: {128: Bitmap(128, 128, bytes(128 * 128 * 4))}})
         pixmaps.get("a", 128)
-    assert [pixmaps.get(name, 128)[1] for name in "abcd"] == [True, False, True, True]
-    stand_in, final = pixmaps.get("d", 64)
-    assert stand_in.width() == 128 and not final
+    assert [pixmaps.get(name, 120) is not None for name in "abcd"] == [True, False, True, True]
+    assert pixmaps.get("d", 64).width() == 128
+    qtbot.waitUntil(lambda: not pixmaps.is_asking)
+    assert wanted == [[("b", 128), ("d", 64)]]
