@@ -1,6 +1,5 @@
 """The menu bar: the window's own commands, around those of the open game."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
@@ -13,14 +12,10 @@ from asset_studio.ui.commands import MENUS, Commands
 from asset_studio.ui.settings import recent_games
 from asset_studio.ui.theme import THEMES, theme
 from asset_studio.ui.widgets.basic import make_action, menu_text
-from asset_studio.ui.widgets.dialogs import ask_text, message_box
+from asset_studio.ui.widgets.dialogs import ask_text, message_box, offer_assets
 
 if TYPE_CHECKING:
     from asset_studio.ui.window import MainWindow
-
-_FILES = (
-    "Assets and zips (*.glb *.gltf *.zip *.png *.jpg *.jpeg *.webp *.wav *.ogg *.mp3 *.flac);;All files (*)"
-)
 
 
 class Menus(QObject):
@@ -97,15 +92,16 @@ class Menus(QObject):
             self._recent.addAction(action)
 
     def _choose_folder(self) -> None:
-        self._choose("Open a Game Folder", lambda dialog: dialog.setFileMode(QFileDialog.FileMode.Directory))
+        dialog = QFileDialog(self._window, "Open a Game Folder", fileMode=QFileDialog.FileMode.Directory)
+        dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+        self._open_chosen(dialog)
 
     def _choose_file(self) -> None:
-        self._choose("Open a File or Zip", lambda dialog: dialog.setNameFilter(_FILES))
+        dialog = QFileDialog(self._window, "Open a File or Zip", fileMode=QFileDialog.FileMode.ExistingFile)
+        offer_assets(dialog)
+        self._open_chosen(dialog)
 
-    def _choose(self, title: str, narrow: Callable[[QFileDialog], None]) -> None:
-        dialog = QFileDialog(self._window, title, fileMode=QFileDialog.FileMode.ExistingFile)
-        narrow(dialog)
-        dialog.setOption(QFileDialog.Option.ShowDirsOnly, dialog.fileMode() is QFileDialog.FileMode.Directory)
+    def _open_chosen(self, dialog: QFileDialog) -> None:
         dialog.fileSelected.connect(self._window.open)
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()

@@ -5,7 +5,7 @@ import threading
 
 import pytest
 from PySide6.QtCore import SIGNAL, Qt, QTimer
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QFileDialog, QPushButton
 
 from asset_studio.core import AssetError
 from asset_studio.core.folders import log_folder
@@ -248,3 +248,12 @@ def test_a_game_that_was_left_no_longer_follows_the_focus(open_window, qapp, tmp
     listening = qapp.receivers(signal)
     window.view.shutdown()
     assert qapp.receivers(signal) == listening - 2  # the panels' area, and the keys that play
+
+
+def test_open_file_offers_every_format_that_can_be_read(open_window, tmp_path):
+    window = open_window(make_game(tmp_path))
+    command(window, "File › Open File or Zip…").trigger()
+    chooser = window.findChild(QFileDialog)
+    offered = chooser.nameFilters()[0].partition("(")[2].rstrip(")").split()
+    chooser.reject()
+    assert {"*.zip", "*.glb", "*.fbx", "*.obj", "*.hdr", "*.tga", "*.opus"} <= set(offered)

@@ -13,8 +13,8 @@ from asset_studio.ui.browser.model import AssetModel
 from asset_studio.ui.browser.outline import Entry, Folder
 from asset_studio.ui.browser.places import GAME_GLYPH
 from asset_studio.ui.theme import colors
-from asset_studio.ui.widgets.cells import Index
-from asset_studio.ui.widgets.tile_painter import LEFT, RIGHT, TilePainter
+from asset_studio.ui.widgets.cells import LEFT, RIGHT, Index
+from asset_studio.ui.widgets.tile_painter import TilePainter
 
 _INDENT = 12
 _GAP = 8

@@ -23,7 +23,7 @@ from asset_studio.ui.browser.delegates import row_height
 from asset_studio.ui.browser.entries import Entries
 from asset_studio.ui.browser.outline import Entry, Folder, flat
 from asset_studio.ui.browser.tiles import TileDelegate
-from asset_studio.ui.browser.views import AssetView, start_drag
+from asset_studio.ui.browser.views import AssetView, is_dragging
 from asset_studio.ui.theme import colors
 from asset_studio.ui.widgets.basic import tooltip
 from asset_studio.ui.widgets.cells import Index
@@ -228,7 +228,7 @@ class AssetGrid(AssetView, QAbstractItemView):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         point = event.position().toPoint()
-        if self._pressed_group and start_drag(self._pressed_group[1], event):
+        if self._pressed_group and is_dragging(self._pressed_group[1], event):
             (group, _), self._pressed_group = self._pressed_group, None
             self.drag(group.assets)
         elif self._band is not None:
@@ -322,7 +322,9 @@ class AssetGrid(AssetView, QAbstractItemView):
     def _row_above(self, row: int) -> int:
         at = self._group_of(row)
         start = self._starts[at]
-        if row - self._columns >= start or not at:
-            return row - self._columns if row - self._columns >= start else row
+        if row - self._columns >= start:
+            return row - self._columns
+        if not at:
+            return row
         last_line = start - 1 - (start - 1 - self._starts[at - 1]) % self._columns
         return min(last_line + row - start, start - 1)

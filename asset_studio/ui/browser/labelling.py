@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import (
     QDialog,
-    QDialogButtonBox,
     QLineEdit,
     QListWidget,
     QListWidgetItem,
@@ -20,6 +19,7 @@ from asset_studio.project.words import clean_tag, fold
 from asset_studio.ui.browser.entries import Entries, split
 from asset_studio.ui.browser.outline import Entry
 from asset_studio.ui.widgets.basic import make_action, set_keywords, text_label
+from asset_studio.ui.widgets.dialogs import ok_and_cancel
 
 FOR_LIBRARY = "for_library"
 """The property of an Asset command that applies to the library's items too."""
@@ -122,12 +122,7 @@ class TagsDialog(QDialog):
             item.setCheckState(tick)
             if tick is _Tick.PartiallyChecked:
                 item.setFlags(item.flags() | Qt.ItemFlag.ItemIsUserTristate)
-        buttons = QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
-        )
-        buttons.button(QDialogButtonBox.StandardButton.Ok).setProperty("role", "primary")
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        buttons = ok_and_cancel(self)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(16, 16, 16, 12)
         for widget in (text_label(f"Tags for {printable(what)}", wrap=True), self.field, self.list, buttons):

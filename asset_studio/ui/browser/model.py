@@ -13,12 +13,9 @@ from asset_studio.ui.browser.columns import NAME, STATUS, AssetColumn
 from asset_studio.ui.browser.entries import Entries
 from asset_studio.ui.browser.outline import Entry, Folder
 from asset_studio.ui.widgets.basic import tooltip
-from asset_studio.ui.widgets.cells import Index
+from asset_studio.ui.widgets.cells import LEFT, RIGHT, Index
 
 Role = Qt.ItemDataRole
-
-_FIGURES = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_WORDS = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
 class AssetModel(QStandardItemModel):
@@ -104,7 +101,7 @@ class AssetModel(QStandardItemModel):
         answers: dict[int, object] = {
             Role.DisplayRole: arrows.get(self.sorting, "") + column.title,
             Role.ToolTipRole: column.hint,
-            Role.TextAlignmentRole: _FIGURES if column.figure else _WORDS,
+            Role.TextAlignmentRole: RIGHT if column.figure else LEFT,
         }
         return answers.get(role)
 

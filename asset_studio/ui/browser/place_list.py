@@ -36,8 +36,8 @@ from asset_studio.ui.browser.views import make_drag
 from asset_studio.ui.mime import library_keys_from_mime, paths_from_mime
 from asset_studio.ui.theme import colors
 from asset_studio.ui.widgets.basic import tool_button, tooltip
-from asset_studio.ui.widgets.cells import Index
-from asset_studio.ui.widgets.tile_painter import RIGHT, TilePainter
+from asset_studio.ui.widgets.cells import RIGHT, Index
+from asset_studio.ui.widgets.tile_painter import TilePainter
 
 _INDENT = 8
 _ARROW = 18
@@ -207,11 +207,9 @@ class PlaceTree(QTreeWidget):
         workspace, item = self._workspace, self.itemAt(event.position().toPoint())
         paths, keys = paths_from_mime(event.mimeData()), library_keys_from_mime(event.mimeData())
         game = Place(Scope.GAME)
-        if isinstance(item, PlaceItem) and item.row.place.scope is Scope.GAME and self._outline.home == game:
-            if keys:
-                return game, lambda: workspace.bring_requested.emit(keys, None)
-            if paths:
-                return game, lambda: workspace.bring_requested.emit(paths, None)
+        on_game = isinstance(item, PlaceItem) and item.row.place.scope is Scope.GAME
+        if on_game and self._outline.home == game and (keys or paths):
+            return game, lambda: workspace.bring_requested.emit(keys or paths, None)
         return (Place(Scope.LIBRARY), lambda: self._actions.add(paths)) if paths else (None, None)
 
     def _refresh_soon(self) -> None:

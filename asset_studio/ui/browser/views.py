@@ -33,8 +33,8 @@ _Move = QAbstractItemView.CursorAction
 _Mixin = QAbstractItemView if TYPE_CHECKING else object
 
 
-def start_drag(pressed_at: QPoint, event: QMouseEvent) -> bool:
-    """Whether the mouse has gone far enough for that."""
+def is_dragging(pressed_at: QPoint, event: QMouseEvent) -> bool:
+    """Whether the mouse has gone far enough to start a drag."""
     return (event.position().toPoint() - pressed_at).manhattanLength() >= QApplication.startDragDistance()
 
 
@@ -245,7 +245,7 @@ class AssetTree(AssetView, QTreeView):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if not self._pressed_folder:
             super().mouseMoveEvent(event)
-        elif start_drag(self._pressed_folder[1], event):
+        elif is_dragging(self._pressed_folder[1], event):
             (folder, _), self._pressed_folder = self._pressed_folder, None
             self.drag(folder.entries())
 

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QDialog,
-    QDialogButtonBox,
     QFileDialog,
     QFormLayout,
     QHBoxLayout,
@@ -27,6 +26,7 @@ from asset_studio.targets.registry import TARGETS
 from asset_studio.ui.game_settings.decoders import DECODER_NAMES
 from asset_studio.ui.game_settings.ignored import IgnoredFiles
 from asset_studio.ui.widgets.basic import set_role, text_label
+from asset_studio.ui.widgets.dialogs import ok_and_cancel
 from asset_studio.ui.workspace import Workspace
 
 _ROOT_HINT = "Packs name the files from here on. No file is moved."
@@ -121,12 +121,7 @@ class SettingsDialog(QDialog):
         ):
             form.addRow(name, row)
             field.setAccessibleName(name)
-        buttons = QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
-        )
-        buttons.button(QDialogButtonBox.StandardButton.Ok).setProperty("role", "primary")
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        buttons = ok_and_cancel(self)
         column = QVBoxLayout(self)
         column.setContentsMargins(16, 16, 16, 12)
         column.setSpacing(14)

@@ -9,9 +9,8 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from asset_studio.core.text import listing, printable
-from asset_studio.formats.kind import Kind
-from asset_studio.formats.table import BY_SUFFIX
 from asset_studio.ui.widgets.basic import make_action, set_keywords
+from asset_studio.ui.widgets.dialogs import offer_assets
 from asset_studio.ui.widgets.pack_menu import import_menu
 from asset_studio.ui.workspace import Workspace
 
@@ -24,7 +23,6 @@ if TYPE_CHECKING:
 DETAILS = "Import Details…"
 """The button of the banner that says what an import lost."""
 _LAST_FOLDER = "import/folder"
-_SUFFIXES = (".zip", *(suffix for suffix, each in BY_SUFFIX.items() if each.read or each.kind is Kind.MESH))
 
 
 class ImportActions(QObject):
@@ -135,10 +133,7 @@ class ImportActions(QObject):
         chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         chooser.setFileMode(mode)
         if mode is QFileDialog.FileMode.ExistingFiles:
-            patterns = " ".join(f"*{suffix}" for suffix in _SUFFIXES)
-            chooser.setNameFilters(
-                [f"Models, skies, sounds, pictures and zips ({patterns})", "All files (*)"]
-            )
+            offer_assets(chooser)
 
         def chosen() -> None:
             settings.setValue(_LAST_FOLDER, chooser.directory().path())

@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 from asset_studio.core.text import printable
 from asset_studio.ui.theme import colors
 from asset_studio.ui.widgets.cells import LEFT, RIGHT, CellModel, Index
+from asset_studio.ui.widgets.tile_painter import tint
 
 _MARGIN = 8
 _GAP = 6
 _CHECK_SIZE = 14
-_MARK_ALPHA = 38
 # Every cell needs these, and the binding is slow to look them up.
 _SELECTED = QStyle.StateFlag.State_Selected
 _color = cache(QColor)
@@ -33,9 +33,7 @@ class CellDelegate(QStyledItemDelegate):
         if _SELECTED in option.state:
             painter.fillRect(rect, _color(palette.selected))
         elif cell.marked:
-            tint = QColor(palette.good)
-            tint.setAlpha(_MARK_ALPHA)
-            painter.fillRect(rect, tint)
+            painter.fillRect(rect, tint(palette.good, 0.15))
         inner = rect.adjusted((_GAP if index.column() else _MARGIN) + cell.indent, 0, -_GAP, 0)
         if cell.checked is not None:
             self._paint_check(painter, _take_square(inner, _CHECK_SIZE), cell.checked)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QVBoxLayout, QWidget
 
 from asset_studio.core.text import plural, printable
 from asset_studio.project import labels
@@ -11,6 +11,7 @@ from asset_studio.project.credits.credit import TITLES, UNKNOWN, Credit
 from asset_studio.project.words import fold
 from asset_studio.targets.verdict import Asset
 from asset_studio.ui.widgets.basic import text_label
+from asset_studio.ui.widgets.dialogs import ok_and_cancel
 from asset_studio.ui.workspace import Workspace
 
 _LICENCES = (
@@ -48,12 +49,7 @@ class CreditDialog(QDialog):
             choices = list(dict.fromkeys((*used, *(_LICENCES if name == "licence" else ()))))
             self.fields[name] = self._field(name, choices, {getattr(each, name) for each in shown.values()})
             form.addRow(title, self.fields[name])
-        buttons = QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
-        )
-        buttons.button(QDialogButtonBox.StandardButton.Ok).setProperty("role", "primary")
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        buttons = ok_and_cancel(self)
         what = printable(self._assets[0].name) if len(shown) == 1 else plural(len(shown), "asset")
         column = QVBoxLayout(self)
         column.setContentsMargins(16, 16, 16, 12)

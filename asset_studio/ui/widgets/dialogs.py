@@ -3,14 +3,25 @@
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QMessageBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QLineEdit,
+    QMessageBox,
+    QVBoxLayout,
+    QWidget,
+)
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.text import as_sentence
+from asset_studio.formats.kind import Kind
+from asset_studio.formats.table import BY_SUFFIX
 from asset_studio.ui.theme import icon
 from asset_studio.ui.widgets.basic import menu_text, set_role, text_label
 
 CANCEL = "Cancel"
+_OK = QDialogButtonBox.StandardButton.Ok
 
 
 def message_box(parent: QWidget | None, title: str, text: str, picture: str, role: str) -> QMessageBox:
@@ -59,6 +70,24 @@ def show_error(parent: QWidget | None, error: AssetError) -> QMessageBox:
     return box
 
 
+def offer_assets(chooser: QFileDialog) -> None:
+    """Models that cannot be read are offered too, so that the user learns what to do with them."""
+    suffixes = (
+        ".zip",
+        *(suffix for suffix, each in BY_SUFFIX.items() if each.read or each.kind is Kind.MESH),
+    )
+    patterns = " ".join(f"*{suffix}" for suffix in suffixes)
+    chooser.setNameFilters([f"Models, skies, sounds, pictures and zips ({patterns})", "All files (*)"])
+
+
+def ok_and_cancel(dialog: QDialog) -> QDialogButtonBox:
+    buttons = QDialogButtonBox(_OK | QDialogButtonBox.StandardButton.Cancel)
+    buttons.button(_OK).setProperty("role", "primary")
+    buttons.accepted.connect(dialog.accept)
+    buttons.rejected.connect(dialog.reject)
+    return buttons
+
+
 class TextDialog(QDialog):
     """Asks for a line of text. `validate` gives what is wrong with the text, or None."""
 
@@ -79,13 +108,8 @@ class TextDialog(QDialog):
         self.field.setAccessibleName(label)
         self.field.selectAll()
         self.problem = text_label(role="bad", wrap=True)
-        buttons = QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
-        )
-        self._ok = buttons.button(QDialogButtonBox.StandardButton.Ok)
-        self._ok.setProperty("role", "primary")
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        buttons = ok_and_cancel(self)
+        self._ok = buttons.button(_OK)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(16, 16, 16, 12)
         for widget in (text_label(label, wrap=True), self.field, self.problem, buttons):

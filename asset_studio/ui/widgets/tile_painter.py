@@ -12,6 +12,7 @@ from asset_studio.project.catalogue import Status
 from asset_studio.project.library.items import ImportStatus
 from asset_studio.targets.verdict import Kind
 from asset_studio.ui.theme import colors, icon, status_icon
+from asset_studio.ui.widgets.cells import LEFT
 
 KIND_ICONS = {
     Kind.MESH: "cube-outline",
@@ -21,8 +22,6 @@ KIND_ICONS = {
     Kind.SHADER: "code-braces",
     Kind.FILE: "file-outline",
 }
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _DIMMED = 0.45
 _State = QStyle.StateFlag
 
