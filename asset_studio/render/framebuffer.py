@@ -55,6 +55,15 @@ class Framebuffer:
             raise AssetError("too-large", cause, "Ask for a smaller one.")
 
 
+def blit(source: int, corners: tuple[int, int, int, int], destination: int, size: tuple[int, int]) -> None:
+    """Stretches the colours between two corners of one framebuffer over all of another."""
+    GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, source)
+    GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, destination)
+    left, bottom, right, top = corners
+    smoothing = GL.GL_NEAREST if (right - left, top - bottom) == size else GL.GL_LINEAR
+    GL.glBlitFramebuffer(*corners, 0, 0, *size, GL.GL_COLOR_BUFFER_BIT, smoothing)
+
+
 def read_pixels(size: tuple[int, int]) -> Pixels:
     """(height, width, 4) from the bound framebuffer, the top row first."""
     pixels = np.empty((size[1], size[0], 4), np.uint8)

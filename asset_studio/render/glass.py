@@ -8,6 +8,7 @@ import numpy as np
 from asset_studio.render import meshes
 from asset_studio.render.device import Device, set_layer
 from asset_studio.render.draw_list import DrawCall, DrawList, PixelRect
+from asset_studio.render.framebuffer import blit
 from asset_studio.render.gl import GL
 from asset_studio.render.glass_order import Area, GlassFaces, GlassRound
 from asset_studio.render.layers import blurs
@@ -50,9 +51,7 @@ class GlassPass:
         size = (view.width, view.height)
         if self._sizes[:1] != [size]:
             self._allocate(size)
-        _blit(
-            target, (view.x, view.y, view.x + view.width, view.y + view.height), self._framebuffers[0], size
-        )
+        blit(target, (view.x, view.y, view.x + view.width, view.y + view.height), self._framebuffers[0], size)
 
     def _update_mipmaps(self, changed: Sequence[Area]) -> None:
         """Only where the picture changed: a software driver takes 20 ms over the whole of a large one."""
@@ -65,7 +64,7 @@ class GlassPass:
         for level in range(1, len(sizes)):
             GL.glScissor(*scissors[level])
             larger = (0, 0, *self._sizes[level - 1])
-            _blit(self._framebuffers[level - 1], larger, self._framebuffers[level], self._sizes[level])
+            blit(self._framebuffers[level - 1], larger, self._framebuffers[level], self._sizes[level])
         GL.glDisable(GL.GL_SCISSOR_TEST)
 
     def _allocate(self, size: tuple[int, int]) -> None:
@@ -80,14 +79,6 @@ class GlassPass:
                 GL.GL_FRAMEBUFFER, GL.GL_COLOR_ATTACHMENT0, GL.GL_TEXTURE_2D, self._texture, level
             )
         self._sizes = sizes
-
-
-def _blit(source: int, corners: tuple[int, int, int, int], destination: int, size: tuple[int, int]) -> None:
-    GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, source)
-    GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, destination)
-    left, bottom, right, top = corners
-    smoothing = GL.GL_NEAREST if (right - left, top - bottom) == size else GL.GL_LINEAR
-    GL.glBlitFramebuffer(*corners, 0, 0, *size, GL.GL_COLOR_BUFFER_BIT, smoothing)
 
 
 def _style(draw_list: DrawList, faces: GlassFaces, blended: bool) -> meshes.MeshPass:

@@ -6,19 +6,20 @@ from contextlib import contextmanager
 import numpy as np
 
 from asset_studio.core.errors import AssetError
-from asset_studio.render import guides, meshes
+from asset_studio.render import guides, layout, meshes
 from asset_studio.render.backdrop import GroundShadow, draw_sky
 from asset_studio.render.camera import Camera
 from asset_studio.render.device import Device
 from asset_studio.render.draw_list import DrawCall, DrawList, draw_lists
-from asset_studio.render.framebuffer import Framebuffer
+from asset_studio.render.framebuffer import Framebuffer, blit
 from asset_studio.render.gl import GL, GLError, result_of
 from asset_studio.render.glass import GlassPass
 from asset_studio.render.glass_order import glass_rounds
 from asset_studio.render.lines import Lines
+from asset_studio.render.objects import Objects
 from asset_studio.render.picking import pick_joint, pick_mesh
 from asset_studio.render.quality import Quality
-from asset_studio.render.scene import Color, Hit, Overlay, RenderScene, Shading
+from asset_studio.render.scene import Color, Hit, Overlay, RenderFrame, RenderScene, Shading
 from asset_studio.render.supersampling import Supersampler, mesh_area
 
 _DIVIDER: Color = (0.5, 0.5, 0.52, 1.0)
@@ -38,6 +39,8 @@ class Renderer:
         self._supersampler = Supersampler(self._device)
         self._shadows: list[GroundShadow] = []
         self._glass: dict[int, GlassPass] = {}
+        self._ahead: list[tuple[object, Framebuffer]] = []
+        """Each picture with the `content` of its frame."""
         self._device.leave()
 
     @property
@@ -46,10 +49,7 @@ class Renderer:
 
     @property
     def object_count(self) -> int:
-        owners = (*self._canvases.values(), self._pick_canvas, self._supersampler.canvas)
-        canvases = sum(len(each.objects) for each in owners)
-        canvases += sum(len(each.objects) for each in self._glass.values())
-        return len(self._device.objects) + self._device.uploads.object_count + canvases
+        return sum(map(len, self._own_objects())) + self._device.uploads.object_count
 
     def draw(
         self,
@@ -63,42 +63,31 @@ class Renderer:
         """`framebuffer` is RGBA8 with depth and one sample. It gets sRGB with premultiplied alpha."""
         if min(size) < 1:
             return
-        has_edges = any(side.items for side in scene.sides) or Overlay.FIGURE in scene.overlays
-        if quality is Quality.FULL and not has_edges:
-            quality = Quality.FAST
-        scale, samples = quality.sampling(self._device.software)
-        # Glass shows a copy of the whole picture, which must then be as fine as the meshes.
-        meshes_alone = scale > 1 and not _has_glass(scene)
-        scale = 1.0 if meshes_alone else scale
-        drawn = (max(round(size[0] * scale), 1), max(round(size[1] * scale), 1))
+        frame = RenderFrame(scene, camera, size, pixel_ratio)
         with self._working(framebuffer):
-            sides = draw_lists(scene, camera, drawn, pixel_ratio * scale)
-            models = {
-                draw.item.prepared
-                for draw_list in sides
-                for draw in (*draw_list.draws, *draw_list.prop_draws)
-            }
-            self._device.uploads.keep_only({*models, scene.sky})
-            for unused in self._shadows[len(sides) if scene.shadow else 0 :]:
-                unused.forget()
-            for index in [each for each in self._glass if each >= len(sides)]:
-                self._release_glass(index)
-            direct = samples == 0 and drawn == size
-            target = framebuffer if direct else self._canvases[quality].bind(drawn, samples)
-            GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, target)
-            if meshes_alone:
-                _clear(scene.background, GL.GL_COLOR_BUFFER_BIT)
-                self._draw_supersampled(sides, size, target)
+            self._keep_only(scene)
+            if picture := self._drawn_ahead(frame):
+                blit(picture.bind(size), (0, 0, *size), framebuffer, size)
             else:
-                _clear(scene.background, GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
-                for index, draw_list in enumerate(sides):
-                    self._draw_side(draw_list, index, target)
-            if not direct:
-                GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, framebuffer)
-                smoothing = GL.GL_NEAREST if drawn == size else GL.GL_LINEAR
-                GL.glBlitFramebuffer(0, 0, *drawn, 0, 0, *size, GL.GL_COLOR_BUFFER_BIT, smoothing)
-            _draw_dividers(scene, size, pixel_ratio)
+                self._draw(frame, framebuffer, quality)
             GL.glViewport(0, 0, *size)
+
+    def draw_ahead(self, frames: Sequence[RenderFrame]) -> bool:
+        """Keeps pictures of just these frames, for `draw` to copy. It draws one a call: False if none."""
+        kept, contents = [], [frame.content for frame in frames]
+        for content, picture in self._ahead:
+            if content in contents:
+                kept.append((content, picture))
+            else:
+                picture.objects.release()
+        self._ahead = kept
+        frame = next((each for each in frames if not self._drawn_ahead(each)), None)
+        if frame:
+            self._ahead.append((None, picture := Framebuffer()))  # it matches no frame until it is whole
+            with self._working(result_of(GL.glGetIntegerv, GL.GL_DRAW_FRAMEBUFFER_BINDING)):
+                self._draw(frame, picture.bind(frame.size), Quality.FULL)
+            self._ahead[-1] = frame.content, picture
+        return frame is not None
 
     def pick(
         self,
@@ -128,11 +117,50 @@ class Renderer:
         """Frees every OpenGL object. The Renderer is not used again."""
         self._device.uploads.keep_only(())
         self._shadows.clear()
-        for index in list(self._glass):
+        for objects in self._own_objects():
+            objects.release()
+
+    def _own_objects(self) -> list[Objects]:
+        canvases = (*self._canvases.values(), self._pick_canvas, self._supersampler.canvas)
+        canvases += tuple(picture for _, picture in self._ahead)
+        return [each.objects for each in (*canvases, *self._glass.values(), self._device)]
+
+    def _drawn_ahead(self, frame: RenderFrame) -> Framebuffer | None:
+        wanted = frame.content if self._ahead else None
+        return next((picture for content, picture in self._ahead if content == wanted), None)
+
+    def _keep_only(self, scene: RenderScene) -> None:
+        items = (item for side in scene.sides for item in (*side.items, *layout.props(scene, side)))
+        self._device.uploads.keep_only({*(item.prepared for item in items), scene.sky})
+        for unused in self._shadows[len(scene.sides) if scene.shadow else 0 :]:
+            unused.forget()
+        for index in [each for each in self._glass if each >= len(scene.sides)]:
             self._release_glass(index)
-        for owner in (*self._canvases.values(), self._pick_canvas, self._supersampler.canvas):
-            owner.objects.release()
-        self._device.objects.release()
+
+    def _draw(self, frame: RenderFrame, framebuffer: int, quality: Quality) -> None:
+        scene, size = frame.scene, frame.size
+        has_edges = any(side.items for side in scene.sides) or Overlay.FIGURE in scene.overlays
+        if quality is Quality.FULL and not has_edges:
+            quality = Quality.FAST
+        scale, samples = quality.sampling(self._device.software)
+        # Glass shows a copy of the whole picture, which must then be as fine as the meshes.
+        meshes_alone = scale > 1 and not _has_glass(scene)
+        scale = 1.0 if meshes_alone else scale
+        drawn = (max(round(size[0] * scale), 1), max(round(size[1] * scale), 1))
+        sides = draw_lists(scene, frame.camera, drawn, frame.pixel_ratio * scale)
+        direct = samples == 0 and drawn == size
+        target = framebuffer if direct else self._canvases[quality].bind(drawn, samples)
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, target)
+        if meshes_alone:
+            _clear(scene.background, GL.GL_COLOR_BUFFER_BIT)
+            self._draw_supersampled(sides, size, target)
+        else:
+            _clear(scene.background, GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
+            for index, draw_list in enumerate(sides):
+                self._draw_side(draw_list, index, target)
+        if not direct:
+            blit(target, (0, 0, *drawn), framebuffer, size)
+        _draw_dividers(scene, size, frame.pixel_ratio)
 
     @contextmanager
     def _working(self, framebuffer: int) -> Iterator[None]:

@@ -1,6 +1,6 @@
 """The plain values that describe one frame. Nothing here touches OpenGL."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Flag, StrEnum, auto
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from asset_studio.core.arrays import Floats
 from asset_studio.core.gltf.pose import Pose
 from asset_studio.core.look import Look
-from asset_studio.render.camera import Vector
+from asset_studio.render.camera import Camera, Vector
 from asset_studio.render.prepared import PreparedModel
 from asset_studio.render.sky import PreparedSky
 
@@ -73,6 +73,15 @@ class Item:
         placement[:3, 3] = self.offset
         return placement if self.matrix is None else placement @ self.matrix
 
+    @property
+    def content(self) -> object:
+        """Equal only for items that are drawn alike."""
+        pose, model = self.pose, self.prepared.model
+        morphed = (part.node for part in self.prepared.parts if part.geometry.primitive.morphs)
+        arrays = (self.placement, pose.world, *map(pose.skin_matrices, model.skins))
+        values = [each.tobytes() for each in (*arrays, *map(pose.morph_weights, morphed))]
+        return self.prepared, values, self.matrix is None, self.offset, self.selected, self.box, self.hidden
+
     def to_world(self, points: Floats) -> Floats:
         """(n, 3), from the model's space."""
         placement = self.placement
@@ -136,6 +145,24 @@ class RenderScene:
         cells = (self.cell(side, size) for side in range(len(self.sides)))
         x, y = max(point[0], 0), max(point[1], 0)
         return max(side for side, (left, top, _, _) in enumerate(cells) if left <= x and top <= y)
+
+
+@dataclass(frozen=True, slots=True)
+class RenderFrame:
+    """A scene as it is seen, in a picture of so many pixels."""
+
+    scene: RenderScene
+    camera: Camera
+    size: tuple[int, int]
+    pixel_ratio: float = 1.0
+
+    @property
+    def content(self) -> object:
+        """Equal only for frames that give the same picture, though their items were made apart."""
+        sides = [
+            (side.look, side.strokes, [each.content for each in side.items]) for side in self.scene.sides
+        ]
+        return replace(self.scene, sides=()), self.camera, self.size, self.pixel_ratio, sides
 
 
 @dataclass(frozen=True, slots=True)

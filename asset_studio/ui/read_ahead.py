@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from functools import partial
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from asset_studio.core.errors import AssetError
 from asset_studio.jobs.cache.stamps import unchanged
@@ -25,6 +25,9 @@ class ReadAhead(QObject):
     A held preview is used only if the stamps of its files still stand, so it need not wait for the watcher.
     """
 
+    changed = Signal()
+    """`held` may have."""
+
     def __init__(self, workspace: Workspace, parent: QObject) -> None:
         super().__init__(parent)
         self.held: dict[Asset, StampedPreview] = {}
@@ -35,7 +38,7 @@ class ReadAhead(QObject):
         """Set while the selected mesh is being read."""
         self.reading: Asset | None = None
         self._passed_over: set[Asset] = set()
-        self._paused = True
+        self.paused = True
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._read_next)
         workspace.listen(self._project.catalogue.touched, self._forget)
@@ -48,10 +51,10 @@ class ReadAhead(QObject):
 
     def pause(self) -> None:
         """Something else is to be shown. A read that is under way goes on, since it may be of that."""
-        self._paused, self._selected, self._fetch_again = True, None, None
+        self.paused, self._selected, self._fetch_again = True, None, None
 
     def resume(self) -> None:
-        self._paused = False
+        self.paused = False
         self._soon.start()
 
     def fetch(self, asset: Asset, on_done: Callable[[Preview], object], key: Hashable) -> None:
@@ -87,11 +90,12 @@ class ReadAhead(QObject):
             self._passed_over.add(asset)
 
     def _read_next(self) -> None:
-        if self._paused:
+        if self.paused:
             return
         listed = map(self._project.catalogue.get, self._workspace.selection.neighbours)
         wanted = [each for each in listed if each and each != self._selected and self.covers(each)]
         room = self._keep_only(wanted)
+        self.changed.emit()
         if self.reading not in wanted:
             self._stop_reading()
         asset = next(

@@ -5,16 +5,18 @@ import os
 import subprocess
 import sys
 import weakref
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from OpenGL import GL
 
 from asset_studio.core.errors import AssetError
+from asset_studio.core.gltf.pose import pose_at
 from asset_studio.core.look import Look
 from asset_studio.render.camera import Camera
 from asset_studio.render.renderer import Renderer
-from asset_studio.render.scene import Overlay
+from asset_studio.render.scene import Overlay, RenderFrame
 from asset_studio.render.sky import prepare_backdrop
 from asset_studio.ui.offscreen import open_headless
 from tests.support.games import walker
@@ -124,3 +126,20 @@ print(pictures[0][32, 32, 3], np.abs(pictures[0] - pictures[1]).mean() < 1)
 """
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
     assert (done.stdout.split(), done.returncode) == (["255", "True"], 0), done.stderr
+
+
+def test_a_picture_drawn_ahead_serves_only_its_own_frame_and_is_freed(headless):
+    start = RenderFrame(scene(item(walker(), 0)), Camera(), SIZE)
+    (first,) = start.scene.sides[0].items
+    moved = replace(first, pose=pose_at(first.prepared.model, first.prepared.model.animations[0], 0.5))
+    later = replace(start.scene, sides=(replace(start.scene.sides[0], items=(moved,)),))
+    plain = [headless.picture(each, Camera(), SIZE) for each in (later, start.scene)]
+    with headless.current(SIZE) as (renderer, _):
+        before = renderer.object_count
+        assert renderer.draw_ahead([start]) and not renderer.draw_ahead([start])
+    again = [headless.picture(each, Camera(), SIZE) for each in (later, start.scene)]
+    assert np.array_equal(plain, again) and not np.array_equal(*plain)
+    with headless.current(SIZE) as (renderer, _):
+        assert renderer.object_count > before
+        renderer.draw_ahead([])
+        assert renderer.object_count == before

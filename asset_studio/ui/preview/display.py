@@ -10,7 +10,8 @@ from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QSlider, QWidget, QWidgetAction
 
 from asset_studio.core.look import Look, ToneMap
-from asset_studio.render.scene import Overlay, Shading
+from asset_studio.render.scene import Overlay, RenderScene, Shading, Side
+from asset_studio.render.sky import PreparedSky
 from asset_studio.ui.widgets.basic import text_label
 from asset_studio.ui.widgets.viewers.controls import local_action
 
@@ -23,6 +24,11 @@ class ViewMode(Enum):
     AUTHORED = "As authored"
     ENGINE = "As engine"
     SPLIT = "Split"
+
+    @property
+    def views(self) -> tuple[bool, ...]:
+        """For each side, whether it is the engine's."""
+        return (False, True) if self is ViewMode.SPLIT else (self is ViewMode.ENGINE,)
 
 
 _OVERLAYS = {
@@ -111,10 +117,17 @@ class Display(QObject):
     def stops(self) -> float:
         return self.exposure.value() / _STEPS_A_STOP
 
-    def open_on(self, name: str | None, looks_wrong: bool) -> None:
+    def scene(self, sides: tuple[Side, ...], sky: PreparedSky | None) -> RenderScene:
+        shadow = self.shadow.isChecked()
+        return RenderScene(sides, sky, overlays=self.overlay, shading=self.shading, shadow=shadow)
+
+    def opening_mode(self, name: str | None, looks_wrong: bool) -> ViewMode:
         """A mesh that looks wrong opens in Split, or in the mode that the user last chose for it."""
+        return self._by_hand.get(name, ViewMode.SPLIT) if looks_wrong else self._usual
+
+    def open_on(self, name: str | None, looks_wrong: bool) -> None:
         self._name, self._looks_wrong = name, looks_wrong
-        self._wanted = self._by_hand.get(name, ViewMode.SPLIT) if looks_wrong else self._usual
+        self._wanted = self.opening_mode(name, looks_wrong)
         self.force_engine(self._forced)
 
     def force_engine(self, forced: bool) -> None:

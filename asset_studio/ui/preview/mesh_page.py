@@ -1,6 +1,7 @@
 """The page for a mesh, a pack or the primitives: the view bar, the viewport and the clips."""
 
 import math
+from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
@@ -128,6 +129,13 @@ class MeshPage(PreviewPage):
     def can_play(self) -> bool:
         return bool(self._playback.clips)
 
+    @property
+    def opening_camera(self) -> Camera:
+        start = _OVER_A_GROUP if self.builder.is_group else _UNDER_A_SKY if self.backdrop.name else Camera()
+        if self.builder.is_lineup:
+            start = _BEFORE_A_ROW if len(self.builder.meshes) <= ONE_ROW else _OVER_A_GROUP
+        return start.with_orthographic(self.viewport.camera.orthographic)
+
     def show_preview(self, preview: Preview | None, again: bool) -> None:
         was_lineup = self.builder.is_lineup
         self._key = self._workspace.selection.library_current or self._controller.name or ""
@@ -238,20 +246,14 @@ class MeshPage(PreviewPage):
             return  # a tool has heard of the next preview before this page
         builder.scale, builder.hidden, builder.morphs = controller.scale, controller.hidden, controller.morphs
         builder.tools = controller.tools
-        scene = RenderScene(
-            self.builder.sides(self._project.target, self._controller.node),
-            self.backdrop.sky,
-            overlays=self.display.overlay | (Overlay.FIGURE if self._controller.sizing else Overlay.NONE),
-            shading=self.display.shading,
-            shadow=self.display.shadow.isChecked(),
-        )
+        sides = builder.sides(self._project.target, controller.node, self.display.mode)
+        scene = self.display.scene(sides, self.backdrop.sky)
+        if controller.sizing:
+            scene = replace(scene, overlays=scene.overlays | Overlay.FIGURE)
         self.viewport.set_scene(scene, moving)
 
     def _frame_afresh(self) -> None:
-        start = _OVER_A_GROUP if self.builder.is_group else _UNDER_A_SKY if self.backdrop.name else Camera()
-        if self.builder.is_lineup:
-            start = _BEFORE_A_ROW if len(self.builder.meshes) <= ONE_ROW else _OVER_A_GROUP
-        self.viewport.set_camera(start.with_orthographic(self.viewport.camera.orthographic))
+        self.viewport.set_camera(self.opening_camera)
         self.viewport.frame()
 
     def _on_sized(self) -> None:

@@ -18,6 +18,7 @@ from asset_studio.jobs.preview.previews import (
 )
 from asset_studio.jobs.preview.sound_player import SoundPlayer
 from asset_studio.jobs.workers.pool import give_memory_back
+from asset_studio.ui.preview.draw_ahead import DrawAhead
 from asset_studio.ui.preview.image_page import ImagePage
 from asset_studio.ui.preview.mesh_page import MeshPage
 from asset_studio.ui.preview.message_page import MessagePage
@@ -62,6 +63,7 @@ class PreviewPane(QWidget):
         # Made now, and the others on first use: a window that gains its first GL surface is made anew.
         self.mesh_page = MeshPage(workspace, self.controller, self.playback)
         self.props = PropTool(workspace, self.controller, self.playback)
+        self.draw_ahead = DrawAhead(workspace, self.controller.read_ahead, self.mesh_page)
         self.page: PreviewPage = self.message_page
         self._pages.addWidget(self.message_page)
         self._pages.addWidget(self.mesh_page)

@@ -73,9 +73,7 @@ class SceneBuilder:
 
     @property
     def views(self) -> tuple[bool, ...]:
-        """For each side, whether it is the engine's."""
-        mode = self._display.mode
-        return (False, True) if mode is ViewMode.SPLIT else (mode is ViewMode.ENGINE,)
+        return self._display.mode.views
 
     def clear(self) -> None:
         self.meshes, self.is_group, self._poses = [], False, {}
@@ -111,8 +109,8 @@ class SceneBuilder:
         """In the order of that side's items."""
         return [each for each in self.meshes if each.prepared(self.views[side])]
 
-    def sides(self, target: Target, node: int | None) -> tuple[Side, ...]:
-        return tuple(self._side(target, as_engine, node) for as_engine in self.views)
+    def sides(self, target: Target, node: int | None, mode: ViewMode) -> tuple[Side, ...]:
+        return tuple(self._side(target, as_engine, node) for as_engine in mode.views)
 
     def hero_at_rest(self, target: Target) -> Side | None:
         """The one mesh alone, as the first side shows it. In place of a fallback cube it is the file."""

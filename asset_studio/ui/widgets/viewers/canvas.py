@@ -1,11 +1,13 @@
 """The OpenGL surface: it owns the renderer, and draws only when it is given something new."""
 
 import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import TYPE_CHECKING
 
 import shiboken6
-from PySide6.QtCore import QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QPointF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QOpenGLContext, QResizeEvent, QSurfaceFormat
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
 from PySide6.QtWidgets import QWidget
@@ -13,7 +15,7 @@ from PySide6.QtWidgets import QWidget
 from asset_studio.core.errors import AssetError
 from asset_studio.render.camera import Camera
 from asset_studio.render.quality import Pacer, Quality
-from asset_studio.render.scene import Hit, RenderScene
+from asset_studio.render.scene import Hit, RenderFrame, RenderScene
 
 if TYPE_CHECKING:
     from asset_studio.render.renderer import Renderer
@@ -77,6 +79,22 @@ class Canvas(QOpenGLWidget):
         """Whether a frame at rest is still to be drawn."""
         return self.isVisible() and self._waiting and not self._moving
 
+    @property
+    def is_still(self) -> bool:
+        return self.isVisible() and not (self._waiting or self._moving)
+
+    def frame_of(self, scene: RenderScene, camera: Camera, size: QSize) -> RenderFrame:
+        """`size` is in logical pixels."""
+        ratio = self.devicePixelRatioF()
+        size = (size * ratio).expandedTo(QSize(1, 1))
+        return RenderFrame(scene, camera, (size.width(), size.height()), ratio)
+
+    def draw_ahead(self, frames: Sequence[RenderFrame]) -> bool:
+        """As `Renderer.draw_ahead`. What goes wrong is told if that frame is ever shown."""
+        with suppress(AssetError), self._current():
+            return self.renderer is not None and self.renderer.draw_ahead(frames)
+        return False
+
     def present(self, scene: RenderScene, camera: Camera, moving: bool) -> None:
         self._scene, self._camera = scene, camera
         self._moving, self._waiting = moving, True
@@ -85,23 +103,17 @@ class Canvas(QOpenGLWidget):
     def pick(self, point: QPointF) -> Hit | None:
         if self.renderer is None:
             return None
-        ratio = self.devicePixelRatioF()
-        pixel = (int(point.x() * ratio), int(point.y() * ratio))
-        self.makeCurrent()
-        try:
-            return self.renderer.pick(
-                self._scene, self._camera, self._device_size(), pixel, pixel_ratio=ratio
-            )
-        finally:
-            self.doneCurrent()
+        frame = self.frame_of(self._scene, self._camera, self.size())
+        pixel = (int(point.x() * frame.pixel_ratio), int(point.y() * frame.pixel_ratio))
+        with self._current():
+            return self.renderer.pick(frame.scene, frame.camera, frame.size, pixel, frame.pixel_ratio)
 
     def release(self) -> None:
         # Qt also calls this from the widget's destructor, when the context frees everything anyway.
         if self.renderer is not None and shiboken6.isValid(self):
             self._rest.stop()
-            self.makeCurrent()
-            self.renderer.release()
-            self.doneCurrent()
+            with self._current():
+                self.renderer.release()
         self.renderer = None
 
     def initializeGL(self) -> None:
@@ -137,14 +149,8 @@ class Canvas(QOpenGLWidget):
     def _draw(self, renderer: "Renderer") -> None:
         self.quality = self.pacer.quality if self._moving else Quality.FULL
         start = time.perf_counter()
-        renderer.draw(
-            self._scene,
-            self._camera,
-            self._device_size(),
-            framebuffer=self.defaultFramebufferObject(),
-            quality=self.quality,
-            pixel_ratio=self.devicePixelRatioF(),
-        )
+        frame, target = self.frame_of(self._scene, self._camera, self.size()), self.defaultFramebufferObject()
+        renderer.draw(frame.scene, frame.camera, frame.size, target, self.quality, frame.pixel_ratio)
         self.frames_drawn += 1
         if self._moving:
             renderer.finish()
@@ -163,6 +169,10 @@ class Canvas(QOpenGLWidget):
         if self.quality is not Quality.FULL:
             self.present(self._scene, self._camera, moving=False)
 
-    def _device_size(self) -> tuple[int, int]:
-        size = self.size() * self.devicePixelRatioF()
-        return max(size.width(), 1), max(size.height(), 1)
+    @contextmanager
+    def _current(self) -> Iterator[None]:
+        self.makeCurrent()
+        try:
+            yield
+        finally:
+            self.doneCurrent()

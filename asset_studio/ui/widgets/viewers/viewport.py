@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPointF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QColor,
     QDragEnterEvent,
@@ -24,7 +24,7 @@ from PySide6.QtWidgets import QApplication, QStackedLayout, QWidget
 from asset_studio.core.arrays import Floats
 from asset_studio.render import layout
 from asset_studio.render.camera import Camera, View
-from asset_studio.render.scene import Hit, Overlay, RenderScene
+from asset_studio.render.scene import Hit, Overlay, RenderFrame, RenderScene
 from asset_studio.ui.theme import colors, theme
 from asset_studio.ui.widgets.basic import EmptyState
 from asset_studio.ui.widgets.viewers.canvas import Canvas, has_opengl
@@ -140,11 +140,13 @@ class Viewport(QWidget):
             return
         camera = self.camera if view is None else self.camera.facing(view)
         also = [tool.framed(first) for first in self.scene.sides[0].items[:1] for tool in self._tools]
-        camera = layout.frame(self.scene, camera, (self.width(), self.height()), also)
-        models = (item.prepared.model for side in self.scene.sides for item in side.items)
-        animated = any(each.animations or each.skins for each in models)  # a bare rig may be given clips
-        self.set_camera(camera.zoomed(-_ROOM_TO_MOVE) if animated else camera)
+        self.set_camera(_fitted(self.scene, camera, self.size(), also))
         self.fitted = True
+
+    def fitted_frame(self, scene: RenderScene, camera: Camera, size: QSize) -> RenderFrame:
+        """What it would draw at this size, after `set_scene`, `set_camera` and `frame`. It needs OpenGL."""
+        assert self.canvas
+        return self.canvas.frame_of(_themed(scene), _fitted(scene, camera, size), size)
 
     def refit(self) -> None:
         """Frames a scene that has grown or shrunk, unless the user has placed the camera."""
@@ -301,9 +303,7 @@ class Viewport(QWidget):
 
     def _present(self, moving: bool = False) -> None:
         if self.canvas:
-            color = QColor(colors().viewport)
-            background = (color.redF(), color.greenF(), color.blueF(), 1.0)
-            self.canvas.present(replace(self.scene, background=background), self.camera, moving)
+            self.canvas.present(_themed(self.scene), self.camera, moving)
 
     def _refit(self) -> None:
         self._place_captions()
@@ -320,3 +320,15 @@ class Viewport(QWidget):
         error = self.canvas.trouble if self.canvas else None
         self.trouble.show_text(f"Nothing can be drawn: {error}" if error else "", self.width() - 2 * MARGIN)
         self.trouble.move(self.rect().center() - self.trouble.rect().center())
+
+
+def _fitted(scene: RenderScene, camera: Camera, size: QSize, also: Sequence[Floats] = ()) -> Camera:
+    camera = layout.frame(scene, camera, (size.width(), size.height()), also)
+    models = (item.prepared.model for side in scene.sides for item in side.items)
+    animated = any(each.animations or each.skins for each in models)  # a bare rig may be given clips
+    return camera.zoomed(-_ROOM_TO_MOVE) if animated else camera
+
+
+def _themed(scene: RenderScene) -> RenderScene:
+    color = QColor(colors().viewport)
+    return replace(scene, background=(color.redF(), color.greenF(), color.blueF(), 1.0))
