@@ -5,16 +5,19 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from asset_studio.core.assets import Assets
 from asset_studio.core.gltf.clip import Channel
 from asset_studio.core.gltf.pose import pose_at
 from asset_studio.core.gltf.transforms import compose
 from asset_studio.core.sources import MemorySource
+from asset_studio.formats.load import load_model
 from asset_studio.repair.request import RecipeStep
 from asset_studio.repair.retarget.clip_names import clip_names, free_names
 from asset_studio.repair.retarget.keys import needed_keys
 from asset_studio.repair.retarget.retargeter import Retargeter
 from asset_studio.repair.step_files import GameAccess
 from asset_studio.repair.step_values.clip_file import ClipFile
+from tests.support.fbx import waving_fbx
 from tests.support.humanoids import Humanoid
 from tests.support.repairs import Repaired, about, swing
 from tests.support.validator import validator_errors
@@ -76,6 +79,11 @@ def test_clips_lose_their_prefixes_and_get_distinct_names():
         "Jump_2",
     ]
     assert free_names(["Walk", "Run"], ["Walk", "Walk_2"]) == ["Walk_3", "Run"]
+
+
+def test_a_take_from_mixamo_for_unity_is_named_after_the_at_sign():
+    files = Assets(MemorySource({"X Bot@Wave.fbx": waving_fbx("mixamo.com")[0].binary()}))
+    assert clip_names(load_model(files, "X Bot@Wave.fbx")[0], "X Bot@Wave.fbx") == ["Wave"]
 
 
 def test_the_written_file_plays_in_the_engine_and_is_valid():

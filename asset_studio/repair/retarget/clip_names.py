@@ -14,8 +14,10 @@ _UNNAMED = re.compile(
 
 def clip_names(source: Model, file: str) -> list[str]:
     """Distinct, and without prefixes such as `Armature|`. A clip that nobody named takes its file's name."""
-    stem = PurePosixPath(file.replace("\\", "/")).stem.rpartition("@")[2] or "Clip"
-    return free_names((_plain(clip.name) or stem for clip in source.animations), ())
+    stem = PurePosixPath(file.replace("\\", "/")).stem
+    # Reading an FBX file has named such a clip after the whole stem. For Unity, that is "Hero@Walk".
+    names = ("" if clip.name == stem else _plain(clip.name) for clip in source.animations)
+    return free_names((name or stem.rpartition("@")[2] or "Clip" for name in names), ())
 
 
 def free_names(names: Iterable[str], taken: Iterable[str]) -> list[str]:
@@ -33,6 +35,7 @@ def free_names(names: Iterable[str], taken: Iterable[str]) -> list[str]:
 
 
 def _plain(name: str) -> str:
-    pieces = [piece.strip() for piece in name.split("|")]
-    named = [piece for piece in pieces[len(pieces) > 1 :] if not _UNNAMED.fullmatch(piece)]
-    return named[-1] if named and named[-1] != pieces[0] * (len(pieces) > 1) else ""
+    """The last piece that somebody chose, or "". Of several pieces, the first is the armature's name."""
+    first, *rest = (piece.strip() for piece in name.split("|"))
+    last = next((piece for piece in reversed(rest or [first]) if not _UNNAMED.fullmatch(piece)), "")
+    return "" if rest and last == first else last
