@@ -43,7 +43,7 @@ class LookGauge:
         return self._shares[id(state)][1]
 
     def own_share(self, state: RepairState) -> float:
-        """Against the state itself, as its badge will be. That sees no harm done, so it only breaks ties."""
+        """Against the state itself, as its badge will be. It cannot see what a repair has harmed."""
         return self._measure(state, against_itself=True) or 0
 
     def _measure(self, state: RepairState, against_itself: bool = False) -> float | None:

@@ -74,6 +74,8 @@ class Outcome:
     """The share of a mesh that looked different in the engine. None if the engine refused it."""
     look_after: float | None = None
     """The same for the result, held against the source as authored and not against the result's own look."""
+    only_differs: bool = False
+    """It `looks_wrong` only beside its source: the engine draws the new file itself faithfully."""
     lossy: bool = False
     """Whether a lossy repair was made."""
     steps_made: tuple[RecipeStep, ...] = ()
@@ -93,9 +95,13 @@ class Outcome:
         return bool(self.skipped) and (not self.after.loads or self.looks_wrong)
 
     def describe_look(self) -> str:
-        """One sentence, or none where there is no mesh to measure."""
+        """Empty where there is no mesh to measure."""
         if self.look_after is None:
             return ""
+        if self.only_differs:
+            fine = "The engine draws the new file as it is written, so that will be marked as fine."
+            was = "" if self.look_before is None else f"; before, {percent(self.look_before)} did"
+            return f"{percent(self.look_after)} looks different from its source{was}. {fine}"
         after = f"{percent(self.look_after)} looks different in the engine"
         if not self.changes:
             return f"{after}."

@@ -23,7 +23,7 @@ from asset_studio.repair.registry import CONVERSIONS, REPAIRS, Grade, Repair, cu
 from asset_studio.repair.request import Request
 from asset_studio.repair.work import guarded
 from asset_studio.targets.findings import Severity, advice_finding, findings
-from asset_studio.targets.looks.report import WORTH_MENDING
+from asset_studio.targets.looks.report import LOOKS_WRONG, WORTH_MENDING
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind, Verdict
 
@@ -168,6 +168,7 @@ def _report(
         losses=tuple(as_sentence(f"loses {loss}") for step in end.steps for loss in step.done.losses),
         movement=movement,
         look_after=gauge.share(end),
+        only_differs=(gauge.share(end) or 0) > LOOKS_WRONG >= gauge.own_share(end),
         lossy=any(step.is_lossy for step in end.steps),
         steps_made=tuple(step.step for step in end.steps),
     )

@@ -86,7 +86,14 @@ def test_a_safe_repair_that_makes_it_worse_is_taken_back_even_when_named(monkeyp
 def test_a_lossy_repair_that_was_named_stands_and_tells_the_truth(monkeypatch):
     monkeypatch.setitem(FUNCTIONS, "bake-materials", blacken(lossy=True))
     outcome = Repaired(squares(RED, GREEN), "rocco", asked={"bake-materials": ""}).outcome
-    assert outcome.look_after == 1
+    assert (outcome.look_after, outcome.only_differs) == (1, True)
+    assert outcome.describe_look().startswith("100% looks different from its source; before, ")
+
+
+def test_a_result_that_the_engine_still_draws_wrongly_does_not_only_differ():
+    sheets = squares(RED, lambda gltf: {"color": GREEN, "doubleSided": True})
+    outcome = Repaired(sheets, "rocco").outcome
+    assert (outcome.applied, outcome.looks_wrong, outcome.only_differs) == (("bake-materials",), True, False)
 
 
 def test_a_texture_that_would_cover_every_part_is_not_converted_alone():

@@ -90,7 +90,8 @@ def _tally(batch: Batch, remarks: Sequence[str]) -> str:
             "was left out",
             "were left out",
         ),
-        (sum(each.looks_wrong for each in imported), "looks wrong", "look wrong"),
+        (sum(each.looks_wrong and not each.only_differs for each in imported), "looks wrong", "look wrong"),
+        (sum(each.only_differs for each in imported), "differs from its source", "differ from their sources"),
         (sum(bool(each.losses) for each in imported), "lost something", "lost something"),
     )
     return ", ".join(plural(*each) for each in counts if each[0]) + "."

@@ -129,7 +129,8 @@ class LibraryHeader(QWidget):
         if after.needs_lossy:
             return ImportStatus.NEEDS_LOSSY, "Needs lossy repairs"
         if outcome.looks_wrong:
-            return Status.LOOKS_WRONG, f"Looks wrong after import · {percent(outcome.look_after or 0)}"
+            words = "Differs from its source" if outcome.only_differs else "Looks wrong"
+            return Status.LOOKS_WRONG, f"{words} after import · {percent(outcome.look_after or 0)}"
         return Status.FINE, "Fine after import"
 
     def _add_clips(self) -> None:

@@ -9,7 +9,7 @@ from asset_studio.core.text import printable
 from asset_studio.repair.outcome import Outcome
 from asset_studio.targets.target import Target
 from asset_studio.ui.theme import status_icon
-from asset_studio.ui.widgets.report import status_after, status_before
+from asset_studio.ui.widgets.report import status_after, status_before, words_after
 from asset_studio.ui.wording import status_words
 
 
@@ -51,7 +51,7 @@ class OutcomeList(QListWidget):
             self.setCurrentRow(names.index(current) if current in names else 0)
 
     def _item(self, outcome: Outcome) -> QListWidgetItem:
-        before, after = (status_words(each(outcome), self._target) for each in (status_before, status_after))
+        before, after = status_words(status_before(outcome), self._target), words_after(outcome, self._target)
         change = f"{before} → {after.lower()}" if before != after else after
         stays = "Needs a lossy repair" if outcome.skipped else f"{before}; left alone"
         summary = change if outcome.files else stays

@@ -30,6 +30,10 @@ def status_after(outcome: Outcome) -> Status:
     return status_of(outcome.after, outcome.asset.kind, outcome.look_after)
 
 
+def words_after(outcome: Outcome, target: Target) -> str:
+    return "Differs from its source" if outcome.only_differs else status_words(status_after(outcome), target)
+
+
 def status_on_import(outcome: Outcome) -> Status:
     """A file that only waits for the user's leave gets a warning, and no cross."""
     if outcome.needs_lossy:
@@ -39,7 +43,7 @@ def status_on_import(outcome: Outcome) -> Status:
 
 def import_words(outcome: Outcome, target: Target) -> str:
     if outcome.after.loads:
-        return status_words(status_on_import(outcome), target)
+        return words_after(outcome, target)
     return "Needs a lossy repair" if outcome.needs_lossy else "Cannot be imported"
 
 
@@ -79,8 +83,7 @@ class ReportView(QWidget):
 
     def show_edit(self, outcome: Outcome) -> None:
         self.clear()
-        status = status_after(outcome)
-        self._verdict(status, f"Result: {status_words(status, self._target).lower()}", ())
+        self._verdict(status_after(outcome), f"Result: {words_after(outcome, self._target).lower()}", ())
         self._account(outcome, changed=True)
 
     def show_repair(self, outcome: Outcome) -> None:
@@ -91,10 +94,8 @@ class ReportView(QWidget):
         details = [ignored.message] if ignored else _findings(outcome.before)
         self._verdict(status, f"{'Before' if outcome.files else 'Now'}: {words}", details)
         if outcome.files:
-            status = status_after(outcome)
-            self._verdict(
-                status, f"After: {status_words(status, self._target).lower()}", _findings(outcome.after)
-            )
+            words = words_after(outcome, self._target).lower()
+            self._verdict(status_after(outcome), f"After: {words}", _findings(outcome.after))
         self._account(outcome, changed=bool(outcome.files))
 
     def show_import(self, outcome: Outcome) -> None:
