@@ -4,10 +4,10 @@ import argparse
 import os
 from collections.abc import Sequence
 
-from asset_studio.cli.fix import outcome_json, print_details, undo_step, warn_of_stored_sources
 from asset_studio.cli.options import add_game, add_json, open_project
 from asset_studio.cli.output import paint, print_json, progress_bar, say, warn
-from asset_studio.cli.undo import finish_cut_short
+from asset_studio.cli.repairs import outcome_json, print_details, warn_of_stored_sources
+from asset_studio.cli.undo import open_for_writing, undo_step
 from asset_studio.core.errors import AssetError
 from asset_studio.core.sources import is_url
 from asset_studio.core.text import as_sentence, plural
@@ -55,25 +55,20 @@ def run(args: argparse.Namespace) -> int:
         if args.names:
             raise AssetError("usage", "--undo takes back the whole of the last build", "Give it no names.")
         return undo_step(args, BUILD)
-    project = open_project(args)
-    if not args.check:
-        project.store.check_writable()
-        if finish_cut_short(project):
-            project = open_project(args)
+    project = open_project(args) if args.check else open_for_writing(args)
     project.recipes.require_readable()
     for advice in project.recipes.advice:
         warn(f"{paint('warning:', 'note')} assets.toml: {advice.finding}")
     statuses = _named(project, args.names)
     if args.move_sources is not None:
         return _move_sources(project, statuses, args)
-    stale = [each for each in statuses if each.is_stale]
     made: dict[str, Made] = {}
     if not args.check:
         made = _build(project, statuses, args.keep and Keep(args.keep))
         # A step may read an asset that has just been built.
         later = {key: each.status for key, each in made.items() if each.status}
         statuses = [each if each.is_stale else later.get(each.key, each) for each in statuses]
-        stale = [each for each in statuses if each.is_stale]
+    stale = [each for each in statuses if each.is_stale]
     failed = sum(each.error is not None for each in made.values())
     if args.json:
         print_json({"assets": [_json(each, made.get(each.key)) for each in statuses]})

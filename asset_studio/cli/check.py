@@ -188,9 +188,7 @@ def _say_runs(title: str, runs: Mapping[str, Run], sizes: CheckedSizes | None = 
     for name, run in runs.items():
         failed = len({entry.name for entry in run.entries if entry.failure})
         memory = format_bytes(max((step.memory for step in run.steps), default=0))
-        outcome = (
-            paint(f"{plural(failed, 'name fails', 'names fail')}", "bad") if failed else paint("ok", "good")
-        )
+        outcome = paint(plural(failed, "name fails", "names fail"), "bad") if failed else paint("ok", "good")
         if sizes and not failed and sizes.is_over_budget(name):
             outcome = paint("over budget", "bad")
         if run.error:

@@ -1,23 +1,24 @@
 """Repair assets in place, and keep the originals."""
 
 import argparse
-import os
 import textwrap
-from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 from asset_studio.cli.options import add_game, add_json, open_project
 from asset_studio.cli.output import paint, print_json, progress_bar, say
-from asset_studio.cli.undo import finish_cut_short, undo_last
+from asset_studio.cli.repairs import (
+    add_steps,
+    outcome_json,
+    print_details,
+    request_of,
+    warn_of_stored_sources,
+)
+from asset_studio.cli.undo import open_for_writing, undo_step
 from asset_studio.core.errors import AssetError
 from asset_studio.core.text import plural
 from asset_studio.jobs.fix import ACTION, Plan, find_assets, plan_fix, stage_fix
 from asset_studio.jobs.making import Made
-from asset_studio.project.project import Project
-from asset_studio.project.recipes.recipe import Recipe, is_stored
 from asset_studio.repair.outcome import Outcome
-from asset_studio.repair.registry import REPAIRS, Grade, get_repair
-from asset_studio.repair.request import RecipeStep, Request, in_usual_order
+from asset_studio.repair.registry import REPAIRS, Grade
 from asset_studio.targets.verdict import Verdict
 
 
@@ -53,45 +54,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
 
 
-def add_steps(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--only", metavar="CODE", action="append", default=[], help="make no repair but this; may be repeated"
-    )
-    parser.add_argument(
-        "--with",
-        metavar="CODE[=VALUE]",
-        dest="asked",
-        action="append",
-        default=[],
-        help="make this by-choice or lossy repair too, and remember it in assets.toml; may be repeated",
-    )
-
-
-def _step(spelt: str) -> RecipeStep:
-    """A file that it names is looked for from the current folder, and then from the game's."""
-    step = RecipeStep.parse(spelt)
-    file = Path(os.path.abspath(os.path.expanduser(step.file)))  # noqa: PTH100, PTH111 (links stay as named)
-    return step.with_file(str(file)) if step.file and os.path.lexists(file) else step
-
-
-def request_of(args: argparse.Namespace) -> Request:
-    only = frozenset(code.strip() for codes in args.only for code in codes.split(","))
-    request = Request(args.lossy, in_usual_order(map(_step, args.asked)), only)
-    if {"height", "scale"} <= {step.code for step in request.named}:
-        raise AssetError("bad-repair", "height and scale both set the size", "Choose one of them.")
-    return request
-
-
 def run(args: argparse.Namespace) -> int:
     if args.undo:
         return _undo(args)
     request = request_of(args)
-    project = open_project(args)
-    if not args.dry_run and finish_cut_short(project):
-        project = open_project(args)
+    project = open_project(args) if args.dry_run else open_for_writing(args)
     assets = find_assets(project, args.names)
-    if not args.dry_run:
-        project.store.check_writable()
     with progress_bar() as progress:
         plan = plan_fix(project, assets, request, progress, chosen=bool(args.names))
     if plan.changed and not args.dry_run:
@@ -105,60 +73,14 @@ def run(args: argparse.Namespace) -> int:
     return int(failing > 0 or bool(plan.failed))
 
 
-def outcome_json(outcome: Outcome, name: str) -> dict[str, object]:
-    moved = outcome.movement
-    return {
-        "name": name,
-        "applied": outcome.applied,
-        "skipped": outcome.skipped,
-        "loads": outcome.after.loads,
-        "reason": outcome.after.reason,
-        "notes": outcome.after.notes,
-        "changes": [{"code": each.code, "message": each.message} for each in outcome.changes],
-        "losses": outcome.losses,
-        "moved": moved and {"distance": moved.distance, "share": moved.share, "clip": moved.clip},
-        "look": {"before": outcome.look_before, "after": outcome.look_after},
-        "unrepaired": [{"code": each.code, "message": each.message} for each in outcome.unrepaired],
-    }
-
-
-def print_outcome(outcome: Outcome, name: str) -> None:
+def _print_outcome(outcome: Outcome) -> None:
     before, after = _status(outcome.before), _status(outcome.after)
     if outcome.original.ignored:
         before = paint("ignored", "bad")
         after = before if outcome.asset.ignored else after
-    say(f"{paint(name, 'bold')}: {f'{before} -> {after}' if outcome.changes and before != after else after}")
+    status = f"{before} -> {after}" if outcome.changes and before != after else after
+    say(f"{paint(outcome.asset.name, 'bold')}: {status}")
     print_details(outcome)
-
-
-def print_details(outcome: Outcome) -> None:
-    for change in outcome.changes:
-        say(f"  {change.message} {paint(f'[{change.code}]', 'dim')}")
-    for loss in outcome.losses:
-        say(f"  {paint(loss, 'note')}")
-    if outcome.movement and outcome.movement.size:
-        say(f"  {outcome.movement.describe()}")
-    if look := outcome.describe_look():
-        say(f"  {look}")
-    if outcome.after.reason and not outcome.asset.ignored:
-        say(f"  The engine says: {outcome.after.reason}")
-    for code in outcome.skipped:
-        say(f"  {paint('Skipped, as it is lossy:', 'note')} {get_repair(code).title}. Add --lossy. [{code}]")
-    for remark in outcome.unrepaired:
-        say(f"  {paint('Not repaired.', 'note')} {remark.message}")
-    for code in outcome.suggested:
-        say(paint(f"  By choice: {get_repair(code).title}. Add --with {code}.", "dim"))
-
-
-def warn_of_stored_sources(recipes: Iterable[Recipe | None]) -> None:
-    made = [each for each in recipes if each]
-    files = {file for each in made for file in each.step_files}
-    sources = [each.source for each in made if not (each.built and each.built.base)]
-    if count := sum(map(is_stored, (*sources, *files))):
-        warning = (
-            f"The game's only copy of {plural(count, 'source')} is in .asset-studio/, which git ignores."
-        )
-        say(f"{paint('Note:', 'note')} {warning} Use build --move-sources art to keep sources in the game.")
 
 
 def _status(verdict: Verdict) -> str:
@@ -170,7 +92,7 @@ def _status(verdict: Verdict) -> str:
 def _print_plan(plan: Plan, failing: int, dry_run: bool, named: bool) -> None:
     for outcome in plan.outcomes:
         if named or outcome.changes or outcome.skipped or outcome.unrepaired or outcome.suggested:
-            print_outcome(outcome, outcome.asset.name)
+            _print_outcome(outcome)
             say()
     verb, fail = ("Would repair", "would still fail") if dry_run else ("Repaired", "still failing")
     rest = paint(f"{failing:,} {fail}", "bad") if failing else "all would load" if dry_run else "all load"
@@ -192,35 +114,3 @@ def _undo(args: argparse.Namespace) -> int:
             "usage", "--undo takes back the whole of the last fix", "Give it no names or repairs."
         )
     return undo_step(args, ACTION, args.dry_run)
-
-
-def undo_step(args: argparse.Namespace, action: str, dry_run: bool = False) -> int:
-    undone = undo_last(open_project(args), action, dry_run)
-    edit, left_alone = undone.edit, undone.left_alone
-    if edit is None:
-        if args.json:
-            print_json({"assets": [], "restored": []})
-        else:
-            say(f"There is no {action} to undo.")
-        return 0
-    passed_over = {error.path for error in left_alone}
-    restored = [each.path for each in edit.step.record.files if each.path not in passed_over]
-    if args.json:
-        print_json({"assets": _verdicts_json(open_project(args), restored), "restored": restored})
-    else:
-        say(f'{"Would undo" if dry_run else "Undid"} "{edit.label}": {plural(len(restored), "file")}.')
-    return int(bool(left_alone))
-
-
-def _verdicts_json(project: Project, paths_in_game: Sequence[str]) -> list[dict[str, object]]:
-    """The listed assets that these files are, or are faces of, as they are now."""
-    location = project.location
-    if location.game is None or location.assets_folder is None:
-        return []
-    files = {location.game / path for path in paths_in_game}
-    touched = files | {file.parent for file in files}
-    assets = (each for each in project.catalogue.assets if location.assets_folder / each.path in touched)
-    verdicts = {asset: project.target.judge(project.assets, asset) for asset in assets}
-    return [
-        outcome_json(Outcome(each, each, verdict, verdict), each.name) for each, verdict in verdicts.items()
-    ]

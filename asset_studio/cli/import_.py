@@ -5,11 +5,18 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
-from asset_studio.cli.fix import add_steps, outcome_json, print_details, request_of, warn_of_stored_sources
 from asset_studio.cli.options import Files, add_json, add_packs, add_target, finite, open_project
 from asset_studio.cli.output import paint, print_json, progress_bar, say, warn
-from asset_studio.cli.undo import finish_cut_short, undo_last
+from asset_studio.cli.repairs import (
+    add_steps,
+    outcome_json,
+    print_details,
+    request_of,
+    warn_of_stored_sources,
+)
+from asset_studio.cli.undo import open_for_writing, undo_last
 from asset_studio.core.errors import AssetError
 from asset_studio.core.text import listing, plural
 from asset_studio.jobs.importing.batch import Batch, ImportRequest, ImportResult, stage_import
@@ -74,12 +81,9 @@ def run(args: argparse.Namespace) -> int:
     if bool(args.sources) == args.undo:
         raise AssetError("usage", "import takes either a SOURCE or --undo", "See asset-studio import --help.")
     asked = request_of(args)
-    project = open_project(args, writes_packs=True)
-    project.store.check_writable()
     if args.undo:
-        return _undo(project, args.json)
-    if finish_cut_short(project):
-        project = open_project(args, writes_packs=True)
+        return _undo(open_project(args, writes_packs=True), args.json)
+    project = open_for_writing(args, writes_packs=True)
     if missing_folders(project) and (game := project.location.game) and (game / "main.roc").is_file():
         # Without assets/, the game folder itself would count as the root, where the engine never looks.
         stage_folders(project).apply()
@@ -141,7 +145,8 @@ def _print_result(result: ImportResult) -> None:
     # The reason is said above, and the repairs by choice below.
     print_details(replace(outcome, after=Verdict(), suggested=()))
     if holds_only_clips(outcome):
-        say(f'  Run: asset-studio fix GAME CHARACTER --with "add-clips={origin}"')
+        verb, file = ("Run", origin) if Path(origin).is_file() else ("Unzip it, and run", Path(origin).name)
+        say(f'  {verb}: asset-studio fix GAME CHARACTER --with "add-clips={file}"')
     if copies := result.request.conversion.candidate.copies:
         say(paint(f"  Taken for the same model: {listing(copies)}.", "dim"))
     for note in outcome.after.notes:
@@ -164,8 +169,7 @@ def _print_batch(batch: Batch) -> None:
 
 
 def _undo(project: Project, as_json: bool) -> int:
-    undone = undo_last(project, "import")
-    undo, left_alone = undone.edit, undone.left_alone
+    undo, left_alone = undo_last(project, "import")
     if as_json:
         print_json({"undone": undo and undo.label, "left_alone": [error.path for error in left_alone]})
     elif undo:

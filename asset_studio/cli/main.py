@@ -23,8 +23,8 @@ COMMANDS = {
     "fix": "repair the assets that fail, and keep the originals",
     "import": "turn downloads into assets that load",
     "build": "make again each asset whose source or steps have changed",
-    "packs": "read packs from the game's Roc source",
-    "export": "write the packs for the game, as Roc or JSON",
+    "packs": "read packs from the game's code",
+    "export": "write the packs for the game, as Roc, TypeScript or JSON",
     "ship": "write only what the game names, made smaller, with its credits",
 }
 
@@ -88,7 +88,7 @@ def parser_for(command: str | None) -> tuple[argparse.ArgumentParser, ModuleType
 
 
 def _module_of(command: str | None) -> ModuleType:
-    """Only the command that is asked for is imported."""
+    """Only the one asked for is imported. These are plain imports, so that the frozen build finds them."""
     module: ModuleType
     match command:
         case "list":

@@ -13,7 +13,6 @@ from asset_studio.cli.main import PROGRAM
 from asset_studio.cli.output import say, warn
 from asset_studio.core.errors import AssetError
 from asset_studio.core.folders import data_folder
-from asset_studio.core.sources import is_url
 from asset_studio.project.opening import Opening
 from asset_studio.targets.verdict import Kind
 
@@ -64,9 +63,9 @@ def _program() -> list[str]:
 
 
 def _mesh_to_draw(opening: Opening) -> str | None:
-    """The one that the window would show, else one that loads. `render` reads no zip."""
+    """The one that the window would show, else one that loads. `render` reads no zip or URL."""
     catalogue, location = opening.project.catalogue, opening.project.location
-    if location.assets_folder is None and not is_url(location.root):
+    if location.assets_folder is None:
         return None
     meshes = [
         each

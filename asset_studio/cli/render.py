@@ -94,6 +94,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     outputs = _output_paths(args.files, args.output)
+    _refuse_to_overwrite([*args.files, args.sky] if args.sky else args.files, outputs)
     sky = _backdrop(args.sky) if args.sky else None
     with ThreadPoolExecutor(2) as readers:
         shots = _ahead(readers, partial(_compose, args, sky), args.files)
@@ -171,18 +172,14 @@ def _compose(args: argparse.Namespace, sky: PreparedSky | None, file: Path) -> _
     look, view = target.look if target else Look(), View[args.view.upper()]
     if file.is_dir():
         faces = _load_sky(file)
-        if (
-            target
-            and target.naming.has_skies
-            and (reason := target.judge(assets, Asset(path, Kind.SKY, path)).reason)
-        ):
-            raise _refused(target, reason)
+        if target and target.naming.has_skies:
+            _require_loads(target, assets, Asset(path, Kind.SKY, path))
         return _Shot(sky_portrait(faces, args.size, look, view), _missing_faces(faces))
     if (kind := readable_kind(path)) is Kind.SOUND:
         raise AssetError("no-picture", "it is a sound, which has no picture", "Use inspect for it.")
     if kind is Kind.IMAGE:
-        if target and (reason := target.judge(assets, Asset(path, kind, path)).reason):
-            raise _refused(target, reason)
+        if target:
+            _require_loads(target, assets, Asset(path, kind, path))
         image, reading = load_image(assets, path, enough=max(args.size))
         return _Shot(picture_portrait(image.pixels, args.size, args.background), reading.losses)
     if target:
@@ -222,6 +219,11 @@ def _engine_model(
     asked = chosen_clip(assets.load_model(path), args)
     clip = next((each for each in view.model.animations if asked and each.index == asked.index), None)
     return view.model, clip, [] if clip else [f"{target.name} does not play that clip"]
+
+
+def _require_loads(target: "Target", assets: Assets, asset: Asset) -> None:
+    if reason := target.judge(assets, asset).reason:
+        raise _refused(target, reason)
 
 
 def _refused(target: "Target", reason: str | None) -> AssetError:
@@ -272,6 +274,15 @@ def _output_paths(files: list[Path], given: str) -> list[Path]:
             name = f"{stem}-{number}"
         paths[name.casefold()] = output / f"{name}.png"
     return list(paths.values())
+
+
+def _refuse_to_overwrite(inputs: list[Path], outputs: list[Path]) -> None:
+    """As `render *.png -o .` would."""
+    read = {os.path.realpath(each).casefold() for each in inputs}
+    for output in outputs:
+        if os.path.realpath(output).casefold() in read and output.exists():
+            cause = "it is to be drawn, and its picture would overwrite it"
+            raise AssetError("usage", cause, "Give another OUT.", str(output))
 
 
 def _size(text: str) -> tuple[int, int]:

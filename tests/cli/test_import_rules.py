@@ -267,7 +267,12 @@ def test_a_file_of_clips_is_told_that_they_need_their_mesh(tmp_path, game, capsy
     fbx.take("mixamo.com", (fbx.bone("Spine", fbx.bone("Hips")), "Lcl Rotation", "Z", {0: 0, 1: 90}))
     write_files(tmp_path, {"Walk.fbx": fbx.binary()})
     assert main(["import", str(tmp_path / "Walk.fbx"), "--into", str(game)]) == 1
-    assert "It holds only clips" in capsys.readouterr().out
+    said = capsys.readouterr().out
+    assert "It holds only clips" in said and f'"add-clips={tmp_path / "Walk.fbx"}"' in said
+    with zipfile.ZipFile(tmp_path / "pack.zip", "w") as archive:
+        archive.write(tmp_path / "Walk.fbx", "Walk.fbx")
+    assert main(["import", str(tmp_path / "pack.zip"), "--into", str(game)]) == 1
+    assert "Unzip it, and run: " in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("target", ["rocco-next", "web"])

@@ -219,3 +219,11 @@ def test_with_no_opengl_at_all_it_says_what_to_install():
     done = run_without_display(script, __EGL_VENDOR_LIBRARY_FILENAMES="none.json")
     assert done.returncode == 1
     assert "libegl1" in done.stderr and "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize("output", [".", "photo.png"])
+def test_a_picture_is_not_drawn_over_itself(capsys, output):
+    Path("photo.png").write_bytes(png())
+    assert render("photo.png", "-o", output) == 2
+    assert "would overwrite it" in capsys.readouterr().err
+    assert Path("photo.png").read_bytes() == png()
