@@ -68,7 +68,7 @@ class LookGauge:
         chosen = tuple(each.step for each in state.steps if each.repair.grade is Grade.CHOICE)
         if chosen not in self._references:
             planner, wanted = self.planner.variant(self.planner.request), self.start
-            for made, after in state.legs():
+            for made, after in state.history():
                 if made.repair.grade is Grade.CHOICE:
                     is_same = made.before.files is wanted.files  # no repair came before it
                     wanted = after if is_same else planner.attempt(made.step, wanted) or wanted
@@ -82,7 +82,7 @@ def finish_by_look(planner: Planner, gauge: LookGauge, state: RepairState) -> Re
         end = planner.finish(state)
         if not planner.request.only and (gauge.share(end) or 0) > WORTH_MENDING:
             end = _best(planner, gauge, end, _OF_THE_LOOK)
-        if (culprit := _spoiler(planner, gauge, end)) is None:
+        if (culprit := _ban_most_harmful(planner, gauge, end)) is None:
             return end
         state = culprit.before
 
@@ -125,9 +125,9 @@ def _made(planner: Planner, state: RepairState, repair: Repair) -> RepairState |
     return made if any(each is step for each in made.steps) else None
 
 
-def _spoiler(planner: Planner, gauge: LookGauge, end: RepairState) -> AppliedRepair | None:
-    """If the end looks worse than the first state that loads: the safe repair most to blame, now banned."""
-    loading = [(step, after) for step, after in end.legs() if step.before.verdict.loads]
+def _ban_most_harmful(planner: Planner, gauge: LookGauge, end: RepairState) -> AppliedRepair | None:
+    """If the end looks worse than the first state that loads, bans the safe repair most to blame."""
+    loading = [(step, after) for step, after in end.history() if step.before.verdict.loads]
     suspects = [
         (step, after)
         for step, after in loading

@@ -7,8 +7,9 @@ from itertools import groupby
 import numpy as np
 
 from asset_studio.core.arrays import Floats, Ints
-from asset_studio.core.gltf.model import Mode, Model, Node, Primitive
+from asset_studio.core.gltf.model import Model, Node, Primitive
 from asset_studio.core.gltf.pose import Pose, pose_at
+from asset_studio.repair.gltf.part import decoded_triangles
 from asset_studio.repair.motion import Frames, Motion
 from asset_studio.repair.outcome import Movement
 from asset_studio.repair.work import Done, VertexMap
@@ -18,7 +19,7 @@ _Drawn = tuple[Node, Primitive]
 
 
 @dataclass(frozen=True, slots=True)
-class Leg:
+class MeshChange:
     """One repair of a mesh, with the ways to decode the file on each side of it."""
 
     before: Callable[[], Model]
@@ -26,19 +27,16 @@ class Leg:
     done: Done
 
 
-def measure_legs(legs: Sequence[Leg]) -> Movement:
+def measure_changes(changes: Sequence[MeshChange]) -> Movement:
     """A run of repairs that keep the triangles is measured end to end. The runs' distances add up."""
-    found = []
-    for keeps_triangles, group in groupby(
-        legs, lambda leg: not leg.done.deliberate and not leg.done.vertex_map
-    ):
+    found: list[Movement] = []
+    for reorders, group in groupby(changes, lambda each: bool(each.done.deliberate or each.done.vertex_map)):
         run = list(group)
-        if keeps_triangles:
-            found.append(measure(run[0].before(), run[-1].after()))
+        if reorders:
+            mapped = (each for each in run if each.done.vertex_map)
+            found += (measure(each.before(), each.after(), each.done.vertex_map) for each in mapped)
         else:
-            found += (
-                measure(leg.before(), leg.after(), leg.done.vertex_map) for leg in run if leg.done.vertex_map
-            )
+            found.append(measure(run[0].before(), run[-1].after()))
     worst = max(found, key=lambda each: each.share, default=Movement())
     return replace(worst, distance=worst.size * sum(each.share for each in found))
 
@@ -89,8 +87,7 @@ def _telling_instances(old: Node, new: Node) -> list[int]:
 
 def _triangle_parts(model: Model) -> Iterator[tuple[tuple[int, int], _Drawn]]:
     for node in (each for each in model.scene.walk() if each.copies):
-        parts = (each for each in (node.mesh.primitives if node.mesh else ()) if each.mode is Mode.TRIANGLES)
-        yield from (((node.index, place), (node, part)) for place, part in enumerate(parts))
+        yield from (((node.index, place), (node, part)) for place, part in enumerate(decoded_triangles(node)))
 
 
 def _pairs_by_map(numbers: Ints, old: Primitive, instance: int) -> Ints:

@@ -16,7 +16,7 @@ from asset_studio.core.gltf.container import glb_as_text
 from asset_studio.core.sources import MemorySource
 from asset_studio.core.text import as_sentence, listing
 from asset_studio.repair.look_planner import LookGauge, finish_by_look
-from asset_studio.repair.movement import Leg, measure_legs
+from asset_studio.repair.movement import MeshChange, measure_changes
 from asset_studio.repair.outcome import Movement, Outcome, Remark
 from asset_studio.repair.planner import Planner, RepairState
 from asset_studio.repair.registry import CONVERSIONS, REPAIRS, Grade, Repair, curing, get_repair, offers
@@ -121,15 +121,7 @@ def _report(
 ) -> Outcome:
     start, brief = gauge.start, planner.request.brief
     look_before = None if brief else gauge.share(start)
-    if (gauge.share(end) or 0) <= WORTH_MENDING:
-        # Why a repair that nobody asked for was no use does not matter, once the look is right.
-        idle = (each for each in REPAIRS if each.grade is Grade.LOOK and not planner.request.names(each))
-        planner.problems |= {each.code: [] for each in idle}
-    # Nor why a gentle repair gave up, where a later one has taken its findings away.
-    found = {finding.code for finding in findings(end.verdict)}
-    cured = {code for step in end.steps if step.repair.grade is Grade.LOOK for code in step.repair.cures}
-    outdone = (each for each in REPAIRS if each.grade is Grade.SAFE and cured & {*each.cures})
-    planner.problems |= {each.code: [] for each in outdone if found.isdisjoint(each.cures)}
+    _forget_moot_problems(planner, gauge, end)
     left_alone = Outcome(
         asset,
         asset,
@@ -139,8 +131,8 @@ def _report(
         suggested=tuple(code for code in _suggested(planner, end) if code not in skipped),
         look_before=look_before,
         look_after=look_before,
+        unrepaired=tuple(_unrepaired(planner, end, skipped)),
     )
-    left_alone = replace(left_alone, unrepaired=tuple(_unrepaired(planner, end, left_alone.skipped)))
     # A file that still fails gains nothing, unless just these repairs were asked for.
     asked = planner.request.only or any(step.repair.is_step for step in end.steps)
     if not end.steps:
@@ -155,6 +147,7 @@ def _report(
     except AssetError as error:
         return replace(left_alone, unrepaired=(_remark(error.code, "The result was not kept", error),))
     replaced = {path: planner.original(path) for path in end.files}
+    # A path that one repair made and a later one removed is no change.
     files = {path: data for path, data in end.files.items() if (data or replaced[path]) is not None}
     if end.asset.path.lower().endswith(".gltf") and (saved := files.get(end.asset.path)):
         files[end.asset.path] = glb_as_text(saved)  # a web game asks for it by that name
@@ -174,11 +167,24 @@ def _report(
     )
 
 
+def _forget_moot_problems(planner: Planner, gauge: LookGauge, end: RepairState) -> None:
+    if (gauge.share(end) or 0) <= WORTH_MENDING:
+        # Why a repair that nobody asked for was no use does not matter, once the look is right.
+        idle = (each for each in REPAIRS if each.grade is Grade.LOOK and not planner.request.names(each))
+        planner.problems |= {each.code: [] for each in idle}
+    # Nor why a gentle repair gave up, where a later one has taken its findings away.
+    found = {finding.code for finding in findings(end.verdict)}
+    cured = {code for step in end.steps if step.repair.grade is Grade.LOOK for code in step.repair.cures}
+    outdone = (each for each in REPAIRS if each.grade is Grade.SAFE and cured & {*each.cures})
+    planner.problems |= {each.code: [] for each in outdone if found.isdisjoint(each.cures)}
+
+
 def _movement(planner: Planner, end: RepairState) -> Movement:
-    model = planner.model
-    movement = measure_legs(
-        [Leg(partial(model, step.before), partial(model, after), step.done) for step, after in end.legs()]
-    )
+    changes = [
+        MeshChange(partial(planner.model, step.before), partial(planner.model, after), step.done)
+        for step, after in end.history()
+    ]
+    movement = measure_changes(changes)
     may_move = planner.request.lossy or any(step.is_lossy for step in end.steps)
     if not may_move and not movement.share <= SAFE_MOVEMENT:
         cause = f"it would move a vertex by {movement.share:.1%} of the model's size, which is not safe"

@@ -9,7 +9,7 @@ from asset_studio.core.arrays import Floats
 from asset_studio.core.gltf.transforms import compose, decompose
 from asset_studio.repair.gltf.references import Json, extension
 from asset_studio.repair.gltf.tree import Tree
-from asset_studio.repair.placement import MARK, own_bounds, placement_node
+from asset_studio.repair.placement import MARK, own_bounds, placement_node, scale_factor
 from asset_studio.repair.skinning.bind_pose import stand_up
 from asset_studio.repair.skinning.rig import Rig
 from asset_studio.repair.work import Done, Work, cannot
@@ -31,8 +31,7 @@ def turn(work: Work) -> Done | None:
 
 
 def scale(work: Work) -> Done | None:
-    factor = work.value / _placement(work).get("scale", (1,))[0]
-    return _scale_by(work, factor, f"Scaled it by {work.value:g}.")
+    return _scale_by(work, work.value / scale_factor(work.draft.model), f"Scaled it by {work.value:g}.")
 
 
 def scale_to_height(work: Work) -> Done | None:
@@ -77,11 +76,8 @@ def _placement(work: Work) -> Json:
 
 def _place(work: Work, change: Floats, message: str) -> Done:
     draft = work.draft
-    rigs = (
-        Rig.read_all(draft)
-        if work.target.traits.draws_skins_as_stored and len(draft.all("skins")) == 1
-        else []
-    )
+    bakes_skin = work.target.traits.draws_skins_as_stored and len(draft.all("skins")) == 1
+    rigs = Rig.read_all(draft) if bakes_skin else []
     tree = rigs[0].tree if rigs else Tree(draft)
     for rig in rigs:
         stand_up(rig)

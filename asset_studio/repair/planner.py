@@ -33,7 +33,7 @@ class RepairState:
     tried: int = 0
     """How many of the request's steps have had their turn."""
 
-    def legs(self) -> Iterator[tuple["AppliedRepair", "RepairState"]]:
+    def history(self) -> Iterator[tuple["AppliedRepair", "RepairState"]]:
         """Each repair that led here, with the state that it left."""
         return zip(self.steps, [*(step.before for step in self.steps[1:]), self], strict=False)
 
@@ -69,8 +69,11 @@ class Planner:
     _banned: set[str] = field(default_factory=set)
     _read: dict[str, bytes] = field(default_factory=dict)
 
+    def _source(self, files: Mapping[str, bytes | None]) -> OverlaySource:
+        return OverlaySource(self.assets.source, files, self._read)
+
     def root(self, files: Mapping[str, bytes | None]) -> Assets:
-        return Assets(OverlaySource(self.assets.source, files, self._read))
+        return Assets(self._source(files))
 
     def original(self, path: str) -> bytes | None:
         """What the repairs saw there, even if the file has been exported again since."""
@@ -78,7 +81,7 @@ class Planner:
 
     def model(self, state: RepairState) -> Model:
         """A mesh as authored."""
-        source = self.root(state.files).source
+        source = self._source(state.files)
         return decode_model(source.read(state.asset.path), state.asset.path, source)
 
     def variant(self, request: Request) -> "Planner":
@@ -142,13 +145,12 @@ class Planner:
         return called_for and runs < _MOST_RUNS and self.request.allows(repair)
 
     def attempt(self, step: RecipeStep, state: RepairState) -> RepairState | None:
-        from asset_studio.repair.functions import (
-            FUNCTIONS,  # a game with nothing to repair does not pay for them
-        )
+        # Imported here, so that a game with nothing to repair does not pay for them.
+        from asset_studio.repair.functions import FUNCTIONS
 
         repair, answers = step.repair, tuple(each.done for each in state.steps)
-        work = Work(self.root(state.files), state.asset, self.target, self.request, step.value, answers)
-        # A repair's last attempt tells what is left, but each step has its own story.
+        work = Work(self._source(state.files), state.asset, self.target, self.request, step.value, answers)
+        # A repair's last attempt tells what is left, but a step that is given twice keeps both reports.
         earlier = self.problems.get(repair.code, []) if repair.grade is Grade.CHOICE else []
         self.problems[repair.code] = work.problems = [*earlier]
         try:

@@ -53,10 +53,8 @@ def encode(audio: Audio, tags: SoundTags, codec: str, like: bytes) -> tuple[byte
         return data, lost + losses
     detail = f"a little detail, as {LOSSY_CODECS[codec]} is a lossy codec"
     quality = _quality(like) if codec == audio.codec else GOOD_QUALITY
-    return (_mp3(audio, tags, quality) if codec == "mp3" else _ogg(audio, tags, codec, quality)), [
-        detail,
-        *losses,
-    ]
+    data = _mp3(audio, tags, quality) if codec == "mp3" else _ogg(audio, tags, codec, quality)
+    return data, [detail, *losses]
 
 
 def step_of(data: bytes) -> float:

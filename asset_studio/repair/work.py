@@ -1,7 +1,7 @@
 """What a repair is given, and what it answers."""
 
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,14 +9,15 @@ from typing import Any
 import numpy as np
 
 from asset_studio.core.arrays import Ints
-from asset_studio.core.assets import Assets
 from asset_studio.core.caching import cached_property
 from asset_studio.core.errors import AssetError, naming
 from asset_studio.core.gltf.build import build_model
 from asset_studio.core.gltf.document import Document
 from asset_studio.core.gltf.model import Model
+from asset_studio.core.text import listing
 from asset_studio.formats.reading import Reading
 from asset_studio.repair.gltf.draft import Draft
+from asset_studio.repair.overlay import OverlaySource
 from asset_studio.repair.request import Request
 from asset_studio.repair.step_files import named_in_cause, read_step_file
 from asset_studio.targets.target import Target
@@ -47,7 +48,8 @@ class Done:
 class Work:
     """One attempt at one asset. It is thrown away if the repair raises `AssetError` or answers None."""
 
-    assets: Assets
+    source: OverlaySource
+    """The root, with what the repairs before this one wrote."""
     asset: Asset
     """A repair that renames the file replaces this."""
     target: Target
@@ -63,11 +65,15 @@ class Work:
 
     @cached_property
     def data(self) -> bytes:
-        return self.assets.source.read(self.asset.path)
+        return self.source.read(self.asset.path)
 
     @cached_property
     def draft(self) -> Draft:
-        return Draft(Document.parse(self.data, self.asset.path, self.assets.source))
+        return Draft(Document.parse(self.data, self.asset.path, self.source))
+
+    def first_document(self) -> Document:
+        """The mesh as it was before any repair."""
+        return Document.parse(self.source.below.read(self.asset.path), self.asset.path, self.source.below)
 
     def read_document(self, file: str) -> tuple[Document, Reading]:
         """The model file that a step names, as glTF whatever its format; and what converting it lost."""
@@ -81,16 +87,18 @@ class Work:
         with named_in_cause(file):
             return build_model(document)
 
-    def game_strings(self) -> frozenset[str]:
-        """Those that the game's source spells. It reads that source."""
-        return self.request.game.strings()
-
     def files(self) -> dict[str, bytes | None]:
         return self.written or {self.asset.path: self.draft.glb()}
 
 
 def cannot(cause: str, remedy: str) -> AssetError:
     return AssetError("cannot-repair", cause, remedy)
+
+
+def the_named(noun: str, names: Iterable[str], remark: str = "") -> tuple[str, ...]:
+    """A loss such as `the joint "a"` or `the joints "a" and "b"`, or none if there are no names."""
+    distinct = list(dict.fromkeys(names))
+    return (f"the {noun}{'s' * (len(distinct) > 1)} {listing(distinct)}{remark}",) if distinct else ()
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from asset_studio.core.assets import Assets
 from asset_studio.core.color import linear_to_srgb, srgb_to_linear
 from asset_studio.core.gltf.material import CLAMP, MIRROR, NEAREST, REPEAT, Slot
 from asset_studio.core.sources import MemorySource
+from asset_studio.repair.overlay import OverlaySource
 from asset_studio.repair.request import Request
 from asset_studio.repair.surface.bake import bake_materials
 from asset_studio.repair.work import Work, guarded
@@ -124,7 +125,7 @@ class Baked:
 
     def __init__(self, gltf, target="rocco", lossy=True):
         def work(data):
-            return Work(Assets(MemorySource({MESH: data})), asset, engine, Request(lossy), None)
+            return Work(OverlaySource(MemorySource({MESH: data}), {}), asset, engine, Request(lossy), None)
 
         asset, engine = Asset("m", Kind.MESH, MESH), get_target(target)
         first = work(gltf.glb())
@@ -134,8 +135,8 @@ class Baked:
         second = work(self.data)
         self.next = bake_materials(second)
         assert self.next is None or not lossy
-        self.before, self.after = (each.assets.load_model(MESH) for each in (first, second))
-        self.engine = engine.engine_view(second.assets, asset).model
+        self.before, self.after = (Assets(each.source).load_model(MESH) for each in (first, second))
+        self.engine = engine.engine_view(Assets(second.source), asset).model
 
 
 def counts(model):

@@ -42,6 +42,10 @@ RIGS = {
 }
 
 
+def unpaired(joint_map):
+    return [pair for pair in joint_map.pairs if not (pair.hero and pair.source)]
+
+
 def errors(hero, source, clip="Walk", match=RigMatch.HUMANOID, corrections=()):
     """The worst gap of any joint in metres, and of its turn in degrees."""
     model, clips = hero.model, source.model
@@ -174,7 +178,7 @@ def test_helpers_take_no_role():
     skin["inverseBindMatrices"] = hero.gltf.accessor(np.array(binds)[skin["joints"]])
     source = Humanoid(clips=["Walk"])
     assert_exact(hero, source)
-    misses = Retargeter(hero.model, source.model).joint_map.misses
+    misses = unpaired(Retargeter(hero.model, source.model).joint_map)
     assert {pair.hero for pair in misses} == {"root", *helpers}
 
 
@@ -290,7 +294,7 @@ def test_corrections_pair_and_unpair():
     corrections = [("hand.l", "Paw"), ("toes.r", ""), ("", "LeftToeBase"), ("wing", "Hips")]
     joint_map = Retargeter(hero.model, source.model, corrections).joint_map
     assert JointPair("hand.l", "Paw", "left hand", corrected=True) in joint_map.pairs
-    assert {pair.hero for pair in joint_map.misses} == {"", "toes.l", "toes.r"}
+    assert {pair.hero for pair in unpaired(joint_map)} == {"", "toes.l", "toes.r"}
     assert joint_map.unknown == ("wing",)
     assert_exact(hero, source, corrections=corrections)
 

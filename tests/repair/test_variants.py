@@ -119,7 +119,7 @@ def test_tangents_name_a_variant_whose_normal_map_they_do_not_fit():
 def test_keeping_one_variant_makes_the_engine_draw_it(target):
     fixed = Repaired(sofa(required=True), target, asked={"keep-variant": "Lime"})
     assert colours(fixed.engine) == [[0, 255, 0], [255, 0, 0]]
-    assert fixed.outcome.losses == ("Loses the default materials.", 'Loses the variants "Navy".')
+    assert fixed.outcome.losses == ("Loses the default materials.", 'Loses the variant "Navy".')
     assert (VARIANTS in str(fixed.json), len(fixed.json["images"]), fixed.outcome.after.advice) == (
         False,
         2,

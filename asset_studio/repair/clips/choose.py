@@ -5,13 +5,11 @@ from contextlib import suppress
 from itertools import chain
 
 from asset_studio.core.errors import AssetError
-from asset_studio.core.gltf.document import Document
 from asset_studio.core.text import listing, plural
 from asset_studio.repair import values
 from asset_studio.repair.clips.patterns import DROPPED_EARLIER, named, no_match, picked
 from asset_studio.repair.gltf.channels import clip_name
-from asset_studio.repair.overlay import OverlaySource
-from asset_studio.repair.work import Done, Work
+from asset_studio.repair.work import Done, Work, the_named
 
 
 def keep_clips(work: Work) -> Done | None:
@@ -81,12 +79,9 @@ def _renames(work: Work) -> dict[str, str]:
 
 def _was_dropped(work: Work, pattern: str) -> bool:
     """For a pattern that matches no clip now: whether it matched one before the first step."""
-    source = work.assets.source
-    if isinstance(source, OverlaySource):
-        with suppress(AssetError):
-            first = Document.parse(source.below.read(work.asset.path), work.asset.path, source.below).json
-            names = [clip_name(each, index) for index, each in enumerate(first.get("animations") or ())]
-            return bool(picked(pattern, names, _renames(work)))
+    with suppress(AssetError):
+        clips = work.first_document().json.get("animations") or ()
+        return bool(picked(pattern, [clip_name(each, at) for at, each in enumerate(clips)], _renames(work)))
     return False
 
 
@@ -104,6 +99,6 @@ def _drop(work: Work, unwanted: list[bool]) -> Done | None:
         work.draft.json["animations"] = kept
     else:
         del work.draft.json["animations"]
-    names = listing(name for _, name, dropped in clips if dropped)
+    losses = the_named("clip", (name for _, name, dropped in clips if dropped))
     message = f"Dropped {plural(sum(unwanted), 'clip')}, which leaves {len(kept)}."
-    return Done(message, (f"the clips {names}",), deliberate=True)
+    return Done(message, losses, deliberate=True)

@@ -6,7 +6,7 @@ from asset_studio.core.arrays import Floats
 from asset_studio.core.gltf.clip import Clip
 from asset_studio.repair.clips.choose import clip_names, matching, report_unmatched
 from asset_studio.repair.clips.motion import SPEED_KEY, MotionGauge, key_times, offsets_at
-from asset_studio.repair.gltf.channels import write_keys
+from asset_studio.repair.gltf.channels import own_sampler, write_keys
 from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.placement import scale_factor
 from asset_studio.repair.work import Done, Work
@@ -50,11 +50,7 @@ def _hold_back(
     steps = np.diff(offsets_at(times, known, offsets), axis=0, prepend=0)
     local = np.einsum("tij,tj->ti", np.linalg.pinv(gauge.above(clip, node, times)), steps).cumsum(axis=0)
     animation = draft.all("animations")[clip.index]
-    entry, samplers = animation["channels"][channel.index], animation["samplers"]
-    index = entry.get("sampler") or 0
-    if sum((each.get("sampler") or 0) == index for each in animation["channels"]) > 1:
-        samplers.append(dict(samplers[index]))
-        index = entry["sampler"] = len(samplers) - 1
-    write_keys(draft, samplers[index], times, values - local)
+    sampler = own_sampler(animation, animation["channels"][channel.index])
+    write_keys(draft, sampler, times, values - local)
     if resampled:
-        samplers[index]["interpolation"] = "LINEAR"
+        sampler["interpolation"] = "LINEAR"

@@ -11,7 +11,7 @@ from asset_studio.repair.work import Done, Work, cannot
 def part_keys(work: Work) -> Done | None:
     """Two keys at one time are a jump, and stay one. Keys that go back in time have no meaning to keep."""
     changed = 0
-    for sampler, _ in samplers_in_use(work.draft):
+    for sampler, _ in samplers_in_use(work.draft.clips()):
         times, values = read_keys(work.draft, sampler)
         if not (np.diff(times) >= 0).all():
             remedy = "In Blender, export it again with Sampling Animations ticked."

@@ -17,7 +17,7 @@ _PROBES = (0.25, 0.5, 0.75)  # an ease in and out crosses the straight line in t
 
 def resample_clips(work: Work) -> Done | None:
     before = after = channels = 0
-    for sampler, path in samplers_in_use(work.draft):
+    for sampler, path in samplers_in_use(work.draft.clips()):
         if is_cubic(sampler):
             keys, values = read_keys(work.draft, sampler)
             curve = Channel(0, 0, path, "CUBICSPLINE", keys, values.reshape(len(keys), 3, -1))

@@ -8,7 +8,7 @@ from asset_studio.core.arrays import Floats
 from asset_studio.core.gltf.clip import Channel
 from asset_studio.repair.clips.choose import clip_names, report_unmatched
 from asset_studio.repair.clips.patterns import clip_keys, named
-from asset_studio.repair.gltf.channels import is_cubic, read_keys, write_keys
+from asset_studio.repair.gltf.channels import is_cubic, read_keys, samplers_in_use, write_keys
 from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.gltf.references import Json
 from asset_studio.repair.step_values.clip_range import ClipRange
@@ -55,14 +55,11 @@ def _as_key(seconds: float, keys: Floats) -> float:
 
 
 def _cut(draft: Draft, animation: Json, start: float, end: float) -> None:
-    paths = {each.get("sampler") or 0: each["target"].get("path", "") for each in animation["channels"]}
-    for index, path in paths.items():
-        sampler = animation["samplers"][index]
+    for sampler, path in samplers_in_use([animation]):
         times, values = read_keys(draft, sampler)
         if is_cubic(sampler):
-            times, values = _cubic_part(
-                times, values.reshape(len(times), 3, -1), start, end, path == "rotation"
-            )
+            curves = values.reshape(len(times), 3, -1)
+            times, values = _cubic_part(times, curves, start, end, path == "rotation")
         else:
             channel = Channel(0, 0, path, sampler.get("interpolation") or "LINEAR", times, values)
             times, values = _plain_part(channel, start, end)
@@ -103,6 +100,5 @@ def _hermite(keys: Floats, values: Floats, times: Floats, after: bool) -> tuple[
     t = (times - keys[left])[:, None] * rate
     rise, first, last = values[right, 1] - values[left, 1], values[left, 2] * span, values[right, 0] * span
     square, cube = 3 * rise - 2 * first - last, first + last - 2 * rise
-    return values[left, 1] + t * (first + t * (square + t * cube)), (
-        first + t * (2 * square + 3 * t * cube)
-    ) * rate
+    points = values[left, 1] + t * (first + t * (square + t * cube))
+    return points, (first + t * (2 * square + 3 * t * cube)) * rate

@@ -7,7 +7,7 @@ from asset_studio.core.arrays import AnyArray, Ints, distinct_rows
 from asset_studio.core.gltf.material import AlphaMode, Material
 from asset_studio.core.gltf.model import Primitive
 from asset_studio.core.text import listing, plural
-from asset_studio.repair.geometry.grouping import connected, sum_by
+from asset_studio.repair.geometry.grouping import patches_of, sum_by
 from asset_studio.repair.geometry.sheets import Sheet, named, read_sheets, vertices_of
 from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.gltf.part import DraftPart
@@ -62,7 +62,7 @@ def _wanted(part: DraftPart, sides: SeenSides) -> tuple[Ints, Ints]:
     The rays miss small triangles, so their neighbours speak for them.
     """
     corners = distinct_rows(part.positions)[1][part.triangles]
-    patches = connected(part.count, np.vstack([corners[:, :2], corners[:, 1:]]))[corners[:, 0]]
+    patches = patches_of(part.count, corners)[corners[:, 0]]
     ends = np.roll(corners, 1, axis=1)
     # On a closed surface, every edge is also walked the other way.
     at_rim = ~np.isin(corners * part.count + ends, ends * part.count + corners).all(axis=1)

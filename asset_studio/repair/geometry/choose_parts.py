@@ -3,16 +3,15 @@
 from contextlib import suppress
 
 from asset_studio.core.errors import AssetError
-from asset_studio.core.gltf.build import decode_model
-from asset_studio.core.text import listing, plural
+from asset_studio.core.gltf.build import build_model
+from asset_studio.core.text import plural
 from asset_studio.repair.clips.patterns import DROPPED_EARLIER, no_match
 from asset_studio.repair.geometry.own_origin import stand_at_origin
 from asset_studio.repair.geometry.part_outline import PartOutline
 from asset_studio.repair.gltf.references import LIGHTS, extension
 from asset_studio.repair.gltf.removal import remove_nodes
 from asset_studio.repair.gltf.tree import Tree
-from asset_studio.repair.overlay import OverlaySource
-from asset_studio.repair.work import Done, Work, cannot
+from asset_studio.repair.work import Done, Work, cannot, the_named
 
 
 def drop_parts(work: Work) -> Done | None:
@@ -121,13 +120,11 @@ class _PartChoice:
         if not (dropped or gone or moved or stilled & tree.moving):
             return None
         others = gone - tree.with_ancestors(dropped) - self.joints(dropped)
-        losses = [
-            f"the {word}{'s' * (len(nodes) > 1)} {listing(map(self._label, sorted(nodes)))}"
-            for word, nodes in (("part", dropped), ("joint", gone & self.joints(dropped)), ("node", others))
-            if nodes
-        ]
-        if clips := remove_nodes(self._draft, gone, dropped - gone, self._numbers, stilled):
-            losses.append(f"the clip{'s' * (len(clips) > 1)} {listing(clips)}, with nothing left to move")
+        losses: list[str] = []
+        for noun, nodes in (("part", dropped), ("joint", gone & self.joints(dropped)), ("node", others)):
+            losses += the_named(noun, map(self._label, sorted(nodes)))
+        clips = remove_nodes(self._draft, gone, dropped - gone, self._numbers, stilled)
+        losses += the_named("clip", clips, ", with nothing left to move")
         what = plural(len(dropped), "part") if dropped or not gone else plural(len(gone), "empty node")
         message = f"Dropped {what}, which leaves {plural(len(kept), 'part')}"
         return Done(message + " at its own origin" * bool(tops) + ".", tuple(losses), deliberate=True)
@@ -141,10 +138,9 @@ class _PartChoice:
 
     def _first_outline(self) -> PartOutline:
         """As it was before the first step."""
-        source, path = self._work.assets.source, self._work.asset.path
-        if self._draft.model.dropped_nodes and isinstance(source, OverlaySource):
+        if self._draft.model.dropped_nodes:
             with suppress(AssetError):
-                return PartOutline.of_model(decode_model(source.below.read(path), path, source.below))
+                return PartOutline.of_model(build_model(self._work.first_document()))
         return self._outline
 
     def _unmatched(self, pattern: str, remedy: str = "") -> AssetError:

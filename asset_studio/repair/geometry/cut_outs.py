@@ -17,7 +17,7 @@ from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.gltf.references import Json, variant_mappings
 from asset_studio.repair.gltf.splitting import split_triangles, vertex_map
 from asset_studio.repair.gltf.textures import add_texture
-from asset_studio.repair.gltf.tree import detach_meshes
+from asset_studio.repair.gltf.tree import remove_primitives
 from asset_studio.repair.gltf.variants import every_holder, separate_materials
 from asset_studio.repair.pictures.png import to_png
 from asset_studio.repair.pictures.stored import redrawing_losses
@@ -121,7 +121,7 @@ def cut_sheets(work: Work, sheets: list[Sheet], cuts: Mapping[Material, Cut], sh
         if sheet.part in numbers or sheet.part in raised:
             sheet.part.write(draft)
     moved = None if gone or not numbers else vertex_map(draft, numbers)
-    _remove(draft, gone)
+    remove_primitives(draft, (sheet.part.entry for sheet in gone))
     after = vertices_of(each for each in sheets if each not in gone)
     said = [f"It has {after:,} vertices, and had {before:,}."] * (after != before)
     said += [f"Lifted {plural(len(raised), 'part')} a hair off the surface below."] * bool(raised)
@@ -189,13 +189,3 @@ def _losses(changed: Mapping[Sheet, Fitted], fitted: Mapping[Sheet, Fitted]) -> 
     )
     if names := named(varied):
         yield f"what other variants showed where {names} was cut away"
-
-
-def _remove(draft: Draft, sheets: list[Sheet]) -> None:
-    gone, emptied = {id(sheet.part.entry) for sheet in sheets}, set()
-    for index in draft.drawn_meshes() if gone else ():
-        mesh = draft.json["meshes"][index]
-        mesh["primitives"] = [entry for entry in mesh["primitives"] if id(entry) not in gone]
-        if not mesh["primitives"]:
-            emptied.add(index)
-    detach_meshes(draft, {at for at, node in enumerate(draft.all("nodes")) if node.get("mesh") in emptied})

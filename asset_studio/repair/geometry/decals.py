@@ -8,7 +8,7 @@ import shapely
 from asset_studio.core.appearance.opacity import spread_points
 from asset_studio.core.arrays import Floats, Ints, distinct_rows
 from asset_studio.core.gltf.transforms import unit
-from asset_studio.repair.geometry.grouping import connected, face_normals, sum_by
+from asset_studio.repair.geometry.grouping import face_normals, patches_of, sum_by
 from asset_studio.repair.gltf.part import DraftPart
 
 HAIR = 0.0005
@@ -68,7 +68,7 @@ def _layers_below(corners: Floats, probes: Ints, reach: float) -> Ints:
 def _offsets(part: DraftPart, world: Floats, layers: Floats) -> Floats:
     """In the part's own units, for a lift of 1 a layer. A patch of joined triangles rises as one."""
     triangles = part.triangles
-    patches = connected(part.count, np.vstack([triangles[:, :2], triangles[:, 1:]]))
+    patches = patches_of(part.count, triangles)
     probed, lying, total = sum_by(
         patches[triangles[:, 0]], np.c_[np.isfinite(layers), layers > 0, np.nan_to_num(layers)], part.count
     ).T

@@ -3,7 +3,7 @@
 from asset_studio.core.text import listing, plural
 from asset_studio.repair.gltf.part import has_triangles, mode_of
 from asset_studio.repair.gltf.references import Json
-from asset_studio.repair.gltf.tree import detach_meshes
+from asset_studio.repair.gltf.tree import remove_primitives
 from asset_studio.repair.work import Done, Work, cannot
 
 
@@ -16,14 +16,8 @@ def drop_lines(work: Work) -> Done | None:
     if len(unwanted) == len(primitives):
         remedy = "In Blender, give them a surface (a curve's Bevel, or the Skin modifier) and export again."
         raise cannot("it holds only lines and points, so nothing would be left", remedy)
-    meshes = {index: draft.json["meshes"][index] for index, _ in unwanted}
-    names = listing(mesh.get("name") or f"mesh {index}" for index, mesh in meshes.items())
-    for mesh in meshes.values():
-        mesh["primitives"] = [entry for entry in mesh["primitives"] if has_triangles(entry)]
-    emptied = {index for index, mesh in meshes.items() if not mesh["primitives"]}
-    detach_meshes(
-        draft, {index for index, node in enumerate(draft.all("nodes")) if node.get("mesh") in emptied}
-    )
+    names = listing(draft.json["meshes"][index].get("name") or f"mesh {index}" for index, _ in unwanted)
+    remove_primitives(draft, (entry for _, entry in unwanted))
     what = " and ".join(sorted({_what(entry) for _, entry in unwanted}))
     parts = plural(len(unwanted), "part")
     return Done(f"Dropped {parts} with no triangles.", (f"{parts} of {what}, in {names}",))

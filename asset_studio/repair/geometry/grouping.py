@@ -1,4 +1,4 @@
-"""Array helpers for finding vertices that belong together."""
+"""Array helpers for groups of vertices and triangles."""
 
 import numpy as np
 
@@ -8,6 +8,12 @@ from asset_studio.core.arrays import Floats, Ints
 def sum_by(groups: Ints, values: Floats, count: int) -> Floats:
     """(count, columns): the sum of each group's rows."""
     return np.stack([np.bincount(groups, column, count) for column in values.T], axis=1)
+
+
+def runs(counts: Ints) -> tuple[Ints, Ints]:
+    """For runs of these lengths, end to end: each item's run, and its place in that."""
+    owners = np.repeat(np.arange(len(counts)), counts)
+    return owners, np.arange(len(owners)) - (np.cumsum(counts) - counts)[owners]
 
 
 def follow_to_roots(parents: Ints) -> Ints:
@@ -24,6 +30,11 @@ def connected(count: int, edges: Ints) -> Ints:
         np.minimum.at(labels, edges.max(axis=1), edges.min(axis=1))
         labels = follow_to_roots(labels)
     return labels
+
+
+def patches_of(count: int, triangles: Ints) -> Ints:
+    """For each of `count` points, the lowest point that triangles join it to."""
+    return connected(count, np.vstack([triangles[:, :2], triangles[:, 1:]]))
 
 
 def face_normals(positions: Floats, triangles: Ints) -> Floats:

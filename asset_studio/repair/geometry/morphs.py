@@ -3,7 +3,7 @@
 import numpy as np
 
 from asset_studio.core.text import plural
-from asset_studio.repair.gltf.channels import is_cubic, read_keys, write_keys
+from asset_studio.repair.gltf.channels import is_cubic, own_sampler, read_keys, write_keys
 from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.gltf.part import DraftPart
 from asset_studio.repair.gltf.tree import Tree
@@ -40,13 +40,7 @@ def _shift_keys(draft: Draft, node: int, weights: tuple[float, ...]) -> None:
     for animation in draft.clips():
         for channel in animation["channels"]:
             if channel["target"].get("node") == node and channel["target"]["path"] == "weights":
-                at = channel.get("sampler") or 0
-                sampler = dict(animation["samplers"][at])
+                sampler = own_sampler(animation, channel)
                 times, values = read_keys(draft, sampler)
                 shift = np.outer((0, 1, 0) if is_cubic(sampler) else 1, weights).reshape(-1)
                 write_keys(draft, sampler, times, values - shift)
-                if sum((each.get("sampler") or 0) == at for each in animation["channels"]) > 1:
-                    channel["sampler"] = len(animation["samplers"])
-                    animation["samplers"].append(sampler)
-                else:
-                    animation["samplers"][at] = sampler

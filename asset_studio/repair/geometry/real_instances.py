@@ -59,9 +59,8 @@ def _require_room(work: Work) -> None:
     if stored <= _MOST_VERTICES:
         for part, _ in parts:
             weld_part(part)
-        if sum(part.count * copies for part, copies in parts) <= most or work.request.allows(
-            get_repair("simplify")
-        ):
+        welded = sum(part.count * copies for part, copies in parts)
+        if welded <= most or work.request.allows(get_repair("simplify")):
             return
         remedy += " Or allow the lossy repairs, which simplify them to fit."
     raise cannot(f"with all its copies it has {stored:,} vertices, and the engine takes {most:,}", remedy)

@@ -8,10 +8,10 @@ import numpy as np
 
 from asset_studio.core.arrays import Floats
 from asset_studio.core.gltf.material import Material
-from asset_studio.core.gltf.model import Mode, Primitive
+from asset_studio.core.gltf.model import Primitive
 from asset_studio.core.text import listing
 from asset_studio.repair.gltf.draft import Draft
-from asset_studio.repair.gltf.part import DraftPart, triangle_parts
+from asset_studio.repair.gltf.part import DraftPart, decoded_triangles, triangle_parts
 from asset_studio.repair.gltf.tree import Tree
 
 
@@ -39,11 +39,7 @@ def read_sheets(draft: Draft) -> list[Sheet]:
         matrices = tuple(
             np.eye(4) if node.skin else tree.relative(node.index, invertible=True) for node in drawn
         )
-        decoded = (
-            each
-            for each in (drawn[0].mesh.primitives if drawn[0].mesh else ())
-            if each.mode is Mode.TRIANGLES
-        )
+        decoded = decoded_triangles(drawn[0])
         sheets += [Sheet(part, each, matrices) for (part, _), each in zip(run, decoded, strict=True)]
     return sheets
 

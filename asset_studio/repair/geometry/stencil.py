@@ -9,6 +9,7 @@ from asset_studio.core.appearance.opacity import spread_points
 from asset_studio.core.arrays import AnyArray, Floats, Ints, distinct_rows
 from asset_studio.core.caching import cached_property
 from asset_studio.core.gltf.material import CLAMP, MIRROR
+from asset_studio.repair.geometry.grouping import runs
 from asset_studio.repair.geometry.masks import Mask
 from asset_studio.repair.gltf.part import DraftPart
 
@@ -113,7 +114,7 @@ class Stencil:
         counts = np.bincount(owners, minlength=len(solid))
         if counts[patches].sum() > most:
             return None
-        user, place = _numbered(counts[patches])
+        user, place = runs(counts[patches])
         faces = np.r_[whole, faces[user]]
         taken = weights[(np.cumsum(counts) - counts)[patches[user]] + place]
         order = np.argsort(faces, kind="stable")
@@ -164,7 +165,7 @@ class Stencil:
         spans = (last - first + 1) * (spare.max(axis=1, initial=-1) > 0)[:, None]
         if spans.prod(axis=1).sum() > _MOST_TILES + len(faces):
             return None
-        own, place = _numbered(spans.prod(axis=1).astype(np.intp))
+        own, place = runs(spans.prod(axis=1).astype(np.intp))
         tiles = first[own] + np.stack(np.divmod(place, spans[own, 0])[::-1], axis=1)
         # A triangle that barely leaves its tile is not cut there.
         box = np.stack([np.where(tiles > first[own], 0, -_FAR), np.where(tiles < last[own], 1, _FAR)], axis=1)
@@ -179,12 +180,6 @@ class Stencil:
         shapes[tiled] = shapely.intersection(shapes[tiled], shapely.box(*low, *high))
         on = (shapely.area(shapes) > 0)[patch_of]
         return _Patches(faces[own[on]], patch_of[on], points[:, :3], shapes, levels, spare.min(axis=1) < 0)
-
-
-def _numbered(counts: Ints) -> tuple[Ints, Ints]:
-    """For all the items of groups of these sizes: each one's group, and its place in it."""
-    groups = np.repeat(np.arange(len(counts)), counts)
-    return groups, np.arange(len(groups)) - (np.cumsum(counts) - counts)[groups]
 
 
 def _doubled_areas(triangles: Floats) -> Floats:

@@ -33,10 +33,8 @@ def make_tangents(work: Work) -> Done | None:
         room -= (part.count - had) * len(nodes)
         part.write(draft)
         changed += 1
-    losses = (f"the fit of the variants' normal maps in {listing(misfits)}, which use other UVs",) * bool(
-        misfits
-    )
-    return Done(f"Made tangents for {plural(changed, 'part')}.", losses) if changed else None
+    loss = f"the fit of the variants' normal maps in {listing(misfits)}, which use other UVs"
+    return Done(f"Made tangents for {plural(changed, 'part')}.", (loss,) * bool(misfits)) if changed else None
 
 
 def _mapped_otherwise(materials: dict[int, Json], entry: Json, uv_set: int) -> Iterator[str]:

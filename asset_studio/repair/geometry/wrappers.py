@@ -6,13 +6,13 @@ import numpy as np
 
 from asset_studio.core.arrays import Floats
 from asset_studio.core.gltf.transforms import compose, decompose
-from asset_studio.core.text import listing, plural
+from asset_studio.core.text import plural
 from asset_studio.repair.geometry.part_outline import node_numbers
 from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.gltf.references import pinned_numbers, pointer_of
 from asset_studio.repair.gltf.removal import remove_nodes
 from asset_studio.repair.gltf.tree import MOVES, Tree
-from asset_studio.repair.work import Done, Work
+from asset_studio.repair.work import Done, Work, the_named
 
 _PLAIN_KEYS = {"name", "children", "matrix", *MOVES}
 _CLOSE = 1e-6
@@ -34,9 +34,9 @@ def flatten_wrappers(work: Work) -> Done | None:
             gone.append(node)
     if not gone:
         return None
-    loss = f"the wrapper{'s' * (len(gone) > 1)} {listing(map(tree.name, gone))}"
+    losses = the_named("wrapper", map(tree.name, gone))
     remove_nodes(draft, set(gone), set(), numbers)
-    return Done(f"Took out {plural(len(gone), 'wrapper node')}.", (loss,), deliberate=True)
+    return Done(f"Took out {plural(len(gone), 'wrapper node')}.", losses, deliberate=True)
 
 
 def _wrappers(tree: Tree) -> Iterator[int]:

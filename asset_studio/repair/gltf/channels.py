@@ -1,6 +1,6 @@
 """Reads, writes and removes the keys of a draft's clips."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
@@ -14,11 +14,21 @@ def clip_name(animation: Json, index: int) -> str:
     return str(animation.get("name") or index)
 
 
-def samplers_in_use(draft: Draft) -> Iterator[tuple[Json, str]]:
+def samplers_in_use(animations: Iterable[Json]) -> Iterator[tuple[Json, str]]:
     """Each sampler that a channel names, once, with that channel's path."""
-    for animation in draft.clips():
+    for animation in animations:
         paths = {each.get("sampler") or 0: each["target"].get("path", "") for each in animation["channels"]}
         yield from ((animation["samplers"][index], path) for index, path in paths.items())
+
+
+def own_sampler(animation: Json, channel: Json) -> Json:
+    """The channel's sampler, copied first if another channel uses it too."""
+    samplers: list[Json] = animation["samplers"]
+    index = channel.get("sampler") or 0
+    if sum((each.get("sampler") or 0) == index for each in animation["channels"]) > 1:
+        samplers.append(dict(samplers[index]))
+        index = channel["sampler"] = len(samplers) - 1
+    return samplers[index]
 
 
 def is_cubic(sampler: Json) -> bool:

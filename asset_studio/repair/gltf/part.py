@@ -7,6 +7,7 @@ import numpy as np
 
 from asset_studio.core.arrays import AnyArray, Floats, Ints
 from asset_studio.core.gltf.accessors import read_floats
+from asset_studio.core.gltf.model import Mode, Node, Primitive
 from asset_studio.core.gltf.primitives import read_attributes, unroll
 from asset_studio.core.gltf.transforms import unit
 from asset_studio.repair.gltf.draft import FLOAT, INDICES, VERTICES, Draft
@@ -186,6 +187,11 @@ class DraftPart:
             else draft.add_accessor(array, VERTICES, bounds=name == "POSITION", like=old.get(name))
             for name, array in arrays.items()
         }
+
+
+def decoded_triangles(node: Node) -> list[Primitive]:
+    """The node's parts that `triangle_parts` reads, as they were decoded."""
+    return [each for each in (node.mesh.primitives if node.mesh else ()) if each.mode is Mode.TRIANGLES]
 
 
 def triangle_parts(draft: Draft) -> list[tuple[DraftPart, list[int]]]:

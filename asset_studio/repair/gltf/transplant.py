@@ -52,10 +52,8 @@ class Transplant:
     def _copy(self, table: str, index: int) -> int | None:
         if (table, index) not in self._copies:
             entry = copy.deepcopy(self._donor.json[table][index])
-            relink = {"materials": self._material, "textures": self._texture, "images": self._image}.get(
-                table
-            )
-            is_whole = relink is None or relink(entry, index)
+            relink = {"materials": self._material, "textures": self._texture, "images": self._image}
+            is_whole = table not in relink or relink[table](entry, index)
             self._copies[table, index] = self._draft.append(table, entry) if is_whole else None
             if is_whole:
                 self._declare(entry)

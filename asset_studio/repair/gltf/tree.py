@@ -2,7 +2,7 @@
 
 import copy
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -123,3 +123,14 @@ def detach_meshes(draft: Draft, nodes: set[int]) -> None:
         drop_channels(
             draft, lambda target: target.get("node") in nodes and target["path"] == "weights", min(nodes)
         )
+
+
+def remove_primitives(draft: Draft, entries: Iterable[Json]) -> None:
+    """Takes these out of the meshes that are drawn. A mesh that has none left leaves its nodes."""
+    gone, emptied = set(map(id, entries)), set()
+    for index in draft.drawn_meshes() if gone else ():
+        mesh = draft.json["meshes"][index]
+        mesh["primitives"] = [entry for entry in mesh.get("primitives") or () if id(entry) not in gone]
+        if not mesh["primitives"]:
+            emptied.add(index)
+    detach_meshes(draft, {at for at, node in enumerate(draft.all("nodes")) if node.get("mesh") in emptied})

@@ -10,7 +10,7 @@ from asset_studio.targets.verdict import Kind
 
 
 def name_faces(work: Work) -> Done | None:
-    source = work.assets.source
+    source = work.source
     names = [each.name for each in source.entries(work.asset.path) if kind_of(each.name) is Kind.IMAGE]
     renamed = []
     for face, path in zip(FACES, face_paths(work.asset.path), strict=True):

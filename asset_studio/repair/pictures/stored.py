@@ -58,7 +58,7 @@ def stored_pictures(work: Work, layers: bool = False) -> Iterator[Stored]:
     content = PixelContent.OPAQUE_COLOR if work.asset.kind is Kind.SKY else PixelContent.COLOR
     for path in paths:
         with suppress(AssetError):
-            data = work.assets.source.read(path)
+            data = work.source.read(path)
             yield Stored(posixpath.basename(path), data, partial(work.written.__setitem__, path), content)
 
 

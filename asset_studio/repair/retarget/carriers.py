@@ -22,8 +22,9 @@ def find_carriers(skeleton: Skeleton, roles: Roles, pose: Posture, reach: float)
             carriers[joint] = parent
     settled = {each for joint in playing for each in (joint, *skeleton.ancestors(joint))}
     for joint in skeleton.joints if skeleton.skinned else ():
-        if joint in skeleton.flesh and joint not in settled and playing.isdisjoint(skeleton.ancestors(joint)):
-            middle = pose.places[joint] + pose.turns[joint] @ skeleton.flesh[joint].mean(axis=0)
+        is_loose = joint not in settled and playing.isdisjoint(skeleton.ancestors(joint))
+        if is_loose and joint in skeleton.vertices:
+            middle = pose.places[joint] + pose.turns[joint] @ skeleton.vertices[joint].mean(axis=0)
             nearest, gap, beyond = _nearest_bone(middle, *pose.places[bones.T])
             if gap < reach:
                 carriers[joint] = int(bones[nearest, int(beyond)])

@@ -64,9 +64,8 @@ class Figure:
             self.body += [int(each) for each in nodes if self.carriers[each] in self.body]
         if pose:
             self.basis, self.origin, self.standing = self._stood(pose)
-            self.t_pose = t_pose(
-                self, Posture(*(each[:, None] for each in self.standing)), self.standing.turns
-            )
+            one_frame = Posture(*(each[:, None] for each in self.standing))
+            self.t_pose = t_pose(self, one_frame, self.standing.turns)
         else:
             self.basis, self.origin, self.standing = self._guess()
             self.t_pose = self.standing.turns
@@ -86,7 +85,9 @@ class Figure:
     def carried(self, joint: int) -> list[int]:
         """It, and all the nodes of the body that move with it."""
         found = {joint}
-        found.update(node for node in self.body if self.carriers[node] in found)
+        for node in self.body:  # carriers come first
+            if self.carriers[node] in found:
+                found.add(node)
         return list(found)
 
     def height(self, places: Floats) -> Floats:
@@ -163,13 +164,14 @@ class Figure:
         feet = [
             each for ankle in self.ankles for each in (self.carriers[ankle], ankle, *skeleton.below(ankle))
         ]
-        flesh = [places[j] + turned(turns[j], skeleton.flesh[j]) for j in feet if j in skeleton.flesh]
+        held = [places[j] + turned(turns[j], skeleton.vertices[j]) for j in feet if j in skeleton.vertices]
         lowest = float((places[feet] @ up).min())
-        if flesh and (sole := float((np.concatenate(flesh) @ up).min())) < lowest + 0.3 * self.leg:
+        if held and (sole := float((np.concatenate(held) @ up).min())) < lowest + 0.3 * self.leg:
             return sole
         return 0.0 if -0.05 * self.leg < lowest < 0.5 * self.leg else lowest
 
     def _guess(self) -> tuple[Floats, Floats, Posture]:
+        """As `_stood`, for a file that holds the rig only in mid-action."""
         frames = self._frames()
         turns, places = frames.turns[:, 0].copy(), np.zeros_like(frames.places[:, 0])
         trunk = upright_trunk(frames, self.roles)

@@ -17,7 +17,7 @@ _MOST_BEND = 0.8
 """The tangent of how far a neck may be bent."""
 # These are shares of a leg's length.
 _SLIGHT = 0.06
-_CARELESS = 0.3
+_MOST_SUNK = 0.3
 """A source that sinks less than this is meant to touch the ground. One that swims sinks more."""
 
 
@@ -42,12 +42,10 @@ class _Head:
     """Keeps a big head out of the ground by bending the neck, or the body would lie in the air beside it."""
 
     def __init__(self, figure: Figure, joint: int) -> None:
-        flesh = figure.skeleton.flesh[joint]
+        vertices = figure.skeleton.vertices[joint]
         self._joint, self._nodes, self._up = joint, figure.carried(joint), figure.basis[:, 1]
-        self._outline, self._middle = (
-            Outline(figure, {joint: flesh}),
-            (flesh.min(axis=0) + flesh.max(axis=0)) / 2,
-        )
+        self._outline = Outline(figure, {joint: vertices})
+        self._middle = (vertices.min(axis=0) + vertices.max(axis=0)) / 2
 
     def raise_to(self, floor: Floats, pose: Posture, share: Floats) -> Floats:
         """Bends it by a share of what is needed, and tells how deep it still is."""
@@ -68,11 +66,11 @@ class Grounding:
         self._hero, self._source = hero, source
         self._scale = hero.leg / source.leg
         self._soles, self._source_soles = _soles(hero), _soles(source)
-        flesh, bones = hero.skeleton.flesh, np.zeros((1, 3))
+        vertices, bones = hero.skeleton.vertices, np.zeros((1, 3))
         self._source_trunk = Outline(source, dict.fromkeys(_trunk(source), bones))
-        self._trunk = Outline(hero, {joint: flesh.get(joint, bones) for joint in _trunk(hero)})
+        self._trunk = Outline(hero, {joint: vertices.get(joint, bones) for joint in _trunk(hero)})
         head = hero.roles.get("head", WORLD)
-        self._head = _Head(hero, head) if head in flesh else None
+        self._head = _Head(hero, head) if head in vertices else None
         ours, theirs = (each.standing.places[each.thighs, 1].mean() for each in (hero, source))
         self._rise = ours / theirs if min(ours, theirs) > 0 else self._scale
 
@@ -98,7 +96,8 @@ class Grounding:
                 hero.places[ours.body] += ((1 - upright) * lift)[:, None] * up
 
     def _touching(self, heights: Floats) -> Floats:
-        return np.maximum(heights, np.minimum(2 * (heights + _CARELESS * self._source.leg), 0))
+        """The source's heights, with a slight sinking into the ground taken for touching it."""
+        return np.maximum(heights, np.minimum(2 * (heights + _MOST_SUNK * self._source.leg), 0))
 
 
 def _soles(figure: Figure) -> Outline:
@@ -114,7 +113,7 @@ def _soles(figure: Figure) -> Outline:
 def _on_ground(figure: Figure, nodes: list[int]) -> dict[int, Floats]:
     """Their vertices, if the figure stands on them."""
     turns, places = figure.standing
-    found = {each: figure.skeleton.flesh[each] for each in nodes if each in figure.skeleton.flesh}
+    found = {each: figure.skeleton.vertices[each] for each in nodes if each in figure.skeleton.vertices}
     heights = [places[joint, 1] + (each @ turns[joint, 1]).min() for joint, each in found.items()]
     return found if heights and abs(min(heights)) < _SLIGHT * figure.leg else {}
 

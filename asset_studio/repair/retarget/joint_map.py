@@ -40,7 +40,3 @@ class JointMap:
     """What a correction can choose from, parents first."""
     unknown: tuple[str, ...] = ()
     """The names in corrections that neither rig has. Those corrections were passed over."""
-
-    @property
-    def misses(self) -> tuple[JointPair, ...]:
-        return tuple(pair for pair in self.pairs if not (pair.hero and pair.source))

@@ -42,15 +42,14 @@ def limbs_by_name(skeleton: Skeleton, names: Mapping[int, JointName], side: str)
     for joint, name in names.items():
         if name.side == side and not name.is_helper:
             meaning = next((each for each, pattern in _MEANINGS.items() if pattern.search(name.words)), "")
-            found.setdefault("other" if meaning in FINGERS and "toe" in name.words else meaning, []).append(
-                joint
-            )
+            is_a_toe = meaning in FINGERS and "toe" in name.words
+            found.setdefault("other" if is_a_toe else meaning, []).append(joint)
 
     def take(*meanings: str) -> int | None:
         return next((found[each].pop(0) for each in meanings if found.get(each)), None)
 
     if "ankle" in found and "foot" in found and skeleton.is_below(found["ankle"][0], found["foot"][0]):
-        del found["ankle"]  # Unreal's only shape the skin
+        del found["ankle"]  # in Unreal's rig, an ankle under the foot only shapes the skin
     if len(found.get("palm", ())) > 1:
         del found["palm"]
     # "Arm", "leg" and "shoulder" each mean whichever part has no plainer name.

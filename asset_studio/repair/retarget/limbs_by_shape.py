@@ -108,17 +108,15 @@ def _pairs(tree: JointTree) -> Iterator[tuple[int, tuple[_Limb, _Limb]]]:
     for fork, children in tree.children.items():
         limbs = [limb for each in children if len(children) > 1 and (limb := _limb(tree, each))]
         for first, second in combinations(sorted(limbs, key=lambda limb: -limb.size)[:_MOST_BRANCHES], 2):
-            if second.size > 0.9 * first.size and first.line.index(first.joints[2]) == second.line.index(
-                second.joints[2]
-            ):
+            end_alike = first.line.index(first.joints[2]) == second.line.index(second.joints[2])
+            if end_alike and second.size > 0.9 * first.size:
                 yield fork, (first, second)
 
 
 def _limb(tree: JointTree, top: int) -> _Limb | None:
     line = tree.line(top)
-    forks = [
-        at for at, joint in enumerate(line) if sum(bool(tree.children[c]) for c in tree.children[joint]) > 1
-    ]
+    branches = (sum(bool(tree.children[child]) for child in tree.children[joint]) for joint in line)
+    forks = [at for at, count in enumerate(branches) if count > 1]
     places = tree.skeleton.rest.places[line[: forks[0] + 1 if forks else None]]
     best: tuple[float, _Limb | None] = (0.0, None)
     # With a stride of two, a twist joint lies half way along each bone.

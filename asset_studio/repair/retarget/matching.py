@@ -36,7 +36,7 @@ class Pairing:
     """The hero's and the source's, if both are humanoids."""
 
 
-class _Party:
+class _RigRoles:
     """One rig of a match, with what is known of its body."""
 
     def __init__(self, skeleton: Skeleton, told: Roles) -> None:
@@ -53,17 +53,13 @@ class _Party:
     def kind(self) -> str:
         return "goes on four legs" if self.is_beast else "is not a humanoid"
 
-    def with_role(self, role: str, joint: int) -> "_Party":
-        return _Party(self.skeleton, self._told | {role: joint})
+    def with_role(self, role: str, joint: int) -> "_RigRoles":
+        return _RigRoles(self.skeleton, self._told | {role: joint})
 
 
 def match_rigs(hero: Skeleton, source: Skeleton, corrections: Iterable[tuple[str, str]]) -> Pairing:
     chosen, unknown = _read_corrections(hero, source, corrections)
-    ours, theirs, namesakes = (
-        _Party(hero, {}),
-        _Party(source, {}),
-        Namesakes(hero, source),
-    )
+    ours, theirs, namesakes = _RigRoles(hero, {}), _RigRoles(source, {}), Namesakes(hero, source)
     same = bool(namesakes.sources) and _are_same_rig(ours, theirs, namesakes)
     # A correction also tells one rig the role that the other knows.
     for joint, other in (pair for pair in chosen if all(pair) and not same):
@@ -102,7 +98,7 @@ def _read_corrections(
     return chosen, tuple(unknown)
 
 
-def _are_same_rig(ours: _Party, theirs: _Party, namesakes: Namesakes) -> bool:
+def _are_same_rig(ours: _RigRoles, theirs: _RigRoles, namesakes: Namesakes) -> bool:
     hero, source, named = ours.figure, theirs.figure, namesakes.sources
     if not (hero and source):
         # A beast may have a humanoid's names, and part of a humanoid may be no humanoid.
@@ -153,7 +149,7 @@ def _is_finger(role: str) -> bool:
 
 
 def _rows(
-    ours: _Party, theirs: _Party, sources: Mapping[int, int], chosen: list[tuple[int, int]]
+    ours: _RigRoles, theirs: _RigRoles, sources: Mapping[int, int], chosen: list[tuple[int, int]]
 ) -> tuple[JointPair, ...]:
     hero, source, rows = ours.skeleton, theirs.skeleton, []
     for joint in hero.joints:
@@ -184,7 +180,7 @@ def _summary(match: RigMatch, pairs: Iterable[JointPair]) -> str:
     return f"{_HOW[match]}: {counts}." + (f" The clips do not bend {listing(stiff, 4)}." if stiff else "")
 
 
-def _refusal(ours: _Party, theirs: _Party) -> str:
+def _refusal(ours: _RigRoles, theirs: _RigRoles) -> str:
     if not ours.skeleton.skinned and not ours.figure:
         return "This model has no skeleton for the clips to move. Rig it first, or choose a rigged model."
     if ours.figure and theirs.figure:

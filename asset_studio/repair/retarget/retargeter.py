@@ -78,17 +78,13 @@ class Retargeter:
         tracks = tracks or [self._still(transfer.keyed[0])]
         if max(each.times[-1] for each in tracks) < clip.duration:
             node, path, times, values = tracks[0]
-            tracks[0] = _Track(
-                node, path, np.append(times, np.float32(clip.duration)), np.vstack([values, values[-1]])
-            )
+            times, values = np.append(times, np.float32(clip.duration)), np.vstack([values, values[-1]])
+            tracks[0] = _Track(node, path, times, values)
         if not np.isfinite(np.concatenate([each.values for each in tracks], axis=None)).all():
             cause = f'the clip "{name}" moves a joint too far to be stored'
             raise AssetError("bad-gltf", cause, "Export it again.")
-        return Clip(
-            place,
-            name,
-            [Channel(at, t.node, t.path, "LINEAR", t.times, t.values) for at, t in enumerate(tracks)],
-        )
+        channels = [Channel(at, t.node, t.path, "LINEAR", t.times, t.values) for at, t in enumerate(tracks)]
+        return Clip(place, name, channels)
 
     def left_out(self, index: int) -> Iterator[tuple[str, str]]:
         """What moves in a clip of the source and not on the hero: the path, and the node's name."""

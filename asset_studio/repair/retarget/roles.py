@@ -77,7 +77,7 @@ def _candidates(skeleton: Skeleton) -> list[int]:
     if not skeleton.skinned:
         # What is left of a mesh that was taken out lies where its parent does.
         joints = [j for j in joints if skeleton.children[j] or skeleton.distance(j, skeleton.parents[j])]
-    live = {each for joint in skeleton.flesh for each in (joint, *skeleton.ancestors(joint))}
+    live = {each for joint in skeleton.vertices for each in (joint, *skeleton.ancestors(joint))}
     return sorted(joints, key=lambda joint: joint not in live)
 
 
@@ -146,9 +146,7 @@ def _head(tree: JointTree, chest: int, arms: list[int], height: Mapping[int, flo
         return float(length(across(offset, sideways)) - 3 * abs(offset @ sideways))
 
     line = max(lines, key=centred)[:4]
-    if bulks := {
-        j: len(skeleton.flesh[j]) * length(skeleton.flesh[j].std(axis=0)) for j in line if j in skeleton.flesh
-    }:
-        return max(bulks, key=lambda joint: float(bulks[joint]))
+    if held := {joint: skeleton.vertices[joint] for joint in line if joint in skeleton.vertices}:
+        return max(held, key=lambda joint: float(len(held[joint]) * length(held[joint].std(axis=0))))
     fork = next((joint for joint in line if len(tree.children[joint]) > 1), None)
     return fork or line[-2 if len(line) > 2 else -1]

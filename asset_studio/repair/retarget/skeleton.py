@@ -42,11 +42,12 @@ class Skeleton:
         self.joints = self._joints(nodes)
         """Those of the skins, or where there is none, every node."""
         sizes = length(self._world[:, :3, :3].swapaxes(1, 2))
-        self.flesh = self._flesh(sizes)
+        self.vertices = self._vertices_by_node(sizes)
         """By node: the vertices that follow it most, along its own axes in the world's units."""
         for joint in self.joints:
-            if joint in self.flesh and not nodes[joint].children and sizes[joint].all():
-                nodes.append(Node(-1, translation=tuple(2 * self.flesh[joint].mean(axis=0) / sizes[joint])))
+            if joint in self.vertices and not nodes[joint].children and sizes[joint].all():
+                tip = 2 * self.vertices[joint].mean(axis=0) / sizes[joint]
+                nodes.append(Node(-1, translation=tuple(tip)))
                 self.parents.append(joint)
         self.nodes = nodes
         self.sizes = np.vstack([np.where(sizes > 0, sizes, 1), np.ones((len(nodes) - len(sizes), 3))])
@@ -116,7 +117,7 @@ class Skeleton:
     def bound(self) -> Posture | None:
         """The pose in which the skins were bound, stood where the model rests. Bare joints have none."""
         if not self.skinned:
-            return self.rest if self.flesh else None
+            return self.rest if self.vertices else None
         rest = self._world
         known: dict[int, Floats] = {}
         for skin in sorted(self.model.skins, key=lambda skin: -len(skin.joints)):
@@ -169,7 +170,7 @@ class Skeleton:
         links = (at for at, node in enumerate(nodes) if inside[at] and node.children and not node.mesh)
         return sorted({*links, *(at for at, node in enumerate(nodes) if node.index in self.model.joints)})
 
-    def _flesh(self, sizes: Floats) -> dict[int, Floats]:
+    def _vertices_by_node(self, sizes: Floats) -> dict[int, Floats]:
         found: dict[int, list[Floats]] = {}
         for node, part in self.model.parts:
             if node.skin is None or part.joints is None or part.weights is None:

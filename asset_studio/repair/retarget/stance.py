@@ -50,9 +50,8 @@ def upright_trunk(frames: Posture, roles: Roles) -> dict[int, Floats]:
     trunk = [roles[role] for role in trunk_of(roles)]
     thighs, arms = ([roles[f"{side} {limb[0]}"] for side in SIDES] for limb in (LEG, ARM))
     collars = [roles.get(f"{side} shoulder", arm) for side, arm in zip(SIDES, arms, strict=True)]
-    wide = length(places[collars[0], 0] - places[collars[1], 0]) > 0.02 * length(
-        places[arms[0], 0] - places[arms[1], 0]
-    )
+    collar_gap, arm_gap = (length(places[left, 0] - places[right, 0]) for left, right in (collars, arms))
+    wide = collar_gap > 0.02 * arm_gap
     low, high = (unit(places[left] - places[right]) for left, right in (thighs, collars if wide else arms))
     chest = trunk.index(roles.get("chest", roles["hips"]))
     tall = places[arms].mean(axis=0) - places[thighs].mean(axis=0)

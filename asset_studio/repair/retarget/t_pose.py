@@ -95,7 +95,7 @@ class _Poser:
                     self._turn(finger[-1], swing(bone, along))
 
     def agree(self, side: str, outward: Floats) -> None:
-        """Riggers give an arm's joints the same axes, so a guess that stands alone gives way."""
+        """Riggers give an arm's joints the same axes, so one that differs from the other two is corrected."""
         roles = self._figure.roles
         upper, lower, hand = (roles.get(f"{side} {part}") for part in ARM)
         if upper and lower and hand and is_square(self.turns[lower].T @ outward):

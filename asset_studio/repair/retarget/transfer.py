@@ -53,9 +53,8 @@ class Transfer:
         if self._same:
             # Above the hips, one rig may have z up and the other y.
             apart = set() if self._posed or not figures else stem - {figures[0].hips}
-            self._fits[[j for j in sources if j not in apart and np.linalg.det(self._fits[j]) > 0]] = np.eye(
-                3
-            )
+            copied = [j for j in sources if j not in apart and np.linalg.det(self._fits[j]) > 0]
+            self._fits[copied] = np.eye(3)
         elif figures:
             self._fit_bodies(*figures)
             self._aim_limbs(*figures)
@@ -126,10 +125,8 @@ class Transfer:
         hero, source = self._hero, self._source
         if not self._posed:
             return hero.rest.places[joint], source.rest.places[self._sources[joint]]
-        ours, theirs = (
-            hero.rest.places[hero.parents[top]],
-            source.rest.places[source.parents[self._sources[top]]],
-        )
+        ours = hero.rest.places[hero.parents[top]]
+        theirs = source.rest.places[source.parents[self._sources[top]]]
         return (figures[0].origin, figures[1].origin) if figures and length(ours - theirs) else (ours, theirs)
 
     def _same_legs(self, ours: Figure, theirs: Figure) -> bool:

@@ -62,8 +62,11 @@ class StoredMesh:
 
 
 def outside_buffers(document: Document) -> list[str]:
-    uris = (each.uri for each in document.gltf.buffers if each.uri and not is_data_uri(each.uri))
-    return [side_path(document.path, uri) for uri in uris]
+    return [side_path(document.path, uri) for uri in _outside_uris(document)]
+
+
+def _outside_uris(document: Document) -> Iterator[str]:
+    return (each.uri for each in document.gltf.buffers if each.uri and not is_data_uri(each.uri))
 
 
 def attempt(mesh: StoredMesh, document: Document, losses: Losses) -> SmallerMesh:
@@ -86,11 +89,7 @@ def attempt(mesh: StoredMesh, document: Document, losses: Losses) -> SmallerMesh
     if vertices.needs_extension:
         require(draft.json, "KHR_mesh_quantization")
     vertex_map = dict(_vertex_map(draft, mesh.model, vertices.numbers)) if meshopt or draco else None
-    uri = (
-        next((each.uri for each in document.gltf.buffers if each.uri), None)
-        if outside_buffers(document)
-        else None
-    )
+    uri = next(_outside_uris(document), None)
     binary = draft.finish()
     if meshopt:
         binary = store_as_meshopt(draft.json, binary, store.views.values())

@@ -61,10 +61,8 @@ def _meshes_outside_the_scene(draft: Draft) -> Iterator[str]:
 
 def _idle_meshes(draft: Draft) -> Iterator[str]:
     """A loader may call a mesh with no name by its index, so none before such a mesh goes."""
-    meshes, holders = (
-        draft.all("meshes"),
-        [each for each in draft.all("nodes") if each.get("mesh") is not None],
-    )
+    meshes = draft.all("meshes")
+    holders = [each for each in draft.all("nodes") if each.get("mesh") is not None]
     used = {node["mesh"] for node in holders}
     fixed = max((index for index in used if not meshes[index].get("name")), default=-1)
     kept = [index for index in range(len(meshes)) if index in used or index < fixed]

@@ -14,13 +14,10 @@ def bind_rigid(work: Work) -> Done | None:
     if not rig.binds:
         return None
     stand_up(rig)
-    nodes = bind_rigid_parts(rig)
+    if not (nodes := bind_rigid_parts(rig)):
+        return None
     names = listing(map(rig.tree.name, nodes))
-    return (
-        Done(f"Bound {plural(len(nodes), 'rigid node')} to the skin: {names}.", rig.write())
-        if nodes
-        else None
-    )
+    return Done(f"Bound {plural(len(nodes), 'rigid node')} to the skin: {names}.", rig.write())
 
 
 def bind_rigid_parts(rig: Rig) -> list[int]:

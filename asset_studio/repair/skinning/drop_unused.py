@@ -2,10 +2,10 @@
 
 import re
 
-from asset_studio.core.text import listing, plural
+from asset_studio.core.text import plural
 from asset_studio.repair.skinning.keep_joints import kept_joints
 from asset_studio.repair.skinning.rig import Rig
-from asset_studio.repair.work import Done, Work
+from asset_studio.repair.work import Done, Work, the_named
 
 _LIKE_A_SOCKET = re.compile("slot|socket|attach|weapon|prop|hold|grip|mount", re.IGNORECASE)
 
@@ -37,4 +37,4 @@ def make_room(rig: Rig, unused: set[int], most: int) -> tuple[str, ...]:
     if not (dropped := order[: max(len(rig.binds) - most, 0)]):
         return ()
     rig.remove_joints(set(dropped))
-    return (f"the joints {listing(map(tree.name, sorted(dropped)))}, which moved no vertex",)
+    return the_named("joint", map(tree.name, sorted(dropped)), ", which moved no vertex")

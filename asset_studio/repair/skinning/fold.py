@@ -3,12 +3,12 @@
 import numpy as np
 
 from asset_studio.core.arrays import Floats
-from asset_studio.core.text import listing, plural
+from asset_studio.core.text import plural
 from asset_studio.repair.motion import Frames, Motion
 from asset_studio.repair.skinning.bind_pose import stand_up
 from asset_studio.repair.skinning.keep_joints import kept_joints
 from asset_studio.repair.skinning.rig import Rig
-from asset_studio.repair.work import Done, Work, cannot
+from asset_studio.repair.work import Done, Work, cannot, the_named
 
 _PROBES = 12
 _MOST_FRAMES = 240
@@ -30,10 +30,9 @@ def fold_joints(work: Work) -> Done | None:
     heirs = _Folding(rig).fold_to(most, kept)
     _hand_over(rig, heirs)
     rig.remove_joints(set(heirs))
-    losses = rig.write()
-    names = listing(map(rig.tree.name, heirs))
+    losses = the_named("own motion of the joint", map(rig.tree.name, heirs)) + rig.write()
     message = f"Folded {plural(len(heirs), 'joint')} into others, which leaves {most}."
-    return Done(message, (f"the own motion of the joints {names}", *losses))
+    return Done(message, losses)
 
 
 def _hand_over(rig: Rig, heirs: dict[int, int]) -> None:

@@ -43,8 +43,8 @@ def kept_joints(work: Work, rig: Rig) -> set[int]:
     if not rig.binds:
         return set()
     steps = (step for step in work.request.steps if step.code == "keep-joints")
-    patterns, strings = [each for step in steps for each in values.names(step.text)], work.game_strings()
-    by_step = _picked_nodes(patterns, joint_places(rig.draft.model))
+    patterns = [each for step in steps for each in values.names(step.text)]
+    by_step, strings = _picked_nodes(patterns, joint_places(rig.draft.model)), work.request.game.strings()
     return {joint for joint in rig.binds if joint in by_step or rig.tree.name(joint) in strings}
 
 

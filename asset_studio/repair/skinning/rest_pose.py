@@ -28,8 +28,7 @@ def bake_rest_pose(work: Work) -> Done | None:
     if not _settle(rig) > _SAME_PLACE * size_of(before):
         return None
     losses = rig.write()
-    data = work.written[work.asset.path] = work.draft.glb()
-    drift = measure(before, decode_model(data, work.asset.path, work.assets.source)).share
+    drift = _save_and_measure(work)
     if not drift <= (_LOSSY_DRIFT if work.request.lossy else _SAFE_DRIFT):
         remedy = "Always draw it with a clip, or allow the lossy repairs."
         raise cannot(f"its clips would change by {drift:.1%} of the model's size", remedy)
@@ -45,18 +44,23 @@ def force_rest_pose(work: Work) -> Done | None:
     if not _settle(rig) > _SAME_PLACE * size_of(before):
         return None
     if before.animations:
-        motion = Motion(before, Frames.covering(before, before))
+        motion = Motion(before, Frames.covering(before))
         old, new = (_skinning(rig, motion, each) for each in (binds, rig.binds))
         for member, positions in zip(rig.members, stored, strict=True):
             _refit_weights(member, positions, old, new)
     losses = [*rig.write(), "the pose that it was bound in"]
-    data = work.written[work.asset.path] = work.draft.glb()
-    drift = measure(before, decode_model(data, work.asset.path, work.assets.source)).share
+    drift = _save_and_measure(work)
     if drift > _SAME_PLACE:
         losses.append(f"the exact shape of its joints in the clips, by up to {drift:.1%} of the model's size")
     return Done(
         "Bound the skin again in its rest pose, with weights fitted to its clips.", tuple(losses), lossy=True
     )
+
+
+def _save_and_measure(work: Work) -> float:
+    """How far the clips have changed, as a share of the model's size."""
+    data = work.written[work.asset.path] = work.draft.glb()
+    return measure(work.draft.model, decode_model(data, work.asset.path, work.source)).share
 
 
 def _skinning(rig: Rig, motion: Motion, binds: dict[int, Floats]) -> Floats:

@@ -23,10 +23,8 @@ class ClipRange:
 
     @classmethod
     def parse(cls, text: str) -> "ClipRange":
-        readings, fault = (
-            [],
-            f'"{text}" is not NAME:FROM-TO or NAME:FROM-TO:NEW' if text else "none was given",
-        )
+        readings = []
+        fault = f'"{text}" is not NAME:FROM-TO or NAME:FROM-TO:NEW' if text else "none was given"
         for found in _SPAN.finditer(text):
             name, new = text[: found.start()].strip(), text[found.end() + 1 :].strip()
             try:

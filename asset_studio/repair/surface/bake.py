@@ -1,12 +1,13 @@
 """Several materials, vertex colours and glow to one material, whose pictures are an atlas."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
 from asset_studio.core.arrays import AnyArray, Ints, Pixels
-from asset_studio.core.gltf.material import CLAMP, LINEAR, NEAREST, Material, Sampler, Slot
+from asset_studio.core.gltf.material import CLAMP, LINEAR, NEAREST, Sampler, Slot
 from asset_studio.core.text import listing, plural
+from asset_studio.repair.geometry.sheets import named
 from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.gltf.part import DraftPart
 from asset_studio.repair.gltf.splitting import split_triangles, vertex_map
@@ -14,12 +15,12 @@ from asset_studio.repair.gltf.variants import drop_variants, release_unused_text
 from asset_studio.repair.pictures.stored import redrawing_losses
 from asset_studio.repair.registry import get_repair
 from asset_studio.repair.surface.atlas import Atlas, Maps
+from asset_studio.repair.surface.bake_input import AuthoredParts, BakeInput
 from asset_studio.repair.surface.baked_material import STRENGTH, UNLIT, BakedMaterial
-from asset_studio.repair.surface.coats import AuthoredParts, Coats
 from asset_studio.repair.surface.layout import is_crisp, lay_out
 from asset_studio.repair.surface.sheets import sampled_at, sheets_of
 from asset_studio.repair.surface.texels import fitted
-from asset_studio.repair.work import Done, Work
+from asset_studio.repair.work import Done, Work, the_named
 
 _KEPT_EXTENSIONS = (UNLIT, STRENGTH, "KHR_materials_pbrSpecularGlossiness")
 
@@ -29,8 +30,8 @@ def bake_materials(work: Work) -> Done | None:
     authored = AuthoredParts(work.draft, work.target.traits)
     may_lose = work.request.lossy or work.request.names(get_repair("bake-materials"))
     for thorough in (True,) if may_lose else (False, True):
-        if (coats := Coats(authored, thorough)).changes_look:
-            bake = _Bake(coats)
+        if (taken := BakeInput(authored, thorough)).changes_look:
+            bake = _Bake(taken)
             if thorough or not bake.is_lossy:
                 return bake.write(work.draft)
     return None
@@ -39,13 +40,13 @@ def bake_materials(work: Work) -> Done | None:
 class _Bake:
     """A plan, which changes the draft only when it is written."""
 
-    def __init__(self, coats: Coats) -> None:
-        self._coats, traits = coats, coats.authored.traits
-        self._sheets = sheets = sheets_of(coats.parts)
-        self._material = BakedMaterial(sheets, traits, bool(coats.glowing))
+    def __init__(self, taken: BakeInput) -> None:
+        self._input, traits = taken, taken.authored.traits
+        self._sheets = sheets = sheets_of(taken.parts)
+        self._material = BakedMaterial(sheets, traits, bool(taken.glowing))
         # One look needs no atlas: its maps can repeat as they did.
         alone = len(sheets) == 1 and sheets[0].uvs and not sheets[0].is_tinted and not sheets[0].stray_slots
-        self._atlas = None if alone else Atlas.fitting(lay_out(sheets, self._most_vertices(), coats.thorough))
+        self._atlas = None if alone else Atlas.fitting(lay_out(sheets, self._most_vertices(), taken.thorough))
         self._placed = self._atlas.placed if self._atlas else []
         self._cuts = any(each.charts.weights is not None for each in self._placed)
 
@@ -55,25 +56,25 @@ class _Bake:
         return bool(
             redrawn
             or self._cuts
-            or self._coats.glowing
-            or self._coats.unreadable
+            or self._input.glowing
+            or self._input.unreadable
             or self._material.tints_texels
         )
 
     def write(self, draft: Draft) -> Done:
-        parts = self._coats.authored.parts
+        parts = self._input.authored.parts
         variants = drop_variants(draft, (each.part.entry for each in parts))  # their maps need the old UVs
-        losses = (*self._losses(draft), *[f"the variants {listing(variants)}"] * bool(variants))
+        losses = (*self._losses(draft), *the_named("variant", variants))
         if self._atlas:
             self._material.paint(draft, self._atlas.paint, self._sampler())
             numbers = _move_onto(self._atlas)
         else:
             self._material.paint(draft, self._paint_alone, self._sheets[0].leading.sampler)
             numbers = {}
-            for each in self._coats.parts:
+            for each in self._input.parts:
                 _set_uvs(each.part, sampled_at(each.part, self._sheets[0].leading))
         moved = vertex_map(draft, numbers) if self._cuts else None
-        for each in self._coats.parts:
+        for each in self._input.parts:
             if each.colors is not None:
                 _drop_colors(each.part)
             each.part.write(draft)
@@ -84,10 +85,10 @@ class _Bake:
 
     def _most_vertices(self) -> int:
         """Back faces come later, and may double them."""
-        traits, parts = self._coats.authored.traits, self._coats.parts
+        traits, parts = self._input.authored.traits, self._input.parts
         count = sum(each.copies * each.part.count for each in parts)
         doubles = traits.ignores_double_sided and any(each.material.double_sided for each in parts)
-        idle = sum(each.copies * each.part.count for each in self._coats.authored.parts) - count
+        idle = sum(each.copies * each.part.count for each in self._input.authored.parts) - count
         return (traits.most_vertices - idle) // (2 if doubles and count < traits.most_vertices / 4 else 1)
 
     def _sampler(self) -> Sampler:
@@ -104,10 +105,10 @@ class _Bake:
         return np.array(np.broadcast_to(pixels, (sheet.size[1], sheet.size[0], 4)), order="C")
 
     def _message(self) -> str:
-        count = len({each.material for each in self._coats.authored.parts})
+        count = len({each.material for each in self._input.authored.parts})
         baked = [plural(count, "material")]
-        baked += ["vertex colours"] * any(each.colors is not None for each in self._coats.parts)
-        baked += ["glow"] * bool(self._coats.glowing)
+        baked += ["vertex colours"] * any(each.colors is not None for each in self._input.parts)
+        baked += ["glow"] * bool(self._input.glowing)
         what = " and ".join(filter(None, (", ".join(baked[:-1]), baked[-1])))
         if self._atlas is None:
             return f"Baked {what} into one."
@@ -120,28 +121,24 @@ class _Bake:
         return f"Baked {what} into one, with {form}.{cut}"
 
     def _losses(self, draft: Draft) -> Iterator[str]:
-        coats, materials = self._coats, [sheet.material for sheet in self._sheets]
+        taken, materials = self._input, [sheet.material for sheet in self._sheets]
         odd = [each for each in materials if each.unlit != self._material.unlit]
-        if odd and coats.authored.traits.draws_one_material:
-            yield f"the {'lighting' if self._material.unlit else 'unlit flag'} of {_named(odd)}"
-        if coats.glowing:
-            yield f"the glow of {_named(coats.glowing)}, which is now its colour and needs light"
+        if odd and taken.authored.traits.draws_one_material:
+            yield f"the {'lighting' if self._material.unlit else 'unlit flag'} of {named(odd)}"
+        if taken.glowing:
+            yield f"the glow of {named(taken.glowing)}, which is now its colour and needs light"
         used = (name for each in draft.drawn_materials().values() for name in each.get("extensions") or ())
         if extensions := [name for name in used if name not in _KEPT_EXTENSIONS]:
             yield f"the look that {listing(extensions)} gave"
-        if coats.unreadable:
-            yield f"the use of {listing(coats.unreadable)}, which cannot be read"
-        if coats.stray:
-            yield f"the normal or occlusion map of {listing(coats.stray)}, which has coordinates of its own"
+        if taken.unreadable:
+            yield f"the use of {listing(taken.unreadable)}, which cannot be read"
+        if taken.stray:
+            yield f"the normal or occlusion map of {listing(taken.stray)}, which has coordinates of its own"
         yield from redrawing_losses(each.picture for one in materials for each in one.declared_maps.values())
         if blurred := [each.charts.sheet.material for each in self._placed if each.loses_detail]:
-            yield f"the fine detail of the textures of {_named(blurred)}, which were scaled down to fit"
+            yield f"the fine detail of the textures of {named(blurred)}, which were scaled down to fit"
         if inexact := [each.charts.sheet.material for each in self._placed if each.charts.resampled]:
-            yield f"the exact colours of {_named(inexact)}, which were sampled into new texels"
-
-
-def _named(materials: Sequence[Material]) -> str:
-    return listing(material.name or "unnamed" for material in materials)
+            yield f"the exact colours of {named(inexact)}, which were sampled into new texels"
 
 
 def _move_onto(atlas: Atlas) -> dict[DraftPart, Ints]:
@@ -149,10 +146,10 @@ def _move_onto(atlas: Atlas) -> dict[DraftPart, Ints]:
     found: dict[DraftPart, list[tuple[AnyArray, ...]]] = {}
     for place, placed in enumerate(atlas.placed):
         charts = placed.charts
-        for coated, pieces, faces in charts.by_part():
+        for baked, pieces, faces in charts.by_part():
             seams = np.dstack([charts.seams[pieces], np.full((len(pieces), 3), place)])
             arrays = (faces, charts.barycentric[pieces], seams, placed.points[pieces] / atlas.size)
-            found.setdefault(coated.part, []).append(arrays)
+            found.setdefault(baked.part, []).append(arrays)
     numbers = {}
     for part, batches in found.items():
         faces, weights, seams, uvs = map(np.concatenate, zip(*batches, strict=True))

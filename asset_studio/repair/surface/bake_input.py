@@ -10,7 +10,7 @@ from asset_studio.core.gltf.build_materials import MaterialBuilder
 from asset_studio.core.gltf.material import AlphaMode, Material, Slot
 from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.gltf.part import DraftPart, triangle_parts
-from asset_studio.repair.surface.sheets import Coated, lie_alike, look_of, points_at_rest, sampled_at
+from asset_studio.repair.surface.sheets import BakedPart, lie_alike, look_of, points_at_rest, sampled_at
 from asset_studio.targets.traits import Traits
 
 _WHITE = 0.998  # a vertex colour above this changes no 8-bit texel by more than a step
@@ -28,14 +28,14 @@ class AuthoredParts:
         parts = triangle_parts(draft)
         self.traits = traits
         self.parts = [
-            Coated(part, len(nodes), plain if index is None else decoded.get(index), points)
+            BakedPart(part, len(nodes), plain if index is None else decoded.get(index), points)
             for (part, nodes), points in zip(parts, points_at_rest(draft, parts), strict=True)
             for index in [part.entry.get("material")]
         ]
 
 
 @dataclass
-class Coats:
+class BakeInput:
     """The parts as one bake sees them. Only a `thorough` one takes in glow and the colours that blend."""
 
     authored: AuthoredParts
@@ -47,10 +47,10 @@ class Coats:
 
     def __post_init__(self) -> None:
         parts = [each for each in self.authored.parts if len(each.part.triangles)]
-        self._mends = self.thorough and self.authored.traits.draws_one_material
-        self.glowing = [each.material for each in parts if self._mends and _glows(each.material)]
+        self._bakes_all_colors = self.thorough and self.authored.traits.draws_one_material
+        self.glowing = [each.material for each in parts if self._bakes_all_colors and _glows(each.material)]
         """The materials whose glow moves into the base colour."""
-        self.parts = list(map(self._coated, parts))
+        self.parts = list(map(self._as_baked, parts))
 
     @property
     def changes_look(self) -> bool:
@@ -71,18 +71,18 @@ class Coats:
             if slot in _ALWAYS_DRAWN or not one_material
         )
 
-    def _coated(self, coated: Coated) -> Coated:
-        material = coated.material
+    def _as_baked(self, baked: BakedPart) -> BakedPart:
+        material = baked.material
         if material.unlit:  # its other maps and factors mean nothing, and metal would turn it black
             maps = {slot: each for slot, each in material.declared_maps.items() if slot in _ALWAYS_DRAWN[:1]}
             material = replace(material, metallic=0, roughness=1, emissive=(0, 0, 0), declared_maps=maps)
-        maps = {slot: material.declared_maps[slot] for slot in self._kept_slots(coated.part, material)}
+        maps = {slot: material.declared_maps[slot] for slot in self._kept_slots(baked.part, material)}
         material = replace(material, declared_maps=maps)
-        colors = self._colors(coated.part, material)
+        colors = self._colors(baked.part, material)
         if maps and colors is not None and (colors == colors[0]).all():  # one tint is only a factor
             red, green, blue, alpha = (colors[0] * material.base_color).tolist()
             material, colors = replace(material, base_color=(red, green, blue, alpha)), np.ones_like(colors)
-        return replace(coated, material=material, colors=colors)
+        return replace(baked, material=material, colors=colors)
 
     def _kept_slots(self, part: DraftPart, material: Material) -> Iterator[Slot]:
         leading = None
@@ -108,7 +108,7 @@ class Coats:
             colors[:, 3] = 1
         corners = colors[part.triangles]
         is_flat = not material.declared_maps and (corners == corners[:, :1]).all()
-        return colors if (is_flat or self._mends) and corners.min() < _WHITE else None
+        return colors if (is_flat or self._bakes_all_colors) and corners.min() < _WHITE else None
 
 
 def _glows(material: Material) -> bool:

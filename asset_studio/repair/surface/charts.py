@@ -7,10 +7,10 @@ import numpy as np
 
 from asset_studio.core.arrays import Floats, Ints, distinct_rows
 from asset_studio.core.caching import cached_property
-from asset_studio.repair.geometry.grouping import connected
+from asset_studio.repair.geometry.grouping import patches_of
 from asset_studio.repair.gltf.part import DraftPart
 from asset_studio.repair.gltf.splitting import count_split
-from asset_studio.repair.surface.sheets import Coated, MaterialSheet
+from asset_studio.repair.surface.sheets import BakedPart, MaterialSheet
 
 _VERTEX_TEXELS = 12  # a vertex takes about as much memory as this many texels
 _SUBTEXELS = 256
@@ -94,7 +94,7 @@ class Charts:
         inside = np.rint((self.points - self._bounds[0][self.numbers, None]) * _SUBTEXELS)
         return np.dstack([inside, np.repeat(self.numbers[:, None], 3, axis=1)])
 
-    def by_part(self) -> Iterator[tuple[Coated, Ints, Ints]]:
+    def by_part(self) -> Iterator[tuple[BakedPart, Ints, Ints]]:
         """Each part, its pieces, and the triangles in it that they are of."""
         owners = self.sheet.owners[self.rows]
         order = np.argsort(owners, kind="stable")
@@ -112,15 +112,8 @@ def bounds_by(groups: Ints, points: Floats) -> tuple[Floats, Floats]:
     )
 
 
-def runs(counts: Ints) -> tuple[Ints, Ints]:
-    """For runs of these lengths, end to end: each item's run, and its place in that."""
-    owners = np.repeat(np.arange(len(counts)), counts)
-    return owners, np.arange(len(owners)) - (np.cumsum(counts) - counts)[owners]
-
-
 def islands(*by_corner: Floats) -> Ints:
     """Numbers the sets of triangles that hang together by corners alike in all these (n, 3, columns)."""
     firsts, kinds = distinct_rows(np.dstack(by_corner).astype(np.float32).reshape(len(by_corner[0]) * 3, -1))
     triangles = kinds.reshape(-1, 3)
-    labels = connected(len(firsts), np.vstack([triangles[:, :2], triangles[:, 1:]]))
-    return np.unique(labels[triangles[:, 0]], return_inverse=True)[1]
+    return np.unique(patches_of(len(firsts), triangles)[triangles[:, 0]], return_inverse=True)[1]

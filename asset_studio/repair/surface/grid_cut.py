@@ -3,7 +3,7 @@
 import numpy as np
 
 from asset_studio.core.arrays import Floats, Ints
-from asset_studio.repair.surface.charts import runs
+from asset_studio.repair.geometry.grouping import runs
 
 _GRAZE = 1e-6  # of a cell: a corner this near a line is on it
 

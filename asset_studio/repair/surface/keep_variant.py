@@ -1,10 +1,9 @@
 """Makes one variant's materials the only ones, since neither engine can choose among them."""
 
 from asset_studio.core.gltf.variants import find_variant, variant_materials, variant_names
-from asset_studio.core.text import listing
 from asset_studio.repair.gltf.references import VARIANTS, extension
 from asset_studio.repair.gltf.variants import drop_variants, release_unused_textures
-from asset_studio.repair.work import Done, Work
+from asset_studio.repair.work import Done, Work, the_named
 
 
 def keep_variant(work: Work) -> Done | None:
@@ -21,5 +20,5 @@ def keep_variant(work: Work) -> Done | None:
     drop_variants(draft, entries)
     release_unused_textures(draft)
     others = names[:kept] + names[kept + 1 :]
-    losses = ["the default materials"] * replaced + [f"the variants {listing(others)}"] * bool(others)
-    return Done(f'Kept only the variant "{work.value}".', tuple(losses))
+    losses = ("the default materials",) * replaced + the_named("variant", others)
+    return Done(f'Kept only the variant "{work.value}".', losses)

@@ -7,7 +7,7 @@ import numpy as np
 from asset_studio.core.arrays import Floats, Ints, Pixels
 from asset_studio.core.color import srgb_to_linear
 from asset_studio.core.gltf.material import NEAREST, Sampler, wrapped
-from asset_studio.repair.surface.charts import runs
+from asset_studio.repair.geometry.grouping import runs
 
 _AT_ONCE = 2**18
 _LINEAR = srgb_to_linear(np.arange(256) / 255).astype(np.float32)

@@ -10,16 +10,15 @@ import numpy as np
 from asset_studio.core.arrays import Floats, Ints
 from asset_studio.core.caching import cached_property
 from asset_studio.core.gltf.material import Material, Slot, TextureMap
-from asset_studio.core.gltf.model import Mode
 from asset_studio.core.gltf.pose import pose_at
 from asset_studio.repair.gltf.draft import Draft
-from asset_studio.repair.gltf.part import DraftPart
+from asset_studio.repair.gltf.part import DraftPart, decoded_triangles
 
 _FARTHEST_UV = 1e6  # a float holds no fraction of a texture past this
 
 
 @dataclass(frozen=True, eq=False)
-class Coated:
+class BakedPart:
     """One part, and what the bake takes from it."""
 
     part: DraftPart
@@ -37,7 +36,7 @@ class MaterialSheet:
     """Triangles of one material. Each array has a row for each."""
 
     material: Material
-    parts: Sequence[Coated]
+    parts: Sequence[BakedPart]
     owners: Ints
     """Places in `parts`."""
     faces: Ints
@@ -50,13 +49,13 @@ class MaterialSheet:
     """(triangles, 3, 2), where each map is sampled. The leading map is first."""
 
     @classmethod
-    def of(cls, parts: Sequence[Coated]) -> "MaterialSheet":
+    def of(cls, parts: Sequence[BakedPart]) -> "MaterialSheet":
         triangles = [each.part.triangles for each in parts]
 
         def by_corner(arrays: Iterator[Floats]) -> Floats:
             return np.concatenate([array[at] for array, at in zip(arrays, triangles, strict=True)])
 
-        white = (np.ones((each.part.count, 4), np.float32) for each in parts)
+        colors = (np.ones((p.part.count, 4), np.float32) if p.colors is None else p.colors for p in parts)
         material = parts[0].material
         return cls(
             material,
@@ -64,9 +63,7 @@ class MaterialSheet:
             np.repeat(np.arange(len(parts)), list(map(len, triangles))),
             np.concatenate([np.arange(len(each)) for each in triangles]),
             by_corner(each.points for each in parts),
-            by_corner(
-                w if each.colors is None else each.colors for each, w in zip(parts, white, strict=True)
-            ),
+            by_corner(colors),
             {
                 slot: by_corner(sampled_at(each.part, source) for each in parts)
                 for slot, source in material.declared_maps.items()
@@ -120,8 +117,8 @@ class MaterialSheet:
         return bool((self.colors != self.colors[:, :1]).any())
 
 
-def sheets_of(parts: Sequence[Coated]) -> list[MaterialSheet]:
-    groups: dict[object, list[Coated]] = {}
+def sheets_of(parts: Sequence[BakedPart]) -> list[MaterialSheet]:
+    groups: dict[object, list[BakedPart]] = {}
     for each in parts:
         groups.setdefault(look_of(each.material), []).append(each)
     return [MaterialSheet.of(group) for group in groups.values()]
@@ -153,7 +150,7 @@ def points_at_rest(draft: Draft, parts: Sequence[tuple[DraftPart, list[int]]]) -
     places: Counter[int] = Counter()
     for part, (first, *_) in parts:
         node = nodes[first]
-        drawn = [each for each in (node.mesh.primitives if node.mesh else ()) if each.mode is Mode.TRIANGLES]
+        drawn = decoded_triangles(node)
         posed = [pose.positions(node, each)[: part.count] for each in drawn[places[first] :][:1]]
         places[first] += 1
         points = posed[0] if posed and len(posed[0]) == part.count else part.positions

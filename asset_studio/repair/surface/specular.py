@@ -21,10 +21,8 @@ def convert_specular(work: Work) -> Done | None:
     for index, entry in enumerate(draft.all("materials")):
         if SPECULAR_GLOSSINESS in (entry.get("extensions") or ()):
             pbr = _metallic_roughness(draft, decoded.get(index), extension(entry, SPECULAR_GLOSSINESS))
-            labels = {
-                key: value for key, value in entry.get("pbrMetallicRoughness", {}).items() if key == "extras"
-            }
-            entry["pbrMetallicRoughness"] = labels | pbr
+            old = entry.get("pbrMetallicRoughness") or {}
+            entry["pbrMetallicRoughness"] = ({"extras": old["extras"]} if "extras" in old else {}) | pbr
             drop_extension(entry, SPECULAR_GLOSSINESS)
             converted.append(decoded.get(index))
     maps = (each.declared_maps.get(Slot.METALLIC_ROUGHNESS) for each in converted)

@@ -20,10 +20,8 @@ def baked_map(material: Material, slot: Slot, glow: float) -> Pixels:
     if source is None or source.picture.image is None:
         neutral = (0.5, 0.5, 1.0, 1.0) if slot is Slot.NORMAL else (1.0,) * 4
         return _with_factors(material, slot, glow, np.array([neutral]))[None]
-    table, pixels = (
-        _with_factors(material, slot, glow, decoded(_LEVELS, slot.srgb)),
-        source.picture.image.pixels,
-    )
+    table = _with_factors(material, slot, glow, decoded(_LEVELS, slot.srgb))
+    pixels = source.picture.image.pixels
     same = (table == _LEVELS).all(axis=0)
     return np.dstack([pixels[..., at] if same[at] else table[:, at][pixels[..., at]] for at in range(4)])
 

@@ -19,12 +19,12 @@ def window_options(sheet: MaterialSheet, tile: Ints, model_size: float, most_pie
     windows = _Windows(sheet, tile, model_size)
     uvs, rows = sheet.leading_uvs, np.arange(len(sheet))
     joined = islands(sheet.corners, uvs)
-    shifted = windows.brought_home(uvs, joined)
+    shifted = windows.shifted_to_first_tile(uvs, joined)
     options = [windows.one(rows, shifted)]
     if (apart := windows.one_each(shifted, joined)).texels < options[0].texels / 2:
         options.append(apart)
     if (span := np.ptp(shifted, axis=(0, 1)).max()) > _HARDLY_TILED:
-        options.append(windows.one(rows, windows.brought_home(uvs, rows)))
+        options.append(windows.one(rows, windows.shifted_to_first_tile(uvs, rows)))
         options += windows.cut(span, most_pieces) if most_pieces else ()
     return options
 
@@ -41,7 +41,7 @@ class _Windows:
         reach = np.clip(density * model_size / _VIEW, 4, np.clip(tile.max() / 8, 4, 128))
         self._margin = int(2 ** np.ceil(np.log2(reach)))
 
-    def brought_home(self, uvs: Floats, groups: Ints, cell: int = 1) -> Floats:
+    def shifted_to_first_tile(self, uvs: Floats, groups: Ints, cell: int = 1) -> Floats:
         """Each group's middle goes into the first `cell` repeats."""
         low, high = (each[groups, None] for each in bounds_by(groups, uvs))
         repeats = np.where(self._clamped, 0, np.floor((low + high) / 2 / cell) * cell)
@@ -66,7 +66,7 @@ class _Windows:
         while cell < span:
             if found := cut_on_grid(uvs / np.where(self._clamped, 1, cell), self._clamped, most_pieces):
                 rows, weights = found
-                pieces = self.brought_home(weights @ uvs[rows], np.arange(len(rows)), cell)
+                pieces = self.shifted_to_first_tile(weights @ uvs[rows], np.arange(len(rows)), cell)
                 yield self.one(rows, pieces, weights)
                 if len(rows) <= 1.02 * len(uvs):
                     return

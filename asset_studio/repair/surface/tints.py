@@ -36,7 +36,7 @@ def color_charts(sheet: MaterialSheet, spare: int) -> list[Charts]:
             break
         if finer.errors**2 @ sheet.areas < 0.8 * table.errors**2 @ sheet.areas:
             table = finer
-    charts = _mended(sheet, table.errors, lambda rows: table.charts(sheet, rows), most)
+    charts = _with_worst_apart(sheet, table.errors, lambda rows: table.charts(sheet, rows), most)
     return [cells] if cells.vertices <= min(most, sum(each.vertices for each in charts)) else charts
 
 
@@ -51,14 +51,14 @@ def tinted_charts(sheet: MaterialSheet, tile: Ints, spare: int) -> list[Charts]:
         return Charts(sheet, rows, numbers, points[rows], 2, resampled=True)
 
     errors = _overlap_errors(points, joined, fields)
-    return _mended(sheet, errors, kept, fewest_vertices(sheet) + spare, tile)
+    return _with_worst_apart(sheet, errors, kept, fewest_vertices(sheet) + spare, tile)
 
 
 def fewest_vertices(sheet: MaterialSheet) -> int:
     return sum(each.copies * len(np.unique(each.part.triangles)) for each in sheet.parts)
 
 
-def _mended(
+def _with_worst_apart(
     sheet: MaterialSheet,
     errors: Floats,
     shared: Callable[[Ints], Charts],
