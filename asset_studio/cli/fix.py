@@ -11,7 +11,8 @@ from asset_studio.cli.output import paint, print_json, progress_bar, say
 from asset_studio.cli.undo import finish_cut_short, undo_last
 from asset_studio.core.errors import AssetError
 from asset_studio.core.text import plural
-from asset_studio.jobs.fix import ACTION, Plan, find_assets, plan_fix, stage_fix
+from asset_studio.jobs.build import Plan
+from asset_studio.jobs.fix import ACTION, find_assets, plan_fix, stage_fix
 from asset_studio.jobs.making import Made
 from asset_studio.project.project import Project
 from asset_studio.project.recipes.recipe import Recipe, is_stored

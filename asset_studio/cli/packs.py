@@ -7,8 +7,8 @@ from asset_studio.cli.options import add_game, add_json, open_project
 from asset_studio.cli.output import paint, print_json, say
 from asset_studio.core.text import plural
 from asset_studio.project.source.code import packs_in_code
+from asset_studio.project.source.findings import GameSource
 from asset_studio.project.source.roc.merge import PackChange, merged, pack_changes
-from asset_studio.project.source.roc.reader import GameSource
 
 EXAMPLES = """
 asset-studio packs import my-game

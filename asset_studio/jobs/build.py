@@ -1,6 +1,5 @@
 """Makes assets from their recipes: plan without writing, then write all in one transaction."""
 
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -12,7 +11,7 @@ from asset_studio.core.errors import AssetError
 from asset_studio.core.text import plural
 from asset_studio.jobs.making import BuildJob, Keep, Made, make
 from asset_studio.jobs.progress import Progress
-from asset_studio.jobs.workers.running import Runner, run_here
+from asset_studio.jobs.workers.running import Runner, core_count, run_here
 from asset_studio.project.project import Project
 from asset_studio.project.recipes.recipe import Recipe
 from asset_studio.project.recipes.status import RecipeStatus, Standing
@@ -122,8 +121,8 @@ def plan(
     progress = progress or Progress()
     outcomes = []
     taken: set[str] = set()
-    progress.start(len(jobs), f"{verb}ing")
-    pool = ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1), "repair")
+    progress.start(len(jobs), f"{verb.removesuffix('e')}ing")
+    pool = ThreadPoolExecutor(min(_MOST_THREADS, core_count()), "repair")
     try:
         for outcome in pool.map(partial(_make_through, run, maker), jobs):
             progress.check()

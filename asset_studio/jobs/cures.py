@@ -12,7 +12,7 @@ from asset_studio.targets.findings import findings
 from asset_studio.targets.verdict import Asset
 
 if TYPE_CHECKING:
-    from asset_studio.jobs.fix import Plan
+    from asset_studio.jobs.build import Plan
 
 _SAFE_ONLY, _EVERYTHING = Request(), Request(lossy=True)
 _LEAST_GAIN = 0.001

@@ -12,7 +12,7 @@ from asset_studio.core.gltf.pose import pose_at
 from asset_studio.core.images import image_size
 from asset_studio.jobs.cache.stamps import RecordingSource, own_files
 from asset_studio.project.facts import Facts
-from asset_studio.project.model_info import LARGEST_INFO, info_path, read_info
+from asset_studio.project.model_info import LARGEST_INFO, info_path, info_words
 from asset_studio.targets.verdict import Asset, Kind, Verdict
 
 
@@ -42,7 +42,7 @@ def keywords_of(source: RecordingSource, path: str) -> tuple[str, ...]:
     stamp = source.stamp(info := info_path(path))
     with suppress(AssetError):
         if stamp and stamp[1] <= LARGEST_INFO:
-            return read_info(source.read(info)).words
+            return info_words(source.read(info))
     return ()
 
 

@@ -6,8 +6,7 @@ from functools import partial
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.near_names import did_you_mean
-from asset_studio.jobs.build import Plan as Plan
-from asset_studio.jobs.build import build_job, plan, stage, status_of
+from asset_studio.jobs.build import Plan, build_job, plan, stage, status_of
 from asset_studio.jobs.making import BuildJob, Made, make
 from asset_studio.jobs.progress import Progress
 from asset_studio.jobs.step_files import game_access
@@ -34,8 +33,8 @@ def find_assets(project: Project, names: Sequence[str] = ()) -> list[Asset]:
         return [*catalogue.assets, *free.values()]
     by_path = {asset.path: asset for asset in catalogue.assets}
     found = {name: catalogue.get(name) or by_path.get(name) for name in names}
-    if unknown := next((name for name, asset in found.items() if asset is None), None):
-        raise unknown_name(project, unknown)
+    if unknown := [name for name, asset in found.items() if asset is None]:
+        raise unknown_name(project, unknown[0])
     return list(dict.fromkeys(asset for asset in found.values() if asset))
 
 

@@ -31,7 +31,6 @@ def judge_all(
     project: Project,
     assets: Iterable[Asset] | None = None,
     progress: Progress | None = None,
-    use_cache: bool = True,
     *,
     with_facts: bool = False,
 ) -> None:
@@ -42,9 +41,10 @@ def judge_all(
         reports = _records(
             project,
             wanted,
-            verdict_cache(store, source, rules_key(target)) if use_cache else None,
+            verdict_cache(store, source, rules_key(target)),
             lambda asset: examine(source, target, asset, with_facts),
-            (progress or Progress(), "Checking"),
+            progress or Progress(),
+            "Checking",
             lambda report: bool(report.facts) or not with_facts,
         )
     project.catalogue.record(
@@ -63,7 +63,8 @@ def measure_all(project: Project, assets: Iterable[Asset], progress: Progress | 
             wanted,
             look_cache(store, source, rules_key(target)),
             partial(examine_look, source, target),
-            (progress or Progress(), "Measuring"),
+            progress or Progress(),
+            "Measuring",
         )
     project.catalogue.record({}, looks={name: record.look for name, record in records.items()})
 
@@ -71,16 +72,16 @@ def measure_all(project: Project, assets: Iterable[Asset], progress: Progress | 
 def _records(
     project: Project,
     wanted: Sequence[Asset],
-    cache: RecordCache[Kept] | None,
+    cache: RecordCache[Kept],
     make: Callable[[Asset], Kept],
-    telling: tuple[Progress, str],
+    progress: Progress,
+    label: str,
     suffices: Callable[[Kept], bool] = lambda _: True,
 ) -> dict[str, Kept]:
     """By name: from the cache, or else made and put there."""
-    progress, label = telling
     # A path that only a pack names may be refused, or spelt in a case that only this disk forgives.
     cacheable = {each.name: each for each in wanted if project.catalogue.get(each.name) == each}
-    found = cache.find(list(cacheable.values())) if cache else {}
+    found = cache.find(list(cacheable.values()))
     found = {name: record for name, record in found.items() if suffices(record)}
     stale = [asset for asset in wanted if asset.name not in found]
     fresh: dict[str, Kept] = {}
@@ -92,8 +93,7 @@ def _records(
             progress.advance(asset.name)
     finally:
         # Also when interrupted, so that the next run goes on from here.
-        if cache:
-            cache.keep((cacheable[name], record) for name, record in fresh.items() if name in cacheable)
+        cache.keep((cacheable[name], record) for name, record in fresh.items() if name in cacheable)
     return found | fresh
 
 

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain, count
 
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError
@@ -14,7 +13,7 @@ from asset_studio.jobs.importing.stems import GENERIC_STEMS
 from asset_studio.jobs.making import BuildJob, Made, make
 from asset_studio.jobs.progress import Progress
 from asset_studio.jobs.workers.running import Runner, run_here
-from asset_studio.project.file_names import name_key, safe_stem
+from asset_studio.project.file_names import name_key, numbered, safe_stem
 from asset_studio.project.project import Project
 from asset_studio.project.recipes.recipe import Built, Recipe, split_stored
 from asset_studio.project.recipes.sources import stored_copy
@@ -98,7 +97,7 @@ def _free_assets(project: Project, asset: Asset, parts: Sequence[PartToSave]) ->
         is_nameless = _NAMELESS.fullmatch(part.name.casefold())
         wanted = f"{stem_of(asset)}-{at}" if is_nameless else re.sub(r"[\s.]+", "_", part.name.strip())
         stem = safe_stem(wanted, for_url=True)
-        tries = (renamed(asset, each) for each in chain([stem], (f"{stem}-{number}" for number in count(2))))
+        tries = (renamed(asset, each) for each in numbered(stem))
         new = next(
             each
             for each in tries

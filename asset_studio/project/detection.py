@@ -1,6 +1,5 @@
 """Works out the target and the assets folder of a game that has no packs.toml."""
 
-import json
 import os
 import posixpath
 import re
@@ -25,7 +24,6 @@ _MANUALS_RELEASE = (0, 6)
 _RELEASE = r'(?m)^[^#\n]*?\bplatform\s+"[^"\n]*?[/-](v?(\d{1,6})\.(\d{1,6})(?:\.\d+)?)[^"\n]*"'
 _NEWER_NAME = r'"(?:image|shader)/'
 _STRING_OR_COMMENT = r'"(?:\\.|[^"\\])*+"|#.*'
-_DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies")
 _BUILT_ON_THREE = ("@types/three", "@react-three/fiber", "@threlte/core", "@tresjs/core")
 
 
@@ -86,6 +84,11 @@ def is_another_engines(folder: Path) -> bool:
     return not os.path.lexists(folder / ROC_MAIN) and any(os.path.lexists(folder / each) for each in marks)
 
 
+def package_keys(text: str) -> set[str]:
+    """The keys of a package.json at any depth, and so its dependencies, even amid a merge conflict."""
+    return set(re.findall(r'"([^"\n]+)"\s*:', text))
+
+
 def _why_newer(game: Path) -> str | None:
     from asset_studio.project.source.roc.sources import roc_files, shown_path
 
@@ -103,13 +106,7 @@ def _why_newer(game: Path) -> str | None:
 
 def _three_in(file: Path) -> str | None:
     """three, or a package that stands for it."""
-    text = _text(file)
-    try:
-        package = json.loads(text)
-        tables = [package.get(key) for key in _DEPENDENCIES] if isinstance(package, dict) else []
-        names = {name for table in tables if isinstance(table, dict) for name in table}
-    except (ValueError, RecursionError):  # a stray comma or a merge conflict does not change the engine
-        names = set(re.findall(r'"([^"\n]+)"\s*:', text))
+    names = package_keys(_text(file))
     return next((name for name in ("three", *_BUILT_ON_THREE) if name in names), None)
 
 

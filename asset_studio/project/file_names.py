@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
+from itertools import count
 
 _FORBIDDEN = re.compile('[\x00-\x1f\x7f/\\\\<>:"|?*\ud800-\udfff]')
 _URL_MARKS = re.compile("[%#]")
@@ -29,6 +31,12 @@ def safe_stem(wanted: str, for_url: bool = False) -> str:
         stem = _URL_MARKS.sub("_", stem)
     stem = stem.encode()[: _MOST_BYTES - 8].decode(errors="ignore").strip(" .")
     return f"_{stem.strip()}" if stem_fault(stem) else stem
+
+
+def numbered(name: str) -> Iterator[str]:
+    """The names to try in turn until one is free: `tree`, `tree-2`, `tree-3` and so on."""
+    yield name
+    yield from (f"{name}-{number}" for number in count(2))
 
 
 def name_key(name: str) -> str:

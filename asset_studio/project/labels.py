@@ -10,8 +10,7 @@ from asset_studio.project.documents.revision import Replay, Revision
 from asset_studio.project.project import Project
 from asset_studio.project.query import parse_query
 from asset_studio.project.recipes.recipe import Labels, Recipe, RecipeBook
-from asset_studio.project.words import clean_tag as clean_tag
-from asset_studio.project.words import fold
+from asset_studio.project.words import clean_tag, fold
 from asset_studio.targets.verdict import Asset
 
 

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 SHIPPED_MARK = ".ship.json"
 """Lies in a folder that Ship wrote, which holds a second copy of the assets."""
+BUILD_FOLDERS = ("dist", "build", "out", "coverage", "storybook-static")
+"""What web tools write, with copies of the game's files."""
 MOST_SEARCHED = 100_000
 """Of the files in a game's folder, when it is searched for a root."""
 
@@ -58,6 +60,11 @@ class Listing:
         if self.skips_code and (is_tool_folder if entry.is_dir else _is_code)(entry.name):
             return True
         return any(is_match(each, posixpath.join(folder, entry.name), entry.is_dir) for each in self.ignore)
+
+
+def is_built(file: str) -> bool:
+    """Whether a path from the game's folder leads into a build."""
+    return file.partition("/")[0] in BUILD_FOLDERS
 
 
 def is_match(pattern: str, path: str, is_dir: bool = False) -> bool:

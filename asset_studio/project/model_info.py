@@ -1,7 +1,6 @@
 """The `info.json` that some libraries keep beside each model, with its name, category and tags."""
 
 import posixpath
-from dataclasses import dataclass
 
 import msgspec
 
@@ -12,36 +11,24 @@ LARGEST_INFO = 1_000_000
 """In bytes. A larger file is something else by the same name."""
 _MOST_WORDS = 200
 _LONGEST_WORD = 200
-_NAME_KEYS = ("name", "title")
-_WORD_KEYS = (*_NAME_KEYS, "category", "categories", "tags", "keywords")
-
-
-@dataclass(frozen=True, slots=True)
-class ModelInfo:
-    """What an `info.json` says that helps to find its model."""
-
-    name: str = ""
-    words: tuple[str, ...] = ()
-    """The name, the categories and the tags."""
+_WORD_KEYS = ("name", "title", "category", "categories", "tags", "keywords")
 
 
 def info_path(model_path: str) -> str:
     return posixpath.join(posixpath.dirname(model_path), "info.json")
 
 
-def read_info(data: bytes) -> ModelInfo:
-    """The file follows no standard, so whatever is not understood is passed over."""
+def info_words(data: bytes) -> tuple[str, ...]:
+    """The name, the categories and the tags. The file follows no standard, so all else is passed over."""
     try:
-        table = msgspec.json.decode(decode_text(data)) if len(data) <= LARGEST_INFO else None
+        table = msgspec.json.decode(decode_text(data))
     except (AssetError, ValueError, RecursionError):
-        return ModelInfo()
+        return ()
     if not isinstance(table, dict):
-        return ModelInfo()
+        return ()
     table = {key.lower(): value for key, value in table.items()}
-    names, words = (
-        [text for key in keys for text in _texts(table.get(key))] for keys in (_NAME_KEYS, _WORD_KEYS)
-    )
-    return ModelInfo(names[0] if names else "", tuple(dict.fromkeys(words))[:_MOST_WORDS])
+    words = (text for key in _WORD_KEYS for text in _texts(table.get(key)))
+    return tuple(dict.fromkeys(words))[:_MOST_WORDS]
 
 
 def _texts(value: object) -> list[str]:

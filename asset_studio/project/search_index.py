@@ -67,8 +67,6 @@ class SearchEntry:
     """Without the dot."""
     kit: str = ""
     tags: tuple[str, ...] = ()
-    keywords: tuple[str, ...] = ()
-    """Beside those of its facts."""
     facts: Facts = _NO_FACTS
     path: str = ""
     """Of its file, for `in:` and `ext:`, where that is more than its folder and name."""
@@ -76,7 +74,7 @@ class SearchEntry:
     def texts(self) -> Iterator[tuple[_WordPlace, str, Sequence[str]]]:
         """With the place and the noun of each group."""
         yield _WordPlace.NAME, "", (self.name,)
-        yield _WordPlace.LABEL, "tag", (*self.tags, *self.keywords, *self.facts.keywords)
+        yield _WordPlace.LABEL, "tag", (*self.tags, *self.facts.keywords)
         yield _WordPlace.LABEL, "kit", (self.kit,)
         yield _WordPlace.FOLDER, "", (f"{self.folder}/{self.name}",) if self.folder else ()
         yield _WordPlace.CLIP, "clip", self.facts.clip_names
@@ -193,7 +191,7 @@ class SearchIndex(Generic[Key]):
             (Field.KIND, (entry.kind,)),
             (Field.EXTENSION, (*entry.extensions, *suffixes)),
             (Field.FOLDER, (f"/{folder}/",)),
-            (Field.TAG, (*entry.tags, *entry.keywords, *entry.facts.keywords)),
+            (Field.TAG, (*entry.tags, *entry.facts.keywords)),
             (Field.KIT, (entry.kit,)),
         ):
             for value in filter(None, values):

@@ -12,7 +12,7 @@ from urllib.parse import unquote
 from asset_studio.core.sources import FolderSource
 from asset_studio.core.text import plural
 from asset_studio.formats.table import kind_of
-from asset_studio.project.listing import MOST_SEARCHED, Listing
+from asset_studio.project.listing import BUILD_FOLDERS, MOST_SEARCHED, Listing, is_built
 from asset_studio.project.packs.state import DECODERS, PackSet
 from asset_studio.project.source.js.paths import CodePath
 from asset_studio.project.source.js.reader import read_web_code
@@ -22,7 +22,6 @@ USUAL_ROOTS = ("public", "static", "assets", "src/assets", "app")
 
 _ROOT_NAMES = ("public", "static", "assets")
 _KIND_FOLDERS = ("models", "meshes", "gltf", "textures", "images", "img", "audio", "sounds", "sfx", "music")
-_OUTPUTS = ("dist", "build", "out", "coverage")
 
 
 def web_settings(game: Path) -> tuple[PackSet, str]:
@@ -33,7 +32,7 @@ def web_settings(game: Path) -> tuple[PackSet, str]:
     if any((game / each).exists() for each in (*_ROOT_NAMES, "src/assets", "index.html")):
         # Then a build holds only copies, which would hide that a file is missing.
         spelt = {path.spelt.lstrip("./").partition("/")[0] for path in code.paths if path.is_media}
-        files = [file for file in files if not _is_built(file) or file.partition("/")[0] in spelt]
+        files = [file for file in files if not is_built(file) or file.partition("/")[0] in spelt]
     if reached := _reached(code.paths, files):
         root = max(sorted(reached, key=_usualness), key=lambda each: _weight(reached[each]))
         why = f"Its assets are in {_shown(root)}, where its code finds {plural(len(reached[root]), 'file')}."
@@ -48,7 +47,7 @@ def web_settings(game: Path) -> tuple[PackSet, str]:
     if decoders:
         why += f" It registers {'decoders' if decoders[1:] else 'a decoder'} for {', '.join(decoders)}."
     # A build holds a second copy of every asset.
-    outputs = tuple(f"/{name}/" for name in _OUTPUTS if root == "." and (game / name).is_dir())
+    outputs = tuple(f"/{name}/" for name in BUILD_FOLDERS if root == "." and (game / name).is_dir())
     return PackSet("web", root=root, ignore=outputs, decoders=decoders), why
 
 
@@ -60,7 +59,7 @@ def _reached(paths: Sequence[CodePath], files: Sequence[str]) -> dict[str, set[s
     reached: dict[str, set[str]] = defaultdict(set)
     for path in paths:
         found = list(_places(path, files, by_name))
-        for root, file in [each for each in found if not _is_built(each[1])] or found:
+        for root, file in [each for each in found if not is_built(each[1])] or found:
             reached[root].add(file)
     # A site that is served whole, with models or sounds beside its assets folder too, needs them all.
     if any(kind_of(file) in (Kind.MESH, Kind.SOUND) for file in reached.get(".", ())):
@@ -112,7 +111,7 @@ def _named_root(folders: Sequence[str]) -> str:
 
 
 def _likeliest(game: Path, files: Sequence[str]) -> str:
-    files = [file for file in files if not _is_built(file)]
+    files = [file for file in files if not is_built(file)]
     held = {root: {file for file in files if file.startswith(f"{root}/")} for root in USUAL_ROOTS}
     root = max(USUAL_ROOTS, key=lambda each: (*_weight(held[each]), each != "app" and (game / each).is_dir()))
     if not held[root] and _weight(set(files))[0]:
@@ -131,10 +130,6 @@ def _usualness(root: str) -> tuple[int, int, str]:
 
 def _is_in(root: str, file: str) -> bool:
     return root == "." or file.startswith(f"{root}/")
-
-
-def _is_built(file: str) -> bool:
-    return file.partition("/")[0] in _OUTPUTS
 
 
 def _shown(root: str) -> str:

@@ -109,7 +109,6 @@ def test_another_target_version_or_game_shares_nothing(game, reads, monkeypatch,
         return len(reads) == 12
 
     assert reads_all(game) and not reads_all(game)
-    assert reads_all(game, use_cache=False)
     assert reads_all(game, "rocco-next")
     assert reads_all(game.rename(tmp_path / "moved"))
     monkeypatch.setattr(records, "build_token", lambda: "a later version")

@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from asset_studio.jobs.build import stage
+from asset_studio.jobs.progress import Progress
 from asset_studio.jobs.save_parts import PartToSave, plan_parts
 from asset_studio.project.opening import open_game
 from asset_studio.repair.request import RecipeStep
@@ -22,11 +23,11 @@ def pair():
     return gltf
 
 
-def save(game, name, *parts, target=None):
+def save(game, name, *parts, target=None, progress=None):
     project = open_game(str(game), target=target).project
     asset = project.catalogue.get(name)
     wanted = [PartToSave(each, (RecipeStep("take-part", each),)) for each in parts]
-    plan = plan_parts(project, asset, project.recipes.state.of(asset).steps, wanted)
+    plan = plan_parts(project, asset, project.recipes.state.of(asset).steps, wanted, progress)
     if plan.changed:
         stage(project, plan).apply()
     return plan
@@ -47,6 +48,13 @@ def test_a_part_follows_the_source_that_its_model_follows(tmp_path):
     assert recipes(tmp_path)["jug"]["source"] == "art/set.glb"
     assert recipes(tmp_path)["jug"]["steps"] == ["scale=2", "take-part=jug"]
     assert_rebuilds(tmp_path, "assets/meshes/jug.glb")
+
+
+def test_the_progress_says_what_is_being_done(tmp_path):
+    write_files(tmp_path, {"assets/meshes/set.glb": pair().glb()})
+    labels = []
+    save(tmp_path, "set", "jug", progress=Progress(lambda progress: labels.append(progress.label)))
+    assert labels == ["Saving", "jug"]
 
 
 def test_the_side_files_of_a_web_model_are_stored_with_it(tmp_path):

@@ -10,7 +10,7 @@ from asset_studio.targets.rocco import remedies as rocco
 from asset_studio.targets.rocco.words import Note, Reason
 from asset_studio.targets.web import remedies as web
 
-MAKERS = ("Advice", "Advice.of", "advise", "Problem", "Hazard", "ExportFinding")
+MAKERS = ("Advice", "Advice.of", "advise", "Problem", "Hazard", "CodeFinding")
 
 
 def codes_in_the_source():

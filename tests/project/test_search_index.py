@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from asset_studio.project.facts import Facts
-from asset_studio.project.model_info import ModelInfo, read_info
+from asset_studio.project.model_info import info_words
 from asset_studio.project.query import parse_query, quote
 from asset_studio.project.search_index import SearchEntry, SearchIndex
 from asset_studio.project.words import fold, near_words, words_of
@@ -133,8 +133,8 @@ def test_a_height_is_the_same_in_any_unit(cm, sign):
 
 def test_info_in_the_shapes_that_sites_write():
     info = {"Name": "Apple", "creator": "k", "category": "food", "tags": [{"name": "red"}, "food", 3]}
-    assert read_info(json.dumps(info).encode("utf-16")) == ModelInfo("Apple", ("Apple", "food", "red"))
-    assert read_info(b"[" * 100_000) == read_info(b"\xff{") == ModelInfo()
+    assert info_words(json.dumps(info).encode("utf-16")) == ("Apple", "food", "red")
+    assert info_words(b"[" * 100_000) == info_words(b"\xff{") == ()
 
 
 VALUES = st.recursive(
@@ -146,4 +146,4 @@ VALUES = st.recursive(
 
 @given(st.binary() | VALUES.map(lambda value: json.dumps(value).encode()))
 def test_any_info_gives_only_words(data):
-    assert all(word and word == word.strip() for word in read_info(data).words)
+    assert all(word and word == word.strip() for word in info_words(data))

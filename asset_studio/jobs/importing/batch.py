@@ -128,7 +128,6 @@ def stage_import(
     progress, target = progress or Progress(), project.target
     destination = Destination(target.scan(project.assets), target.naming)
     results: list[ImportResult] = []
-    added: list[str] = []
     game, licence_texts = game_access(project.location.game), LicenceTexts()
 
     def changes() -> Iterator[Change]:
@@ -141,9 +140,6 @@ def stage_import(
             results.append(ImportResult(request, placement, converted.outcome))
             if results[-1].imported:
                 destination.claim(placement)
-                added.extend(
-                    name for name in placement.pack_names if pack not in project.packs.state.holders(name)
-                )
                 asset = converted.outcome.asset
                 key, old = book.key_of(asset), book.of(asset)
                 recipe, sources = _recipe(project, request.conversion, placement, converted, old)
@@ -163,7 +159,7 @@ def stage_import(
     if (first := next(pending, None)) is None:
         return Batch(results, None, pack)
     label = f"Import {results[-1].placement.name}{' and others' if len(requests) > len(results) else ''}"
-    files = project.store.edit("import", label, chain([first], pending), {pack: added} if pack else None)
+    files = project.store.edit("import", label, chain([first], pending))
     return Batch(results, with_recipes(project, files, found, wanted), pack)
 
 

@@ -5,9 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import count
 
-from asset_studio.project.file_names import name_key, safe_stem
+from asset_studio.project.file_names import name_key, numbered, safe_stem
 from asset_studio.targets.naming import Naming
 from asset_studio.targets.verdict import Kind, Scan
 
@@ -67,10 +66,9 @@ class Destination:
             # The game's own spelling stays, so that its packs and its code still find it.
             base = holders[0] if kind is Kind.SKY else posixpath.splitext(holders[0])[0]
             return self._placement(kind, base, suffix, clashes=True, replaces=holders)
-        numbered = (f"{base}-{number}" for number in count(2))
         free = next(
             each
-            for each in numbered
+            for each in numbered(base)
             if not self._holders(kind, each, suffix) and not self._is_claimed(kind, each, suffix)
         )
         return self._placement(kind, free, suffix, clashes=True)

@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 
 from asset_studio.core.errors import AssetError
@@ -17,7 +16,7 @@ from asset_studio.formats.table import suffix_of
 from asset_studio.jobs.importing.candidate import Candidate
 from asset_studio.jobs.importing.models import folder_words, side_files
 from asset_studio.jobs.workers.running import Runner
-from asset_studio.project.file_names import name_key, safe_stem
+from asset_studio.project.file_names import name_key, numbered, safe_stem
 
 GENERIC_STEMS = frozenset(("model", "scene", "mesh", "untitled"))
 """What sites and tools call every model."""
@@ -63,8 +62,7 @@ def told_apart(candidates: Sequence[Candidate], run: Runner) -> list[Candidate]:
         for each in _distinct(group, run) if len(group) > 1 else group:
             stem = each.stem
             if _key(stem) in used:
-                numbered = (f"{stem}-{number}" for number in count(2))
-                stem = next(other for other in numbered if (each.kind, _key(other)) not in taken)
+                stem = next(other for other in numbered(stem) if (each.kind, _key(other)) not in taken)
                 taken.add((each.kind, _key(stem)))
             used.add(_key(stem))
             kept.append(replace(each, stem=stem))

@@ -25,8 +25,6 @@ from asset_studio.targets.verdict import Asset, Kind, Scan
 MOST_UNASKED = 200
 """More new assets than this at once may be a slip of the hand."""
 
-_NUMBER = re.compile(r"-\d+$")
-
 
 class Doubt(Enum):
     """Why an import cannot go ahead without the user."""
@@ -138,10 +136,8 @@ class _TwinFinder:
         conversion, read = request.conversion, self._project.assets.source.read
         if self._by_source:
             with suppress(AssetError):
-                source = source_of(self._project.location.game or Path(), conversion, converted, set())[
-                    0
-                ].source
-                if twin := self._by_source.get((conversion.kind, source)):
+                recipe, _ = source_of(self._project.location.game or Path(), conversion, converted, set())
+                if twin := self._by_source.get((conversion.kind, recipe.source)):
                     return twin
         for asset in self._by_base.get(_unnumbered(request.placement(destination).base), ()):
             with suppress(AssetError):
@@ -152,6 +148,4 @@ class _TwinFinder:
 
 def _unnumbered(base: str) -> str:
     """The same for a name and the one that "keep both" gave it."""
-    while _NUMBER.search(base):
-        base = _NUMBER.sub("", base)
-    return base.casefold()
+    return re.sub(r"(-\d+)+$", "", base).casefold()

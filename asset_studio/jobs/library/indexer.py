@@ -66,8 +66,8 @@ class Indexer:
         return bool(self._steps or self._unlisted or self._running or self._unnamed)
 
     def progress(self, paused: bool) -> Indexing | None:
-        kits, left = len(self._unnamed) + len(self._unsurveyed), sum(map(len, self._unread.values()))
-        return Indexing(kits, left, len(self.items), paused) if kits or left else None
+        left = sum(map(len, self._unread.values()))
+        return Indexing(left, len(self.items), paused) if left or self._unnamed or self._unsurveyed else None
 
     def set_places(self, places: Sequence[str]) -> None:
         before, self._places = self._places, tuple(places)

@@ -10,8 +10,6 @@ from asset_studio.project.library.items import ImportVerdict, Kit, LibraryItem
 class Indexing:
     """How far the indexing has come."""
 
-    kits_left: int
-    """Those still to be listed or looked through."""
     left: int
     """The items still to be read."""
     total: int

@@ -15,8 +15,8 @@ from asset_studio.jobs.ship.output import ASSETS, CREDITS_FILE, OutputFolder, wr
 from asset_studio.jobs.ship.plan import PlannedAsset, ShipPlan
 from asset_studio.jobs.ship.record import RecordedAsset
 from asset_studio.jobs.ship.shrinking import ShippedAsset, copied_files, hash_inputs, shrunk_files, warm_up
-from asset_studio.jobs.workers.running import Runner
-from asset_studio.jobs.workers.spreading import core_count, spread
+from asset_studio.jobs.workers.running import Runner, core_count
+from asset_studio.jobs.workers.spreading import spread
 from asset_studio.project.credits.page import credits_page
 from asset_studio.repair.outcome import Remark
 from asset_studio.targets.target import rules_key

@@ -24,6 +24,7 @@ from typing import Any, Generic, TypeVar
 
 from asset_studio.core.errors import AssetError
 from asset_studio.jobs.workers.messages import Message, pack, receive, send, unpack
+from asset_studio.jobs.workers.running import core_count
 
 TIME_LIMIT = 90.0
 _SPARE_LIFE = 20.0
@@ -51,7 +52,7 @@ class JobResult(Generic[Ticket]):
 
 
 def default_size() -> int:
-    return max(2, min(4, (os.cpu_count() or 1) // 2))
+    return max(2, min(4, core_count() // 2))
 
 
 @contextmanager

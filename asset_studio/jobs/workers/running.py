@@ -1,5 +1,6 @@
 """Where a job that decodes one file is run: here, or in a worker."""
 
+import os
 from collections.abc import Callable
 from typing import Protocol, TypeVar
 
@@ -11,6 +12,10 @@ class Runner(Protocol):
 
     def __call__(self, job: Callable[[], Value], path: str, /) -> Value:
         """The job and its value must pickle. A crash or a hang is an `AssetError` that names `path`."""
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def run_here(job: Callable[[], Value], _path: str, /) -> Value:

@@ -1,6 +1,5 @@
 """Spreads a batch of jobs over all the cores."""
 
-import os
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -17,10 +16,6 @@ from asset_studio.jobs.workers.running import Runner, run_here
 Item = TypeVar("Item")
 
 _POLL = 0.02
-
-
-def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def spread(

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from asset_studio.core.encoding import decode_text
-from asset_studio.core.errors import Advice, AssetError
+from asset_studio.core.errors import Advice, AssetError, naming
 from asset_studio.core.files import read_file
 from asset_studio.core.moments import Moment
 from asset_studio.core.near_names import near_name
@@ -26,11 +26,9 @@ _PACK_KEYS = ("assets", "moment", "budget")
 
 def read_packs(data: bytes, path: str = "packs.toml", known: Sequence[PackSet] = ()) -> Snapshot[PackSet]:
     """Its packs keep the identities that they have in `known`, other versions of the same file."""
-    try:
+    with naming(path):
         table = parse_toml(data, "packs")
         return Snapshot(recognised(_state(table), known), data, table, tuple(_stray_keys(table)))
-    except AssetError as error:
-        raise AssetError(error.code, error.cause, error.remedy, path) from error
 
 
 def read_settings(file: Path) -> PackSet:

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import count
 from typing import TYPE_CHECKING
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.moments import Moment
+from asset_studio.project.file_names import numbered
 from asset_studio.project.packs.budget import Budget
 from asset_studio.project.packs.steps import PackCommand, StepCommands
 from asset_studio.targets.registry import DEFAULT_TARGET, target_for
@@ -93,8 +93,7 @@ class PackSet:
         return next((each for each in self.scenarios if each.name == name), None)
 
     def free_pack_name(self, wanted: str) -> str:
-        names = (wanted if number == 1 else f"{wanted}-{number}" for number in count(1))
-        return next(name for name in names if name not in self.by_name)
+        return next(name for name in numbered(wanted) if name not in self.by_name)
 
     def pack_name_fault(self, name: str) -> str | None:
         """Why a pack cannot be given this name, or None if it can."""
@@ -119,9 +118,9 @@ class PackSet:
         }
         return replace(self, packs=tuple({**self.by_name, **changed}.values())) if changed else self
 
-    def create_pack(self, name: str, assets: Iterable[str] = (), moment: Moment = Moment.LEVEL) -> "PackSet":
+    def create_pack(self, name: str, assets: Iterable[str] = ()) -> "PackSet":
         self._require_free(name)
-        return replace(self, packs=(*self.packs, Pack(name, tuple(assets), moment)))
+        return replace(self, packs=(*self.packs, Pack(name, tuple(assets))))
 
     def duplicate_pack(self, name: str) -> "PackSet":
         """The copy is the last pack."""

@@ -4,7 +4,6 @@ import os
 import posixpath
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 
 from asset_studio.core.errors import AssetError
@@ -12,6 +11,7 @@ from asset_studio.core.files import missing
 from asset_studio.core.sources import FolderSource
 from asset_studio.core.text import plural
 from asset_studio.project.documents.lock import STORE_NAME
+from asset_studio.project.file_names import numbered
 from asset_studio.project.project import Project
 from asset_studio.project.recipes.marks import file_hash
 from asset_studio.project.recipes.recipe import Built, Recipe, plain_path, split_stored
@@ -96,7 +96,7 @@ def _check_folder(project: Project, game: Path, folder: str) -> None:
 
 
 def _free(game: Path, base: str, suffix: str, taken: set[str]) -> str:
-    names = (f"{base}{f'-{number}' if number > 1 else ''}{suffix}" for number in count(1))
+    names = (each + suffix for each in numbered(base))
     free = next(each for each in names if _is_free(game, each, taken))
     taken.add(free.casefold())
     return free

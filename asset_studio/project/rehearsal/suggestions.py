@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from asset_studio.formats.table import kind_of
+from asset_studio.project.file_names import name_key
 from asset_studio.project.rehearsal.replay import Replayer
 from asset_studio.targets.verdict import Kind
 
@@ -101,7 +102,7 @@ class Suggester:
 
 
 def _fold(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold().strip()
+    return name_key(name).strip()
 
 
 def _stem(name: str) -> str:

@@ -2,14 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from asset_studio.core.errors import AssetError
 from asset_studio.project.project import Project
-from asset_studio.project.source.findings import CodeFinding, Mention
-
-if TYPE_CHECKING:
-    from asset_studio.project.source.roc.reader import GameSource
+from asset_studio.project.source.findings import CodeFinding, GameSource, Mention
 
 
 class GameCode(Protocol):
@@ -20,7 +17,7 @@ class GameCode(Protocol):
 
     def findings(self) -> Iterable[CodeFinding]: ...
 
-    def packs(self) -> "GameSource":
+    def packs(self) -> GameSource:
         """Raises `AssetError` if there is no code."""
 
     def texts(self) -> Iterable[tuple[str, Sequence[str]]]:
@@ -52,7 +49,7 @@ def game_code(project: Project) -> GameCode | None:
     return None
 
 
-def packs_in_code(project: Project) -> "GameSource":
+def packs_in_code(project: Project) -> GameSource:
     if code := game_code(project):
         return code.packs()
     if project.location.game is None:

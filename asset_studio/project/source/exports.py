@@ -3,34 +3,22 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from asset_studio.core.encoding import decode_legacy_text, decode_text
 from asset_studio.core.errors import AssetError
 from asset_studio.core.files import read_file, write_atomic
+from asset_studio.project.listing import BUILD_FOLDERS
 from asset_studio.project.location import PACKS_FILE, Location
 from asset_studio.project.project import Project
 from asset_studio.project.source.export_contents import ExportContents
 from asset_studio.project.source.export_formats import FORMATS, ExportFormat, ExportStatus
+from asset_studio.project.source.findings import CodeFinding
 from asset_studio.project.source.roc.sources import roc_files, shown_path
+from asset_studio.targets.bookkeeping import is_tool_folder
 
-_BUILT = ("node_modules", "dist", "build", "out")
-"""Folders whose exports are copies."""
 _BY_SUFFIX = {suffix: form for form in FORMATS.values() for suffix in form.suffixes}
 _HEAD_BYTES = 256
-
-
-@dataclass(frozen=True, slots=True)
-class ExportFinding:
-    """A way in which an export or the game's code differs from the packs."""
-
-    code: str
-    message: str
-    fails: bool
-    file: str
-    """Relative to the game folder."""
-    line: int = 0
 
 
 def existing_exports(location: Location) -> dict[Path, ExportFormat]:
@@ -70,7 +58,7 @@ def write_export(path: Path, form: ExportFormat, contents: ExportContents) -> bo
     return True
 
 
-def export_findings(project: Project) -> list[ExportFinding]:
+def export_findings(project: Project) -> list[CodeFinding]:
     """Exports that are out of date, and where hand-written Roc differs from the packs. Reads files."""
     game = project.location.game
     if game is None or project.packs.error:
@@ -86,23 +74,24 @@ def export_findings(project: Project) -> list[ExportFinding]:
         from asset_studio.project.source.roc.drift import drift  # only a game with source pays for the reader
 
         findings += [
-            ExportFinding(code, f"{remark}.", False, remark.file, remark.line)
-            for code, remark in drift(project)
+            CodeFinding(code, remark.file, remark.line, f"{remark}.") for code, remark in drift(project)
         ]
     return findings
 
 
-def _staleness(path: Path, file: str, form: ExportFormat, contents: ExportContents) -> ExportFinding | None:
+def _staleness(path: Path, file: str, form: ExportFormat, contents: ExportContents) -> CodeFinding | None:
     remedy = f"Export it again: asset-studio export {form.name}"
     try:
         status = export_status(path, form, contents)
     except AssetError as error:  # renamed to what no module can be called
         status, remedy = ExportStatus.OUT_OF_DATE, error.remedy
     if status is ExportStatus.OTHER_SIZES:
-        return ExportFinding("export-sizes", f"{file} has earlier sizes of the files. {remedy}", False, file)
+        return CodeFinding("export-sizes", file, 0, f"{file} has earlier sizes of the files. {remedy}")
     if status is ExportStatus.OUT_OF_DATE:
         what = "the packs, or the names in their models" if form.reads_assets else "the packs"
-        return ExportFinding("export-out-of-date", f"{file} does not match {what}. {remedy}", True, file)
+        return CodeFinding(
+            "export-out-of-date", file, 0, f"{file} does not match {what}. {remedy}", fails=True
+        )
     return None
 
 
@@ -113,7 +102,9 @@ def _other_files(game: Path, served: Path | None) -> Iterator[Path]:
         if folder != game and (folder == served or PACKS_FILE in files):
             children.clear()
             files[:] = [each for each in files if folder == served and each == FORMATS["json"].file_name]
-        children[:] = sorted(each for each in children if each[0] != "." and each not in _BUILT)
+        children[:] = sorted(
+            each for each in children if not is_tool_folder(each) and each not in BUILD_FOLDERS
+        )
         wanted = (*FORMATS["json"].suffixes, *FORMATS["ts"].suffixes)
         yield from (folder / each for each in sorted(files) if each.endswith(wanted) and each[0] != ".")
 

@@ -1,7 +1,5 @@
 """Which files a game uses: those that its packs or its code name, and their side files."""
 
-import posixpath
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -94,11 +92,18 @@ def _side_files(project: Project, asset: Asset, waits_for_verdicts: bool) -> Seq
 def _read_side_files(source: Source, path: str, stamp: object) -> tuple[str, ...]:
     """A model that does not read names nothing."""
     with suppress(AssetError):
-        data, folder = source.read(path), posixpath.dirname(path)
-        libraries = re.findall(rb"(?m)^mtllib +(.*\S)", data) if suffix_of(path) == ".obj" else ()
-        named = (
-            posixpath.normpath(posixpath.join(folder, each.decode(errors="replace"))) for each in libraries
-        )
-        inside = (each for each in named if not each.startswith(("/", "../")))
-        return (*inside, *format_of(path).side_files(InputFile(data, path, source)))
+        file = InputFile(source.read(path), path, source)
+        return (*_material_libraries(file), *format_of(path).side_files(file))
     return ()
+
+
+def _material_libraries(file: InputFile) -> list[str]:
+    if suffix_of(file.path) != ".obj":
+        return []
+    from asset_studio.formats.mesh.context import stated_path
+    from asset_studio.formats.obj.library import find_libraries
+    from asset_studio.formats.obj.statements import obj_text
+    from asset_studio.formats.side_files import SideFileFinder
+
+    found, missing = find_libraries(obj_text(file.data), file.path, SideFileFinder(file.source).find)
+    return [*found, *(stated_path(name, file.path) for name in missing)]

@@ -3,7 +3,7 @@
 import os
 import shutil
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
 from itertools import count
@@ -153,13 +153,12 @@ class Store:
         action: str,
         label: str,
         changes: Iterable[Change],
-        packed: Mapping[str, Sequence[str]] | None = None,
         renamed: Iterable[tuple[str, str]] = (),
     ) -> FileEdit:
         """Writes the new files into the store, on any thread. The game changes when the edit is applied.
 
-        `action` is a word such as "fix" or "import". `changes` is read once, and names a
-        path once. `packed` and `renamed` note what the action does to packs, and are read after it.
+        `action` is a word such as "fix" or "import". `changes` is read once, and names a path once.
+        `renamed` has the old and the new name of each asset that the step renames.
         """
         self.check_writable()
         with disk_errors(str(self._folder)):
@@ -176,7 +175,6 @@ class Store:
                         files.update((version.path, version) for version in self._stage(change, folder))
                 if isinstance(change, Move):
                     moves.append((self._under_game(change.path), self._under_game(change.to)))
-            packs = {pack: tuple(names) for pack, names in (packed or {}).items()}
             record = TransactionRecord(
                 FORMAT,
                 action,
@@ -184,9 +182,8 @@ class Store:
                 time.time(),
                 tuple(files.values()),
                 tuple(moves),
-                packs,
-                tuple(renamed),
-                (),
+                renamed=tuple(renamed),
+                documents=(),
             )
             step = Transaction(self._game, folder, record)
             step.save()

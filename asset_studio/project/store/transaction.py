@@ -54,7 +54,7 @@ class TransactionRecord(msgspec.Struct, frozen=True):
     files: tuple[Version, ...] = ()
     moves: tuple[tuple[str, str], ...] = ()
     packed: dict[str, tuple[str, ...]] = {}
-    """The names that the same action added to each pack."""
+    """Only in the first release's steps: the names that the same action added to each pack."""
     renamed: tuple[tuple[str, str], ...] = ()
     """The names, old and new, that the same action changed in the packs."""
     documents: tuple[DocumentVersion, ...] | None = None

@@ -19,7 +19,7 @@ from asset_studio.ui.wording import explanation
 from asset_studio.ui.workspace import Workspace
 
 if TYPE_CHECKING:
-    from asset_studio.jobs.fix import Plan
+    from asset_studio.jobs.build import Plan
     from asset_studio.project.store.originals import FileEdit
 
 UNDO = "Undo the Repair"

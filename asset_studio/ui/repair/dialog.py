@@ -7,7 +7,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QSplitter, QVBoxLayout, QWidget
 
 from asset_studio.core.text import plural, printable
-from asset_studio.jobs.fix import Plan, plan_fix, stage_fix
+from asset_studio.jobs.build import Plan
+from asset_studio.jobs.fix import plan_fix, stage_fix
 from asset_studio.jobs.preview.loading import load_preview
 from asset_studio.jobs.preview.previews import MeshPreview, Preview
 from asset_studio.jobs.progress import Progress

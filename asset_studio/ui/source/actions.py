@@ -2,7 +2,6 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
@@ -11,13 +10,11 @@ from asset_studio.core.text import plural
 from asset_studio.project.source.code import code_language, packs_in_code
 from asset_studio.project.source.export_formats import FORMATS
 from asset_studio.project.source.exports import export_paths
+from asset_studio.project.source.findings import GameSource
 from asset_studio.ui.copy_as_roc import copy_as_roc
 from asset_studio.ui.exporting import export_job
 from asset_studio.ui.widgets.basic import make_action
 from asset_studio.ui.workspace import Workspace
-
-if TYPE_CHECKING:
-    from asset_studio.project.source.roc.reader import GameSource
 
 _READING = "roc-source"
 _OFFER = "Import Packs…"
@@ -98,12 +95,12 @@ class SourceActions(QObject):
         if (name := self._workspace.selection.pack) is not None:
             copy_as_roc(self._workspace, name)
 
-    def _offer(self, source: "GameSource") -> None:
+    def _offer(self, source: GameSource) -> None:
         if source.packs and not self._workspace.project.packs.state.packs:
             text = f"This game has no packs yet, but its code names {plural(len(source.packs), 'pack')}."
             self._workspace.offer(text, _OFFER, self.import_packs)
 
-    def _review(self, source: "GameSource") -> None:
+    def _review(self, source: GameSource) -> None:
         from asset_studio.ui.source.review import ImportReview
 
         ImportReview(self._workspace, source, self._window).open()

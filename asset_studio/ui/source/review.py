@@ -19,9 +19,8 @@ from PySide6.QtWidgets import (
 
 from asset_studio.core.text import plural, printable
 from asset_studio.project.source.code import code_language
+from asset_studio.project.source.findings import GameSource, SourceRemark
 from asset_studio.project.source.roc.merge import PackChange, merged, pack_changes
-from asset_studio.project.source.roc.program import SourceRemark
-from asset_studio.project.source.roc.reader import GameSource
 from asset_studio.ui.theme import icon
 from asset_studio.ui.widgets.basic import text_label, tooltip
 from asset_studio.ui.workspace import Workspace

@@ -7,8 +7,8 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from asset_studio.core.change_time import change_time
 from asset_studio.core.errors import AssetError
+from asset_studio.core.sources import FolderSource, Stamp
 from asset_studio.formats.table import suffix_of
 from asset_studio.project.source.js.paths import Base, Certainty, CodePath, local_path
 from asset_studio.project.source.js.reader import source_text
@@ -28,15 +28,15 @@ def holds_paths(file: str) -> bool:
 
 def paths_in_data(game: Path, file: str) -> dict[CodePath, str]:
     """Each with the text around it."""
-    with suppress(OSError, AssetError):
-        status = (game / file).stat()
-        return _read(game / file, file, status.st_size, status.st_mtime_ns, change_time(game / file, status))
+    with suppress(AssetError):
+        if stamp := FolderSource(game).stamp(file):
+            return _read(game / file, file, stamp)
     return {}
 
 
 @lru_cache(maxsize=512)
-def _read(path: Path, file: str, size: int, *stamp: int) -> dict[CodePath, str]:
-    text, found = source_text(path, size), {}
+def _read(path: Path, file: str, stamp: Stamp) -> dict[CodePath, str]:
+    text, found = source_text(path, stamp[1]), {}
     is_json = suffix_of(file).startswith(".json")
     is_checked = is_json and '"frames"' not in text  # an atlas names its frames as their files were named
     keys, key = Counter(each[1] for each in _QUOTED.finditer(text if is_checked else "") if each[2]), ""

@@ -6,7 +6,8 @@ import re
 from pathlib import Path
 
 from asset_studio.formats.table import suffix_of
-from asset_studio.project.listing import SHIPPED_MARK
+from asset_studio.project.listing import SHIPPED_MARK, is_built
+from asset_studio.targets.bookkeeping import is_tool_folder
 
 SCRIPTS = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
 PAGES = (".html", ".htm")
@@ -14,7 +15,6 @@ COMPONENTS = (".vue", ".svelte", ".astro")
 STYLES = (".css", ".scss", ".less")
 SOURCE_SUFFIXES = (*SCRIPTS, *PAGES, *COMPONENTS, *STYLES)
 
-_BUILT = ("dist", "build", "out", "coverage", "storybook-static")
 _NOT_THE_GAME = re.compile(
     r"(^|/)(__tests__|__mocks__)/|^(tests?|e2e|cypress)/|\.(d|test|spec|stories)\.[cm]?[jt]sx?$"
     r"|^([\w-]+\.(config|conf)(\.\w+)?|webpack\.\w+|gulpfile|Gruntfile)\.[cm]?[jt]s$"
@@ -55,7 +55,7 @@ def game_files(game: Path) -> list[str]:
                 or not (path in followed or here.startswith(path.rstrip(os.sep) + os.sep))
             ]
             followed.update(path for name, path in real.items() if path != here + name)
-        children[:] = sorted(name for name in children if name[0] != "." and name != "node_modules")
+        children[:] = sorted(name for name in children if not is_tool_folder(name))
         inside = Path(os.path.relpath(folder, game)).as_posix()
         prefix = "" if inside == "." else f"{inside}/"
         found += [prefix + name for name in sorted(files) if name[0] != "."]
@@ -64,11 +64,6 @@ def game_files(game: Path) -> list[str]:
 
 def is_source(file: str) -> bool:
     return suffix_of(file) in SOURCE_SUFFIXES
-
-
-def is_built(file: str) -> bool:
-    """Whether it lies in a folder that a bundler writes."""
-    return file.partition("/")[0] in _BUILT
 
 
 def runs_in_the_game(file: str) -> bool:

@@ -7,22 +7,18 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from asset_studio.core.errors import AssetError
 from asset_studio.formats.kind import Kind
 from asset_studio.formats.table import kind_of
 from asset_studio.project.project import Project
-from asset_studio.project.source.findings import CodeFinding, Mention
+from asset_studio.project.source.findings import CodeFinding, GameSource, Mention, SourcePack, SourceRemark
 from asset_studio.project.source.js.data import holds_paths, paths_in_data
 from asset_studio.project.source.js.faults import decoder_findings, path_findings
 from asset_studio.project.source.js.files import game_files, is_source
 from asset_studio.project.source.js.paths import Certainty, CodePath
 from asset_studio.project.source.js.reader import read_web_code
 from asset_studio.project.source.js.resolver import PathResolver, Reach
-
-if TYPE_CHECKING:
-    from asset_studio.project.source.roc.reader import GameSource
 
 
 class WebGameCode:
@@ -87,10 +83,8 @@ class WebGameCode:
             if not file.startswith(self._prefix) and kind_of(file) is not Kind.FILE
         }
 
-    def packs(self) -> "GameSource":
+    def packs(self) -> GameSource:
         """One for each source file, of what it loads, in the order of its lines."""
-        from asset_studio.project.source.roc.program import SourceRemark
-        from asset_studio.project.source.roc.reader import GameSource, SourcePack
 
         if not self._code.files:
             remedy = "Name the folder that holds the game's package.json or index.html."

@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
-from asset_studio.core.change_time import change_time
 from asset_studio.core.encoding import decode_legacy_text
 from asset_studio.core.errors import AssetError
 from asset_studio.core.files import read_file
+from asset_studio.core.sources import FolderSource, Stamp
 from asset_studio.core.text import format_bytes
 from asset_studio.formats.table import suffix_of
+from asset_studio.project.detection import PACKAGE_FILE, package_keys
 from asset_studio.project.source.js import files
 from asset_studio.project.source.js.paths import CodePath
 
@@ -50,17 +50,18 @@ class WebCode:
 
 def read_web_code(game: Path, listed: list[str] | None = None) -> WebCode:
     """Never raises. It reads again only when a source file has changed. `listed` are the game's files."""
-    stamps = []
-    for file in files.game_files(game) if listed is None else listed:
-        if files.runs_in_the_game(file) or _VITE_CONFIG.fullmatch(file) or _is_package(file):
-            with suppress(OSError):
-                status = (game / file).stat()
-                stamps.append((file, status.st_size, status.st_mtime_ns, change_time(game / file, status)))
-    return _read(game.absolute(), tuple(stamps)) if stamps else WebCode()
+    source = FolderSource(game)
+    stamps = tuple(
+        (file, stamp)
+        for file in (files.game_files(game) if listed is None else listed)
+        if (files.runs_in_the_game(file) or _VITE_CONFIG.fullmatch(file) or _is_package(file))
+        and (stamp := source.stamp(file))
+    )
+    return _read(game.absolute(), stamps) if stamps else WebCode()
 
 
 @lru_cache(maxsize=2)
-def _read(game: Path, stamps: tuple[tuple[str, int, int, int], ...]) -> WebCode:
+def _read(game: Path, stamps: tuple[tuple[str, Stamp], ...]) -> WebCode:
     from asset_studio.project.source.js.markup import paths_in_foreign, paths_in_style, read_page
     from asset_studio.project.source.js.scripts import ScriptReader
     from asset_studio.project.source.js.syntax import Script
@@ -70,14 +71,14 @@ def _read(game: Path, stamps: tuple[tuple[str, int, int, int], ...]) -> WebCode:
     pages: dict[str, bool] = {}
     texts, unreadable, site_base = {}, {}, ""
     packages: set[str] = set()
-    for file, size, *_ in stamps:
+    for file, (_, size) in stamps:
         try:
             text, suffix = source_text(game / file, size), suffix_of(file)
         except AssetError as error:
             unreadable[file] = error.cause
             continue
         if _is_package(file):
-            packages.update(re.findall(r'"([^"\n]+)"\s*:', text))
+            packages |= package_keys(text)
         elif _VITE_CONFIG.fullmatch(file):
             site_base = found[1] if (found := _VITE_BASE.search(text)) else ""
         elif suffix in (*files.PAGES, *files.COMPONENTS) and not files.is_foreign(file, ""):
@@ -107,7 +108,7 @@ def _read(game: Path, stamps: tuple[tuple[str, int, int, int], ...]) -> WebCode:
         pages,
         site_base,
         reader.has_remote_folder,
-        "vite" in packages or any(_VITE_CONFIG.fullmatch(file) for file, *_ in stamps),
+        "vite" in packages or any(_VITE_CONFIG.fullmatch(file) for file, _ in stamps),
         reader.saves_files,
         unreadable,
         texts,
@@ -115,7 +116,7 @@ def _read(game: Path, stamps: tuple[tuple[str, int, int, int], ...]) -> WebCode:
 
 
 def _is_package(file: str) -> bool:
-    return file.rpartition("/")[2] == "package.json"
+    return file.rpartition("/")[2] == PACKAGE_FILE
 
 
 def source_text(path: Path, size: int) -> str:

@@ -10,7 +10,8 @@ from functools import cached_property
 from pathlib import Path
 
 from asset_studio.project.file_names import name_key
-from asset_studio.project.source.js.files import PAGES, is_built, is_source
+from asset_studio.project.listing import is_built
+from asset_studio.project.source.js.files import PAGES, is_source
 from asset_studio.project.source.js.paths import HOLE, Base, Certainty, CodePath
 from asset_studio.project.source.js.reader import WebCode
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from asset_studio.core.text import plural
 from asset_studio.project.project import Project
+from asset_studio.project.source.findings import SourceRemark
 from asset_studio.project.source.roc.merge import capacity_changes, pack_changes, source_of
-from asset_studio.project.source.roc.program import SourceRemark
 
 DRIFT, UNREADABLE = "roc-drift", "roc-unreadable"
 _REMEDY = "Change the source, or import the packs from it (asset-studio packs import)"

@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from asset_studio.project.source.findings import SourceRemark
 from asset_studio.project.source.roc import builtins, syntax
 from asset_studio.project.source.roc.parser import parse_table
 from asset_studio.project.source.roc.patterns import bind, plain_tags
 from asset_studio.project.source.roc.platform import default_capacity
-from asset_studio.project.source.roc.program import Definition, Program, SourceRemark
+from asset_studio.project.source.roc.program import Definition, Program
 from asset_studio.project.source.roc.values import (
     FALSE,
     TRUE,

@@ -9,14 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from asset_studio.core.errors import AssetError
-from asset_studio.project.source.findings import CodeFinding, Mention
+from asset_studio.project.source.findings import CodeFinding, GameSource, Mention
 from asset_studio.project.source.roc.sources import read_source, roc_files, shown_path
 from asset_studio.project.source.roc.tokens import whole_strings
 from asset_studio.project.source.roc.writer import MARK
 
 if TYPE_CHECKING:
     from asset_studio.project.project import Project
-    from asset_studio.project.source.roc.reader import GameSource
 
 _STRING_OR_COMMENT = re.compile(r'#.*|"((?:\$\{[^{}]*\}|\\.|[^"\\])*+)"')
 _INTERPOLATED = re.compile(r"\$\{[^{}]*\}")
@@ -57,7 +56,7 @@ class RocCode:
 
         return (*missing_names(self._project), *name_findings(self._project))
 
-    def packs(self) -> "GameSource":
+    def packs(self) -> GameSource:
         from asset_studio.project.source.roc.merge import source_of
 
         return source_of(self._project)

@@ -6,8 +6,9 @@ from asset_studio.core.errors import AssetError
 from asset_studio.core.text import plural
 from asset_studio.project.packs.state import PackSet
 from asset_studio.project.project import Project
+from asset_studio.project.source.findings import GameSource, SourcePack
 from asset_studio.project.source.roc.platform import default_capacity
-from asset_studio.project.source.roc.reader import GameSource, SourcePack, read_game_source
+from asset_studio.project.source.roc.reader import read_game_source
 
 _NAMES_SHOWN = 4
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.text import format_bytes
+from asset_studio.project.source.findings import SourceRemark
 from asset_studio.project.source.roc import syntax
 from asset_studio.project.source.roc.parser import parse
 from asset_studio.project.source.roc.sources import read_source, roc_files, shown_path
@@ -25,20 +26,6 @@ from asset_studio.project.source.roc.tokens import RocSyntaxError, TokenKind
 from asset_studio.project.source.roc.writer import MARK
 
 ENTRY_POINTS = ("init", "step")
-
-
-@dataclass(frozen=True, slots=True, order=True)
-class SourceRemark:
-    """Something to tell the user about a line of the source."""
-
-    file: str
-    """Relative to the game folder."""
-    line: int
-    """0 where it is about the whole file."""
-    message: str
-
-    def __str__(self) -> str:
-        return f"{self.file}:{self.line}: {self.message}" if self.line else f"{self.file}: {self.message}"
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,14 +1,15 @@
 """Reads a game's packs and capacities from its Roc source. What is not certain is listed, never guessed."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from asset_studio.project.packs.reader import CAPACITY_KEYS
+from asset_studio.project.source.findings import GameSource, SourcePack, SourceRemark
 from asset_studio.project.source.roc import syntax
 from asset_studio.project.source.roc.evaluator import Evaluator, Sent, TooInvolvedError
-from asset_studio.project.source.roc.program import ENTRY_POINTS, Definition, Program, SourceRemark
+from asset_studio.project.source.roc.program import ENTRY_POINTS, Definition, Program
 from asset_studio.project.source.roc.values import (
     DefaultSlots,
     Items,
@@ -20,37 +21,6 @@ from asset_studio.project.source.roc.values import (
     options,
 )
 from asset_studio.project.source.roc.writer import MODULE
-
-
-@dataclass(frozen=True, slots=True)
-class SourcePack:
-    """A pack as the game's source loads it."""
-
-    name: str
-    assets: tuple[str, ...]
-    file: str
-    line: int
-    varies: bool = False
-    """Whether the game may ask for only some of the assets."""
-    exported: bool = False
-    """Whether it is just as an export wrote it."""
-
-
-@dataclass(frozen=True, slots=True)
-class GameSource:
-    """All that was read from a game's Roc."""
-
-    files: tuple[str, ...]
-    exported: tuple[str, ...]
-    """Those of the files that an export wrote."""
-    packs: tuple[SourcePack, ...]
-    capacity: Mapping[str, int]
-    """Those that `launch` sets."""
-    capacity_known: bool
-    """Whether this is a whole game, and every capacity not in `capacity` is the engine's default."""
-    unresolved: tuple[SourceRemark, ...]
-    """The Loads that cannot be worked out, and the files that cannot be read."""
-    remarks: tuple[SourceRemark, ...]
 
 
 def read_game_source(game: Path, asset_names: Iterable[str]) -> GameSource:

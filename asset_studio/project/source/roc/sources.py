@@ -11,10 +11,10 @@ from asset_studio.core.errors import AssetError
 from asset_studio.core.files import read_file
 from asset_studio.core.text import format_bytes
 from asset_studio.project.source.roc.writer import MARK, USUAL_PACKAGES
+from asset_studio.targets.bookkeeping import is_tool_folder
 
 MAIN = "main.roc"
 MAX_SOURCE_BYTES = 64_000_000
-_NOT_SOURCE = ("assets", "node_modules")
 _HEADER = re.compile(r'(?:\s|#[^\n]*+)*+app\s*\[[^\]]*\]\s*\{((?:[^}#"]|#[^\n]*+|"[^"\n]*")*+)\}')
 _PACKAGE = re.compile(r'#[^\n]*|([a-z]\w*)\s*:\s*(platform\s*)?"([^"\n]*)"')
 _MESH_IMPORT = re.compile(r"\nimport +([a-z]\w*)\.Mesh\b")
@@ -28,7 +28,7 @@ def roc_files(game: Path) -> list[Path]:
         if MAIN in files and any(path.name == MAIN and path.parent in Path(folder).parents for path in found):
             children.clear()
             continue
-        children[:] = sorted(name for name in children if name[0] != "." and name not in _NOT_SOURCE)
+        children[:] = sorted(name for name in children if name != "assets" and not is_tool_folder(name))
         names = [name for name in files if name.endswith(".roc") and name[0] != "."]
         found += [Path(folder, name) for name in sorted(names, key=lambda name: (name != MAIN, name))]
     return found

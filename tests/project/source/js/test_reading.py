@@ -231,6 +231,19 @@ def test_side_files_are_in_use_with_their_model(tmp_path):
     assert files_in_use(web_game(tmp_path, files)) == {"a.gltf", PX, "c.obj", "c.mtl", "old wood.png"}
 
 
+@pytest.mark.parametrize(
+    "line", ["mtllib a.mtl b.mtl", 'mtllib\t"a.mtl" "b.mtl" # two', "mtllib a.mtl\r\nmtllib b.mtl"]
+)
+def test_every_library_of_an_obj_file_is_in_use(tmp_path, line):
+    files = {
+        "src/a.js": "l.load('c.obj')",
+        "public/c.obj": f"{line}\n",
+        "public/a.mtl": "",
+        "public/b.mtl": "",
+    }
+    assert files_in_use(web_game(tmp_path, files)) == {"c.obj", "a.mtl", "b.mtl"}
+
+
 def test_each_source_file_that_loads_assets_is_a_pack(tmp_path):
     files = {
         "src/paths.js": "export const SHIP = 'models/ship.glb'; export const get = p => loader.load(p)",
