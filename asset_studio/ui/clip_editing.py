@@ -245,9 +245,16 @@ class ClipEditing(QObject):
         made = {
             clip: row for clip in playback.clips if (row := self._rows.get(clip) or self._guests.get(clip))
         }
+        rows = self._roster.rows if self._roster else ()
+        # Clips that were just added play on as guests, until the preview has them.
+        numbers = {row.number for row in made.values()}
+        awaited = {row.name: row for row in rows if row.kept and row.number not in numbers}
+        made |= {
+            clip: awaited[clip.name] for clip in playback.guests if clip not in made and clip.name in awaited
+        }
         clips = {row.number: clip for clip, row in made.items()}
         self.listed = []
-        for row in self._roster.rows if self._roster else ():
+        for row in rows:
             clip = clips.pop(row.number, None)
             known = clip if clip in self._rows else self._sources.clip(row)
             keys = made[clip].keys if clip else row.keys

@@ -19,9 +19,9 @@ from asset_studio.jobs.workers.foreground import CONVERSION_TIME_LIMIT, Foregrou
 from asset_studio.jobs.workers.running import Runner
 from asset_studio.project.library.items import Kit, LibraryItem
 from asset_studio.repair.placement import scale_factor
-from asset_studio.repair.request import RecipeStep
 from asset_studio.targets.verdict import Asset
 from asset_studio.ui.read_ahead import ReadAhead
+from asset_studio.ui.widgets.steps.changes import Steps
 from asset_studio.ui.widgets.viewers.tool import ViewportTool
 from asset_studio.ui.workspace import Workspace
 
@@ -86,7 +86,7 @@ class PreviewController(QObject):
         """Whether `preview` shows edits that are not written."""
         self.sizing = False
         """Whether the user is setting the size, and wants the figure beside the mesh."""
-        self.drafted_sizes: dict[str, RecipeStep] = {}
+        self.drafted_steps: Mapping[str, Steps] = {}
         """By asset, for those that stand beside the previewed one."""
         self.sound_range: tuple[float, float] | None = None
         """The stretch of a sound that the user is choosing."""
@@ -165,9 +165,9 @@ class PreviewController(QObject):
             self.sizing, self._factor = sizing, factor
             self.sized.emit()
 
-    def set_drafted_sizes(self, sizes: dict[str, RecipeStep]) -> None:
-        if sizes != self.drafted_sizes:
-            self.drafted_sizes = sizes
+    def set_drafted_steps(self, steps: Mapping[str, Steps]) -> None:
+        if steps != self.drafted_steps:
+            self.drafted_steps = steps
             self.sized.emit()
 
     def set_sound_range(self, span: tuple[float, float] | None) -> None:

@@ -34,6 +34,8 @@ class Workspace(QObject):
     pack_row_requested = Signal(str, int)
     repair_requested = Signal(list)
     rebuild_requested = Signal(list)
+    step_requested = Signal(str)
+    """The code of a step to add to the selection's recipes, and to open."""
     move_sources_requested = Signal()
     import_requested = Signal(list)
     bring_requested = Signal(list, object)

@@ -73,7 +73,9 @@ class Trials:
         self._folder.cleanup()
 
     def _keep(self, conversion: Conversion, converted: Converted) -> Trial:
-        root, tails = Path(self._folder.name, str(next(self._numbers))), tuple(converted.files)
+        root = Path(self._folder.name, str(next(self._numbers)))
+        # A refused file is as it was, and would be parted from its side files here.
+        tails = tuple(converted.files) if converted.outcome.after.loads else ()
         if tails:
             # With no room, or closed meanwhile, the download itself is shown.
             with suppress(OSError):

@@ -15,6 +15,7 @@ from asset_studio.formats.load import load_model, reading_advice
 from asset_studio.jobs.preview.motion import TileSubject
 from asset_studio.jobs.preview.previews import MeshPreview, Preview
 from asset_studio.render.prepared import PreparedModel, prepare
+from asset_studio.repair.request import RecipeStep, Request
 from asset_studio.targets.target import EngineView, Target
 from asset_studio.targets.verdict import Asset, Kind
 
@@ -92,6 +93,16 @@ def load_still(assets: Assets, target: Target, name: str, asset: Asset | None) -
     if asset is None and target.naming.listed_only:
         return preview_unlisted(target, name)
     return load_mesh(assets, target, asset or Asset(name, Kind.MESH, name), None, still=True)
+
+
+def load_still_after(assets: Assets, target: Target, asset: Asset, steps: tuple[RecipeStep, ...]) -> Preview:
+    """As these steps, and no repair, would leave it."""
+    from asset_studio.repair.pipeline import repair
+
+    outcome = repair(
+        assets, asset, target, Request(steps=steps, only=frozenset(each.code for each in steps), brief=True)
+    )
+    return load_still(outcome.assets_after(assets), target, asset.name, outcome.asset)
 
 
 def load_outside_still(subject: TileSubject, target: Target) -> Preview:

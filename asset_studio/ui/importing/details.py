@@ -153,7 +153,8 @@ class TileDetails(QWidget):
             self._show_trial(tile.trial)
 
     def _show_trial(self, trial: Trial) -> None:
-        again, self._shown = self._shown is not None, trial
+        again = self._shown is not None and self._shown.outcome.after.loads
+        self._shown = trial
         target = self._workspace.project.target
         self.report.show_import(trial.outcome)
 

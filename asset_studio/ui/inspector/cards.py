@@ -9,6 +9,7 @@ from asset_studio.jobs.cures import Cure
 from asset_studio.project.catalogue import Status
 from asset_studio.project.looks import Concern
 from asset_studio.repair.outcome import Outcome
+from asset_studio.repair.registry import get_repair
 from asset_studio.targets.findings import Severity
 from asset_studio.ui.inspector.judgement import CardContent
 from asset_studio.ui.theme import icon, note_icon, status_icon
@@ -77,15 +78,16 @@ class Card(QFrame):
         row.setSpacing(_GAP)
         row.addWidget(mark, 0, Qt.AlignmentFlag.AlignTop)
         row.addLayout(column, 1)
-        self.dismiss.setVisible(concern.harmless)
+        self.dismiss.setVisible(content.can_dismiss)
         for label in (self.message, self.share, self.engine_line, self.where):
             label.setVisible(bool(label.text()))
 
     def show_cure(self, cure: Cure | None, enabled: bool) -> None:
         """`cure` is None while it is being tried, and where there is nothing to try."""
         goal, outcome = self.content.goal, cure.outcome if cure else None
-        self._title = cure.title if cure else ""
-        self.button.setVisible(outcome is not None)
+        step = self.content.step
+        self._title = cure.title if cure else f"{get_repair(step).title}…" if step else ""
+        self.button.setVisible(outcome is not None or bool(step))
         self.button.setEnabled(enabled)
         losses = " ".join(outcome.losses) if outcome else ""
         if outcome:

@@ -39,6 +39,7 @@ class Findings(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.cards: list[Card] = []
+        self._workspace = workspace
         self.curing = Curing(workspace, self)
         self.dismissed = Dismissed(workspace, self)
         self._asset: Asset | None = None
@@ -104,7 +105,7 @@ class Findings(QWidget):
         kept = [
             each
             for each in self._contents
-            if not (each.concern.harmless and each.concern.code in self.dismissed.codes)
+            if not (each.can_dismiss and each.concern.code in self.dismissed.codes)
         ]
         self.cards = [Card(each) for each in kept[:_MOST_CARDS]]
         last: QWidget = self._scroll
@@ -113,6 +114,8 @@ class Findings(QWidget):
             card.dismiss_clicked.connect(partial(self.dismissed.add, card.content.concern.code))
             if card.content.goal:
                 card.cure_clicked.connect(partial(self.curing.make, card.content.goal))
+            elif card.content.step:
+                card.cure_clicked.connect(partial(self._workspace.step_requested.emit, card.content.step))
             for control in (card.button, card.dismiss):
                 QWidget.setTabOrder(last, control)
                 last = control

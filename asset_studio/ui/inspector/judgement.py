@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from asset_studio.core.text import percent
+from asset_studio.core.text import format_bytes, percent
 from asset_studio.jobs.cures import CureGoal
 from asset_studio.jobs.preview.previews import MeshPreview, Preview
 from asset_studio.project.catalogue import Status
@@ -17,6 +17,7 @@ from asset_studio.ui.wording import live_id, status_words
 
 _FOR_SCRIPTS = {"ambiguous-node-name", "ambiguous-clip-name"}
 """Advice on looking things up by name in Python, which a preview never does."""
+_LARGEST_USUAL_TEXTURE = 2048
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +28,12 @@ class CardContent:
     goal: CureGoal | None = None
     where: str = ""
     """Of a refusal: the part of the file that is at fault, which the engine does not name."""
+    step: str = ""
+    """In place of a goal, where it is the user's choice: the code of the step that its button opens."""
+
+    @property
+    def can_dismiss(self) -> bool:
+        return self.concern.harmless or bool(self.step)
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +81,8 @@ def judgement_of(project: Project, name: str, preview: Preview | None, is_old: b
         where = next((each.finding for each in verdict.advice if each.code == FAULT), "")
         cards = [replace(each, where=where) if found[0] in each.concern.findings else each for each in cards]
         return Judgement(status, target.wording.fails_alone, tuple(cards))
+    if asset and writable:
+        cards += _large_textures(preview)
     figure = f" · {percent(look.share)}" if look and look.share > WORTH_MENDING else ""
     return Judgement(status, f"{status_words(status, target).lower()}{figure}{tag}", tuple(cards))
 
@@ -85,6 +94,23 @@ def _goal(concern: Concern, of_verdict: list[Finding], kind: Kind, target: Targe
     finding = concern.findings[0]
     repairs = curing(finding.code, kind, target) if finding in of_verdict else ()
     return CureGoal(repairs, finding.code) if repairs else None
+
+
+def _large_textures(preview: Preview | None) -> list[CardContent]:
+    model = preview.model if isinstance(preview, MeshPreview) else None
+    images = (each.image for each in (model.pictures if model else ()) if each.image)
+    large = [each for each in images if max(each.width, each.height) > _LARGEST_USUAL_TEXTURE]
+    if not large:
+        return []
+    width, height = max(((each.width, each.height) for each in large), key=max)
+    size = f"{len(large)} textures are up to" if large[1:] else "A texture is"
+    memory = format_bytes(sum(each.width * each.height * 4 for each in large))
+    message = f"{size} {width} × {height}, which takes {memory} of memory."
+    return [
+        CardContent(
+            Concern(None, (Finding("large-texture", Severity.ADVICE, message, ""),)), step="cap-textures"
+        )
+    ]
 
 
 def _alone(finding: Finding, repairs: tuple[Repair, ...] = ()) -> tuple[CardContent, ...]:

@@ -1,19 +1,19 @@
 """The other selected meshes, which stand beside the previewed one at true size."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from asset_studio.jobs.preview.meshes import load_outside_still, load_still
+from asset_studio.jobs.preview.meshes import load_outside_still, load_still, load_still_after
 from asset_studio.jobs.preview.motion import TileSubject
 from asset_studio.jobs.preview.pack_layout import MOST_PACK_BYTES
 from asset_studio.jobs.preview.previews import MeshPreview, Preview
 from asset_studio.jobs.preview.thumbnails import pictured_as
 from asset_studio.repair.placement import scale_factor
-from asset_studio.repair.request import RecipeStep
 from asset_studio.targets.verdict import Asset, Kind
 from asset_studio.ui.widgets.basic import make_action
+from asset_studio.ui.widgets.steps.changes import SIZE_CODES, Steps
 from asset_studio.ui.workspace import Workspace
 
 MOST_MESHES = 24
@@ -39,6 +39,9 @@ class Lineup(QObject):
         """How many meshes are, past the limit too."""
         self._wanted: list[str] = []
         self._stills: dict[str, Preview] = {}
+        self._moves: dict[str, Steps] = {}
+        """By asset, the unapplied steps that turn or ground it. A still is made with them."""
+        self._made_with: dict[str, Steps] = {}
         self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._settle.timeout.connect(self._load_next)
         self._growth = QTimer(self, singleShot=True, interval=_GROWTH_MS)
@@ -68,6 +71,15 @@ class Lineup(QObject):
         found = {each: mesh for each, mesh in stills if isinstance(mesh, MeshPreview) and mesh.authored}
         row: dict[str, MeshPreview | None] = dict(sorted(found.items(), key=lambda each: height_of(each[1])))
         return {**row, key: None}
+
+    def follow_drafts(self, steps: Mapping[str, Steps]) -> None:
+        """A size needs no new still, since the row is drawn to scale."""
+        self._moves = {
+            key: tuple(each for each in own if each.code not in SIZE_CODES) for key, own in steps.items()
+        }
+        if self.busy:
+            self._workspace.tasks.cancel(self)
+            self._settle.start()
 
     def caption(self, key: str) -> str:
         item = self._workspace.library.item(key)
@@ -112,7 +124,11 @@ class Lineup(QObject):
 
     def _missing(self) -> str | None:
         held = sum(each.memory for each in self._stills.values() if isinstance(each, MeshPreview))
-        missing = (key for key in self._wanted if key not in self._stills)
+        missing = (
+            key
+            for key in self._wanted
+            if key not in self._stills or self._made_with[key] != self._moves.get(key, ())
+        )
         return next(missing, None) if held <= MOST_PACK_BYTES and not self._workspace.closed else None
 
     def _load_next(self) -> None:
@@ -121,7 +137,7 @@ class Lineup(QObject):
             return
 
         def take(preview: Preview) -> None:
-            self._stills[key] = preview
+            self._stills[key], self._made_with[key] = preview, self._moves.get(key, ())
             self._load_next()
             if not self.busy:
                 self._growth.stop()
@@ -141,13 +157,16 @@ class Lineup(QObject):
             subject = TileSubject(candidate, Asset(key, Kind.MESH, candidate.paths[0]))
         elif asset and asset.ignored:
             subject = TileSubject(project.assets.source, asset)
+        elif asset and (moves := self._moves.get(key)):
+            return partial(load_still_after, project.assets, project.target, asset, moves)
         else:
             return partial(load_still, project.assets, project.target, key, asset)
         return partial(load_outside_still, subject, project.target)
 
 
-def drafted_scale(mesh: MeshPreview, step: RecipeStep | None) -> float:
+def drafted_scale(mesh: MeshPreview, steps: Steps) -> float:
     """What a `height` or `scale` step, once applied, makes it larger by."""
+    step = next((each for each in steps if each.code in SIZE_CODES), None)
     if not (step and mesh.model and isinstance(step.value, float)):
         return 1.0
     now = height_of(mesh) if step.code == "height" else scale_factor(mesh.model)

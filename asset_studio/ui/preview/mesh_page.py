@@ -184,7 +184,7 @@ class MeshPage(PreviewPage):
     def _cast(self, mesh: MeshPreview) -> None:
         controller, row = self._controller, self.lineup.around(self._key)
         scales = [
-            drafted_scale(each, controller.drafted_sizes.get(key)) if each else controller.scale
+            drafted_scale(each, controller.drafted_steps.get(key, ())) if each else controller.scale
             for key, each in row.items()
         ]
         self.builder.cast_mesh(controller.name or "", mesh, row, scales)
@@ -256,6 +256,7 @@ class MeshPage(PreviewPage):
 
     def _on_sized(self) -> None:
         overlays = self.viewport.scene.overlays
+        self.lineup.follow_drafts(self._controller.drafted_steps)
         if self.builder.is_lineup:
             self._on_lineup_changed()
         self._refresh()

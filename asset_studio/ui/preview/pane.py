@@ -87,7 +87,15 @@ class PreviewPane(QWidget):
 
     @cached_property
     def sky_page(self) -> SkyPage:
-        return SkyPage(self._workspace.project)
+        page = SkyPage(self._workspace.project)
+
+        def mark() -> None:
+            page.viewport.set_captions(["Not applied yet"] * self.controller.shows_unapplied)
+
+        for signal in (self.controller.changed, self.controller.draft_dropped):
+            signal.connect(mark)
+        mark()
+        return page
 
     @cached_property
     def sound_page(self) -> SoundPage:

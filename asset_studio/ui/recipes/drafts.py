@@ -10,7 +10,16 @@ from asset_studio.core.errors import naming
 from asset_studio.project.recipes.status import RecipeStatus
 from asset_studio.repair.request import RecipeStep, Request
 from asset_studio.targets.verdict import Asset, Kind
-from asset_studio.ui.widgets.steps.changes import SIZE_CODES, Steps, carried, fault, filled, number, row_of
+from asset_studio.ui.widgets.steps.changes import (
+    PLACING_CODES,
+    SIZE_CODES,
+    Steps,
+    carried,
+    fault,
+    filled,
+    number,
+    row_of,
+)
 from asset_studio.ui.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -117,13 +126,13 @@ class RecipeDrafts(QObject):
         return [draft.asset.name for draft in self.by_path.values()]
 
     @property
-    def sizes(self) -> dict[str, RecipeStep]:
-        """By asset, the `height` or `scale` step of each draft that has one."""
+    def placing_steps(self) -> dict[str, Steps]:
+        """By asset, the steps of its draft that size, turn or ground it."""
         return {
-            draft.asset.name: step
+            draft.asset.name: tuple(
+                step for step in draft.steps if step.code in PLACING_CODES and not fault(step)
+            )
             for draft in self.by_path.values()
-            for step in draft.steps
-            if step.code in SIZE_CODES and not fault(step)
         }
 
     def of(self, status: RecipeStatus) -> RecipeDraft:

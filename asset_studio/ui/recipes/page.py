@@ -181,7 +181,7 @@ class RecipePage(QWidget):
 
     def _follow_drafts(self) -> None:
         """Other panels change them too."""
-        self._controller.set_drafted_sizes(self.drafts.sizes)
+        self._controller.set_drafted_steps(self.drafts.placing_steps)
         if (draft := self._assets.draft) and draft.steps != filled(self.steps.steps):
             self._show_recipe()
 

@@ -55,6 +55,7 @@ class RecipeTab(TabContent):
         self.show_action.setEnabled(self._writable)
         for action in (self.show_action, self.menu.menuAction()):
             workspace.commands.add("Asset", action)
+        workspace.step_requested.connect(self.add_step)
 
     @cached_property
     def page(self) -> "RecipePage":

@@ -9,6 +9,7 @@ from asset_studio.core.text import printable
 from asset_studio.project.catalogue import Status, status_of
 from asset_studio.repair.outcome import Outcome
 from asset_studio.repair.registry import get_repair
+from asset_studio.targets.findings import FAULT
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Verdict
 from asset_studio.ui.theme import status_icon
@@ -117,8 +118,8 @@ class ReportView(QWidget):
             self._section("The look", filter(None, [outcome.describe_look()]))
         if changed:
             movement = [outcome.movement.describe()] if outcome.movement else []
-            self._section("Changes", [*(change.message for change in outcome.changes), *movement])
             self._section("What is lost", outcome.losses)
+            self._section("Changes", [*(change.message for change in outcome.changes), *movement])
         self._section("Lossy repairs that would help", (get_repair(code).title for code in outcome.skipped))
         if not outcome.skipped:  # they are the last resort
             self._section("Steps that would help", (get_repair(code).title for code in outcome.suggested))
@@ -159,4 +160,5 @@ class ReportView(QWidget):
 def _findings(verdict: Verdict) -> list[str]:
     """Advice ends with what to do, which the repair now does."""
     advice = (each.finding.removesuffix(".") for each in verdict.advice)
-    return [verdict.reason] if verdict.reason else [*verdict.notes, *advice]
+    where = (each.finding for each in verdict.advice if each.code == FAULT)
+    return [verdict.reason, *where] if verdict.reason else [*verdict.notes, *advice]

@@ -260,3 +260,12 @@ def test_the_scrubber_has_room(qtbot, start):
     timeline = dialog.details.comparison._transport.timeline
     assert timeline.isVisible()
     assert timeline.width() > 300
+
+
+def test_a_gltf_that_needs_a_lossy_repair_is_shown_with_its_side_files_and_names_the_part(start):
+    gltf = tri()
+    gltf.node(name="Guide", mesh=gltf.mesh(gltf.primitive(mode=0), name="Guide"))
+    _, dialog = start({"prop.gltf": gltf.gltf("prop.bin"), "prop.bin": bytes(gltf.binary)})
+    (tile,) = dialog.tiles.tiles
+    assert dialog.tiles.needs_lossy(tile) and "Guide" in dialog.details.report.text
+    assert Assets(tile.trial.root).load_model(tile.trial.asset.path).triangles == 1

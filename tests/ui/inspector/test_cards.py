@@ -205,3 +205,22 @@ def test_a_refusal_names_the_part_at_fault_beside_the_button_that_mends_it(open_
     card = tried(studio, qtbot).cards[0]
     assert card.button.isVisible() and card.where.isVisible()
     assert 'A part of "Antenna" is' in card.where.text() and "Antenna" not in card.remedy.text()
+
+
+def test_a_large_texture_gets_a_card_that_leads_to_the_cap(open_studio):
+    sizes = {"usual": (2048, 4), "large": (4096, 64)}
+    studio = open_studio(
+        "usual", {f"meshes/{name}.glb": textured_tri(png(size=size)).glb() for name, size in sizes.items()}
+    )
+    findings, page = studio.inspector.header.findings, studio.window.view.recipe.page
+    assert not findings.cards
+    studio.select("large")
+    (card,) = findings.cards
+    assert card.message.text() == "A texture is 4096 × 64, which takes 1.0 MB of memory."
+    assert card.button.isVisible() and card.dismiss.isVisible()
+    card.button.click()
+    studio.settle()
+    page.apply_button.click()
+    studio.settle()
+    (picture,) = studio.project.assets.load_model("meshes/large.glb").pictures
+    assert (picture.image.width, picture.image.height, findings.cards) == (1024, 16, [])

@@ -236,3 +236,15 @@ def test_a_fade_keeps_its_second_clip_through_a_new_name_and_an_untick(open_stud
     assert user.playback.fading.clip.name == "Stroll"
     user.press(Key.Key_Space)
     assert (user.ticks()[0], user.playback.fading.clip.name) == (False, "Stroll")
+
+
+def test_a_fade_to_an_unticked_clip_outlasts_apply(open_studio):
+    user = User(open_studio("hero", {"meshes/hero.glb": hero()}))
+    user.studio.inspector.tabs.setCurrentWidget(user.clips)
+    user.pick(0)
+    user.press(Key.Key_Space)
+    user.pick(1)
+    dropped = user.clips.editing.listed[0].clip
+    user.playback.set_fading(FadeChoices(dropped))
+    user.apply()
+    assert (user.ticks()[0], user.playback.fading.clip.name) == (False, dropped.name)

@@ -88,3 +88,18 @@ def test_a_kit_shows_all_its_new_sizes_before_they_are_applied(open_studio):
     recipe.page.revert()
     studio.settle()
     assert studio.page.tags.shown == ["low\n50 cm", "tall\n2 m"]
+
+
+def test_a_turn_shows_on_every_selected_mesh_before_it_is_applied(open_studio):
+    studio = open_studio(files={"meshes/tall.glb": post(2), "meshes/low.glb": post(1)})
+    studio.workspace.selection.select(["low", "tall"])
+    studio.settle()
+    recipe = studio.window.view.recipe
+    recipe.add_step("turn")
+    studio.settle()
+    recipe.page.steps.editor.buttons["z", 90].click()
+    studio.settle()
+    assert studio.page.tags.shown == ["low\n50 cm", "tall\n50 cm"]  # each lies on its side
+    recipe.page.revert()
+    studio.settle()
+    assert studio.page.tags.shown == ["low\n1 m", "tall\n2 m"]

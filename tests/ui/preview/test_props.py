@@ -188,3 +188,31 @@ def test_dropping_a_bound_prop_removes_its_step(studio):
     studio.press(studio.viewport, Qt.Key.Key_Delete)
     studio.settle()
     assert studio.workspace.steps.open == ()
+
+
+def test_putting_moving_and_removing_a_prop_are_undone_and_a_drag_is_one_step(studio):
+    undo = studio.window.view.undo
+    drop(studio, HAND)
+    start = studio.spot(HAND) + QPoint(40, 0)
+    QTest.mousePress(studio.viewport, Button.LeftButton, pos=start)
+    for end in (start + QPoint(20, 0), start + QPoint(50, 0)):
+        held = Button.NoButton, Button.LeftButton, Modifier.NoModifier
+        QApplication.sendEvent(studio.viewport, QMouseEvent(QEvent.Type.MouseMove, end, end, *held))
+    QTest.mouseRelease(studio.viewport, Button.LeftButton, pos=end)
+    dragged = places(studio)
+    assert dragged[0][0] > HAND[0] + 0.1
+    studio.tool.controls.remove.trigger()
+
+    seen = []
+    for action in (undo.undo, undo.undo, undo.undo, undo.redo, undo.redo):
+        label = action.text()
+        action.trigger()
+        studio.settle()
+        seen.append((label, places(studio)))
+    assert seen == [
+        ("Undo Remove gem", dragged),
+        ("Undo Move gem", [list(HAND)]),
+        ("Undo Put gem on hand.r", []),
+        ("Redo Put gem on hand.r", [list(HAND)]),
+        ("Redo Move gem", dragged),
+    ]

@@ -316,3 +316,11 @@ def test_a_clip_that_is_no_longer_added_takes_its_edits_along(game, moves, user)
         ["rename-clips=Idle:Rest"],
         ["Rest", "Hop_Far"],
     )
+
+
+def test_added_clips_are_listed_once_while_their_preview_is_being_made(moves, user):
+    user.drop(moves)
+    editing, listed = user.view.inspector.clips.editing, set()
+    editing.changed.connect(lambda: listed.add(tuple(each.name for each in editing.listed)))
+    user.press(user.panel.add_button)
+    assert {tuple(sorted(names)) for names in listed} == {("Hop", "Hop_Far", "Idle")}

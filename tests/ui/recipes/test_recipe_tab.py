@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt
 from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QLabel
 
 from asset_studio.cli.main import main
 from asset_studio.core.assets import Assets
@@ -147,6 +148,9 @@ def test_a_sky_is_exposed_turned_and_sized_again_from_its_panorama(game, edit, t
     fields.exposure.setValue(-1)
     user.idle()
     assert user.preview.sky_page.viewport.picture() != shown and read_tree(game) == before
+    assert "Not applied yet" in [
+        each.text() for each in user.preview.sky_page.findChildren(QLabel) if each.isVisible()
+    ]
     user.page.revert_button.click()
     assert (fields.exposure.value(), user.tab.unapplied) == (0, [])
 

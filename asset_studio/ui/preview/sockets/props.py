@@ -1,7 +1,8 @@
 """The props that each model wears in the preview. They are written nowhere until one is bound."""
 
 import posixpath
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 
 from PySide6.QtCore import QObject, Signal
 
@@ -30,6 +31,21 @@ class Prop:
     """Once it is bound: how many steps then attached a file of its name. With fewer, it is loose again."""
 
 
+_Places = tuple[tuple[Prop, str, Offset], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class _PlaceProps:
+    """The edit that gives one model these props, each with its joint and offset."""
+
+    props: "WornProps"
+    path: str
+    places: _Places
+
+    def apply(self) -> "_PlaceProps":
+        return replace(self, places=self.props.exchange(self.path, self.places))
+
+
 class WornProps(QObject):
     """Keeps each model's props while the game is open, and answers for those of the previewed one."""
 
@@ -48,6 +64,7 @@ class WornProps(QObject):
         """Those that are offered for a prop."""
         self._workspace, self._project, self._controller = workspace, workspace.project, controller
         self._by_path: dict[str, list[Prop]] = {}
+        self._path = ""
         self._worn: list[Prop] = []
         self._chosen: Prop | None = None
         self._being_bound: list[Prop] = []
@@ -74,8 +91,9 @@ class WornProps(QObject):
         return self._workspace.steps.name is not None
 
     def add(self, file: PropFile, joint: str) -> None:
-        self._worn.append(Prop(file, joint))
-        self.choose(self._worn[-1])
+        prop = Prop(file, joint)
+        self._do(f"Put {file.stem} on {joint}", (*_places(self._worn), (prop, joint, prop.offset)))
+        self.choose(prop)
 
     def choose(self, prop: Prop) -> None:
         self._chosen = prop
@@ -84,14 +102,43 @@ class WornProps(QObject):
 
     def place(self, offset: Offset | None = None, joint: str | None = None) -> None:
         if prop := self.chosen:
-            prop.offset, prop.joint = offset or prop.offset, joint or prop.joint
+            new = prop, joint or prop.joint, offset or prop.offset
+            self._do(
+                f"Move {prop.file.stem}",
+                tuple(new if each[0] is prop else each for each in _places(self._worn)),
+            )
+
+    def slide(self, offset: Offset) -> None:
+        """During a drag, which is one step of the history once it ends."""
+        if prop := self.chosen:
+            prop.offset = offset
             self.changed.emit()
+
+    def end_slide(self, start: Offset) -> None:
+        if prop := self.chosen:
+            end, prop.offset = prop.offset, start
+            self.place(end)
 
     def remove(self) -> None:
         if prop := self.chosen:
-            self._worn.remove(prop)
+            self._do(f"Remove {prop.file.stem}", _places(each for each in self._worn if each is not prop))
+
+    def exchange(self, path: str, places: _Places) -> _Places:
+        """For the history. Gives the places that the model's props had."""
+        worn = self._by_path.setdefault(path, [])
+        before = _places(worn)
+        worn[:] = (prop for prop, _, _ in places)
+        if not self._workspace.closed:  # the history outlasts a move to another assets folder
+            for prop, joint, offset in places:
+                prop.joint, prop.offset = joint, offset
+                self.previews.load(prop.file)
             self.forget_unworn()
             self.changed.emit()
+        return before
+
+    def _do(self, label: str, places: _Places) -> None:
+        if self._path and places != _places(self._worn):
+            self._workspace.do(label, _PlaceProps(self, self._path, places))
 
     def forget_unworn(self) -> None:
         self.previews.keep_only({each.file for worn in self._by_path.values() for each in worn})
@@ -153,7 +200,8 @@ class WornProps(QObject):
         self.joints = offered_nodes(model) if model else {}
         self.sockets = self._project.target.traits.socket_rule.sockets(loaded) if loaded else {}
         self._by_path = {path: worn for path, worn in self._by_path.items() if worn}
-        self._worn = self._by_path.setdefault(asset.path, []) if asset and model else []
+        self._path = asset.path if asset and model else ""
+        self._worn = self._by_path.setdefault(self._path, [])
         self._being_bound = []
         self.forget_unworn()
         self.changed.emit()
@@ -170,3 +218,7 @@ class WornProps(QObject):
                 prop.bound_as = 0
         self._being_bound = [each for each in self._being_bound if each.bound_as]
         self.changed.emit()
+
+
+def _places(props: Iterable[Prop]) -> _Places:
+    return tuple((each, each.joint, each.offset) for each in props)

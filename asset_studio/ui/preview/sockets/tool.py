@@ -82,9 +82,11 @@ class PropTool(ViewportTool):
     def drag(self, event: QMouseEvent) -> None:
         if grip := self._grip:
             snap = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
-            self.props.place(grip.handles.dragged(grip.axis, grip.start, _pixel(event.position()), snap))
+            self.props.slide(grip.handles.dragged(grip.axis, grip.start, _pixel(event.position()), snap))
 
     def release(self, event: QMouseEvent) -> None:
+        if self._grip:
+            self.props.end_slide(self._grip.handles.offset)
         self._grip = None
         self.hover(event.position())
 

@@ -9,6 +9,7 @@ Steps = tuple[RecipeStep, ...]
 
 SIZE_CODES = ("scale", "height")
 """Two ways to give one step."""
+PLACING_CODES = ("height", "scale", "turn", "ground")
 
 
 def fault(step: RecipeStep) -> AssetError | None:

@@ -11,13 +11,14 @@ from asset_studio.repair.registry import REPAIRS, Grade, Repair, get_repair
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Kind
 from asset_studio.ui.widgets.basic import make_action, set_keywords, tooltip
+from asset_studio.ui.widgets.steps.changes import PLACING_CODES
 
 KIT = "kit"
 """Stands where a code would, for a `scale` step that makes this model as tall as the figure."""
 
 _SMALL_WORDS = frozenset(("a", "and", "by", "from", "in", "into", "on", "or", "the", "to"))
 _SECTIONS = (
-    ("height", "scale", "turn", "ground"),
+    PLACING_CODES,
     ("add-clips", "in-place", "trim-clip", "keep-clips", "drop-clips", "rename-clips", "order-clips"),
 )
 """The other steps follow as the registry lists them."""
