@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from asset_studio.core.encoding import decode_legacy_text, decode_text
+from asset_studio.core.encoding import decode_text
 from asset_studio.core.errors import AssetError
 from asset_studio.core.files import read_file, write_atomic
 from asset_studio.project.listing import BUILD_FOLDERS
@@ -113,7 +113,7 @@ def _begins_as_export(path: Path, form: ExportFormat) -> bool:
     with suppress(OSError):
         if path.is_file():  # opening a pipe would block
             with path.open("rb") as file:
-                return form.wrote(decode_legacy_text(file.read(_HEAD_BYTES)))
+                return form.wrote(decode_text(file.read(_HEAD_BYTES), "replace"))
     return False
 
 
