@@ -24,7 +24,7 @@ _MANUALS_RELEASE = (0, 6)
 _RELEASE = r'(?m)^[^#\n]*?\bplatform\s+"[^"\n]*?[/-](v?(\d{1,6})\.(\d{1,6})(?:\.\d+)?)[^"\n]*"'
 _NEWER_NAME = r'"(?:image|shader)/'
 _STRING_OR_COMMENT = r'"(?:\\.|[^"\\])*+"|#.*'
-_BUILT_ON_THREE = ("@types/three", "@react-three/fiber", "@threlte/core", "@tresjs/core")
+_BUILT_ON_THREE = ("@types/three", "@react-three/fiber", "@threlte/core", "@tresjs/core", "aframe")
 
 
 @dataclass(frozen=True, slots=True)

@@ -111,7 +111,12 @@ def test_any_other_package_is_no_sign(tmp_path, package):
 
 
 @pytest.mark.parametrize(
-    "package", ['{"devDependencies": {"@types/three": "1"}}', '{"dependencies": {"three": "1",}}']
+    "package",
+    [
+        '{"devDependencies": {"@types/three": "1"}}',
+        '{"dependencies": {"aframe": "1"}}',
+        '{"dependencies": {"three": "1",}}',
+    ],
 )
 def test_three_is_seen_wherever_it_is_named(tmp_path, package):
     assert locate(write_files(tmp_path, {"package.json": package})).found.settings.target == "web"

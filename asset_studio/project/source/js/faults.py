@@ -80,7 +80,7 @@ def _is_checked(reach: Reach, resolver: PathResolver) -> bool:
     path = reach.path
     if posixpath.basename(path.spelt).startswith("."):
         return False
-    if path.is_media:
+    if path.is_media or (path.is_folder and path.certainty is Certainty.OPTIONAL):
         return True
     if path.certainty is not Certainty.LOADED:
         return False
@@ -131,6 +131,11 @@ def _missing(reach: Reach, fails: bool, files: Sequence[str], root: str) -> Code
     remedy = "Add the file, or mend the path."
     by_name = {posixpath.basename(file): file for file in files} if path.is_whole else {}
     name = posixpath.basename(path.spelt)
+    if name in by_name:  # of several, the one whose folders end most as the path's do
+        namesakes = (file for file in files if posixpath.basename(file) == name)
+        by_name[name] = max(
+            namesakes, key=lambda file: posixpath.commonprefix((file[::-1], path.spelt[::-1]))
+        )
     stem = posixpath.splitext(name)[0]
     alike = [each for each in by_name if suffix_of(each) == suffix_of(name) or each.startswith(f"{stem}.")]
     stems = {posixpath.splitext(each)[0]: by_name[each] for each in alike[:2000]}

@@ -15,7 +15,10 @@ from asset_studio.project.source.js.syntax import Script, children, find, parse,
 _CSS_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|^[ \t]*//[^\n]*", re.DOTALL | re.MULTILINE)
 _CSS_URL = re.compile(r"""(?i)\burl\(\s*(?:"([^"\n]{1,999})"|'([^'\n]{1,999})'|([^\s"'()]{1,999}))\s*\)""")
 _SRC = re.compile(r"""\bsrc=(?:"([^"\n]{1,999})"|'([^'\n]{1,999})')""")
-_QUOTED = re.compile(r"""["'`]([^"'`\n]{1,300}\.\w{2,10})(?=[?#"'`])""")
+_QUOTED = re.compile(r"""["'`]([^"'`\n]{1,300}\.\w{2,10})(?=[?#"'`\\])""")
+_QUOTED_FOLDER = re.compile(r"""["'`]((?:\$\{\w*\})?[\w./@-]{0,200}\w\w/)["'`]""")
+_ADDED_PATH = re.compile(r"""\+ ?["'](?=/\w)""")
+_PROPERTY = re.compile(r"(?:^|;)\s*(\w+)\s*:\s*(?!//)([^;]+)")
 _PLACEHOLDER = re.compile(r"<%.*?%>|[$#@]?\{+.*?\}+|%[A-Z_]{3,}%|%sveltekit\.\w+%|\$\w+")
 _REQUIRE = re.compile(r"""\brequire\(\s*["']([^"']+)""")
 _NO_TEMPLATE = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)", re.DOTALL)
@@ -85,6 +88,10 @@ def _of_attribute(page: Page, tag: str, key: str, value: str, line: int, rel: st
         yield from _path(page.file, line, required[1], Base.FILE, Certainty.LOADED)
     elif key.startswith((":", "@", "v-", "on")):
         page.scripts.append(Script.parsed(page.file, f"_ = {value}", "js", line))
+    elif key not in _LOADING and (properties := _PROPERTY.findall(value)):  # A-Frame's sound="src: a.ogg"
+        for name, url in properties:
+            certainty = Certainty.NAMED if name in ("src", "obj", "mtl") else Certainty.MAYBE
+            yield from _path(page.file, line, url, Base.ANY, certainty)
     elif key != "download":
         certainty = Certainty.LOADED if key in _LOADING else Certainty.MAYBE
         if tag == "link" and key == "href":
@@ -114,10 +121,12 @@ def paths_in_text(file: str, first_line: int, text: str) -> Iterator[CodePath]:
 
 
 def paths_in_foreign(file: str, first_line: int, text: str) -> Iterator[CodePath]:
-    """A library or a bundle keeps the files that it names in use, and is not held to the rest."""
-    for line, url in _matches(_QUOTED, text, first_line):
-        if path := local_path(url.replace(HOLE, "")):
-            yield CodePath(file, line, re.sub(r"\$\{.*?}", HOLE, path), Base.ANY, Certainty.MAYBE)
+    """A library or a bundle keeps the files and folders that it names in use, and is not held to the rest."""
+    text = _ADDED_PATH.sub(r"\g<0>${}", text.replace(HOLE, ""))  # base + "/a.png" is `${base}/a.png`
+    for pattern, rest in ((_QUOTED, ""), (_QUOTED_FOLDER, HOLE)):
+        for line, url in _matches(pattern, text, first_line):
+            if path := local_path(re.sub(r"\$\{.*?}", HOLE, url) + rest):
+                yield CodePath(file, line, path, Base.ANY, Certainty.MAYBE)
 
 
 def _without(pattern: re.Pattern[str], text: str) -> str:

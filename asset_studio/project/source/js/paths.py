@@ -80,6 +80,11 @@ class CodePath:
         return HOLE not in self.spelt
 
     @property
+    def is_folder(self) -> bool:
+        """Whether it stands for all that a folder holds."""
+        return self.spelt.endswith(f"/{HOLE}")
+
+    @property
     def from_file(self) -> bool:
         return self.base is Base.FILE
 

@@ -202,7 +202,9 @@ def _says_enough(path: CodePath) -> bool:
 
 def _may_mean(path: CodePath, file: str) -> bool:
     """A decoder's folder is fetched with its scripts. No other path is taken for code."""
-    return not is_source(file) or (path.base is Base.PAGE and path.certainty is Certainty.MAYBE)
+    return not is_source(file) or (
+        path.base is Base.PAGE and path.certainty <= Certainty.OPTIONAL and path.is_folder
+    )
 
 
 def _joined(folder: str, path: str) -> str:

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from asset_studio.formats.table import suffix_of
 from asset_studio.project.source.js.loaders import LoaderPaths
-from asset_studio.project.source.js.markup import paths_in_text
+from asset_studio.project.source.js.markup import paths_in_foreign, paths_in_text
 from asset_studio.project.source.js.paths import (
     HOLE,
     MEDIA_SUFFIXES,
@@ -37,6 +37,8 @@ from asset_studio.project.source.js.values import Spelling, Spot, Values, joined
 
 _DECODERS = {"setDRACOLoader": "draco", "setMeshoptDecoder": "meshopt", "setKTX2Loader": "ktx2"}
 _WHOLE_FOLDERS = ("setDecoderPath", "setTranscoderPath", "setResourcePath", "setLibraryPath")
+_FILLED_IN = re.compile(r"(?<![${])\{+\w+\}+")
+"""A part that a library fills in, as in "locales/{{lng}}.json" or "tiles/{x}.png"."""
 _LOADS = re.compile(r"_?(pre)?load([A-Z_]\w*)?|use(GLTF|Texture|FBX|KTX2|Loader|VideoTexture)")
 _NO_LOAD = re.compile(
     r"(ends|starts)With|includes|(lastI|i)ndexOf|replace(All)?|split|test|match|has|alert|confirm|prompt"
@@ -134,9 +136,10 @@ class ScriptReader:
             )
 
     def _folders(self, folder: Spot, base: Base) -> Iterator[CodePath]:
+        """One that is missing fails nothing: a bundler may fill a decoder's, or no model may need it."""
         for each in self._could.spellings(folder):
             whole = replace(each, text=f"{each.text.rstrip('/')}/{HOLE}")
-            yield from self._path(whole, folder, base, Certainty.MAYBE)
+            yield from self._path(whole, folder, base, Certainty.OPTIONAL)
 
     def _endings(self, ending: Spot) -> Iterator[CodePath]:
         """As when one texture's name is made of another's."""
@@ -236,12 +239,14 @@ class ScriptReader:
         if is_loaded and parts_of(node):
             return
         certainty, group = _role(node)
+        file, line = spot.script.file, spot.script.line_of(node)
+        if re.search("<[a-zA-Z]", typed := text_of(node)):  # markup, of any length and with any attributes
+            yield from ((None, path) for path in paths_in_foreign(file, line, typed))
         could = self._could.spellings(spot)
         for each in could:
             self.has_remote_folder |= is_remote_folder(each.text)
-            line = spot.script.line_of(node)
             if "url(" in each.text or "src=" in each.text:
-                yield from ((None, path) for path in paths_in_text(spot.script.file, line, each.text))
+                yield from ((None, path) for path in paths_in_text(file, line, each.text))
             elif certainty:
                 sure = (
                     certainty
@@ -262,7 +267,7 @@ class ScriptReader:
         return [*self._could.spellings(spot), *self._does.spellings(spot)]
 
     def _path(self, spelling: Spelling, use: Spot, base: Base, certainty: Certainty) -> Iterator[CodePath]:
-        if (path := local_path(spelling.text)) is None:
+        if (path := local_path(_FILLED_IN.sub(HOLE, spelling.text))) is None:
             return
         spot = spelling.spot
         if base is Base.FILE and spot.script.file != use.script.file:

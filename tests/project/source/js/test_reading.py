@@ -100,6 +100,12 @@ GOOD = [
     ("for (const e of [{ id: 'ship', mesh: true }, { id: 'blob' }]) if (e.mesh) l.load(`models/${e.id}.glb`)", MODELS),
     ({"package.json": '{"dependencies": {"three": "1"}}', "a.js": "new URL('three/libs/a.wasm', import.meta.url)"}, set()),
     ({"src/test/fixtures.js": "l.load('gone.glb')", "tools/a.js": "new NodeIO().read('raw/gone.glb')"}, set()),
+    ("init({ loadPath: '/models/{{kind}}.glb' }); tiles('sky/{side}.png')", {*MODELS, PX, NX}),
+    ("const svg = `<svg>${'<g></g>'}" + "<g></g>" * 400 + '<image href="/sky/px.png?v=1"/><a href="gone.png">`', {PX}),
+    ('el.innerHTML = "<a-sky material=\\"sky/nx.png\\">"', {NX}),
+    ({"app.min.js": 'e=r+"/big/boss.glb",l.setPath("sky/").load(n+".png")'}, {BOSS, PX, NX}),
+    ({"app.min.js": 'a.src=o+"/big/"+i+".glb",b=o+"/",c="text/"+t'}, {BOSS}),
+    ({"index.html": '<a-entity sound="on: click; src: hit.ogg" material="src: #a; map: sky/px.png" b="src: https://a.example/b.png">'}, {HIT, PX}),
     ("let u = 'ship.glb'; u = 'models/' + u; loader.load(u)", MODELS),
 ]  # fmt: skip
 
@@ -145,6 +151,8 @@ BROKEN = [
     ("function f( {\nloader.load('models/gone.glb')", MISSING),
     ({"index.html": "<p>\n<img src='gone.png'>"}, MISSING),
     ({"index.html": "<script type=module>\nl.load('models/Ship.glb')</script>"}, CASE),
+    ({"index.html": "<p>\n<a-entity sound='src: miss.ogg; loop: true'>"}, MISSING),
+    ("\nloader.load('models/${kind}.glb')", MISSING),
     ({"src/a.css": "\na { background: url(gone.png) }"}, MISSING),
     ({"public/level.json": '[\n"models/gone.glb"]', "src/a.js": "fetch('level.json')"}, MISSING),
     ({"src/a.js": "\nl.load('gone.glb')", "docs/index.html": "", "docs/gone.glb": "", "dist/gone.glb": ""}, MISSING),
@@ -177,6 +185,19 @@ BROKEN = [
 def test_a_broken_game_fails_once_at_its_second_line(tmp_path, code, fault):
     file = "src/main.js" if isinstance(code, str) else next(iter(code))
     assert faults(web_game(tmp_path, code)) == [(f"{file}:2", fault)]
+
+
+@pytest.mark.parametrize("is_there", [True, False])
+def test_a_decoders_folder_ships_whole_and_a_missing_one_is_advice(tmp_path, is_there):
+    files = {"draco/draco_decoder.js", "draco/draco_decoder.wasm"} if is_there else set()
+    project = web_game(tmp_path, "draco.setDecoderPath('/draco/')", files=(SHIP, *files))
+    assert (faults(project), files_in_use(project)) == ([], files)
+    assert faults(project, fails=False) == ([] if is_there else [("src/main.js:1", "code-unsure")])
+
+
+def test_of_several_namesakes_the_one_in_the_same_folders_is_offered(tmp_path):
+    project = web_game(tmp_path, "l.load('old/b/x.png')", files=("a/x.png", "b/x.png", "c/x.png"))
+    assert [each.asset for each in game_code(project).findings()] == ["b/x.png"]
 
 
 def test_a_page_that_spells_the_root_must_spell_it_everywhere(tmp_path):
