@@ -11,7 +11,7 @@ from asset_studio.jobs.ship.output import CREDITS_FILE, check_output
 from asset_studio.jobs.ship.plan import ShipPlan, plan_ship
 from asset_studio.jobs.ship.shipping import ShipReport, ship
 from asset_studio.jobs.ship.shrinking import ShippedAsset
-from asset_studio.jobs.ship.wording import left_out_line, measured, misspelt_line, saving, shipped_line
+from asset_studio.jobs.ship.wording import left_out_line, measured, saving, shipped_line, warning_line
 
 EXAMPLES = """\
 asset-studio ship my-game -o release
@@ -73,8 +73,8 @@ def _say_report(plan: ShipPlan, report: ShipReport, folder: Path, lossy: bool) -
         say(f"{left_out_line(plan)[:-1]}: {listing(plan.left_out, _MOST_NAMED)}.")
     if report.removed:
         say(f"Removed {plural(len(report.removed), 'file')} of the last ship.")
-    if plan.misspelt:
-        say(paint(misspelt_line(plan), "note"))
+    if plan.warnings:
+        say(paint(warning_line(plan), "note"))
     if unknown := plan.unknown_licences:
         count = plural(len(unknown), "asset")
         say(f"{paint(f'The licence of {count} is unknown', 'note')}: {listing(unknown, _MOST_NAMED)}.")

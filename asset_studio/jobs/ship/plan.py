@@ -22,7 +22,7 @@ from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Asset, Kind, Verdict
 
 _FONTS = (".ttf", ".otf", ".woff", ".woff2")
-_MISSPELT = ("roc-unpacked-name", "roc-unknown-clip", "roc-unknown-joint", "roc-unknown-foot")
+_WARNINGS = ("code-unread", "roc-unpacked-name", "roc-unknown-clip", "roc-unknown-joint", "roc-unknown-foot")
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,8 +52,8 @@ class ShipPlan:
     """The bytes of each file that nothing names, by path."""
     credits: Mapping[str, Credit]
     """By name, of all that is somebody's work."""
-    misspelt: Sequence[Problem] = ()
-    """Names in the game's code that the engine will not find. They are advice, so they stop nothing."""
+    warnings: Sequence[Problem] = ()
+    """Of code that was not read, or has names that the engine will not find. They stop nothing."""
 
     @property
     def unknown_licences(self) -> list[str]:
@@ -98,7 +98,7 @@ def plan_ship(project: Project, progress: Progress | None = None) -> ShipPlan:
         assets,
         {path: stamp[1] for path in unused if (stamp := source.stamp(path))},
         dict(_credits(project, assets, side_files)),
-        [each for each in report.other_problems if each.code in _MISSPELT],
+        [each for each in report.other_problems if each.code in _WARNINGS],
     )
 
 

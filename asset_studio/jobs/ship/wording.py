@@ -32,9 +32,9 @@ def left_out_line(plan: ShipPlan, done: bool = True) -> str:
     return f"{verb} {plural(len(plan.left_out), 'file')} ({size}) that no pack and no code names."
 
 
-def misspelt_line(plan: ShipPlan) -> str:
-    if not plan.misspelt:
+def warning_line(plan: ShipPlan) -> str:
+    if not plan.warnings:
         return ""
-    first, *rest = plan.misspelt
+    first, *rest = plan.warnings
     more = f" The check lists {len(rest):,} more." if rest else ""
     return f"{first.subject}: {first.message.rstrip('.')}. {first.remedy}".rstrip() + more

@@ -23,7 +23,7 @@ from asset_studio.core.text import format_bytes, plural, printable
 from asset_studio.jobs.progress import Progress
 from asset_studio.jobs.ship.plan import ShipPlan, plan_saved_game
 from asset_studio.jobs.ship.shipping import ShipReport, ship
-from asset_studio.jobs.ship.wording import left_out_line, misspelt_line, shipped_line
+from asset_studio.jobs.ship.wording import left_out_line, shipped_line, warning_line
 from asset_studio.project.location import Location
 from asset_studio.ui.code_files import open_code_file
 from asset_studio.ui.navigation import go_to
@@ -148,8 +148,8 @@ class ShipDialog(JobDialog):
         lines = [left_out_line(plan, done=report is not None)] * bool(plan.left_out)
         if unknown:
             lines.append(f"The licence of {plural(unknown, 'asset')} is unknown; give it under Credits.")
-        self.warning.setText(printable(misspelt_line(plan)))
-        self.warning.setVisible(bool(plan.misspelt))
+        self.warning.setText(printable(warning_line(plan)))
+        self.warning.setVisible(bool(plan.warnings))
         self.details.setText(" ".join(lines))
         self.details.setVisible(bool(lines))
         self.show_ready()

@@ -9,9 +9,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from asset_studio.jobs.ship.plan import plan_ship
+from asset_studio.jobs.ship.wording import warning_line
 from asset_studio.project.location import locate
 from asset_studio.project.project import Project
 from asset_studio.project.source.code import game_code, lines_naming_pack, packs_in_code
+from asset_studio.project.source.js import reader
 from asset_studio.project.source.js.reader import read_web_code
 from asset_studio.project.source.usage import files_in_use
 from tests.support.games import write_files
@@ -198,6 +201,13 @@ def test_a_decoders_folder_ships_whole_and_a_missing_one_is_advice(tmp_path, is_
 def test_of_several_namesakes_the_one_in_the_same_folders_is_offered(tmp_path):
     project = web_game(tmp_path, "l.load('old/b/x.png')", files=("a/x.png", "b/x.png", "c/x.png"))
     assert [each.asset for each in game_code(project).findings()] == ["b/x.png"]
+
+
+def test_ship_warns_of_a_script_that_it_could_not_read(tmp_path, monkeypatch):
+    monkeypatch.setattr(reader, "MAX_SOURCE_BYTES", 30)
+    code = {"a.js": "fetch('a.txt')", "big.js": "fetch('b.txt')" + " " * 30}
+    plan = plan_ship(web_game(tmp_path, code, files=("a.txt", "b.txt")))
+    assert (list(plan.left_out), warning_line(plan).partition(":")[0]) == (["b.txt"], "big.js")
 
 
 def test_a_page_that_spells_the_root_must_spell_it_everywhere(tmp_path):
