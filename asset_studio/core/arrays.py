@@ -41,3 +41,8 @@ def distinct_rows(rows: AnyArray) -> tuple[Ints, Ints]:
     kinds = np.empty(count, np.intp)
     kinds[order] = (np.cumsum(is_first) - 1)[firsts][np.cumsum(is_new) - 1]
     return np.flatnonzero(is_first), kinds
+
+
+def sum_by(groups: Ints, values: Floats, count: int) -> Floats:
+    """(count, columns): the sum of each group's rows."""
+    return np.stack([np.bincount(groups, column, count) for column in values.T], axis=1)

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     import PIL.Image
     import PIL.ImageFile
 
+JPEG_SIGNATURE = b"\xff\xd8\xff"
 KTX2_SIGNATURE = b"\xabKTX 20\xbb"
 DEEP_COLOR = "the precision beyond 8 bits a channel"
 LATER_FRAMES = "all frames but the first"
@@ -29,7 +30,7 @@ INKS = "the CMYK inks"
 
 _REMEDY = "Export it again as a PNG."
 _BAND_PIXELS = 2**16
-_SIGNATURES = (SIGNATURE, b"\xff\xd8\xff", b"GIF8")
+_SIGNATURES = (SIGNATURE, JPEG_SIGNATURE, b"GIF8")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -130,6 +131,13 @@ def encode_png(pixels: Pixels, compress_level: int = 6, *, runs_only: bool = Fal
     picture = PIL.Image.fromarray(np.ascontiguousarray(pixels))
     picture.save(output, "PNG", compress_level=compress_level, **strategy)
     return output.getvalue()
+
+
+def require_signature(data: bytes, signatures: bytes | tuple[bytes, ...], kind: str) -> None:
+    """`kind` completes "it is not ..."."""
+    refuse_by_signature(data)
+    if not data.startswith(signatures):
+        raise AssetError("bad-image", f"it is not {kind}", "Give it the suffix of its real format.")
 
 
 def damaged_picture(detail: object) -> AssetError:

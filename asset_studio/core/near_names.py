@@ -8,12 +8,17 @@ from asset_studio.core.text import listing
 _MOST_LISTED = 6
 
 
+def most_edits(typed: str) -> int:
+    """How many slips of the keys a name of this length may have, and still be known."""
+    return 0 if len(typed) < 3 else 1 if len(typed) < 6 else 2 if len(typed) < 12 else 3
+
+
 def near_name(name: str, names: Collection[str]) -> str | None:
     """A slip of the keys, else a name that holds it: `Wlak` finds `Armature|Walk`, else `Walk_A`."""
     from rapidfuzz.distance import OSA
 
     typed, last = name.casefold(), _last(name.casefold())
-    most = 0 if len(last) < 3 else 1 if len(last) < 6 else 2 if len(last) < 12 else 3
+    most = most_edits(last)
 
     def edits_to_whole(real: str) -> int:
         return min(OSA.distance(typed, real), OSA.distance(last, _last(real)))

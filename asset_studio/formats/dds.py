@@ -3,9 +3,7 @@
 import struct
 
 from asset_studio.core.arrays import Pixels
-from asset_studio.core.errors import AssetError
-from asset_studio.core.file_signatures import refuse_by_signature
-from asset_studio.core.images import Image, damaged_picture, unread_picture
+from asset_studio.core.images import Image, damaged_picture, require_signature, unread_picture
 from asset_studio.core.pictures import texels
 from asset_studio.core.pictures.channels import unpremultiplied
 from asset_studio.core.pictures.surfaces import TextureShape, flattened
@@ -75,9 +73,7 @@ _BY_CODE = {
 
 
 def decode_dds(data: bytes) -> Image:
-    refuse_by_signature(data)
-    if not data.startswith(b"DDS "):
-        raise AssetError("bad-image", "it is not a DDS texture", "Give it the suffix of its real format.")
+    require_signature(data, b"DDS ", "a DDS texture")
     if len(data) < _HEADER.size:
         raise damaged_picture("it ends in its header")
     height, width, depth, levels, flags, code, bits, *masks, caps = _HEADER.unpack_from(data)

@@ -9,9 +9,7 @@ from typing import Any
 import numpy as np
 
 from asset_studio.core.arrays import Floats, Pixels, frozen
-from asset_studio.core.errors import AssetError
-from asset_studio.core.file_signatures import refuse_by_signature
-from asset_studio.core.images import Image, damaged_picture, unread_picture
+from asset_studio.core.images import Image, damaged_picture, require_signature, unread_picture
 from asset_studio.core.limits import require_pixels
 from asset_studio.core.pictures.light import HIGHLIGHTS, develop_light, to_srgb_primaries
 from asset_studio.core.text import listing
@@ -60,11 +58,7 @@ def decode_exr(data: bytes, stops: float = 0.0, enough: int | None = None) -> Im
 
 @contextmanager
 def _library(data: bytes) -> Iterator[None]:
-    refuse_by_signature(data)
-    if not data.startswith(SIGNATURE):
-        raise AssetError(
-            "bad-image", "it is not an OpenEXR picture", "Give it the suffix of its real format."
-        )
+    require_signature(data, SIGNATURE, "an OpenEXR picture")
     try:
         yield
     except (RuntimeError, OSError, ValueError, TypeError, LookupError) as error:

@@ -7,8 +7,14 @@ import numpy as np
 
 from asset_studio.core.arrays import AnyArray, Pixels, frozen
 from asset_studio.core.errors import AssetError
-from asset_studio.core.file_signatures import refuse_by_signature
-from asset_studio.core.images import DEEP_COLOR, INKS, Image, damaged_picture, unread_picture
+from asset_studio.core.images import (
+    DEEP_COLOR,
+    INKS,
+    Image,
+    damaged_picture,
+    require_signature,
+    unread_picture,
+)
 from asset_studio.core.limits import require_decoded_size, require_pixels
 from asset_studio.core.pictures.channels import as_rgba, eight_bits, unpremultiplied
 from asset_studio.core.pictures.light import HIGHLIGHTS, develop_light
@@ -39,9 +45,7 @@ class _PsdCursor:
 
 
 def decode_psd(data: bytes) -> Image:
-    refuse_by_signature(data)
-    if not data.startswith((b"8BPS\0\1", b"8BPS\0\2")):
-        raise AssetError("bad-image", "it is not a Photoshop file", "Give it the suffix of its real format.")
+    require_signature(data, (b"8BPS\0\1", b"8BPS\0\2"), "a Photoshop file")
     try:
         return _decode(_PsdCursor(data))
     except (ValueError, OSError) as error:

@@ -31,15 +31,19 @@ class SideFileFinder:
     def find(self, named: str, beside: str) -> str | None:
         """The path of what the file at `beside` calls `named`, which is plain text and no URI."""
         folder, written = posixpath.dirname(beside), named.replace("\\", "/")
-        stated = posixpath.normpath(posixpath.join(folder, written))
-        is_inside = not stated.startswith(("/", "../")) and ":" not in written
-        if is_inside and self._is_spelt_so(stated):
+        if (stated := _inside(folder, written)) and self._is_spelt_so(stated):
             return stated
-        tried = [stated] * is_inside + list(self._likely_paths(folder, written))
+        tried = list(filter(None, (stated, *self._likely_paths(folder, written))))
         found = next(filter(None, map(self._matching, tried)), None) or self._same_picture(tried)
         if found:
             self._taken[named] = found
         return found
+
+    def found_or_meant(self, named: str, beside: str) -> str:
+        """Failing `find`, where it was meant to be. One outside the source is taken to lie beside."""
+        folder, written = posixpath.dirname(beside), named.replace("\\", "/")
+        meant = _inside(folder, written) or posixpath.join(folder, posixpath.basename(written))
+        return self.find(named, beside) or meant
 
     def _is_spelt_so(self, path: str) -> bool:
         """By the listing, so that the answer is the same on a disk that ignores letter case."""
@@ -80,7 +84,7 @@ class SideFileFinder:
                 return None
             listing = self._listing(folder)
             # In the table's order, so that wood.png is taken before wood.dds or wood.exr.
-            for folded in (_stem(_fold(name)) + suffix for suffix in BY_SUFFIX):
+            for folded in (posixpath.splitext(_fold(name))[0] + suffix for suffix in BY_SUFFIX):
                 if folded in listing and readable_kind(folded) is Kind.IMAGE:
                     return posixpath.join(folder, listing[folded][0].name)
         return None
@@ -95,6 +99,11 @@ class SideFileFinder:
         return self._listings[folder]
 
 
+def _inside(folder: str, written: str) -> str | None:
+    path = posixpath.normpath(posixpath.join(folder, written))
+    return None if path.startswith(("/", "../")) or ":" in written else path
+
+
 @lru_cache(maxsize=8)
 def _by_folded_name(entries: tuple[FolderEntry, ...]) -> dict[str, list[FolderEntry]]:
     """Kept, since each of a kit's models looks through the same folders."""
@@ -106,7 +115,3 @@ def _by_folded_name(entries: tuple[FolderEntry, ...]) -> dict[str, list[FolderEn
 
 def _fold(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
-
-
-def _stem(name: str) -> str:
-    return posixpath.splitext(name)[0]

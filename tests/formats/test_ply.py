@@ -36,6 +36,14 @@ def test_polygons_of_any_size_keep_their_normals_uvs_and_colours(form):
     assert (result.model.nodes, result.losses, validator_errors(result.glb)) == (("bust",), "", [set()])
 
 
+def test_equal_vertices_are_one_and_those_of_no_face_go():
+    points = [(9, 9, 9), (0, 0, 0), (1, 0, 0), (0, 1, 0), (1, 0, 0), (1, 1, 0)]
+    vertex = (f"{XYZ}, float nx, float ny, float nz", [(*point, 0, 0, 1) for point in points])
+    part = convert(vertex=vertex, face=(CORNERS, [([1, 2, 3],), ([4, 5, 3],)])).part
+    assert part.positions.tolist() == [[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0]]
+    assert part.indices.tolist() == [0, 1, 2, 1, 3, 2]
+
+
 _LISTS = st.lists(st.integers(0, 200), max_size=4)
 
 

@@ -40,7 +40,7 @@ from asset_studio.targets.registry import TARGET_NAMES, get_target
 from asset_studio.targets.rocco.log_lines import parse_log
 from asset_studio.targets.rocco.png import png_fault
 from asset_studio.targets.verdict import Asset, Kind, Scan
-from tests.fuzz import download_files, game_files, meshes, mutations
+from tests.fuzz import download_files, draco, game_files, meshes, mutations
 from tests.fuzz.picture_seeds import picture_seeds
 from tests.support import compressed, extensions, picture_files
 from tests.support.games import walker, write_files
@@ -261,6 +261,7 @@ SUBJECTS = {
     "glb": Subject(lambda: [model.glb() for model in _models()], mutations.mutate_glb, _read_model),
     "gltf": Subject(lambda: [model.gltf() for model in _models()], mutations.mutate_json_file, _read_model),
     "extensions": Subject(_extended_models, mutations.mutate_glb, _read_model),
+    "draco": Subject(draco.seeds, draco.mutate, partial(draco.in_worker, _read_model)),
     "fbx": _mesh_format("fbx", meshes.fbx_seeds, fbx_to_glb),
     "obj": _mesh_format("obj", lambda: [meshes.OBJ], obj_to_glb),
     "mtl": Subject(lambda: [meshes.MTL], meshes.mutate_mesh, _read_mtl),

@@ -1,9 +1,16 @@
 import pytest
 
 from asset_studio.formats.table import BY_SUFFIX
+from tests.fuzz import draco
 from tests.fuzz.subjects import SUBJECTS, damaged, read_or_refuse, seeds_of
 
 OTHER_SPELLINGS = {".jpeg", ".oga", ".psb"}
+
+
+@pytest.fixture(autouse=True)
+def no_worker_is_left():
+    yield
+    draco.POOL.close()
 
 
 def test_every_format_that_is_read_is_fuzzed():

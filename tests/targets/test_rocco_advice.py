@@ -157,6 +157,7 @@ def test_a_texture_outside_the_file_is_named_whether_or_not_it_is_there():
     assert (list(advice_of(there)), list(advice_of(gone))) == (["outside-texture"], ["missing-texture"])
     assert there.side_files == gone.side_files == (path,)
     assert judge(textured_tri(uri="../../up.png")).side_files == ()
+    assert advice(textured_tri(uri="DATA:image/png;base64,AAAA")) == {}
 
 
 def test_a_refused_png_texture_says_why():

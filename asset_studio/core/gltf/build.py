@@ -31,6 +31,7 @@ from asset_studio.core.limits import (
     require_decoded_size,
 )
 from asset_studio.core.sources import Source
+from asset_studio.core.text import listing
 
 DROPPED_NODES = "assetStudioDroppedNodes"
 """In `asset.extras`: the start and stop of each run of node indices that was removed."""
@@ -248,12 +249,10 @@ def _parents_first(nodes: tuple[schema.Node, ...]) -> tuple[list[int], dict[int,
 
 
 def _repeated(names: Iterable[str], what: str) -> Iterator[Advice]:
-    repeated = [f'"{name}"' for name, count in Counter(names).items() if name and count > 1]
-    if repeated:
-        listed = ", ".join(repeated[:3]) + (f" and {len(repeated) - 3} more" if len(repeated) > 3 else "")
+    if repeated := [name for name, count in Counter(names).items() if name and count > 1]:
         yield Advice.of(
             f"ambiguous-{what}-name",
-            f"Several {what}s share a name ({listed}), so a lookup by name finds only the first",
+            f"Several {what}s share a name ({listing(repeated)}), so a lookup by name finds only the first",
             "Give each its own name.",
         )
 

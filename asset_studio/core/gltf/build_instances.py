@@ -11,12 +11,10 @@ from asset_studio.core.gltf.accessors import read_floats
 from asset_studio.core.gltf.document import Document
 from asset_studio.core.gltf.model import GpuInstances
 from asset_studio.core.gltf.schema import invalid, pick
-from asset_studio.core.gltf.transforms import compose
+from asset_studio.core.gltf.transforms import IDENTITY, compose
 
 COLOR = "_COLOR_0"
 """The extension has no colour of its own. This is the one that three.js draws."""
-TRANSFORM = {"TRANSLATION": (0, 0, 0), "ROTATION": (0, 0, 0, 1), "SCALE": (1, 1, 1)}
-"""With the value of each where it is left out."""
 
 _COMPOSED_AT_ONCE = 2**16
 _UNEVEN = Advice.of(
@@ -44,7 +42,8 @@ def read_instances(document: Document, node: int) -> tuple[Floats, dict[str, Flo
     attributes = stored.extensions.instancing.attributes
     arrays = {name: read_floats(document, accessor)[:count] for name, accessor in attributes.items()}
     parts = []
-    for name, default in TRANSFORM.items():
+    for path, default in IDENTITY.items():
+        name = path.upper()
         parts.append(arrays.pop(name, np.broadcast_to(np.array(default, np.float32), (count, len(default)))))
         if (width := parts[-1].shape[1]) != len(default):
             raise invalid(

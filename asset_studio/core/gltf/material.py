@@ -12,19 +12,21 @@ import numpy as np
 from asset_studio.core.arrays import Ints
 from asset_studio.core.caching import cached_property
 from asset_studio.core.errors import AssetError
-from asset_studio.core.images import KTX2_SIGNATURE, Image, decode_image, decode_texture
+from asset_studio.core.images import JPEG_SIGNATURE, KTX2_SIGNATURE, Image, decode_image, decode_texture
 from asset_studio.core.resizing import PixelContent
 
 REPEAT, CLAMP, MIRROR = 10497, 33071, 33648
 NEAREST, LINEAR, LINEAR_MIPMAP_LINEAR = 9728, 9729, 9987
 
-_JPEG = b"\xff\xd8"
 _DECODED: ContextVar[dict[bytes, Image] | None] = ContextVar("decoded", default=None)
 
 
 @contextmanager
 def decoding_once() -> Iterator[None]:
-    """For work that loads one model several times: pictures of the same bytes share their image."""
+    """For work that loads one model several times: pictures of the same bytes share their image.
+
+    It is a context and no argument, since those loads happen behind `Target`, and pictures decode lazily.
+    """
     token = _DECODED.set({})
     try:
         yield
@@ -94,7 +96,7 @@ class Picture:
         """`image`, or a smaller one of at least `enough` pixels a side where that is quicker to get."""
         # A subclass makes its image from more than its own bytes.
         undecoded = type(self) is Picture and "_outcome" not in vars(self)
-        if not undecoded or isinstance(self.data, AssetError) or self.data[:2] != _JPEG:
+        if not undecoded or isinstance(self.data, AssetError) or self.data[:3] != JPEG_SIGNATURE:
             return self.image
         try:
             return decode_image(self.data, enough)

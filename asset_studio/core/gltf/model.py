@@ -1,6 +1,6 @@
 """A decoded glTF file: a read-only template that any number of instances share."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
@@ -170,18 +170,12 @@ class Model:
     def with_variant(self, which: str | int) -> "Model":
         """The same geometry in the materials of a variant: by index, or the first of that name."""
         variant = find_variant(self.variants, which)
-        meshes: dict[Mesh, Mesh] = {}
-        nodes: dict[int, Node] = {}
-        for node in self._leaves_first:
-            if node.mesh and node.mesh not in meshes:
-                parts = tuple(part.with_variant(variant) for part in node.mesh.primitives)
-                meshes[node.mesh] = replace(node.mesh, primitives=parts)
-            children = tuple(nodes[child.index] for child in node.children)
-            nodes[node.index] = replace(node, children=children, mesh=node.mesh and meshes[node.mesh])
-        scene = SceneGraph(self.scene.name, tuple(nodes[root.index] for root in self.scene.children))
-        return replace(
-            self, scene=scene, all_nodes=tuple(nodes[at] for at in range(len(nodes))), variant=variant
-        )
+        meshes = {
+            mesh: replace(mesh, primitives=tuple(part.with_variant(variant) for part in mesh.primitives))
+            for mesh in {node.mesh for node in self.all_nodes if node.mesh}
+        }
+        changed = with_nodes(self, lambda node: replace(node, mesh=node.mesh and meshes[node.mesh]))
+        return replace(changed, variant=variant)
 
     @cached_property
     def _leaves_first(self) -> tuple[Node, ...]:
@@ -253,3 +247,12 @@ class Model:
             if (error := picture.error)
         )
         return (*self.advice, *unset, *(each for clip in self.animations for each in clip.advice))
+
+
+def with_nodes(model: Model, change: Callable[[Node], Node]) -> Model:
+    """The same tree, with each node as `change` leaves it."""
+    nodes: dict[int, Node] = {}
+    for node in model._leaves_first:
+        nodes[node.index] = replace(change(node), children=tuple(nodes[each.index] for each in node.children))
+    scene = SceneGraph(model.scene.name, tuple(nodes[root.index] for root in model.scene.children))
+    return replace(model, scene=scene, all_nodes=tuple(nodes[at] for at in range(len(nodes))))

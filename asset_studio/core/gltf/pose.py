@@ -107,11 +107,11 @@ class Pose:
 
     def override_weights(self, node: int, weights: Mapping[int, float]) -> None:
         """By morph target. The others keep what the file or a clip gave them."""
-        mixed = np.array(self.morph_weights(self.model.all_nodes[node]), np.float64)
+        chosen = np.array(self.morph_weights(self.model.all_nodes[node]), np.float64)
         for target, weight in weights.items():
-            if target < len(mixed):
-                mixed[target] = weight
-        self._weights[node] = mixed
+            if target < len(chosen):
+                chosen[target] = weight
+        self._weights[node] = chosen
 
     @cached_property
     def world(self) -> Floats:

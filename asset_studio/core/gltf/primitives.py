@@ -55,7 +55,7 @@ def read_attributes(
         stored_indices = read_accessor(document, primitive.indices)
         if stored_indices.dtype.kind == "f" or stored_indices.shape[1] != 1:
             raise invalid(f"the indices of mesh {mesh_index} are not whole numbers")
-        indices = stored_indices[:, 0].astype(np.uint32)
+        indices = np.require(stored_indices[:, 0], np.uint32, ["C", "A"])
     _check(attributes, indices, mesh_index)
     return attributes, indices
 

@@ -18,8 +18,7 @@ def unit(vectors: Floats, fallback: ArrayLike = (0, 1, 0)) -> Floats:
 
 def normalized(quaternions: Floats) -> Floats:
     """One of zero length becomes the identity."""
-    lengths = np.linalg.norm(quaternions, axis=-1, keepdims=True)
-    return np.where(lengths > 1e-12, quaternions / np.maximum(lengths, 1e-12), (0.0, 0.0, 0.0, 1.0))
+    return unit(quaternions, IDENTITY["rotation"])
 
 
 def compose(translation: ArrayLike, rotation: ArrayLike, scale: ArrayLike) -> Floats:

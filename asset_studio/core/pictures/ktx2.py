@@ -9,9 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from asset_studio.core.arrays import Pixels
-from asset_studio.core.errors import AssetError
-from asset_studio.core.file_signatures import refuse_by_signature
-from asset_studio.core.images import KTX2_SIGNATURE, Image, damaged_picture, unread_picture
+from asset_studio.core.images import KTX2_SIGNATURE, Image, damaged_picture, require_signature, unread_picture
 from asset_studio.core.limits import require_decoded_size
 from asset_studio.core.pictures import texels
 from asset_studio.core.pictures.basis import basis_texture, transcoded
@@ -89,11 +87,9 @@ class _Ktx2Header(NamedTuple):
 
 
 def decode_ktx2(data: bytes) -> Image:
-    refuse_by_signature(data)
     if data.startswith(b"\xabKTX 11"):
         raise unread_picture("a texture of KTX version 1, which is not read")
-    if not data.startswith(KTX2_SIGNATURE):
-        raise AssetError("bad-image", "it is not a KTX2 texture", "Give it the suffix of its real format.")
+    require_signature(data, KTX2_SIGNATURE, "a KTX2 texture")
     if len(data) < _HEADER.size:
         raise damaged_picture("it ends in its header")
     header = _Ktx2Header(*_HEADER.unpack_from(data))

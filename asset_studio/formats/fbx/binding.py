@@ -164,10 +164,8 @@ class _SceneCopier:
         )
 
     def _property(self, stated: Any) -> str | float | records.Numbers:
-        kinds, numbers = (
-            self._ufbx.PropType,
-            [each if math.isfinite(each) else 0 for each in stated.value_vec4],
-        )
+        kinds = self._ufbx.PropType
+        numbers = [each if math.isfinite(each) else 0 for each in stated.value_vec4]
         if stated.type in (kinds.BOOLEAN, kinds.INTEGER):
             return bool(stated.value_int) if stated.type == kinds.BOOLEAN else int(stated.value_int)
         if stated.type in (kinds.VECTOR, kinds.COLOR):
@@ -300,7 +298,10 @@ def _layer(name: str, stated: Any) -> records.FbxLayer | None:
 
 
 def _keys(keys: Any) -> records.Doubles:
-    """These offer no buffer. Each value is read once and kept, which is quicker than pinning."""
+    """The binding has no buffer for keys, and makes objects of each, which is all that this loop costs.
+
+    Each is read once and kept, which is quicker than pinning.
+    """
     rows = [(key, key.time, key.value) for key in keys.native]
     _kept.append(rows)
     return array("d", [number for _, time, value in rows for number in (time, *value)])

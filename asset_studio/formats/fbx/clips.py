@@ -12,7 +12,7 @@ from asset_studio.formats.fbx.scene import FbxChannel, FbxScene, FbxTake
 from asset_studio.formats.mesh.context import MeshContext
 from asset_studio.formats.mesh.glb import GlbDraft, JsonObject
 
-_DEFAULT_NAMES = ("", "mixamo.com", "take 001")
+_DEFAULT_NAMES = ("mixamo.com", "take 001")
 _SHORTEST = 1e-4
 """Seconds. Keys nearer than this to a take's end are that end."""
 
@@ -60,7 +60,7 @@ def add_clips(
 
 def _clip_name(stated: str, stem: str, taken: set[str]) -> str:
     # Blender hands such a take on as "Armature|mixamo.com|Layer0".
-    is_default = any(piece.strip().lower() in _DEFAULT_NAMES[bool(stated) :] for piece in stated.split("|"))
+    is_default = not stated or any(piece.strip().lower() in _DEFAULT_NAMES for piece in stated.split("|"))
     name = base = stem if is_default else stated
     count = 1
     while name in taken:

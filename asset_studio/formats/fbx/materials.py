@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from asset_studio.formats.fbx.scene import FbxInput, FbxMaterial, FbxTexture
-from asset_studio.formats.mesh.context import MeshContext, stated_path
+from asset_studio.formats.mesh.context import MeshContext
 from asset_studio.formats.mesh.material import (
     MapPlacement,
     MapRole,
@@ -52,7 +52,7 @@ def fbx_pictures(file: InputFile) -> Iterator[str]:
     )
     for name in dict.fromkeys(each.decode(errors="replace") for each in names):
         if name and not name.lower().endswith(".tak"):  # each take names a file that was never written
-            yield finder.find(name, file.path) or stated_path(name, file.path)
+            yield finder.found_or_meant(name, file.path)
 
 
 def stated_material(stated: FbxMaterial, context: MeshContext) -> StatedMaterial:

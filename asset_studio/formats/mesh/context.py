@@ -74,14 +74,6 @@ class MeshContext:
             return "" if error.code == "missing" else error.code
 
 
-def stated_path(named: str, beside: str) -> str:
-    """Where a side file that was not found was meant to be. One outside the source is taken to lie beside."""
-    folder, written = posixpath.dirname(beside), named.replace("\\", "/")
-    path = posixpath.normpath(posixpath.join(folder, written))
-    is_outside = path.startswith(("/", "../")) or ":" in written
-    return posixpath.join(folder, posixpath.basename(written)) if is_outside else path
-
-
 def _sentences(found: dict[str, list[str]]) -> tuple[str, ...]:
     return tuple(
         sentence.replace("{}", listing(names, _MOST_NAMES), 1) if names else sentence

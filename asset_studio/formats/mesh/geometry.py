@@ -1,11 +1,11 @@
 """From polygons with values at their corners to the indexed triangles of glTF."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from asset_studio.core.arrays import AnyArray, Floats, Ints, distinct_rows
+from asset_studio.core.arrays import AnyArray, Floats, Ints, distinct_rows, sum_by
 from asset_studio.core.gltf.transforms import unit
 from asset_studio.core.limits import MAX_ELEMENTS, MAX_PARTS, require_at_most
 from asset_studio.core.text import plural
@@ -34,6 +34,8 @@ class PolygonMesh:
     """By glTF name, a row for each corner. NaN stands for a corner that states none."""
     smoothing: Ints | None = None
     """Each face's smoothing group, for corners with no normal: 0 is flat."""
+    vertex_values: dict[str, Floats] = field(default_factory=dict)
+    """Those of which the file has a row for each position. `values` win over them."""
 
 
 @dataclass(slots=True, eq=False)
@@ -54,7 +56,7 @@ def require_count(count: int, what: str) -> None:
 
 def is_sound(rows: Floats) -> AnyArray:
     """Whether each row holds only numbers that glTF can."""
-    return np.asarray((np.abs(rows) < LARGEST).all(axis=1))
+    return np.asarray(np.all(list(np.abs(rows.T) < LARGEST), axis=0))  # numpy is slow along a short axis
 
 
 def from_top(uvs: Floats) -> Floats:
@@ -64,8 +66,7 @@ def from_top(uvs: Floats) -> Floats:
 
 def far_offset(positions: Floats) -> Floats:
     """What to subtract from positions so far away that 32-bit floats would spoil their shape; else zeros."""
-    positions = positions[is_sound(positions)]
-    if len(positions) and np.abs(positions).max() > 8192:
+    if np.abs(positions).max() > 8192:
         low, high = positions.min(axis=0), positions.max(axis=0)
         if np.abs(low).max() > 100 * (high - low).max():
             centre: Floats = np.round((low + high) / 2)
@@ -81,14 +82,22 @@ def weld_groups(
     mesh = _drawable(mesh, context)
     if not len(mesh.sizes):
         return
-    corners = mesh.positions[mesh.vertices]
-    values = {**mesh.values, "NORMAL": _normals(mesh, corners)}
+    corners = mesh.positions.take(mesh.vertices, axis=0)
     triangles, uncut = triangulate(corners, mesh.sizes)
     if uncut:
         context.lose(f"Concave faces of over {MOST_CORNERS_TO_CLIP:,} corners are filled in as if convex.")
+    if (values := _values_by_vertex(mesh, corners)) is not None:
+        used = np.flatnonzero(np.bincount(mesh.vertices))
+        part, kinds = _welded(mesh.positions, used, _rows_at(values, used), deforms)
+        welded = np.empty(len(mesh.positions), np.intp)
+        welded[used] = kinds
+        yield int(mesh.groups[0]), replace(part, indices=welded[mesh.vertices[triangles.reshape(-1)]])
+        return
+    values = _rows_at(mesh.vertex_values, mesh.vertices) | mesh.values
+    values["NORMAL"] = _corner_normals(mesh, corners, values.get("NORMAL"))
     owners = np.repeat(mesh.groups, mesh.sizes)
     corner_order = np.argsort(owners, kind="stable")
-    triangles = triangles[np.argsort(owners[triangles[:, 0]], kind="stable")]
+    triangles = triangles.take(np.argsort(owners[triangles[:, 0]], kind="stable"), axis=0)
     groups, corner_ends = np.unique(owners, return_counts=True)
     require_at_most(len(groups), MAX_PARTS, "mesh parts", "Join its objects, or split the file.")
     triangle_ends = np.searchsorted(owners[triangles[:, 0]], groups[1:])
@@ -99,13 +108,8 @@ def weld_groups(
         np.split(triangles, triangle_ends),
         strict=True,
     ):
-        stated = _stated({name: rows[own] for name, rows in values.items()})
-        keys = [mesh.vertices[own, None].astype(np.uint32) if deforms else corners[own] + 0.0]
-        first, welded[own] = distinct_rows(
-            np.hstack([each.view(np.uint32) for each in (*keys, *stated.values())])
-        )
-        attributes = {"POSITION": corners[own[first]]} | {name: rows[first] for name, rows in stated.items()}
-        yield group, WeldedPart(attributes, welded[faces].reshape(-1), mesh.vertices[own[first]])
+        part, welded[own] = _welded(mesh.positions, mesh.vertices[own], _rows_at(values, own), deforms)
+        yield group, replace(part, indices=welded[faces].reshape(-1))
 
 
 def point_cloud(positions: Floats, values: dict[str, Floats], context: MeshContext) -> WeldedPart | None:
@@ -113,7 +117,7 @@ def point_cloud(positions: Floats, values: dict[str, Floats], context: MeshConte
     kept = np.flatnonzero(is_sound(positions))
     if lost := len(positions) - len(kept):
         context.lose(f"It goes without {plural(lost, 'point')} whose position is not a number.")
-    attributes = _stated({name: rows[kept] for name, rows in values.items()})
+    attributes = _stated(_rows_at(values, kept))
     if "NORMAL" in attributes:
         attributes["NORMAL"] = unit(np.nan_to_num(attributes["NORMAL"]))
     return WeldedPart({"POSITION": positions[kept], **attributes}, None, kept) if len(kept) else None
@@ -131,34 +135,65 @@ def _drawable(mesh: PolygonMesh, context: MeshContext) -> PolygonMesh:
     if kept.all():
         return mesh
     own = np.repeat(kept, mesh.sizes)
-    return PolygonMesh(
-        mesh.positions,
-        mesh.vertices[own],
-        mesh.sizes[kept],
-        mesh.groups[kept],
-        {name: rows[own] for name, rows in mesh.values.items()},
-        None if mesh.smoothing is None else mesh.smoothing[kept],
+    return replace(
+        mesh,
+        vertices=mesh.vertices[own],
+        sizes=mesh.sizes[kept],
+        groups=mesh.groups[kept],
+        values={name: rows[own] for name, rows in mesh.values.items()},
+        smoothing=None if mesh.smoothing is None else mesh.smoothing[kept],
     )
 
 
-def _normals(mesh: PolygonMesh, corners: Floats) -> Floats:
+def _rows_at(values: dict[str, Floats], at: Ints) -> dict[str, Floats]:
+    return {name: rows.take(at, axis=0) for name, rows in values.items()}
+
+
+def _welded(
+    positions: Floats, vertices: Ints, values: dict[str, Floats], deforms: bool
+) -> tuple[WeldedPart, Ints]:
+    """One vertex for each distinct row of `vertices` and `values`, and which of them each row became."""
+    stated = _stated(values)
+    place = vertices[:, None].astype(np.uint32) if deforms else positions.take(vertices, axis=0) + 0.0
+    first, kinds = distinct_rows(np.hstack([each.view(np.uint32) for each in (place, *stated.values())]))
+    attributes = {"POSITION": positions.take(vertices[first], axis=0), **_rows_at(stated, first)}
+    return WeldedPart(attributes, None, vertices[first]), kinds
+
+
+def _values_by_vertex(mesh: PolygonMesh, corners: Floats) -> dict[str, Floats] | None:
+    """With normals, if no two corners of a vertex can differ. A scan has six corners for each vertex."""
+    if mesh.values or np.ptp(mesh.groups):
+        return None
+    if (stated := mesh.vertex_values.get("NORMAL")) is not None:
+        return mesh.vertex_values | {"NORMAL": unit(stated)} if _is_normal(stated).all() else None
+    if not (smoothing := _smoothing(mesh)).all() or np.ptp(smoothing):
+        return None
+    normals = np.repeat(polygon_normals(corners, mesh.sizes), mesh.sizes, axis=0)
+    return mesh.vertex_values | {"NORMAL": unit(sum_by(mesh.vertices, normals, len(mesh.positions)))}
+
+
+def _corner_normals(mesh: PolygonMesh, corners: Floats, stated: Floats | None) -> Floats:
     """The stated ones. Any other is its face's, or in a smoothing group the sum of those at its vertex."""
-    stated = mesh.values.get("NORMAL")
-    # Exporters write zeros or NaN for the normals of faces with no area.
-    if stated is not None and (is_set := is_sound(stated) & stated.any(axis=1)).all():
+    if stated is not None and (is_set := _is_normal(stated)).all():
         return unit(stated)
     normals = np.repeat(polygon_normals(corners, mesh.sizes), mesh.sizes, axis=0)
-    smoothing = np.full(len(mesh.sizes), UNSTATED) if mesh.smoothing is None else mesh.smoothing
-    smoothing = np.repeat(
-        np.where(smoothing == UNSTATED, len(smoothing) > _SCAN_FACES, smoothing), mesh.sizes
-    )
+    smoothing = np.repeat(_smoothing(mesh), mesh.sizes)
     if smoothing.any():
         shared = mesh.vertices
         if np.ptp(smoothing):
             shared = np.unique(shared * (smoothing.max() + 1) + smoothing, return_inverse=True)[1]
-        sums = np.stack([np.bincount(shared, axis) for axis in normals.T], axis=1)
-        normals = np.where((smoothing > 0)[:, None], sums[shared], normals)
+        normals = np.where((smoothing > 0)[:, None], sum_by(shared, normals, 0)[shared], normals)
     return unit(normals if stated is None else np.where(is_set[:, None], stated, normals))
+
+
+def _is_normal(stated: Floats) -> AnyArray:
+    """Exporters write zeros or NaN for the normals of faces with no area."""
+    return np.asarray(is_sound(stated) & stated.any(axis=1))
+
+
+def _smoothing(mesh: PolygonMesh) -> Ints:
+    stated = np.full(len(mesh.sizes), UNSTATED) if mesh.smoothing is None else mesh.smoothing
+    return np.where(stated == UNSTATED, len(stated) > _SCAN_FACES, stated)
 
 
 def _stated(values: dict[str, Floats]) -> dict[str, Floats]:

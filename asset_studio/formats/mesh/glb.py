@@ -64,8 +64,8 @@ class GlbDraft:
             "type": _TYPES[values.shape[1:]],
         }
         if bounded:
-            rows = values.reshape(len(values), -1)
-            accessor |= {"min": rows.min(axis=0).tolist(), "max": rows.max(axis=0).tolist()}
+            columns = np.ascontiguousarray(values.reshape(len(values), -1).T)
+            accessor |= {"min": columns.min(axis=1).tolist(), "max": columns.max(axis=1).tolist()}
         return self.add("accessors", accessor)
 
     def pack(self) -> bytes:

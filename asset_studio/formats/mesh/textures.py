@@ -9,8 +9,10 @@ import numpy as np
 
 from asset_studio.core.arrays import Pixels
 from asset_studio.core.errors import AssetError
-from asset_studio.core.images import decode_image, encode_png
+from asset_studio.core.gltf.material import CLAMP, LINEAR, LINEAR_MIPMAP_LINEAR, REPEAT
+from asset_studio.core.images import JPEG_SIGNATURE, decode_image, encode_png
 from asset_studio.core.limits import require_pixels
+from asset_studio.core.pictures.png_chunks import SIGNATURE
 from asset_studio.core.resizing import PixelContent, resized
 from asset_studio.core.sources import MemorySource, Source
 from asset_studio.formats.load import read_image
@@ -18,8 +20,7 @@ from asset_studio.formats.mesh.context import MeshContext
 from asset_studio.formats.mesh.glb import GlbDraft, JsonObject
 from asset_studio.formats.mesh.material import MapPlacement, PictureReference, StatedMap
 
-_PNG, _JPEG = b"\x89PNG", b"\xff\xd8\xff"
-_LINEAR, _MIPMAPPED, _CLAMP, _REPEAT = 9729, 9987, 33071, 10497
+_GLTF_FORMATS = (SIGNATURE, JPEG_SIGNATURE)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -71,12 +72,12 @@ class TexturePacker:
         """glTF's `textureInfo`."""
         draft = self._draft
         if picture not in self._images:
-            mime = "image/png" if picture.data.startswith(_PNG) else "image/jpeg"
+            mime = "image/png" if picture.data.startswith(SIGNATURE) else "image/jpeg"
             image = {"name": picture.name, "bufferView": draft.add_view(picture.data), "mimeType": mime}
             self._images[picture] = draft.add("images", image)
-        wrap_s, wrap_t = (_CLAMP if clamped else _REPEAT for clamped in placement.clamped)
+        wrap_s, wrap_t = (CLAMP if clamped else REPEAT for clamped in placement.clamped)
         # rocco makes no mipmaps unless a sampler asks for them.
-        sampler = {"magFilter": _LINEAR, "minFilter": _MIPMAPPED, "wrapS": wrap_s, "wrapT": wrap_t}
+        sampler = {"magFilter": LINEAR, "minFilter": LINEAR_MIPMAP_LINEAR, "wrapS": wrap_s, "wrapT": wrap_t}
         texture = {"source": self._images[picture], "sampler": draft.add_once("samplers", sampler)}
         info: JsonObject = {"index": draft.add_once("textures", texture)}
         if uv_set:
@@ -94,7 +95,7 @@ class TexturePacker:
         source: Source = context.file.source
         if reference.embedded:
             # The name may be that of the artist's original, such as wood.psd for an embedded PNG.
-            path = f"{name}.png" if reference.embedded.startswith((_PNG, _JPEG)) else name
+            path = f"{name}.png" if reference.embedded.startswith(_GLTF_FORMATS) else name
             source = MemorySource({path: reference.embedded})
         elif found := next(
             filter(None, (context.find(each, reference.beside) for each in reference.names)), ""
@@ -115,7 +116,7 @@ class TexturePacker:
     def _decode(self, source: Source, path: str, data: bytes, name: str) -> MapPicture:
         image, reading = read_image(source, path)
         has_alpha = bool(image.pixels[..., 3].min() < 255)
-        if not data.startswith((_PNG, _JPEG)):
+        if not data.startswith(_GLTF_FORMATS):
             for loss in reading.losses:
                 self._context.lose(f'The texture "{name}": {loss}')
             data = encode_png(image.pixels if has_alpha else image.pixels[..., :3])

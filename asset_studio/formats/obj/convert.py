@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.file_signatures import refuse_by_signature
-from asset_studio.formats.mesh.context import MeshContext, stated_path
+from asset_studio.formats.mesh.context import MeshContext
 from asset_studio.formats.mesh.material import StatedMaterial
 from asset_studio.formats.mesh.writer import MeshWriter, ShadedPart, leave_map_coordinates
 from asset_studio.formats.obj.geometry import read_parts
@@ -38,13 +38,13 @@ def obj_to_glb(context: MeshContext) -> bytes:
 
 
 def obj_pictures(file: InputFile) -> Iterator[str]:
-    find = SideFileFinder(file.source).find
-    libraries, _ = find_libraries(obj_text(file.data), file.path, find)
-    for library in libraries or filter(None, [namesake_library(file.path, find)]):
+    finder = SideFileFinder(file.source)
+    libraries, _ = find_libraries(obj_text(file.data), file.path, finder.find)
+    for library in libraries or filter(None, [namesake_library(file.path, finder.find)]):
         with suppress(AssetError):
             for entry in parse_library(file.source.read(library), library):
                 for name, _ in entry.maps.values():
-                    yield find(name, library) or stated_path(name, library)
+                    yield finder.found_or_meant(name, library)
 
 
 def _materials(text: bytes, used: Iterable[str], context: MeshContext) -> dict[str, StatedMaterial]:

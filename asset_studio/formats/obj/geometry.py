@@ -53,7 +53,7 @@ def read_parts(
     if len(bulk["f"].numbers):
         owners, mesh = _polygons(bulk, statements, positions, context)
         if colors is not None:
-            mesh.values["COLOR_0"] = colors[mesh.vertices]
+            mesh.vertex_values["COLOR_0"] = colors
         parts = {owners[group]: part for group, part in weld_groups(mesh, context)}
     elif has_curves:
         cause = "it has only lines or curves, which are not read"

@@ -7,7 +7,7 @@ import numpy as np
 from asset_studio.core.arrays import Floats, Ints
 from asset_studio.core.color import srgb_to_linear
 from asset_studio.core.file_signatures import refuse_by_signature
-from asset_studio.formats.mesh.context import MeshContext, stated_path
+from asset_studio.formats.mesh.context import MeshContext
 from asset_studio.formats.mesh.geometry import PolygonMesh, from_top, point_cloud, weld_groups
 from asset_studio.formats.mesh.material import MapRole, PictureReference, StatedMap, StatedMaterial
 from asset_studio.formats.mesh.writer import MeshWriter, leave_map_coordinates
@@ -24,9 +24,7 @@ _CORNERS = ("vertex_indices", "vertex_index")
 
 def ply_pictures(file: InputFile) -> list[str]:
     finder = SideFileFinder(file.source)
-    return [
-        finder.find(name, file.path) or stated_path(name, file.path) for name in _texture_names(file.data)
-    ]
+    return [finder.found_or_meant(name, file.path) for name in _texture_names(file.data)]
 
 
 def ply_to_glb(context: MeshContext) -> bytes:
@@ -103,13 +101,15 @@ def _polygons(
         sizes = np.full(len(vertices) // 3, 3)
     else:
         return None
-    at_corners = {name: rows[vertices] for name, rows in values.items()}
+    at_corners: dict[str, Floats] = {}
     if "texcoord" in face.lengths:
         uvs, lengths = face.values.pop("texcoord"), face.lengths["texcoord"]
         whole = lengths == 2 * sizes
         if lengths[~whole].any():
             context.lose("UVs that do not match their face's corners were dropped.")
-        rows = at_corners.setdefault("TEXCOORD_0", np.full((len(vertices), 2), np.nan))
+        rows = at_corners["TEXCOORD_0"] = values.get("TEXCOORD_0", np.full((len(positions), 2), np.nan))[
+            vertices
+        ]
         rows[np.repeat(whole, sizes)] = from_top(uvs[np.repeat(whole, lengths)].reshape(-1, 2).astype(float))
     if "COLOR_0" not in values and (colors := _take_colors(face)) is not None:
         at_corners["COLOR_0"] = np.repeat(colors, sizes, axis=0)
@@ -117,7 +117,7 @@ def _polygons(
         at_corners["NORMAL"] = np.repeat(normals, sizes, axis=0)
     textures = _take(face, "texnumber")
     groups = np.zeros(len(sizes)) if textures is None else np.clip(np.nan_to_num(textures[:, 0]), -1, 2**20)
-    return PolygonMesh(positions, vertices, sizes, groups.astype(np.intp), at_corners)
+    return PolygonMesh(positions, vertices, sizes, groups.astype(np.intp), at_corners, vertex_values=values)
 
 
 def _take_corners(element: PlyElement, count: int, least: int = 0) -> tuple[Ints, Ints] | None:

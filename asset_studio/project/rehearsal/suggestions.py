@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
 
+from asset_studio.core.near_names import most_edits
 from asset_studio.formats.table import kind_of
 from asset_studio.project.rehearsal.replay import Replayer
 from asset_studio.targets.verdict import Kind
@@ -64,10 +65,9 @@ class Suggester:
         from rapidfuzz.distance import OSA
 
         stem = _stem(name)
-        most_edits = 1 if len(stem) < 6 else 2 if len(stem) < 12 else 3
-        if len(stem) < 3:
+        if not (most := most_edits(stem)):
             return None
-        found = process.extract(stem, self._stems, scorer=OSA.distance, score_cutoff=most_edits, limit=8)
+        found = process.extract(stem, self._stems, scorer=OSA.distance, score_cutoff=most, limit=8)
         nearest = next(filter(None, (self._with_stem(match, name) for match, _, _ in found)), ())
         near = max(nearest, key=lambda each: _likeness(name, each), default=None)
         return None if near is None else Suggestion(near, "It is spelt almost the same")

@@ -3,11 +3,11 @@
 import numpy as np
 
 from asset_studio.core.appearance import SeenSides, seen_sides
-from asset_studio.core.arrays import AnyArray, Ints, distinct_rows
+from asset_studio.core.arrays import AnyArray, Ints, distinct_rows, sum_by
 from asset_studio.core.gltf.material import AlphaMode, Material
 from asset_studio.core.gltf.model import Primitive
 from asset_studio.core.text import listing, plural
-from asset_studio.repair.geometry.grouping import connected, sum_by
+from asset_studio.repair.geometry.grouping import connected
 from asset_studio.repair.geometry.sheets import Sheet, named, read_sheets, vertices_of
 from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.gltf.part import DraftPart

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from asset_studio.core.arrays import AnyArray, Floats, Ints
+from asset_studio.core.arrays import AnyArray, Floats, Ints, sum_by
 from asset_studio.core.gltf.transforms import unit
-from asset_studio.repair.geometry.grouping import face_normals, sum_by
+from asset_studio.repair.geometry.grouping import face_normals
 
 _ROWS, _COLUMNS = np.triu_indices(4)
 _TWICE = np.where(_ROWS == _COLUMNS, 1, 2)

@@ -6,9 +6,9 @@ import numpy as np
 import shapely
 
 from asset_studio.core.appearance.opacity import spread_points
-from asset_studio.core.arrays import Floats, Ints, distinct_rows
+from asset_studio.core.arrays import Floats, Ints, distinct_rows, sum_by
 from asset_studio.core.gltf.transforms import unit
-from asset_studio.repair.geometry.grouping import connected, face_normals, sum_by
+from asset_studio.repair.geometry.grouping import connected, face_normals
 from asset_studio.repair.gltf.part import DraftPart
 
 HAIR = 0.0005

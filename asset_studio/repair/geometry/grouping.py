@@ -5,11 +5,6 @@ import numpy as np
 from asset_studio.core.arrays import Floats, Ints
 
 
-def sum_by(groups: Ints, values: Floats, count: int) -> Floats:
-    """(count, columns): the sum of each group's rows."""
-    return np.stack([np.bincount(groups, column, count) for column in values.T], axis=1)
-
-
 def follow_to_roots(parents: Ints) -> Ints:
     """Where each chain of indices ends. A root points at itself."""
     while not np.array_equal(parents, above := parents[parents]):

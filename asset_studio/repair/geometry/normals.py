@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from asset_studio.core.arrays import Floats, distinct_rows
+from asset_studio.core.arrays import Floats, distinct_rows, sum_by
 from asset_studio.core.gltf.transforms import unit
 from asset_studio.core.text import plural
-from asset_studio.repair.geometry.grouping import face_normals, sum_by
+from asset_studio.repair.geometry.grouping import face_normals
 from asset_studio.repair.geometry.weld import weld_part
 from asset_studio.repair.gltf.part import DraftPart, drawn_vertices, triangle_parts
 from asset_studio.repair.work import Done, Work

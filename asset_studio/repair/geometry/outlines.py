@@ -6,8 +6,7 @@ import contourpy
 import numpy as np
 import shapely
 
-from asset_studio.core.arrays import AnyArray, Floats, Ints
-from asset_studio.repair.geometry.grouping import sum_by
+from asset_studio.core.arrays import AnyArray, Floats, Ints, sum_by
 
 _POLYGON = shapely.GeometryType.POLYGON
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from asset_studio.core.arrays import Floats, Ints, distinct_rows
+from asset_studio.core.arrays import Floats, Ints, distinct_rows, sum_by
 from asset_studio.core.color import linear_to_srgb
 from asset_studio.core.gltf.transforms import unit
 from asset_studio.repair.geometry.collapses import PaintedFaces, collapse_rounds, has_three_corners
-from asset_studio.repair.geometry.grouping import connected, face_normals, follow_to_roots, sum_by
+from asset_studio.repair.geometry.grouping import connected, face_normals, follow_to_roots
 from asset_studio.repair.gltf.draft import Draft
 from asset_studio.repair.gltf.part import DraftPart, drawn_vertices, triangle_parts
 from asset_studio.repair.gltf.tree import Tree

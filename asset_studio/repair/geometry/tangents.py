@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from asset_studio.core.arrays import Floats
+from asset_studio.core.arrays import Floats, sum_by
 from asset_studio.core.gltf.transforms import unit
 from asset_studio.core.text import listing, plural
-from asset_studio.repair.geometry.grouping import sum_by
 from asset_studio.repair.gltf.part import DraftPart, drawn_vertices, triangle_parts
 from asset_studio.repair.gltf.references import Json, variant_mappings
 from asset_studio.repair.retarget.rotations import across

@@ -8,11 +8,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from asset_studio.core.arrays import Floats, Ints, Pixels
+from asset_studio.core.arrays import Floats, Ints, Pixels, sum_by
 from asset_studio.core.color import linear_to_srgb
 from asset_studio.core.gltf.material import CLAMP, LINEAR, Picture, Sampler, Slot, TextureMap
 from asset_studio.core.images import Image
-from asset_studio.repair.geometry.grouping import sum_by
 from asset_studio.repair.surface.charts import Charts
 from asset_studio.repair.surface.raster import sample
 from asset_studio.repair.surface.sheets import MaterialSheet

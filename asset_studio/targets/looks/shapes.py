@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from asset_studio.core.gltf.model import Model, Node, SceneGraph
+from asset_studio.core.gltf.model import Model, Node, with_nodes
 from asset_studio.targets.looks.report import Cause
 
 
@@ -14,25 +14,15 @@ def reshaped(model: Model, drawn: Model) -> Iterator[tuple[Cause, Model, Callabl
     """
     if model.hidden_meshes and not drawn.hidden_meshes:
         hidden = {node.index for node in model.hidden_meshes}
-        model = _with_nodes(model, lambda node: replace(node, hidden=False))
+        model = with_nodes(model, lambda node: replace(node, hidden=False))
         yield Cause.HIDDEN, model, lambda node: node.index in hidden
     copied = {node.index for node in model.scene.walk() if node.instances}
     if copied and not any(node.instances for node in drawn.scene.walk()):
-        model = _with_nodes(model, lambda node: replace(node, instances=None))
+        model = with_nodes(model, lambda node: replace(node, instances=None))
         yield Cause.INSTANCES, model, lambda node: node.index in copied
     shaped = {node.index for node, _ in model.parts if any(node.morph_weights)}
     if shaped and not any(part.morphs for _, part in drawn.parts):
-        model = _with_nodes(model, lambda node: replace(node, morph_weights=()))
+        model = with_nodes(model, lambda node: replace(node, morph_weights=()))
         yield Cause.MORPHS, model, lambda node: node.index in shaped
     if model.skins and drawn.stored_bind_pose and not model.stored_bind_pose:
         yield Cause.POSE, replace(model, stored_bind_pose=True), lambda node: node.skin is not None
-
-
-def _with_nodes(model: Model, change: Callable[[Node], Node]) -> Model:
-    nodes: dict[int, Node] = {}
-    for node in reversed(list(model.scene.walk())):
-        nodes[node.index] = replace(change(node), children=tuple(nodes[each.index] for each in node.children))
-    scene = SceneGraph(model.scene.name, tuple(nodes[root.index] for root in model.scene.children))
-    return replace(
-        model, scene=scene, all_nodes=tuple(nodes.get(each.index, each) for each in model.all_nodes)
-    )

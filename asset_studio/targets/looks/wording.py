@@ -1,4 +1,4 @@
-"""Each cause in a user's words, and the findings that tell of the same thing."""
+"""Each cause in a user's words."""
 
 from collections.abc import Sequence
 

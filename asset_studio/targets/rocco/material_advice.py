@@ -1,18 +1,20 @@
 """What the engine never says about the materials of a mesh that it loads."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from asset_studio.core.arrays import AnyArray
 from asset_studio.core.errors import Advice, AssetError
+from asset_studio.core.gltf.container import is_data_uri
 from asset_studio.core.gltf.material import Slot
 from asset_studio.core.paths import side_path
 from asset_studio.core.text import listing
 from asset_studio.targets.rocco import schema
 from asset_studio.targets.rocco.glb import Glb
-from asset_studio.targets.rocco.materials import texture_uses
+from asset_studio.targets.rocco.materials import LoadedMaterials, texture_uses
 from asset_studio.targets.rocco.mesh import LoadedMesh
 from asset_studio.targets.rocco.parts import LoadedPart
 from asset_studio.targets.rocco.remedies import advise
@@ -24,9 +26,10 @@ _LARGEST_SHEET = 4096  # triangles; leaves, cards and flags are small, and the t
 
 def material_advice(mesh: LoadedMesh) -> Iterator[Advice]:
     materials = mesh.materials
-    used = {_label(mesh, index): source for index in materials.used if (source := materials.source(index))}
+    labels = _labels(materials)
+    used = {labels[index]: source for index in materials.used if (source := materials.source(index))}
     if mesh.dialect.one_material:
-        yield from _one_material_advice(mesh, used)
+        yield from _one_material_advice(mesh, labels, used)
     if names := [name for name, each in used.items() if _SPECULAR_GLOSSINESS in each.extensions]:
         finding = f"The engine reads no specular-glossiness colour or texture, as in {listing(names)}"
         yield advise("specular-glossiness", finding)
@@ -52,7 +55,7 @@ def outside_textures(mesh: LoadedMesh, path: str) -> dict[str, str | None]:
     """For each picture that the file leaves outside, its path under the root, or None if it escapes."""
     found: dict[str, str | None] = {}
     for uri in mesh.materials.outside:
-        if not uri.startswith("data:"):
+        if not is_data_uri(uri):
             try:
                 found[uri] = side_path(path, uri)
             except AssetError:
@@ -68,24 +71,27 @@ def outside_advice(textures: dict[str, str | None], exists: Callable[[str], bool
         yield advise("missing-texture", f"It names {listing(absent)}, which is not in the assets folder")
 
 
-def _label(mesh: LoadedMesh, index: int | None) -> str:
-    source = mesh.materials.source(index)
-    if source is None:
-        return "no material"
-    names = [other.name for each in mesh.materials.used if (other := mesh.materials.source(each))]
-    shared = source.name and names.count(source.name) > 1
-    return f"{source.name} (material {index})" if shared else source.name or f"material {index}"
+def _labels(materials: LoadedMaterials) -> dict[int | None, str]:
+    names = {index: source.name for index in materials.used if (source := materials.source(index))}
+    counts = Counter(names.values())
+    labels: dict[int | None, str] = {None: "no material"}
+    for index, name in names.items():
+        is_shared = name and counts[name] > 1
+        labels[index] = f"{name} (material {index})" if is_shared else name or f"material {index}"
+    return labels
 
 
 def _has_maps(material: schema.Material | None) -> bool:
     return material is not None and bool(texture_uses(material))
 
 
-def _one_material_advice(mesh: LoadedMesh, used: dict[str, schema.Material]) -> Iterator[Advice]:
+def _one_material_advice(
+    mesh: LoadedMesh, labels: dict[int | None, str], used: dict[str, schema.Material]
+) -> Iterator[Advice]:
     first, *others = mesh.materials.used
     traits = mesh.materials.traits(first)
-    if lost := [_label(mesh, index) for index in others if mesh.materials.traits(index) != traits]:
-        finding = f"The whole mesh draws with {listing([_label(mesh, first)])}, and not with {listing(lost)}"
+    if lost := [labels[index] for index in others if mesh.materials.traits(index) != traits]:
+        finding = f"The whole mesh draws with {listing([labels[first]])}, and not with {listing(lost)}"
         yield advise("one-material", finding)
     if features := dict.fromkeys(feature for each in used.values() for feature in _newer_features(each)):
         yield advise("newer-material", f"The engine draws it without its {', '.join(features)}")

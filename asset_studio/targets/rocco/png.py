@@ -5,10 +5,11 @@ import zlib
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from asset_studio.core.pictures.png_chunks import SIGNATURE
+
 MAX_SIDE = 32768
 MAX_AREA = 8192 * 8192
 
-_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _MAX_CHUNK = 16 * 2**20
 _MAX_CHUNKS = 1_000_000
 _BATCH = 16 * 2**20
@@ -93,7 +94,7 @@ def png_fault(data: bytes | memoryview) -> str | None:
 
 def _chunks(data: memoryview) -> Iterator[tuple[bytes, memoryview]]:
     head = bytes(data[:8])
-    if head != _SIGNATURE:
+    if head != SIGNATURE:
         other = next((name for mark, name in _OTHER_FORMATS.items() if head.startswith(mark)), None)
         raise PngFault(f"is {other}, not a PNG" if other else "does not start as a PNG does")
     offset = 8

@@ -32,7 +32,7 @@ _DECODERS = {
     "KHR_meshopt_compression": "meshopt",
     "KHR_texture_basisu": "KTX2",
 }
-_MAY_SLIP = re.compile(rb':\s*(null|-1)\s*[,}]|"name"\s*:\s*[-\d]')
+_MAY_NEED_FIXES = re.compile(rb':\s*(null|-1)\s*[,}]|"name"\s*:\s*[-\d]')
 _MUST_BE_ABSENT = re.compile(
     r"bufferView|camera|emissiveFactor|indices|inverseBindMatrices|material|matrix|max|mesh|min|mode|node"
     r"|rotation|scale|skin|source|sparse|targets|translation|uri|weights|\w+Texture|[A-Z]+(_\d+)?"
@@ -195,7 +195,7 @@ def _require_strict_json(data: bytes) -> None:
         msgspec.json.decode(text.removeprefix(codecs.BOM_UTF8).decode(errors="replace"), type=msgspec.Raw)
     except (msgspec.DecodeError, RecursionError) as error:
         raise AssetError("bad-json", f"a browser does not parse its JSON ({error})") from error
-    if _MAY_SLIP.search(text):
+    if _MAY_NEED_FIXES.search(text):
         for key, dropped in fix_json(schema.parse_raw(text.removeprefix(codecs.BOM_UTF8))):
             if dropped and _MUST_BE_ABSENT.fullmatch(key):
                 raise schema.invalid(f'"{key}" is null or -1, where three.js wants it left out')
