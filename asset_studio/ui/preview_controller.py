@@ -30,8 +30,8 @@ if TYPE_CHECKING:
 
 _PATIENCE_MS = 400
 """The last preview stays up this long while the next one loads, so that browsing does not flicker."""
-_WARM_UP_MS = 150
-"""From the start of the event loop: the window paints itself before a worker takes a core."""
+_WARM_UP_MS = 600
+"""From the start of the event loop: after the first frames and the start of the background work."""
 _PRIMITIVES = "Primitives"
 
 

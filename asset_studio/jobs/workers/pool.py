@@ -75,18 +75,27 @@ class _Worker(Generic[Ticket]):
         # Forking a process that holds Qt, OpenGL and threads is unsafe, and not possible everywhere.
         context = multiprocessing.get_context("spawn")
         self.channel, theirs = socket.socketpair()
-        self.process = context.Process(
-            target=_serve, args=(theirs, background), name="asset-studio worker", daemon=True
-        )
+        self.process = context.Process(target=_serve, args=(theirs,), name="asset-studio worker", daemon=True)
         try:
             with theirs, _ctrl_c_held_back():
                 self.process.start()
         except OSError:
             self.channel.close()
             raise
+        if background:
+            self._lower_priority()
         self.ticket: Ticket | None = None
         self.since = time.monotonic()
         self.time_limit = TIME_LIMIT
+
+    def _lower_priority(self) -> None:
+        """From the parent, so that the start of Python already gives way to the window."""
+        if sys.platform == "win32":
+            below_normal = 0x4000
+            ctypes.WinDLL("kernel32").SetPriorityClass(ctypes.c_void_p(self.process.sentinel), below_normal)
+        elif self.process.pid:
+            with suppress(OSError):
+                os.setpriority(os.PRIO_PROCESS, self.process.pid, os.nice(0) + 10)
 
     def stop(self) -> None:
         self.process.kill()
@@ -237,8 +246,8 @@ def _result(ticket: Ticket, reply: _Reply) -> JobResult[Ticket]:
     return JobResult(ticket, value, error)
 
 
-def _serve(channel: socket.socket, background: bool) -> None:
-    _set_up(background)
+def _serve(channel: socket.socket) -> None:
+    _set_up()
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     with channel, open(os.devnull, "w") as nowhere, suppress(EOFError, OSError):  # noqa: PTH123
         while True:
@@ -263,20 +272,12 @@ def _answer(request: Message, nowhere: int) -> Message:
         return pack(_fault(error))
 
 
-def _set_up(background: bool) -> None:
-    """Leaves Ctrl+C to the parent, and in the background the cores to the window."""
+def _set_up() -> None:
+    """Leaves Ctrl+C to the parent, and keeps the worker to one core and little memory."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.environ.update(OPENBLAS_NUM_THREADS="1", LP_NUM_THREADS="0")
     if sys.platform == "linux" and (tune := getattr(ctypes.CDLL(None), "mallopt", None)):
         tune(_M_ARENA_MAX, 1)  # each thread's own arena would keep memory that cannot be given back
-    if not background:
-        return
-    if sys.platform == "win32":
-        this_process, below_normal = ctypes.c_void_p(-1), 0x4000
-        ctypes.WinDLL("kernel32").SetPriorityClass(this_process, below_normal)
-    else:
-        with suppress(OSError):
-            os.nice(10)
 
 
 def give_memory_back() -> None:

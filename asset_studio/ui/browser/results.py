@@ -20,6 +20,8 @@ from asset_studio.ui.browser.places import Place, PlaceOutline, Scope
 from asset_studio.ui.workspace import Workspace
 
 _FOLLOW_MS = 400
+_PRELOAD_MS = 900
+"""After the start, which is busy enough, and before the first key."""
 _PATH = attrgetter("path")
 
 
@@ -42,8 +44,8 @@ class Results(QObject):
         self.query: Query = ()
         self._project = project = workspace.project
         self._library = library = workspace.library
-        self._outline, self._tasks = outline, workspace.tasks
-        self._preloaded = self._relisted = self._is_partial = False
+        self._outline = outline
+        self._relisted = self._is_partial = False
         self._assets: list[Asset] = []
         self._keys: Sequence[str] = ()
         self._judged: Sequence[str] = ()
@@ -66,6 +68,7 @@ class Results(QObject):
         library.changed.connect(self._follow_soon)
         self._relist()
         workspace.background.started.connect(lambda: self._index(each.name for each in self._assets))
+        QTimer.singleShot(_PRELOAD_MS, self, lambda: workspace.tasks.run(preload_fuzzy, lambda _: None))
 
     @property
     def total(self) -> int:
@@ -78,9 +81,6 @@ class Results(QObject):
 
     def set_text(self, text: str) -> AssetError | None:
         """A search that does not parse, as while a filter is half typed, leaves the last results."""
-        if not self._preloaded:
-            self._preloaded = True
-            self._tasks.run(preload_fuzzy, lambda _: None)
         try:
             query = parse_query(text)
         except AssetError as error:
