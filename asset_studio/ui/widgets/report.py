@@ -9,6 +9,7 @@ from asset_studio.core.text import printable
 from asset_studio.project.catalogue import Status, status_of
 from asset_studio.repair.outcome import Outcome
 from asset_studio.repair.registry import get_repair
+from asset_studio.targets.findings import FAULT
 from asset_studio.targets.target import Target
 from asset_studio.targets.verdict import Verdict
 from asset_studio.ui.theme import status_icon
@@ -30,6 +31,10 @@ def status_after(outcome: Outcome) -> Status:
     return status_of(outcome.after, outcome.asset.kind, outcome.look_after)
 
 
+def words_after(outcome: Outcome, target: Target) -> str:
+    return "Differs from its source" if outcome.only_differs else status_words(status_after(outcome), target)
+
+
 def status_on_import(outcome: Outcome) -> Status:
     """A file that only waits for the user's leave gets a warning, and no cross."""
     if outcome.needs_lossy:
@@ -39,7 +44,7 @@ def status_on_import(outcome: Outcome) -> Status:
 
 def import_words(outcome: Outcome, target: Target) -> str:
     if outcome.after.loads:
-        return status_words(status_on_import(outcome), target)
+        return words_after(outcome, target)
     return "Needs a lossy repair" if outcome.needs_lossy else "Cannot be imported"
 
 
@@ -79,8 +84,7 @@ class ReportView(QWidget):
 
     def show_edit(self, outcome: Outcome) -> None:
         self.clear()
-        status = status_after(outcome)
-        self._verdict(status, f"Result: {status_words(status, self._target).lower()}", ())
+        self._verdict(status_after(outcome), f"Result: {words_after(outcome, self._target).lower()}", ())
         self._account(outcome, changed=True)
 
     def show_repair(self, outcome: Outcome) -> None:
@@ -91,10 +95,8 @@ class ReportView(QWidget):
         details = [ignored.message] if ignored else _findings(outcome.before)
         self._verdict(status, f"{'Before' if outcome.files else 'Now'}: {words}", details)
         if outcome.files:
-            status = status_after(outcome)
-            self._verdict(
-                status, f"After: {status_words(status, self._target).lower()}", _findings(outcome.after)
-            )
+            words = words_after(outcome, self._target).lower()
+            self._verdict(status_after(outcome), f"After: {words}", _findings(outcome.after))
         self._account(outcome, changed=bool(outcome.files))
 
     def show_import(self, outcome: Outcome) -> None:
@@ -117,8 +119,8 @@ class ReportView(QWidget):
             self._section("The look", filter(None, [outcome.describe_look()]))
         if changed:
             movement = [outcome.movement.describe()] if outcome.movement else []
-            self._section("Changes", [*(change.message for change in outcome.changes), *movement])
             self._section("What is lost", outcome.losses)
+            self._section("Changes", [*(change.message for change in outcome.changes), *movement])
         self._section("Lossy repairs that would help", (get_repair(code).title for code in outcome.skipped))
         if not outcome.skipped:  # they are the last resort
             self._section("Steps that would help", (get_repair(code).title for code in outcome.suggested))
@@ -159,4 +161,5 @@ class ReportView(QWidget):
 def _findings(verdict: Verdict) -> list[str]:
     """Advice ends with what to do, which the repair now does."""
     advice = (each.finding.removesuffix(".") for each in verdict.advice)
-    return [verdict.reason] if verdict.reason else [*verdict.notes, *advice]
+    where = (each.finding for each in verdict.advice if each.code == FAULT)
+    return [verdict.reason, *where] if verdict.reason else [*verdict.notes, *advice]

@@ -10,7 +10,8 @@ from functools import cached_property
 from pathlib import Path
 
 from asset_studio.project.file_names import name_key
-from asset_studio.project.source.js.files import PAGES, is_built, is_source
+from asset_studio.project.listing import is_built
+from asset_studio.project.source.js.files import PAGES, is_source
 from asset_studio.project.source.js.paths import HOLE, Base, Certainty, CodePath
 from asset_studio.project.source.js.reader import WebCode
 
@@ -201,7 +202,9 @@ def _says_enough(path: CodePath) -> bool:
 
 def _may_mean(path: CodePath, file: str) -> bool:
     """A decoder's folder is fetched with its scripts. No other path is taken for code."""
-    return not is_source(file) or (path.base is Base.PAGE and path.certainty is Certainty.MAYBE)
+    return not is_source(file) or (
+        path.base is Base.PAGE and path.certainty <= Certainty.OPTIONAL and path.is_folder
+    )
 
 
 def _joined(folder: str, path: str) -> str:
