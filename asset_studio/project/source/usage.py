@@ -100,10 +100,10 @@ def _read_side_files(source: Source, path: str, stamp: object) -> tuple[str, ...
 def _material_libraries(file: InputFile) -> list[str]:
     if suffix_of(file.path) != ".obj":
         return []
-    from asset_studio.formats.mesh.context import stated_path
     from asset_studio.formats.obj.library import find_libraries
     from asset_studio.formats.obj.statements import obj_text
     from asset_studio.formats.side_files import SideFileFinder
 
-    found, missing = find_libraries(obj_text(file.data), file.path, SideFileFinder(file.source).find)
-    return [*found, *(stated_path(name, file.path) for name in missing)]
+    finder = SideFileFinder(file.source)
+    found, missing = find_libraries(obj_text(file.data), file.path, finder.find)
+    return [*found, *(finder.found_or_meant(name, file.path) for name in missing)]
