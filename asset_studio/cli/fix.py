@@ -15,7 +15,8 @@ from asset_studio.cli.repairs import (
 from asset_studio.cli.undo import open_for_writing, undo_step
 from asset_studio.core.errors import AssetError
 from asset_studio.core.text import plural
-from asset_studio.jobs.fix import ACTION, Plan, find_assets, plan_fix, stage_fix
+from asset_studio.jobs.build import Plan
+from asset_studio.jobs.fix import ACTION, find_assets, plan_fix, stage_fix
 from asset_studio.jobs.making import Made
 from asset_studio.repair.outcome import Outcome
 from asset_studio.repair.registry import REPAIRS, Grade

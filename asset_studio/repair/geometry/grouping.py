@@ -5,11 +5,6 @@ import numpy as np
 from asset_studio.core.arrays import Floats, Ints
 
 
-def sum_by(groups: Ints, values: Floats, count: int) -> Floats:
-    """(count, columns): the sum of each group's rows."""
-    return np.stack([np.bincount(groups, column, count) for column in values.T], axis=1)
-
-
 def runs(counts: Ints) -> tuple[Ints, Ints]:
     """For runs of these lengths, end to end: each item's run, and its place in that."""
     owners = np.repeat(np.arange(len(counts)), counts)
