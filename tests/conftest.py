@@ -1,6 +1,7 @@
 import functools
 import http.server
 import os
+import sys
 import threading
 from pathlib import Path
 
@@ -73,6 +74,21 @@ def user_home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv(HOME_VARIABLE, str(home))
     return home
+
+
+@pytest.fixture(scope="session")
+def qapp_args():
+    from asset_studio.ui.app import request_opengl
+
+    request_opengl()
+    return ["asset-studio"]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _application_for_widgets_first(request):
+    """With no EGL, a test that draws would start Qt without widgets, and Qt aborts on the next widget."""
+    if sys.platform != "linux":
+        request.getfixturevalue("qapp")
 
 
 class _QuietFiles(http.server.SimpleHTTPRequestHandler):

@@ -132,7 +132,7 @@ def test_a_web_build_is_whole(tmp_path, check, shipped):
     assert [each["path"] for each in report["assets"]] == ["meshes/flat.glb", "sound/hit.wav"]
     entry = report["packs"][0]["entries"][0]
     assert list(entry) == ["name", "url", "clips"]
-    assert entry["url"].startswith(str(shipped)) and entry["url"].endswith("/meshes/flat.glb")
+    assert entry["url"] == str(shipped).replace("\\", "/").removesuffix("/") + "/meshes/flat.glb"
 
 
 @pytest.mark.parametrize("path", ["meshes/gone.glb", "meshes/broken.glb", "../x.png"])

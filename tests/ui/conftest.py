@@ -7,14 +7,6 @@ from PySide6.QtCore import QCoreApplication, QEvent
 from tests.support.waiting import PATIENCE_MS, activate, lay_out
 
 
-@pytest.fixture(scope="session")
-def qapp_args():
-    from asset_studio.ui.app import request_opengl
-
-    request_opengl()
-    return ["asset-studio"]
-
-
 @pytest.fixture(autouse=True)
 def _no_error_is_only_logged(caplog):
     """The core's signals log what a handler raises, where a test would not see it."""
