@@ -86,7 +86,11 @@ def faces_from_one(picture: Pixels, options: SkyOptions) -> tuple[cubemap.Faces,
         )
     size = options.size or max(1, min(width // 4, _PANORAMA_FACE_SIZE))
     faces = cubemap.from_panorama(picture[..., :3], size, options.heading)
-    return faces, {_FROM_PANORAMA: "Made six faces from the panorama."}
+    stretched = (
+        "" if layout else f" It is {width} x {height} and not 2:1, so it was stretched to go all round."
+    )
+    changes = {_FROM_PANORAMA: f"Made six faces from the panorama.{stretched}"}
+    return faces, changes | _scaled_unasked(width // 4, size, options)
 
 
 def _from_six(
@@ -111,4 +115,9 @@ def _from_tiles(
     size = options.size or min(len(tiles[0]), MAX_FACE_SIZE)
     faces = {face: resized(pixels, size, size) for face, pixels in faces.items()}
     changes = {"sky-faces-placed": "Swapped or turned faces until the seams matched."} if moved else {}
-    return cubemap.turn(faces, options.heading), changes
+    return cubemap.turn(faces, options.heading), changes | _scaled_unasked(len(tiles[0]), size, options)
+
+
+def _scaled_unasked(own: int, size: int, options: SkyOptions) -> dict[str, str]:
+    message = f"Scaled the faces down from {own} to {size} pixels a side."
+    return {"sky-faces-scaled": message} if own > size and options.size is None else {}

@@ -176,3 +176,16 @@ def test_a_damaged_hdr_gives_pixels_or_a_clear_error(at, junk, length):
         assert hdr.read_rgbe((data[:at] + junk + data[at + 1 :])[: length or None]).shape[2] == 4
     except AssetError as error:
         assert error.remedy
+
+
+def test_a_stretched_or_scaled_sky_says_so(monkeypatch):
+    def said(*shapes, size=None):
+        pictures = [np.full((*shape, 4), 255, np.uint8) for shape in shapes]
+        return " ".join(make_sky(pictures, SkyOptions(size=size)).changes.values())
+
+    monkeypatch.setattr("asset_studio.repair.sky.make._PANORAMA_FACE_SIZE", 8)
+    monkeypatch.setattr("asset_studio.repair.sky.make.MAX_FACE_SIZE", 8)
+    assert said((16, 32)) == said((32, 64), size=4) == "Made six faces from the panorama."
+    assert "32 x 18 and not 2:1, so it was stretched" in said((18, 32))
+    assert "from 16 to 8 pixels" in said((32, 64))
+    assert "from 12 to 8 pixels" in said(*[(12, 12)] * 6)
