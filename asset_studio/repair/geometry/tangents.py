@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from asset_studio.core.arrays import Floats
+from asset_studio.core.arrays import Floats, sum_by
 from asset_studio.core.gltf.transforms import unit
 from asset_studio.core.text import listing, plural
-from asset_studio.repair.geometry.grouping import sum_by
 from asset_studio.repair.gltf.part import DraftPart, drawn_vertices, triangle_parts
 from asset_studio.repair.gltf.references import Json, variant_mappings
 from asset_studio.repair.retarget.rotations import across
@@ -33,10 +32,8 @@ def make_tangents(work: Work) -> Done | None:
         room -= (part.count - had) * len(nodes)
         part.write(draft)
         changed += 1
-    losses = (f"the fit of the variants' normal maps in {listing(misfits)}, which use other UVs",) * bool(
-        misfits
-    )
-    return Done(f"Made tangents for {plural(changed, 'part')}.", losses) if changed else None
+    loss = f"the fit of the variants' normal maps in {listing(misfits)}, which use other UVs"
+    return Done(f"Made tangents for {plural(changed, 'part')}.", (loss,) * bool(misfits)) if changed else None
 
 
 def _mapped_otherwise(materials: dict[int, Json], entry: Json, uv_set: int) -> Iterator[str]:
