@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QFileDialog, QMenu
+from PySide6.QtWidgets import QMenu
 
 from asset_studio import __version__
 from asset_studio.core.folders import log_folder
@@ -12,7 +12,8 @@ from asset_studio.ui.commands import MENUS, Commands
 from asset_studio.ui.settings import recent_games
 from asset_studio.ui.theme import THEMES, theme
 from asset_studio.ui.widgets.basic import make_action, menu_text
-from asset_studio.ui.widgets.dialogs import ask_text, message_box, offer_assets
+from asset_studio.ui.widgets.dialogs import ask_text, message_box
+from asset_studio.ui.widgets.file_dialogs import ASSETS, FOLDER, ONE_FILE, choose_paths
 
 if TYPE_CHECKING:
     from asset_studio.ui.window import MainWindow
@@ -92,19 +93,16 @@ class Menus(QObject):
             self._recent.addAction(action)
 
     def _choose_folder(self) -> None:
-        dialog = QFileDialog(self._window, "Open a Game Folder", fileMode=QFileDialog.FileMode.Directory)
-        dialog.setOption(QFileDialog.Option.ShowDirsOnly)
-        self._open_chosen(dialog)
+        choose_paths(self._window, "Open a Game Folder", FOLDER, lambda paths: self._window.open(paths[0]))
 
     def _choose_file(self) -> None:
-        dialog = QFileDialog(self._window, "Open a File or Zip", fileMode=QFileDialog.FileMode.ExistingFile)
-        offer_assets(dialog)
-        self._open_chosen(dialog)
-
-    def _open_chosen(self, dialog: QFileDialog) -> None:
-        dialog.fileSelected.connect(self._window.open)
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        choose_paths(
+            self._window,
+            "Open a File or Zip",
+            ONE_FILE,
+            lambda paths: self._window.open(paths[0]),
+            offered=ASSETS,
+        )
 
     def _choose_url(self) -> None:
         ask_text(self._window, "Open URL", "The address of a served assets folder:", "", self._window.open)

@@ -1,5 +1,8 @@
 """What the window remembers between runs."""
 
+import hashlib
+import os
+
 from PySide6.QtCore import QSettings
 
 from asset_studio.core.folders import config_folder
@@ -14,6 +17,11 @@ def open_settings() -> QSettings:
     if not settings.contains("format"):
         settings.setValue("format", FORMAT)
     return settings
+
+
+def key_of_place(group: str, place: str) -> str:
+    """For what is remembered of one game. A path itself would be split at its slashes."""
+    return f"{group}/{hashlib.sha256(os.fsencode(place)).hexdigest()[:16]}"
 
 
 def recent_games(settings: QSettings) -> list[str]:

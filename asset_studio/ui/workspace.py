@@ -14,6 +14,7 @@ from asset_studio.jobs.workers.pool import TIME_LIMIT
 from asset_studio.jobs.workers.running import Runner, Value
 from asset_studio.project.history import Edit
 from asset_studio.project.project import Project
+from asset_studio.targets.verdict import Asset
 from asset_studio.ui.background_work import BackgroundWork
 from asset_studio.ui.commands import Commands
 from asset_studio.ui.draft_steps import DraftSteps
@@ -100,6 +101,11 @@ class Workspace(QObject):
             key,
             stoppable=True,
         )
+
+    @property
+    def selected_assets(self) -> list[Asset]:
+        """Without the selected names that the game has no file for."""
+        return list(filter(None, map(self.project.catalogue.get, self.selection.names)))
 
     @property
     def can_import(self) -> bool:

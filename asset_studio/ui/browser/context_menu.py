@@ -3,14 +3,14 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
 from asset_studio.project.library.items import LibraryItem
 from asset_studio.ui.browser.labelling import FOR_LIBRARY
 from asset_studio.ui.browser.place_actions import PlaceActions
 from asset_studio.ui.browser.places import GAME_GLYPH, Place, Scope
+from asset_studio.ui.desktop import open_with_default_app
 from asset_studio.ui.theme import icon
 from asset_studio.ui.workspace import Workspace
 
@@ -33,7 +33,9 @@ def selection_menu(workspace: Workspace, places: PlaceActions, parent: QWidget) 
         if any(kit.key == item.kit for kit in library.kits):
             kit = Place(Scope.LIBRARY, item.kit)
             menu.addAction(icon("package-variant-closed"), "Show Its Kit", partial(places.show_all_of, kit))
-        menu.addAction(icon("folder-search-outline"), "Open Its Folder", partial(_open_folder, item))
+        menu.addAction(
+            icon("folder-search-outline"), "Open Its Folder", partial(_open_folder, workspace, item)
+        )
     return menu
 
 
@@ -42,7 +44,7 @@ def _show_asset(workspace: Workspace, places: PlaceActions, name: str) -> None:
     workspace.selection.select([name])
 
 
-def _open_folder(item: LibraryItem) -> None:
+def _open_folder(workspace: Workspace, item: LibraryItem) -> None:
     """For what is in a zip, the folder that the zip lies in."""
     if folder := next((each for each in Path(item.origin).parents if each.is_dir()), None):
-        QDesktopServices.openUrl(QUrl.fromLocalFile(str(folder)))
+        open_with_default_app(workspace, folder)

@@ -62,9 +62,7 @@ class LabelActions(QObject):
             self._workspace.attempt(lambda: self._library.document.set_favourite(keys, on))
 
     def _selected(self) -> list[Entry]:
-        selection = self._workspace.selection
-        assets = filter(None, map(self._workspace.project.catalogue.get, selection.names))
-        return [*assets, *selection.library_keys]
+        return [*self._workspace.selected_assets, *self._workspace.selection.library_keys]
 
     def _all_favourites(self, chosen: Iterable[Entry]) -> bool:
         return all(self._entries.labels(each).favourite for each in chosen)

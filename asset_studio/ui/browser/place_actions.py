@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QMenu, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from asset_studio.core.text import plural, printable
 from asset_studio.project import labels
@@ -15,6 +15,7 @@ from asset_studio.ui.browser.places import Place, PlaceOutline, PlaceRow, Scope
 from asset_studio.ui.theme import icon
 from asset_studio.ui.widgets.basic import make_action, menu_text, set_keywords
 from asset_studio.ui.widgets.dialogs import ask, ask_text
+from asset_studio.ui.widgets.file_dialogs import FILES, FOLDER, choose_paths
 from asset_studio.ui.workspace import Workspace
 
 _FOLDER_KEY = "browser/library_folder"
@@ -113,22 +114,17 @@ class PlaceActions(QObject):
                 inner.addAction(menu_text(printable(pack.name)), partial(bring, pack.name))
 
     def _choose(self, zips: bool) -> None:
-        settings = self._workspace.settings
         title = (self.add_zips if zips else self.add_folder).iconText().rstrip("…")
         downloads = (self._workspace.project.location.game or Path.home()) / "downloads"  # as in the sample
-        first = downloads if downloads.is_dir() else Path.home()
-        dialog = QFileDialog(self._parent, title, str(settings.value(_FOLDER_KEY, first)))
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFiles if zips else QFileDialog.FileMode.Directory)
-        if zips:
-            dialog.setNameFilter("Zips (*.zip)")
-
-        def take(paths: list[str]) -> None:
-            settings.setValue(_FOLDER_KEY, str(Path(paths[0]).parent))
-            self.add(paths)
-
-        dialog.filesSelected.connect(take)
-        dialog.open()
+        choose_paths(
+            self._parent,
+            title,
+            FILES if zips else FOLDER,
+            self.add,
+            offered="Zips (*.zip)",
+            start=downloads if downloads.is_dir() else Path.home(),
+            remembered_as=_FOLDER_KEY,
+        )
 
     def _follow_text(self, text: str) -> None:
         self.save_search.setEnabled(bool(text.strip()))

@@ -17,8 +17,8 @@ from asset_studio.project.source.usage import FileUsage, usage_of
 from asset_studio.project.store import file_actions as files
 from asset_studio.project.store.originals import FileEdit
 from asset_studio.targets.verdict import Asset, Kind
+from asset_studio.ui.desktop import open_with_default_app, show_in_file_manager
 from asset_studio.ui.file_changes import change_files
-from asset_studio.ui.files.desktop import open_with_default_app, show_in_file_manager
 from asset_studio.ui.files.layout_offer import LayoutOffer
 from asset_studio.ui.files.restore import Restore
 from asset_studio.ui.widgets.basic import make_action
@@ -89,7 +89,7 @@ class FileActions(QObject):
         )
 
     def delete(self) -> None:
-        assets = self._selected()
+        assets = self._workspace.selected_assets
         if assets and self._workspace.attempt(self._project.store.check_writable):
             # Only a picture or a plain file is worth reading the models that are not judged yet.
             waits = all(asset.kind not in (Kind.IMAGE, Kind.FILE) for asset in assets)
@@ -127,22 +127,17 @@ class FileActions(QObject):
     def _current(self) -> Asset | None:
         return self._project.catalogue.get(self._workspace.selection.current or "")
 
-    def _selected(self) -> list[Asset]:
-        return [
-            asset for name in self._workspace.selection.names if (asset := self._project.catalogue.get(name))
-        ]
-
     def _refresh(self) -> None:
         current = self._current()
         self.rename_action.setEnabled(current is not None)
-        self.delete_action.setEnabled(bool(self._selected()))
+        self.delete_action.setEnabled(bool(self._workspace.selected_assets))
         self.copy_action.setEnabled(bool(self._workspace.selection.names))
         for action in (self.show_action, self.open_action):
             action.setEnabled(current is not None and self._project.location.assets_folder is not None)
 
-    def _hand_over(self, hand: Callable[[Path], None]) -> None:
+    def _hand_over(self, hand: Callable[[Workspace, Path], None]) -> None:
         if (asset := self._current()) and (folder := self._project.location.assets_folder):
-            self._workspace.attempt(lambda: hand(folder / asset.path))
+            hand(self._workspace, folder / asset.path)
 
     def _rename(self, asset: Asset, stem: str) -> None:
         if stem == files.stem_of(asset):

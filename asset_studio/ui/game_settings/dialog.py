@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QDialog,
-    QFileDialog,
     QFormLayout,
     QHBoxLayout,
     QLineEdit,
@@ -27,6 +26,7 @@ from asset_studio.ui.game_settings.decoders import DECODER_NAMES
 from asset_studio.ui.game_settings.ignored import IgnoredFiles
 from asset_studio.ui.widgets.basic import set_role, text_label
 from asset_studio.ui.widgets.dialogs import ok_and_cancel
+from asset_studio.ui.widgets.file_dialogs import FOLDER, choose_paths
 from asset_studio.ui.workspace import Workspace
 
 _ROOT_HINT = "Packs name the files from here on. No file is moved."
@@ -158,12 +158,13 @@ class SettingsDialog(QDialog):
         return None
 
     def _browse(self) -> None:
-        dialog = QFileDialog(self, "The game's assets folder", str((self._game or Path()).absolute()))
-        dialog.setFileMode(QFileDialog.FileMode.Directory)
-        dialog.setOption(QFileDialog.Option.ShowDirsOnly)
-        dialog.fileSelected.connect(self.take_folder)
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        choose_paths(
+            self,
+            "The Game's Assets Folder",
+            FOLDER,
+            lambda paths: self.take_folder(paths[0]),
+            start=self._game,
+        )
 
     def _list_files(self) -> None:
         self.ignored.set_files(self._choices.under(self.root.currentData()))

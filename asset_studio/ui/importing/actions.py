@@ -5,12 +5,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from asset_studio.core.text import listing, printable
 from asset_studio.ui.widgets.basic import make_action, set_keywords
-from asset_studio.ui.widgets.dialogs import offer_assets
+from asset_studio.ui.widgets.file_dialogs import ASSETS, FILES, FOLDER, choose_paths
 from asset_studio.ui.widgets.pack_menu import import_menu
 from asset_studio.ui.workspace import Workspace
 
@@ -33,13 +33,11 @@ class ImportActions(QObject):
         self.dialog: ImportDialog | None = None
         self._workspace = workspace
         self._parent = parent
-        self.import_action = make_action(
-            self, "Import…", lambda: self._choose(QFileDialog.FileMode.ExistingFiles), "import", "Ctrl+I"
-        )
+        self.import_action = make_action(self, "Import…", lambda: self._choose(FILES), "import", "Ctrl+I")
         self.import_folder_action = make_action(
             self,
             "Import Folder…",
-            lambda: self._choose(QFileDialog.FileMode.Directory),
+            lambda: self._choose(FOLDER),
             shortcut="Ctrl+Shift+I",
         )
         workspace.commands.add("File", self.import_action)
@@ -126,18 +124,5 @@ class ImportActions(QObject):
         self.dialog = None
 
     def _choose(self, mode: QFileDialog.FileMode) -> None:
-        settings = self._workspace.settings
-        if not self._can_write():
-            return
-        chooser = QFileDialog(self._parent, "Import", str(settings.value(_LAST_FOLDER, "")))
-        chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        chooser.setFileMode(mode)
-        if mode is QFileDialog.FileMode.ExistingFiles:
-            offer_assets(chooser)
-
-        def chosen() -> None:
-            settings.setValue(_LAST_FOLDER, chooser.directory().path())
-            self.open(chooser.selectedFiles())
-
-        chooser.accepted.connect(chosen)
-        chooser.open()
+        if self._can_write():
+            choose_paths(self._parent, "Import", mode, self.open, offered=ASSETS, remembered_as=_LAST_FOLDER)

@@ -70,15 +70,12 @@ class CreditFacts(QObject):
     def _forget(self, names: frozenset[str]) -> None:
         self._in_file = {asset: each for asset, each in self._in_file.items() if asset.name not in names}
 
-    def _selected(self) -> list[Asset]:
-        return list(filter(None, map(self._project.catalogue.get, self._workspace.selection.names)))
-
     def _refresh(self) -> None:
-        self.action.setEnabled(bool(self._selected()) and labels.can_label(self._project))
+        self.action.setEnabled(bool(self._workspace.selected_assets) and labels.can_label(self._project))
         self.changed.emit()
 
     def _edit(self) -> None:
         from asset_studio.ui.widgets.credit_dialog import CreditDialog
 
-        if shown := {asset: self._credit(asset) for asset in self._selected()}:
+        if shown := {asset: self._credit(asset) for asset in self._workspace.selected_assets}:
             CreditDialog(self._workspace, self._parent, shown).open()

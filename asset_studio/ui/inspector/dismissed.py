@@ -1,10 +1,10 @@
 """The kinds of harmless finding that the user does not want to see in this game."""
 
-import hashlib
 import os
 
 from PySide6.QtCore import QObject, Signal
 
+from asset_studio.ui.settings import key_of_place
 from asset_studio.ui.widgets.basic import make_action
 from asset_studio.ui.workspace import Workspace
 
@@ -17,8 +17,7 @@ class Dismissed(QObject):
     def __init__(self, workspace: Workspace, parent: QObject) -> None:
         super().__init__(parent)
         self._workspace = workspace
-        place = os.path.realpath(workspace.project.location.root)
-        self._key = f"dismissed/{hashlib.sha256(os.fsencode(place)).hexdigest()[:16]}"
+        self._key = key_of_place("dismissed", os.path.realpath(workspace.project.location.root))
         self.codes = frozenset(str(workspace.settings.value(self._key, "")).split())
         self.restore_action = make_action(
             self, "Bring Back Dismissed Findings", lambda: self._keep(frozenset())

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QStackedLayout, QTreeWidgetItem, QWidget
 
 from asset_studio.core.text import printable
 from asset_studio.project.source.code import code_language
-from asset_studio.ui.code_files import open_code_file
+from asset_studio.ui.desktop import open_code_file
 from asset_studio.ui.inspector.listing import RowList
 from asset_studio.ui.preview_controller import PreviewController
 from asset_studio.ui.theme import icon

@@ -128,4 +128,4 @@ class Matrix(TabPage):
 
     def _choose(self, row: int) -> None:
         if row < len(self.model.names):
-            self.workspace.selection.select([self.model.names[row]])
+            self.workspace.selection.select([self.rehearsal.replayer.asset_name(self.model.names[row])])

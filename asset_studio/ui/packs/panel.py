@@ -1,10 +1,11 @@
 """The packs panel: the list of packs, beside the selected one's rows and the two overviews."""
 
-from PySide6.QtCore import QSize, Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QResizeEvent
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QPushButton, QSplitter, QVBoxLayout, QWidget
 
 from asset_studio.core.sources import is_url
+from asset_studio.ui.desktop import open_with_default_app
 from asset_studio.ui.pack_editor import PackEditor
 from asset_studio.ui.packs.budget import BudgetPage
 from asset_studio.ui.packs.contents import Contents
@@ -128,4 +129,5 @@ class PacksPanel(QWidget):
             self.fault.say(f"packs.toml: {error.cause}. {error.remedy} It is left as it is.", "bad")
 
     def _open_file(self) -> None:
-        QDesktopServices.openUrl(QUrl.fromLocalFile(str(self._workspace.project.packs.path)))
+        if path := self._workspace.project.packs.path:
+            open_with_default_app(self._workspace, path)

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.sources import FolderSource, Source
@@ -16,6 +16,7 @@ from asset_studio.jobs.workers.running import Runner
 from asset_studio.render.sky import PreparedSky
 from asset_studio.targets.verdict import Kind
 from asset_studio.ui.widgets.basic import tooltip
+from asset_studio.ui.widgets.file_dialogs import ONE_FILE, choose_paths, name_filter
 from asset_studio.ui.widgets.viewers.controls import Chooser
 from asset_studio.ui.workspace import Workspace
 
@@ -23,7 +24,9 @@ SkyChoice = str | Path | None
 """An asset's name, a picture on disk, or None for the studio."""
 
 _LAST_FOLDER = "preview/sky-folder"
-_PATTERNS = " ".join(f"*{suffix}" for suffix, each in BY_SUFFIX.items() if each.kind is Kind.IMAGE)
+_PICTURES = name_filter(
+    "Panoramas, crosses and strips", (suffix for suffix, each in BY_SUFFIX.items() if each.kind is Kind.IMAGE)
+)
 
 
 class Backdrop(Chooser):
@@ -88,19 +91,14 @@ class Backdrop(Chooser):
             self.choose(self._choices[index])
             return
         self._follow_choice()
-        settings = self._workspace.settings
-        dialog = QFileDialog(self, "Choose a Sky", str(settings.value(_LAST_FOLDER, "")))
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.setNameFilters([f"Panoramas, crosses and strips ({_PATTERNS})", "All files (*)"])
-        dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
-
-        def chosen(file: str) -> None:
-            settings.setValue(_LAST_FOLDER, str(Path(file).parent))
-            self.choose(Path(file))
-
-        dialog.fileSelected.connect(chosen)
-        dialog.open()
+        choose_paths(
+            self,
+            "Choose a Sky",
+            ONE_FILE,
+            lambda paths: self.choose(Path(paths[0])),
+            offered=_PICTURES,
+            remembered_as=_LAST_FOLDER,
+        )
 
     def _follow_choice(self) -> None:
         wanted = self._borrowed or self._chosen

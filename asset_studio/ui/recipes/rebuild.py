@@ -5,8 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QUrl
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from asset_studio.core.errors import AssetError
@@ -16,6 +15,7 @@ from asset_studio.jobs.progress import Progress
 from asset_studio.jobs.recipe_watcher import RecipeReport, RecipeWatcher
 from asset_studio.project.recipes.status import RecipeStatus, Standing
 from asset_studio.project.store.originals import FileEdit
+from asset_studio.ui.desktop import open_with_default_app
 from asset_studio.ui.file_changes import change_files
 from asset_studio.ui.recipes.rebuild_sources import StoredSources
 from asset_studio.ui.widgets.basic import make_action
@@ -224,9 +224,7 @@ class RecipeRebuilder(QObject):
             return
         self._told = text
         if path and error:
-            self._workspace.offer(
-                text, OPEN_FILE, lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path.resolve()))
-            )
+            self._workspace.offer(text, OPEN_FILE, lambda: open_with_default_app(self._workspace, path))
         else:
             self._workspace.withdrawn.emit(OPEN_FILE)
         self._go_on()

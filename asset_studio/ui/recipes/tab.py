@@ -114,8 +114,7 @@ class RecipeTab(TabContent):
         return asset is not None and not asset.ignored and bool(choices(asset.kind, self._project.target))
 
     def _selected(self) -> list[Asset]:
-        listed = map(self._project.catalogue.get, self._workspace.selection.names)
-        return [each for each in listed if each and not each.ignored]
+        return [each for each in self._workspace.selected_assets if not each.ignored]
 
     def _bring_up(self) -> None:
         if any(map(self._has_steps, self._selected())):

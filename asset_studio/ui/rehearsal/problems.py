@@ -24,7 +24,7 @@ from asset_studio.project.rehearsal.overview import Overview
 from asset_studio.project.rehearsal.replay import Replayer
 from asset_studio.project.source.findings import NOT_FOUND
 from asset_studio.targets.findings import Severity
-from asset_studio.ui.code_files import open_code_file
+from asset_studio.ui.desktop import open_code_file
 from asset_studio.ui.navigation import go_to
 from asset_studio.ui.pack_editor import PackEditor
 from asset_studio.ui.theme import colors, icon, note_icon, status_icon

@@ -1,16 +1,13 @@
 """The Ship dialog: what will ship and what will not, then the bytes before and after."""
 
-import hashlib
 import os
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QModelIndex, QUrl
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QCheckBox,
-    QFileDialog,
     QHBoxLayout,
     QLineEdit,
     QPushButton,
@@ -25,13 +22,15 @@ from asset_studio.jobs.ship.plan import ShipPlan, plan_saved_game
 from asset_studio.jobs.ship.shipping import ShipReport, ship
 from asset_studio.jobs.ship.wording import left_out_line, shipped_line, warning_line
 from asset_studio.project.location import Location
-from asset_studio.ui.code_files import open_code_file
+from asset_studio.ui.desktop import open_code_file, open_with_default_app
 from asset_studio.ui.navigation import go_to
+from asset_studio.ui.settings import key_of_place
 from asset_studio.ui.ship import tables
 from asset_studio.ui.theme import icon
 from asset_studio.ui.widgets.basic import text_label
 from asset_studio.ui.widgets.credit_dialog import CreditDialog
 from asset_studio.ui.widgets.fields import named
+from asset_studio.ui.widgets.file_dialogs import FOLDER, choose_paths
 from asset_studio.ui.widgets.job_dialog import JobDialog
 from asset_studio.ui.widgets.table import Table
 from asset_studio.ui.workspace import Workspace
@@ -48,7 +47,7 @@ class ShipDialog(JobDialog):
         project, settings = workspace.project, workspace.settings
         self.plan: ShipPlan | None = None
         self.report: ShipReport | None = None
-        self._key = f"ship/{hashlib.sha256(os.fsencode(project.location.address)).hexdigest()[:16]}"
+        self._key = key_of_place("ship", project.location.address)
         remembered = settings.value(f"{self._key}/folder") or _usual_folder(project.location)
         self.folder = named("Folder to ship to", QLineEdit(str(remembered)))
         self.folder.textChanged.connect(self.show_ready)
@@ -84,7 +83,7 @@ class ShipDialog(JobDialog):
             return
         location, target = self.workspace.project.location, self.workspace.project.target.name
         typed, lossy = self.folder.text().strip(), self.lossy.isChecked() and not self.lossy.isHidden()
-        folder = (location.game or Path()) / os.path.expanduser(typed)  # noqa: PTH111 (never raises)
+        folder = self._typed_folder
 
         def work(progress: Progress) -> tuple[ShipPlan, ShipReport | None]:
             plan = self._make_plan(location, target, progress)  # again, as files may have changed meanwhile
@@ -114,6 +113,11 @@ class ShipDialog(JobDialog):
         self.cancel_button.setText("Close" if self.report or not passed else "Cancel")
         if self.plan is None:
             self.headline.setText("The game cannot be shipped as it is.")
+
+    @property
+    def _typed_folder(self) -> Path:
+        typed = os.path.expanduser(self.folder.text().strip())  # noqa: PTH111 (never raises)
+        return (self.workspace.project.location.game or Path()) / typed
 
     def _check(self) -> None:
         project = self.workspace.project
@@ -188,16 +192,17 @@ class ShipDialog(JobDialog):
         column.addWidget(self.lossy)
 
     def _choose_folder(self) -> None:
-        dialog = QFileDialog(self, "Ship to a New or Empty Folder", fileMode=QFileDialog.FileMode.Directory)
-        dialog.setOption(QFileDialog.Option.ShowDirsOnly)
-        dialog.setDirectory(str(Path(self.folder.text()).parent))
-        dialog.fileSelected.connect(self.folder.setText)
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        choose_paths(
+            self,
+            "Ship to a New or Empty Folder",
+            FOLDER,
+            lambda paths: self.folder.setText(paths[0]),
+            start=self._typed_folder.parent,
+        )
 
     def _open_folder(self) -> None:
         if self._written:
-            QDesktopServices.openUrl(QUrl.fromLocalFile(str(self._written.absolute())))
+            open_with_default_app(self.workspace, self._written)
 
     def _go_to_failure(self, index: QModelIndex) -> None:
         problem = self.failures.rows[index.row()]

@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
-    QFileDialog,
     QLineEdit,
     QMessageBox,
     QVBoxLayout,
@@ -15,8 +14,6 @@ from PySide6.QtWidgets import (
 
 from asset_studio.core.errors import AssetError
 from asset_studio.core.text import as_sentence
-from asset_studio.formats.kind import Kind
-from asset_studio.formats.table import BY_SUFFIX
 from asset_studio.ui.theme import icon
 from asset_studio.ui.widgets.basic import menu_text, set_role, text_label
 
@@ -68,16 +65,6 @@ def show_error(parent: QWidget | None, error: AssetError) -> QMessageBox:
     box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     box.open()
     return box
-
-
-def offer_assets(chooser: QFileDialog) -> None:
-    """Models that cannot be read are offered too, so that the user learns what to do with them."""
-    suffixes = (
-        ".zip",
-        *(suffix for suffix, each in BY_SUFFIX.items() if each.read or each.kind is Kind.MESH),
-    )
-    patterns = " ".join(f"*{suffix}" for suffix in suffixes)
-    chooser.setNameFilters([f"Models, skies, sounds, pictures and zips ({patterns})", "All files (*)"])
 
 
 def ok_and_cancel(dialog: QDialog) -> QDialogButtonBox:

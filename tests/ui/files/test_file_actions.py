@@ -2,13 +2,14 @@ import sys
 from itertools import count
 
 import pytest
-from PySide6.QtCore import QObject, Qt, QUrl, Slot
+from PySide6.QtCore import QObject, QProcess, Qt, QUrl, Slot
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QAbstractItemView, QLabel, QPushButton
 
 from asset_studio.project.location import locate
 from asset_studio.project.project import Project
 from asset_studio.project.store.file_actions import stage_rename
+from asset_studio.ui.desktop import open_code_file, open_with_default_app
 from asset_studio.ui.widgets.dialogs import TextDialog
 from tests.support.folders import read_tree
 from tests.support.games import make_game, write_files
@@ -238,6 +239,24 @@ def test_copy_show_and_open(qtbot, game, open_window):
     finally:
         QDesktopServices.unsetUrlHandler("file")
     assert desktop.opened == [str(game / "assets/sound"), str(game / "assets/sound/hit.wav")]
+
+
+def test_a_file_that_no_program_opens_is_reported(game, open_window, monkeypatch):
+    workspace, errors = open_window(game).view.workspace, []
+    workspace.reported.connect(errors.append)
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda _: False)
+    open_code_file(workspace, "main.roc")
+    assert [(each.code, each.path) for each in errors] == [("no-program", str(game / "main.roc"))]
+
+
+def test_windows_is_never_handed_a_script_to_run(game, open_window, monkeypatch):
+    workspace, started = open_window(game).view.workspace, []
+    with monkeypatch.context() as windows:
+        windows.setattr(sys, "platform", "win32")
+        windows.setattr(QDesktopServices, "openUrl", started.append)
+        windows.setattr(QProcess, "startDetached", lambda *command: started.append(command))
+        open_with_default_app(workspace, game / "assets/decoder.JS")
+    assert started == [("notepad", [str(game / "assets/decoder.JS")])]
 
 
 def test_a_plain_folder_gets_the_games_folders_and_is_offered_an_import(qtbot, tmp_path, open_window, settle):

@@ -223,3 +223,10 @@ def test_under_a_url_what_the_packs_name_is_fetched(open_studio, serve, tmp_path
     studio.tick(0)
     studio.settle()
     assert studio.ids() == {"flat": "0", "tree": "4", "gone": "0", "sound/hit": "1"}
+
+
+def test_a_row_of_the_overview_selects_the_file_that_its_url_reaches(open_studio):
+    studio = open_studio('target = "web"\n[packs.one]\nassets = ["meshes/tree.glb?v=2"]\n')
+    matrix = studio.show(studio.editor.matrix)
+    studio.click(matrix.table, studio.column(matrix.table, 0).index("meshes/tree.glb?v=2"))
+    assert studio.workspace.selection.current == "meshes/tree.glb"

@@ -70,8 +70,8 @@ def test_a_sky_is_chosen_from_disk_and_a_wrong_file_is_refused(open_studio, tmp_
         (tmp_path / name).write_bytes(data)
         backdrop.activated.emit(backdrop.count() - 1)
         dialog = next(each for each in backdrop.findChildren(QFileDialog) if each.isVisible())
-        dialog.fileSelected.emit(str(tmp_path / name))
-        dialog.close()
+        dialog.selectFile(str(tmp_path / name))
+        dialog.accept()
         return sky_colour(studio), backdrop.currentText()
 
     assert choose("field.exr", GREEN_SKY) == ("green", "field.exr")

@@ -171,8 +171,8 @@ def test_several_files_are_chosen_at_once_and_a_bad_one_is_named(game, moves, us
     write_files(moves.parent, files)
     user.press(user.view.add_clips.hint_button)
     chooser = user.window.findChild(QFileDialog)
-    chooser.selectedFiles = lambda: [str(moves.with_name(name)) for name in files]
-    chooser.done(1)
+    chooser.filesSelected.emit([str(moves.with_name(name)) for name in files])
+    chooser.close()
     user.idle()
     assert (user.ticked, user.panel.trouble.text()[:8]) == (["Walking", "Run"], "bad.glb:")
     user.add_and_apply()

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from PySide6.QtCore import QObject, QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QFileDialog, QGridLayout, QPushButton, QWidget
+from PySide6.QtCore import QObject, QSignalBlocker, Signal
+from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from asset_studio.core.gltf.sockets import Offset, offered_nodes
 from asset_studio.core.text import printable
@@ -15,6 +15,7 @@ from asset_studio.formats.table import BY_SUFFIX
 from asset_studio.repair.step_values.attachment import Attachment
 from asset_studio.ui.widgets.basic import menu_text, text_label, tooltip
 from asset_studio.ui.widgets.fields import named
+from asset_studio.ui.widgets.file_dialogs import ONE_FILE, choose_paths, name_filter
 from asset_studio.ui.widgets.steps.changes import fault
 from asset_studio.ui.widgets.steps.editor import NumberField, StepEditor
 from asset_studio.ui.widgets.viewers.controls import Chooser
@@ -34,12 +35,12 @@ def likely_hand(joints: Sequence[str]) -> str:
 
 
 def choose_prop_file(parent: QWidget, then: Callable[[str], object], folder: Path | None = None) -> None:
-    suffixes = " ".join(f"*{key}" for key, each in BY_SUFFIX.items() if each.kind is Kind.MESH and each.read)
-    chooser = QFileDialog(parent, "Choose a Prop", str(folder or ""), f"Models ({suffixes})")
-    chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    chooser.setFileMode(QFileDialog.FileMode.ExistingFile)
-    chooser.fileSelected.connect(then)
-    chooser.open()
+    models = name_filter(
+        "Models", (key for key, each in BY_SUFFIX.items() if each.kind is Kind.MESH and each.read)
+    )
+    choose_paths(
+        parent, "Choose a Prop", ONE_FILE, lambda paths: then(paths[0]), offered=models, start=folder
+    )
 
 
 class JointChooser(Chooser):

@@ -4,14 +4,13 @@ import posixpath
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from asset_studio.core.text import listing, plural, printable
 from asset_studio.project.recipes.recipe import is_stored
 from asset_studio.repair.step_values.clip_file import ClipFile
-from asset_studio.ui.settings import open_settings
 from asset_studio.ui.widgets.basic import text_label
+from asset_studio.ui.widgets.file_dialogs import FILES, ONE_FILE, choose_paths
 from asset_studio.ui.widgets.steps.changes import fault
 from asset_studio.ui.widgets.steps.editor import StepEditor
 
@@ -19,18 +18,8 @@ _LAST_FOLDER = "add-clips/folder"
 
 
 def choose_clip_files(parent: QWidget, chosen: Callable[[list[str]], object], several: bool = True) -> None:
-    settings = open_settings()
-    chooser = QFileDialog(parent, "Add Clips", str(settings.value(_LAST_FOLDER, "")))
-    chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    chooser.setFileMode(QFileDialog.FileMode.ExistingFiles if several else QFileDialog.FileMode.ExistingFile)
-    chooser.setNameFilters(["Files with clips (*.glb *.gltf *.fbx)", "All files (*)"])
-
-    def take() -> None:
-        settings.setValue(_LAST_FOLDER, chooser.directory().path())
-        chosen(chooser.selectedFiles())
-
-    chooser.accepted.connect(take)
-    chooser.open()
+    mode, offered = FILES if several else ONE_FILE, "Files with clips (*.glb *.gltf *.fbx)"
+    choose_paths(parent, "Add Clips", mode, chosen, offered=offered, remembered_as=_LAST_FOLDER)
 
 
 def clip_file_words(value: ClipFile) -> str:
