@@ -74,7 +74,7 @@ class Device:
         GL.glUseProgram(0)
 
     def load(self, draw_list: DrawList) -> None:
-        """Hands the shaders a stage's joints, morph weights and light."""
+        """Hands the shaders a side's joints, morph weights and light."""
         parts = (draw.part for draw in draw_list.draws)
         indices = sum(len(part.geometry.primitive.indices) * part.copies for part in parts)
         self.relays = self.software and indices <= _MOST_RELAYED_INDICES

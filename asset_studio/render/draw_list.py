@@ -20,7 +20,6 @@ from asset_studio.render.scene import Item, RenderScene, Side
 NEAR = 0.02
 _ORTHOGRAPHIC_ROOM = 8.0  # depth beyond the meshes, for the grid
 _FARTHEST = 1e30  # a file may hold infinities
-_CORNERS = layout.corners(np.zeros(3), np.ones(3)).astype(bool)
 
 
 @dataclass(frozen=True, slots=True)
@@ -177,8 +176,7 @@ def box_corners(draws: Sequence[DrawCall]) -> Floats:
     """(n, 8, 3), all finite. A box that is not known holds everything."""
     boxes = np.array([draw.box for draw in draws]).reshape(-1, 2, 3)
     low, high = np.fmax(boxes[:, :1], -_FARTHEST), np.fmin(boxes[:, 1:], _FARTHEST)
-    corners: Floats = np.where(_CORNERS, high, low).clip(-_FARTHEST, _FARTHEST)
-    return corners
+    return layout.corners(low, high).clip(-_FARTHEST, _FARTHEST)
 
 
 def draw_lists(

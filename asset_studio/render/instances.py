@@ -32,12 +32,8 @@ def with_instances(geometry: Geometry, nodes: list[Node]) -> tuple[Geometry, dic
             if node.instances.colors is not None:
                 rows[:, 3, :3] = node.instances.colors
             with np.errstate(all="ignore"):
-                mirrors = (
-                    np.einsum(
-                        "ni,ni->n", rows[:, 0, :3], np.cross(rows[:, 1, :3], rows[:, 2, :3]), dtype=float
-                    )
-                    < 0
-                )
+                x, y, z = rows[:, :3, :3].transpose(1, 0, 2)
+                mirrors = np.einsum("ni,ni->n", x, np.cross(y, z), dtype=float) < 0
             for mirrored in np.unique(mirrors).tolist():
                 texels.append(rows[mirrors == mirrored].reshape(-1, 4))
                 runs.setdefault(node, []).append(InstanceRun(start, len(texels[-1]) // _TEXELS, mirrored))

@@ -1,4 +1,4 @@
-"""The passes that draw a stage's meshes."""
+"""The passes that draw one side's meshes."""
 
 import ctypes
 from collections.abc import Callable, Iterable, Sequence

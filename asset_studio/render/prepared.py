@@ -58,6 +58,10 @@ class PreparedModel:
     bare_joints: Ints
     """Drawn as a skeleton, for want of a mesh."""
 
+    @property
+    def height(self) -> float:
+        return float(self.bounds[1][1] - self.bounds[0][1])
+
 
 def prepare(
     model: Model, max_texture: int = MAX_TEXTURE, merged: Mapping[Primitive, Sources] | None = None

@@ -1,4 +1,4 @@
-"""Draws a Scene into the current OpenGL 3.3 context."""
+"""Draws a scene into the current OpenGL 3.3 context."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -28,7 +28,7 @@ _DIVIDER: Color = (0.5, 0.5, 0.52, 1.0)
 class Renderer:
     """Draws scenes and picks in them. Every call needs the context that was current when it was made.
 
-    It holds nothing that a Scene cannot give again: when a context is lost, make another Renderer.
+    It holds nothing that a scene cannot give again: when a context is lost, make another Renderer.
     """
 
     def __init__(self) -> None:
@@ -123,7 +123,8 @@ class Renderer:
     def _own_objects(self) -> list[Objects]:
         canvases = (*self._canvases.values(), self._pick_canvas, self._supersampler.canvas)
         canvases += tuple(picture for _, picture in self._ahead)
-        return [each.objects for each in (*canvases, *self._glass.values(), self._device)]
+        glass = (each.objects for each in self._glass.values())
+        return [*(each.objects for each in canvases), *glass, self._device.objects]
 
     def _drawn_ahead(self, frame: RenderFrame) -> Framebuffer | None:
         wanted = frame.content if self._ahead else None
@@ -271,8 +272,10 @@ def _faces_set_back(draw_list: DrawList) -> Iterator[None]:
     if selected or Overlay.WIREFRAME in draw_list.scene.overlays:
         GL.glEnable(GL.GL_POLYGON_OFFSET_FILL)
         GL.glPolygonOffset(1.0, 2.0)
-    yield
-    GL.glDisable(GL.GL_POLYGON_OFFSET_FILL)
+    try:
+        yield
+    finally:
+        GL.glDisable(GL.GL_POLYGON_OFFSET_FILL)
 
 
 def _has_glass(scene: RenderScene) -> bool:

@@ -1,5 +1,6 @@
 """Reads a mesh for its preview, as authored and as the engine makes it. It is slow: call it in a worker."""
 
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from operator import attrgetter
@@ -9,12 +10,12 @@ from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError, naming
 from asset_studio.core.gltf.material import Picture
 from asset_studio.core.gltf.memory import gpu_memory
-from asset_studio.core.gltf.model import Model
+from asset_studio.core.gltf.model import Model, Primitive
 from asset_studio.core.resizing import PixelContent, shrunk
 from asset_studio.formats.load import load_model, reading_advice
 from asset_studio.jobs.preview.motion import TileSubject
 from asset_studio.jobs.preview.previews import MeshPreview, Preview
-from asset_studio.render.prepared import PreparedModel, prepare
+from asset_studio.render.prepared import PreparedModel, Sources, prepare
 from asset_studio.repair.request import RecipeStep, Request
 from asset_studio.targets.target import EngineView, Target
 from asset_studio.targets.verdict import Asset, Kind
@@ -33,58 +34,43 @@ def load_mesh(
     still: bool = False,
 ) -> Preview:
     """A `still` mesh is one of many: its textures are small, and it has no clips."""
-
-    def ready(model: Model, view: EngineView | None = None) -> PreparedModel:
-        with naming(asset.path):
-            if still:
-                return _prepare_still(model)
-            _decode_all(model)
-            return prepare(model, merged=view.merged if view else None)
-
-    def as_engine() -> tuple[EngineView, PreparedModel | None]:
-        view = (
-            _fallback(target, "the engine does not list this file")
-            if asset.ignored
-            else target.engine_view(assets, asset)
-        )
-        engine = ready(view.model, view) if view.model else None
-        return replace(view, model=engine.model if engine else None), engine
-
     # Side by side, because most of either is decoding pictures, which frees the GIL.
     with ThreadPoolExecutor(1) as helper:
-        engine_side = helper.submit(as_engine)
+        engine_side = helper.submit(load_engine_side, assets, target, asset, still)
         try:
-            model, reading = load_model(assets, asset.path)
-            authored = ready(model.with_variant(variant) if variant and variant in model.variants else model)
+            authored = load_authored_mesh(assets, asset.path, size, variant, still)
         except AssetError as error:
             view, engine = engine_side.result()
             if engine is None:
                 return Preview(error=error, file_size=size)
             return MeshPreview(None, engine, view, error=error, file_size=size)
         view, engine = engine_side.result()
-    model = authored.model
-    if still:
-        return MeshPreview(authored, engine, view, memory=gpu_memory(model))
-    advice = (*reading_advice(reading), *model.full_advice())
-    return MeshPreview(authored, engine, view, advice, gpu_memory(model), _swatches(model), file_size=size)
+    return replace(authored, engine=engine, view=view)
 
 
-def load_authored_mesh(assets: Assets, path: str, size: int, variant: str | None) -> MeshPreview:
+def load_authored_mesh(
+    assets: Assets, path: str, size: int | None = None, variant: str | None = None, still: bool = False
+) -> MeshPreview:
+    """It has no engine's side."""
     model, reading = load_model(assets, path)
     model = model.with_variant(variant) if variant and variant in model.variants else model
-    _decode_all(model)
-    advice = (*reading_advice(reading), *model.full_advice())
-    return MeshPreview(
-        prepare(model), None, EngineView(None), advice, gpu_memory(model), _swatches(model), file_size=size
+    prepared = _prepare(model, path, still)
+    preview = MeshPreview(prepared, None, EngineView(None), memory=gpu_memory(prepared.model), file_size=size)
+    if still:
+        return preview
+    return replace(
+        preview, advice=(*reading_advice(reading), *model.full_advice()), swatches=_swatches(model)
     )
 
 
-def load_engine_side(assets: Assets, target: Target, asset: Asset) -> tuple[EngineView, PreparedModel | None]:
-    view = target.engine_view(assets, asset)
+def load_engine_side(
+    assets: Assets, target: Target, asset: Asset, still: bool = False
+) -> tuple[EngineView, PreparedModel | None]:
+    unlisted = "the engine does not list this file"
+    view = _fallback(target, unlisted) if asset.ignored else target.engine_view(assets, asset)
     if view.model is None:
         return view, None
-    _decode_all(view.model)
-    engine = prepare(view.model, merged=view.merged)
+    engine = _prepare(view.model, asset.path, still, view.merged)
     return replace(view, model=engine.model), engine
 
 
@@ -107,8 +93,8 @@ def load_still_after(assets: Assets, target: Target, asset: Asset, steps: tuple[
 
 def load_outside_still(subject: TileSubject, target: Target) -> Preview:
     """Of a file that is not the game's. The engine has no say in it, so both sides show it as authored."""
-    prepared = _prepare_still(load_model(*subject.opened(target))[0])
-    return MeshPreview(prepared, prepared, EngineView(prepared.model), memory=gpu_memory(prepared.model))
+    mesh = load_authored_mesh(*subject.opened(target), still=True)
+    return replace(mesh, engine=mesh.authored, view=EngineView(mesh.model))
 
 
 def preview_unlisted(target: Target, name: str) -> Preview:
@@ -128,17 +114,19 @@ def _fallback(target: Target, reason: str) -> EngineView:
     return EngineView(next(iter(target.builtin_meshes().values()), None), reason)
 
 
-def _decode_all(model: Model) -> None:
-    with ThreadPoolExecutor(_DECODING_THREADS) as threads:
-        list(threads.map(attrgetter("image"), model.pictures))
-    model.full_advice()
-
-
-def _prepare_still(model: Model) -> PreparedModel:
-    prepared = prepare(replace(model, animations=()), _STILL_TEXTURE_SIDE)
-    for picture in model.pictures:
-        picture.release()
-    return prepared
+def _prepare(
+    model: Model, path: str, still: bool, merged: Mapping[Primitive, Sources] | None = None
+) -> PreparedModel:
+    with naming(path):
+        if still:
+            prepared = prepare(replace(model, animations=()), _STILL_TEXTURE_SIDE)
+            for picture in model.pictures:
+                picture.release()
+            return prepared
+        with ThreadPoolExecutor(_DECODING_THREADS) as threads:
+            list(threads.map(attrgetter("image"), model.pictures))
+        model.full_advice()  # decodes the clips, or the window would
+        return prepare(model, merged=merged)
 
 
 def _swatches(model: Model) -> dict[Picture, Pixels]:

@@ -7,13 +7,8 @@ import numpy as np
 
 from asset_studio.core.assets import Assets
 from asset_studio.core.errors import AssetError
-from asset_studio.jobs.preview.meshes import (
-    load_still,
-)
-from asset_studio.jobs.preview.previews import (
-    MeshPreview,
-    PackPreview,
-)
+from asset_studio.jobs.preview.meshes import load_still
+from asset_studio.jobs.preview.previews import MeshPreview, PackPreview
 from asset_studio.jobs.progress import Progress
 from asset_studio.jobs.workers.running import Runner, run_here
 from asset_studio.render.camera import Vector
@@ -53,12 +48,12 @@ def load_pack(
         except AssetError as error:
             failures.append(error)
         progress.advance()
-    shown = [prepared for mesh in meshes.values() if (prepared := mesh.authored or mesh.engine)]
+    shown = [mesh.shown for mesh in meshes.values() if mesh.shown]
     sky = next((name for name, asset in entries.items() if asset and asset.kind is Kind.SKY), None)
     return PackPreview(meshes, _lowest_in_front(shown), sky, len(names) - len(meshes), tuple(failures))
 
 
 def _lowest_in_front(models: Sequence[PreparedModel]) -> list[Vector]:
-    order = np.argsort([model.bounds[1][1] - model.bounds[0][1] for model in models], kind="stable")
+    order = np.argsort([model.height for model in models], kind="stable")
     offsets = arrange([models[index] for index in order])
     return [offsets[place] for place in np.argsort(order)]

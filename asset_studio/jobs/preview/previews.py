@@ -39,9 +39,13 @@ class MeshPreview(Preview):
     swatches: Mapping[Picture, Pixels] = field(default_factory=dict)
 
     @property
+    def shown(self) -> PreparedModel | None:
+        """As authored, or else what the engine draws in its place."""
+        return self.authored or self.engine
+
+    @property
     def model(self) -> Model | None:
-        shown = self.authored or self.engine
-        return shown.model if shown else None
+        return self.shown.model if self.shown else None
 
     def skipped_in(self, clip: Clip) -> frozenset[int]:
         """The `index` of each channel that the engine does not play, in a file that it loads."""

@@ -97,10 +97,8 @@ class SoundPlayer:
     def _open(self, audio: Audio) -> None:
         import miniaudio
 
-        if self._device and (self._device.sample_rate, self._device.nchannels) == (
-            audio.rate,
-            audio.channels,
-        ):
+        device = self._device
+        if device and device.sample_rate == audio.rate and device.nchannels == audio.channels:
             return
         self.close()
         # Left to choose, miniaudio may settle on its silent backend, and the user would not be told.

@@ -59,7 +59,7 @@ class FeetTool(ViewportTool):
         if self._playback.fading is None:
             return ()
         model, origins = hero.prepared.model, hero.pose.world[:, :3, 3]
-        height = float(hero.prepared.bounds[1][1] - hero.prepared.bounds[0][1])
+        height = hero.prepared.height
         feet = origins[[foot.node for foot in named_feet(model, self.feet)]]
         depths = sinks(hero.pose, self.feet)
         strokes = []

@@ -118,7 +118,7 @@ class FadeTool(ViewportTool):
         if (state := (model, clips, fading.feet, fading.synced)) != self._measured:
             self._measured = state
             self._worst = worst_sinks(model, clips, fading.feet, _FADES, fading.synced)
-        self.bar.slider.set_depths(self._worst / max(self._worst.max(), _height(prepared) * _DEEP_SINK, 1e-9))
+        self.bar.slider.set_depths(self._worst / max(self._worst.max(), prepared.height * _DEEP_SINK, 1e-9))
 
     def _write_reading(self) -> None:
         fading, hero = self._playback.fading, self._hero
@@ -148,7 +148,7 @@ class FadeTool(ViewportTool):
             return "Click a joint to add it to the feet, or to drop it"
         feet = named_feet(prepared.model, self.feet.feet)
         apart = (abs(foot.height - prepared.rest.world[foot.node, 1, 3]) for foot in feet)
-        if max(apart, default=0) > _height(prepared) * _BOUND_ELSEWHERE:
+        if max(apart, default=0) > prepared.height * _BOUND_ELSEWHERE:
             return "The feet are bound at another height than they rest at, and the sink counts from there"
         return ""
 
@@ -181,7 +181,3 @@ def likely_partner(clip: Clip | None, clips: Sequence[Clip]) -> Clip | None:
             return min(named, key=lambda each: len(each.name))
     following = clips[(clips.index(clip) + 1 if clip else 0) % len(clips)] if clips else None
     return None if following is clip else following
-
-
-def _height(prepared: PreparedModel) -> float:
-    return float(prepared.bounds[1][1] - prepared.bounds[0][1])

@@ -49,7 +49,7 @@ class Lineup(QObject):
         self.action = make_action(
             self, "Selected Meshes Side by Side", lambda _: self._follow(), "human-male-child", checkable=True
         )
-        self.action.setChecked(str(workspace.settings.value(_KEY)).lower() != "false")
+        self.action.setChecked(bool(workspace.settings.value(_KEY, True, bool)))
         self.action.toggled.connect(lambda on: workspace.settings.setValue(_KEY, on))
         workspace.selection.changed.connect(self._follow)
         workspace.library.touched.connect(self._forget)
@@ -174,4 +174,4 @@ def drafted_scale(mesh: MeshPreview, steps: Steps) -> float:
 
 
 def height_of(mesh: MeshPreview) -> float:
-    return float(mesh.authored.bounds[1][1] - mesh.authored.bounds[0][1]) if mesh.authored else 0.0
+    return mesh.authored.height if mesh.authored else 0.0

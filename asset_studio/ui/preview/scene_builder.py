@@ -37,7 +37,7 @@ class ShownMesh:
     """Of one that stands by, to show a size that is not applied yet."""
 
     def prepared(self, as_engine: bool) -> PreparedModel | None:
-        return self.mesh.engine if as_engine or self.mesh.authored is None else self.mesh.authored
+        return self.mesh.engine if as_engine else self.mesh.shown
 
     def shows_file(self, as_engine: bool) -> bool:
         """False for the fallback cube, whose nodes are not the file's."""
@@ -84,12 +84,10 @@ class SceneBuilder:
         """`row` has those that stand beside it, in order, and None in its own place. Each has a scale."""
         self.clear()
         self.meshes = [ShownMesh(name, mesh)]
-        if self._playback.second and (shown := mesh.authored or mesh.engine):
+        if self._playback.second and (shown := mesh.shown):
             self.meshes.append(ShownMesh(name, mesh, arrange([shown, shown])[1], second=True))
         elif len(row) > 1 and mesh.model:
-            models = [
-                shown for each in row.values() if (shown := (each or mesh).authored or (each or mesh).engine)
-            ]
+            models = [shown for each in row.values() if (shown := (each or mesh).shown)]
             offsets = np.array(arrange(models, ONE_ROW, scales))
             offsets -= offsets[list(row.values()).index(None)]  # the tools expect the first at the origin
             self.meshes += [

@@ -1,9 +1,5 @@
 """The choice among a mesh's material variants."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QStyle, QStyleOptionComboBox, QStylePainter
-
 from asset_studio.core.gltf.model import Model
 from asset_studio.core.text import printable
 from asset_studio.ui.preview_controller import PreviewController
@@ -11,7 +7,6 @@ from asset_studio.ui.theme import icon
 from asset_studio.ui.widgets.viewers.controls import Chooser
 
 _NAME = "Material variant"
-_ICON_GAP = 4
 _NARROWEST = 60  # or the bar would take room from the panels beside it
 
 
@@ -39,17 +34,3 @@ class VariantChooser(Chooser):
     def set_usable(self, usable: bool) -> None:
         self.setEnabled(usable)
         self.setToolTip(_NAME if usable else f"{_NAME}: the engine draws only the default")
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        """Qt would cut a long name off in the middle of a letter."""
-        option, box = QStyleOptionComboBox(), QStyle.ComplexControl.CC_ComboBox
-        self.initStyleOption(option)
-        field = self.style().subControlRect(box, option, QStyle.SubControl.SC_ComboBoxEditField, self)
-        room = field.width() - self.iconSize().width() - _ICON_GAP
-        option.currentText = self.fontMetrics().elidedText(
-            self.currentText(), Qt.TextElideMode.ElideRight, room
-        )
-        painter = QStylePainter(self)
-        with painter:
-            painter.drawComplexControl(box, option)
-            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)

@@ -35,11 +35,13 @@ def test_the_waveform_shows_each_channel_and_a_click_seeks(open_studio):
         column = round(plot.x_of(seconds))
         assert loud[:, column].sum() > 80
         assert quiet[:, column].sum() < 4
-    assert plot.clip_marks.getData()[0].min() == pytest.approx(2, abs=0.01)
+    red = pixels[..., 0] - pixels[..., 2] > 80
+    assert np.flatnonzero(red.any(axis=0)).min() == pytest.approx(plot.x_of(2), abs=5)
 
     QTest.mouseClick(plot, Button.LeftButton, pos=QPoint(round(plot.x_of(3)), 50))
     assert studio.pane.player.time == pytest.approx(3, abs=0.01)
-    assert plot.playhead.x() == pytest.approx(plot.x_of(3), abs=1)
+    white = (seen(plot).min(axis=2) > 200).sum(axis=0)
+    assert white.argmax() == pytest.approx(plot.x_of(3), abs=1) and white.max() > plot.height() / 2
     assert page.reading.text() == "0:03.00 / 0:04.00"
     wheel(plot, 6, at=QPoint(round(plot.x_of(3)), 50))
     assert 2 < plot.span[0] < 3 < plot.span[1] < 4
@@ -135,5 +137,6 @@ def test_only_the_gui_thread_imports_what_builds_qts_types(open_studio, monkeypa
         return real(name, *rest, **options)
 
     monkeypatch.setattr(builtins, "__import__", noting)
-    open_studio("sound/pair", FILES)
-    assert threads == {threading.main_thread()}
+    studio = open_studio("walker")
+    studio.pane.controller.select_node(1)
+    assert studio.page.strip.curves and threads == {threading.main_thread()}

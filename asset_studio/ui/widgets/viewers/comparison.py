@@ -169,9 +169,8 @@ class Comparison(QWidget):
                 return view
             case SoundPreview():
                 self._sounds.append(SoundPage(SoundPlayer(), self._settings))
-                self._sounds[-1].show_preview(
-                    preview, again=len(self.compared) > 1
-                )  # two must not both start
+                # With `again` it stays silent: two must not both start.
+                self._sounds[-1].show_preview(preview, again=len(self.compared) > 1)
                 return self._sounds[-1]
         return EmptyState(
             "file-alert-outline", "Nothing to show", sentence(preview.error.cause) if preview.error else ""

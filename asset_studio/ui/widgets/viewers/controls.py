@@ -99,8 +99,9 @@ class Chooser(QComboBox):
         self.initStyleOption(option)
         control = QStyle.ComplexControl.CC_ComboBox
         room = self.style().subControlRect(control, option, QStyle.SubControl.SC_ComboBoxEditField, self)
+        taken = 2 if option.currentIcon.isNull() else self.iconSize().width() + 4
         option.currentText = self.fontMetrics().elidedText(
-            self.currentText(), Qt.TextElideMode.ElideRight, room.width() - 2
+            self.currentText(), Qt.TextElideMode.ElideRight, room.width() - taken
         )
         with (painter := QStylePainter(self)):
             painter.drawComplexControl(control, option)

@@ -1,15 +1,21 @@
 """A sound's waveform, a lane for each channel, with a playhead and a range to drag."""
 
+import math
+
 import numpy as np
-from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QWheelEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
+from asset_studio.core.arrays import Floats
 from asset_studio.jobs.preview.waveform import Waveform
 from asset_studio.ui.theme import colors
-from asset_studio.ui.widgets.plots import Plot, pen, pyqtgraph
+from asset_studio.ui.widgets.plots import pen
 from asset_studio.ui.widgets.viewers.navigation import key_notches, wheel_notches
 
+_MARGINS = (36, 12, -16, -26)
+"""Around the lanes, for their names and the seconds."""
+_LABEL_ROOM = 70
 _LANE = 2.3
 """A lane's height, of which 2 is full scale."""
 _MOST_LANES = 8
@@ -20,7 +26,7 @@ _GRIP = 8
 """How near to an end of the range a press takes hold of it, in pixels."""
 
 
-class WavePlot(Plot):
+class WavePlot(QWidget):
     """Shows a sound's waveform.
 
     It draws only the outline of what is in view, one stroke a pixel, so length costs nothing.
@@ -30,37 +36,24 @@ class WavePlot(Plot):
     range_dragged = Signal(float, float)
 
     def __init__(self) -> None:
-        super().__init__("Waveform")
+        super().__init__()
+        self.setAccessibleName("Waveform")
         self.setAccessibleDescription("The arrow keys seek, plus and minus zoom, F shows it all.")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.canvas.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.item.layout.setContentsMargins(0, 12, 16, 4)
-        self.item.getAxis("left").setWidth(36)
-        self.item.getAxis("left").setStyle(tickLength=0)
+        self.setMouseTracking(True)
         self.span = (0.0, 1.0)
         self.time = 0.0
-        self.curve = pyqtgraph().PlotCurveItem(skipFiniteCheck=True)
-        self.clip_marks = pyqtgraph().ScatterPlotItem(symbol="t", size=8, pen=None)
-        self.item.addItem(self.curve)
-        self.item.addItem(self.clip_marks)
         self._waveform: Waveform | None = None
         self._dragged_to = 0.0
         self._range: tuple[float, float] | None = None
         self._anchor: float | None = None
         """While the range is dragged: the end that stays."""
-        self.setMouseTracking(True)
-        self.range_marks = _RangeMarks(self)
-        self.playhead = _Playhead(self)
-        self.item.vb.sigResized.connect(lambda: self._draw())
-        self.restyled.connect(self._draw)
+        self._picture: tuple[object, QPixmap] = None, QPixmap()
+        """What lies under the playhead and the range, after what it was drawn from."""
 
     def set_waveform(self, waveform: Waveform | None, keep_view: bool = False) -> None:
         zoomed = keep_view and self.span[1] - self.span[0] < self._duration()
-        self._waveform = waveform
-        lanes = min(waveform.audio.channels, _MOST_LANES) if waveform else 1
-        names = {1: ["M"], 2: ["L", "R"]}.get(lanes, [str(lane + 1) for lane in range(lanes)])
-        self.item.getAxis("left").setTicks([[(-lane * _LANE, name) for lane, name in enumerate(names)]])
-        self.item.setYRange(-(lanes - 0.5) * _LANE, _LANE / 2, padding=0)
+        self._waveform, self._picture = waveform, (None, QPixmap())
         if zoomed:
             self.show_span(self.span[0], self.span[1] - self.span[0])
         else:
@@ -70,8 +63,7 @@ class WavePlot(Plot):
         length = min(length, self._duration())
         start = min(max(start, 0.0), self._duration() - length)
         self.span = (start, start + length)
-        self.item.setXRange(*self.span, padding=0)
-        self._draw()
+        self.update()
 
     def show_all(self) -> None:
         self.show_span(0.0, self._duration())
@@ -79,20 +71,30 @@ class WavePlot(Plot):
     def set_time(self, seconds: float) -> None:
         """The view turns a page when the playhead runs out of it."""
         start, end = self.span
+        self.update(self._playhead())
         was_seen, self.time = start <= self.time <= end, seconds
         if was_seen and not start <= seconds <= end:
             self.show_span(seconds, end - start)
-        self._place_playhead()
+        self.update(self._playhead())
 
     def set_range(self, span: tuple[float, float] | None) -> None:
         self._range = span
         hint = "Drag across what to keep, or drag either end. I and O put the ends at the playhead."
         self.setToolTip(hint if span else "")
-        self._place_range()
+        self.update()
 
     def x_of(self, seconds: float) -> float:
-        area = self.item.vb.sceneBoundingRect()
-        return float(area.left() + (seconds - self.span[0]) / (self.span[1] - self.span[0]) * area.width())
+        return float(self._xs(np.array(seconds)))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        state = self.span, self.size(), self.devicePixelRatioF(), colors()
+        if state != self._picture[0]:
+            self._picture = state, self._draw_picture()
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self._picture[1])
+            if kept := self._kept():
+                self._paint_range(painter, kept)
+            painter.fillRect(self._playhead(), colors().text)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._dragged_to = event.position().x()
@@ -165,76 +167,80 @@ class WavePlot(Plot):
             length = max((end - start) * _ZOOM_A_NOTCH**notches, _FEWEST_FRAMES / self._waveform.audio.rate)
             self.show_span(seconds - (seconds - start) * length / (end - start), length)
 
-    def _draw(self) -> None:
-        if self._waveform is None:
-            self.curve.clear()
-            return
-        columns = max(int(self.item.vb.width() * self.devicePixelRatioF()), 1)
-        times, lows, highs = self._waveform.outline(*self.span, columns)
-        lanes = min(lows.shape[1], _MOST_LANES)
-        # One line that zigzags between each column's low and high, broken between lanes.
-        levels = np.stack([lows, highs], axis=1).reshape(-1, lows.shape[1])[:, :lanes].clip(-1.1, 1.1)
-        joined = np.ones((lanes, len(levels)), bool)
-        joined[:, -1:] = False
-        heights = (levels - np.arange(lanes) * _LANE).T.ravel()
-        self.curve.setData(
-            np.tile(times.repeat(2), lanes), heights, connect=joined.ravel(), pen=pen(colors().accent)
+    def _area(self) -> QRectF:
+        return QRectF(self.rect().adjusted(*_MARGINS))
+
+    def _playhead(self) -> QRect:
+        area = self._area().toRect()
+        is_seen = self.span[0] <= self.time <= self.span[1]
+        return QRect(round(self.x_of(self.time)), area.top(), 2, area.height()) if is_seen else QRect()
+
+    def _draw_picture(self) -> QPixmap:
+        picture = QPixmap(self.size() * self.devicePixelRatioF())
+        picture.setDevicePixelRatio(self.devicePixelRatioF())
+        picture.fill(colors().panel)
+        with QPainter(picture) as painter:
+            painter.setFont(self.font())
+            self._paint_seconds(painter)
+            if self._waveform:
+                self._paint_lanes(painter, self._waveform)
+                self._paint_clipping(painter, self._waveform.clipped_times)
+        return picture
+
+    def _paint_seconds(self, painter: QPainter) -> None:
+        area, (start, end) = self._area(), self.span
+        least = (end - start) * _LABEL_ROOM / max(area.width(), 1)
+        power = math.floor(math.log10(least))
+        step = next(each * 10.0**power for each in (1, 2, 5, 10) if each * 10.0**power >= least)
+        painter.setPen(pen(colors().border))
+        painter.drawPolyline([area.topLeft(), area.bottomLeft(), area.bottomRight()])
+        painter.setPen(pen(colors().dim))
+        for number in range(math.ceil(start / step), math.floor(end / step) + 1):
+            x = self.x_of(number * step)
+            painter.drawLine(QLineF(x, area.bottom(), x, area.bottom() + 3))
+            place = QRectF(x - _LABEL_ROOM / 2, area.bottom() + 4, _LABEL_ROOM, -_MARGINS[3])
+            painter.drawText(place, Qt.AlignmentFlag.AlignHCenter, f"{number * step:.10g}")
+
+    def _paint_lanes(self, painter: QPainter, waveform: Waveform) -> None:
+        area, lanes = self._area(), min(waveform.audio.channels, _MOST_LANES)
+        times, lows, highs = waveform.outline(
+            *self.span, max(int(area.width() * self.devicePixelRatioF()), 1)
         )
-        clipped = self._waveform.clipped_times
-        marks = clipped[slice(*np.searchsorted(clipped, self.span))]
-        marks = marks[
-            np.unique((marks / (self.span[1] - self.span[0]) * columns / 8).astype(np.int64), True)[1]
-        ]
-        self.clip_marks.setData(marks, np.full(len(marks), 1.1), brush=colors().bad)
-        self._place_range()
-        self._place_playhead()
+        xs, height = self._xs(times).repeat(2).tolist(), area.height() / lanes
+        for lane, name in enumerate({1: "M", 2: "LR"}.get(lanes, "12345678"[:lanes])):
+            top = area.top() + lane * height
+            painter.setPen(pen(colors().dim))
+            painter.drawText(QRectF(0, top, area.left(), height), Qt.AlignmentFlag.AlignCenter, name)
+            # One line that zigzags between each column's low and high.
+            levels = np.column_stack([lows[:, lane], highs[:, lane]]).ravel().clip(-1.1, 1.1)
+            painter.setPen(pen(colors().accent))
+            painter.setClipRect(area)
+            painter.drawPolyline(list(map(QPointF, xs, (top + height * (0.5 - levels / _LANE)).tolist())))
+            painter.setClipping(False)
 
-    def _place_range(self) -> None:
-        area = self.item.vb.sceneBoundingRect().toRect().adjusted(-_GRIP, 0, _GRIP, 0)
-        kept = self._kept()
-        self.range_marks.setVisible(kept is not None)
-        self.range_marks.setGeometry(area)
-        self.range_marks.ends = [self.x_of(each) - area.left() for each in kept or (0, 0)]
-        self.range_marks.update()
+    def _paint_clipping(self, painter: QPainter, times: Floats) -> None:
+        xs, top = self._xs(times[slice(*np.searchsorted(times, self.span))]), self._area().top()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(colors().bad))
+        for x in xs[np.unique(xs // 8, return_index=True)[1]].tolist():
+            painter.drawPolygon([QPointF(x - 4, top - 4), QPointF(x + 4, top - 4), QPointF(x, top + 4)])
 
-    def _place_playhead(self) -> None:
-        area = self.item.vb.sceneBoundingRect()
-        self.playhead.setVisible(self.span[0] <= self.time <= self.span[1])
-        x = self.x_of(min(max(self.time, self.span[0]), self.span[1]))
-        self.playhead.setGeometry(round(x), int(area.top()), 2, int(area.height()))
-
-
-class _RangeMarks(QWidget):
-    """Dims what lies outside the range, and gives each end a grip."""
-
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.ends = [0.0, 0.0]
-        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.hide()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        width, height = self.width(), self.height()
-        left, right = (min(max(x, -_GRIP), width + _GRIP) for x in self.ends)
+    def _paint_range(self, painter: QPainter, kept: tuple[float, float]) -> None:
+        """Dims what lies outside it, and gives each end a grip."""
+        area = self._area()
+        left, right = (self.x_of(min(max(each, self.span[0]), self.span[1])) for each in kept)
         veil = QColor(colors().panel)
         veil.setAlpha(190)
-        with QPainter(self) as painter:
-            painter.fillRect(QRectF(_GRIP, 0, max(left - _GRIP, 0), height), veil)
-            painter.fillRect(QRectF(right, 0, max(width - _GRIP - right, 0), height), veil)
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(colors().text)
-            for x in (round(left), round(right)):
-                painter.drawRect(QRectF(x, 0, 1, height))
-                painter.drawRoundedRect(QRectF(x - 4, height / 2 - 16, 9, 32), 4, 4)
+        painter.fillRect(QRectF(area.topLeft(), QPointF(left, area.bottom())), veil)
+        painter.fillRect(QRectF(QPointF(right, area.top()), area.bottomRight()), veil)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(colors().text))
+        for x in (round(self.x_of(each)) for each in kept if self.span[0] <= each <= self.span[1]):
+            painter.drawRect(QRectF(x, area.top(), 1, area.height()))
+            painter.drawRoundedRect(QRectF(x - 4, area.center().y() - 16, 9, 32), 4, 4)
 
-
-class _Playhead(QWidget):
-    """Marks the time that is playing.
-
-    A widget of its own, so that moving it repaints a sliver of the plot and no more.
-    """
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), colors().text)
+    def _xs(self, seconds: Floats) -> Floats:
+        area, (start, end) = self._area(), self.span
+        return area.left() + (seconds - start) / (end - start) * area.width()
