@@ -30,7 +30,8 @@ class CreditFacts(QObject):
         self.action = make_action(self, "Credit…", self._edit, "copyright")
         set_keywords(self.action, "author licence license kit attribution copyright")
         workspace.commands.add("Asset", self.action)
-        workspace.selection.changed.connect(self._refresh)
+        workspace.selection.changed.connect(self._enable)  # the facts follow the preview
+        self.action.enabledChanged.connect(lambda: self.changed.emit())
         workspace.listen(self._project.recipes.changed, self._refresh)
         workspace.listen(self._project.catalogue.rescanned, self._refresh)
         workspace.listen(self._project.catalogue.touched, self._forget)
@@ -73,8 +74,11 @@ class CreditFacts(QObject):
     def _selected(self) -> list[Asset]:
         return list(filter(None, map(self._project.catalogue.get, self._workspace.selection.names)))
 
-    def _refresh(self) -> None:
+    def _enable(self) -> None:
         self.action.setEnabled(bool(self._selected()) and labels.can_label(self._project))
+
+    def _refresh(self) -> None:
+        self._enable()
         self.changed.emit()
 
     def _edit(self) -> None:

@@ -65,6 +65,7 @@ class PanelArea(QWidget):
         self.filling: Panel | None = None
         self.in_sight: list[Panel] = []
         self._last_used: Panel | None = None
+        self._minimums: dict[Panel, QSize] = {}
         if isinstance(app := QApplication.instance(), QApplication):
             app.focusChanged.connect(self._follow_focus)
 
@@ -144,7 +145,8 @@ class PanelArea(QWidget):
         self._arrange()
 
     def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.LayoutRequest:  # a panel's minimum has changed
+        is_request = event.type() == QEvent.Type.LayoutRequest
+        if is_request and any(self._minimum(each) != size for each, size in self._minimums.items()):
             self._arrange()
         return super().event(event)
 
@@ -165,7 +167,7 @@ class PanelArea(QWidget):
         if not self.testAttribute(Qt.WidgetAttribute.WA_Resized):
             return
         wanted = [self.filling] if self.filling else self._wanted()
-        minimums = {each: self._minimum(each) for each in wanted}
+        minimums = self._minimums = {each: self._minimum(each) for each in wanted}
         made = Arrangement(self.window_layout.root, wanted, self.state.sizes, minimums, self.size())
         before, self.in_sight = self.in_sight, list(made.places)
         focused = self._panel_of(QApplication.focusWidget())

@@ -112,5 +112,7 @@ def share_out(
 
 
 def _only(pane: Pane, panels: Collection[Panel]) -> Pane:
+    if all(each in panels for each in pane.panels):
+        return pane
     kept = (part for part in pane.parts if any(each in panels for each in part.panels))
     return replace(pane, parts=tuple(_only(part, panels) for part in kept))
