@@ -20,6 +20,7 @@ DRIVER_REMEDY = "Update the graphics driver; on Debian or Ubuntu, install libegl
 _SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
 _POINT_SIZE = 2.0
 _MOST_RELAYED_INDICES = 90_000  # beyond that, the varyings cost the vertices more than they save the pixels
+_THUMBNAIL_PIXELS = 256 * 256  # so few save less than a second kind of shader takes to compile
 _MAP_UNITS = tuple(int(Unit[slot.name]) for slot in Slot)
 
 
@@ -77,7 +78,8 @@ class Device:
         """Hands the shaders a side's joints, morph weights and light."""
         parts = (draw.part for draw in draw_list.draws)
         indices = sum(len(part.geometry.primitive.indices) * part.copies for part in parts)
-        self.relays = self.software and indices <= _MOST_RELAYED_INDICES
+        pixels = draw_list.viewport.width * draw_list.viewport.height * len(draw_list.scene.sides)
+        self.relays = self.software and indices <= _MOST_RELAYED_INDICES and pixels > _THUMBNAIL_PIXELS
         if (palette := draw_list.palette) is not None:
             bind_texture(Unit.PALETTE, self._palette)
             fill_data_texture(palette)

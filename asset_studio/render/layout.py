@@ -31,13 +31,14 @@ def frame(
 def outline(scene: RenderScene, camera: Camera, aspect: float) -> Floats:
     """(n, 3). The few points that decide how the scene is framed from the camera's direction."""
     points: list[Floats] = [np.zeros((0, 3))]
+    directions = camera.framing_directions(aspect)
     for side in scene.sides:
         for item in (*side.items, *props(scene, side)):
-            directions = camera.framing_directions(aspect)
             shown = (part for part in item.prepared.model.parts if part[0].index not in item.hidden)
             posed = (block for part in shown for block in item.pose.blocks(*part, directions))
             if item.matrix is None:
-                points += [item.to_world(camera.outermost(each, aspect)) for each in posed]
+                few = [camera.outermost(each, aspect) for each in posed]
+                points.append(item.to_world(np.concatenate([np.zeros((0, 3)), *few])))
             else:
                 points += [camera.outermost(item.to_world(each), aspect) for each in posed]
             if len(joints := item.prepared.bare_joints):

@@ -42,6 +42,8 @@ class NameTags:
         self._place()
 
     def _place(self) -> None:
+        if not (self._texts or self._tags):
+            return
         viewport = self._viewport
         width, height = viewport.side_size
         shown = 0
