@@ -12,12 +12,12 @@ from asset_studio.render.gl import GL, GLError, poll_for_errors, result_of, text
 from asset_studio.render.lighting import frame_block, lighting_sky
 from asset_studio.render.objects import Objects, bind_texture, fill_data_texture
 from asset_studio.render.programs import FRAME_BINDING, Programs, Unit
+from asset_studio.render.quality import is_software
 from asset_studio.render.uploads import Uploads
 from asset_studio.render.wgl import follow_toolkit
 
 DRIVER_REMEDY = "Update the graphics driver; on Debian or Ubuntu, install libegl1 and libgl1-mesa-dri."
 
-_SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
 _POINT_SIZE = 2.0
 _MOST_RELAYED_INDICES = 90_000  # beyond that, the varyings cost the vertices more than they save the pixels
 _THUMBNAIL_PIXELS = 256 * 256  # so few save less than a second kind of shader takes to compile
@@ -31,8 +31,7 @@ class Device:
         follow_toolkit()
         poll_for_errors()
         _require_version()
-        driver = text_of(GL.glGetString(GL.GL_RENDERER)).lower()
-        self.software = any(word in driver for word in _SOFTWARE)
+        self.software = is_software(text_of(GL.glGetString(GL.GL_RENDERER)))
         self._wide_lines = _has_wide_lines()
         self.objects = Objects()
         self.programs = Programs(self.objects)

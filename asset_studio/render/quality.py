@@ -2,10 +2,16 @@
 
 from enum import Enum, auto
 
+_SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
 _FRAME_BUDGET = 1 / 24
 _SLOW_FRAMES_TO_DROP = 3  # a lone slow frame is an upload or a shader being compiled
 _FAST_FRAMES_TO_RISE = 30
 _ROOM_TO_RISE = 0.35  # the next level up costs two to three times as much
+
+
+def is_software(driver: str) -> bool:
+    """Whether the driver of this GL_RENDERER draws on the processor."""
+    return any(word in driver.lower() for word in _SOFTWARE)
 
 
 class Quality(Enum):

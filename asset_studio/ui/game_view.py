@@ -33,7 +33,7 @@ from asset_studio.ui.source.actions import SourceActions
 from asset_studio.ui.status_bar import StatusBar
 from asset_studio.ui.toolbar import Toolbar
 from asset_studio.ui.undo import UndoActions
-from asset_studio.ui.widgets.child_windows import give_own_windows
+from asset_studio.ui.widgets.child_windows import lay_over_opengl
 from asset_studio.ui.widgets.dialogs import show_error
 from asset_studio.ui.workspace import Workspace
 
@@ -108,7 +108,7 @@ class GameView(QWidget):
         column.addWidget(self.area, 1)
         column.addWidget(self.status)
         self.drop_bar = DropBar(workspace, self, self.packs.isVisible)
-        give_own_windows(self.preview, self.drop_bar)
+        lay_over_opengl(self.drop_bar)
         self._connect_layouts()
         carry_over(workspace.settings, self.browser.tile_slider.value())
         self.layouts.start(layout)

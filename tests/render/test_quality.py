@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from asset_studio.render import device
 from asset_studio.render.quality import Pacer, Quality
 from asset_studio.ui.offscreen import open_headless
 from tests.support.gltf import textured_tri
@@ -30,7 +29,7 @@ def test_one_slow_frame_or_a_frame_that_just_fits_changes_nothing():
 
 @pytest.mark.parametrize("software", [("",), ()], ids=["supersampled", "multisampled"])
 def test_every_quality_draws_the_same_shape_and_full_smooths_its_edges(monkeypatch, software):
-    monkeypatch.setattr(device, "_SOFTWARE", software)
+    monkeypatch.setattr("asset_studio.render.quality._SOFTWARE", software)
     shown = scene(textured_tri())
     with open_headless() as headless:
         pictures = {each: headless.picture(shown, front(2.3), SIZE, each)[..., 0] for each in Quality}

@@ -8,7 +8,6 @@ import pytest
 from asset_studio.core.images import Image
 from asset_studio.core.look import Look
 from asset_studio.core.sky import FACES, Sky
-from asset_studio.render import device
 from asset_studio.render.camera import Camera
 from asset_studio.render.framebuffer import read_pixels
 from asset_studio.render.quality import Quality
@@ -63,9 +62,9 @@ SCENES = {
 def drivers():
     """One renderer that takes its driver for software, and one that takes it for a graphics card."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(device, "_SOFTWARE", ("",))
+        patch.setattr("asset_studio.render.quality._SOFTWARE", ("",))
         software = open_headless()
-        patch.setattr(device, "_SOFTWARE", ())
+        patch.setattr("asset_studio.render.quality._SOFTWARE", ())
         card = open_headless()
     with software, card:
         yield software, card

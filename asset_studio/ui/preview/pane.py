@@ -28,6 +28,7 @@ from asset_studio.ui.preview.sockets.tool import PropTool
 from asset_studio.ui.preview.text_page import TextPage
 from asset_studio.ui.preview_controller import PreviewController
 from asset_studio.ui.widgets.basic import make_action, paint_now, tab_before
+from asset_studio.ui.widgets.child_windows import hold_opengl
 from asset_studio.ui.widgets.viewers.canvas import has_opengl, load_renderer
 from asset_studio.ui.widgets.viewers.notice import Notice
 from asset_studio.ui.widgets.viewers.page import PreviewPage
@@ -72,10 +73,12 @@ class PreviewPane(QWidget):
         floating.setContentsMargins(MARGIN, _BELOW_THE_BAR, MARGIN, 0)
         floating.addWidget(self.notice)
         floating.addStretch()
-        layout = QGridLayout(self)
+        content = QWidget()
+        layout = QGridLayout(content)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self._pages, 0, 0)
         layout.addLayout(floating, 0, 0)
+        hold_opengl(self, content)
 
         self._add_commands()
         workspace.closing.connect(PlayKeys(self, self.play_action, self.stop_action).shutdown)

@@ -42,6 +42,7 @@ class JobDialog(QDialog):
         self.setWindowTitle(verb)
         room = self.screen().availableSize()
         self.resize(min(1220, room.width() - 40), min(720, room.height() - 60))
+        self.createWinId()  # or a viewport in it would make Qt rebuild the main window for OpenGL
         self.body = QWidget()
         self.status = text_label("", "dim")
         self.status.setMinimumWidth(1)

@@ -1,14 +1,14 @@
-"""Neighbours are drawn before an arrow key asks for them, and OpenGL paints only the preview."""
+"""Neighbours are drawn before an arrow key asks for them."""
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QWidget
 
 from asset_studio.render.renderer import Renderer
 from asset_studio.render.scene import Overlay
 from asset_studio.ui.preview import draw_ahead
-from tests.support.previews import Key, changed, pixels_of, seen
+from asset_studio.ui.preview.display import ViewMode
+from asset_studio.ui.theme import theme
+from tests.support.previews import Key
 
 
 @pytest.fixture
@@ -52,14 +52,31 @@ def test_an_arrow_draws_nothing_and_shows_what_a_fresh_frame_would(open_studio, 
     assert np.array_equal(copied, studio.picture()) and held[name].authored in drawn
 
 
-def test_a_picture_from_before_a_change_of_display_is_not_shown(open_studio, qtbot):
+def resave(studio):
+    next(studio.assets.rglob("flat.glb")).write_bytes(next(studio.assets.rglob("crate.glb")).read_bytes())
+
+
+CHANGES = {
+    "file": resave,
+    "overlay": lambda studio: studio.display.overlays[Overlay.AXES].trigger(),
+    "exposure": lambda studio: studio.display.exposure.setValue(-8),
+    "mode": lambda studio: studio.display.modes[ViewMode.SPLIT].trigger(),
+    "target": lambda studio: studio.project.set_target("web"),
+    "theme": lambda studio: theme().apply("light"),
+    "size": lambda studio: studio.window.resize(studio.window.width() - 90, studio.window.height()),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_a_picture_from_before_a_change_is_not_shown(open_studio, qtbot, drawn, change):
     studio, held = arrive_at_tree(open_studio)
     qtbot.waitUntil(lambda: len(studio.viewport.canvas.renderer._ahead) == len(held))
-    studio.display.overlays[Overlay.AXES].trigger()
+    studio.pane.controller.read_ahead.changed.disconnect()  # the old pictures stay, and no new one comes
+    CHANGES[change](studio)
+    studio.settle()
+    drawn.clear()
     arrow(studio, Key.Key_Up)
-    with_axes = studio.picture()
-    studio.display.overlays[Overlay.AXES].trigger()
-    assert changed(with_axes, studio.picture()) > 50
+    assert "flat" in studio.pane.controller.name and studio.pane.controller.mesh.authored in drawn
 
 
 def test_a_heavy_neighbour_is_not_drawn_ahead(open_studio, qtbot, drawn, monkeypatch):
@@ -70,22 +87,3 @@ def test_a_heavy_neighbour_is_not_drawn_ahead(open_studio, qtbot, drawn, monkeyp
     drawn.clear()
     arrow(studio, Key.Key_Down)
     assert held["tree"].authored in drawn
-
-
-def test_what_another_window_covered_shows_again(open_studio, qtbot):
-    window = open_studio("crate").window
-    if QApplication.platformName() != "xcb":
-        pytest.skip("only X11 gives the preview a window of its own")
-
-    def differences():
-        on_screen = pixels_of(window.screen().grabWindow(window.winId()).toImage())
-        return changed(on_screen, expected)
-
-    expected = seen(window)
-    cover = QWidget(None, Qt.WindowType.ToolTip)
-    cover.setStyleSheet("background: magenta")
-    cover.setGeometry(window.geometry())
-    cover.show()
-    qtbot.waitUntil(lambda: differences() > 100_000)
-    cover.close()
-    qtbot.waitUntil(lambda: differences() < 2000)

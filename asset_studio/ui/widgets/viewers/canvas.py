@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import shiboken6
 from PySide6.QtCore import QPointF, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QOpenGLContext, QResizeEvent, QSurfaceFormat
+from PySide6.QtGui import QOffscreenSurface, QOpenGLContext, QResizeEvent, QSurfaceFormat
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
 from PySide6.QtWidgets import QWidget
 
@@ -20,6 +20,7 @@ from asset_studio.render.scene import Hit, RenderFrame, RenderScene
 if TYPE_CHECKING:
     from asset_studio.render.renderer import Renderer
 
+_GL_RENDERER = 0x1F01
 _REST_MS = 160
 """With no new frame for this long, things have stopped moving."""
 
@@ -35,14 +36,26 @@ def _surface_format() -> QSurfaceFormat:
     return wanted
 
 
-@cache
 def has_opengl() -> bool:
     """Ask before making a `Canvas`: one that gets no context leaves its whole window black."""
+    return opengl_driver() is not None
+
+
+@cache
+def opengl_driver() -> str | None:
+    """Its GL_RENDERER, or None if there is no OpenGL 3.3."""
     context = QOpenGLContext()
     context.setFormat(_surface_format())
     if not context.create() or context.isOpenGLES():
-        return False
-    return (context.format().majorVersion(), context.format().minorVersion()) >= (3, 3)
+        return None
+    if (context.format().majorVersion(), context.format().minorVersion()) < (3, 3):
+        return None
+    surface = QOffscreenSurface()
+    surface.setFormat(context.format())
+    surface.create()
+    driver = context.functions().glGetString(_GL_RENDERER) if context.makeCurrent(surface) else ""
+    context.doneCurrent()
+    return str(driver)
 
 
 def load_renderer() -> type["Renderer"]:
