@@ -143,16 +143,6 @@ class Camera:
         pixels: Floats = np.divide(size, 2) + local[:, :2] * (1, -1) * scale[:, None]
         return pixels
 
-    def ray(self, pixel: tuple[float, float], size: tuple[float, float]) -> tuple[Floats, Floats]:
-        """The origin and the unit direction of the line that `project` puts on this pixel."""
-        right, up, back = self.axes
-        x, y = np.subtract(pixel, np.divide(size, 2)) * self.view_height / size[1]
-        across, eye = right * x - up * y, self.target + back * self.distance
-        if self.orthographic:
-            return eye + across, -back
-        direction = across - back * self.distance
-        return eye, direction / np.linalg.norm(direction)
-
     def _slopes(self, aspect: float) -> Floats:
         """(2, 1): how fast the framed part of the view widens and heightens with depth."""
         slope = math.tan(self.fov / 2) * _FRAME_FILL

@@ -91,9 +91,6 @@ class ClipEditing(QObject):
     def listing_of(self, clip: Clip | None) -> ListedClip | None:
         return next((each for each in self.listed if clip and each.clip is clip), None)
 
-    def place_of(self, clip: Clip) -> int:
-        return next((at for at, each in enumerate(self.listed) if each.clip is clip), len(self.listed))
-
     def is_kept(self, clip: Clip) -> bool:
         listed = self.listing_of(clip)
         return not (listed and listed.row) or listed.row.kept

@@ -15,7 +15,7 @@ from asset_studio.core.gltf.model import Model
 from asset_studio.repair.clips.patterns import step_name
 from asset_studio.repair.geometry.part_outline import node_numbers
 from asset_studio.ui.clip_roster import ADD, EDITS, ClipRoster, ClipRow
-from asset_studio.ui.draft_steps import Steps
+from asset_studio.ui.widgets.steps.changes import Steps
 from asset_studio.ui.workspace import Workspace
 
 if TYPE_CHECKING:

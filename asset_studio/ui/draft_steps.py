@@ -7,11 +7,11 @@ from PySide6.QtCore import QObject, Signal
 
 from asset_studio.core.errors import AssetError
 from asset_studio.repair.request import RecipeStep, place_for
+from asset_studio.ui.widgets.steps.changes import Steps
 
 if TYPE_CHECKING:
     from asset_studio.jobs.preview.step_input import StepInput
 
-Steps = tuple[RecipeStep, ...]
 TakeInput = Callable[["StepInput | AssetError"], object]
 
 
@@ -46,15 +46,14 @@ class DraftSteps(QObject):
         """In its usual place, unless that very step is there."""
         self.replace(None, step)
 
-    def remove(self, step: RecipeStep) -> None:
-        self.replace(step, None)
-
     def replace(self, old: RecipeStep | None, new: RecipeStep | None) -> None:
         """With no `old` it adds, and with no `new` it removes."""
-        row = self._row(old or new) if old in self.open or new is None else self._row(new)
-        after = self.open[row + (old in self.open) :]
-        if old in self.open or new not in self.open:
-            self.set((*self.open[:row], *([new] if new else ()), *after))
+        if old in self.open:
+            row = self._row(old)
+            self.set((*self.open[:row], *([new] if new else ()), *self.open[row + 1 :]))
+        elif new and new not in self.open:
+            row = self._row(new)
+            self.set((*self.open[:row], new, *self.open[row:]))
 
     def set(self, steps: Iterable[RecipeStep]) -> None:
         """All of `open` at once."""

@@ -19,7 +19,7 @@ from asset_studio.repair.request import RecipeStep, place_for
 from asset_studio.repair.retarget.clip_names import free_names
 from asset_studio.repair.retarget.joint_map import JointMap
 from asset_studio.repair.step_values.clip_file import ClipFile
-from asset_studio.ui.clip_roster import without_edits_of
+from asset_studio.ui.clip_roster import ADD, without_edits_of
 from asset_studio.ui.preview_controller import PreviewController
 from asset_studio.ui.widgets.steps.changes import fault
 from asset_studio.ui.widgets.viewers.playback import Playback
@@ -27,8 +27,6 @@ from asset_studio.ui.workspace import Workspace
 
 if TYPE_CHECKING:
     from asset_studio.jobs.preview.step_input import StepInput
-
-ADD_CLIPS = "add-clips"
 
 
 @dataclass(eq=False)
@@ -70,7 +68,7 @@ class TriedFile:
         """Patterns stay while they give just what is ticked: they take in the next export's clips."""
         is_same = self.taken_by(self.value.clips) == self.ticked
         clips = self.value.clips if is_same else () if self.ticked == list(self.names) else tuple(self.ticked)
-        return RecipeStep(ADD_CLIPS, str(replace(self.value, clips=clips))) if self.ticked else None
+        return RecipeStep(ADD, str(replace(self.value, clips=clips))) if self.ticked else None
 
 
 class ClipTrial(QObject):
@@ -208,7 +206,7 @@ class ClipTrial(QObject):
 
     def _read_given(self, hero: Model) -> None:
         self._given = None
-        step = next((each.step for each in self.files if each.step), RecipeStep(ADD_CLIPS))
+        step = next((each.step for each in self.files if each.step), RecipeStep(ADD))
         self._workspace.steps.read_before(step, partial(self._take_given, hero), self)
 
     def _take_given(self, hero: Model, found: "StepInput | AssetError") -> None:

@@ -12,10 +12,10 @@ from asset_studio.core.errors import AssetError
 from asset_studio.project.recipes.status import RecipeStatus, Standing
 from asset_studio.repair.registry import choices
 from asset_studio.repair.request import Request
-from asset_studio.ui.draft_steps import Steps, TakeInput
+from asset_studio.ui.draft_steps import TakeInput
 from asset_studio.ui.preview_controller import PreviewController
 from asset_studio.ui.recipes.drafts import RecipeDraft, RecipeDrafts
-from asset_studio.ui.widgets.steps.changes import fault
+from asset_studio.ui.widgets.steps.changes import Steps, fault
 from asset_studio.ui.workspace import Workspace
 
 if TYPE_CHECKING:

@@ -97,12 +97,3 @@ def test_a_tool_adds_to_both_sides_and_takes_the_mouse_and_drops(studio):
         )
     studio.settle()
     assert (tool.heard, viewport.camera) == (["release", QPointF(5, 6)], camera)
-
-
-@pytest.mark.parametrize("orthographic", [False, True])
-def test_a_ray_passes_through_its_pixel(orthographic):
-    camera = Camera((1, 2, 3), 5, orthographic=orthographic)
-    origin, direction = camera.ray((30, 170), (400, 200))
-    assert camera.project(origin + direction * [[2], [7]], (400, 200)) == pytest.approx(
-        np.array([[30, 170]] * 2)
-    )

@@ -110,10 +110,6 @@ class Viewport(QWidget):
         pixels[:, 0] += side * self.side_size[0]
         return pixels
 
-    def ray(self, point: QPointF, side: int) -> tuple[Floats, Floats]:
-        """The origin and the unit direction, in the world, of the line of sight through a point."""
-        return self.camera.ray((point.x() - side * self.side_size[0], point.y()), self.side_size)
-
     def pick(self, point: QPointF) -> Hit | None:
         return self.canvas.pick(point) if self.canvas and not self._inside else None
 
