@@ -139,7 +139,8 @@ def _report(
         return left_alone
     if not end.verdict.loads and not asked:
         made = listing(step.repair.code for step in end.steps)
-        why = f"It is left as it is: after {made} the engine would still say that {end.verdict.reason}."
+        lead = "Allow lossy repairs: without them" if skipped else f"It is left as it is: after {made}"
+        why = f"{lead} the engine would still say that {end.verdict.reason}."
         return replace(left_alone, unrepaired=(Remark("still-fails", why), *left_alone.unrepaired))
     try:
         with guarded(asset.path):

@@ -188,7 +188,7 @@ def test_a_file_that_would_still_fail_is_left_alone_unless_the_repair_was_named(
     gltf.node(mesh=gltf.mesh(gltf.primitive(mode=0)))
     fixed = Repaired(gltf)
     assert (fixed.outcome.files, fixed.outcome.applied, fixed.outcome.skipped) == ({}, (), ("drop-lines",))
-    assert "not triangles" in fixed.why_not
+    assert fixed.why_not.startswith("Allow lossy repairs") and "not triangles" in fixed.why_not
     assert Repaired(gltf, only=frozenset(["make-normals"])).outcome.applied == ("make-normals",)
 
 

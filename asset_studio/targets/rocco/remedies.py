@@ -74,7 +74,7 @@ ADVICE = {
     "morph-targets": "Animate the change with joints, or export each shape as its own mesh.",
     "morph-weights": "Bake the default morph weights.",
     "one-material": "Bake the materials into one, or use the rocco-next target.",
-    "newer-material": "Bake the glow, cut out leaves and settle glass, or use the rocco-next target.",
+    "newer-material": "The rocco-next target draws it. For rocco, glow and see-through parts can be baked.",
     "vertex-colors": "Bake the materials into one, which paints them into its texture.",
     "specular-glossiness": "Convert the material to metallic-roughness.",
     "texture-transform": "Bake the texture coordinates.",

@@ -41,7 +41,7 @@ class ImportSteps(QWidget):
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 8, 8, 0)
         column.addWidget(self.panel)
-        column.addStretch()
+        column.addStretch(1)
         self.panel.bar.insertWidget(1, self.to_all)
         self.panel.bar.insertSpacing(1, 12)
         self._pause.timeout.connect(self.flush)

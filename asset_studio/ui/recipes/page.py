@@ -100,7 +100,7 @@ class RecipePage(QWidget):
         column.setSpacing(8)
         for widget in (self.source, self.scope, self._sky_form, self.steps, self.lossy, self.report):
             column.addWidget(widget)
-        column.addStretch()
+        column.addStretch(1)
         self.scroll_area = scrolled(self._body, "Recipe")
         self.footer = QFrame(self)
         """Its owner lays it out, where it stays in sight beside the other tabs."""

@@ -55,7 +55,8 @@ class StoredSources(QObject):
         if not stored:
             workspace.withdrawn.emit(MOVE)
         elif not workspace.settings.contains(self._warned_key):
-            whose = printable(stored[0].asset.name) if len(stored) == 1 else plural(len(stored), "asset")
+            # No count: the banner may wait behind others while more is imported.
+            whose = "several assets" if stored[1:] else printable(stored[0].asset.name)
             what = "the source of" if stored[0].stored_source else "a file that is added to"
             text = f"The game's only copy of {what} {whose} is in .asset-studio, which git ignores."
             workspace.offered_when_free.emit(

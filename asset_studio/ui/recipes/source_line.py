@@ -36,7 +36,8 @@ class SourceLine(QWidget):
         theme().changed.connect(self._paint)
 
     def show_status(self, status: RecipeStatus) -> None:
-        recipe, file = status.recipe, posixpath.basename(status.recipe.source)
+        recipe = status.recipe
+        file = "six faces" if recipe.faces else posixpath.basename(recipe.source)
         if not recipe.source:
             self._glyph, name = ("file-outline", "dim"), "Source: this file"
             meaning = "An export over it gets the same steps."

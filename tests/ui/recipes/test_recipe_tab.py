@@ -132,6 +132,16 @@ def test_the_viewport_stops_saying_not_applied_before_the_file_is_read_again(gam
         assert user.preview.controller.is_draft and "Not applied yet" not in captions[-1]
 
 
+def test_a_stored_folder_of_faces_is_not_named_by_its_hash(game, edit, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("download") / "dusk"
+    write_files(folder, {f"{name}.png": encode_png(face) for name, face in skies.faces().items()})
+    assert main(["import", str(folder), "--into", str(game), "--exposure", "1"]) == 0
+    user = edit("sky/dusk")
+    user.tab.show_action.trigger()
+    user.idle()
+    assert user.page.source.name.text() == "Source: six faces, in the store"
+
+
 def test_a_sky_is_exposed_turned_and_sized_again_from_its_panorama(game, edit, tmp_path_factory):
     source = tmp_path_factory.mktemp("download") / "dusk.png"
     source.write_bytes(encode_png(skies.panorama()))
