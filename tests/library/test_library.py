@@ -169,6 +169,13 @@ def test_the_disk_is_followed(place, start):
     assert touched == {gone, repainted}
 
 
+def test_searching_without_a_pause_does_not_stop_the_index(place, start):
+    running = start(place)
+    running.library.searched_at = float("inf")
+    zip_of(place / "farm.zip", {"cow.glb": tall(1)})
+    assert running.refresh().kits()["farm"] == ["cow"]
+
+
 def test_labels_outlast_a_drive_that_is_away_and_the_index(place, start):
     running = start(place)
     key = running.named("apple").key

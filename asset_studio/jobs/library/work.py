@@ -107,9 +107,9 @@ class LibraryWork:
         self.requests.forget(key)
 
     def _index_some(self) -> bool:
-        """Whether to go on at once."""
+        """Whether to go on at once. It takes one step even while it gives way, or searches could starve it."""
         end = time.monotonic() + _SLICE
-        while (now := time.monotonic()) > self._library.searched_at + _GIVE_WAY and self.indexer.step():
+        while self.indexer.step() and (now := time.monotonic()) > self._library.searched_at + _GIVE_WAY:
             if now > end:
                 return True
         return False

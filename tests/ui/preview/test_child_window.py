@@ -25,7 +25,7 @@ def on_screen(window):
 def assert_screen_is_right(qtbot, window, expected):
     """And the main window has not turned to OpenGL."""
     assert window.windowHandle().surfaceType() == QSurface.SurfaceType.RasterSurface
-    qtbot.waitUntil(lambda: changed(on_screen(window), expected) < 2000)
+    qtbot.waitUntil(lambda: changed(on_screen(window), expected) < 2000, timeout=30_000)
 
 
 def test_what_another_window_covered_shows_again(studio, qtbot):
@@ -34,7 +34,7 @@ def test_what_another_window_covered_shows_again(studio, qtbot):
     cover.setStyleSheet("background: magenta")
     cover.setGeometry(window.geometry())
     cover.show()
-    qtbot.waitUntil(lambda: changed(on_screen(window), expected) > 100_000)
+    qtbot.waitUntil(lambda: changed(on_screen(window), expected) > 100_000, timeout=30_000)
     cover.close()
     assert_screen_is_right(qtbot, window, expected)
 

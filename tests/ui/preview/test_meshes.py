@@ -223,6 +223,7 @@ def test_browsing_leaks_nothing_and_only_the_last_selection_shows(open_studio):
     try:
         for name in ("walker", "flat", "sky/day", "crate") * 2:
             studio.select(name)
+            studio.viewport.canvas.draw_ahead([])  # those pictures come on a timer
             counts.append(studio.viewport.canvas.renderer.object_count)
             shown.append(weakref.ref(studio.pane.controller.preview))
         assert [each() is not None for each in shown] == [False] * 7 + [True]
