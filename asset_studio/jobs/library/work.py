@@ -107,7 +107,7 @@ class LibraryWork:
         self.requests.forget(key)
 
     def _index_some(self) -> bool:
-        """Whether to go on at once. It takes one step even while it gives way, or searches could starve it."""
+        """Whether to go on at once. It takes a step even while it gives way, or searches could starve it."""
         end = time.monotonic() + _SLICE
         while self.indexer.step() and (now := time.monotonic()) > self._library.searched_at + _GIVE_WAY:
             if now > end:
