@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QSurface
 from PySide6.QtWidgets import QWidget
 
+from asset_studio.ui.browser.progress_row import ProgressRow
 from asset_studio.ui.importing.dialog import ImportDialog
 from asset_studio.ui.repair.dialog import RepairDialog
 from asset_studio.ui.widgets.child_windows import uses_child_windows
@@ -12,10 +13,13 @@ from tests.support.previews import changed, pixels_of, seen
 
 
 @pytest.fixture
-def studio(open_studio):
+def studio(open_studio, qtbot):
     if not uses_child_windows():
         pytest.skip("only a software driver on X11 gets a child window")
-    return open_studio("crate")
+    studio = open_studio("crate")
+    qtbot.waitUntil(studio.window.findChild(ProgressRow).isVisible)  # it comes late, and changes the picture
+    studio.settle()
+    return studio
 
 
 def on_screen(window):
@@ -34,7 +38,7 @@ def test_what_another_window_covered_shows_again(studio, qtbot):
     cover.setStyleSheet("background: magenta")
     cover.setGeometry(window.geometry())
     cover.show()
-    qtbot.waitUntil(lambda: changed(on_screen(window), expected) > 100_000, timeout=30_000)
+    qtbot.waitUntil(lambda: changed(on_screen(window), expected) > 100_000)
     cover.close()
     assert_screen_is_right(qtbot, window, expected)
 
@@ -58,4 +62,5 @@ def test_the_next_game_gets_a_child_window_too(studio, qtbot):
     qtbot.waitUntil(lambda: window.view is not first)
     window.workspace.selection.select(["tree"])
     studio.settle()
-    assert_screen_is_right(qtbot, window, seen(window))
+    qtbot.waitUntil(lambda: changed(on_screen(window), seen(window)) < 2000, timeout=30_000)
+    assert window.windowHandle().surfaceType() == QSurface.SurfaceType.RasterSurface
