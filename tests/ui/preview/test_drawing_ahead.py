@@ -68,10 +68,10 @@ CHANGES = {
 
 
 @pytest.mark.parametrize("change", CHANGES)
-def test_a_picture_from_before_a_change_is_not_shown(open_studio, qtbot, drawn, change):
+def test_a_picture_from_before_a_change_is_not_shown(open_studio, qtbot, drawn, monkeypatch, change):
     studio, held = arrive_at_tree(open_studio)
     qtbot.waitUntil(lambda: len(studio.viewport.canvas.renderer._ahead) == len(held))
-    studio.pane.controller.read_ahead.changed.disconnect()  # the old pictures stay, and no new one comes
+    monkeypatch.setattr(Renderer, "draw_ahead", lambda *_: False)  # the old pictures stay, and no more come
     CHANGES[change](studio)
     studio.settle()
     drawn.clear()
