@@ -211,7 +211,12 @@ class Walker:
     def _choose_file(self, dialog):
         wants_folder = dialog.fileMode() is QFileDialog.FileMode.Directory
         files = [each for each in sorted(self.downloads.iterdir()) if each.is_dir() == wants_folder]
-        dialog.selectFile(str(self.random.choice(files)))
+        # Typed whole. After `selectFile`, Qt sometimes finds no such file, and blocks on a message box.
+        field = dialog.findChild(QLineEdit, "fileNameEdit")
+        field.setFocus()
+        for view in dialog.findChildren(QAbstractItemView):
+            view.clearSelection()
+        field.setText(str(self.random.choice(files)))
         dialog.accept()
         dialog.close()
 
