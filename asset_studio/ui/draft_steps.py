@@ -7,11 +7,11 @@ from PySide6.QtCore import QObject, Signal
 
 from asset_studio.core.errors import AssetError
 from asset_studio.repair.request import RecipeStep, place_for
-from asset_studio.ui.widgets.steps.changes import Steps
 
 if TYPE_CHECKING:
     from asset_studio.jobs.preview.step_input import StepInput
 
+Steps = tuple[RecipeStep, ...]
 TakeInput = Callable[["StepInput | AssetError"], object]
 
 
