@@ -107,9 +107,8 @@ def _polygons(
         whole = lengths == 2 * sizes
         if lengths[~whole].any():
             context.lose("UVs that do not match their face's corners were dropped.")
-        rows = at_corners["TEXCOORD_0"] = values.get("TEXCOORD_0", np.full((len(positions), 2), np.nan))[
-            vertices
-        ]
+        by_vertex = values.get("TEXCOORD_0", np.full((len(positions), 2), np.nan))
+        rows = at_corners["TEXCOORD_0"] = by_vertex[vertices]
         rows[np.repeat(whole, sizes)] = from_top(uvs[np.repeat(whole, lengths)].reshape(-1, 2).astype(float))
     if "COLOR_0" not in values and (colors := _take_colors(face)) is not None:
         at_corners["COLOR_0"] = np.repeat(colors, sizes, axis=0)

@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from asset_studio.core.errors import AssetError
-from asset_studio.core.sources import FolderSource, Stamp
+from asset_studio.core.sources import Stamp, file_stamp
 from asset_studio.formats.table import suffix_of
 from asset_studio.project.source.js.paths import Base, Certainty, CodePath, local_path
 from asset_studio.project.source.js.reader import source_text
@@ -29,7 +29,7 @@ def holds_paths(file: str) -> bool:
 def paths_in_data(game: Path, file: str) -> dict[CodePath, str]:
     """Each with the text around it."""
     with suppress(AssetError):
-        if stamp := FolderSource(game).stamp(file):
+        if stamp := file_stamp(game / file):
             return _read(game / file, file, stamp)
     return {}
 

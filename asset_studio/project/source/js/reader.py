@@ -9,7 +9,7 @@ from pathlib import Path
 from asset_studio.core.encoding import decode_text
 from asset_studio.core.errors import AssetError
 from asset_studio.core.files import read_file
-from asset_studio.core.sources import FolderSource, Stamp
+from asset_studio.core.sources import Stamp, file_stamp
 from asset_studio.core.text import format_bytes
 from asset_studio.formats.table import suffix_of
 from asset_studio.project.detection import PACKAGE_FILE, package_keys
@@ -50,12 +50,11 @@ class WebCode:
 
 def read_web_code(game: Path, listed: list[str] | None = None) -> WebCode:
     """Never raises. It reads again only when a source file has changed. `listed` are the game's files."""
-    source = FolderSource(game)
     stamps = tuple(
         (file, stamp)
         for file in (files.game_files(game) if listed is None else listed)
         if (files.runs_in_the_game(file) or _VITE_CONFIG.fullmatch(file) or _is_package(file))
-        and (stamp := source.stamp(file))
+        and (stamp := file_stamp(game / file))
     )
     return _read(game.absolute(), stamps) if stamps else WebCode()
 
